@@ -1,0 +1,99 @@
+//! The computer as an opponent.
+
+use super::{Cell, Game, Mark, solver};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Level {
+    /// Plays anywhere.
+    Easy,
+    /// Wins or blocks when it can, and otherwise plays anywhere.
+    #[default]
+    Medium,
+    /// Never loses, and takes the fastest win.
+    Hard,
+}
+
+impl Level {
+    /// A move for the side on turn, or `None` if the game is over.
+    pub fn choose(self, game: Game, rng: &mut fastrand::Rng) -> Option<Cell> {
+        rng.choice(self.candidates(game))
+    }
+
+    /// The moves that this level holds to be equally good.
+    fn candidates(self, game: Game) -> Vec<Cell> {
+        let legal = || game.successors().map(|(cell, _)| cell);
+        let completing_a_line_for = |mark: Mark| -> Vec<Cell> {
+            legal().filter(|&cell| game.board().with(cell, mark).has_line(mark)).collect()
+        };
+        match self {
+            Level::Easy => legal().collect(),
+            Level::Medium => [game.next_mark(), game.next_mark().other()]
+                .into_iter()
+                .map(completing_a_line_for)
+                .find(|cells| !cells.is_empty())
+                .unwrap_or_else(|| legal().collect()),
+            Level::Hard => solver::best_moves(game),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::game::Outcome;
+
+    fn candidates(level: Level, positions: &str) -> Vec<u8> {
+        level.candidates(Game::after(positions)).into_iter().map(Cell::position).collect()
+    }
+
+    /// Collects the outcomes of every line of play against every choice that `Hard` could make.
+    fn walk(game: Game, computer: Mark, outcomes: &mut HashSet<Outcome>) {
+        outcomes.extend(game.outcome());
+        let own = (game.turn() == Some(computer)).then(|| Level::Hard.candidates(game));
+        assert_ne!(own, Some(vec![]), "no move for {game:?}");
+        for (cell, next) in game.successors() {
+            if own.as_ref().is_none_or(|cells| cells.contains(&cell)) {
+                walk(next, computer, outcomes);
+            }
+        }
+    }
+
+    #[test]
+    fn hard_never_loses_as_either_side() {
+        for computer in Mark::BOTH {
+            let mut outcomes = HashSet::new();
+            walk(Game::new(), computer, &mut outcomes);
+            assert_eq!(outcomes, HashSet::from([Outcome::Win(computer), Outcome::Draw]));
+        }
+    }
+
+    #[test]
+    fn hard_varies_among_equal_moves() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let answers: HashSet<_> = (0..100)
+            .map(|_| Level::Hard.choose(Game::after("5"), &mut rng).unwrap().position())
+            .collect();
+        assert_eq!(answers, HashSet::from([1, 3, 7, 9]));
+    }
+
+    #[test]
+    fn medium_wins_before_it_blocks_and_blocks_before_it_wanders() {
+        assert_eq!(candidates(Level::Medium, "14259"), [6]);
+        assert_eq!(candidates(Level::Medium, "142"), [3]);
+        assert_eq!(candidates(Level::Medium, "1").len(), 8);
+    }
+
+    #[test]
+    fn easy_overlooks_threats() {
+        assert_eq!(candidates(Level::Easy, "142"), [3, 5, 6, 7, 8, 9]);
+    }
+
+    #[test]
+    fn nobody_moves_after_the_end() {
+        for level in [Level::Easy, Level::Medium, Level::Hard] {
+            assert_eq!(level.choose(Game::after("14253"), &mut fastrand::Rng::with_seed(1)), None);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The rules of tic-tac-toe, free of text, time and I/O.
+//!
+//! ```
+//! use tictactoe::game::{Cell, Game, Mark, Outcome};
+//!
+//! let mut game = Game::new();
+//! for position in [1, 4, 2, 5, 3] {
+//!     game.play(Cell::from_position(position).unwrap()).unwrap();
+//! }
+//! assert_eq!(game.outcome(), Some(Outcome::Win(Mark::X)));
+//! ```
+
+mod board;
+mod cell;
+mod computer;
+mod mark;
+mod play;
+pub(crate) mod review;
+pub(crate) mod solver;
+
+pub use board::{Board, Verdict};
+pub use cell::Cell;
+pub(crate) use computer::Level;
+pub(crate) use mark::ByMark;
+pub use mark::Mark;
+pub use play::{Game, IllegalMove, Outcome};

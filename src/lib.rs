@@ -1,0 +1,3 @@
+//! A tic-tac-toe server that anyone can play with `nc` or telnet.
+
+pub mod game;
