@@ -1,0 +1,61 @@
+//! The `classic` style: numbered positions. The odd spelling and the missing left edge of the
+//! final board are part of the protocol.
+
+use super::{
+    MoveError, Page,
+    page::{Rows, letter},
+    style::GameText,
+};
+use crate::game::{Game, Mark, Outcome};
+
+const STARS: &str = "**************************************************";
+const DASHES: &str = "--------------------------------------------------";
+const WAVE: &str = "~~~~~~~~~~~~~~~~~~~~~~~~~~~~";
+const RULE: &str = "|---|---|---|";
+const FINAL_RULE: &str = "---|---|---|";
+
+const ROWS: Rows =
+    Rows { left: "| ", between: " | ", right: " |", rule: Some(RULE), empty: *b"123456789" };
+const FINAL_ROWS: Rows = Rows { left: "", rule: None, ..ROWS };
+
+pub struct Classic;
+
+impl GameText for Classic {
+    fn opening(&self, page: &mut Page) {
+        page.line(STARS).line(DASHES).line("WELCOME TO MY TIC-TAC-TOE").line(DASHES).line(STARS);
+    }
+
+    fn board(&self, page: &mut Page, game: &Game) {
+        page.line("Tic-Tac-Toe board:").line(RULE);
+        page.rows(game.board(), game.last_move(), &ROWS);
+    }
+
+    fn turn(&self, page: &mut Page, mark: Mark) {
+        page.text("PLAYER ").text(letter(mark)).line(", Its your turn!");
+    }
+
+    fn prompt(&self) -> &'static str {
+        "Choose one of the remaining positions? "
+    }
+
+    fn error(&self, error: MoveError) -> &'static str {
+        match error {
+            MoveError::NotAMove | MoveError::OutOfRange => {
+                "Incorrect input. Must enter one of the INTEGERS BETWEEN 1 and 9."
+            }
+            MoveError::Taken => "Position taken. Must enter one of the REMAINING POSITIONS.",
+        }
+    }
+
+    fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
+        page.line(WAVE).line(WAVE).line(WAVE);
+        page.line("FINAL Tic-Tac-Toe board:").line(FINAL_RULE);
+        page.rows(game.board(), game.last_move(), &FINAL_ROWS);
+        page.line(FINAL_RULE);
+        match outcome {
+            Outcome::Win(mark) => page.text(":) Winner is PLAYER ").line(letter(mark)),
+            Outcome::Draw => page.line(":( BORING DRAW"),
+        };
+        page.line(WAVE).line(WAVE).line(WAVE);
+    }
+}

@@ -1,0 +1,97 @@
+//! Moves, as people type them.
+
+use super::{Style, trim};
+use crate::game::{Board, Cell};
+
+/// A line offered as a move. What it means depends on the style and the board at the moment it is
+/// played, so a queued entry keeps its numbers until then. The text is dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    One(u8),
+    Two(u8, u8),
+    Junk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveError {
+    NotAMove,
+    OutOfRange,
+    Taken,
+}
+
+impl Entry {
+    pub fn parse(line: &str) -> Entry {
+        let line = trim(line);
+        let pair = line.split_once([',', '，']).or_else(|| line.split_once(char::is_whitespace));
+        let entry = match pair {
+            Some((row, column)) => {
+                integer(row).zip(integer(column)).map(|(row, column)| Entry::Two(row, column))
+            }
+            None => integer(line).map(Entry::One),
+        };
+        entry.unwrap_or(Entry::Junk)
+    }
+
+    /// The empty cell of `board` that this entry names in `style`.
+    pub fn cell(self, style: Style, board: Board) -> Result<Cell, MoveError> {
+        let cell = match (style, self) {
+            (Style::Classic | Style::Json, Entry::One(position)) => Cell::from_position(position),
+            (Style::Grid, Entry::Two(row, column)) => Cell::from_row_column(row, column),
+            _ => return Err(MoveError::NotAMove),
+        };
+        match cell {
+            None => Err(MoveError::OutOfRange),
+            Some(cell) if board.get(cell).is_some() => Err(MoveError::Taken),
+            Some(cell) => Ok(cell),
+        }
+    }
+}
+
+/// An integer of any size, clamped to a `u8`: what is out of range stays out of range.
+fn integer(text: &str) -> Option<u8> {
+    let text = trim(text);
+    let negative = text.starts_with(['-', '－']);
+    let digits = text.strip_prefix(['-', '－', '+', '＋']).unwrap_or(text);
+    let value = digits
+        .chars()
+        .try_fold(0u8, |value, c| Some(value.saturating_mul(10).saturating_add(digit(c)?)))?;
+    (!digits.is_empty()).then_some(if negative { 0 } else { value })
+}
+
+fn digit(c: char) -> Option<u8> {
+    match c {
+        '0'..='9' => Some(c as u8 - b'0'),
+        '０'..='９' => Some((c as u32 - '０' as u32) as u8),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{MoveError::*, *};
+    use crate::game::Game;
+
+    fn check(style: Style, expected: Result<u8, MoveError>, lines: &[&str]) {
+        let board = Game::after("1").board();
+        for line in lines {
+            let position = Entry::parse(line).cell(style, board).map(Cell::position);
+            assert_eq!(position, expected, "{line:?}");
+        }
+    }
+
+    #[test]
+    fn classic_takes_one_position() {
+        check(Style::Classic, Ok(5), &["5", " 5\t", "\u{feff}5", "５", "\u{3000}５", "05", "+5"]);
+        check(Style::Classic, Err(Taken), &["1"]);
+        check(Style::Classic, Err(OutOfRange), &["0", "12", "-4", "261", "99999999999999999999"]);
+        check(Style::Classic, Err(NotAMove), &["", "a45", "@#", "2 2", "5.", "5,", "-", "--5"]);
+    }
+
+    #[test]
+    fn grid_takes_exactly_two_integers() {
+        check(Style::Grid, Ok(6), &["2 3", "2,3", "2, 3", " 2 , 3 ", "2\t 3", "２，３", "２　３"]);
+        check(Style::Grid, Err(Taken), &["1 1"]);
+        check(Style::Grid, Err(OutOfRange), &["1 4", "0 1", "-1 2", "258 2", "2 99999999999999"]);
+        check(Style::Grid, Err(NotAMove), &["", "5", "22", "two two", "1 2 3", "2,,2", "1 2,3"]);
+    }
+}

@@ -1,0 +1,96 @@
+//! Why a connection ends. One value feeds the last message, the log and the metrics.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goodbye {
+    Quit,
+    /// The client stopped sending, and it had to move or was waiting for an opponent.
+    InputEnded,
+    /// The client is gone, or has stopped sending with nothing left to see. Nothing is said.
+    HungUp,
+    /// `--once`.
+    GameOver,
+    Stopping,
+    /// A bug of ours.
+    Fault,
+    Limit(Limit),
+}
+
+/// A limit that a client can go past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Connections,
+    PerAddress,
+    Idle,
+    LineLength,
+    NoLineEnd,
+    LineRate,
+    Chat,
+    UnsentOutput,
+}
+
+impl Goodbye {
+    /// Whether the player may have wanted to stay.
+    pub fn is_lost_connection(self) -> bool {
+        matches!(self, Goodbye::InputEnded | Goodbye::HungUp)
+    }
+
+    pub(super) fn reason(self) -> &'static str {
+        match self {
+            Goodbye::Quit => "quit",
+            Goodbye::InputEnded | Goodbye::HungUp => "end_of_input",
+            Goodbye::GameOver => "once",
+            Goodbye::Stopping => "stopping",
+            Goodbye::Fault => "fault",
+            Goodbye::Limit(limit) => limit.reason(),
+        }
+    }
+
+    pub(super) fn text(self) -> &'static str {
+        match self {
+            Goodbye::Quit => "Goodbye!",
+            Goodbye::InputEnded | Goodbye::HungUp => {
+                "Your input ended with no move queued. Goodbye!"
+            }
+            Goodbye::GameOver => "This server plays one game per connection. Goodbye!",
+            Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
+            Goodbye::Fault => "Sorry, the server hit a fault in this game. Please connect again.",
+            Goodbye::Limit(limit) => match limit {
+                Limit::Connections => "The server is full. Please try again later.",
+                Limit::PerAddress => "Too many connections from your address. Close one and retry.",
+                Limit::Idle => "You were idle for too long. Connect again to play.",
+                Limit::LineLength | Limit::NoLineEnd => {
+                    "Too much input without a line end. Goodbye!"
+                }
+                Limit::LineRate | Limit::Chat => "Too many lines, too fast. Goodbye!",
+                Limit::UnsentOutput => "Your client stopped reading its output. Goodbye!",
+            },
+        }
+    }
+}
+
+impl Limit {
+    pub const ALL: [Limit; 8] = [
+        Limit::Connections,
+        Limit::PerAddress,
+        Limit::Idle,
+        Limit::LineLength,
+        Limit::NoLineEnd,
+        Limit::LineRate,
+        Limit::Chat,
+        Limit::UnsentOutput,
+    ];
+
+    /// The word for this limit in JSON, logs and metrics.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Limit::Connections => "full",
+            Limit::PerAddress => "per_ip",
+            Limit::Idle => "idle",
+            Limit::LineLength => "long_line",
+            Limit::NoLineEnd => "no_line_end",
+            Limit::LineRate => "flood",
+            Limit::Chat => "chat",
+            Limit::UnsentOutput => "not_reading",
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The `grid` style: rows and columns. `show`, `analyze` and `move` draw their boards with it too.
+
+use super::{MoveError, Page, page::Rows, style::GameText};
+use crate::game::{Board, Cell, Game, Mark, Outcome, Verdict};
+
+const EDGE: &str = "---------";
+
+/// What an empty cell looks like.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum Empty {
+    Underscore = b'_',
+    Space = b' ',
+}
+
+pub struct Grid;
+
+impl GameText for Grid {
+    fn board(&self, page: &mut Page, game: &Game) {
+        draw(page, game.board(), game.last_move(), Empty::Space);
+    }
+
+    fn prompt(&self) -> &'static str {
+        "> "
+    }
+
+    fn error(&self, error: MoveError) -> &'static str {
+        match error {
+            MoveError::NotAMove => "You should enter numbers!",
+            MoveError::OutOfRange => "Coordinates should be from 1 to 3!",
+            MoveError::Taken => "This cell is occupied! Choose another one!",
+        }
+    }
+
+    fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
+        self.board(page, game);
+        page.line(verdict(match outcome {
+            Outcome::Win(mark) => Verdict::Win(mark),
+            Outcome::Draw => Verdict::Draw,
+        }));
+    }
+}
+
+pub fn framed(page: &mut Page, board: Board, empty: Empty) {
+    draw(page, board, None, empty);
+}
+
+/// Three rows with no frame.
+pub fn plain(page: &mut Page, board: Board) {
+    page.rows(board, None, &Rows { left: "", right: "", ..rows(Empty::Underscore) });
+}
+
+/// The grid, then its verdict.
+pub fn analysis(page: &mut Page, board: Board, empty: Empty) {
+    framed(page, board, empty);
+    page.line(verdict(board.verdict()));
+}
+
+fn draw(page: &mut Page, board: Board, last_move: Option<Cell>, empty: Empty) {
+    page.line(EDGE).rows(board, last_move, &rows(empty));
+    page.line(EDGE);
+}
+
+fn rows(empty: Empty) -> Rows {
+    Rows { left: "| ", between: " ", right: " |", rule: None, empty: [empty as u8; 9] }
+}
+
+fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Impossible => "Impossible",
+        Verdict::Win(Mark::X) => "X wins",
+        Verdict::Win(Mark::O) => "O wins",
+        Verdict::Draw => "Draw",
+        Verdict::Unfinished => "Game not finished",
+    }
+}

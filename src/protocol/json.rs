@@ -1,0 +1,80 @@
+//! The `json` style, for programs. Types and fields may be added, and never removed or changed.
+
+use serde::Serialize;
+
+use super::{Event, GameNumber, MoveError, Page, Venue, View, board_text, page::letter};
+
+type Letter = &'static str;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message<'a> {
+    Waiting { room: Option<&'a str> },
+    Start { game: GameNumber, you: Option<Letter>, x: String, o: String },
+    State { game: GameNumber, board: String, turn: Letter, you: Option<Letter> },
+    End { game: GameNumber, board: String, winner: Option<Letter>, reason: &'a str },
+    Error { code: &'a str, text: &'a str },
+    RematchOffer { from: String },
+    Chat { from: String, text: &'a str },
+    Bye { reason: &'a str, text: &'a str },
+    Notice { text: &'a str },
+}
+
+pub fn write(page: &mut Page, event: &Event) {
+    let you = page.viewer.you.map(letter);
+    let board = |view: &View| board_text::format(view.game.board());
+    let state = |view: &View| {
+        let turn = letter(view.game.next_mark());
+        Message::State { game: view.number, board: board(view), turn, you }
+    };
+    match event {
+        Event::Opening => {}
+        Event::Waiting(Venue::Public) => page.json(&Message::Waiting { room: None }),
+        Event::Waiting(Venue::Room(room)) => {
+            page.json(&Message::Waiting { room: Some(room.as_str()) });
+        }
+        Event::Start { view, .. } => {
+            let (x, o) = (view.names.x.to_string(), view.names.o.to_string());
+            page.json(&Message::Start { game: view.number, you, x, o });
+            page.json(&state(view));
+        }
+        Event::Moved(view) | Event::Position(view) => page.json(&state(view)),
+        Event::End(view, ending) => page.json(&Message::End {
+            game: view.number,
+            board: board(view),
+            winner: ending.winner().map(letter),
+            reason: ending.reason(),
+        }),
+        // A second `end` would be counted twice, and a `state` would be taken for a turn.
+        Event::Recap(view, _) => {
+            page.json(&Message::Notice {
+                text: &format!("Game {} ended on {}.", view.number, board(view)),
+            });
+        }
+        Event::BadMove(error) => {
+            let code = match error {
+                MoveError::NotAMove => "not_a_move",
+                MoveError::OutOfRange => "out_of_range",
+                MoveError::Taken => "taken",
+            };
+            page.json(&Message::Error { code, text: page.viewer.style.text().error(*error) });
+        }
+        Event::RematchOffer { from } => {
+            page.json(&Message::RematchOffer { from: from.to_string() })
+        }
+        Event::Chat { from, text, .. } => {
+            page.json(&Message::Chat { from: from.to_string(), text: text.as_str() });
+        }
+        Event::Notice(notice) => {
+            for text in notice.text(page.viewer).lines() {
+                page.json(&Message::Notice { text });
+            }
+        }
+        Event::Refused(refusal) => {
+            page.json(&Message::Error { code: "refused", text: &refusal.text() })
+        }
+        Event::Bye(goodbye) => {
+            page.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
+        }
+    }
+}

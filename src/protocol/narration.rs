@@ -1,0 +1,159 @@
+//! Events in the two text styles: the game's own text, and the notices that put it into words.
+
+use std::fmt;
+
+use super::{Cause, Ending, Event, Name, Page, Style, Venue, View, Viewer, page::letter};
+use crate::game::{Cell, Mark, Outcome};
+
+pub fn write(page: &mut Page, event: &Event) {
+    let text = page.viewer.style.text();
+    match event {
+        Event::Opening => text.opening(page),
+        Event::Waiting(Venue::Public) => {
+            page.star()
+                .line("Waiting for an opponent. Type bot to play the computer now, or help.");
+        }
+        Event::Waiting(Venue::Room(room)) => {
+            page.star().text("Waiting in room ").text(room.as_str()).line(".");
+        }
+        Event::Start { view, .. } => {
+            introduce(page, view);
+            position(page, view);
+        }
+        Event::Moved(view) | Event::Position(view) => position(page, view),
+        Event::End(view, ending) | Event::Recap(view, ending) => {
+            if let Some(outcome) = ending.outcome() {
+                text.ending(page, &view.game, outcome);
+            }
+            explain(page, view, *ending);
+        }
+        Event::BadMove(error) => _ = page.line(text.error(*error)),
+        Event::RematchOffer { from } => {
+            page.star().value(from).line(" would like another game. Type rematch to accept.");
+        }
+        Event::Chat { from, text, .. } => {
+            page.star().text("<").value(from).text("> ").line(text.as_str());
+        }
+        Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
+        Event::Refused(refusal) => page.notices(&refusal.text()),
+        Event::Bye(goodbye) => page.notices(goodbye.text()),
+    }
+}
+
+/// The one notice that the console has: a move that nobody saw being typed.
+pub fn computer_moved(page: &mut Page, cell: Cell) {
+    let spot = Spot(cell, page.viewer.style);
+    page.star().text("The computer played ").value(spot).line(".");
+}
+
+fn introduce(page: &mut Page, view: &View) {
+    page.star().text("Game ").value(view.number);
+    match page.viewer.you {
+        Some(you) => {
+            page.text(": you are ").text(letter(you));
+            page.text(", against ")
+                .value(&view.names[you.other()])
+                .line(". Type help for commands.");
+        }
+        None => {
+            page.text(": ").value(&view.names.x).text(" is X and ");
+            page.value(&view.names.o).line(" is O. You are watching.");
+        }
+    }
+}
+
+/// The board, then one notice for the last move and the turn.
+fn position(page: &mut Page, view: &View) {
+    let (viewer, turn) = (page.viewer, view.game.next_mark());
+    viewer.style.text().board(page, &view.game);
+    page.star();
+    if view.game.last_move().is_some() {
+        last_move(page, view).text(". ");
+    }
+    if viewer.you != Some(turn) {
+        page.text("Waiting for ").text(letter(turn)).line(".");
+        return;
+    }
+    // The grid has nothing on it that shows a newcomer what to type.
+    let is_new_to_grid = viewer.style == Style::Grid && !view.game.both_have_moved();
+    page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
+    viewer.style.text().turn(page, turn);
+}
+
+fn explain(page: &mut Page, view: &View, ending: Ending) {
+    let viewer = page.viewer;
+    let who = |mark| Who { mark, name: &view.names[mark], viewer };
+    let did = |cause| match cause {
+        Cause::Resigned => " resigned",
+        Cause::Timeout => " ran out of time",
+        Cause::Left => " left",
+    };
+    page.star();
+    match ending {
+        Ending::Played(Outcome::Win(_)) => last_move(page, view).line(" and made three in a row."),
+        Ending::Played(Outcome::Draw) => last_move(page, view).line(" and filled the board."),
+        Ending::Forfeited(mark, cause) => {
+            page.value(who(mark)).text(did(cause)).line(", which loses the game.")
+        }
+        Ending::Cancelled(mark, cause) => {
+            page.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
+        }
+        Ending::Aborted => page.line("The server had to cancel this game."),
+    };
+}
+
+fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
+    let (viewer, mark) = (page.viewer, view.game.next_mark().other());
+    if let Some(cell) = view.game.last_move() {
+        page.value(Who { mark, name: &view.names[mark], viewer });
+        page.text(" played ").value(Spot(cell, viewer.style));
+    }
+    page
+}
+
+/// The subject of a sentence: `You`, `O`, or `alice (O)`.
+pub(super) struct Who<'a> {
+    pub mark: Mark,
+    pub name: &'a Name,
+    pub viewer: Viewer,
+}
+
+impl fmt::Display for Who<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name {
+            _ if self.viewer.you == Some(self.mark) => f.write_str("You"),
+            Name::Guest(_) => f.write_str(letter(self.mark)),
+            name => write!(f, "{name} ({})", letter(self.mark)),
+        }
+    }
+}
+
+/// A cell as the viewer would type it.
+pub(super) fn coordinates(cell: Cell, style: Style) -> &'static str {
+    let names = match style {
+        Style::Classic | Style::Json => &["1", "2", "3", "4", "5", "6", "7", "8", "9"],
+        Style::Grid => &["1 1", "1 2", "1 3", "2 1", "2 2", "2 3", "3 1", "3 2", "3 3"],
+    };
+    names[cell.index()]
+}
+
+/// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
+pub(super) struct Spot(pub Cell, pub Style);
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const PLACES: [&str; 9] = [
+            " (top left)",
+            " (top middle)",
+            " (top right)",
+            " (middle left)",
+            " (centre)",
+            " (middle right)",
+            " (bottom left)",
+            " (bottom middle)",
+            " (bottom right)",
+        ];
+        f.write_str(coordinates(self.0, self.1))?;
+        f.write_str(PLACES[self.0.index()])
+    }
+}

@@ -1,0 +1,187 @@
+//! Everything else that the server says. A line fits 80 columns, and says what to type next.
+
+use std::{borrow::Cow, time::Duration};
+
+use super::{
+    GameNumber, MAX_LINE, Name, Page, RoomName, Score, Style, Viewer, advice, grid, narration::Who,
+};
+use crate::game::{Board, ByMark, Game, Mark};
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    // Answers to what the player typed.
+    Help,
+    Menu,
+    NotACommand,
+    LineTooLong,
+    StyleSet,
+    ColorSet,
+    Named(Name),
+    Muted(bool),
+    Analysis(Board),
+    Hint(Game),
+    Review(Game),
+    Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
+    NewRoom { room: RoomName, menu_port: Option<u16> },
+    RematchAsked,
+    StillHere,
+    // Typing ahead.
+    Queued(usize),
+    Dropped(usize),
+    NotKept,
+    QuitQueued,
+    InputEnded,
+    // News from the match.
+    Hurry(Duration),
+    SeatHeld { mark: Mark, name: Name, grace: Duration },
+    SeatRetaken { mark: Mark, name: Name },
+    Score { names: ByMark<Name>, score: Score },
+    OpponentLeft(Name),
+    BetweenGames,
+    PlayersLeft,
+    Stopping(Duration),
+    // What to type after a game.
+    OfferRematch,
+    OfferReview,
+    OfferNewGame,
+    OfferRoom(RoomName),
+}
+
+const COMMANDS: &str = "\
+play           join the queue for a game against anyone
+room [NAME]    a private game with whoever types the same name
+bot [LEVEL]    play the computer: easy, medium or hard
+games          list the public games
+watch [N]      watch game N, or any
+board          show the game again
+hint           the best moves, against the computer
+resign         give up this game
+cancel         drop the moves that you typed ahead of your turn
+rematch        play the same opponent again, with marks swapped
+review         after a game: which move decided it
+name NAME      what others call you
+say TEXT       chat
+mute           stop or start hearing chat
+style STYLE    classic, grid or json
+color on|off   coloured marks
+analyze BOARD  judge a board such as XXXOO__O_
+help           this list
+quit           leave";
+
+const MENU: &str = "\
+Type one of these:
+  play       a game against anyone
+  room       a private game, with a name to pass to a friend
+  room NAME  join a friend
+  bot        a game against the computer
+  watch      watch a game
+  help       every command";
+
+impl Notice {
+    /// One or more lines, without their `* `.
+    pub(super) fn text(&self, viewer: Viewer) -> Cow<'static, str> {
+        use Notice::*;
+        let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
+        match self {
+            Help => format!("{}\n{COMMANDS}", how_to_move(viewer.style)).into(),
+            Menu => MENU.into(),
+            NotACommand => "That is not a command. Type help for the list.".into(),
+            LineTooLong => format!("That line was too long: the limit is {MAX_LINE} bytes.").into(),
+            StyleSet => {
+                format!("The style is {}. {}", viewer.style.name(), how_to_move(viewer.style))
+                    .into()
+            }
+            ColorSet if viewer.color => "Colour is on.".into(),
+            ColorSet => "Colour is off.".into(),
+            Named(name) => format!("Your name is now {name}.").into(),
+            Muted(true) => "Chat is muted. Type mute again to hear it.".into(),
+            Muted(false) => "You hear chat again.".into(),
+            Analysis(board) => analysis(*board).into(),
+            Hint(game) => advice::hint(*game, viewer).into(),
+            Review(game) => advice::review(game, viewer).into(),
+            Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
+            Games { newest, total } => games(newest, *total).into(),
+            NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
+            RematchAsked => {
+                "You asked for a rematch. It starts when your opponent asks too.".into()
+            }
+            StillHere => "Yes, the server is here.".into(),
+
+            Queued(count) => {
+                format!("Queued for your turn ({count} in all). Type cancel to undo.").into()
+            }
+            Dropped(0) => "Nothing is queued.".into(),
+            Dropped(1) => "Dropped 1 queued line.".into(),
+            Dropped(count) => format!("Dropped {count} queued lines.").into(),
+            NotKept => "You are not playing, so that was not kept. Type play, bot or help.".into(),
+            QuitQueued => {
+                "You will leave after your queued lines. Type quit again to go now.".into()
+            }
+            InputEnded => "Your input has ended. You stay until a move is needed from you.".into(),
+
+            Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
+            SeatHeld { mark, name, grace } => {
+                let (who, grace) = (who(mark, name), duration(*grace));
+                format!("{who} lost the connection, and has {grace} to come back.").into()
+            }
+            SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
+            Score { names, score } => {
+                let side = |mark| match viewer.you {
+                    Some(you) if you == mark => format!("you {}", score.wins[mark]),
+                    _ => format!("{} {}", names[mark], score.wins[mark]),
+                };
+                let first = viewer.you.unwrap_or(Mark::X);
+                format!("Score: {}, {}, drawn {}.", side(first), side(first.other()), score.draws)
+                    .into()
+            }
+            OpponentLeft(name) => format!("{name} has left, so there is no rematch.").into(),
+            BetweenGames => "The players are between games. You will see their next one.".into(),
+            PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),
+            Stopping(grace) => {
+                format!("The server is stopping. This game has {} to finish.", duration(*grace))
+                    .into()
+            }
+
+            OfferRematch => "Type rematch to play again, play for a new opponent, or quit.".into(),
+            OfferReview => "Type review to see where it went wrong.".into(),
+            OfferNewGame => "Type play for a new opponent, bot for the computer, or quit.".into(),
+            OfferRoom(room) => format!("To wait here again, type: room {}", room.as_str()).into(),
+        }
+    }
+}
+
+fn how_to_move(style: Style) -> &'static str {
+    match style {
+        Style::Classic | Style::Json => "To move, type a position from 1 to 9.",
+        Style::Grid => "To move, type a row and a column: 1 3 is top right.",
+    }
+}
+
+fn analysis(board: Board) -> String {
+    let mut bytes = Vec::new();
+    grid::analysis(&mut Page::for_console(&mut bytes, Style::Grid), board, grid::Empty::Underscore);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn games(newest: &[(GameNumber, ByMark<Name>)], total: usize) -> String {
+    let mut text: String = (newest.iter())
+        .map(|(number, names)| format!("Game {number}: {} against {}\n", names.x, names.o))
+        .collect();
+    if total > newest.len() {
+        text += &format!("Those are the newest of {total}. ");
+    }
+    text + "Type watch and a number."
+}
+
+fn invitation(room: &RoomName, menu_port: Option<u16>) -> String {
+    let port = menu_port.map(|port| format!(" to port {port}")).unwrap_or_default();
+    format!("This room is new. Ask a friend to connect{port} and type:\n  room {}", room.as_str())
+}
+
+/// To the second, unless it is less than one.
+fn duration(exact: Duration) -> humantime::FormattedDuration {
+    humantime::format_duration(match exact.as_secs() {
+        0 => Duration::from_millis(exact.subsec_millis().into()),
+        seconds => Duration::from_secs(seconds),
+    })
+}
