@@ -1,0 +1,62 @@
+//! How fast one client may send lines and chat.
+
+use std::{collections::VecDeque, time::Duration};
+
+use tokio::time::Instant;
+
+use crate::protocol::{CHAT_LINES, CHAT_WINDOW};
+
+const BURST: i32 = 200;
+/// Twenty lines a second.
+const TIME_PER_LINE: Duration = Duration::from_millis(50);
+
+/// A token bucket. Every line is paid for as it arrives, since only playing it can show that it
+/// is a valid move.
+pub struct LineAllowance {
+    balance: i32,
+    refilled: Instant,
+}
+
+impl LineAllowance {
+    pub fn new(now: Instant) -> LineAllowance {
+        LineAllowance { balance: BURST, refilled: now }
+    }
+
+    pub fn charge(&mut self, now: Instant) {
+        let lines = now.duration_since(self.refilled).as_millis() / TIME_PER_LINE.as_millis();
+        match u16::try_from(lines) {
+            Ok(lines) if self.balance + i32::from(lines) < BURST => {
+                self.balance += i32::from(lines);
+                self.refilled += TIME_PER_LINE * u32::from(lines);
+            }
+            _ => *self = LineAllowance::new(now),
+        }
+        self.balance -= 1;
+    }
+
+    /// A valid move gets its own line back, and earns one more.
+    pub fn reward(&mut self) {
+        self.balance = BURST.min(self.balance + 2);
+    }
+
+    /// `queued` lines may yet turn out to be valid moves, and do not count.
+    pub fn is_overdrawn(&self, queued: usize) -> bool {
+        self.balance < 0 && self.balance.unsigned_abs() as usize > queued
+    }
+}
+
+/// When the latest lines of chat were sent.
+#[derive(Default)]
+pub struct ChatAllowance(VecDeque<Instant>);
+
+impl ChatAllowance {
+    /// Whether one more line may be sent now. If so, it is counted.
+    pub fn take(&mut self, now: Instant) -> bool {
+        self.0.retain(|&sent| now.duration_since(sent) < CHAT_WINDOW);
+        let allowed = self.0.len() < CHAT_LINES;
+        if allowed {
+            self.0.push_back(now);
+        }
+        allowed
+    }
+}

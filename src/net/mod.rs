@@ -1,0 +1,12 @@
+//! One client, from its socket up to a [`Player`]. Nothing here knows who plays whom.
+
+mod allowance;
+mod connection;
+mod player;
+mod socket;
+mod telnet;
+mod type_ahead;
+
+pub use connection::Connection;
+pub use player::{Pass, Player, Request};
+pub use socket::{Socket, Transport, listen, prepare};
