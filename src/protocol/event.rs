@@ -19,6 +19,9 @@ pub enum Event {
         you: Option<Mark>,
     },
     Moved(View),
+    /// A player of the running game has a new name. Announcing it would be chat that `mute`
+    /// does not stop, so it only shows in later notices.
+    Renamed(View),
     /// The running game once more.
     Position(View),
     End(View, Ending),
@@ -99,6 +102,11 @@ impl Ending {
             Outcome::Win(mark) => Some(mark),
             Outcome::Draw => None,
         }
+    }
+
+    /// Whether the game ended because a player went away.
+    pub fn has_leaver(self) -> bool {
+        matches!(self, Ending::Forfeited(_, Cause::Left) | Ending::Cancelled(_, Cause::Left))
     }
 
     /// The word for this ending in JSON, logs and metrics.

@@ -28,7 +28,7 @@ pub fn write(page: &mut Page, event: &Event) {
         Message::State { game: view.number, board: board(view), turn, you }
     };
     match event {
-        Event::Opening => {}
+        Event::Opening | Event::Renamed(_) => {}
         Event::Waiting(Venue::Public) => page.json(&Message::Waiting { room: None }),
         Event::Waiting(Venue::Room(room)) => {
             page.json(&Message::Waiting { room: Some(room.as_str()) });

@@ -9,6 +9,7 @@ pub fn write(page: &mut Page, event: &Event) {
     let text = page.viewer.style.text();
     match event {
         Event::Opening => text.opening(page),
+        Event::Renamed(_) => {}
         Event::Waiting(Venue::Public) => {
             page.star()
                 .line("Waiting for an opponent. Type bot to play the computer now, or help.");

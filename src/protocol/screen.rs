@@ -14,8 +14,11 @@ impl Screen {
     }
 
     pub fn show(&mut self, event: &Event, out: &mut Vec<u8>) {
-        if let Event::Start { you, .. } = event {
-            self.viewer.you = *you;
+        match event {
+            Event::Start { you, .. } => self.viewer.you = *you,
+            // It shows nothing, so it must not interrupt the prompt either.
+            Event::Renamed(_) => return,
+            _ => {}
         }
         let mut page = Page::for_network(out, self.viewer);
         if std::mem::take(&mut self.at_prompt) {

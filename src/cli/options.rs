@@ -1,0 +1,196 @@
+//! Commands and flags. The doc comments here are the text of `--help` and of the manual page.
+
+use std::{
+    ffi::OsString,
+    net::{IpAddr, SocketAddr, ToSocketAddrs},
+    time::Duration,
+};
+
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
+};
+
+use crate::{
+    game::Level,
+    protocol::{LEVELS, Style, level_name},
+    server::Config,
+};
+
+/// A tic-tac-toe server that anyone can play with nc or telnet
+#[derive(Parser)]
+#[command(name = "tictactoe", version, after_help = "With no command, tictactoe runs serve.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the server
+    #[command(after_help = "A TIME reads like 500ms, 30s or 2m. \
+        For a TIME or a limit, 0 means no timeout, no grace or no limit.")]
+    Serve(Box<Serve>),
+    /// Play at this keyboard, with a friend or against the computer
+    Play {
+        /// How boards are drawn and moves are typed
+        #[arg(long, default_value = "classic", ignore_case = true,
+            value_parser = one_of(&[Style::Classic, Style::Grid], Style::name))]
+        style: Style,
+        /// Play X against the computer
+        #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "medium",
+            ignore_case = true, value_parser = one_of(&LEVELS, level_name))]
+        bot: Option<Level>,
+    },
+    /// Print a board
+    Show {
+        /// Nine of X, O and _, row by row; if left out, a line of standard input
+        board: Option<OsString>,
+        /// Print three bare rows, with no frame
+        #[arg(long)]
+        plain: bool,
+    },
+    /// Print a board and who has won it
+    Analyze {
+        /// Nine of X, O and _, row by row; if left out, each line of standard input
+        board: Option<OsString>,
+        /// Print empty cells as spaces
+        #[arg(long)]
+        blank: bool,
+    },
+    /// Make one move for X on a board
+    Move {
+        /// Nine of X, O and _, row by row; if left out, a line of standard input
+        board: Option<OsString>,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, env = "TICTACTOE_PORT", value_name = "N", default_value_t = 3333)]
+    pub port: u16,
+    /// Listen on every interface, not just loopback
+    #[arg(long, env = "TICTACTOE_PUBLIC", value_parser = BoolishValueParser::new())]
+    pub public: bool,
+    /// Listen on this IP:PORT, HOST:PORT or IP; may be repeated
+    #[arg(long, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
+        value_parser = address)]
+    pub listen: Vec<Address>,
+    /// A second port, whose connections start at a menu and not in the queue
+    #[arg(long, env = "TICTACTOE_MENU_PORT", value_name = "N")]
+    pub menu_port: Option<u16>,
+    /// The style of new connections
+    #[arg(long, env = "TICTACTOE_STYLE", default_value = "classic", ignore_case = true,
+        value_parser = one_of(&Style::ALL, Style::name))]
+    pub style: Style,
+    /// Close both players after their game
+    #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
+    pub once: bool,
+    /// Time for each move
+    #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time,
+        default_value_t = Config::TURN_TIMEOUT.into())]
+    pub turn_timeout: humantime::Duration,
+    /// How long a room holds the seat of a lost connection
+    #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time,
+        default_value_t = Config::RECONNECT_GRACE.into())]
+    pub reconnect_grace: humantime::Duration,
+    /// Close a connection that is silent this long outside a game
+    #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
+        default_value_t = Config::IDLE_TIMEOUT.into())]
+    pub idle_timeout: humantime::Duration,
+    /// How long running games get to finish after SIGTERM or SIGINT
+    #[arg(long, env = "TICTACTOE_SHUTDOWN_GRACE", value_name = "TIME", value_parser = time,
+        default_value_t = Config::SHUTDOWN_GRACE.into())]
+    pub shutdown_grace: humantime::Duration,
+    /// Most connections in all [default: what the open-file limit allows]
+    #[arg(long, env = "TICTACTOE_MAX_CONNECTIONS", value_name = "N")]
+    pub max_connections: Option<usize>,
+    /// Most connections from one IPv4 address or IPv6 /64
+    #[arg(long, env = "TICTACTOE_MAX_PER_IP", value_name = "N", default_value_t = 64)]
+    pub max_per_ip: usize,
+    /// Serve /metrics and /health over HTTP on this IP:PORT or HOST:PORT
+    #[arg(long, env = "TICTACTOE_METRICS", value_name = "ADDR", value_parser = socket_address)]
+    pub metrics: Option<SocketAddr>,
+    /// The format of the log on standard error; RUST_LOG filters it
+    #[arg(long, env = "TICTACTOE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// A value of `--listen`. Without a port of its own it takes `--port`.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub ip: IpAddr,
+    pub port: Option<u16>,
+}
+
+fn address(text: &str) -> Result<Address, &'static str> {
+    match text.trim().trim_matches(['[', ']']).parse() {
+        Ok(ip) => Ok(Address { ip, port: None }),
+        Err(_) => socket_address(text).map(|it| Address { ip: it.ip(), port: Some(it.port()) }),
+    }
+}
+
+/// Of a host's addresses this takes an IPv4 one if it can, since every client speaks that.
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let addresses = text.trim().to_socket_addrs().into_iter().flatten();
+    addresses
+        .min_by_key(SocketAddr::is_ipv6)
+        .ok_or("not an address like 127.0.0.1:3333 or [::1]:3333")
+}
+
+fn time(text: &str) -> Result<humantime::Duration, &'static str> {
+    // Far larger values would overflow a deadline.
+    const YEAR: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+    match humantime::parse_duration(text) {
+        Ok(duration) if duration <= YEAR => Ok(duration.into()),
+        Ok(_) => Err("more than a year"),
+        Err(_) => Err("not a time like 500ms, 30s, 2m or 0"),
+    }
+}
+
+/// Parses the name of one of `choices`, for types that know nothing of clap.
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |typed| {
+        let found = choices.iter().find(|&&choice| name(choice).eq_ignore_ascii_case(&typed));
+        found.copied().ok_or("not one of the choices")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_flag_of_serve_has_its_variable_and_is_documented() {
+        let cli = Cli::command();
+        cli.clone().debug_assert();
+        for flag in cli.find_subcommand("serve").unwrap().get_arguments() {
+            let long = flag.get_long().unwrap();
+            let variable = format!("TICTACTOE_{}", long.to_uppercase().replace('-', "_"));
+            assert_eq!(flag.get_env(), Some(variable.as_ref()));
+            assert!(
+                include_str!("../../docs/command-line.md").contains(&format!("`--{long}")),
+                "{long}"
+            );
+        }
+    }
+}

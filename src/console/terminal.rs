@@ -1,0 +1,113 @@
+//! Standard input and output, a prompt and a line at a time.
+
+use std::io::{self, IsTerminal, Read, StdinLock, Write};
+
+use super::Failure;
+use crate::{
+    game::{Board, Cell},
+    protocol::{
+        Entry, MAX_LINE, Page, Style,
+        board_text::{self, BoardError},
+    },
+};
+
+pub struct Terminal {
+    style: Style,
+    shows_prompt: bool,
+    input: io::Bytes<StdinLock<'static>>,
+    after_cr: bool,
+    output: Vec<u8>,
+}
+
+/// A line of input. Of an endless one only the start is kept.
+#[derive(Default)]
+pub struct Typed {
+    kept: Vec<u8>,
+    skipped: usize,
+}
+
+impl Terminal {
+    pub fn new(style: Style) -> Terminal {
+        Terminal {
+            style,
+            // `> ` only invites typing, while the classic prompt is part of the game's text.
+            shows_prompt: style == Style::Classic || io::stdin().is_terminal(),
+            input: io::stdin().lock().bytes(),
+            after_cr: false,
+            output: Vec::new(),
+        }
+    }
+
+    pub fn page(&mut self) -> Page<'_> {
+        Page::for_console(&mut self.output, self.style)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&self.output)?;
+        self.output.clear();
+        stdout.flush()
+    }
+
+    /// Prompts and reads a line. `None` is the end of input.
+    pub fn ask(&mut self) -> io::Result<Option<Typed>> {
+        if self.shows_prompt {
+            let prompt = self.style.text().prompt();
+            self.page().text(prompt);
+        }
+        self.flush()?;
+        let line = self.read_line()?;
+        if line.is_none() && io::stdin().is_terminal() {
+            // Ctrl-D echoes nothing, and would leave the shell's prompt behind ours.
+            self.page().line("");
+            self.flush()?;
+        }
+        Ok(line)
+    }
+
+    /// Asks until the answer is an empty cell of `board`.
+    pub fn ask_for_move(&mut self, board: Board) -> Result<Cell, Failure> {
+        loop {
+            let entry = self.ask()?.ok_or(Failure::InputEnded)?.entry();
+            match entry.cell(self.style, board) {
+                Ok(cell) => return Ok(cell),
+                Err(error) => {
+                    let message = self.style.text().error(error);
+                    self.page().line(message);
+                }
+            }
+        }
+    }
+
+    /// A line ends in LF, CR LF, CR or the end of input.
+    fn read_line(&mut self) -> io::Result<Option<Typed>> {
+        let mut line = Typed::default();
+        for byte in &mut self.input {
+            let byte = byte?;
+            let after_cr = std::mem::replace(&mut self.after_cr, byte == b'\r');
+            match byte {
+                b'\n' if after_cr => {}
+                b'\n' | b'\r' => return Ok(Some(line)),
+                _ if line.kept.len() < MAX_LINE => line.kept.push(byte),
+                _ => line.skipped += 1,
+            }
+        }
+        Ok(Some(line).filter(|line| !line.kept.is_empty()))
+    }
+}
+
+impl Typed {
+    pub fn board(&self) -> Result<Board, BoardError> {
+        match self.skipped {
+            0 => board_text::parse(&String::from_utf8_lossy(&self.kept)),
+            skipped => Err(BoardError::Length(self.kept.len() + skipped)),
+        }
+    }
+
+    fn entry(&self) -> Entry {
+        match self.skipped {
+            0 => Entry::parse(&String::from_utf8_lossy(&self.kept)),
+            _ => Entry::Junk,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The accept loop: each connection becomes a player in the lobby, or is told why not.
+
+use std::{fs::File, io, net::IpAddr, sync::Arc, time::Duration};
+
+use futures::FutureExt;
+use tokio::{net::TcpListener, task::coop::unconstrained, time::sleep};
+use tokio_util::sync::CancellationToken;
+use tracing::{debug, warn};
+
+use super::{
+    context::Context,
+    messages::{LobbyMail, LobbyMailbox, Route},
+};
+use crate::{
+    net::{Connection, Player, Socket},
+    protocol::{Event, Goodbye, Limit, Notice, Venue},
+};
+
+/// How long to rest after an error that trying again at once would only repeat.
+pub const ERROR_PAUSE: Duration = Duration::from_millis(50);
+/// How many visitors who were still in the backlog are told that the server is stopping.
+const LAST_VISITORS: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub enum Entrance {
+    /// Leads into the queue.
+    Game,
+    /// Leads to the list of choices.
+    Menu,
+}
+
+pub struct Door {
+    pub entrance: Entrance,
+    pub context: Arc<Context>,
+    pub lobby: LobbyMailbox,
+}
+
+impl Door {
+    pub async fn accept(self, listener: TcpListener, closed: CancellationToken) {
+        closed.run_until_cancelled(self.accept_forever(&listener)).await;
+        // Closing the listener would reset these without a word.
+        let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
+        for (stream, _) in waiting.take(LAST_VISITORS) {
+            self.turn_away(Connection::new(Socket::new(stream)), Goodbye::Stopping);
+        }
+    }
+
+    async fn accept_forever(&self, listener: &TcpListener) {
+        // A descriptor in reserve, to give up when there is no other to answer a visitor with.
+        let reserve = || File::open("/dev/null").ok();
+        let mut spare = reserve();
+        let mut warned = false;
+        loop {
+            match listener.accept().await {
+                Ok((stream, peer)) => self.admit(Connection::new(Socket::new(stream)), peer.ip()),
+                Err(error) if concerns_one_visitor(&error) => {}
+                Err(error) => {
+                    if !std::mem::replace(&mut warned, true) {
+                        warn!(%error, "cannot accept; if this goes on, lower --max-connections");
+                    }
+                    drop(spare);
+                    let answered = self.say_full(listener);
+                    spare = reserve();
+                    if !answered {
+                        sleep(ERROR_PAUSE).await;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tells one waiting visitor that the server is full, and frees the descriptor at once.
+    fn say_full(&self, listener: &TcpListener) -> bool {
+        let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
+        self.context.metrics.refused(Limit::Connections, peer.ip());
+        let connection = Connection::new(Socket::new(stream));
+        self.turn_away_at_once(connection, Goodbye::Limit(Limit::Connections));
+        true
+    }
+
+    pub fn admit(&self, connection: Connection, address: IpAddr) {
+        let slot = match self.context.gate.admit(address) {
+            Ok(slot) => slot,
+            Err(limit) => {
+                self.context.metrics.refused(limit, address);
+                return self.turn_away(connection, Goodbye::Limit(limit));
+            }
+        };
+        debug!(guest = slot.id, %address, "connected");
+        let config = &self.context.config;
+        let mut player = Player::new(slot.id, connection, config.style, config.idle_timeout, slot);
+        player.send(Event::Opening);
+        let route = match self.entrance {
+            Entrance::Game => Route::Meet(Venue::Public),
+            Entrance::Menu => {
+                player.send(Notice::Menu);
+                Route::Nowhere
+            }
+        };
+        self.lobby.send(LobbyMail::Enter(player, route));
+    }
+
+    fn turn_away(&self, connection: Connection, goodbye: Goodbye) {
+        let Some(permit) = self.context.gate.permit_to_linger() else {
+            return self.turn_away_at_once(connection, goodbye);
+        };
+        let closing = connection.turn_away(self.context.config.style, goodbye);
+        self.context.tasks.spawn(closing.map(|()| drop(permit)));
+    }
+
+    /// The first poll writes the message and reads what input there is.
+    fn turn_away_at_once(&self, connection: Connection, goodbye: Goodbye) {
+        connection.turn_away(self.context.config.style, goodbye).now_or_never();
+    }
+}
+
+fn concerns_one_visitor(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset)
+}

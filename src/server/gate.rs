@@ -1,0 +1,130 @@
+//! Who gets in: the limits on connections, in all and from one address.
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv6Addr},
+    sync::{Arc, Mutex},
+};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::{Config, context::lock, http, metrics::Metrics};
+use crate::{
+    net::Pass,
+    protocol::{Limit, PlayerId},
+};
+
+/// How many refused connections may be waited on at once, to close them gently.
+const MAX_LINGERING: usize = 32;
+/// Descriptors for the standard streams, the runtime and the listeners.
+const OTHER_DESCRIPTORS: usize = 24;
+
+/// How many players fit in a process that may have `open_files` descriptors.
+pub fn connections_allowed_by(open_files: usize) -> usize {
+    let reserved = MAX_LINGERING + http::MAX_CLIENTS + OTHER_DESCRIPTORS;
+    open_files.saturating_sub(reserved).max(open_files / 4).max(2)
+}
+
+pub struct Gate {
+    max_connections: Option<usize>,
+    max_per_ip: Option<usize>,
+    counts: Mutex<Counts>,
+    lingering: Arc<Semaphore>,
+    metrics: Arc<Metrics>,
+}
+
+#[derive(Default)]
+struct Counts {
+    ever: PlayerId,
+    open: usize,
+    by_network: HashMap<IpAddr, usize>,
+}
+
+/// One admitted connection. Dropping it frees its place, so no way out can leak one.
+pub struct Slot {
+    pub id: PlayerId,
+    address: IpAddr,
+    gate: Arc<Gate>,
+}
+
+impl Gate {
+    pub fn new(config: &Config, metrics: Arc<Metrics>) -> Gate {
+        Gate {
+            max_connections: config.max_connections,
+            max_per_ip: config.max_per_ip,
+            counts: Mutex::default(),
+            lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
+            metrics,
+        }
+    }
+
+    pub fn admit(self: &Arc<Gate>, address: IpAddr) -> Result<Slot, Limit> {
+        let mut counts = lock(&self.counts);
+        if self.max_connections.is_some_and(|max| counts.open >= max) {
+            return Err(Limit::Connections);
+        }
+        if let Some(max) = self.max_per_ip {
+            let from_there = counts.by_network.entry(network(address)).or_default();
+            if *from_there >= max {
+                return Err(Limit::PerAddress);
+            }
+            *from_there += 1;
+        }
+        counts.open += 1;
+        counts.ever += 1;
+        self.metrics.connections.inc();
+        Ok(Slot { id: counts.ever, address, gate: self.clone() })
+    }
+
+    /// Leave to wait for a refused client to hang up, unless a crowd has it already.
+    pub fn permit_to_linger(&self) -> Option<OwnedSemaphorePermit> {
+        self.lingering.clone().try_acquire_owned().ok()
+    }
+}
+
+impl Pass for Slot {
+    fn limit_passed(&self, limit: Limit) {
+        self.gate.metrics.refused(limit, self.address);
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.gate.metrics.connections.dec();
+        let mut counts = lock(&self.gate.counts);
+        counts.open -= 1;
+        let network = network(self.address);
+        match counts.by_network.get_mut(&network) {
+            Some(1) => drop(counts.by_network.remove(&network)),
+            Some(count) => *count -= 1,
+            None => {}
+        }
+    }
+}
+
+/// One household has a whole IPv6 /64, so that counts as one address.
+fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
+        let config = Config { max_per_ip: Some(1), ..Config::default() };
+        let gate = Arc::new(Gate::new(&config, Arc::new(Metrics::new())));
+        let admit = |address: &str| gate.admit(address.parse().unwrap());
+        let slots = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
+            .map(|address| admit(address).unwrap());
+        for address in ["2001:db8::ffff:2", "::ffff:127.0.0.1", "127.0.0.2"] {
+            assert_eq!(admit(address).err(), Some(Limit::PerAddress), "{address}");
+        }
+        drop(slots);
+        assert!(lock(&gate.counts).by_network.is_empty());
+    }
+}

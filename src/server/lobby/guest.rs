@@ -1,0 +1,102 @@
+//! One player in the lobby, and what their requests mean there.
+
+use std::task::{Context as TaskContext, Poll, ready};
+
+use futures::StreamExt;
+
+use crate::{
+    net::{Player, Request},
+    protocol::{Destination, Goodbye, Notice, Refusal, Venue},
+    server::{
+        context::Context,
+        messages::{Feed, Route},
+    },
+};
+
+pub struct Guest {
+    pub player: Box<Player>,
+    pub place: Place,
+}
+
+pub enum Place {
+    Resting,
+    Waiting { venue: Venue, has_returned: bool },
+    Watching(Feed),
+}
+
+/// Why a guest is leaving their place.
+pub enum Exit {
+    To(Route),
+    Out(Goodbye),
+}
+
+impl Guest {
+    /// Passes on what a spectator's table has said, and answers requests that leave the guest
+    /// where they are.
+    pub fn poll_exit(
+        &mut self,
+        cx: &mut TaskContext,
+        context: &Context,
+        is_stopping: bool,
+    ) -> Poll<Exit> {
+        while let Place::Watching(feed) = &mut self.place
+            && let Poll::Ready(event) = feed.events.poll_next_unpin(cx)
+        {
+            match event {
+                Some(Ok(event)) => self.player.send(event),
+                Some(Err(_lagged)) => return Poll::Ready(Exit::To(Route::Visit(feed.table))),
+                None if is_stopping => return Poll::Ready(Exit::Out(Goodbye::Stopping)),
+                None => {
+                    self.player.send(Notice::PlayersLeft);
+                    return Poll::Ready(Exit::To(Route::Nowhere));
+                }
+            }
+        }
+        loop {
+            let request = ready!(self.player.poll_request(cx));
+            match self.answer(request, context, is_stopping) {
+                Ok(Some(exit)) => return Poll::Ready(exit),
+                Ok(None) => {}
+                Err(refusal) => self.player.send(refusal),
+            }
+        }
+    }
+
+    fn answer(
+        &mut self,
+        request: Request,
+        context: &Context,
+        is_stopping: bool,
+    ) -> Result<Option<Exit>, Refusal> {
+        match request {
+            Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
+            Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::Renamed => {}
+            Request::Games => self.player.send(context.directory.newest()),
+            Request::Say(text) => {
+                let Place::Watching(feed) = &self.place else { return Err(Refusal::NobodyToHear) };
+                let gallery = feed.gallery.upgrade().ok_or(Refusal::NobodyToHear)?;
+                // The speaker is a receiver too, so this cannot fail.
+                let _ = gallery.send(self.player.speak(text)?);
+            }
+            Request::Go(_) if is_stopping => return Err(Refusal::Stopping),
+            Request::Go(destination) => {
+                self.check_not_there(&destination)?;
+                return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?)));
+            }
+            Request::Leave(goodbye) => return Ok(Some(Exit::Out(goodbye))),
+        }
+        Ok(None)
+    }
+
+    fn check_not_there(&self, destination: &Destination) -> Result<(), Refusal> {
+        let Place::Waiting { venue, .. } = &self.place else { return Ok(()) };
+        match (destination, venue) {
+            (Destination::Queue, Venue::Public) => Err(Refusal::AlreadyQueued),
+            (Destination::Room(Some(wanted)), Venue::Room(room)) if wanted == room => {
+                Err(Refusal::AlreadyInRoom)
+            }
+            _ => Ok(()),
+        }
+    }
+}
