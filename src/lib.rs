@@ -45,5 +45,6 @@ pub use cli::main as cli_main;
 pub async fn serve(listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
     net::prepare((&listener).into())?;
     let listeners = server::Listeners { game: vec![listener], ..Default::default() };
-    server::run(listeners, server::Config::default(), futures::stream::once(stop)).await
+    let server = server::Server::start(server::Config::default());
+    server.run(listeners, futures::stream::once(stop)).await
 }

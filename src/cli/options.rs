@@ -29,7 +29,8 @@ pub struct Cli {
 pub enum Command {
     /// Run the server
     #[command(after_help = "A TIME reads like 500ms, 30s or 2m. \
-        For a TIME or a limit, 0 means no timeout, no grace or no limit.")]
+        For a TIME or a limit, 0 means no timeout, no grace or no limit. \
+        Each flag can also be set as a variable, such as TICTACTOE_MAX_PER_IP for --max-per-ip.")]
     Serve(Box<Serve>),
     /// Play at this keyboard, with a friend or against the computer
     Play {

@@ -19,7 +19,7 @@ use tracing::error;
 use super::{bind::bind, logging::Log, options::Serve};
 use crate::{
     console::complain,
-    server::{self, Config, Listeners},
+    server::{self, Config, Listeners, Server},
 };
 
 pub fn run(options: &Serve) -> ExitCode {
@@ -42,14 +42,14 @@ async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
     let _ = io::stdout().write_all(directions(&listeners)?.as_bytes());
 
     let log = Log::start(options.log_format);
-    let result = server::run(listeners, config(options, open_files, menu_port), signals).await;
-    let status = result.map_or_else(
-        |error| {
+    let server = Server::start(config(options, open_files, menu_port));
+    let status = match server.run(listeners, signals).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             error!(%error, "the server cannot go on");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    );
+        }
+    };
     log.finish();
     Ok(status)
 }

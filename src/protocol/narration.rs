@@ -51,10 +51,8 @@ fn introduce(page: &mut Page, view: &View) {
     page.star().text("Game ").value(view.number);
     match page.viewer.you {
         Some(you) => {
-            page.text(": you are ").text(letter(you));
-            page.text(", against ")
-                .value(&view.names[you.other()])
-                .line(". Type help for commands.");
+            page.text(": you are ").text(letter(you)).text(" (").value(&view.names[you]).text(")");
+            page.text(", against ").value(&view.names[you.other()]).line(". Try help.");
         }
         None => {
             page.text(": ").value(&view.names.x).text(" is X and ");

@@ -126,13 +126,8 @@ impl Notice {
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
             Score { names, score } => {
-                let side = |mark| match viewer.you {
-                    Some(you) if you == mark => format!("you {}", score.wins[mark]),
-                    _ => format!("{} {}", names[mark], score.wins[mark]),
-                };
-                let first = viewer.you.unwrap_or(Mark::X);
-                format!("Score: {}, {}, drawn {}.", side(first), side(first.other()), score.draws)
-                    .into()
+                let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", names[mark], score.wins[mark]));
+                format!("Score: {x}, {o}, drawn {}.", score.draws).into()
             }
             OpponentLeft(name) => format!("{name} has left, so there is no rematch.").into(),
             BetweenGames => "The players are between games. You will see their next one.".into(),
@@ -178,10 +173,9 @@ fn invitation(room: &RoomName, menu_port: Option<u16>) -> String {
     format!("This room is new. Ask a friend to connect{port} and type:\n  room {}", room.as_str())
 }
 
-/// To the second, unless it is less than one.
+/// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
 fn duration(exact: Duration) -> humantime::FormattedDuration {
-    humantime::format_duration(match exact.as_secs() {
-        0 => Duration::from_millis(exact.subsec_millis().into()),
-        seconds => Duration::from_secs(seconds),
-    })
+    let unit = if exact.as_secs() >= 10 { 1000 } else { 10 };
+    let millis = exact.as_millis().next_multiple_of(unit);
+    humantime::format_duration(Duration::from_millis(millis as u64))
 }

@@ -110,7 +110,7 @@ impl Door {
 
     /// The first poll writes the message and reads what input there is.
     fn turn_away_at_once(&self, connection: Connection, goodbye: Goodbye) {
-        connection.turn_away(self.context.config.style, goodbye).now_or_never();
+        unconstrained(connection.turn_away(self.context.config.style, goodbye)).now_or_never();
     }
 }
 

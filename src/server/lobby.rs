@@ -77,6 +77,8 @@ impl Lobby {
                 }
             });
             if is_finished.await {
+                debug_assert!(self.waiting.is_empty() && self.tables.is_empty());
+                debug_assert!(self.rooms_in_play.is_empty());
                 return;
             }
             woken.drain(..).for_each(|id| self.serve(id));

@@ -32,8 +32,8 @@ impl Table {
             }
             Change::Rematch => {
                 self.seats.swap();
-
                 self.is_rematch = true;
+                self.tell_all(self.score().into());
                 self.announce_start();
             }
         }
@@ -81,6 +81,10 @@ impl Table {
         let (view, name) = (self.view(), self.seats[mark].name());
         self.tell_others(mark, Event::Renamed(view.clone()));
         self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
+        if self.is_rematch {
+            let score = self.score();
+            self.seats[mark].send(score);
+        }
         self.seats[mark].send(Event::Start { view, you: Some(mark) });
     }
 

@@ -1,1 +1,17 @@
+//! Stories told to the real lobby and matches, over in-memory pipes and in paused time.
+//! What needs real sockets or a real process is under `tests/`.
 
+mod chaos;
+mod clock;
+mod commands;
+mod computer;
+mod faults;
+mod harness;
+mod json;
+mod leaving;
+mod limits;
+mod rematch;
+mod rooms;
+mod spectators;
+mod stopping;
+mod typing_ahead;

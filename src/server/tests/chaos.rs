@@ -1,0 +1,219 @@
+//! Random commands, moves, disconnects and clock ticks from several clients at once.
+//!
+//! The clients speak `json`, and everything is checked from what they are told and from the metrics.
+
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+    panic,
+    sync::Once,
+};
+
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use serde_json::Value;
+
+use super::harness::*;
+use crate::{protocol::Ending, server::accept::Entrance};
+
+const CLIENTS: usize = 6;
+const COMMANDS: &[&str] = &[
+    "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room A", "room b",
+    "room", "bot", "bot hard", "watch", "watch", "watch 2", "games", "resign", "quit", "cancel",
+    "hint", "review", "name Ann", "say hi", "mute", "color on", "junk", "",
+];
+
+#[derive(Clone, Debug)]
+enum Action {
+    /// Connects first if need be, to the game port or else the menu port.
+    Type {
+        client: usize,
+        line: String,
+        game_port: bool,
+    },
+    HangUp(usize),
+    EndInput(usize),
+    Wait(u64),
+    /// Until this, the server does not run, so the actions before it reach the server together.
+    Check,
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    let line = prop_oneof![
+        3 => (1..=9u8).prop_map(|position| position.to_string()),
+        1 => select(COMMANDS).prop_map(str::to_owned),
+    ];
+    prop_oneof![
+        60 => (0..CLIENTS, line, any::<bool>())
+            .prop_map(|(client, line, game_port)| Action::Type { client, line, game_port }),
+        2 => (0..CLIENTS).prop_map(Action::HangUp),
+        1 => (0..CLIENTS).prop_map(Action::EndInput),
+        1 => select(&[1, 45, 100, 1000][..]).prop_map(Action::Wait),
+        20 => Just(Action::Check),
+    ]
+}
+
+/// Where a client has been told that it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+enum Place {
+    #[default]
+    Resting,
+    Waiting(Option<String>),
+    Playing(u64, String),
+    Watching(u64),
+}
+
+struct Tracked {
+    client: Client,
+    place: Place,
+    is_sending: bool,
+}
+
+#[derive(Default)]
+struct History {
+    newest_game: u64,
+    endings: HashMap<u64, Value>,
+}
+
+impl Tracked {
+    async fn follow(&mut self, history: &mut History) -> Vec<Value> {
+        let objects = self.client.objects().await;
+        for object in &objects {
+            let game = object["game"].as_u64().unwrap_or_default();
+            let is_there =
+                matches!(self.place, Place::Playing(at, _) | Place::Watching(at) if at == game);
+            let kind = object["type"].as_str().unwrap();
+            if matches!(kind, "start" | "waiting") {
+                assert!(!matches!(self.place, Place::Playing(..)), "{object} in {:?}", self.place);
+            }
+            match (kind, object["you"].as_str()) {
+                ("start", Some(you)) => self.place = Place::Playing(game, you.to_owned()),
+                ("start", None) => self.place = Place::Watching(game),
+                ("waiting", _) => {
+                    self.place = Place::Waiting(object["room"].as_str().map(str::to_lowercase))
+                }
+                ("state", _) => assert!(is_there, "{object} in {:?}", self.place),
+                ("end", _) => {
+                    assert!(is_there, "{object} in {:?}", self.place);
+                    assert_eq!(history.endings.entry(game).or_insert(object.clone()), object);
+                    self.place = Place::Resting;
+                }
+                // A visit to a table that is between games, or has just closed.
+                ("notice", _)
+                    if ["between games", "no more to watch"]
+                        .iter()
+                        .any(|it| object.to_string().contains(it)) =>
+                {
+                    self.place = Place::Resting;
+                }
+                _ => {}
+            }
+            history.newest_game = history.newest_game.max(game);
+        }
+        objects
+    }
+}
+
+async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
+    for slot in &mut *clients {
+        let Some(tracked) = slot else { continue };
+        tracked.follow(history).await;
+        if tracked.client.is_closed {
+            *slot = None;
+        }
+    }
+    let mut taken = HashSet::new();
+    for tracked in clients.iter_mut().flatten() {
+        // Whoever holds the player answers this. One answer means one holder that is polling it.
+        if tracked.is_sending {
+            tracked.client.write(b"games\n");
+            let answers = tracked.follow(history).await;
+            let is_last_line = |object: &&Value| {
+                ["Type watch and a number", "No public game is"]
+                    .iter()
+                    .any(|it| object.to_string().contains(it))
+            };
+            let count = answers.iter().filter(is_last_line).count();
+            assert!(count == 1 || tracked.client.is_closed, "{answers:?}");
+        }
+        if !tracked.client.is_closed
+            && matches!(tracked.place, Place::Playing(..) | Place::Waiting(_))
+        {
+            assert!(taken.insert(tracked.place.clone()), "two players in {:?}", tracked.place);
+        }
+    }
+}
+
+async fn run(actions: Vec<Action>) {
+    let mut world = World::json();
+    let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
+    let mut history = History::default();
+    for action in actions {
+        match action {
+            Action::Type { client, line, game_port } => {
+                let entrance = if game_port { Entrance::Game } else { Entrance::Menu };
+                let tracked = clients[client].get_or_insert_with(|| Tracked {
+                    client: world.enter(entrance, 1 << 20, |pipe| pipe),
+                    place: Place::Resting,
+                    is_sending: true,
+                });
+                tracked.client.write(format!("{line}\n").as_bytes());
+            }
+            Action::HangUp(client) => clients[client] = None,
+            Action::EndInput(client) => {
+                if let Some(tracked) = &mut clients[client] {
+                    tracked.client.end_input();
+                    tracked.is_sending = false;
+                }
+            }
+            Action::Wait(seconds) => wait(seconds).await,
+            Action::Check => check(&mut clients, &mut history).await,
+        }
+    }
+    check(&mut clients, &mut history).await;
+
+    drop(clients);
+    // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
+    wait(20 * 60).await;
+    assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
+    assert!(world.context.tasks.is_empty() && world.context.directory.find(None, None).is_err());
+    let count = |reason| world.metric(&format!("games_total{{reason=\"{reason}\"}}"));
+    let ended: u64 = Ending::REASONS.into_iter().map(count).sum();
+    assert!(ended >= history.newest_game);
+    assert_eq!(world.context.metrics.game_started(), ended + 1, "every game ended exactly once");
+    // On its way out, the lobby checks that its own tables are empty.
+    world.signal();
+    world.server.await.unwrap().unwrap();
+}
+
+/// Counts this thread's panics, since the server survives those in a match.
+fn panics() -> usize {
+    thread_local!(static PANICS: Cell<usize> = const { Cell::new(0) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            PANICS.set(PANICS.get() + 1);
+            report(info);
+        }));
+    });
+    PANICS.get()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn everyone_is_in_one_place_and_every_game_ends_once(
+        actions in prop::collection::vec(action(), 0..300),
+    ) {
+        fastrand::seed(1);
+        let panics_before = panics();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+        runtime.unwrap().block_on(run(actions));
+        prop_assert_eq!(panics(), panics_before);
+    }
+}

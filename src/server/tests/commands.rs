@@ -1,0 +1,122 @@
+use super::harness::*;
+
+/// Each command once, with arguments that make for the longest answers.
+const COMMANDS: &str = "help|cancel|board|style|style grid|style classic|color|color off|analyze X|\
+    analyze XXXOO__O_|analyze XXXOO__O%|hint|review|name|name WWWWWWWWWWWWWWWW|say|mute|games|\
+    watch 18446744073709551615|watch x|bot x|quit now|hlep|rematch|play|watch|room|bot|resign|\
+    room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|quit";
+
+#[tokio::test(start_paused = true)]
+async fn every_command_is_answered_everywhere_within_80_by_24() {
+    for command in COMMANDS.split('|') {
+        for place in 0..8 {
+            let world = World::with(Config { menu_port: Some(65535), ..Config::default() });
+            let (mut x, mut o) = world.game("").await;
+            x.send("name XXXXXXXXXXXXXXXX").await;
+            o.send("name OOOOOOOOOOOOOOOO").await;
+            play(&mut x, &mut o, ["", "", "18", "18", "18", "18", "18", "18273"][place]).await;
+            let (mut player, mut others) = match place {
+                0 | 2 | 7 => (x, vec![o]),
+                1 => (o, vec![x]),
+                _ => (world.menu(["", "play", "watch", "bot"][place - 3]).await, vec![x, o]),
+            };
+            for other in &mut others {
+                other.read().await;
+            }
+            let mut screens = vec![player.ask(command).await];
+            assert!(screens[0].contains("* "), "{command:?} in place {place}: {screens:?}");
+            for other in &mut others {
+                screens.push(other.read().await);
+            }
+            for screen in screens {
+                let fits =
+                    screen.lines().count() < 24 && screen.lines().all(|line| line.len() <= 80);
+                assert!(fits, "{command:?} in place {place}:\n{screen}");
+            }
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_brings_the_board_and_one_notice() {
+    let (mut x, mut o) = World::new().game("").await;
+    let board = "Tic-Tac-Toe board:\r\n|---|---|---|\r\n| 1 | 2 | 3 |\r\n|---|---|---|\r\n\
+                 | 4 | X | 6 |\r\n|---|---|---|\r\n| 7 | 8 | 9 |\r\n|---|---|---|\r\n";
+    assert_eq!(x.ask("5").await, format!("{board}* You played 5 (centre). Waiting for O.\r\n"));
+    let turn = "* X played 5 (centre). Your turn.\r\nPLAYER O, Its your turn!\r\n";
+    assert_eq!(o.read().await, format!("{board}{turn}{PROMPT}"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_mistyped_command_gets_the_error_and_a_pointer_to_help() {
+    let (mut x, _o) = World::new().game("").await;
+    x.is_told("hlep", &["Incorrect input", "* That is not a command. Type help", PROMPT]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn analyze_answers_in_notices() {
+    let grid =
+        "* ---------\r\n* | X X X |\r\n* | O O _ |\r\n* | _ O _ |\r\n* ---------\r\n* X wins\r\n";
+    assert_eq!(World::new().connect().await.ask("analyze xxxoo..o.").await, grid);
+}
+
+#[tokio::test(start_paused = true)]
+async fn moving_on_is_refused_once_both_have_moved_and_a_bad_argument_cancels_nothing() {
+    let world = World::new();
+    let (mut x, mut o) = world.game("").await;
+    for command in ["play", "watch", "watch 1", "watch 7", "bot x", "rematch", "review", "hint"] {
+        assert!(x.ask(command).await.ends_with(PROMPT), "{command}");
+    }
+    assert_eq!(o.read().await, "");
+    play(&mut x, &mut o, "51").await;
+    for command in ["room", "room den", "bot", "watch"] {
+        x.is_told(command, &["Finish this game first", PROMPT]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn board_shows_a_finished_game_again() {
+    let (mut x, _o) = World::new().game("14253").await;
+    x.is_told("board", &[X_WINS, "You played 3"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn colour_marks_the_last_move_and_the_winning_line_for_whoever_asks() {
+    let (mut x, mut o) = World::new().game("1425").await;
+    let text = x.ask("color on").await;
+    assert_eq!((text.matches("\x1b[4m").count(), text.matches("\x1b[7m").count()), (1, 0));
+    assert_eq!(x.ask("3").await.matches("\x1b[7m").count(), 3);
+    assert!(!o.read().await.contains('\x1b'));
+    assert!(!x.ask("color off\nboard").await.contains('\x1b'));
+}
+
+#[tokio::test(start_paused = true)]
+async fn chat_interrupts_the_prompt_and_mute_stops_it() {
+    let (mut x, mut o) = World::new().game("").await;
+    o.is_told("name Zoë\nsay good luck", &["* <Zoë> good luck\r\n"]).await;
+    assert_eq!(x.read().await, format!("\r\n* <Zoë> good luck\r\n{PROMPT}"));
+    x.is_told("mute\nsay shh", &["muted", "<guest1> shh"]).await;
+    o.send("say hello?").await;
+    assert_eq!(x.read().await, "");
+    x.ask("mute\n5").await;
+    o.send("say there\n1").await;
+    x.sees(&["<Zoë> there", "Zoë (O) played 1"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn names_and_chat_cannot_forge_anything_on_another_screen() {
+    let (mut x, mut o) = World::new().game("5").await;
+    o.write(b"name \x1b[31mev\x07il\nname a>\nname \xff\xff\xff\xfd\x01\n");
+    o.write(b"say a\x1b[2Jb\x1b]0;title\x07c\xff\xff\xff\xfd\x01\n");
+    o.send("say d\u{9b}\u{2028}* X resigned\u{85}\u{202e}\x0b\t:) Winner").await;
+    assert_eq!(x.read().await, "* <evil> abc\u{fffd}\r\n* <evil> d * X resigned :) Winner\r\n");
+}
+
+#[tokio::test(start_paused = true)]
+async fn telnet_options_are_refused_without_disturbing_the_prompt() {
+    let (mut x, _o) = World::new().game("").await;
+    x.write(b"\xff\xfd\x03");
+    assert_eq!(x.read().await, "\u{fffd}\u{fffd}\x03");
+    x.write(b"\xff\xf6");
+    assert_eq!(x.read().await, format!("\r\n* Yes, the server is here.\r\n{PROMPT}"));
+}

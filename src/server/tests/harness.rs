@@ -1,0 +1,232 @@
+//! A server without sockets, and clients for it.
+
+use std::{
+    io,
+    net::Ipv4Addr,
+    sync::Arc,
+    task::{Context as TaskContext, Poll},
+    time::Duration,
+};
+
+use futures::{FutureExt, channel::mpsc};
+use serde_json::Value;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex},
+    task::{JoinHandle, coop::unconstrained},
+    time::sleep,
+};
+
+pub use crate::server::Config;
+use crate::{
+    net::{Connection, Transport},
+    protocol::Style,
+    server::{
+        Listeners, Server,
+        accept::{Door, Entrance},
+        context::Context,
+    },
+};
+
+pub const PROMPT: &str = "Choose one of the remaining positions? ";
+pub const X_WINS: &str = ":) Winner is PLAYER X";
+pub const O_WINS: &str = ":) Winner is PLAYER O";
+
+/// A write to a dropped pipe fails on the spot, so there is no later rejection to wait for.
+impl Transport for DuplexStream {
+    fn poll_rejected(&mut self, _: &mut TaskContext<'_>) -> Poll<()> {
+        Poll::Pending
+    }
+}
+
+/// Lets the server run until it has nothing to do: paused time moves on only then.
+pub async fn settle() {
+    sleep(Duration::from_millis(1)).await;
+}
+
+pub async fn wait(seconds: u64) {
+    sleep(Duration::from_secs(seconds)).await;
+}
+
+pub struct World {
+    pub context: Arc<Context>,
+    pub server: JoinHandle<io::Result<()>>,
+    doors: Option<(Door, Door)>,
+    signals: mpsc::UnboundedSender<()>,
+}
+
+impl World {
+    pub fn new() -> World {
+        World::with(Config::default())
+    }
+
+    pub fn json() -> World {
+        World::with(Config { style: Style::Json, ..Config::default() })
+    }
+
+    pub fn with(config: Config) -> World {
+        let server = Server::start(config);
+        let doors = Some((server.door(Entrance::Game), server.door(Entrance::Menu)));
+        let (signals, received) = mpsc::unbounded();
+        let context = server.context.clone();
+        World {
+            context,
+            server: tokio::spawn(server.run(Listeners::default(), received)),
+            doors,
+            signals,
+        }
+    }
+
+    /// Connects through a pipe that holds `capacity` bytes, whose server end `wrap` may dress up.
+    pub fn enter<T: Transport + 'static>(
+        &self,
+        entrance: Entrance,
+        capacity: usize,
+        wrap: fn(DuplexStream) -> T,
+    ) -> Client {
+        let (game, menu) = self.doors.as_ref().expect("the server is not stopping");
+        let door = if matches!(entrance, Entrance::Game) { game } else { menu };
+        let (pipe, server_end) = duplex(capacity);
+        door.admit(Connection::new(wrap(server_end)), Ipv4Addr::LOCALHOST.into());
+        Client { pipe, is_closed: false }
+    }
+
+    pub async fn connect(&self) -> Client {
+        let client = self.enter(Entrance::Game, 1 << 20, |pipe| pipe);
+        settle().await;
+        client
+    }
+
+    /// Connects to the menu port and types `lines`.
+    pub async fn menu(&self, lines: &str) -> Client {
+        let mut client = self.enter(Entrance::Menu, 1 << 20, |pipe| pipe);
+        client.read().await;
+        client.send(lines).await;
+        client
+    }
+
+    /// X and O of a public game after `moves`, with all output so far read.
+    pub async fn game(&self, moves: &str) -> (Client, Client) {
+        played(self.connect().await, self.connect().await, moves).await
+    }
+
+    /// The same in the room `den`.
+    pub async fn room_game(&self, moves: &str) -> (Client, Client) {
+        played(self.menu("room den").await, self.menu("room den").await, moves).await
+    }
+
+    pub fn signal(&mut self) {
+        self.doors = None;
+        self.signals.unbounded_send(()).unwrap();
+    }
+
+    /// The value of one series, named without its prefix.
+    pub fn metric(&self, series: &str) -> u64 {
+        let (page, name) = (self.context.metrics.page(), format!("tictactoe_{series} "));
+        page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
+    }
+
+    pub fn refusals(&self, reason: &str) -> u64 {
+        self.metric(&format!("refusals_total{{reason=\"{reason}\"}}"))
+    }
+}
+
+async fn played(mut x: Client, mut o: Client, moves: &str) -> (Client, Client) {
+    play(&mut x, &mut o, moves).await;
+    x.read().await;
+    o.read().await;
+    (x, o)
+}
+
+/// Plays `moves`, one digit each, taking turns.
+pub async fn play(first: &mut Client, second: &mut Client, moves: &str) {
+    for (ply, position) in moves.chars().enumerate() {
+        let mover = if ply % 2 == 0 { &mut *first } else { &mut *second };
+        mover.send(&position.to_string()).await;
+    }
+}
+
+pub struct Client {
+    pipe: DuplexStream,
+    /// Reading has reached the end.
+    pub is_closed: bool,
+}
+
+impl Client {
+    /// Writes without letting the server run. A server that has closed takes nothing.
+    pub fn write(&mut self, bytes: &[u8]) {
+        let _ =
+            unconstrained(self.pipe.write_all(bytes)).now_or_never().expect("the pipe has room");
+    }
+
+    pub async fn send(&mut self, lines: &str) {
+        self.write(format!("{lines}\n").as_bytes());
+        settle().await;
+    }
+
+    pub fn end_input(&mut self) {
+        unconstrained(self.pipe.shutdown()).now_or_never().unwrap().unwrap();
+    }
+
+    /// All output since the last read.
+    pub async fn read(&mut self) -> String {
+        let mut bytes = Vec::new();
+        loop {
+            settle().await;
+            let before = bytes.len();
+            self.is_closed =
+                unconstrained(self.pipe.read_to_end(&mut bytes)).now_or_never().is_some();
+            if self.is_closed || bytes.len() == before {
+                return String::from_utf8_lossy(&bytes).into_owned();
+            }
+        }
+    }
+
+    /// The answer to `lines`, without earlier output.
+    pub async fn ask(&mut self, lines: &str) -> String {
+        self.read().await;
+        self.send(lines).await;
+        self.read().await
+    }
+
+    /// Reads, and checks that `parts` have come in this order.
+    pub async fn sees(&mut self, parts: &[&str]) -> String {
+        let text = self.read().await;
+        assert_in_order(&text, parts);
+        text
+    }
+
+    pub async fn is_told(&mut self, lines: &str, parts: &[&str]) -> String {
+        let text = self.ask(lines).await;
+        assert_in_order(&text, parts);
+        text
+    }
+
+    pub async fn is_closed_after(&mut self, parts: &[&str]) -> String {
+        let text = self.sees(parts).await;
+        assert!(self.is_closed, "still connected after:\n{text}");
+        text
+    }
+
+    /// Reads the `json` style, skipping lines up to the first object as a program may.
+    pub async fn objects(&mut self) -> Vec<Value> {
+        let text = self.read().await;
+        let lines = text.lines().skip_while(|line| !line.starts_with('{'));
+        lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The same without notices, whose wording is not promised.
+    pub async fn facts(&mut self) -> Vec<Value> {
+        self.objects().await.into_iter().filter(|object| object["type"] != "notice").collect()
+    }
+}
+
+#[track_caller]
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        rest = rest
+            .split_once(part)
+            .unwrap_or_else(|| panic!("no {part:?} in its place in:\n{text}"))
+            .1;
+    }
+}

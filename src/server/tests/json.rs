@@ -1,0 +1,70 @@
+use serde_json::json;
+
+use super::harness::*;
+
+#[tokio::test(start_paused = true)]
+async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
+    let world = World::new();
+    let mut x = world.connect().await;
+    assert_eq!(x.ask("style json").await, "\r\n{\"type\":\"waiting\",\"room\":null}\r\n");
+    x.send("style classic").await;
+    let _o = world.connect().await;
+    x.send("name Ann\nstyle json").await;
+    let expected = [
+        json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2"}),
+        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X"}),
+    ];
+    assert_eq!(x.objects().await, expected);
+    x.send("style json\nboard").await;
+    assert_eq!(x.objects().await, [&expected[..], &expected[1..]].concat());
+
+    let mut visitor = world.menu("style json").await;
+    assert_eq!(visitor.objects().await[0]["type"], "notice");
+    visitor.send("room Den").await;
+    assert_eq!(visitor.facts().await, [json!({"type": "waiting", "room": "Den"})]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn errors_have_codes() {
+    let (mut x, mut o) = World::json().game("51").await;
+    x.send("a\n12\n5\nbot").await;
+    o.send(&["9"; 33].join("\n")).await;
+    let errors = [x.facts().await, o.facts().await].concat();
+    let codes: Vec<_> = errors.iter().map(|error| error["code"].as_str().unwrap()).collect();
+    assert_eq!(codes, ["not_a_move", "out_of_range", "taken", "refused", "refused"]);
+    assert!(errors.iter().all(|error| error["type"] == "error" && error["text"].is_string()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_ending_has_its_reason_and_is_counted_under_it() {
+    for (moves, last, board, winner, reason) in [
+        ("1425", "3", "XXXOO____", Some("X"), "line"),
+        ("57198264", "3", "XOXOXXOXO", None, "draw"),
+        ("51", "resign", "O___X____", Some("O"), "resigned"),
+        ("51", "", "O___X____", Some("O"), "timeout"),
+        ("51", "quit", "O___X____", Some("O"), "left"),
+        ("5", "quit", "____X____", None, "cancelled"),
+    ] {
+        let world = World::json();
+        let (mut x, mut o) = world.game(moves).await;
+        x.send(last).await;
+        wait(120).await;
+        let end =
+            json!({"type": "end", "game": 1, "board": board, "winner": winner, "reason": reason});
+        assert_eq!(o.facts().await[0], end);
+        assert_eq!(world.metric(&format!("games_total{{reason=\"{reason}\"}}")), 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn offers_chat_and_goodbyes_are_objects_and_an_ending_comes_once() {
+    let (mut x, mut o) = World::json().game("14253").await;
+    x.send("rematch\nsay \"}\\").await;
+    o.send("board\nquit").await;
+    let expected = [
+        json!({"type": "rematch_offer", "from": "guest1"}),
+        json!({"type": "chat", "from": "guest1", "text": "\"}\\"}),
+        json!({"type": "bye", "reason": "quit", "text": "Goodbye!"}),
+    ];
+    assert_eq!(o.facts().await, expected);
+}

@@ -1,0 +1,204 @@
+//! Each limit just below and just above its value, while a game between two others goes on.
+
+use super::harness::*;
+use crate::server::accept::Entrance;
+
+/// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
+async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {
+    let world = World::with(Config { turn_timeout: None, ..config });
+    let (mut x, mut o) = world.game("14").await;
+    trouble(&world).await;
+    assert_eq!(world.refusals(reason), 1);
+    assert_eq!((x.read().await, o.read().await), Default::default());
+    play(&mut x, &mut o, "253").await;
+    o.sees(&[X_WINS]).await;
+}
+
+async fn a_third_gets_in_and_a_fourth_only_after_it(world: &World, message: &str) {
+    let mut third = world.connect().await;
+    third.sees(&["Waiting"]).await;
+    let refusal = world.connect().await.is_closed_after(&[message]).await;
+    assert_eq!(refusal.lines().count(), 1);
+    drop(third);
+    settle().await;
+    world.connect().await.sees(&["Waiting"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn connections_in_all() {
+    beside_a_game(
+        Config { max_connections: Some(3), ..Config::default() },
+        "full",
+        async |world| {
+            a_third_gets_in_and_a_fourth_only_after_it(world, "The server is full").await;
+        },
+    )
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn connections_from_one_address() {
+    beside_a_game(Config { max_per_ip: Some(3), ..Config::default() }, "per_ip", async |world| {
+        a_third_gets_in_and_a_fourth_only_after_it(world, "from your address").await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn idle_time_outside_a_game() {
+    beside_a_game(Config::default(), "idle", async |world| {
+        let (mut idler, mut spectator) = (world.connect().await, world.menu("watch").await);
+        wait(899).await;
+        idler.is_told("cancel", &["Nothing is queued"]).await;
+        wait(899).await;
+        assert_eq!(idler.read().await, "");
+        wait(1).await;
+        idler.is_closed_after(&["idle"]).await;
+        spectator.is_told("board", &["Tic-Tac-Toe board"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn idle_time_starts_when_the_game_ends() {
+    let (mut x, mut o) =
+        World::with(Config { turn_timeout: None, ..Config::default() }).game("1425").await;
+    wait(5000).await;
+    x.send("3").await;
+    wait(899).await;
+    assert!(!o.read().await.contains("idle"));
+    wait(1).await;
+    o.is_closed_after(&["idle"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_length_of_a_line() {
+    beside_a_game(Config::default(), "long_line", async |world| {
+        let mut player = world.menu("bot").await;
+        let answer =
+            player.is_told(&format!("{:1025}", 5), &["Incorrect", "1024 bytes", PROMPT]).await;
+        assert_eq!(answer.lines().count(), 3);
+        player.is_told(&format!("{:1024}", 5), &["You played 5"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn bytes_without_a_line_end() {
+    beside_a_game(Config::default(), "no_line_end", async |world| {
+        let mut player = world.menu("").await;
+        player.is_told(&"x".repeat(65_536), &["too long"]).await;
+        player.write(&b"\xff\xf1".repeat(32_768));
+        assert_eq!(player.read().await, "");
+        player.write(b"x");
+        player.is_closed_after(&["without a line end"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn bursts_of_200_lines_then_20_a_second() {
+    beside_a_game(Config::default(), "flood", async |world| {
+        let mut player = world.menu("").await;
+        wait(60).await;
+        player.write(&b"cancel\n".repeat(200));
+        settle().await;
+        wait(1).await;
+        player.write(&b"\n".repeat(20));
+        assert!(!player.read().await.contains("too fast"));
+        player.write(b"\n");
+        player.is_closed_after(&["too fast"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_valid_move_is_free_and_earns_a_line_even_when_typed_ahead() {
+    let (mut x, mut o) = World::new().game("").await;
+    o.write(&b"\n".repeat(200));
+    o.is_told("1", &["Queued"]).await;
+    x.send("5").await;
+    o.write(b"\n");
+    assert!(!o.sees(&["You played 1"]).await.contains("too fast"));
+    o.write(b"\n");
+    o.is_closed_after(&["too fast"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn chat_has_five_lines_in_ten_seconds() {
+    beside_a_game(Config::default(), "chat", async |world| {
+        let (mut x, mut o) = world.room_game("").await;
+        x.send("say 1\nsay 2\nsay 3\nsay 4\nsay 5").await;
+        wait(9).await;
+        x.is_told("say 6", &["Not sent"]).await;
+        wait(1).await;
+        x.send("say 7").await;
+        assert!(!o.sees(&["> 5", "> 7"]).await.contains("> 6"));
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn chat_has_200_characters() {
+    beside_a_game(Config::default(), "chat", async |world| {
+        let (mut x, mut o) = world.room_game("").await;
+        x.is_told(&format!("say {}", "é".repeat(201)), &["Not sent"]).await;
+        x.send(&format!("say {}", "é".repeat(200))).await;
+        assert_eq!(o.read().await, format!("* <guest3> {}\r\n", "é".repeat(200)));
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn unsent_output() {
+    const PIPE: usize = 512;
+    beside_a_game(Config::default(), "not_reading", async |world| {
+        let mut client = world.enter(Entrance::Menu, PIPE, |pipe| pipe);
+        let help = client.ask("help").await.len();
+        let most = (64 * 1024 + PIPE) / help;
+        client.send(&vec!["?"; most].join("\n")).await;
+        assert_eq!((client.read().await.len(), client.is_closed), (most * help, false));
+        client.send(&vec!["?"; most + 1].join("\n")).await;
+        client.is_closed_after(&["stopped reading"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
+    let world = World::new();
+    let mut reader = world.connect().await;
+    let mut deaf = world.enter(Entrance::Game, 64, |pipe| pipe);
+    settle().await;
+    let mut spectator = world.enter(Entrance::Menu, 64, |pipe| pipe);
+    spectator.send("watch").await;
+    for game in 0.. {
+        let (x, o) =
+            if game % 2 == 0 { (&mut reader, &mut deaf) } else { (&mut deaf, &mut reader) };
+        play(x, o, "14253").await;
+        if reader.sees(&["Tic-Tac-Toe board"]).await.contains("Type play for a new opponent, bot") {
+            assert!(game > 20, "closed after only {game} games");
+            break;
+        }
+        assert!(game < 100, "never closed");
+        deaf.send("rematch").await;
+        reader.send("rematch").await;
+    }
+    spectator.send(&["?"; 30].join("\n")).await;
+    wait(2).await;
+    assert_eq!((world.refusals("not_reading"), world.metric("connections")), (2, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_crowd_of_refused_clients_is_told_but_not_waited_for() {
+    let world = World::with(Config { max_connections: Some(1), ..Config::default() });
+    let _only = world.connect().await;
+    let mut crowd: Vec<_> =
+        (0..500).map(|_| world.enter(Entrance::Game, 256, |pipe| pipe)).collect();
+    assert_eq!(world.context.tasks.len(), 32);
+    for client in &mut crowd {
+        client.is_closed_after(&["full"]).await;
+    }
+    wait(1).await;
+    assert!(world.context.tasks.is_empty());
+}

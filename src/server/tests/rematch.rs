@@ -1,0 +1,48 @@
+use super::harness::*;
+
+#[tokio::test(start_paused = true)]
+async fn a_rematch_swaps_marks_and_keeps_the_score() {
+    let (mut ann, mut bob) = World::new().game("14253").await;
+    ann.is_told("name Ann\nrematch\nrematch", &["You asked", "asked already"]).await;
+    assert_eq!(bob.read().await, "* Ann would like another game. Type rematch to accept.\r\n");
+    bob.is_told("rematch", &["Score: guest2 0, Ann 1, drawn 0.", "Game 2: you are X", PROMPT])
+        .await;
+    play(&mut bob, &mut ann, "571982643").await;
+    ann.sees(&["you are O", "DRAW", "Score: guest2 0, Ann 1, drawn 1."]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn lines_typed_while_waiting_for_a_rematch_are_played_in_it() {
+    let (mut x, mut o) = World::new().game("14253").await;
+    o.is_told("rematch\n9", &["Queued"]).await;
+    x.is_told("rematch", &["X played 9", PROMPT]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_offer_lapses_when_its_sender_leaves_or_moves_on() {
+    for way_out in ["quit", "play", "bot", "room den"] {
+        let (mut x, mut o) = World::new().game("14253").await;
+        x.send(&format!("rematch\n{way_out}")).await;
+        o.sees(&["another game", "has left, so there is no rematch"]).await;
+        o.is_told("rematch", &["nobody to play again"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lapsed_offer_takes_its_queued_lines_with_it() {
+    let (mut x, o) = World::new().game("14253").await;
+    x.send("rematch\n9").await;
+    drop(o);
+    x.sees(&["has left", "Dropped 1"]).await;
+    assert!(!x.ask("bot").await.contains("played"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cancelled_rematch_leads_nowhere() {
+    let world = World::new();
+    let (mut x, mut o) = world.game("14253").await;
+    x.send("rematch").await;
+    o.send("rematch\nquit").await;
+    x.sees(&["cancelled", "Type play"]).await;
+    world.connect().await.sees(&["Waiting for an opponent"]).await;
+}

@@ -1,0 +1,117 @@
+use super::harness::*;
+
+#[tokio::test(start_paused = true)]
+async fn friends_meet_in_a_room_while_a_stranger_keeps_their_place() {
+    let world = World::new();
+    let mut stranger = world.connect().await;
+    let mut ann = world.connect().await;
+    ann.is_told("room Den", &["cancelled", "This room is new", "room Den"]).await;
+    let mut bob = world.connect().await;
+    bob.is_told("room dEN", &["cancelled", "you are O (guest3), against guest2"]).await;
+    ann.sees(&["you are X (guest2), against guest3"]).await;
+    let _next = world.connect().await;
+    stranger.sees(&["cancelled", "cancelled", "you are X (guest1), against guest4"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_made_up_name_comes_with_an_invitation_that_works() {
+    let world = World::with(Config { menu_port: Some(3334), ..Config::default() });
+    let mut host = world.menu("room").await;
+    let invitation = host.sees(&["connect to port 3334"]).await;
+    let command = invitation.lines().last().unwrap().trim_start_matches(['*', ' ']);
+    host.is_told(command, &["in that room already"]).await;
+    world.menu(command).await.sees(&["you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_menu_port_queues_nobody() {
+    let world = World::new();
+    let mut stranger = world.connect().await;
+    stranger.read().await;
+    let mut visitor = world.menu("").await;
+    assert_eq!(stranger.read().await, "");
+    visitor.is_told("play", &["you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_is_not_listed_and_a_third_person_watches() {
+    let world = World::new();
+    let (mut x, _o) = world.room_game("51").await;
+    let mut third = world.menu("games\nwatch\nwatch 1\nroom den").await;
+    third
+        .sees(&["No public game is", "no public game to watch", "No public game 1", "watching"])
+        .await;
+    x.send("9").await;
+    third.sees(&["X played 9"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cancelled_game_leaves_the_other_in_the_room() {
+    let world = World::new();
+    let (x, mut o) = world.room_game("5").await;
+    drop(x);
+    assert!(!o.sees(&["cancelled", "Waiting in room den"]).await.contains("new"));
+    world.menu("room den").await.sees(&["you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_comes_back_to_their_seat_and_score_and_finishes() {
+    let world = World::new();
+    let (mut ann, mut bob) = world.room_game("14253").await;
+    ann.send("name Ann\nrematch").await;
+    bob.send("rematch").await;
+    play(&mut bob, &mut ann, "1425").await;
+    drop(ann);
+    bob.sees(&["Ann (O) lost the connection, and has 1m to come back"]).await;
+    bob.send("9").await;
+    wait(59).await;
+    let mut ann = world.connect().await;
+    ann.is_told("room DEN", &["Score: guest2 0, Ann 1", "you are O", "| 7 | 8 | X |", PROMPT])
+        .await;
+    bob.sees(&["Ann (O) came back"]).await;
+    wait(30).await;
+    ann.is_told("6", &[O_WINS, "Score: guest2 0, Ann 2"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn someone_who_returns_before_their_old_connection_dies_can_take_the_seat_later() {
+    let world = World::new();
+    let (old, _o) = world.room_game("51").await;
+    let mut new = world.menu("room den").await;
+    drop(old);
+    new.sees(&["watching", "lost the connection"]).await;
+    new.is_told("room den", &["you are X", PROMPT]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_seat_that_nobody_retakes_is_forfeited() {
+    let world = World::new();
+    let (x, mut o) = world.room_game("51").await;
+    drop(x);
+    wait(59).await;
+    assert!(!o.read().await.contains("FINAL"));
+    wait(1).await;
+    o.sees(&[O_WINS, "X left", "room den"]).await;
+    world.menu("room den").await.sees(&["This room is new"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_clock_runs_on_while_a_seat_is_held() {
+    let (x, mut o) = World::new().room_game("51").await;
+    wait(100).await;
+    drop(x);
+    wait(20).await;
+    o.sees(&["lost the connection", "X ran out of time"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
+    let (mut x, mut o) = World::new().room_game("51").await;
+    x.send("quit").await;
+    o.sees(&[O_WINS]).await;
+    let no_grace = World::with(Config { reconnect_grace: None, ..Config::default() });
+    for (x, mut o) in [World::new().game("51").await, no_grace.room_game("51").await] {
+        drop(x);
+        o.sees(&[O_WINS]).await;
+    }
+}
