@@ -1,0 +1,166 @@
+use std::process::{Command, Stdio};
+
+use crate::{
+    support::{PATIENCE, PROGRAM, PROMPT},
+    transcript::{self, Part},
+};
+
+const TRANSCRIPTS: [(&str, &str); 11] = [
+    ("analyze-1", "analyze"),
+    ("analyze-2", "analyze"),
+    ("analyze-blank", "analyze --blank"),
+    ("classic-draw", "play"),
+    ("classic-win", "play --style classic"),
+    ("grid-win", "play --style grid"),
+    ("move-1", "move"),
+    ("move-2", "move"),
+    ("show-1", "show"),
+    ("show-2", "show"),
+    ("show-plain", "show --plain"),
+];
+
+/// The exit status, standard output and standard error.
+pub fn run(arguments: &str, input: impl Into<Vec<u8>>) -> (i32, String, String) {
+    let mut command = assert_cmd::Command::new(PROGRAM);
+    command.args(arguments.split_whitespace()).write_stdin(input).timeout(PATIENCE);
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// The input, and the output with those prompts that `is_shown`.
+fn split(name: &str, is_shown: fn(&str) -> bool) -> (String, String) {
+    let (mut input, mut output) = (String::new(), String::new());
+    for part in transcript::read(name) {
+        match part {
+            Part::Shown(line) => output += &format!("{line}\n"),
+            Part::Typed { prompt, line } => {
+                input += &format!("{line}\n");
+                output += if is_shown(prompt) { prompt } else { "" };
+            }
+        }
+    }
+    (input, output)
+}
+
+#[test]
+fn every_transcript_is_reproduced_to_the_byte_from_a_pipe() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/transcripts"));
+    assert_eq!(files.unwrap().count(), TRANSCRIPTS.len());
+    for (name, arguments) in TRANSCRIPTS {
+        let (input, output) = split(name, |prompt| prompt == PROMPT);
+        assert_eq!(run(arguments, input), (0, output, String::new()), "{name}");
+    }
+}
+
+#[test]
+fn every_transcript_is_reproduced_with_its_prompts_on_a_terminal() {
+    for (name, arguments) in TRANSCRIPTS {
+        let (input, mut output) = split(name, |_| true);
+        let mut command = Command::new(PROGRAM);
+        command.args(arguments.split(' '));
+        let patience = Some(PATIENCE.as_millis() as u64);
+        let mut terminal = rexpect::session::spawn_command(command, patience).unwrap();
+        // By the first prompt, the terminal's echo has been turned off.
+        let prompt = if name.starts_with("classic") { PROMPT } else { "> " };
+        let opening = terminal.exp_string(prompt).unwrap() + prompt;
+        terminal.send(&input).unwrap();
+        terminal.flush().unwrap();
+        if name.starts_with("analyze") {
+            terminal.send_control('d').unwrap();
+            output += "> \n";
+        }
+        assert_eq!(
+            (opening + &terminal.exp_eof().unwrap()).replace("\r\n", "\n"),
+            output,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_board_may_be_the_argument() {
+    assert_eq!(run("show O_OXXO_XX", ""), run("show", "O_OXXO_XX"));
+    assert_eq!(run("analyze xxxoo..o.", "ignored"), run("analyze", "XXXOO__O_"));
+    assert_eq!(run("move X_X_O____", "3 1"), run("move", "X_X_O____\n3 1\n"));
+}
+
+#[test]
+fn a_file_of_boards_reads_the_same_however_it_was_saved() {
+    let expected = run("analyze", "XXXOO__O_\n_________\nXOOOXOXXO\n");
+    assert_eq!(expected.1.lines().count(), 18);
+    for file in [
+        "\u{feff}XXXOO__O_\r\n_________\r\nXOOOXOXXO\r\n",
+        "\u{feff}\n\nxxxoo  o \n \t\n         \n\nxoooxoxxo",
+        "XXXOO__O_\r.........\rXOOOXOXXO \r",
+    ] {
+        assert_eq!(run("analyze", file), expected, "{file:?}");
+    }
+}
+
+#[test]
+fn analyze_names_each_bad_line_and_goes_on() {
+    let input = [&b"XO\n\nXXXOO__O?\n\xff\n"[..], &[b'X'; 5000], b"\nXXXOO__O_"].concat();
+    let (status, output, errors) = run("analyze", input);
+    assert_eq!((status, output), (2, run("analyze XXXOO__O_", "").1));
+    let causes = [(1, "not 2."), (3, "not '?'"), (4, "not 1."), (5, "not 5000.")];
+    assert_eq!(errors.lines().count(), causes.len());
+    for (error, (line, cause)) in errors.lines().zip(causes) {
+        assert!(error.contains(&format!("line {line}:")) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn bad_boards_exit_with_2_and_input_that_ends_early_with_1() {
+    for (arguments, input, status, cause) in [
+        ("show XOX", "", 2, "not 3"),
+        ("show", "", 2, "not 0"),
+        ("move XOXOXOXO1", "", 2, "not '1'"),
+        ("move XOXOXOOXO", "1 1", 2, "full"),
+        ("move _________", "0 0\n", 1, "input ended"),
+        ("play", "1\n2\n", 1, "input ended"),
+    ] {
+        let (actual, _, error) = run(arguments, input);
+        assert!(actual == status && error.contains(cause), "{arguments}: {actual}, {error}");
+    }
+}
+
+#[test]
+fn input_after_the_last_move_is_ignored() {
+    assert_eq!(run("play", "1\n4\n2\n5\n3\n6\njunk\n"), run("play", "1\n4\n2\n5\n3"));
+}
+
+#[test]
+fn the_hard_computer_punishes_a_mistake() {
+    let (status, output, _) = run("play --bot hard", "1\n2\n4\n");
+    assert_eq!(status, 0);
+    assert!(output.contains("* The computer played 5 (centre).\n"));
+    assert!(output.contains(":) Winner is PLAYER O") && !output.contains("PLAYER O, Its"));
+}
+
+#[test]
+fn a_closed_output_pipe_is_no_error() {
+    for arguments in ["play", "show _________", "analyze _________", "man", "completions bash"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(PROGRAM);
+        let output =
+            command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(writer).output();
+        let output = output.unwrap();
+        // A process that another test is starting may hold the pipe open for a moment.
+        let is_quiet =
+            output.stderr.is_empty() || output.stderr.ends_with(b"before the game did\n");
+        assert!(is_quiet && output.status.code() <= Some(1), "{arguments}: {output:?}");
+    }
+}
+
+#[test]
+fn completions_and_the_manual_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(run(&format!("completions {shell}"), "").1.contains("turn-timeout"), "{shell}");
+    }
+    let manual = run("man", "").1;
+    for part in [".TH tictactoe 1", r"\-\-turn\-timeout", "TICTACTOE_MAX_PER_IP", r"\-\-blank"] {
+        assert!(manual.contains(part), "{part}");
+    }
+}

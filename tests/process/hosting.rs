@@ -1,0 +1,161 @@
+//! Signals, logs, metrics, and running out of descriptors.
+
+use std::{
+    net::TcpStream,
+    process::{Command, Stdio},
+};
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn logging(flags: &str) -> Server {
+    Server::spawn(Server::command("", flags).stderr(Stdio::piped()))
+}
+
+/// Two programs play `count` games in the `json` style as fast as they can.
+fn play_rematches(server: &Server, count: usize) {
+    let mut players = [server.connect(), server.connect()];
+    for _ in 0..count {
+        for (ply, position) in ["1", "4", "2", "5", "3"].into_iter().enumerate() {
+            let mark = ["X", "O"][ply % 2];
+            players[ply % 2].until(format!("\"turn\":\"{mark}\",\"you\":\"{mark}\""));
+            players[ply % 2].send(position);
+        }
+        for player in &mut players {
+            assert_eq!(player.next("end")["reason"], "line");
+            player.send("rematch");
+        }
+        players.swap(0, 1);
+    }
+}
+
+#[test]
+fn a_game_finishes_after_sigterm_while_a_new_server_takes_the_ports() {
+    let mut old = Server::start("");
+    let (mut x, mut o) = old.game("1425");
+    let mut waiting = old.waiting();
+    old.signal(Signal::SIGTERM);
+    assert!(waiting.rest().contains("stopping"));
+
+    let (game, metrics) = (old.addresses[0].to_string(), old.metrics_address().to_string());
+    let new = Server::spawn(
+        Command::new(PROGRAM)
+            .args(["--listen", &game, "--metrics", &metrics])
+            .stderr(Stdio::null()),
+    );
+    let _new_game = new.game("5");
+    assert_eq!(new.metric("connections"), 2);
+
+    x.send("3");
+    assert!(x.rest().contains(X_WINS) && o.rest().contains(X_WINS));
+    drop((x, o, waiting));
+    assert!(old.exit_status().success());
+}
+
+#[test]
+fn a_second_signal_ends_the_grace() {
+    let mut server = Server::start("--shutdown-grace 1h");
+    let (mut x, o) = server.game("51");
+    server.signal(Signal::SIGINT);
+    x.until("1h to finish");
+    server.signal(Signal::SIGINT);
+    assert!(x.rest().contains("cancel this game"));
+    drop((x, o));
+    assert!(server.exit_status().success());
+}
+
+#[test]
+fn a_program_plays_a_thousand_rematches_without_meeting_a_limit() {
+    let server = Server::start("--style json");
+    play_rematches(&server, 1000);
+    assert_eq!(server.metric("games_total{reason=\"line\"}"), 1000);
+}
+
+#[test]
+fn a_full_log_pipe_stalls_no_game_and_no_exit() {
+    // Nobody reads this log. It fills the pipe, and then the queue behind the pipe.
+    let mut server = logging("--style json");
+    play_rematches(&server, 10_000);
+    server.signal(Signal::SIGTERM);
+    assert!(server.exit_status().success());
+}
+
+#[test]
+fn a_finished_game_is_one_log_line_with_no_chat_and_no_room_name() {
+    let mut command = Server::command("", "--log-format json");
+    let server = Server::spawn(command.env("RUST_LOG", "trace").stderr(Stdio::piped()));
+    let mut x = server.waiting();
+    x.send("name Zoë\nroom secret-den\n1\n2\n3");
+    x.until("3 in all");
+    let mut o = server.connect();
+    o.send("room secret-den\nsay secret-chat\n4\n5");
+    o.until(X_WINS);
+    drop((x, o));
+
+    let log = server.stop_and_read_log();
+    assert!(!log.contains("secret"), "{log}");
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let [line] = &Vec::from_iter(lines.filter(|line| line["message"] == "game finished"))[..]
+    else {
+        panic!("{log}")
+    };
+    let fields = ["level", "x", "o", "moves", "result", "reason"].map(|field| &line[field]);
+    assert_eq!(json!(fields), json!(["INFO", "Zoë", "guest2", "14253", "X", "line"]));
+    assert!(line["duration_ms"].is_u64());
+}
+
+#[test]
+fn a_flood_of_refusals_is_one_log_line_and_a_counter() {
+    let server = logging("--max-per-ip 2");
+    let (mut x, mut o) = server.game("1425");
+    for _ in 0..100 {
+        assert!(server.connect().rest().contains("from your address"));
+    }
+    x.send("3");
+    o.until(X_WINS);
+    assert_eq!(server.metric("refusals_total{reason=\"per_ip\"}"), 100);
+    drop((x, o));
+    assert_eq!(server.stop_and_read_log().matches("per_ip").count(), 1);
+}
+
+#[test]
+fn health_and_metrics_are_served_and_bad_requests_spoil_nothing() {
+    let server = Server::start("");
+    let _silent = TcpStream::connect(server.metrics_address()).unwrap();
+    let mut garbage = Client::connect(server.metrics_address());
+    garbage.send("\x01 nonsense");
+    garbage.until("HTTP/1.1 400");
+    assert!(server.get("/").starts_with("HTTP/1.1 404"));
+    let health = server.get("/health");
+    assert!(health.starts_with("HTTP/1.1 200") && health.ends_with("\r\n\r\nok\n"), "{health}");
+    let _players = (server.game("5"), server.waiting());
+    assert_eq!((server.metric("connections"), server.metric("games_active")), (3, 1));
+}
+
+#[test]
+fn short_of_descriptors_visitors_are_told_that_the_server_is_full_and_play_goes_on() {
+    // The first stays within its descriptors. The second is told not to, and runs out.
+    for (flags, admitted) in [("", 34..35), ("--max-connections 0", 60..100)] {
+        let mut command = Server::command("-n 100", &format!("--max-per-ip 0 {flags}"));
+        let server = Server::spawn(command.stderr(Stdio::null()));
+        let (mut x, mut o) = server.game("1425");
+        let mut crowd: Vec<_> = (0..150).map(|_| server.connect()).collect();
+        let first_lines: Vec<_> = crowd.iter_mut().map(|client| client.until("\r\n")).collect();
+        let refused = first_lines.iter().filter(|line| line.contains("server is full")).count();
+        assert!(admitted.contains(&(150 - refused)), "{refused} refused");
+        x.send("3");
+        o.until(X_WINS);
+        drop(crowd);
+        eventually("the crowd has gone", || server.metric("connections") == 2);
+        server.waiting();
+    }
+}
+
+#[test]
+fn the_open_file_limit_is_raised_at_start() {
+    let server = Server::spawn(Server::command("-S -n 32", "--max-per-ip 0").stderr(Stdio::null()));
+    let _games: Vec<_> = (0..30).map(|_| server.game("")).collect();
+    assert_eq!(server.metric("connections"), 60);
+}

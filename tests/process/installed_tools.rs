@@ -1,0 +1,110 @@
+//! Tests that need other programs. `.ci/run` installs them and runs
+//! `cargo test installed_tools -- --ignored`.
+
+use std::process::Command;
+
+use rexpect::session::{PtySession, spawn_command};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Runs a shell script that must succeed, and returns its output.
+fn shell(script: &str, input: &str) -> String {
+    let mut command = assert_cmd::Command::new("sh");
+    let result =
+        command.args(["-ec", script]).write_stdin(input).timeout(PATIENCE).assert().success();
+    String::from_utf8(result.get_output().stdout.clone()).unwrap()
+}
+
+/// The first block of code in `language` on the scripting page, aimed at `server`.
+fn documented(language: &str, server: &Server) -> String {
+    let page = include_str!("../../docs/scripting.md");
+    let block =
+        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
+    assert_eq!(block.matches("3333").count(), 1);
+    block.replace("3333", &server.port().to_string())
+}
+
+fn telnet(server: &Server) -> PtySession {
+    let mut command = Command::new("inetutils-telnet");
+    command.args(["127.0.0.1", &server.port().to_string()]);
+    spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap()
+}
+
+#[test]
+#[ignore = "needs netcat-openbsd"]
+fn two_piped_netcats_finish_a_game() {
+    let server = Server::start("");
+    let nc = |moves| shell(&format!("nc.openbsd -N 127.0.0.1 {}", server.port()), moves);
+    std::thread::scope(|scope| {
+        let x = scope.spawn(|| nc("1\n2\n3\n"));
+        eventually("X has connected", || server.metric("connections") == 1);
+        assert!(nc("4\n5\n").contains(X_WINS));
+        assert!(x.join().unwrap().contains(X_WINS));
+    });
+}
+
+#[test]
+#[ignore = "needs inetutils-telnet"]
+fn two_telnets_finish_a_game_and_leave_with_ctrl_c_and_ctrl_d() {
+    let server = Server::start("");
+    let mut x = telnet(&server);
+    x.exp_string("Waiting for an opponent").unwrap();
+    let mut players = [x, telnet(&server)];
+    for (ply, position) in ["1", "4", "2", "5", "3"].into_iter().enumerate() {
+        players[ply % 2].exp_string(PROMPT).unwrap();
+        players[ply % 2].send_line(position).unwrap();
+    }
+    for (player, key) in players.iter_mut().zip(['c', 'd']) {
+        player.exp_string(X_WINS).unwrap();
+        player.exp_string("or quit.").unwrap();
+        player.send_control(key).unwrap();
+        player.exp_string("* Goodbye!").unwrap();
+        player.exp_string("Connection closed by foreign host").unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs promtool, from Debian's prometheus"]
+fn promtool_accepts_the_metrics_page() {
+    let server = Server::start("");
+    let _game = server.game("5");
+    let response = server.get("/metrics");
+    let page = response.split_once("\r\n\r\n").unwrap().1;
+    assert!(page.contains("\ntictactoe_games_active 1\n"));
+    shell("promtool check metrics", page);
+}
+
+#[test]
+#[ignore = "needs systemd-analyze"]
+fn systemd_accepts_the_service_unit() {
+    // The check looks for the program, which is not installed here.
+    let unit =
+        include_str!("../../docs/tictactoe.service").replace("/usr/local/bin/tictactoe", PROGRAM);
+    let path = format!("{}/tictactoe.service", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, unit).unwrap();
+    // An unknown setting is only a warning, so the output counts as well as the status.
+    let output = shell(&format!("systemd-analyze verify '{path}' 2>&1"), "");
+    assert!(!output.contains("tictactoe"), "{output}");
+}
+
+#[test]
+#[ignore = "needs netcat-openbsd"]
+fn the_documented_one_liner_plays_a_game() {
+    let server = Server::start("");
+    let output = shell(&documented("sh", &server), "");
+    assert!(output.contains(O_WINS) && output.contains("would have held the draw"), "{output}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn two_copies_of_the_documented_json_player_agree_on_their_game() {
+    let server = Server::start("");
+    let program = documented("python", &server);
+    let ends = std::thread::scope(|scope| {
+        let players = [(); 2].map(|()| scope.spawn(|| shell("python3 -", &program)));
+        players.map(|player| serde_json::from_str::<Value>(&player.join().unwrap()).unwrap())
+    });
+    assert_eq!(ends[0], ends[1]);
+    assert!(ends[0]["reason"] == "line" || ends[0]["reason"] == "draw", "{}", ends[0]);
+}

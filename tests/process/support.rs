@@ -1,0 +1,219 @@
+//! Starting the server and talking to it. Every wait is for output, and ends in failure at last.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::{Shutdown, SocketAddr, TcpStream},
+    process::{Child, Command, ExitStatus, Stdio},
+    time::{Duration, Instant},
+};
+
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use serde_json::Value;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
+pub const PROMPT: &str = "Choose one of the remaining positions? ";
+pub const X_WINS: &str = ":) Winner is PLAYER X";
+pub const O_WINS: &str = ":) Winner is PLAYER O";
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Server {
+    pub child: Child,
+    /// In the order printed: the game's, then the menu's.
+    pub addresses: Vec<SocketAddr>,
+    metrics: Option<SocketAddr>,
+}
+
+impl Server {
+    /// A server on a free port, with metrics and no log.
+    pub fn start(flags: &str) -> Server {
+        Server::spawn(Server::command("", flags).stderr(Stdio::null()))
+    }
+
+    /// `limits` are arguments for the shell's `ulimit`.
+    pub fn command(limits: &str, flags: &str) -> Command {
+        let mut command = Command::new("sh");
+        let script = format!("set -e; ulimit {limits} >/dev/null; exec \"$0\" \"$@\"");
+        command.args([
+            "-c",
+            &script,
+            PROGRAM,
+            "--listen",
+            "127.0.0.1:0",
+            "--metrics",
+            "127.0.0.1:0",
+        ]);
+        command.args(flags.split_whitespace()).env_remove("RUST_LOG");
+        command
+    }
+
+    pub fn spawn(command: &mut Command) -> Server {
+        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let mut server = Server { child, addresses: Vec::new(), metrics: None };
+        for line in stdout.lines().map(Result::unwrap) {
+            if let Some(address) = line.strip_prefix("listening on ") {
+                server.addresses.push(address.parse().unwrap());
+            } else if let Some(url) = line.strip_prefix("metrics on http://") {
+                server.metrics = url.trim_end_matches("/metrics").parse().ok();
+            } else if line.starts_with("To play") {
+                return server;
+            }
+        }
+        panic!("the server did not start");
+    }
+
+    pub fn port(&self) -> u16 {
+        self.addresses[0].port()
+    }
+
+    pub fn connect(&self) -> Client {
+        Client::connect(self.addresses[0])
+    }
+
+    /// A client that has been told that it is first in the queue.
+    pub fn waiting(&self) -> Client {
+        let mut client = self.connect();
+        client.until("Waiting for an opponent");
+        client
+    }
+
+    /// X and O after `moves`, in the classic style.
+    pub fn game(&self, moves: &str) -> (Client, Client) {
+        let mut players = [self.waiting(), self.connect()];
+        players[1].until("Waiting for X");
+        for (ply, position) in moves.chars().enumerate() {
+            players[ply % 2].until(PROMPT);
+            players[ply % 2].send(&position.to_string());
+        }
+        players[moves.len() % 2].until(PROMPT);
+        players.into()
+    }
+
+    pub fn metrics_address(&self) -> SocketAddr {
+        self.metrics.unwrap()
+    }
+
+    /// The whole response, head and body.
+    pub fn get(&self, path: &str) -> String {
+        let mut client = Client::connect(self.metrics_address());
+        client.write(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes());
+        client.rest()
+    }
+
+    /// The value of one series, named without its prefix.
+    pub fn metric(&self, series: &str) -> u64 {
+        let (page, name) = (self.get("/metrics"), format!("tictactoe_{series} "));
+        page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
+    pub fn exit_status(&mut self) -> ExitStatus {
+        eventually("the server exits", || self.child.try_wait().unwrap().is_some());
+        self.child.wait().unwrap()
+    }
+
+    /// Stops a server whose standard error is piped, and returns its log.
+    pub fn stop_and_read_log(mut self) -> String {
+        self.signal(Signal::SIGTERM);
+        let log = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
+        assert!(self.exit_status().success());
+        log
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Waits for something that sends no output when it happens.
+#[track_caller]
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+pub struct Client {
+    pub stream: TcpStream,
+    /// Everything received so far.
+    pub received: Vec<u8>,
+    /// How much of it the test has got past.
+    seen: usize,
+}
+
+impl Client {
+    pub fn connect(address: SocketAddr) -> Client {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_write_timeout(Some(PATIENCE)).unwrap();
+        Client { stream, received: Vec::new(), seen: 0 }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.stream.write_all(bytes).unwrap();
+    }
+
+    pub fn send(&mut self, lines: &str) {
+        self.write(format!("{lines}\n").as_bytes());
+    }
+
+    pub fn end_input(&mut self) {
+        self.stream.shutdown(Shutdown::Write).unwrap();
+    }
+
+    /// Closes with a reset in place of an orderly end.
+    pub fn reset(self) {
+        socket2::SockRef::from(&self.stream).set_linger(Some(Duration::ZERO)).unwrap();
+    }
+
+    /// Reads on up to and including `wanted`, and returns that stretch.
+    #[track_caller]
+    pub fn until(&mut self, wanted: impl AsRef<[u8]>) -> String {
+        let wanted = wanted.as_ref();
+        loop {
+            let unseen = &self.received[self.seen..];
+            if let Some(at) = unseen.windows(wanted.len()).position(|window| window == wanted) {
+                self.seen += at + wanted.len();
+                return String::from_utf8_lossy(&unseen[..at + wanted.len()]).into_owned();
+            }
+            let mut buffer = [0; 4096];
+            match self.stream.read(&mut buffer) {
+                Ok(count @ 1..) => self.received.extend(&buffer[..count]),
+                end => panic!(
+                    "{end:?} before {:?}, after:\n{}",
+                    String::from_utf8_lossy(wanted),
+                    String::from_utf8_lossy(unseen)
+                ),
+            }
+        }
+    }
+
+    /// Reads until the server closes in an orderly way.
+    #[track_caller]
+    pub fn rest(&mut self) -> String {
+        self.stream.read_to_end(&mut self.received).unwrap();
+        let from = std::mem::replace(&mut self.seen, self.received.len());
+        String::from_utf8_lossy(&self.received[from..]).into_owned()
+    }
+
+    /// The next object of this type in the `json` style.
+    #[track_caller]
+    pub fn next(&mut self, kind: &str) -> Value {
+        let start = format!("{{\"type\":\"{kind}\"");
+        self.until(&start);
+        serde_json::from_str(&(start + &self.until("\r\n"))).unwrap()
+    }
+}
