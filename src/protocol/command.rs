@@ -1,6 +1,6 @@
 //! Telling commands from moves.
 
-use super::{ChatText, Entry, GameNumber, Name, Refusal, RoomName, Style, board_text, trim};
+use super::{ChatText, Entry, GameNumber, Name, Refusal, RoomName, Style, Venue, board_text, trim};
 use crate::game::{Board, Level};
 
 /// What one line of input turned out to be.
@@ -41,6 +41,16 @@ pub enum Destination {
     Room(Option<RoomName>),
     Computer(Level),
     Watch(Option<GameNumber>),
+}
+
+impl Destination {
+    pub fn is(&self, venue: &Venue) -> bool {
+        match (self, venue) {
+            (Destination::Queue, Venue::Public) => true,
+            (Destination::Room(Some(wanted)), Venue::Room(room)) => wanted == room,
+            _ => false,
+        }
+    }
 }
 
 pub const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];

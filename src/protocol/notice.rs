@@ -23,6 +23,8 @@ pub enum Notice {
     Review(Game),
     Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, menu_port: Option<u16> },
+    StillWaiting,
+    AlreadyPlaying,
     RematchAsked,
     StillHere,
     // Typing ahead.
@@ -102,6 +104,8 @@ impl Notice {
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
+            StillWaiting => "You are waiting there already. Type bot to play the computer.".into(),
+            AlreadyPlaying => "You are in a public game already. Type board to see it.".into(),
             RematchAsked => {
                 "You asked for a rematch. It starts when your opponent asks too.".into()
             }

@@ -31,8 +31,7 @@ pub enum Refusal {
     GameOver,
     NoOpponent,
     AlreadyOffered,
-    AlreadyQueued,
-    AlreadyInPublicGame,
+
     AlreadyInRoom,
     NoHint,
     NothingToReview,
@@ -78,8 +77,7 @@ impl Refusal {
             GameOver => "The game is over. Type rematch for another.".into(),
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
-            AlreadyQueued => "You are in the queue. Wait, or type bot to play the computer.".into(),
-            AlreadyInPublicGame => "You are in a public game already. Type board to see it.".into(),
+
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NothingToReview => "There is no finished game to review. Type play or bot.".into(),

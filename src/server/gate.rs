@@ -16,6 +16,9 @@ use crate::{
 
 /// How many refused connections may be waited on at once, to close them gently.
 const MAX_LINGERING: usize = 32;
+/// How many rooms may hold both seats at once. No connection counts against those, so without
+/// a limit of their own they could be piled up without end.
+const MAX_DESERTED: usize = 1024;
 /// Descriptors for the standard streams, the runtime and the listeners.
 const OTHER_DESCRIPTORS: usize = 24;
 
@@ -30,6 +33,7 @@ pub struct Gate {
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
     lingering: Arc<Semaphore>,
+    deserted: Arc<Semaphore>,
     metrics: Arc<Metrics>,
 }
 
@@ -54,6 +58,7 @@ impl Gate {
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
+            deserted: Arc::new(Semaphore::new(MAX_DESERTED)),
             metrics,
         }
     }
@@ -76,9 +81,13 @@ impl Gate {
         Ok(Slot { id: counts.ever, address, gate: self.clone() })
     }
 
-    /// Leave to wait for a refused client to hang up, unless a crowd has it already.
+    /// Permission to wait for a refused client to hang up.
     pub fn permit_to_linger(&self) -> Option<OwnedSemaphorePermit> {
         self.lingering.clone().try_acquire_owned().ok()
+    }
+
+    pub fn permit_deserted_table(&self) -> Option<OwnedSemaphorePermit> {
+        self.deserted.clone().try_acquire_owned().ok()
     }
 }
 

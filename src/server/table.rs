@@ -9,7 +9,7 @@ use std::{panic::AssertUnwindSafe, pin::pin, sync::Arc};
 
 use futures::{FutureExt, StreamExt, channel::mpsc};
 use tokio::{
-    sync::broadcast,
+    sync::{OwnedSemaphorePermit, broadcast},
     time::{Instant, sleep_until},
 };
 
@@ -43,6 +43,8 @@ pub struct Table {
     is_rematch: bool,
     /// The spectators' feed, made when the first one comes.
     gallery: Option<broadcast::Sender<Event>>,
+    /// Held while both players are away.
+    deserted: Option<OwnedSemaphorePermit>,
     /// The player who moved on, and so closed the table.
     leaver: Option<(Box<Player>, Route)>,
     mail: mpsc::UnboundedReceiver<TableMail>,
@@ -72,6 +74,7 @@ impl Table {
             began: now,
             is_rematch: false,
             gallery: None,
+            deserted: None,
             leaver: None,
             mail,
             lobby,
@@ -156,13 +159,13 @@ impl Table {
     }
 
     fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
-        match (&destination, &self.venue) {
-            (Destination::Queue, Some(Venue::Public)) if self.rules.ending().is_none() => {
-                return Err(Refusal::AlreadyInPublicGame);
+        match self.venue.as_ref().filter(|venue| destination.is(venue)) {
+            Some(Venue::Public) if self.rules.ending().is_none() => {
+                // No error: a program cannot know that it was paired while its `play` was on the way.
+                self.seats[mark].send(Notice::AlreadyPlaying);
+                return Ok(());
             }
-            (Destination::Room(Some(wanted)), Some(Venue::Room(room))) if wanted == room => {
-                return Err(Refusal::AlreadyInRoom);
-            }
+            Some(Venue::Room(_)) => return Err(Refusal::AlreadyInRoom),
             _ if self.rules.is_under_way() => return Err(Refusal::GameUnderWay),
             _ if self.rules.is_stopping() => return Err(Refusal::Stopping),
             _ => {}
@@ -177,8 +180,13 @@ impl Table {
     }
 
     fn leave(&mut self, mark: Mark, goodbye: Goodbye) {
+        let mut may_return = goodbye.is_lost_connection();
+        if may_return && self.seats[mark.other()].is_empty() {
+            self.deserted = self.context.gate.permit_deserted_table();
+            may_return = self.deserted.is_some();
+        }
         // The leaver is still seated here, and so gets the ending too.
-        self.apply(|rules, now| match goodbye.is_lost_connection() {
+        self.apply(|rules, now| match may_return {
             true => rules.lose_connection(mark, now),
             false => rules.drop_out(mark, Cause::Left),
         });
@@ -209,6 +217,7 @@ impl Table {
     fn receive(&mut self, mut player: Box<Player>, room: Option<RoomName>) {
         let is_theirs = |mark| self.seats[mark].name() == *player.name();
         if let Some(mark) = room.and_then(|_| self.rules.retake_seat(is_theirs)) {
+            self.deserted = None;
             player.inherit_name(self.seats[mark].name());
             self.announce_return(mark, player);
         } else {

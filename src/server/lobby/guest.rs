@@ -6,7 +6,7 @@ use futures::StreamExt;
 
 use crate::{
     net::{Player, Request},
-    protocol::{Destination, Goodbye, Notice, Refusal, Venue},
+    protocol::{Goodbye, Notice, Refusal, Venue},
     server::{
         context::Context,
         messages::{Feed, Route},
@@ -80,23 +80,14 @@ impl Guest {
                 let _ = gallery.send(self.player.speak(text)?);
             }
             Request::Go(_) if is_stopping => return Err(Refusal::Stopping),
-            Request::Go(destination) => {
-                self.check_not_there(&destination)?;
-                return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?)));
-            }
+            Request::Go(destination) => match &self.place {
+                Place::Waiting { venue, .. } if destination.is(venue) => {
+                    self.player.send(Notice::StillWaiting)
+                }
+                _ => return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?))),
+            },
             Request::Leave(goodbye) => return Ok(Some(Exit::Out(goodbye))),
         }
         Ok(None)
-    }
-
-    fn check_not_there(&self, destination: &Destination) -> Result<(), Refusal> {
-        let Place::Waiting { venue, .. } = &self.place else { return Ok(()) };
-        match (destination, venue) {
-            (Destination::Queue, Venue::Public) => Err(Refusal::AlreadyQueued),
-            (Destination::Room(Some(wanted)), Venue::Room(room)) if wanted == room => {
-                Err(Refusal::AlreadyInRoom)
-            }
-            _ => Ok(()),
-        }
     }
 }

@@ -68,3 +68,14 @@ async fn offers_chat_and_goodbyes_are_objects_and_an_ending_comes_once() {
     ];
     assert_eq!(o.facts().await, expected);
 }
+
+#[tokio::test(start_paused = true)]
+async fn play_in_the_queue_or_a_public_game_does_nothing_and_is_no_error() {
+    let world = World::json();
+    let (x, _o) = world.game("51").await;
+    for mut player in [x, world.connect().await] {
+        player.read().await;
+        player.send("play").await;
+        assert!(matches!(&player.objects().await[..], [only] if only["type"] == "notice"));
+    }
+}

@@ -19,7 +19,7 @@ async fn a_made_up_name_comes_with_an_invitation_that_works() {
     let mut host = world.menu("room").await;
     let invitation = host.sees(&["connect to port 3334"]).await;
     let command = invitation.lines().last().unwrap().trim_start_matches(['*', ' ']);
-    host.is_told(command, &["in that room already"]).await;
+    host.is_told(command, &["waiting there already"]).await;
     world.menu(command).await.sees(&["you are O"]).await;
 }
 
@@ -114,4 +114,17 @@ async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
         drop(x);
         o.sees(&[O_WINS]).await;
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn both_players_may_lose_their_connections_but_only_in_so_many_rooms_at_once() {
+    let world = World::new();
+    for room in 0..1025 {
+        let lines = |position| format!("room {room}\n{position}");
+        drop((world.menu(&lines(5)).await, world.menu(&lines(1)).await));
+    }
+    settle().await;
+    assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 1024));
+    world.menu("room 1024").await.sees(&["This room is new"]).await;
+    world.menu("room 1023").await.sees(&["| O | 2 | 3 |"]).await;
 }
