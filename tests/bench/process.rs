@@ -1,0 +1,98 @@
+//! The processes that the benchmark starts, and what the kernel knows of their cost.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+};
+
+use crate::load::{self, Plan, Round};
+
+/// A child process that ends when this is dropped.
+pub struct Helper(Child);
+
+impl Helper {
+    /// Starts `command`, and returns what it printed before the line that starts with `ready`.
+    fn start(command: &mut Command, ready: &str) -> (Helper, Vec<String>) {
+        let mut helper =
+            Helper(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+        let mut printed = Vec::new();
+        for line in BufReader::new(helper.0.stdout.take().unwrap()).lines().map(Result::unwrap) {
+            if line.starts_with(ready) {
+                return (helper, printed);
+            }
+            printed.push(line);
+        }
+        panic!("{command:?} failed");
+    }
+
+    /// Keeps `count` connections in `games` or `rooms`, with an open-file limit of its own.
+    pub fn holding(what: &str, port: u16, count: usize) -> Helper {
+        Helper::start(ourselves().args([what, &port.to_string(), &count.to_string()]), "ready").0
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn ourselves() -> Command {
+    Command::new(std::env::current_exe().unwrap())
+}
+
+pub struct Server {
+    process: Helper,
+    pub port: u16,
+    pub menu_port: u16,
+}
+
+impl Server {
+    /// With every feature on and default logging. The clock outlasts the benchmark, but runs.
+    pub fn real() -> Server {
+        let flags = "--listen 127.0.0.1:0 --menu-port 0 --max-per-ip 0 --turn-timeout 20m";
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+        Server::start(command.args(flags.split(' ')).env_remove("RUST_LOG").stderr(Stdio::null()))
+    }
+
+    pub fn floor() -> Server {
+        Server::start(ourselves().arg("floor"))
+    }
+
+    fn start(command: &mut Command) -> Server {
+        let (process, printed) = Helper::start(command, "To play");
+        let port = |line: &String| line.strip_prefix("listening on 127.0.0.1:")?.parse().ok();
+        let ports: Vec<u16> = printed.iter().filter_map(port).collect();
+        Server { process, port: ports[0], menu_port: ports[ports.len() - 1] }
+    }
+
+    /// The round, and the server's CPU time per game in microseconds.
+    pub fn play(&self, plan: Plan) -> (Round, f64) {
+        let (round, cpu) = self.cpu_us_during(|| load::play(self.port, plan));
+        let per_game = cpu / round.games as f64;
+        (round, per_game)
+    }
+
+    /// User and system time of all threads. `stat` would count only in steps of 10 ms.
+    pub fn cpu_us_during<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
+        let nanoseconds = || -> usize {
+            let threads = fs::read_dir(format!("/proc/{}/task", self.process.0.id())).unwrap();
+            let read = |thread: fs::DirEntry| fs::read_to_string(thread.path().join("schedstat"));
+            threads.map(|thread| first_number(&read(thread.unwrap()).unwrap())).sum()
+        };
+        let before = nanoseconds();
+        (work(), (nanoseconds() - before) as f64 / 1e3)
+    }
+
+    /// Anonymous memory: neither the program's code nor the kernel's socket buffers.
+    pub fn resident_bytes(&self) -> usize {
+        let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.process.0.id()));
+        1024 * first_number(rollup.unwrap().split_once("Anonymous:").unwrap().1)
+    }
+}
+
+fn first_number(text: &str) -> usize {
+    text.split_whitespace().next().unwrap().parse().unwrap()
+}
