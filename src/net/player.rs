@@ -55,8 +55,8 @@ pub struct Player {
     connection: Connection,
     screen: Screen,
     activity: Activity,
-    /// The latest game that was not cancelled, for `board` and `review`.
-    finished: Option<(View, Option<Mark>, Ending)>,
+    /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
+    finished: Option<Box<Finished>>,
     ahead: TypeAhead,
     input_ended: bool,
     muted: bool,
@@ -66,6 +66,14 @@ pub struct Player {
     /// Runs only outside games, and is dropped to start it afresh.
     idle_timer: Option<Pin<Box<Sleep>>>,
     pass: Box<dyn Pass>,
+}
+
+/// What `board` and `review` show after a game.
+#[derive(Clone)]
+struct Finished {
+    view: View,
+    you: Option<Mark>,
+    ending: Ending,
 }
 
 enum Activity {
@@ -145,7 +153,7 @@ impl Player {
             self.rest();
         }
         if !was_cancelled {
-            self.finished = Some((view, self.screen.viewer.you, ending));
+            self.finished = Some(Box::new(Finished { view, you: self.screen.viewer.you, ending }));
         }
     }
 

@@ -107,7 +107,9 @@ impl AsyncRead for Socket {
         if read.is_pending() {
             return self.poll_second_look(cx, buf);
         }
-        self.plan_second_look();
+        if !buf.filled().is_empty() {
+            self.plan_second_look();
+        }
         read
     }
 }

@@ -3,7 +3,7 @@
 
 use tokio::time::Instant;
 
-use super::{Activity, Player, Request};
+use super::{Activity, Finished, Player, Request};
 use crate::{
     game::Board,
     net::telnet::Input,
@@ -144,17 +144,23 @@ impl Player {
     }
 
     fn show_board(&mut self) -> Result<(), Refusal> {
-        let event = match (&self.activity, &self.finished) {
-            (Activity::InGame(view), _) => Event::Position(view.clone()),
-            (Activity::Waiting(venue), _) => Event::Waiting(venue.clone()),
-            (_, Some((view, you, ending))) => {
-                self.screen.viewer.you = *you;
-                Event::Recap(view.clone(), *ending)
+        let event = match &self.activity {
+            Activity::InGame(view) => Event::Position(view.clone()),
+            Activity::Waiting(venue) => Event::Waiting(venue.clone()),
+            Activity::Idle | Activity::AwaitingRematch => {
+                let Finished { view, ending, .. } = self.look_back().ok_or(Refusal::NoGame)?;
+                Event::Recap(view, ending)
             }
-            (_, None) => return Err(Refusal::NoGame),
         };
         self.send(event);
         Ok(())
+    }
+
+    /// The latest finished game, with the screen set to the side that the player had in it.
+    fn look_back(&mut self) -> Option<Finished> {
+        let finished = self.finished.as_deref()?.clone();
+        self.screen.viewer.you = finished.you;
+        Some(finished)
     }
 
     fn show_running_game(&mut self) {
@@ -192,9 +198,8 @@ impl Player {
         if matches!(self.activity, Activity::InGame(_)) {
             return Err(Refusal::GameRunning);
         }
-        let (view, you, _) = self.finished.as_ref().ok_or(Refusal::NothingToReview)?;
-        self.screen.viewer.you = *you;
-        self.send(Notice::Review(view.game));
+        let finished = self.look_back().ok_or(Refusal::NothingToReview)?;
+        self.send(Notice::Review(finished.view.game));
         Ok(())
     }
 }
