@@ -3,7 +3,11 @@
 use std::{fs::File, io, net::IpAddr, sync::Arc, time::Duration};
 
 use futures::FutureExt;
-use tokio::{net::TcpListener, task::coop::unconstrained, time::sleep};
+use tokio::{
+    net::TcpListener,
+    task::{coop::unconstrained, yield_now},
+    time::sleep,
+};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, warn};
 
@@ -18,6 +22,8 @@ use crate::{
 
 /// How long to rest after an error that trying again at once would only repeat.
 pub const ERROR_PAUSE: Duration = Duration::from_millis(50);
+/// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
+const ACCEPTS_PER_TURN: usize = 16;
 /// How many visitors who were still in the backlog are told that the server is stopping.
 const LAST_VISITORS: usize = 1024;
 
@@ -50,7 +56,10 @@ impl Door {
         let reserve = || File::open("/dev/null").ok();
         let mut spare = reserve();
         let mut warned = false;
-        loop {
+        for round in (0..ACCEPTS_PER_TURN).cycle() {
+            if round == 0 {
+                yield_now().await;
+            }
             match listener.accept().await {
                 Ok((stream, peer)) => self.admit(Connection::new(Socket::new(stream)), peer.ip()),
                 Err(error) if concerns_one_visitor(&error) => {}
