@@ -1,0 +1,55 @@
+//! Any text is a command, a move, a board or a refusal, and whatever of it comes back on a screen
+//! is a harmless notice or valid JSON.
+
+#![no_main]
+
+#[path = "../../src/game/mod.rs"]
+mod game;
+#[path = "../../src/protocol/mod.rs"]
+mod protocol;
+
+use game::{Board, Cell, Mark};
+use protocol::{Command, Destination, Entry, Event, Line, Name, Notice, Screen, Style, board_text};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let text = String::from_utf8_lossy(data);
+    if let Ok(board) = board_text::parse(&text) {
+        assert_eq!(board_text::parse(&board_text::format(board)), Ok(board));
+    }
+    let board = Board::default().with(Cell::ALL[4], Mark::X);
+    for style in Style::ALL {
+        assert_ne!(Entry::parse(&text).cell(style, board), Ok(Cell::ALL[4]));
+    }
+    let event = match Line::parse(&text) {
+        Line::Command(Err(refusal)) => refusal.into(),
+        Line::Command(Ok(Command::Analyze(board))) => Notice::Analysis(board).into(),
+        Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
+        Line::Command(Ok(Command::Say(text))) => {
+            Event::Chat { speaker: 1, from: Name::Guest(1), text }
+        }
+        Line::Command(Ok(Command::Go(Destination::Room(Some(room))))) => {
+            Notice::OfferRoom(room).into()
+        }
+        // The network and the console must agree on what a move is.
+        Line::Move(entry) => return assert_eq!(entry, Entry::parse(&text)),
+        Line::Command(Ok(_)) | Line::Mistyped | Line::Empty => {
+            return assert_eq!(Entry::parse(&text), Entry::Junk);
+        }
+    };
+    for style in Style::ALL {
+        let mut output = Vec::new();
+        Screen::new(style).show(&event, &mut output);
+        let lines: Vec<_> =
+            std::str::from_utf8(&output).unwrap().split_terminator("\r\n").collect();
+        assert!(lines.len() == 1 || matches!(event, Event::Notice(Notice::Analysis(_))));
+        for line in lines {
+            assert!(
+                !line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}'))
+            );
+            match style {
+                Style::Json => drop(serde_json::from_str::<serde_json::Value>(line).unwrap()),
+                Style::Classic | Style::Grid => assert!(line.starts_with("* ")),
+            }
+        }
+    }
+});

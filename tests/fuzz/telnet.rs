@@ -1,0 +1,36 @@
+//! Any bytes give the same clean, bounded lines, wherever they are cut.
+
+#![no_main]
+
+#[path = "../../src/net/telnet.rs"]
+mod codec;
+#[path = "../../src/game/mod.rs"]
+mod game;
+#[path = "../../src/protocol/mod.rs"]
+mod protocol;
+
+use bytes::BytesMut;
+use codec::{Input, TelnetCodec};
+use tokio_util::codec::Decoder;
+
+fn decode(bytes: &[u8], read_size: usize) -> Vec<Input> {
+    let (mut codec, mut buffer, mut inputs) = (TelnetCodec::default(), BytesMut::new(), Vec::new());
+    for read in bytes.chunks(read_size) {
+        buffer.extend_from_slice(read);
+        inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
+        assert!(buffer.is_empty());
+    }
+    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap()));
+    inputs
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((&read_size, bytes)) = data.split_first() else { return };
+    let whole = decode(bytes, usize::MAX);
+    assert_eq!(decode(bytes, usize::from(read_size) + 1), whole);
+    for input in whole {
+        if let Input::Line(line) = input {
+            assert!(line.chars().count() <= protocol::MAX_LINE && !line.contains(char::is_control));
+        }
+    }
+});
