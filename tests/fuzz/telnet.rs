@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../src/net/telnet.rs"]
+#[path = "../../src/net/telnet/mod.rs"]
 mod codec;
 #[path = "../../src/game/mod.rs"]
 mod game;
