@@ -34,7 +34,8 @@ pub fn run(options: &Serve) -> ExitCode {
 
 /// `Err` is a failure to start. Later ones go to the log.
 async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
-    let open_files = rlimit::increase_nofile_limit(u64::MAX)?;
+    let open_files =
+        rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())?;
     let signals = stop_signals()?;
     let listeners = bind(options)?;
     let menu_port = addresses(&listeners.menu)?.first().map(SocketAddr::port);

@@ -52,7 +52,6 @@ pub enum Route {
 
 /// A spectator's line to a table.
 pub struct Feed {
-    pub table: TableId,
     pub events: BroadcastStream<Event>,
     /// For chat among the spectators. It is weak, so that the feed ends with the table.
     pub gallery: broadcast::WeakSender<Event>,

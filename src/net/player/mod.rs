@@ -144,6 +144,17 @@ impl Player {
         }
     }
 
+    /// Sends an event from a feed that may have skipped some. Each one carries the whole game, so
+    /// only a missed start has to be made up for.
+    pub fn send_to_spectator(&mut self, event: Event) {
+        if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
+            && !matches!(&self.activity, Activity::InGame(seen) if seen.number == view.number)
+        {
+            self.send(Event::Start { view: view.clone(), you: None });
+        }
+        self.send(event);
+    }
+
     fn game_ended(&mut self, view: View, ending: Ending) {
         let was_cancelled = matches!(ending, Ending::Cancelled(..));
         if was_cancelled && (!self.ahead.is_empty() || self.connection.has_unread()) {

@@ -43,8 +43,8 @@ impl Guest {
             && let Poll::Ready(event) = feed.events.poll_next_unpin(cx)
         {
             match event {
-                Some(Ok(event)) => self.player.send(event),
-                Some(Err(_lagged)) => return Poll::Ready(Exit::To(Route::Visit(feed.table))),
+                Some(Ok(event)) => self.player.send_to_spectator(event),
+                Some(Err(_lagged)) => {}
                 None if is_stopping => return Poll::Ready(Exit::Out(Goodbye::Stopping)),
                 None => {
                     self.player.send(Notice::PlayersLeft);

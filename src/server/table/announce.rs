@@ -10,8 +10,8 @@ use crate::{
     server::{messages::Feed, record, rules::Change},
 };
 
-/// How many events a spectator may fall behind before starting again from a fresh look.
-const FEED_LENGTH: usize = 32;
+/// A spectator who falls further behind than this skips the oldest events.
+const FEED_LENGTH: usize = 64;
 
 impl Table {
     pub(super) fn announce(&mut self, change: Change) {
@@ -77,7 +77,6 @@ impl Table {
 
     pub(super) fn announce_return(&mut self, mark: Mark, player: Box<Player>) {
         self.seats[mark] = Seat::Person(player);
-
         let (view, name) = (self.view(), self.seats[mark].name());
         self.tell_others(mark, Event::Renamed(view.clone()));
         self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
@@ -102,7 +101,7 @@ impl Table {
             Some(_) => spectator.send(Notice::BetweenGames),
         }
         let gallery = self.gallery.get_or_insert_with(|| broadcast::Sender::new(FEED_LENGTH));
-        Feed { table: self.id, events: gallery.subscribe().into(), gallery: gallery.downgrade() }
+        Feed { events: gallery.subscribe().into(), gallery: gallery.downgrade() }
     }
 
     fn list(&self) {

@@ -28,7 +28,7 @@ use crate::{
     },
 };
 
-/// This channel takes a tenth of the memory of tokio's, and most tables never get any mail.
+/// Tokio's channel sets aside room for 32 messages, and most tables never get one.
 pub type TableMailbox = mpsc::UnboundedSender<TableMail>;
 
 pub struct Table {
@@ -36,7 +36,6 @@ pub struct Table {
     /// `None` against the computer.
     venue: Option<Venue>,
     seats: ByMark<Seat>,
-
     rules: Rules,
     number: GameNumber,
     began: Instant,
@@ -67,7 +66,6 @@ impl Table {
         let table = Box::new(Table {
             id,
             venue,
-
             seats,
             rules: Rules::new(config.turn_timeout, seat_grace, now),
             number: 0,
@@ -161,7 +159,7 @@ impl Table {
     fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
         match self.venue.as_ref().filter(|venue| destination.is(venue)) {
             Some(Venue::Public) if self.rules.ending().is_none() => {
-                // No error: a program cannot know that it was paired while its `play` was on the way.
+                // No error: a program may have been paired while its `play` was on the way.
                 self.seats[mark].send(Notice::AlreadyPlaying);
                 return Ok(());
             }

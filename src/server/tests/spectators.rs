@@ -80,14 +80,16 @@ async fn a_spectator_who_has_stopped_sending_sees_the_game_out() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_spectator_who_falls_behind_starts_again_from_the_game_as_it_stands() {
-    let world = World::new();
-    let (mut x, mut o) = world.game("51").await;
+async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
+    let world = World::json();
+    let (mut x, mut o) = world.game("1425").await;
     let mut spectator = world.menu("watch").await;
+    x.send("3\nrematch").await;
     spectator.read().await;
-    o.write(&b"name Bob\n".repeat(100));
-    x.send("9").await;
-    spectator.sees(&["guest1 is X and Bob is O", "| 7 | 8 | X |"]).await;
-    o.send("2").await;
-    spectator.sees(&["Bob (O) played 2"]).await;
+    // All of this happens before the lobby next runs, and is more than the feed holds.
+    o.write(format!("rematch\n5\n{}quit\n", "name Bob\n".repeat(100)).as_bytes());
+    let facts = spectator.facts().await;
+    let (first, last) = (&facts[0], &facts[facts.len() - 1]);
+    assert_eq!(*first, json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1"}));
+    assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
 }
