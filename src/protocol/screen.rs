@@ -2,15 +2,25 @@
 
 use super::{Event, Page, Style, Viewer, json, narration};
 
+/// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
+const FREE_ROWS: usize = 13;
+const COLUMNS: usize = 80;
+
 pub struct Screen {
     pub viewer: Viewer,
     /// The cursor stands after a prompt that has not been answered.
     at_prompt: bool,
+    /// Roughly how far the latest board has scrolled up.
+    rows_since_board: usize,
 }
 
 impl Screen {
     pub fn new(style: Style) -> Screen {
-        Screen { viewer: Viewer { style, ..Viewer::default() }, at_prompt: false }
+        Screen {
+            viewer: Viewer { style, ..Viewer::default() },
+            at_prompt: false,
+            rows_since_board: 0,
+        }
     }
 
     pub fn show(&mut self, event: &Event, out: &mut Vec<u8>) {
@@ -20,6 +30,7 @@ impl Screen {
             Event::Renamed(_) => return,
             _ => {}
         }
+        let from = out.len();
         let mut page = Page::for_network(out, self.viewer);
         if std::mem::take(&mut self.at_prompt) {
             page.line("");
@@ -28,6 +39,14 @@ impl Screen {
             Style::Classic | Style::Grid => narration::write(&mut page, event),
             Style::Json => json::write(&mut page, event),
         }
+        self.rows_since_board = match event {
+            Event::Start { .. } | Event::Moved(_) | Event::Position(_) | Event::End(..) => 0,
+            _ => self.rows_since_board.saturating_add(rows(&out[from..])),
+        };
+    }
+
+    pub fn board_is_out_of_view(&self) -> bool {
+        self.viewer.style != Style::Json && self.rows_since_board > FREE_ROWS
     }
 
     /// Shows the prompt, unless the cursor stands after it already.
@@ -41,6 +60,7 @@ impl Screen {
     /// A line has come. The client has echoed its Enter, so the answer needs no new line.
     pub fn line_typed(&mut self) {
         self.at_prompt = false;
+        self.rows_since_board = self.rows_since_board.saturating_add(1);
     }
 
     pub fn set_style(&mut self, style: Style, out: &mut Vec<u8>) {
@@ -50,4 +70,9 @@ impl Screen {
         }
         self.viewer.style = style;
     }
+}
+
+fn rows(text: &[u8]) -> usize {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.map(|line| line.trim_ascii_end().len().div_ceil(COLUMNS).max(1)).sum()
 }

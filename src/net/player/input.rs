@@ -163,7 +163,7 @@ impl Player {
         Some(finished)
     }
 
-    fn show_running_game(&mut self) {
+    pub(super) fn show_running_game(&mut self) {
         if let Activity::InGame(view) = &self.activity {
             self.send(Event::Position(view.clone()));
         }

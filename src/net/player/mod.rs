@@ -140,6 +140,8 @@ impl Player {
             }
             Event::End(view, ending) => self.game_ended(view, ending),
             Event::Notice(Notice::RematchAsked) => self.activity = Activity::AwaitingRematch,
+            // Only chat does this: a game of moves alone must show each board exactly once.
+            Event::Chat { .. } if self.screen.board_is_out_of_view() => self.show_running_game(),
             _ => {}
         }
     }

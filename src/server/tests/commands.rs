@@ -120,3 +120,22 @@ async fn telnet_options_are_refused_without_disturbing_the_prompt() {
     x.write(b"\xff\xf6");
     assert_eq!(x.read().await, format!("\r\n* Yes, the server is here.\r\n{PROMPT}"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn chat_never_pushes_the_board_off_an_80_by_24_screen() {
+    for message in ["hi".to_owned(), "x".repeat(200)] {
+        let (mut x, mut o) = World::new().game("").await;
+        let mut screen = x.ask("board").await;
+        for _ in 0..20 {
+            o.send(&format!("say {message}")).await;
+            screen += &x.read().await;
+            let below = &screen[screen.rfind("Tic-Tac-Toe board:").unwrap()..];
+            assert!(
+                below.lines().map(|line| line.len().div_ceil(80)).sum::<usize>() <= 24,
+                "{below}"
+            );
+            wait(3).await;
+        }
+        assert!(screen.matches("Tic-Tac-Toe board:").count() <= 6, "{screen}");
+    }
+}
