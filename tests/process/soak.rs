@@ -134,11 +134,12 @@ impl Soak {
                 let _ = stream.shutdown(Shutdown::Write);
                 pause(5);
             }
-            // Asks for more output than any buffer takes, and reads none of it.
+            // Reads nothing, and now and then asks for more than every buffer takes. The moves earn
+            // back the other lines, so that it is not closed as a flood first.
             2 => {
-                let _ = socket2::SockRef::from(&*stream).set_recv_buffer_size(1024);
-                let _ = stream.write_all(format!("style json\n{}", "?\n".repeat(195)).as_bytes());
-                pause(20);
+                let (games, millis) = if rng.u8(..20) == 0 { (200, 200) } else { (2, 20) };
+                let _ = stream.write_all(&b"bot hard\n1\n2\n4\n?\n?\n".repeat(games));
+                pause(millis);
             }
             3 => {
                 for byte in b"\xff\xfd\x01say hi\r\n9\r\n" {
@@ -166,8 +167,11 @@ impl Soak {
         }
     }
 
+    /// Counts sockets only: the server opens its spare descriptors after it has said that it is ready.
     fn descriptors(&self) -> usize {
-        fs::read_dir(format!("/proc/{}/fd", self.server.child.id())).unwrap().count()
+        let open = fs::read_dir(format!("/proc/{}/fd", self.server.child.id())).unwrap();
+        let targets = open.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
+        targets.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
     }
 
     fn resident_kib(&self) -> u64 {
