@@ -3,7 +3,7 @@
 use super::{Event, Page, Style, Viewer, json, narration};
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
-const FREE_ROWS: usize = 13;
+const FREE_ROWS: u8 = 13;
 const COLUMNS: usize = 80;
 
 pub struct Screen {
@@ -11,7 +11,7 @@ pub struct Screen {
     /// The cursor stands after a prompt that has not been answered.
     at_prompt: bool,
     /// Roughly how far the latest board has scrolled up.
-    rows_since_board: usize,
+    rows_since_board: u8,
 }
 
 impl Screen {
@@ -72,7 +72,8 @@ impl Screen {
     }
 }
 
-fn rows(text: &[u8]) -> usize {
+fn rows(text: &[u8]) -> u8 {
     let lines = text.split_inclusive(|&byte| byte == b'\n');
-    lines.map(|line| line.trim_ascii_end().len().div_ceil(COLUMNS).max(1)).sum()
+    let rows = lines.map(|line| line.trim_ascii_end().len().div_ceil(COLUMNS).max(1));
+    rows.sum::<usize>().try_into().unwrap_or(u8::MAX)
 }

@@ -135,6 +135,9 @@ impl Player {
         match event {
             Event::Waiting(venue) => self.activity = Activity::Waiting(venue),
             Event::Start { view, .. } | Event::Moved(view) | Event::Renamed(view) => {
+                if view.game.both_have_moved() {
+                    self.ahead.forget_taken();
+                }
                 self.activity = Activity::InGame(view);
                 self.idle_timer = None;
             }
