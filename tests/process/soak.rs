@@ -1,4 +1,4 @@
-//! Honest games among clients that misbehave, against a server with a cap on its memory. Linux only.
+//! Honest games among clients that misbehave, with a cap on the server's memory. Linux only.
 //!
 //! `SOAK_CONNECTIONS` and `SOAK_SEED` set the length of the run and its choices.
 
@@ -167,7 +167,7 @@ impl Soak {
         }
     }
 
-    /// Counts sockets only: the server opens its spare descriptors after it has said that it is ready.
+    /// Counts sockets only: the server opens its spare descriptors after it says that it is ready.
     fn descriptors(&self) -> usize {
         let open = fs::read_dir(format!("/proc/{}/fd", self.server.child.id())).unwrap();
         let targets = open.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());

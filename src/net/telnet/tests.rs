@@ -109,6 +109,12 @@ fn at_most_64_kib_may_come_without_a_line_end() {
     assert_eq!(decode([&b"\xff\xfa"[..], &[b'\n'; 65_535]]), [Endless]);
 }
 
+/// Half of the bytes are ones that change the codec's state.
+fn noise() -> impl Strategy<Value = Vec<u8>> {
+    let special = prop::sample::select(&b"\xff\xff\xfa\xf0\xfd\xec\r\n\0\x1b[\x7f5"[..]);
+    prop::collection::vec(prop_oneof![any::<u8>(), special], 0..80)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -117,14 +123,11 @@ proptest! {
     })]
 
     #[test]
-    fn any_input_gives_the_same_clean_lines_wherever_it_is_cut(
-        bytes in prop::collection::vec(
-            prop_oneof![any::<u8>(), prop::sample::select(&b"\xff\xff\xfa\xf0\xfd\xec\r\n\0\x1b[\x7f5"[..])],
-            0..80,
-        ),
-    ) {
+    fn any_input_gives_the_same_clean_lines_wherever_it_is_cut(bytes in noise()) {
         let whole = decode([&bytes[..]]);
         check(&bytes, &whole);
-        prop_assert!(!whole.iter().any(|input| matches!(input, Line(text) if text.contains(char::is_control))));
+        for input in whole {
+            prop_assert!(!matches!(input, Line(text) if text.contains(char::is_control)));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Random commands, moves, disconnects and clock ticks from several clients at once.
 //!
-//! The clients speak `json`, and everything is checked from what they are told and from the metrics.
+//! The clients speak `json`. All is checked from what they are told, and from the metrics.
 
 use std::{
     cell::Cell,
@@ -143,6 +143,7 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
     }
 }
 
+#[tokio::main(flavor = "current_thread", start_paused = true)]
 async fn run(actions: Vec<Action>) {
     let mut world = World::json();
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
@@ -212,8 +213,7 @@ proptest! {
     ) {
         fastrand::seed(1);
         let panics_before = panics();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-        runtime.unwrap().block_on(run(actions));
+        run(actions);
         prop_assert_eq!(panics(), panics_before);
     }
 }
