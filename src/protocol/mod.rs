@@ -37,6 +37,9 @@ pub const MAX_QUEUED: usize = 32;
 pub const CHAT_LINES: usize = 5;
 pub const CHAT_WINDOW: std::time::Duration = std::time::Duration::from_secs(10);
 
+/// The width of the terminal that the text is laid out for.
+const COLUMNS: usize = 80;
+
 /// Windows editors put this at the start of a file.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

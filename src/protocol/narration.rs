@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Cause, Ending, Event, Name, Page, Style, Venue, View, Viewer, page::letter};
+use super::{
+    COLUMNS, Cause, ChatText, Ending, Event, Name, Page, Style, Venue, View, Viewer, page::letter,
+};
 use crate::game::{Cell, Mark, Outcome};
 
 pub fn write(page: &mut Page, event: &Event) {
@@ -32,12 +34,21 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::RematchOffer { from } => {
             page.star().value(from).line(" would like another game. Type rematch to accept.");
         }
-        Event::Chat { from, text, .. } => {
-            page.star().text("<").value(from).text("> ").line(text.as_str());
-        }
+        Event::Chat { from, text, .. } => chat(page, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
         Event::Refused(refusal) => page.notices(&refusal.text()),
         Event::Bye(goodbye) => page.notices(goodbye.text()),
+    }
+}
+
+/// A terminal wraps a long line, and the speaker can choose words that pass for the server's own at
+/// the start of the next row. So the server says where such a line ends.
+fn chat(page: &mut Page, from: &Name, text: &ChatText) {
+    let line = format!("* <{from}> {}", text.as_str());
+    page.line(&line);
+    // Terminals disagree on widths, but no character has more columns than bytes.
+    if line.len() > COLUMNS {
+        page.star().text("(End of chat from ").value(from).line(".)");
     }
 }
 

@@ -1,10 +1,9 @@
 //! One connection's screen: each event in its viewer's style, and the prompt kept in its place.
 
-use super::{Event, Page, Style, Viewer, json, narration};
+use super::{COLUMNS, Event, Page, Style, Viewer, json, narration};
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
 const FREE_ROWS: u8 = 13;
-const COLUMNS: usize = 80;
 
 pub struct Screen {
     pub viewer: Viewer,

@@ -113,6 +113,21 @@ async fn names_and_chat_cannot_forge_anything_on_another_screen() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn chat_that_a_terminal_may_wrap_is_marked_where_it_ends() {
+    let (mut x, mut o) = World::new().game("5").await;
+    o.send("name Ann").await;
+    let full_row = "a".repeat(80 - "* <Ann> ".len());
+    o.send(&format!("say {full_row}")).await;
+    assert_eq!(x.read().await, format!("* <Ann> {full_row}\r\n"));
+
+    let wide_row = "山".repeat(full_row.len() / 2);
+    for text in [format!("{full_row}*"), format!("{wide_row}* O resigned.")] {
+        o.send(&format!("say {text}")).await;
+        assert_eq!(x.read().await, format!("* <Ann> {text}\r\n* (End of chat from Ann.)\r\n"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn telnet_options_are_refused_without_disturbing_the_prompt() {
     let (mut x, _o) = World::new().game("").await;
     x.write(b"\xff\xfd\x03");
@@ -123,7 +138,8 @@ async fn telnet_options_are_refused_without_disturbing_the_prompt() {
 
 #[tokio::test(start_paused = true)]
 async fn chat_never_pushes_the_board_off_an_80_by_24_screen() {
-    for message in ["hi".to_owned(), "x".repeat(200)] {
+    // With the prompt these take 2 and 5 rows, so every 7th and every 3rd overflows the free 13.
+    for (message, redraws) in [("hi".to_owned(), 20 / 7), ("x".repeat(200), 20 / 3)] {
         let (mut x, mut o) = World::new().game("").await;
         let mut screen = x.ask("board").await;
         for _ in 0..20 {
@@ -136,6 +152,6 @@ async fn chat_never_pushes_the_board_off_an_80_by_24_screen() {
             );
             wait(3).await;
         }
-        assert!(screen.matches("Tic-Tac-Toe board:").count() <= 6, "{screen}");
+        assert_eq!(screen.matches("Tic-Tac-Toe board:").count(), 1 + redraws, "{screen}");
     }
 }

@@ -144,7 +144,8 @@ async fn chat_has_200_characters() {
         let (mut x, mut o) = world.room_game("").await;
         x.is_told(&format!("say {}", "é".repeat(201)), &["Not sent"]).await;
         x.send(&format!("say {}", "é".repeat(200))).await;
-        assert_eq!(o.read().await, format!("* <guest3> {}\r\n", "é".repeat(200)));
+        let whole = format!("* <guest3> {}\r\n* (End of chat from guest3.)\r\n", "é".repeat(200));
+        assert_eq!(o.read().await, whole);
     })
     .await;
 }
