@@ -52,7 +52,11 @@ impl RoomName {
     pub const MAX: usize = 32;
 
     pub fn parse(text: &str) -> Result<RoomName, Refusal> {
-        clean(text, RoomName::MAX).map(RoomName).ok_or(Refusal::BadRoomName)
+        let text = clean(text);
+        match text.chars().count() {
+            1..=RoomName::MAX => Ok(RoomName(text.into())),
+            _ => Err(Refusal::BadRoomName),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -84,10 +88,11 @@ impl ChatText {
     pub const MAX: usize = 200;
 
     pub fn parse(text: &str) -> Result<ChatText, Refusal> {
-        match clean(text, usize::MAX) {
-            None => Err(Refusal::NothingToSay),
-            Some(text) if text.chars().count() > ChatText::MAX => Err(Refusal::ChatTooLong),
-            Some(text) => Ok(ChatText(text)),
+        let text = clean(text);
+        match text.chars().count() {
+            0 => Err(Refusal::NothingToSay),
+            1..=ChatText::MAX => Ok(ChatText(text.into())),
+            _ => Err(Refusal::ChatTooLong),
         }
     }
 
@@ -96,12 +101,11 @@ impl ChatText {
     }
 }
 
-/// The harmless part of `text`, if that is 1 to `max` characters. Runs of white space become one
-/// space, so that padding cannot push a forged notice to the start of the next terminal row.
-fn clean(text: &str, max: usize) -> Option<Arc<str>> {
+/// The harmless part of `text`. Runs of white space become one space, so that the text can neither
+/// break its line nor blank out the rest of a terminal row.
+fn clean(text: &str) -> String {
     let kept: String = text.chars().filter(|&c| c.is_whitespace() || is_harmless(c)).collect();
-    let text = kept.split_whitespace().collect::<Vec<_>>().join(" ");
-    (1..=max).contains(&text.chars().count()).then(|| text.into())
+    kept.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Whether `c` leaves the cursor, the colours and the direction of text alone.

@@ -31,7 +31,6 @@ pub enum Refusal {
     GameOver,
     NoOpponent,
     AlreadyOffered,
-
     AlreadyInRoom,
     NoHint,
     NothingToReview,
@@ -77,7 +76,6 @@ impl Refusal {
             GameOver => "The game is over. Type rematch for another.".into(),
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
-
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NothingToReview => "There is no finished game to review. Type play or bot.".into(),
