@@ -143,17 +143,15 @@ struct Player {
 
 impl Player {
     fn new(stream: TcpStream, last_move: usize) -> Player {
-        let (is_greeted, unfinished_line, cells, marks, moved_at, awaits_board) =
-            Default::default();
         Player {
             stream,
             last_move,
-            is_greeted,
-            unfinished_line,
-            cells,
-            marks,
-            moved_at,
-            awaits_board,
+            is_greeted: false,
+            unfinished_line: Vec::new(),
+            cells: Vec::new(),
+            marks: 0,
+            moved_at: None,
+            awaits_board: false,
         }
     }
 

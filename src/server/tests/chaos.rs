@@ -177,8 +177,7 @@ async fn run(actions: Vec<Action>) {
     wait(20 * 60).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(world.context.tasks.is_empty() && world.context.directory.find(None, None).is_err());
-    let count = |reason| world.metric(&format!("games_total{{reason=\"{reason}\"}}"));
-    let ended: u64 = Ending::REASONS.into_iter().map(count).sum();
+    let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
     assert_eq!(world.context.metrics.game_started(), ended + 1, "every game ended exactly once");
     // On its way out, the lobby checks that its own tables are empty.

@@ -125,6 +125,10 @@ impl World {
         page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
     }
 
+    pub fn games_ended(&self, reason: &str) -> u64 {
+        self.metric(&format!("games_total{{reason=\"{reason}\"}}"))
+    }
+
     pub fn refusals(&self, reason: &str) -> u64 {
         self.metric(&format!("refusals_total{{reason=\"{reason}\"}}"))
     }

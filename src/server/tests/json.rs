@@ -52,7 +52,7 @@ async fn every_ending_has_its_reason_and_is_counted_under_it() {
         let end =
             json!({"type": "end", "game": 1, "board": board, "winner": winner, "reason": reason});
         assert_eq!(o.facts().await[0], end);
-        assert_eq!(world.metric(&format!("games_total{{reason=\"{reason}\"}}")), 1);
+        assert_eq!(world.games_ended(reason), 1);
     }
 }
 
