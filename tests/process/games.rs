@@ -128,12 +128,12 @@ fn two_hundred_games_run_at_once_without_mixing_and_a_silent_client_holds_up_non
 fn input_behind_a_telnet_synch_is_not_held_up() {
     let server = Server::start("");
     let (mut x, _o) = server.game("");
-    // While the server is frozen the pieces pile up, and its first read stops at the urgent byte.
-    server.signal(nix::sys::signal::Signal::SIGSTOP);
-    x.write(b"5\r\n");
-    SockRef::from(&x.stream).send_out_of_band(b"\xff").unwrap();
-    x.write(b"\xf2cancel\r\n");
-    server.signal(nix::sys::signal::Signal::SIGCONT);
+    // The pieces pile up, so the server's first read stops at the urgent byte.
+    server.while_frozen(|| {
+        x.write(b"5\r\n");
+        SockRef::from(&x.stream).send_out_of_band(b"\xff").unwrap();
+        x.write(b"\xf2cancel\r\n");
+    });
     x.until("You played 5");
     x.until("Nothing is queued");
 }

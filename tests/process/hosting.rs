@@ -1,12 +1,13 @@
 //! Signals, logs, metrics, and running out of descriptors.
 
 use std::{
-    net::TcpStream,
+    net::{SocketAddr, TcpStream},
     process::{Command, Stdio},
 };
 
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
 
 use crate::support::*;
 
@@ -31,20 +32,28 @@ fn play_rematches(server: &Server, count: usize) {
     }
 }
 
+/// A free port that the system gives to no other test while the socket lives. The socket does not
+/// listen, so one server at a time can.
+fn reserve_port() -> (Socket, String) {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.set_reuse_address(true).unwrap();
+    socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    (socket, address.to_string())
+}
+
 #[test]
 fn a_game_finishes_after_sigterm_while_a_new_server_takes_the_ports() {
-    let mut old = Server::start("");
+    let [(_game_port, game), (_metrics_port, metrics)] = [reserve_port(), reserve_port()];
+    let flags = ["--listen", &game, "--metrics", &metrics];
+    let start = || Server::spawn(Command::new(PROGRAM).args(flags).stderr(Stdio::null()));
+    let mut old = start();
     let (mut x, mut o) = old.game("1425");
     let mut waiting = old.waiting();
     old.signal(Signal::SIGTERM);
     assert!(waiting.rest().contains("stopping"));
 
-    let (game, metrics) = (old.addresses[0].to_string(), old.metrics_address().to_string());
-    let new = Server::spawn(
-        Command::new(PROGRAM)
-            .args(["--listen", &game, "--metrics", &metrics])
-            .stderr(Stdio::null()),
-    );
+    let new = start();
     let _new_game = new.game("5");
     assert_eq!(new.metric("connections"), 2);
 

@@ -1,4 +1,4 @@
-//! Random commands, moves, disconnects and clock ticks from several clients at once.
+//! Random commands, moves, disconnects, clock ticks and signals, with several clients at once.
 //!
 //! The clients speak `json`. All is checked from what they are told, and from the metrics.
 
@@ -33,6 +33,7 @@ enum Action {
     HangUp(usize),
     EndInput(usize),
     Wait(u64),
+    Signal,
     /// Until this, the server does not run, so the actions before it reach the server together.
     Check,
 }
@@ -50,6 +51,12 @@ fn action() -> impl Strategy<Value = Action> {
         1 => select(&[1, 45, 100, 1000][..]).prop_map(Action::Wait),
         20 => Just(Action::Check),
     ]
+}
+
+/// The last actions of a run that stops the server among its clients. There may be a second signal.
+fn stopping() -> impl Strategy<Value = Vec<Action>> {
+    let action = prop_oneof![40 => action(), 1 => Just(Action::Signal)];
+    prop::collection::vec(action, 0..40).prop_map(|rest| [vec![Action::Signal], rest].concat())
 }
 
 /// Where a client has been told that it is.
@@ -96,6 +103,9 @@ impl Tracked {
                     assert!(is_there, "{object} in {:?}", self.place);
                     assert_eq!(history.endings.entry(game).or_insert(object.clone()), object);
                     self.place = Place::Resting;
+                }
+                ("bye", _) if object["reason"] == "stopping" => {
+                    assert!(!matches!(self.place, Place::Playing(..)), "no end: {:?}", self.place);
                 }
                 // A visit to a table that is between games, or has just closed.
                 ("notice", _)
@@ -150,6 +160,7 @@ async fn run(actions: Vec<Action>) {
     let mut history = History::default();
     for action in actions {
         match action {
+            Action::Type { client, .. } if clients[client].is_none() && world.is_stopping() => {}
             Action::Type { client, line, game_port } => {
                 let entrance = if game_port { Entrance::Game } else { Entrance::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
@@ -167,11 +178,18 @@ async fn run(actions: Vec<Action>) {
                 }
             }
             Action::Wait(seconds) => wait(seconds).await,
+            Action::Signal => world.signal(),
             Action::Check => check(&mut clients, &mut history).await,
         }
     }
     check(&mut clients, &mut history).await;
 
+    if world.is_stopping() {
+        wait(Config::SHUTDOWN_GRACE.as_secs() + 2).await;
+        assert!(world.server.is_finished(), "the server outlived its grace");
+        check(&mut clients, &mut history).await;
+        assert!(clients.iter().all(Option::is_none), "a client outlived the server");
+    }
     drop(clients);
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
     wait(20 * 60).await;
@@ -209,10 +227,11 @@ proptest! {
     #[test]
     fn everyone_is_in_one_place_and_every_game_ends_once(
         actions in prop::collection::vec(action(), 0..300),
+        stopping in prop::option::of(stopping()),
     ) {
         fastrand::seed(1);
         let panics_before = panics();
-        run(actions);
+        run([actions, stopping.unwrap_or_default()].concat());
         prop_assert_eq!(panics(), panics_before);
     }
 }

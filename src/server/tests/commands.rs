@@ -131,7 +131,9 @@ async fn chat_that_a_terminal_may_wrap_is_marked_where_it_ends() {
 async fn telnet_options_are_refused_without_disturbing_the_prompt() {
     let (mut x, _o) = World::new().game("").await;
     x.write(b"\xff\xfd\x03");
-    assert_eq!(x.read().await, "\u{fffd}\u{fffd}\x03");
+    assert_eq!(x.read().await, "\\xff\\xfc\x03", "DO gets WONT");
+    x.write(b"\xff\xfb\x18");
+    assert_eq!(x.read().await, "\\xff\\xfe\x18", "WILL gets DONT");
     x.write(b"\xff\xf6");
     assert_eq!(x.read().await, format!("\r\n* Yes, the server is here.\r\n{PROMPT}"));
 }

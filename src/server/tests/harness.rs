@@ -3,6 +3,7 @@
 use std::{
     io,
     net::Ipv4Addr,
+    str::Utf8Chunk,
     sync::Arc,
     task::{Context as TaskContext, Poll},
     time::Duration,
@@ -114,9 +115,14 @@ impl World {
         played(self.menu("room den").await, self.menu("room den").await, moves).await
     }
 
+    pub fn is_stopping(&self) -> bool {
+        self.doors.is_none()
+    }
+
     pub fn signal(&mut self) {
         self.doors = None;
-        self.signals.unbounded_send(()).unwrap();
+        // A second signal may find the server gone.
+        let _ = self.signals.unbounded_send(());
     }
 
     /// The value of one series, named without its prefix.
@@ -171,7 +177,7 @@ impl Client {
         unconstrained(self.pipe.shutdown()).now_or_never().unwrap().unwrap();
     }
 
-    /// All output since the last read.
+    /// All output since the last read. Bytes that are not text, such as telnet's, read as `\xff`.
     pub async fn read(&mut self) -> String {
         let mut bytes = Vec::new();
         loop {
@@ -180,7 +186,8 @@ impl Client {
             self.is_closed =
                 unconstrained(self.pipe.read_to_end(&mut bytes)).now_or_never().is_some();
             if self.is_closed || bytes.len() == before {
-                return String::from_utf8_lossy(&bytes).into_owned();
+                let show = |it: Utf8Chunk| format!("{}{}", it.valid(), it.invalid().escape_ascii());
+                return bytes.utf8_chunks().map(show).collect();
             }
         }
     }

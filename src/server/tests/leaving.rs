@@ -32,7 +32,7 @@ async fn the_goodbye_for_ctrl_c_follows_the_timing_mark_even_if_that_comes_late(
     assert_eq!(x.read().await, "");
     x.write(b"\xff\xfd\x06");
     let text = x.is_closed_after(&[O_WINS, "Goodbye"]).await;
-    assert!(text.starts_with("\u{fffd}\u{fffd}\x06"), "{text:?}");
+    assert!(text.starts_with("\\xff\\xfc\x06"), "{text:?}");
 }
 
 #[tokio::test(start_paused = true)]
