@@ -1,11 +1,12 @@
 //! The same game and styles on standard input and output.
 
+mod failure;
 mod terminal;
 
 use std::io;
 
-use terminal::Terminal;
-
+pub use self::failure::Failure;
+use self::terminal::Terminal;
 use crate::{
     game::{Board, Game, Level, Mark},
     protocol::{
@@ -14,21 +15,6 @@ use crate::{
         grid::{self, Empty},
     },
 };
-
-/// Why a console command did not succeed.
-#[derive(Debug)]
-pub enum Failure {
-    /// The user has been told what was wrong with it.
-    BadBoard,
-    InputEnded,
-    Io(io::Error),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Io(error)
-    }
-}
 
 /// A whole game. The computer, if there is one, plays O.
 pub fn play(style: Style, computer: Option<Level>) -> Result<(), Failure> {
@@ -44,14 +30,13 @@ pub fn play(style: Style, computer: Option<Level>) -> Result<(), Failure> {
         let mark = game.next_mark();
         let reply =
             computer.filter(|_| mark == Mark::O).and_then(|level| level.choose(game, &mut rng));
-        let cell = if let Some(cell) = reply {
+        if let Some(cell) = reply {
             protocol::computer_moved(&mut terminal.page(), cell);
-            cell
+            game.play(cell).expect("the computer chooses among the legal moves");
         } else {
             text.turn(&mut terminal.page(), mark);
-            terminal.ask_for_move(game.board())?
-        };
-        game.play(cell).expect("the cell is empty and the game is not over");
+            terminal.ask_for_move(|cell| game.play(cell))?;
+        }
     }
 }
 
@@ -94,8 +79,8 @@ pub fn make_move(board: Option<String>) -> Result<(), Failure> {
         return Err(bad_board("The board is full, so X has no move."));
     }
     grid::framed(&mut terminal.page(), board, Empty::Space);
-    let cell = terminal.ask_for_move(board)?;
-    grid::framed(&mut terminal.page(), board.with(cell, Mark::X), Empty::Space);
+    let board = terminal.ask_for_move(|cell| board.place(cell, Mark::X))?;
+    grid::framed(&mut terminal.page(), board, Empty::Space);
     Ok(terminal.flush()?)
 }
 

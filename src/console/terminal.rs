@@ -2,11 +2,11 @@
 
 use std::io::{self, IsTerminal, Read, StdinLock, Write};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::{
-    game::{Board, Cell},
+    game::{Board, Cell, IllegalMove},
     protocol::{
-        Entry, MAX_LINE, Page, Style,
+        Entry, MAX_LINE, Page, Refusal, Style,
         board_text::{self, BoardError},
     },
 };
@@ -65,15 +65,18 @@ impl Terminal {
         Ok(line)
     }
 
-    /// Asks until the answer is an empty cell of `board`.
-    pub fn ask_for_move(&mut self, board: Board) -> Result<Cell, Failure> {
+    /// Asks for a cell until `play` takes it.
+    pub fn ask_for_move<T>(
+        &mut self,
+        mut play: impl FnMut(Cell) -> Result<T, IllegalMove>,
+    ) -> Result<T, Failure> {
         loop {
-            let entry = self.ask()?.ok_or(Failure::InputEnded)?.entry();
-            match entry.cell(self.style, board) {
-                Ok(cell) => return Ok(cell),
-                Err(error) => {
-                    let message = self.style.text().error(error);
-                    self.page().line(message);
+            let cell = self.ask()?.ok_or(Failure::InputEnded)?.entry().cell(self.style);
+            match cell.map_err(Refusal::Move).and_then(|cell| Ok(play(cell)?)) {
+                Ok(played) => return Ok(played),
+                Err(refusal) => {
+                    let message = refusal.text(self.style);
+                    self.page().line(&message);
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! Any arrangement of marks, whether or not a game could reach it.
 
+use std::{error, fmt};
+
 use super::{ByMark, Cell, Mark};
 
 /// Rows, columns and diagonals. Each octal digit is one row of the board.
@@ -22,6 +24,16 @@ pub enum Verdict {
     Draw,
     /// No line yet, and room to move.
     Unfinished,
+}
+
+/// Why [`Game::play`](super::Game::play) refused a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The cell holds a mark.
+    Taken,
+    /// The game has an outcome.
+    GameOver,
 }
 
 impl Board {
@@ -56,6 +68,14 @@ impl Board {
         }
     }
 
+    /// Like [`Board::with`], but only in an empty cell.
+    pub(crate) fn place(self, cell: Cell, mark: Mark) -> Result<Board, IllegalMove> {
+        match self.get(cell) {
+            None => Ok(self.with(cell, mark)),
+            Some(_) => Err(IllegalMove::Taken),
+        }
+    }
+
     pub(crate) fn is_full(self) -> bool {
         self.cells.x | self.cells.o == 0o777
     }
@@ -73,3 +93,14 @@ impl Board {
         LINES.into_iter().filter(move |line| line & !self.cells[mark] == 0)
     }
 }
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            IllegalMove::Taken => "the cell is taken",
+            IllegalMove::GameOver => "the game is over",
+        })
+    }
+}
+
+impl error::Error for IllegalMove {}

@@ -18,9 +18,9 @@ mod play;
 pub(crate) mod review;
 pub(crate) mod solver;
 
-pub use board::{Board, Verdict};
+pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
 pub(crate) use computer::Level;
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
-pub use play::{Game, IllegalMove, Outcome};
+pub use play::{Game, Outcome};

@@ -1,8 +1,6 @@
 //! A game in progress: whose turn it is, and how it came to this.
 
-use std::{error, fmt};
-
-use super::{Board, Cell, Mark};
+use super::{Board, Cell, IllegalMove, Mark};
 
 /// A game from its first move. Only legal moves get in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,16 +17,6 @@ pub enum Outcome {
     Win(Mark),
     /// The board is full, with no line.
     Draw,
-}
-
-/// Why [`Game::play`] refused a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum IllegalMove {
-    /// The cell holds a mark.
-    Taken,
-    /// The game has an outcome.
-    GameOver,
 }
 
 impl Game {
@@ -69,10 +57,7 @@ impl Game {
     /// If the cell is taken or the game is over. The game is then unchanged.
     pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
         let mark = self.turn().ok_or(IllegalMove::GameOver)?;
-        if self.board.get(cell).is_some() {
-            return Err(IllegalMove::Taken);
-        }
-        self.board = self.board.with(cell, mark);
+        self.board = self.board.place(cell, mark)?;
         self.moves[usize::from(self.played)] = cell;
         self.played += 1;
         Ok(())
@@ -105,17 +90,6 @@ impl Default for Game {
         Game::new()
     }
 }
-
-impl fmt::Display for IllegalMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            IllegalMove::Taken => "the cell is taken",
-            IllegalMove::GameOver => "the game is over",
-        })
-    }
-}
-
-impl error::Error for IllegalMove {}
 
 #[cfg(test)]
 impl Game {

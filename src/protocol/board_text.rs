@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{BYTE_ORDER_MARK, page::letter, trim};
+use super::trim::{BYTE_ORDER_MARK, trim};
 use crate::game::{Board, Cell, Mark};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,13 @@ pub fn parse(text: &str) -> Result<Board, BoardError> {
 
 pub fn format(board: Board) -> String {
     Cell::ALL.into_iter().map(|cell| board.get(cell).map_or("_", letter)).collect()
+}
+
+pub fn letter(mark: Mark) -> &'static str {
+    match mark {
+        Mark::X => "X",
+        Mark::O => "O",
+    }
 }
 
 impl fmt::Display for BoardError {

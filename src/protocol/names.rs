@@ -1,5 +1,5 @@
-//! Text that one player chooses and another may see. It is checked here, once, so a value of
-//! these types is safe on any terminal.
+//! What players and rooms are called, and chat: text that one player chooses and another may see.
+//! It is checked here, once, so a value of these types is safe on any terminal.
 
 use std::{
     fmt,
@@ -9,7 +9,7 @@ use std::{
 
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::{PlayerId, Refusal, level_name};
+use super::{ids::PlayerId, refusal::Refusal};
 use crate::game::Level;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +42,23 @@ impl fmt::Display for Name {
             Name::Computer(level) => write!(f, "bot:{}", level_name(*level)),
         }
     }
+}
+
+pub const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
+
+pub fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Easy => "easy",
+        Level::Medium => "medium",
+        Level::Hard => "hard",
+    }
+}
+
+/// Where two people meet.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Venue {
+    Public,
+    Room(RoomName),
 }
 
 /// Shown as typed, and compared without regard to letter case.

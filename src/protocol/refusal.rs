@@ -1,16 +1,14 @@
-//! Why a command changed nothing, and what to type instead.
+//! Why a line changed nothing.
 
-use std::borrow::Cow;
-
-use super::{
-    CHAT_LINES, CHAT_WINDOW, ChatText, GameNumber, MAX_QUEUED, Name, RoomName,
-    board_text::BoardError,
-};
+use super::{board_text::BoardError, ids::GameNumber};
+use crate::game::IllegalMove;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
+    Move(MoveError),
+    NotYourTurn,
     /// Holds one of our own command words, never free text.
-    TakesNoArgument(String),
+    TakesNoArgument(&'static str),
     BadStyle,
     BadColor,
     BadLevel,
@@ -41,51 +39,25 @@ pub enum Refusal {
     Stopping,
 }
 
-impl Refusal {
-    pub(super) fn text(&self) -> Cow<'static, str> {
-        use Refusal::*;
-        match self {
-            TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
-            BadStyle => "Type style classic, style grid or style json.".into(),
-            BadColor => "Type color on or color off.".into(),
-            BadLevel => "Type bot easy, bot medium or bot hard.".into(),
-            BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
-            BadName => format!("Type name and 1 to {} letters, digits, - or _.", Name::MAX).into(),
-            BadRoomName => {
-                format!("Type room and up to {} characters, or just room.", RoomName::MAX).into()
-            }
-            BadBoard(error) => error.to_string().into(),
-            NothingToSay => "Type say and your message, as in: say good game".into(),
-            ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),
-            ChatTooFast => {
-                let seconds = CHAT_WINDOW.as_secs();
-                format!("Not sent. Wait a little: {CHAT_LINES} lines in {seconds} seconds at most.")
-                    .into()
-            }
-            NobodyToHear => {
-                "Nobody is here to read that. Chat opens in a game with a person.".into()
-            }
-            QueueFull => {
-                format!("Not kept: {MAX_QUEUED} lines are queued. Type cancel to drop them.").into()
-            }
-            Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
-            NoGame => "There is no game to show. Type play, bot or watch.".into(),
-            NotPlaying => "You are not playing a game. Type help for your choices.".into(),
-            GameRunning => "The game is not over yet. Try again after its end.".into(),
-            GameUnderWay => "You have both moved. Finish this game first, or type resign.".into(),
-            GameOver => "The game is over. Type rematch for another.".into(),
-            NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
-            AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
-            AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
-            NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
-            NothingToReview => "There is no finished game to review. Type play or bot.".into(),
-            NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),
-            NoSuchGame(number) => {
-                format!("No public game {number} is running. Type games for a list.").into()
-            }
-            OwnGame => "That is your own game. Type board to see it.".into(),
-            NoRandomness => "No name could be made up. Type room and a name of your own.".into(),
-            Stopping => "This server is stopping. Connect again for that.".into(),
+/// What the game's own text can say of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveError {
+    NotAMove,
+    OutOfRange,
+    Taken,
+}
+
+impl From<MoveError> for Refusal {
+    fn from(error: MoveError) -> Refusal {
+        Refusal::Move(error)
+    }
+}
+
+impl From<IllegalMove> for Refusal {
+    fn from(illegal: IllegalMove) -> Refusal {
+        match illegal {
+            IllegalMove::Taken => Refusal::Move(MoveError::Taken),
+            IllegalMove::GameOver => Refusal::GameOver,
         }
     }
 }

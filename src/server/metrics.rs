@@ -1,6 +1,7 @@
 //! The server's counters and gauges.
 
 use std::{
+    collections::HashMap,
     net::IpAddr,
     sync::{
         Mutex,
@@ -31,7 +32,7 @@ pub struct Metrics {
     games_started: AtomicU64,
     games: ByReason,
     refusals: ByReason,
-    last_warned: Mutex<[Option<Instant>; Limit::ALL.len()]>,
+    last_warned: Mutex<HashMap<Limit, Instant>>,
     registry: Registry,
 }
 
@@ -39,7 +40,7 @@ impl Metrics {
     pub fn new() -> Metrics {
         let (connections, games_active) = (Gauge::default(), Gauge::default());
         let games = counters(Ending::REASONS);
-        let refusals = counters(Limit::ALL.map(Limit::reason));
+        let refusals = counters(Limit::ALL.iter().map(|limit| limit.reason()));
         let mut registry = Registry::with_prefix("tictactoe");
         registry.register("connections", "Open player connections", connections.clone());
         registry.register("games_active", "Games being played", games_active.clone());
@@ -63,9 +64,9 @@ impl Metrics {
     pub fn refused(&self, limit: Limit, address: IpAddr) {
         let reason = limit.reason();
         let total = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
-        let last_warned = &mut lock(&self.last_warned)[limit as usize];
-        if last_warned.is_none_or(|at| at.elapsed() >= WARNING_INTERVAL) {
-            *last_warned = Some(Instant::now());
+        let mut last_warned = lock(&self.last_warned);
+        if last_warned.get(&limit).is_none_or(|at| at.elapsed() >= WARNING_INTERVAL) {
+            last_warned.insert(limit, Instant::now());
             warn!(reason, %address, total, "a client went past a limit");
         }
     }

@@ -89,18 +89,18 @@ impl Rules {
         self.stop_at.is_some()
     }
 
-    /// An illegal move changes nothing.
-    pub fn play(&mut self, mark: Mark, cell: Cell, now: Instant) -> Option<Change> {
-        let Phase::Playing { turn_began, warned, .. } = &mut self.phase else { return None };
+    /// A refused move changes nothing.
+    pub fn play(&mut self, mark: Mark, cell: Cell, now: Instant) -> Result<Change, Refusal> {
+        let Phase::Playing { turn_began, warned, .. } = &mut self.phase else {
+            return Err(Refusal::GameOver);
+        };
         if self.game.next_mark() != mark {
-            return None;
+            return Err(Refusal::NotYourTurn);
         }
-        self.game.play(cell).ok()?;
+        self.game.play(cell)?;
         (*turn_began, *warned) = (now, false);
-        match self.game.outcome() {
-            Some(outcome) => self.end(Ending::Played(outcome)),
-            None => Some(Change::Moved),
-        }
+        let end = self.game.outcome().and_then(|outcome| self.end(Ending::Played(outcome)));
+        Ok(end.unwrap_or(Change::Moved))
     }
 
     /// `mark` drops out of the game, if one is running.
@@ -203,6 +203,7 @@ impl Rules {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::MoveError;
 
     const MINUTE: Duration = Duration::from_secs(60);
 
@@ -226,8 +227,8 @@ mod tests {
     fn an_illegal_move_changes_neither_the_game_nor_the_clock() {
         let now = Instant::now();
         let mut rules = after("5", now);
-        assert_eq!(rules.play(Mark::X, Cell::ALL[0], now + MINUTE), None);
-        assert_eq!(rules.play(Mark::O, Cell::ALL[4], now + MINUTE), None);
+        assert_eq!(rules.play(Mark::X, Cell::ALL[0], now + MINUTE), Err(Refusal::NotYourTurn));
+        assert_eq!(rules.play(Mark::O, Cell::ALL[4], now + MINUTE), Err(MoveError::Taken.into()));
         assert_eq!((rules.game(), rules.deadline()), (Game::after("5"), Some(now + 3 * MINUTE)));
     }
 

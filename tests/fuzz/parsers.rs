@@ -18,7 +18,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let board = Board::default().with(Cell::ALL[4], Mark::X);
     for style in Style::ALL {
-        assert_ne!(Entry::parse(&text).cell(style, board), Ok(Cell::ALL[4]));
+        if let Ok(cell) = Entry::parse(&text).cell(style) {
+            assert_eq!(board.place(cell, Mark::O).is_err(), cell == Cell::ALL[4]);
+        }
     }
     let event = match Line::parse(&text) {
         Line::Command(Err(refusal)) => refusal.into(),

@@ -5,7 +5,6 @@ use tokio::time::Instant;
 
 use super::{Activity, Finished, Player, Request};
 use crate::{
-    game::Board,
     net::telnet::Input,
     protocol::{Command, Entry, Event, Goodbye, Limit, Line, Name, Notice, Refusal, Style},
 };
@@ -68,8 +67,8 @@ impl Player {
 
     /// Plays `entry`, queues it, or says that there is no game for it.
     fn take_entry(&mut self, entry: Entry) -> Option<Request> {
-        if let Some(board) = self.board_to_move_on() {
-            return self.attempt(entry, board);
+        if self.board_to_move_on().is_some() {
+            return self.attempt(entry);
         }
         let will_play = self.playing().is_some()
             || matches!(self.activity, Activity::Waiting(_) | Activity::AwaitingRematch);
@@ -81,17 +80,14 @@ impl Player {
         None
     }
 
-    pub(super) fn attempt(&mut self, entry: Entry, board: Board) -> Option<Request> {
+    pub(super) fn attempt(&mut self, entry: Entry) -> Option<Request> {
         if self.playing().is_some_and(|(view, _)| !view.game.both_have_moved()) {
             self.ahead.remember(entry);
         }
-        match entry.cell(self.screen.viewer.style, board) {
-            Ok(cell) => {
-                self.lines.reward();
-                Some(Request::Move(cell))
-            }
+        match entry.cell(self.screen.viewer.style) {
+            Ok(cell) => Some(Request::Move(cell)),
             Err(error) => {
-                self.send(Event::BadMove(error));
+                self.send(Refusal::Move(error));
                 None
             }
         }

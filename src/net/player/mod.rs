@@ -31,7 +31,7 @@ use crate::{
 /// What a player cannot settle alone.
 #[derive(Debug)]
 pub enum Request {
-    /// Comes only on turn, and names an empty cell.
+    /// Comes only on turn.
     Move(Cell),
     Resign,
     Rematch,
@@ -123,6 +123,10 @@ impl Player {
         if matches!(self.name, Name::Guest(_)) {
             self.name = name;
         }
+    }
+
+    pub fn move_accepted(&mut self) {
+        self.lines.reward();
     }
 
     /// Appends `event` to the output, which goes out while the player is polled. Never waits.
@@ -224,10 +228,10 @@ impl Player {
             if board.is_some() {
                 self.screen.prompt(self.connection.output());
             }
-            let request = if let Some(board) = board
+            let request = if board.is_some()
                 && let Some(entry) = self.ahead.pop()
             {
-                self.attempt(entry, board)
+                self.attempt(entry)
             } else if let Some(goodbye) = self.reason_to_leave() {
                 return Err(goodbye);
             } else if !self.input_ended

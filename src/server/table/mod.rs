@@ -123,7 +123,11 @@ impl Table {
 
     fn try_to_answer(&mut self, mark: Mark, request: Request) -> Result<(), Refusal> {
         match request {
-            Request::Move(cell) => self.apply(|rules, now| rules.play(mark, cell, now)),
+            Request::Move(cell) => {
+                let change = self.rules.play(mark, cell, Instant::now())?;
+                self.seats[mark].player().map(Player::move_accepted);
+                self.announce(change);
+            }
             Request::Resign => {
                 let change = self.rules.drop_out(mark, Cause::Resigned).ok_or(Refusal::GameOver)?;
                 self.announce(change);

@@ -16,10 +16,10 @@ use super::harness::*;
 use crate::{protocol::Ending, server::accept::Entrance};
 
 const CLIENTS: usize = 6;
-const COMMANDS: &[&str] = &[
-    "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room A", "room b",
-    "room", "bot", "bot hard", "watch", "watch", "watch 2", "games", "resign", "quit", "cancel",
-    "hint", "review", "name Ann", "say hi", "mute", "color on", "junk", "",
+/// Typed besides each command's word: arguments, slips, and more of what gets games going.
+const MORE_LINES: &[&str] = &[
+    "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room a", "room A",
+    "room b", "bot hard", "watch", "watch 2", "name Ann", "say hi", "color on", "junk", "",
 ];
 
 #[derive(Clone, Debug)]
@@ -39,9 +39,10 @@ enum Action {
 }
 
 fn action() -> impl Strategy<Value = Action> {
+    let commands: Vec<_> = command_words().chain(MORE_LINES.iter().copied()).collect();
     let line = prop_oneof![
         3 => (1..=9u8).prop_map(|position| position.to_string()),
-        1 => select(COMMANDS).prop_map(str::to_owned),
+        1 => select(commands).prop_map(str::to_owned),
     ];
     prop_oneof![
         60 => (0..CLIENTS, line, any::<bool>())

@@ -1,14 +1,14 @@
 use super::harness::*;
 
-/// Each command once, with arguments that make for the longest answers.
-const COMMANDS: &str = "help|cancel|board|style|style grid|style classic|color|color off|analyze X|\
-    analyze XXXOO__O_|analyze XXXOO__O%|hint|review|name|name WWWWWWWWWWWWWWWW|say|mute|games|\
-    watch 18446744073709551615|watch x|bot x|quit now|hlep|rematch|play|watch|room|bot|resign|\
-    room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|quit";
+/// The arguments that make for the longest answers.
+const WITH_ARGUMENTS: &str = "style grid|style classic|color off|analyze XXXOO__O_|\
+    analyze XXXOO__O%|name WWWWWWWWWWWWWWWW|watch 18446744073709551615|quit now|hlep|\
+    room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW";
 
 #[tokio::test(start_paused = true)]
 async fn every_command_is_answered_everywhere_within_80_by_24() {
-    for command in COMMANDS.split('|') {
+    let each_word = command_words().flat_map(|word| [word.to_owned(), format!("{word} x")]);
+    for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
         for place in 0..8 {
             let world = World::with(Config { menu_port: Some(65535), ..Config::default() });
             let (mut x, mut o) = world.game("").await;
@@ -23,7 +23,7 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
             for other in &mut others {
                 other.read().await;
             }
-            let mut screens = vec![player.ask(command).await];
+            let mut screens = vec![player.ask(&command).await];
             assert!(screens[0].contains("* "), "{command:?} in place {place}: {screens:?}");
             for other in &mut others {
                 screens.push(other.read().await);

@@ -20,7 +20,7 @@ use tokio::{
 pub use crate::server::Config;
 use crate::{
     net::{Connection, Transport},
-    protocol::Style,
+    protocol::{COMMANDS, Style},
     server::{
         Listeners, Server,
         accept::{Door, Entrance},
@@ -37,6 +37,10 @@ impl Transport for DuplexStream {
     fn poll_rejected(&mut self, _: &mut TaskContext<'_>) -> Poll<()> {
         Poll::Pending
     }
+}
+
+pub fn command_words() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().flat_map(|command| command.words())
 }
 
 /// Lets the server run until it has nothing to do: paused time moves on only then.

@@ -1,5 +1,7 @@
 //! Why a connection ends. One value feeds the last message, the log and the metrics.
 
+use crate::protocol::Limit;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goodbye {
     Quit,
@@ -13,19 +15,6 @@ pub enum Goodbye {
     /// A bug of ours.
     Fault,
     Limit(Limit),
-}
-
-/// A limit that a client can go past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Connections,
-    PerAddress,
-    Idle,
-    LineLength,
-    NoLineEnd,
-    LineRate,
-    Chat,
-    UnsentOutput,
 }
 
 impl Goodbye {
@@ -64,33 +53,6 @@ impl Goodbye {
                 Limit::LineRate | Limit::Chat => "Too many lines, too fast. Goodbye!",
                 Limit::UnsentOutput => "Your client stopped reading its output. Goodbye!",
             },
-        }
-    }
-}
-
-impl Limit {
-    pub const ALL: [Limit; 8] = [
-        Limit::Connections,
-        Limit::PerAddress,
-        Limit::Idle,
-        Limit::LineLength,
-        Limit::NoLineEnd,
-        Limit::LineRate,
-        Limit::Chat,
-        Limit::UnsentOutput,
-    ];
-
-    /// The word for this limit in JSON, logs and metrics.
-    pub fn reason(self) -> &'static str {
-        match self {
-            Limit::Connections => "full",
-            Limit::PerAddress => "per_ip",
-            Limit::Idle => "idle",
-            Limit::LineLength => "long_line",
-            Limit::NoLineEnd => "no_line_end",
-            Limit::LineRate => "flood",
-            Limit::Chat => "chat",
-            Limit::UnsentOutput => "not_reading",
         }
     }
 }

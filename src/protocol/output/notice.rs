@@ -3,9 +3,15 @@
 use std::{borrow::Cow, time::Duration};
 
 use super::{
-    GameNumber, MAX_LINE, Name, Page, RoomName, Score, Style, Viewer, advice, grid, narration::Who,
+    advice,
+    game_text::grid,
+    page::{Page, Viewer},
+    phrases::Who,
 };
-use crate::game::{Board, ByMark, Game, Mark};
+use crate::{
+    game::{Board, ByMark, Game, Mark},
+    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, RoomName, Score, Style},
+};
 
 #[derive(Clone, Debug)]
 pub enum Notice {
@@ -49,27 +55,6 @@ pub enum Notice {
     OfferRoom(RoomName),
 }
 
-const COMMANDS: &str = "\
-play           join the queue for a game against anyone
-room [NAME]    a private game with whoever types the same name
-bot [LEVEL]    play the computer: easy, medium or hard
-games          list the public games
-watch [N]      watch game N, or any
-board          show the game again
-hint           the best moves, against the computer
-resign         give up this game
-cancel         drop the moves that you typed ahead of your turn
-rematch        play the same opponent again, with marks swapped
-review         after a game: which move decided it
-name NAME      what others call you
-say TEXT       chat
-mute           stop or start hearing chat
-style STYLE    classic, grid or json
-color on|off   coloured marks
-analyze BOARD  judge a board such as XXXOO__O_
-help           this list
-quit           leave";
-
 const MENU: &str = "\
 Type one of these:
   play       a game against anyone
@@ -85,7 +70,7 @@ impl Notice {
         use Notice::*;
         let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
         match self {
-            Help => format!("{}\n{COMMANDS}", how_to_move(viewer.style)).into(),
+            Help => help(viewer.style).into(),
             Menu => MENU.into(),
             NotACommand => "That is not a command. Type help for the list.".into(),
             LineTooLong => format!("That line was too long: the limit is {MAX_LINE} bytes.").into(),
@@ -147,6 +132,11 @@ impl Notice {
             OfferRoom(room) => format!("To wait here again, type: room {}", room.as_str()).into(),
         }
     }
+}
+
+fn help(style: Style) -> String {
+    let commands = COMMANDS.iter().map(|it| format!("\n{:15}{}", it.usage, it.summary));
+    how_to_move(style).to_owned() + &commands.collect::<String>()
 }
 
 fn how_to_move(style: Style) -> &'static str {

@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Event, GameNumber, MoveError, Page, Venue, View, board_text, page::letter};
+use super::{event::Event, page::Page};
+use crate::protocol::{
+    GameNumber, MoveError, Refusal, Venue, View,
+    board_text::{self, letter},
+};
 
 type Letter = &'static str;
 
@@ -51,14 +55,6 @@ pub fn write(page: &mut Page, event: &Event) {
                 text: &format!("Game {} ended on {}.", view.number, board(view)),
             });
         }
-        Event::BadMove(error) => {
-            let code = match error {
-                MoveError::NotAMove => "not_a_move",
-                MoveError::OutOfRange => "out_of_range",
-                MoveError::Taken => "taken",
-            };
-            page.json(&Message::Error { code, text: page.viewer.style.text().error(*error) });
-        }
         Event::RematchOffer { from } => {
             page.json(&Message::RematchOffer { from: from.to_string() })
         }
@@ -71,7 +67,13 @@ pub fn write(page: &mut Page, event: &Event) {
             }
         }
         Event::Refused(refusal) => {
-            page.json(&Message::Error { code: "refused", text: &refusal.text() })
+            let code = match refusal {
+                Refusal::Move(MoveError::NotAMove) => "not_a_move",
+                Refusal::Move(MoveError::OutOfRange) => "out_of_range",
+                Refusal::Move(MoveError::Taken) => "taken",
+                _ => "refused",
+            };
+            page.json(&Message::Error { code, text: &refusal.text(page.viewer.style) });
         }
         Event::Bye(goodbye) => {
             page.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })

@@ -1,14 +1,16 @@
 //! The solver's findings in plain words: `hint` and `review`.
 
 use super::{
-    Viewer,
-    narration::{Spot, coordinates},
-    page::letter,
+    page::Viewer,
+    phrases::{Spot, coordinates},
 };
-use crate::game::{
-    Cell, Game, Outcome,
-    review::{Mistake, mistakes},
-    solver,
+use crate::{
+    game::{
+        Cell, Game, Outcome,
+        review::{Mistake, mistakes},
+        solver,
+    },
+    protocol::board_text::letter,
 };
 
 pub fn hint(game: Game, viewer: Viewer) -> String {

@@ -4,8 +4,13 @@ use std::{fmt, io};
 
 use anstyle::AnsiColor;
 
-use super::Style;
-use crate::game::{Board, Cell, Mark};
+use crate::{
+    game::{Board, Cell, Mark},
+    protocol::{Style, board_text::letter},
+};
+
+/// The width of the terminal that the text is laid out for.
+pub const COLUMNS: usize = 80;
 
 /// Everything about a reader that changes how things are shown to them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,13 +25,6 @@ pub struct Page<'a> {
     pub(super) viewer: Viewer,
     bytes: &'a mut Vec<u8>,
     crlf: bool,
-}
-
-pub fn letter(mark: Mark) -> &'static str {
-    match mark {
-        Mark::X => "X",
-        Mark::O => "O",
-    }
 }
 
 impl<'a> Page<'a> {

@@ -1,6 +1,11 @@
 //! One connection's screen: each event in its viewer's style, and the prompt kept in its place.
 
-use super::{COLUMNS, Event, Page, Style, Viewer, json, narration};
+use super::{
+    event::Event,
+    json, narration,
+    page::{COLUMNS, Page, Viewer},
+};
+use crate::protocol::Style;
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
 const FREE_ROWS: u8 = 13;

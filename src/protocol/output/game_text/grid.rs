@@ -1,7 +1,13 @@
 //! The `grid` style: rows and columns. `show`, `analyze` and `move` draw their boards with it too.
 
-use super::{MoveError, Page, page::Rows, style::GameText};
-use crate::game::{Board, Cell, Game, Mark, Outcome, Verdict};
+use super::GameText;
+use crate::{
+    game::{Board, Cell, Game, Mark, Outcome, Verdict},
+    protocol::{
+        MoveError,
+        output::page::{Page, Rows},
+    },
+};
 
 const EDGE: &str = "---------";
 

@@ -1,11 +1,14 @@
 //! Events in the two text styles: the game's own text, and the notices that put it into words.
 
-use std::fmt;
-
 use super::{
-    COLUMNS, Cause, ChatText, Ending, Event, Name, Page, Style, Venue, View, Viewer, page::letter,
+    event::Event,
+    page::{COLUMNS, Page},
+    phrases::{Spot, Who},
 };
-use crate::game::{Cell, Mark, Outcome};
+use crate::{
+    game::{Cell, Outcome},
+    protocol::{Cause, ChatText, Ending, Name, Refusal, Style, Venue, View, board_text::letter},
+};
 
 pub fn write(page: &mut Page, event: &Event) {
     let text = page.viewer.style.text();
@@ -30,13 +33,13 @@ pub fn write(page: &mut Page, event: &Event) {
             }
             explain(page, view, *ending);
         }
-        Event::BadMove(error) => _ = page.line(text.error(*error)),
         Event::RematchOffer { from } => {
             page.star().value(from).line(" would like another game. Type rematch to accept.");
         }
         Event::Chat { from, text, .. } => chat(page, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
-        Event::Refused(refusal) => page.notices(&refusal.text()),
+        Event::Refused(Refusal::Move(error)) => _ = page.line(text.error(*error)),
+        Event::Refused(refusal) => page.notices(&refusal.text(page.viewer.style)),
         Event::Bye(goodbye) => page.notices(goodbye.text()),
     }
 }
@@ -119,51 +122,4 @@ fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
         page.text(" played ").value(Spot(cell, viewer.style));
     }
     page
-}
-
-/// The subject of a sentence: `You`, `O`, or `alice (O)`.
-pub(super) struct Who<'a> {
-    pub mark: Mark,
-    pub name: &'a Name,
-    pub viewer: Viewer,
-}
-
-impl fmt::Display for Who<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name {
-            _ if self.viewer.you == Some(self.mark) => f.write_str("You"),
-            Name::Guest(_) => f.write_str(letter(self.mark)),
-            name => write!(f, "{name} ({})", letter(self.mark)),
-        }
-    }
-}
-
-/// A cell as the viewer would type it.
-pub(super) fn coordinates(cell: Cell, style: Style) -> &'static str {
-    let names = match style {
-        Style::Classic | Style::Json => &["1", "2", "3", "4", "5", "6", "7", "8", "9"],
-        Style::Grid => &["1 1", "1 2", "1 3", "2 1", "2 2", "2 3", "3 1", "3 2", "3 3"],
-    };
-    names[cell.index()]
-}
-
-/// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
-pub(super) struct Spot(pub Cell, pub Style);
-
-impl fmt::Display for Spot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const PLACES: [&str; 9] = [
-            " (top left)",
-            " (top middle)",
-            " (top right)",
-            " (middle left)",
-            " (centre)",
-            " (middle right)",
-            " (bottom left)",
-            " (bottom middle)",
-            " (bottom right)",
-        ];
-        f.write_str(coordinates(self.0, self.1))?;
-        f.write_str(PLACES[self.0.index()])
-    }
 }

@@ -1,12 +1,15 @@
 //! The `classic` style: numbered positions. The odd spelling and the missing left edge of the
 //! final board are part of the protocol.
 
-use super::{
-    MoveError, Page,
-    page::{Rows, letter},
-    style::GameText,
+use super::GameText;
+use crate::{
+    game::{Game, Mark, Outcome},
+    protocol::{
+        MoveError,
+        board_text::letter,
+        output::page::{Page, Rows},
+    },
 };
-use crate::game::{Game, Mark, Outcome};
 
 const STARS: &str = "**************************************************";
 const DASHES: &str = "--------------------------------------------------";

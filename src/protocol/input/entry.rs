@@ -1,22 +1,17 @@
 //! Moves, as people type them.
 
-use super::{Style, trim};
-use crate::game::{Board, Cell};
+use crate::{
+    game::Cell,
+    protocol::{MoveError, Style, trim::trim},
+};
 
-/// A line offered as a move. What it means depends on the style and the board at the moment it is
-/// played, so a queued entry keeps its numbers until then. The text is dropped.
+/// A line offered as a move. What it means depends on the style at the moment it is played,
+/// so a queued entry keeps its numbers until then. The text is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {
     One(u8),
     Two(u8, u8),
     Junk,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoveError {
-    NotAMove,
-    OutOfRange,
-    Taken,
 }
 
 impl Entry {
@@ -32,18 +27,14 @@ impl Entry {
         entry.unwrap_or(Entry::Junk)
     }
 
-    /// The empty cell of `board` that this entry names in `style`.
-    pub fn cell(self, style: Style, board: Board) -> Result<Cell, MoveError> {
+    /// The cell that this entry names in `style`. Whether it may be played is for the game to say.
+    pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
             (Style::Classic | Style::Json, Entry::One(position)) => Cell::from_position(position),
             (Style::Grid, Entry::Two(row, column)) => Cell::from_row_column(row, column),
             _ => return Err(MoveError::NotAMove),
         };
-        match cell {
-            None => Err(MoveError::OutOfRange),
-            Some(cell) if board.get(cell).is_some() => Err(MoveError::Taken),
-            Some(cell) => Ok(cell),
-        }
+        cell.ok_or(MoveError::OutOfRange)
     }
 }
 
@@ -68,14 +59,20 @@ fn digit(c: char) -> Option<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::{MoveError::*, *};
-    use crate::game::Game;
+    use super::*;
+    use crate::{
+        game::Game,
+        protocol::{MoveError::*, Refusal},
+    };
 
     fn check(style: Style, expected: Result<u8, MoveError>, lines: &[&str]) {
-        let board = Game::after("1").board();
+        let play = |line| -> Result<u8, Refusal> {
+            let cell = Entry::parse(line).cell(style)?;
+            Game::after("1").play(cell)?;
+            Ok(cell.position())
+        };
         for line in lines {
-            let position = Entry::parse(line).cell(style, board).map(Cell::position);
-            assert_eq!(position, expected, "{line:?}");
+            assert_eq!(play(line), expected.map_err(Refusal::Move), "{line:?}");
         }
     }
 

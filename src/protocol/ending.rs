@@ -1,0 +1,61 @@
+//! The ways in which a game can end.
+
+use crate::game::{Mark, Outcome};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The board decided it.
+    Played(Outcome),
+    /// This side dropped out once both had moved, and loses.
+    Forfeited(Mark, Cause),
+    /// This side dropped out before both had moved.
+    Cancelled(Mark, Cause),
+    /// The server could not go on with it.
+    Aborted,
+}
+
+/// How a player drops out of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Resigned,
+    Timeout,
+    Left,
+}
+
+impl Ending {
+    /// Every value of [`Ending::reason`].
+    pub const REASONS: [&str; 6] = ["line", "draw", "resigned", "timeout", "left", "cancelled"];
+
+    /// `None` for a game that does not count.
+    pub fn outcome(self) -> Option<Outcome> {
+        match self {
+            Ending::Played(outcome) => Some(outcome),
+            Ending::Forfeited(loser, _) => Some(Outcome::Win(loser.other())),
+            Ending::Cancelled(..) | Ending::Aborted => None,
+        }
+    }
+
+    pub fn winner(self) -> Option<Mark> {
+        match self.outcome()? {
+            Outcome::Win(mark) => Some(mark),
+            Outcome::Draw => None,
+        }
+    }
+
+    /// Whether the game ended because a player went away.
+    pub fn has_leaver(self) -> bool {
+        matches!(self, Ending::Forfeited(_, Cause::Left) | Ending::Cancelled(_, Cause::Left))
+    }
+
+    /// The word for this ending in JSON, logs and metrics.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Ending::Played(Outcome::Win(_)) => "line",
+            Ending::Played(Outcome::Draw) => "draw",
+            Ending::Forfeited(_, Cause::Resigned) => "resigned",
+            Ending::Forfeited(_, Cause::Timeout) => "timeout",
+            Ending::Forfeited(_, Cause::Left) => "left",
+            Ending::Cancelled(..) | Ending::Aborted => "cancelled",
+        }
+    }
+}

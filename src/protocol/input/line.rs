@@ -1,0 +1,99 @@
+//! Telling commands from moves.
+
+use super::{command::Command, entry::Entry};
+use crate::protocol::{Refusal, trim::trim};
+
+/// What one line of input turned out to be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    Empty,
+    /// A command, or why its argument will not do.
+    Command(Result<Command, Refusal>),
+    /// Neither a command nor a move, but it reads as if meant for a command.
+    Mistyped,
+    Move(Entry),
+}
+
+impl Line {
+    pub fn parse(line: &str) -> Line {
+        let text = trim(line);
+        if text.is_empty() {
+            return Line::Empty;
+        }
+        if !text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '?')) {
+            return Line::Move(Entry::parse(text));
+        }
+        let word = text.split(char::is_whitespace).next().unwrap_or(text);
+        // The argument keeps its spaces, all but the first: in a board they are cells.
+        let mut rest = line.split_once(word).map_or("", |(_, rest)| rest).chars();
+        rest.next();
+        match Command::parse(word.strip_prefix('/').unwrap_or(word), rest.as_str()) {
+            Some(command) => Line::Command(command),
+            None if word.starts_with('/') || word.chars().all(char::is_alphabetic) => {
+                Line::Mistyped
+            }
+            None => Line::Move(Entry::Junk),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Level,
+        protocol::{
+            Destination, Style,
+            board_text::{self, BoardError},
+        },
+    };
+
+    #[test]
+    fn a_command_may_have_any_letter_case_and_a_slash() {
+        for line in ["quit", "QUIT", "/Quit", " exit ", "\u{feff}quit"] {
+            assert_eq!(Line::parse(line), Line::Command(Ok(Command::Quit)), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn arguments_are_parsed_with_their_command() {
+        for (line, command) in [
+            ("?", Command::Help),
+            ("style  GRID", Command::Style(Style::Grid)),
+            ("color off", Command::Color(false)),
+            ("bot", Command::Go(Destination::Computer(Level::Medium))),
+            ("bot Hard", Command::Go(Destination::Computer(Level::Hard))),
+            ("watch", Command::Go(Destination::Watch(None))),
+            ("watch 12", Command::Go(Destination::Watch(Some(12)))),
+            ("room ", Command::Go(Destination::Room(None))),
+            ("analyze  XO      ", Command::Analyze(board_text::parse("_XO______").unwrap())),
+        ] {
+            assert_eq!(Line::parse(line), Line::Command(Ok(command)), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn a_bad_argument_is_refused_and_never_taken_for_a_move() {
+        for (line, refusal) in [
+            ("style", Refusal::BadStyle),
+            ("color red", Refusal::BadColor),
+            ("bot 9000", Refusal::BadLevel),
+            ("watch -1", Refusal::BadGameNumber),
+            ("name a b", Refusal::BadName),
+            ("say", Refusal::NothingToSay),
+            ("analyze", Refusal::BadBoard(BoardError::Length(0))),
+            ("/PLAY 5", Refusal::TakesNoArgument("play")),
+        ] {
+            assert_eq!(Line::parse(line), Line::Command(Err(refusal)), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn everything_else_is_a_move() {
+        assert_eq!(Line::parse(" \t"), Line::Empty);
+        assert_eq!(Line::parse("5"), Line::Move(Entry::One(5)));
+        assert_eq!(Line::parse("a45"), Line::Move(Entry::Junk));
+        assert_eq!(Line::parse("hlep"), Line::Mistyped);
+        assert_eq!(Line::parse("/5"), Line::Mistyped);
+    }
+}

@@ -1,0 +1,51 @@
+//! Everything that a player can be told, before it is put into any style.
+
+use super::{goodbye::Goodbye, notice::Notice};
+use crate::{
+    game::Mark,
+    protocol::{ChatText, Ending, Name, PlayerId, Refusal, Venue, View},
+};
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The first thing that a connection is sent.
+    Opening,
+    Waiting(Venue),
+    /// A game begins, or this viewer joins it. `you` is `None` for a spectator.
+    Start {
+        view: View,
+        you: Option<Mark>,
+    },
+    Moved(View),
+    /// A player of the running game has a new name. Announcing it would be chat that `mute`
+    /// does not stop, so it only shows in later notices.
+    Renamed(View),
+    /// The running game once more.
+    Position(View),
+    End(View, Ending),
+    /// A finished game once more.
+    Recap(View, Ending),
+    RematchOffer {
+        from: Name,
+    },
+    Chat {
+        speaker: PlayerId,
+        from: Name,
+        text: ChatText,
+    },
+    Notice(Notice),
+    Refused(Refusal),
+    Bye(Goodbye),
+}
+
+impl From<Notice> for Event {
+    fn from(notice: Notice) -> Event {
+        Event::Notice(notice)
+    }
+}
+
+impl From<Refusal> for Event {
+    fn from(refusal: Refusal) -> Event {
+        Event::Refused(refusal)
+    }
+}

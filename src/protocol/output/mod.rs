@@ -1,0 +1,21 @@
+//! An [`Event`] in, and out come the bytes of the viewer's style. All wording is here.
+
+mod advice;
+mod event;
+mod game_text;
+mod goodbye;
+mod json;
+mod narration;
+mod notice;
+mod page;
+mod phrases;
+mod refusal_text;
+mod screen;
+
+pub use event::Event;
+pub use game_text::grid;
+pub use goodbye::Goodbye;
+pub use narration::computer_moved;
+pub use notice::Notice;
+pub use page::Page;
+pub use screen::Screen;

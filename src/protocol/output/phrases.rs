@@ -1,0 +1,56 @@
+//! How a sentence refers to a player and to a cell.
+
+use std::fmt;
+
+use super::page::Viewer;
+use crate::{
+    game::{Cell, Mark},
+    protocol::{Name, Style, board_text::letter},
+};
+
+/// The subject of a sentence: `You`, `O`, or `alice (O)`.
+pub struct Who<'a> {
+    pub mark: Mark,
+    pub name: &'a Name,
+    pub viewer: Viewer,
+}
+
+impl fmt::Display for Who<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name {
+            _ if self.viewer.you == Some(self.mark) => f.write_str("You"),
+            Name::Guest(_) => f.write_str(letter(self.mark)),
+            name => write!(f, "{name} ({})", letter(self.mark)),
+        }
+    }
+}
+
+/// A cell as the viewer would type it.
+pub fn coordinates(cell: Cell, style: Style) -> &'static str {
+    let names = match style {
+        Style::Classic | Style::Json => &["1", "2", "3", "4", "5", "6", "7", "8", "9"],
+        Style::Grid => &["1 1", "1 2", "1 3", "2 1", "2 2", "2 3", "3 1", "3 2", "3 3"],
+    };
+    names[cell.index()]
+}
+
+/// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
+pub struct Spot(pub Cell, pub Style);
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const PLACES: [&str; 9] = [
+            " (top left)",
+            " (top middle)",
+            " (top right)",
+            " (middle left)",
+            " (centre)",
+            " (middle right)",
+            " (bottom left)",
+            " (bottom middle)",
+            " (bottom right)",
+        ];
+        f.write_str(coordinates(self.0, self.1))?;
+        f.write_str(PLACES[self.0.index()])
+    }
+}

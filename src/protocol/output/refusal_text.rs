@@ -1,0 +1,58 @@
+//! The words for each refusal, which say what to type instead.
+
+use std::borrow::Cow;
+
+use crate::protocol::{
+    CHAT_LINES, CHAT_WINDOW, ChatText, MAX_QUEUED, Name, Refusal, RoomName, Style,
+};
+
+impl Refusal {
+    pub fn text(&self, style: Style) -> Cow<'static, str> {
+        use Refusal::*;
+        match self {
+            Move(error) => style.text().error(*error).into(),
+            NotYourTurn => "It is not your turn. Type board to see the game.".into(),
+            TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
+            BadStyle => "Type style classic, style grid or style json.".into(),
+            BadColor => "Type color on or color off.".into(),
+            BadLevel => "Type bot easy, bot medium or bot hard.".into(),
+            BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
+            BadName => format!("Type name and 1 to {} letters, digits, - or _.", Name::MAX).into(),
+            BadRoomName => {
+                format!("Type room and up to {} characters, or just room.", RoomName::MAX).into()
+            }
+            BadBoard(error) => error.to_string().into(),
+            NothingToSay => "Type say and your message, as in: say good game".into(),
+            ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),
+            ChatTooFast => {
+                let seconds = CHAT_WINDOW.as_secs();
+                format!("Not sent. Wait a little: {CHAT_LINES} lines in {seconds} seconds at most.")
+                    .into()
+            }
+            NobodyToHear => {
+                "Nobody is here to read that. Chat opens in a game with a person.".into()
+            }
+            QueueFull => {
+                format!("Not kept: {MAX_QUEUED} lines are queued. Type cancel to drop them.").into()
+            }
+            Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
+            NoGame => "There is no game to show. Type play, bot or watch.".into(),
+            NotPlaying => "You are not playing a game. Type help for your choices.".into(),
+            GameRunning => "The game is not over yet. Try again after its end.".into(),
+            GameUnderWay => "You have both moved. Finish this game first, or type resign.".into(),
+            GameOver => "The game is over. Type rematch for another.".into(),
+            NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
+            AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
+            AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
+            NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
+            NothingToReview => "There is no finished game to review. Type play or bot.".into(),
+            NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),
+            NoSuchGame(number) => {
+                format!("No public game {number} is running. Type games for a list.").into()
+            }
+            OwnGame => "That is your own game. Type board to see it.".into(),
+            NoRandomness => "No name could be made up. Type room and a name of your own.".into(),
+            Stopping => "This server is stopping. Connect again for that.".into(),
+        }
+    }
+}
