@@ -129,7 +129,7 @@ impl Connection {
     /// Sends what the client will take now, and arranges a wake-up for the rest.
     pub(super) fn send(&mut self, cx: &mut Context<'_>) -> Result<(), Goodbye> {
         let _ = self.poll_send(cx);
-        if self.peer == Peer::Silent && self.transport.poll_rejected(cx).is_ready() {
+        if self.peer == Peer::Silent && self.transport.poll_reset(cx).is_ready() {
             self.peer = Peer::Gone;
         }
         match self.peer {

@@ -2,11 +2,14 @@
 
 mod allowance;
 mod connection;
+mod listen;
 mod player;
 mod socket;
 mod telnet;
+mod timer;
 mod type_ahead;
 
 pub use connection::Connection;
+pub use listen::{ACCEPT_PAUSE, listen, prepare};
 pub use player::{Pass, Player, Request};
-pub use socket::{Socket, Transport, listen, prepare};
+pub use socket::{Socket, Transport};

@@ -1,6 +1,6 @@
 //! The accept loop: each connection becomes a player in the lobby, or is told why not.
 
-use std::{fs::File, io, net::IpAddr, sync::Arc, time::Duration};
+use std::{fs::File, io, net::IpAddr, sync::Arc};
 
 use futures::FutureExt;
 use tokio::{
@@ -16,12 +16,10 @@ use super::{
     messages::{LobbyMail, LobbyMailbox, Route},
 };
 use crate::{
-    net::{Connection, Player, Socket},
+    net::{ACCEPT_PAUSE, Connection, Player, Socket},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
 };
 
-/// How long to rest after an error that trying again at once would only repeat.
-pub const ERROR_PAUSE: Duration = Duration::from_millis(50);
 /// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
 const ACCEPTS_PER_TURN: usize = 16;
 /// How many visitors who were still in the backlog are told that the server is stopping.
@@ -71,7 +69,7 @@ impl Door {
                     let answered = self.say_full(listener);
                     spare = reserve();
                     if !answered {
-                        sleep(ERROR_PAUSE).await;
+                        sleep(ACCEPT_PAUSE).await;
                     }
                 }
             }

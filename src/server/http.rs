@@ -18,7 +18,8 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{accept::ERROR_PAUSE, context::Context};
+use super::context::Context;
+use crate::net::ACCEPT_PAUSE;
 
 /// Further clients wait in the backlog, and so take no descriptors from players.
 pub const MAX_CLIENTS: usize = 8;
@@ -33,7 +34,7 @@ pub async fn serve(listener: TcpListener, context: Arc<Context>, closed: Cancell
             Some(_) = clients.join_next() => {}
             accepted = listener.accept(), if clients.len() < MAX_CLIENTS => match accepted {
                 Ok((stream, _)) => drop(clients.spawn(answer(stream, context.clone()))),
-                Err(_) => sleep(ERROR_PAUSE).await,
+                Err(_) => sleep(ACCEPT_PAUSE).await,
             },
         }
     }

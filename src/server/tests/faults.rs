@@ -28,7 +28,7 @@ impl AsyncRead for Tripwire {
 type Faulty = Join<Tripwire, WriteHalf<DuplexStream>>;
 
 impl Transport for Faulty {
-    fn poll_rejected(&mut self, _: &mut Context<'_>) -> Poll<()> {
+    fn poll_reset(&mut self, _: &mut Context<'_>) -> Poll<()> {
         Poll::Pending
     }
 }

@@ -32,9 +32,9 @@ pub const PROMPT: &str = "Choose one of the remaining positions? ";
 pub const X_WINS: &str = ":) Winner is PLAYER X";
 pub const O_WINS: &str = ":) Winner is PLAYER O";
 
-/// A write to a dropped pipe fails on the spot, so there is no later rejection to wait for.
+/// A write to a dropped pipe fails on the spot, so there is no later reset to wait for.
 impl Transport for DuplexStream {
-    fn poll_rejected(&mut self, _: &mut TaskContext<'_>) -> Poll<()> {
+    fn poll_reset(&mut self, _: &mut TaskContext<'_>) -> Poll<()> {
         Poll::Pending
     }
 }

@@ -1,0 +1,26 @@
+//! A timer that can be kept in a struct, and holds no memory while it is not set.
+
+use std::{
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use tokio::time::{Instant, Sleep, sleep_until};
+
+#[derive(Default)]
+pub struct Timer(Option<Pin<Box<Sleep>>>);
+
+impl Timer {
+    pub fn set(&mut self, deadline: Option<Instant>) {
+        match (&mut self.0, deadline) {
+            (Some(sleep), Some(at)) if sleep.deadline() == at => {}
+            (Some(sleep), Some(at)) => sleep.as_mut().reset(at),
+            _ => self.0 = deadline.map(|at| Box::pin(sleep_until(at))),
+        }
+    }
+
+    /// Ready from the deadline on, until the timer is set anew.
+    pub fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        self.0.as_mut().map_or(Poll::Pending, |sleep| sleep.as_mut().poll(cx))
+    }
+}
