@@ -9,6 +9,7 @@ pub mod game;
 mod net;
 mod protocol;
 mod server;
+mod session;
 
 use std::io;
 

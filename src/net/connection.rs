@@ -7,26 +7,25 @@ use std::{
     future::poll_fn,
     mem::{self, MaybeUninit},
     pin::Pin,
-    task::{Context, Poll, Waker, ready},
+    task::{Context, Poll, ready},
     time::Duration,
 };
 
 use bytes::BytesMut;
+use futures::FutureExt;
 use tokio::{
     io::{AsyncWriteExt, ReadBuf},
+    task::coop::unconstrained,
     time::timeout,
 };
-use tokio_util::codec::Decoder;
 
 use super::{
-    Transport,
-    telnet::{Input, TIMING_MARK_REPLY, TelnetCodec},
+    socket::Transport,
+    telnet::{TIMING_MARK_REPLY, TelnetCodec},
 };
-use crate::protocol::{Event, Goodbye, Limit, Screen, Style};
+use crate::protocol::{Event, Goodbye, Input, Limit, Screen, Style};
 
 const READ_SIZE: usize = 1024;
-/// Room for the largest screen of a game.
-const SCREEN_SIZE: usize = 640;
 /// Output is gathered into one write until the input pauses, or until there is this much.
 const WRITE_SIZE: usize = 8 * 1024;
 const MAX_UNSENT: usize = 64 * 1024;
@@ -39,9 +38,9 @@ pub struct Connection {
     transport: Box<dyn Transport>,
     codec: TelnetCodec,
     unread: BytesMut,
-    /// Allocated only while there is something to send.
-    unsent: Vec<u8>,
     peer: Peer,
+    /// [`Input::Ended`] has been given out.
+    has_ended: bool,
     /// The client sent a telnet interrupt, and will discard output up to its timing mark.
     interrupted: bool,
 }
@@ -60,37 +59,33 @@ impl Connection {
             transport: Box::new(transport),
             codec: TelnetCodec::default(),
             unread: BytesMut::new(),
-            unsent: Vec::new(),
             peer: Peer::Sending,
+            has_ended: false,
             interrupted: false,
         }
     }
 
-    /// Where to append output. It is sent by [`Connection::send`].
-    pub(super) fn output(&mut self) -> &mut Vec<u8> {
-        if self.unsent.capacity() == 0 {
-            self.unsent.reserve(SCREEN_SIZE);
+    /// The next item of input. After [`Input::Ended`] this is pending for ever.
+    pub(super) fn poll_input(&mut self, cx: &mut Context<'_>) -> Poll<Input> {
+        loop {
+            let input = match self.peer {
+                Peer::Sending => self.codec.decode(&mut self.unread),
+                Peer::Silent | Peer::Gone => self.codec.decode_eof(&mut self.unread),
+            };
+            match input {
+                Some(input) => {
+                    self.interrupted |= input == Input::Interrupt;
+                    return Poll::Ready(input);
+                }
+                None if self.peer == Peer::Sending => ready!(self.poll_read(cx)),
+                None if mem::replace(&mut self.has_ended, true) => return Poll::Pending,
+                None => return Poll::Ready(Input::Ended),
+            }
         }
-        &mut self.unsent
-    }
-
-    /// The next item of input, or `None` after the last.
-    pub(super) fn poll_input(&mut self, cx: &mut Context<'_>) -> Poll<Option<Input>> {
-        let input = loop {
-            if self.peer != Peer::Sending {
-                break self.codec.decode_eof(&mut self.unread).ok().flatten();
-            }
-            if let Ok(Some(input)) = self.codec.decode(&mut self.unread) {
-                break Some(input);
-            }
-            ready!(self.poll_fill(cx));
-        };
-        self.interrupted |= input == Some(Input::Interrupt);
-        Poll::Ready(input)
     }
 
     /// Reads through the stack, so that a waiting connection holds no buffer.
-    fn poll_fill(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+    fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
         let mut read = ReadBuf::uninit(&mut space);
         match Pin::new(&mut *self.transport).poll_read(cx, &mut read) {
@@ -105,84 +100,94 @@ impl Connection {
         Poll::Ready(())
     }
 
-    pub(super) fn has_unread(&self) -> bool {
-        !self.unread.is_empty() || self.codec.has_unfinished_line()
+    /// Reads once, without waiting, to learn whether the client is still there.
+    pub(super) fn read_ahead(&mut self) {
+        if self.peer == Peer::Sending && self.unread.is_empty() {
+            unconstrained(poll_fn(|cx| self.poll_read(cx))).now_or_never();
+        }
     }
 
-    /// Whether the client has gone, or has stopped sending and all of its input has been taken.
-    /// This replaces the waker, so the connection must be polled again afterwards.
-    pub(super) fn is_spent(&mut self) -> bool {
-        if self.peer == Peer::Sending && self.unread.is_empty() {
-            let _ = self.poll_fill(&mut Context::from_waker(Waker::noop()));
-        }
-        self.peer == Peer::Gone || (self.peer == Peer::Silent && !self.has_unread())
+    /// Whether the client has stopped sending, and all of its lines have been taken.
+    pub(super) fn is_spent(&self) -> bool {
+        self.peer != Peer::Sending && self.unread.is_empty() && !self.codec.has_unfinished_line()
     }
 
     pub(super) fn is_gone(&self) -> bool {
         self.peer == Peer::Gone
     }
 
-    pub(super) fn has_much_to_send(&self) -> bool {
-        self.unsent.len() >= WRITE_SIZE
-    }
-
-    /// Sends what the client will take now, and arranges a wake-up for the rest.
-    pub(super) fn send(&mut self, cx: &mut Context<'_>) -> Result<(), Goodbye> {
-        let _ = self.poll_send(cx);
+    /// Sends as much of `output` as the client will take now, and arranges a wake-up for the rest.
+    pub(super) fn flush(
+        &mut self,
+        cx: &mut Context<'_>,
+        output: &mut Vec<u8>,
+    ) -> Result<(), Goodbye> {
+        let _ = self.poll_write(cx, output);
         if self.peer == Peer::Silent && self.transport.poll_reset(cx).is_ready() {
             self.peer = Peer::Gone;
         }
         match self.peer {
             Peer::Gone => Err(Goodbye::HungUp),
-            _ if self.unsent.len() > MAX_UNSENT => Err(Goodbye::Limit(Limit::UnsentOutput)),
+            _ if output.len() > MAX_UNSENT => Err(Goodbye::Limit(Limit::UnsentOutput)),
             _ => Ok(()),
         }
     }
 
-    fn poll_send(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        while !self.unsent.is_empty() && self.peer != Peer::Gone {
-            match ready!(Pin::new(&mut *self.transport).poll_write(cx, &self.unsent)) {
+    /// Flushes if that cannot wait for the input to pause.
+    pub(super) fn flush_if_due(
+        &mut self,
+        cx: &mut Context<'_>,
+        output: &mut Vec<u8>,
+    ) -> Result<(), Goodbye> {
+        if output.len() >= WRITE_SIZE || self.is_gone() { self.flush(cx, output) } else { Ok(()) }
+    }
+
+    /// Frees the buffer once it is sent, so that a waiting connection holds none.
+    fn poll_write(&mut self, cx: &mut Context<'_>, output: &mut Vec<u8>) -> Poll<()> {
+        while !output.is_empty() && self.peer != Peer::Gone {
+            match ready!(Pin::new(&mut *self.transport).poll_write(cx, output)) {
                 Ok(0) | Err(_) => self.peer = Peer::Gone,
-                Ok(count) => drop(self.unsent.drain(..count)),
+                Ok(count) => drop(output.drain(..count)),
             }
         }
-        self.unsent = Vec::new();
+        *output = Vec::new();
         Poll::Ready(())
     }
 
     /// Tells a visitor who never became a player why not, and closes.
-    pub async fn turn_away(mut self, style: Style, goodbye: Goodbye) {
-        Screen::new(style).show(&Event::Bye(goodbye), self.output());
-        self.close().await;
+    pub async fn turn_away(self, style: Style, goodbye: Goodbye) {
+        let mut screen = Screen::new(style);
+        screen.show(&Event::Bye(goodbye), None);
+        self.close(mem::take(screen.output())).await;
     }
 
-    /// Sends the rest of the output and closes, within a bounded time.
-    pub(super) async fn close(mut self) {
-        if self.interrupted {
-            let last_words = mem::take(&mut self.unsent);
-            let _ = timeout(TIMING_MARK_WAIT, self.answer_timing_mark()).await;
-            self.output().extend(last_words);
+    /// Sends `last_words` and closes, within a bounded time.
+    pub(super) async fn close(mut self, mut last_words: Vec<u8>) {
+        if self.interrupted && timeout(TIMING_MARK_WAIT, self.timing_mark()).await == Ok(true) {
+            // The client has echoed `^C`, and no Enter.
+            last_words = [&TIMING_MARK_REPLY[..], b"\r\n", &last_words].concat();
         }
-        let _ = timeout(LINGER, self.drain()).await;
+        let _ = timeout(LINGER, self.drain(last_words)).await;
     }
 
-    async fn answer_timing_mark(&mut self) {
-        while let Some(input) = poll_fn(|cx| self.poll_input(cx)).await {
-            if input == Input::Reply(TIMING_MARK_REPLY) {
-                // The client has echoed `^C`, and no Enter.
-                self.output().extend(TIMING_MARK_REPLY.iter().chain(b"\r\n"));
-                return;
+    /// Whether the client asks for its timing mark before its input ends.
+    async fn timing_mark(&mut self) -> bool {
+        loop {
+            match poll_fn(|cx| self.poll_input(cx)).await {
+                Input::Reply(TIMING_MARK_REPLY) => return true,
+                Input::Ended => return false,
+                _ => {}
             }
         }
     }
 
     /// Closing with input unread would send a reset, and the client could lose our last words.
-    async fn drain(&mut self) {
-        poll_fn(|cx| self.poll_send(cx)).await;
+    async fn drain(&mut self, mut last_words: Vec<u8>) {
+        poll_fn(|cx| self.poll_write(cx, &mut last_words)).await;
         if self.peer == Peer::Sending && self.transport.shutdown().await.is_ok() {
             while self.peer == Peer::Sending {
                 self.unread.clear();
-                poll_fn(|cx| self.poll_fill(cx)).await;
+                poll_fn(|cx| self.poll_read(cx)).await;
             }
         }
     }

@@ -10,6 +10,8 @@ pub struct View {
     pub number: GameNumber,
     pub game: Game,
     pub names: ByMark<Name>,
+    /// Whether leaving now would cancel the game, and not lose it.
+    pub may_be_cancelled: bool,
 }
 
 /// The results of one pair of players, through their rematches.

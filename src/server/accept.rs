@@ -95,12 +95,18 @@ impl Door {
         };
         debug!(guest = slot.id, %address, "connected");
         let config = &self.context.config;
-        let mut player = Player::new(slot.id, connection, config.style, config.idle_timeout, slot);
-        player.send(Event::Opening);
+        let session = crate::session::Session::new(
+            slot.id,
+            config.style,
+            config.idle_timeout,
+            tokio::time::Instant::now(),
+        );
+        let mut player = Player::new(session, connection, slot, tracing::Span::none());
+        player.session.tell(Event::Opening);
         let route = match self.entrance {
             Entrance::Game => Route::Meet(Venue::Public),
             Entrance::Menu => {
-                player.send(Notice::Menu);
+                player.session.tell(Notice::Menu);
                 Route::Nowhere
             }
         };

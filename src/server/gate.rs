@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Config, context::lock, http, metrics::Metrics};
 use crate::{
-    net::Pass,
+    net::Permit,
     protocol::{Limit, PlayerId},
 };
 
@@ -91,8 +91,8 @@ impl Gate {
     }
 }
 
-impl Pass for Slot {
-    fn limit_passed(&self, limit: Limit) {
+impl Permit for Slot {
+    fn report(&self, limit: Limit) {
         self.gate.metrics.refused(limit, self.address);
     }
 }

@@ -78,7 +78,7 @@ impl Route {
         match room {
             Some(room) => Route::Meet(Venue::Room(room)),
             None => {
-                player.send(Notice::PlayersLeft);
+                player.session.tell(Notice::PlayersLeft);
                 Route::Nowhere
             }
         }

@@ -39,10 +39,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
     };
     for style in Style::ALL {
-        let mut output = Vec::new();
-        Screen::new(style).show(&event, &mut output);
+        let mut screen = Screen::new(style);
+        screen.show(&event, None);
         let lines: Vec<_> =
-            std::str::from_utf8(&output).unwrap().split_terminator("\r\n").collect();
+            std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n").collect();
         assert!(lines.len() == 1 || matches!(event, Event::Notice(Notice::Analysis(_))));
         for line in lines {
             assert!(

@@ -10,17 +10,17 @@ mod game;
 mod protocol;
 
 use bytes::BytesMut;
-use codec::{Input, TelnetCodec};
-use tokio_util::codec::Decoder;
+use codec::TelnetCodec;
+use protocol::Input;
 
 fn decode(bytes: &[u8], read_size: usize) -> Vec<Input> {
     let (mut codec, mut buffer, mut inputs) = (TelnetCodec::default(), BytesMut::new(), Vec::new());
     for read in bytes.chunks(read_size) {
         buffer.extend_from_slice(read);
-        inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
+        inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer)));
         assert!(buffer.is_empty());
     }
-    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap()));
+    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer)));
     inputs
 }
 

@@ -4,12 +4,11 @@
 //! line ends are found, then editing keys are applied. All state is kept here, so it makes no
 //! difference where the input is cut.
 
-use std::{io, mem};
+use std::mem;
 
 use bytes::{Buf, BytesMut};
-use tokio_util::codec::Decoder;
 
-use crate::protocol::MAX_LINE;
+use crate::protocol::{Input, MAX_LINE};
 
 /// How much may come without a line end, telnet commands included.
 const MAX_UNENDED: usize = 64 * 1024;
@@ -37,26 +36,6 @@ const BACKSPACE: u8 = 0x08;
 const CTRL_U: u8 = 0x15;
 const ESC: u8 = 0x1b;
 const DELETE: u8 = 0x7f;
-
-/// A client's slip is an item like any other: an `Err` would end the stream.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// Free of telnet commands, escape sequences and control characters.
-    Line(String),
-    /// A line of more than [`MAX_LINE`] bytes has ended.
-    TooLong,
-    /// More than [`MAX_UNENDED`] bytes have come without a line end.
-    Endless,
-    /// Bytes to send back. Every option is refused, so clients stay in line mode and echo locally.
-    Reply([u8; 3]),
-    AreYouThere,
-    /// Ctrl-C or Ctrl-D, sent as a key.
-    LeaveKey,
-    /// Ctrl-C, sent as a telnet command. DO TIMING-MARK usually follows.
-    Interrupt,
-    /// What plink sends at the end of its input, in place of closing.
-    EndOfFile,
-}
 
 #[derive(Default)]
 pub struct TelnetCodec {
@@ -92,14 +71,12 @@ enum Escape {
     Text,
 }
 
-impl Decoder for TelnetCodec {
-    type Item = Input;
-    type Error = io::Error;
-
-    fn decode(&mut self, bytes: &mut BytesMut) -> io::Result<Option<Input>> {
+impl TelnetCodec {
+    /// Takes from `bytes` up to the end of the next item, or all of them if none is complete.
+    pub fn decode(&mut self, bytes: &mut BytesMut) -> Option<Input> {
         if self.telnet == Telnet::EndOfFile {
             self.telnet = Telnet::Data;
-            return Ok(Some(Input::EndOfFile));
+            return Some(Input::EndOfFile);
         }
         while let Ok(byte) = bytes.try_get_u8() {
             if let Some(input) = self.push(byte) {
@@ -107,18 +84,17 @@ impl Decoder for TelnetCodec {
                 if self.after_cr && self.telnet == Telnet::Data && bytes.starts_with(b"\n") {
                     self.push(bytes.get_u8());
                 }
-                return Ok(Some(input));
+                return Some(input);
             }
         }
-        Ok(None)
+        None
     }
 
-    fn decode_eof(&mut self, bytes: &mut BytesMut) -> io::Result<Option<Input>> {
-        Ok(self.decode(bytes)?.or_else(|| self.unfinished_line()))
+    /// The same when no more bytes will come, so that the last line needs no line end.
+    pub fn decode_eof(&mut self, bytes: &mut BytesMut) -> Option<Input> {
+        self.decode(bytes).or_else(|| self.unfinished_line())
     }
-}
 
-impl TelnetCodec {
     pub fn has_unfinished_line(&self) -> bool {
         !self.line.is_empty() || self.too_long
     }

@@ -7,10 +7,10 @@ fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Input> {
     let mut inputs = Vec::new();
     for read in reads {
         buffer.extend_from_slice(read);
-        inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
+        inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer)));
         assert!(buffer.is_empty() && codec.line.len() <= MAX_LINE);
     }
-    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap()));
+    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer)));
     inputs
 }
 
@@ -38,7 +38,7 @@ fn every_clients_line_end_counts_once() {
 #[test]
 fn a_bare_cr_ends_the_line_without_waiting_for_more() {
     let mut buffer = BytesMut::from(&b"5\r"[..]);
-    assert_eq!(TelnetCodec::default().decode(&mut buffer).unwrap(), Some(line("5")));
+    assert_eq!(TelnetCodec::default().decode(&mut buffer), Some(line("5")));
 }
 
 #[test]

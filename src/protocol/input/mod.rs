@@ -1,4 +1,4 @@
-//! A [`Line`] in, and out comes a command or a move.
+//! What a client sends, and how a [`Line`] of it becomes a command or a move.
 
 mod command;
 mod entry;
@@ -7,3 +7,25 @@ mod line;
 pub use command::{COMMANDS, Command, Destination};
 pub use entry::Entry;
 pub use line::Line;
+
+/// One item of what a client sends. A slip is an item like any other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Free of telnet commands, escape sequences and control characters.
+    Line(String),
+    /// A line of more than [`MAX_LINE`](super::MAX_LINE) bytes has ended.
+    TooLong,
+    /// Far more than that has come without a line end.
+    Endless,
+    /// Bytes to send back. Every option is refused, so clients stay in line mode and echo locally.
+    Reply([u8; 3]),
+    AreYouThere,
+    /// Ctrl-C or Ctrl-D, sent as a key.
+    LeaveKey,
+    /// Ctrl-C, sent as a telnet command. DO TIMING-MARK usually follows.
+    Interrupt,
+    /// What plink sends at the end of its input, in place of closing.
+    EndOfFile,
+    /// The client has shut its sending side. Nothing follows.
+    Ended,
+}

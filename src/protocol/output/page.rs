@@ -17,7 +17,7 @@ pub const COLUMNS: usize = 80;
 pub struct Viewer {
     pub style: Style,
     pub color: bool,
-    /// Their side in their latest game. `None` for a spectator.
+    /// Their side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
 }
 

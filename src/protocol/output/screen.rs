@@ -1,62 +1,67 @@
-//! One connection's screen: each event in its viewer's style, and the prompt kept in its place.
+//! One connection's screen: each event in its style, and the prompt kept in its place.
 
 use super::{
     event::Event,
     json, narration,
     page::{COLUMNS, Page, Viewer},
 };
-use crate::protocol::Style;
+use crate::{game::Mark, protocol::Style};
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
 const FREE_ROWS: u8 = 13;
+/// Room for the most that one move shows.
+const BYTES_PER_MOVE: usize = 640;
 
 pub struct Screen {
-    pub viewer: Viewer,
+    style: Style,
+    color: bool,
     /// The cursor stands after a prompt that has not been answered.
     at_prompt: bool,
     /// Roughly how far the latest board has scrolled up.
     rows_since_board: u8,
+    output: Vec<u8>,
 }
 
 impl Screen {
     pub fn new(style: Style) -> Screen {
-        Screen {
-            viewer: Viewer { style, ..Viewer::default() },
-            at_prompt: false,
-            rows_since_board: 0,
-        }
+        Screen { style, color: false, at_prompt: false, rows_since_board: 0, output: Vec::new() }
     }
 
-    pub fn show(&mut self, event: &Event, out: &mut Vec<u8>) {
-        match event {
-            Event::Start { you, .. } => self.viewer.you = *you,
+    /// What has been shown, and not yet taken away to be sent.
+    pub fn output(&mut self) -> &mut Vec<u8> {
+        &mut self.output
+    }
+
+    /// `you` is the viewer's side in the game that `event` is about.
+    pub fn show(&mut self, event: &Event, you: Option<Mark>) {
+        if let Event::Renamed(_) = event {
             // It shows nothing, so it must not interrupt the prompt either.
-            Event::Renamed(_) => return,
-            _ => {}
+            return;
         }
-        let from = out.len();
-        let mut page = Page::for_network(out, self.viewer);
-        if std::mem::take(&mut self.at_prompt) {
+        let (from, was_at_prompt) = (self.output.len(), std::mem::take(&mut self.at_prompt));
+        let mut page = self.page(you);
+        if was_at_prompt {
             page.line("");
         }
-        match self.viewer.style {
+        match page.viewer.style {
             Style::Classic | Style::Grid => narration::write(&mut page, event),
             Style::Json => json::write(&mut page, event),
         }
         self.rows_since_board = match event {
             Event::Start { .. } | Event::Moved(_) | Event::Position(_) | Event::End(..) => 0,
-            _ => self.rows_since_board.saturating_add(rows(&out[from..])),
+            _ => self.rows_since_board.saturating_add(rows(&self.output[from..])),
         };
     }
 
     pub fn board_is_out_of_view(&self) -> bool {
-        self.viewer.style != Style::Json && self.rows_since_board > FREE_ROWS
+        self.style != Style::Json && self.rows_since_board > FREE_ROWS
     }
 
     /// Shows the prompt, unless the cursor stands after it already.
-    pub fn prompt(&mut self, out: &mut Vec<u8>) {
-        if !self.at_prompt && self.viewer.style != Style::Json {
-            Page::for_network(out, self.viewer).text(self.viewer.style.text().prompt());
+    pub fn prompt(&mut self) {
+        if !self.at_prompt && self.style != Style::Json {
+            let prompt = self.style.text().prompt();
+            self.page(None).text(prompt);
             self.at_prompt = true;
         }
     }
@@ -67,12 +72,27 @@ impl Screen {
         self.rows_since_board = self.rows_since_board.saturating_add(1);
     }
 
-    pub fn set_style(&mut self, style: Style, out: &mut Vec<u8>) {
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    pub fn set_style(&mut self, style: Style) {
         // A program echoes no Enter, and looks for a line that starts with a brace.
-        if style == Style::Json && self.viewer.style != Style::Json {
-            Page::for_network(out, self.viewer).line("");
+        if style == Style::Json && self.style != Style::Json {
+            self.page(None).line("");
         }
-        self.viewer.style = style;
+        self.style = style;
+    }
+
+    pub fn set_color(&mut self, on: bool) {
+        self.color = on;
+    }
+
+    fn page(&mut self, you: Option<Mark>) -> Page<'_> {
+        if self.output.capacity() == 0 {
+            self.output.reserve(BYTES_PER_MOVE);
+        }
+        Page::for_network(&mut self.output, Viewer { style: self.style, color: self.color, you })
     }
 }
 

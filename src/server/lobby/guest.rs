@@ -5,12 +5,13 @@ use std::task::{Context as TaskContext, Poll, ready};
 use futures::StreamExt;
 
 use crate::{
-    net::{Player, Request},
+    net::Player,
     protocol::{Goodbye, Notice, Refusal, Venue},
     server::{
         context::Context,
         messages::{Feed, Route},
     },
+    session::Request,
 };
 
 pub struct Guest {
@@ -31,7 +32,7 @@ pub enum Exit {
 }
 
 impl Guest {
-    /// Passes on what a spectator's table has said, and answers requests that leave the guest
+    /// Permites on what a spectator's table has said, and answers requests that leave the guest
     /// where they are.
     pub fn poll_exit(
         &mut self,
@@ -43,21 +44,21 @@ impl Guest {
             && let Poll::Ready(event) = feed.events.poll_next_unpin(cx)
         {
             match event {
-                Some(Ok(event)) => self.player.send_to_spectator(event),
+                Some(Ok(event)) => self.player.session.tell_from_feed(event),
                 Some(Err(_lagged)) => {}
                 None if is_stopping => return Poll::Ready(Exit::Out(Goodbye::Stopping)),
                 None => {
-                    self.player.send(Notice::PlayersLeft);
+                    self.player.session.tell(Notice::PlayersLeft);
                     return Poll::Ready(Exit::To(Route::Nowhere));
                 }
             }
         }
         loop {
-            let request = ready!(self.player.poll_request(cx));
+            let request = ready!(std::pin::pin!(self.player.request()).poll(cx));
             match self.answer(request, context, is_stopping) {
                 Ok(Some(exit)) => return Poll::Ready(exit),
                 Ok(None) => {}
-                Err(refusal) => self.player.send(refusal),
+                Err(refusal) => self.player.session.tell(refusal),
             }
         }
     }
@@ -71,21 +72,19 @@ impl Guest {
         match request {
             Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
             Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::Hint => return Err(Refusal::NoHint),
             Request::Renamed => {}
-            Request::Games => self.player.send(context.directory.newest()),
+            Request::Games => self.player.session.tell(context.directory.newest()),
             Request::Say(text) => {
                 let Place::Watching(feed) = &self.place else { return Err(Refusal::NobodyToHear) };
                 let gallery = feed.gallery.upgrade().ok_or(Refusal::NobodyToHear)?;
                 // The speaker is a receiver too, so this cannot fail.
-                let _ = gallery.send(self.player.speak(text)?);
+                let _ = gallery.send(self.player.session.speak(text, tokio::time::Instant::now())?);
             }
             Request::Go(_) if is_stopping => return Err(Refusal::Stopping),
-            Request::Go(destination) => match &self.place {
-                Place::Waiting { venue, .. } if destination.is(venue) => {
-                    self.player.send(Notice::StillWaiting)
-                }
-                _ => return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?))),
-            },
+            Request::Go(destination) => {
+                return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?)));
+            }
             Request::Leave(goodbye) => return Ok(Some(Exit::Out(goodbye))),
         }
         Ok(None)

@@ -106,7 +106,7 @@ impl Lobby {
         {
             match exit {
                 Exit::To(route) => {
-                    player.rest();
+                    player.session.rest();
                     self.route(player, route);
                 }
                 Exit::Out(goodbye) => self.context.dismiss(player, goodbye),

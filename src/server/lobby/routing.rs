@@ -28,7 +28,7 @@ impl Lobby {
     }
 
     fn settle(&mut self, player: Box<Player>, place: Place) {
-        self.guests.insert(player.id(), Guest { player, place });
+        self.guests.insert(player.session.id(), Guest { player, place });
     }
 
     /// Pairs `player` with whoever waits at `venue`, or leaves them waiting there.
@@ -44,20 +44,21 @@ impl Lobby {
         {
             return self.visit(player, table, Some(room.clone()));
         }
-        if player.is_lost() {
+        if player.check_lost() {
             return self.context.dismiss(player, Goodbye::InputEnded);
         }
         let Some((waiter, waiter_has_returned)) = self.take_waiter(&venue) else {
-            player.send(Event::Waiting(venue.clone()));
+            player.session.tell(Event::Waiting(venue.clone()));
             if let (Venue::Room(room), false) = (&venue, has_returned) {
                 let menu_port = self.context.config.menu_port;
-                player.send(Notice::NewRoom { room: room.clone(), menu_port });
+                player.session.tell(Notice::NewRoom { room: room.clone(), menu_port });
             }
-            self.waiting.insert(venue.clone(), player.id());
+            self.waiting.insert(venue.clone(), player.session.id());
             return self.settle(player, Place::Waiting { venue, has_returned });
         };
         // Whoever came first is X, and a cancelled game costs nobody their place.
-        let came_first = has_returned && (!waiter_has_returned || player.id() < waiter.id());
+        let came_first =
+            has_returned && (!waiter_has_returned || player.session.id() < waiter.session.id());
         let (x, o) = if came_first { (player, waiter) } else { (waiter, player) };
         self.open_table(Some(venue), ByMark { x: Seat::Person(x), o: Seat::Person(o) }, lobby);
     }
@@ -65,7 +66,7 @@ impl Lobby {
     /// Whoever waits at `venue`, unless they turn out to be lost, and whether they had returned.
     fn take_waiter(&mut self, venue: &Venue) -> Option<(Box<Player>, bool)> {
         let Guest { mut player, place } = self.guests.remove(self.waiting.remove(venue)?)?;
-        if player.is_lost() {
+        if player.check_lost() {
             self.context.dismiss(player, Goodbye::InputEnded);
             return None;
         }

@@ -26,7 +26,9 @@ impl Table {
             }
             Change::Ended(ending) => self.announce_end(ending),
             Change::RematchOffered(mark) => {
-                self.seats[mark].send(Notice::RematchAsked);
+                if let Some(player) = self.seats[mark].player() {
+                    player.session.await_rematch();
+                }
                 let from = self.seats[mark].name();
                 self.seats[mark.other()].send(Event::RematchOffer { from });
             }
@@ -97,8 +99,8 @@ impl Table {
     /// Shows `spectator` the game as it stands, and returns a feed of all that follows.
     pub(super) fn open_feed(&mut self, spectator: &mut Player) -> Feed {
         match self.rules.ending() {
-            None => spectator.send(Event::Start { view: self.view(), you: None }),
-            Some(_) => spectator.send(Notice::BetweenGames),
+            None => spectator.session.tell(Event::Start { view: self.view(), you: None }),
+            Some(_) => spectator.session.tell(Notice::BetweenGames),
         }
         let gallery = self.gallery.get_or_insert_with(|| broadcast::Sender::new(FEED_LENGTH));
         Feed { events: gallery.subscribe().into(), gallery: gallery.downgrade() }

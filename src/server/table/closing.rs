@@ -43,21 +43,22 @@ impl Table {
         match (ending, &self.venue) {
             _ if self.rules.is_stopping() => return Err(Goodbye::Stopping),
             (Ending::Cancelled(by, _), Some(venue)) if by != mark && !self.is_rematch => {
+                player.session.rejoin();
                 return Ok(Route::Return(venue.clone()));
             }
             (Ending::Cancelled(..), _) => {}
             _ if self.context.config.once => return Err(Goodbye::GameOver),
             // Two scripts hang up together, and writing to the second would be a wasted call.
-            _ if player.is_lost() => return Ok(Route::Nowhere),
+            _ if player.check_lost() => return Ok(Route::Nowhere),
             _ if !ending.has_leaver() => {
-                player.send(Notice::OpponentLeft(self.seats[mark.other()].name()));
+                player.session.tell(Notice::OpponentLeft(self.seats[mark.other()].name()));
             }
             _ => {}
         }
-        player.rest();
-        player.send(Notice::OfferNewGame);
+        player.session.rest();
+        player.session.tell(Notice::OfferNewGame);
         if let Some(Venue::Room(room)) = &self.venue {
-            player.send(Notice::OfferRoom(room.clone()));
+            player.session.tell(Notice::OfferRoom(room.clone()));
         }
         Ok(Route::Nowhere)
     }
@@ -90,7 +91,7 @@ impl Table {
             let end = end.clone();
             self.context.tasks.spawn(async move {
                 if let Some(end) = end {
-                    player.send(end);
+                    player.session.tell(end);
                 }
                 player.close(Goodbye::Fault).await;
             });

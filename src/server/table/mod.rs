@@ -21,11 +21,12 @@ use super::{
 };
 use crate::{
     game::{ByMark, Mark},
-    net::{Player, Request},
+    net::Player,
     protocol::{
         Cause, Destination, Event, GameNumber, Goodbye, Name, Notice, Refusal, RoomName, Venue,
         View,
     },
+    session::Request,
 };
 
 /// Tokio's channel sets aside room for 32 messages, and most tables never get one.
@@ -125,7 +126,9 @@ impl Table {
         match request {
             Request::Move(cell) => {
                 let change = self.rules.play(mark, cell, Instant::now())?;
-                self.seats[mark].player().map(Player::move_accepted);
+                if let Some(player) = self.seats[mark].player() {
+                    player.session.move_accepted();
+                }
                 self.announce(change);
             }
             Request::Resign => {
@@ -143,9 +146,16 @@ impl Table {
             }
             Request::Say(text) => {
                 let speaker = self.seats[mark].player().filter(|_| self.venue.is_some());
-                let chat = speaker.ok_or(Refusal::NobodyToHear)?.speak(text)?;
+                let chat = speaker
+                    .ok_or(Refusal::NobodyToHear)?
+                    .session
+                    .speak(text, tokio::time::Instant::now())?;
                 self.tell_all(chat);
             }
+            Request::Hint if self.venue.is_some() || self.rules.ending().is_some() => {
+                return Err(Refusal::NoHint);
+            }
+            Request::Hint => self.seats[mark].send(Notice::Hint(self.rules.game())),
             Request::Renamed => self.announce_names(),
             Request::Games => self.seats[mark].send(self.context.directory.newest()),
             Request::Go(destination) => self.move_on(mark, destination)?,
@@ -175,7 +185,7 @@ impl Table {
         let route = Route::to(destination, &self.context.directory, Some(self.id))?;
         self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
         self.leaver = self.seats[mark].vacate().map(|mut player| {
-            player.rest();
+            player.session.rest();
             (player, route)
         });
         Ok(())
@@ -217,10 +227,10 @@ impl Table {
 
     /// Seats a visitor who has come back, and gives any other the spectators' feed.
     fn receive(&mut self, mut player: Box<Player>, room: Option<RoomName>) {
-        let is_theirs = |mark| self.seats[mark].name() == *player.name();
+        let is_theirs = |mark| self.seats[mark].name() == *player.session.name();
         if let Some(mark) = room.and_then(|_| self.rules.retake_seat(is_theirs)) {
             self.deserted = None;
-            player.inherit_name(self.seats[mark].name());
+            player.session.inherit_name(self.seats[mark].name());
             self.announce_return(mark, player);
         } else {
             let feed = self.open_feed(&mut player);
@@ -229,7 +239,12 @@ impl Table {
     }
 
     fn view(&self) -> View {
-        View { number: self.number, game: self.rules.game(), names: self.names() }
+        View {
+            number: self.number,
+            game: self.rules.game(),
+            names: self.names(),
+            may_be_cancelled: !self.rules.game().both_have_moved(),
+        }
     }
 
     fn names(&self) -> ByMark<Name> {

@@ -4,8 +4,9 @@ use std::future::pending;
 
 use crate::{
     game::{Game, Level},
-    net::{Player, Request},
+    net::Player,
     protocol::{Event, Name},
+    session::Request,
 };
 
 pub enum Seat {
@@ -39,13 +40,13 @@ impl Seat {
 
     pub fn send(&mut self, event: impl Into<Event>) {
         if let Some(player) = self.player() {
-            player.send(event);
+            player.session.tell(event);
         }
     }
 
     pub fn name(&self) -> Name {
         match self {
-            Seat::Person(player) => player.name().clone(),
+            Seat::Person(player) => player.session.name().clone(),
             Seat::Computer(level) => Name::Computer(*level),
             Seat::Empty(name) => name.clone(),
         }

@@ -122,3 +122,44 @@ async fn a_persons_first_move_is_not_replayed_after_a_cancelled_game() {
     let _o = world.connect().await;
     assert!(x.read().await.ends_with(PROMPT));
 }
+
+#[tokio::test(start_paused = true)]
+async fn nor_is_it_for_a_half_typed_line_or_a_command_that_was_waiting_to_be_read() {
+    for (read, unread) in [("sa", ""), ("", "sa"), ("", "mute\n"), ("", "\n")] {
+        for next_opponent_waits in [false, true] {
+            let world = World::new();
+            let (mut x, o) = world.game("5").await;
+            x.write(read.as_bytes());
+            settle().await;
+            let _waiter = if next_opponent_waits { Some(world.connect().await) } else { None };
+            x.write(unread.as_bytes());
+            drop(o);
+            let mut text = x.sees(&["cancelled"]).await;
+            let _newcomer = world.connect().await;
+            text += &x.read().await;
+            assert!(text.ends_with(PROMPT) && !text.contains("played"), "{text}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_script_survives_a_scan_when_its_next_opponent_is_waiting_already() {
+    let world = World::new();
+    let (mut script, scanner) = world.game("").await;
+    let mut opponent = world.connect().await;
+    script.write(b"1\n2\n3\n");
+    drop(scanner);
+    opponent.is_told("4\n5", &[X_WINS, "X played 3"]).await;
+    script.sees(&["cancelled", "played 1", "played 2", "played 3"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_cancels_a_game_is_told_only_of_lines_that_were_really_queued() {
+    for way_out in ["bot", "room den", "resign"] {
+        let (mut x, _o) = World::new().game("5").await;
+        let answer = x.is_told(&format!("{way_out}\nhelp"), &["cancelled", "this list"]).await;
+        assert!(!answer.contains("Dropped"), "{answer}");
+        let (mut x, _o) = World::new().game("5").await;
+        x.is_told(&format!("1\n{way_out}"), &["cancelled", "Dropped 1 queued line."]).await;
+    }
+}

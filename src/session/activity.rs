@@ -1,0 +1,43 @@
+//! What a player is doing.
+
+use crate::{
+    game::Mark,
+    protocol::{Venue, View},
+};
+
+pub enum Activity {
+    Resting,
+    Waiting(Venue),
+    AwaitingRematch,
+    /// Playing `side`, or watching if there is none.
+    InGame {
+        view: View,
+        side: Option<Mark>,
+    },
+}
+
+impl Activity {
+    /// The running game, whether it is played or watched.
+    pub fn view(&self) -> Option<&View> {
+        match self {
+            Activity::InGame { view, .. } => Some(view),
+            _ => None,
+        }
+    }
+
+    pub fn side(&self) -> Option<Mark> {
+        match self {
+            Activity::InGame { side, .. } => *side,
+            _ => None,
+        }
+    }
+
+    pub fn is_on_turn(&self) -> bool {
+        self.view().is_some_and(|view| self.side() == Some(view.game.next_mark()))
+    }
+
+    /// Whether a turn is to come, for which a move can be kept.
+    pub fn expects_a_turn(&self) -> bool {
+        matches!(self, Activity::Waiting(_) | Activity::AwaitingRematch) || self.side().is_some()
+    }
+}

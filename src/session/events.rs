@@ -1,0 +1,100 @@
+//! What the lobby and the tables tell a session.
+
+use tokio::time::Instant;
+
+use super::{Finished, Session, activity::Activity};
+use crate::protocol::{ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, View};
+
+impl Session {
+    /// Shows `event`, and follows the game that it is about. Notices change nothing.
+    pub fn tell(&mut self, event: impl Into<Event>) {
+        let event = event.into();
+        let side = match event {
+            Event::Chat { speaker, .. } if self.muted && speaker != self.id => return,
+            Event::Start { you, .. } => you,
+            _ => self.activity.side(),
+        };
+        self.screen.show(&event, side);
+        match event {
+            Event::Waiting(venue) => self.activity = Activity::Waiting(venue),
+            Event::Start { view, .. } | Event::Moved(view) | Event::Renamed(view) => {
+                if !view.may_be_cancelled {
+                    self.ahead.forget_used();
+                }
+                self.activity = Activity::InGame { view, side };
+                self.idle_deadline = None;
+            }
+            // The queued lines wait for the table's word: `rejoin` or `rest`.
+            Event::End(_, Ending::Cancelled(..)) => self.activity = Activity::Resting,
+            Event::End(view, ending) => {
+                self.finished = Some(Box::new(Finished { view, side, ending }));
+                self.rest();
+            }
+            // Only chat does this: a game of moves alone must show each board exactly once.
+            Event::Chat { .. } if self.screen.board_is_out_of_view() => self.show_running_game(),
+            _ => {}
+        }
+    }
+
+    /// Tells an event from a feed that may have skipped some. Each one carries the whole game, so
+    /// only a missed start has to be made up for.
+    pub fn tell_from_feed(&mut self, event: Event) {
+        let is_known =
+            |view: &View| self.activity.view().is_some_and(|it| it.number == view.number);
+        if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
+            && !is_known(view)
+        {
+            self.tell(Event::Start { view: view.clone(), you: None });
+        }
+        self.tell(event);
+    }
+
+    pub fn move_accepted(&mut self) {
+        self.lines.reward();
+    }
+
+    pub fn await_rematch(&mut self) {
+        self.activity = Activity::AwaitingRematch;
+        self.tell(Notice::RematchAsked);
+    }
+
+    /// The game was cancelled under this player, who is going to wait for another.
+    pub fn rejoin(&mut self) {
+        self.ahead.replay();
+    }
+
+    /// The player awaits no game any more, so nothing that was typed for one may fire in another.
+    pub fn rest(&mut self) {
+        self.activity = Activity::Resting;
+        self.ahead.forget_used();
+        let dropped = self.ahead.drop_queued();
+        if dropped > 0 {
+            self.tell(Notice::Dropped(dropped));
+        }
+    }
+
+    /// Gives a player who has chosen no name the one that their seat had.
+    pub fn inherit_name(&mut self, name: Name) {
+        if matches!(self.name, Name::Guest(_)) {
+            self.name = name;
+        }
+    }
+
+    /// Turns `text` into an event for those who can hear, unless the player is chatting too fast.
+    pub fn speak(&mut self, text: ChatText, now: Instant) -> Result<Event, Refusal> {
+        if !self.chat.take(now) {
+            self.exceeded = Some(Limit::Chat);
+            return Err(Refusal::ChatTooFast);
+        }
+        Ok(Event::Chat { speaker: self.id, from: self.name.clone(), text })
+    }
+
+    pub fn say_goodbye(&mut self, goodbye: Goodbye) {
+        if let Goodbye::Limit(limit) = goodbye {
+            self.exceeded = Some(limit);
+        }
+        if goodbye != Goodbye::HungUp {
+            self.tell(Event::Bye(goodbye));
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What each line and command does. Every command is answered here or turned into a [`Request`],
+//! wherever the player happens to be.
+
+use tokio::time::Instant;
+
+use super::{Sending, Session, activity::Activity, request::Request};
+use crate::protocol::{
+    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style,
+};
+
+impl Session {
+    pub fn receive(&mut self, input: Input, now: Instant) -> Option<Request> {
+        self.idle_deadline = None;
+        // Telnet options come in bursts, and the limit on input without a line end bounds them.
+        if !matches!(input, Input::Reply(_) | Input::Ended) {
+            self.lines.charge(now);
+        }
+        match input {
+            Input::Line(line) => return self.take_line(Line::parse(&line)),
+            Input::TooLong => {
+                self.screen.line_typed();
+                self.exceeded = Some(Limit::LineLength);
+                self.take_junk(Notice::LineTooLong);
+            }
+            Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
+            Input::Reply(bytes) => self.output().extend(bytes),
+            Input::AreYouThere => self.tell(Notice::StillHere),
+            Input::LeaveKey | Input::Interrupt => return Some(Request::Leave(Goodbye::Quit)),
+            Input::EndOfFile => return self.quit(),
+            Input::Ended => self.end_input(),
+        }
+        None
+    }
+
+    fn take_line(&mut self, line: Line) -> Option<Request> {
+        self.screen.line_typed();
+        match line {
+            Line::Empty if self.takes_a_move_now() => return self.attempt(Entry::Junk),
+            Line::Empty => {}
+            Line::Move(entry) => return self.take_entry(entry),
+            Line::Mistyped => self.take_junk(Notice::NotACommand),
+            Line::Command(command) => match command.and_then(|command| self.obey(command)) {
+                Ok(request) => return request,
+                Err(refusal) => {
+                    self.exceeded = (refusal == Refusal::ChatTooLong).then_some(Limit::Chat);
+                    self.tell(refusal);
+                }
+            },
+        }
+        None
+    }
+
+    /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
+    fn takes_a_move_now(&self) -> bool {
+        self.activity.is_on_turn() && !self.ahead.replay_is_undecided()
+    }
+
+    /// Plays `entry`, queues it, or says why it is not kept.
+    fn take_entry(&mut self, entry: Entry) -> Option<Request> {
+        if self.takes_a_move_now() {
+            return self.attempt(entry);
+        }
+        let answer: Event = if !self.activity.expects_a_turn() {
+            Notice::NotKept.into()
+        } else if self.sending == Sending::Quitting {
+            Refusal::Quitting.into()
+        } else {
+            self.ahead.push(entry).map_or_else(Event::from, |count| Notice::Queued(count).into())
+        };
+        self.tell(answer);
+        None
+    }
+
+    /// A line that can be no move counts as one all the same, and is followed by `why`.
+    fn take_junk(&mut self, why: Notice) {
+        self.take_entry(Entry::Junk);
+        self.tell(why);
+    }
+
+    pub(super) fn attempt(&mut self, entry: Entry) -> Option<Request> {
+        if self.activity.view().is_some_and(|view| view.may_be_cancelled) {
+            self.ahead.remember_used(entry);
+        }
+        match entry.cell(self.screen.style()) {
+            Ok(cell) => Some(Request::Move(cell)),
+            Err(error) => {
+                self.tell(Refusal::Move(error));
+                None
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<Option<Request>, Refusal> {
+        match command {
+            Command::Help => self.tell(Notice::Help),
+            Command::Analyze(board) => self.tell(Notice::Analysis(board)),
+            Command::Board => self.show_board()?,
+            Command::Review => self.review()?,
+            Command::Style(style) => self.set_style(style),
+            Command::Color(on) => {
+                self.screen.set_color(on);
+                self.tell(Notice::ColorSet);
+                self.show_running_game();
+            }
+            Command::Mute => {
+                self.muted = !self.muted;
+                self.tell(Notice::Muted(self.muted));
+            }
+            Command::Cancel => {
+                self.sending = Sending::Open;
+                let dropped = self.ahead.drop_queued();
+                self.tell(Notice::Dropped(dropped));
+            }
+            Command::Name(name) => {
+                self.name = name.clone();
+                self.tell(Notice::Named(name));
+                return Ok(Some(Request::Renamed));
+            }
+            Command::Go(to) if self.is_waiting_at(&to) => self.tell(Notice::StillWaiting),
+            Command::Go(to) => return Ok(Some(Request::Go(to))),
+            Command::Quit => return Ok(self.quit()),
+            Command::Say(text) => return Ok(Some(Request::Say(text))),
+            Command::Resign => return Ok(Some(Request::Resign)),
+            Command::Rematch => return Ok(Some(Request::Rematch)),
+            Command::Hint => return Ok(Some(Request::Hint)),
+            Command::Games => return Ok(Some(Request::Games)),
+        }
+        Ok(None)
+    }
+
+    fn is_waiting_at(&self, destination: &Destination) -> bool {
+        matches!(&self.activity, Activity::Waiting(venue) if destination.is(venue))
+    }
+
+    fn quit(&mut self) -> Option<Request> {
+        if self.ahead.is_empty() || self.sending == Sending::Quitting {
+            return Some(Request::Leave(Goodbye::Quit));
+        }
+        self.sending = Sending::Quitting;
+        self.tell(Notice::QuitQueued);
+        None
+    }
+
+    fn end_input(&mut self) {
+        if self.sending == Sending::Open {
+            self.sending = Sending::Ended;
+        }
+        if self.reason_to_leave().is_none() {
+            // If the client has closed outright, this write brings back a reset.
+            self.tell(Notice::InputEnded);
+        }
+    }
+
+    fn show_board(&mut self) -> Result<(), Refusal> {
+        match &self.activity {
+            Activity::InGame { .. } => self.show_running_game(),
+            Activity::Waiting(venue) => self.tell(Event::Waiting(venue.clone())),
+            Activity::Resting | Activity::AwaitingRematch => {
+                let last = self.finished.as_ref().ok_or(Refusal::NoGame)?;
+                self.screen.show(&Event::Recap(last.view.clone(), last.ending), last.side);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_running_game(&mut self) {
+        if let Some(view) = self.activity.view() {
+            self.tell(Event::Position(view.clone()));
+        }
+    }
+
+    fn review(&mut self) -> Result<(), Refusal> {
+        if self.activity.view().is_some() {
+            return Err(Refusal::GameRunning);
+        }
+        let last = self.finished.as_ref().ok_or(Refusal::NothingToReview)?;
+        self.screen.show(&Notice::Review(last.view.game).into(), last.side);
+        Ok(())
+    }
+
+    fn set_style(&mut self, style: Style) {
+        self.screen.set_style(style);
+        // A program has skipped all that came before, so it is told again where it stands.
+        match (style, &self.activity) {
+            (Style::Json, Activity::Waiting(venue)) => self.tell(Event::Waiting(venue.clone())),
+            (Style::Json, Activity::InGame { view, side }) => {
+                self.tell(Event::Start { view: view.clone(), you: *side });
+            }
+            _ => {
+                self.tell(Notice::StyleSet);
+                self.show_running_game();
+            }
+        }
+    }
+}

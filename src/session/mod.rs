@@ -1,0 +1,159 @@
+//! One player's state, as a machine with no socket and no clock.
+//!
+//! A [`Session`] is given the client's input and is told of events. It appends what the client
+//! should read to its output, answers every line that concerns only this player, and yields the
+//! rest as [`Request`]s. Its driver calls, in a loop:
+//!
+//! 1. [`Session::advance`], for whatever needs no more input;
+//! 2. [`Session::receive`], if there is input;
+//! 3. otherwise [`Session::pause`], and then waits for input or for [`Session::deadline`].
+
+mod activity;
+mod allowance;
+mod events;
+mod input;
+mod request;
+#[cfg(test)]
+mod tests;
+mod type_ahead;
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+pub use self::request::Request;
+use self::{
+    activity::Activity,
+    allowance::{ChatAllowance, LineAllowance},
+    type_ahead::TypeAhead,
+};
+use crate::{
+    game::Mark,
+    protocol::{Ending, Goodbye, Limit, Name, PlayerId, Screen, Style, View},
+};
+
+pub struct Session {
+    id: PlayerId,
+    name: Name,
+    screen: Screen,
+    muted: bool,
+    activity: Activity,
+    /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
+    finished: Option<Box<Finished>>,
+    ahead: TypeAhead,
+    sending: Sending,
+    lines: LineAllowance,
+    chat: ChatAllowance,
+    idle_timeout: Option<Duration>,
+    /// Set when input pauses outside a game, and cleared by input or a game.
+    idle_deadline: Option<Instant>,
+    exceeded: Option<Limit>,
+}
+
+/// What `board` and `review` show after a game.
+struct Finished {
+    view: View,
+    side: Option<Mark>,
+    ending: Ending,
+}
+
+/// Whether the client has more moves to send.
+#[derive(Clone, Copy, PartialEq)]
+enum Sending {
+    Open,
+    /// `quit` waits behind the queued lines.
+    Quitting,
+    Ended,
+}
+
+impl Session {
+    pub fn new(
+        id: PlayerId,
+        style: Style,
+        idle_timeout: Option<Duration>,
+        now: Instant,
+    ) -> Session {
+        Session {
+            id,
+            name: Name::Guest(id),
+            screen: Screen::new(style),
+            muted: false,
+            activity: Activity::Resting,
+            finished: None,
+            ahead: TypeAhead::default(),
+            sending: Sending::Open,
+            lines: LineAllowance::new(now),
+            chat: ChatAllowance::default(),
+            idle_timeout,
+            idle_deadline: None,
+            exceeded: None,
+        }
+    }
+
+    pub fn id(&self) -> PlayerId {
+        self.id
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub fn has_queued_lines(&self) -> bool {
+        !self.ahead.is_empty()
+    }
+
+    /// What the client has yet to be sent. The driver removes what it sends.
+    pub fn output(&mut self) -> &mut Vec<u8> {
+        self.screen.output()
+    }
+
+    /// The limit that the client has just exceeded, once.
+    pub fn take_exceeded(&mut self) -> Option<Limit> {
+        self.exceeded.take()
+    }
+
+    /// Prompts, plays queued lines, and leaves if that is all that is left to do.
+    pub fn advance(&mut self) -> Option<Request> {
+        if self.lines.is_overdrawn(self.ahead.len()) {
+            return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
+        }
+        while self.activity.is_on_turn() {
+            self.screen.prompt();
+            let Some(entry) = self.ahead.pop() else { break };
+            if let Some(request) = self.attempt(entry) {
+                return Some(request);
+            }
+        }
+        self.reason_to_leave().map(Request::Leave)
+    }
+
+    /// All that the client has sent so far has been received. Fails if it has been idle too long.
+    pub fn pause(&mut self, now: Instant) -> Result<(), Goodbye> {
+        if self.ahead.replay_is_undecided() {
+            self.ahead.forget_used();
+        }
+        if let (Some(timeout), None) = (self.idle_timeout, self.activity.view())
+            && *self.idle_deadline.get_or_insert(now + timeout) <= now
+        {
+            return Err(Goodbye::Limit(Limit::Idle));
+        }
+        Ok(())
+    }
+
+    /// When [`Session::pause`] is due again.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.idle_deadline
+    }
+
+    /// A player who has said all that they will say stays for as long as nothing is needed of them.
+    fn reason_to_leave(&self) -> Option<Goodbye> {
+        let goodbye = match (self.sending, &self.activity) {
+            (Sending::Open, _) => return None,
+            (Sending::Quitting, _) => Goodbye::Quit,
+            (Sending::Ended, Activity::Resting) => Goodbye::HungUp,
+            (Sending::Ended, _) => Goodbye::InputEnded,
+        };
+        let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();
+        (self.ahead.is_empty() && !has_more_to_see).then_some(goodbye)
+    }
+}

@@ -1,0 +1,21 @@
+//! What a session asks of whoever holds it.
+
+use crate::{
+    game::Cell,
+    protocol::{ChatText, Destination, Goodbye},
+};
+
+/// What a player cannot settle alone.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Request {
+    Move(Cell),
+    Resign,
+    Rematch,
+    Hint,
+    Say(ChatText),
+    Renamed,
+    Games,
+    Go(Destination),
+    /// The player must be closed, and not asked for another request.
+    Leave(Goodbye),
+}

@@ -1,0 +1,118 @@
+//! A session on its own, with no runtime.
+
+use super::*;
+use crate::{
+    game::{ByMark, Cell, Game},
+    protocol::{Cause, Event, Input, Notice, Venue},
+};
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+fn view(positions: &str) -> View {
+    let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
+    let game = Game::after(positions);
+    View { number: 1, game, names, may_be_cancelled: positions.len() < 2 }
+}
+
+fn move_to(position: u8) -> Option<Request> {
+    Cell::from_position(position).map(Request::Move)
+}
+
+impl Session {
+    fn resting(now: Instant) -> Session {
+        Session::new(1, Style::Classic, Some(MINUTE), now)
+    }
+
+    /// X, whose game was cancelled after its first move, 5, and who is X again in the next.
+    fn after_a_cancelled_game(queued: &[&str]) -> Session {
+        let mut session = Session::resting(Instant::now());
+        session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+        assert_eq!(session.type_line("5"), move_to(5));
+        session.tell(Event::Moved(view("5")));
+        queued.iter().for_each(|line| assert_eq!(session.type_line(line), None));
+        session.tell(Event::End(view("5"), Ending::Cancelled(Mark::O, Cause::Left)));
+        session.rejoin();
+        session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+        session
+    }
+
+    fn type_line(&mut self, line: &str) -> Option<Request> {
+        self.receive(Input::Line(line.into()), Instant::now())
+    }
+
+    fn answer_to(&mut self, line: &str) -> String {
+        self.output().clear();
+        self.type_line(line);
+        String::from_utf8(self.output().clone()).unwrap()
+    }
+}
+
+#[test]
+fn the_idle_deadline_runs_from_the_last_input_and_not_during_a_game() {
+    let start = Instant::now();
+    let mut session = Session::resting(start);
+    assert_eq!((session.pause(start), session.deadline()), (Ok(()), Some(start + MINUTE)));
+    session.tell(Event::Waiting(Venue::Public));
+    session.pause(start + MINUTE / 2).unwrap();
+    assert_eq!(session.deadline(), Some(start + MINUTE));
+
+    session.tell(Event::Start { view: view(""), you: None });
+    assert_eq!((session.pause(start + 9 * MINUTE), session.deadline()), (Ok(()), None));
+    session.rest();
+    session.pause(start + 10 * MINUTE).unwrap();
+    session.receive(Input::AreYouThere, start + 11 * MINUTE);
+    assert_eq!(session.pause(start + 11 * MINUTE), Ok(()));
+    assert_eq!(session.pause(start + 12 * MINUTE), Err(Goodbye::Limit(Limit::Idle)));
+}
+
+#[test]
+fn a_notice_changes_no_state() {
+    let mut session = Session::resting(Instant::now());
+    session.tell(Notice::RematchAsked);
+    assert!(session.answer_to("5").contains("not kept"));
+    session.await_rematch();
+    assert!(session.answer_to("5").contains("Queued"));
+}
+
+#[test]
+fn a_finished_game_is_shown_from_the_side_that_the_player_had_in_it() {
+    let mut session = Session::resting(Instant::now());
+    session.tell(Event::Start { view: view("52"), you: Some(Mark::O) });
+    session.tell(Event::End(view("52"), Ending::Forfeited(Mark::O, Cause::Resigned)));
+    session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+    session.tell(Event::End(view(""), Ending::Cancelled(Mark::O, Cause::Left)));
+    assert!(session.answer_to("board").contains("You resigned"));
+    assert!(session.answer_to("review").contains("Move 2: you played 2"));
+}
+
+#[test]
+fn quit_stays_the_reason_for_leaving_when_the_input_ends_behind_it() {
+    let mut session = Session::resting(Instant::now());
+    session.tell(Event::Waiting(Venue::Public));
+    assert_eq!((session.type_line("5"), session.type_line("quit")), (None, None));
+    session.receive(Input::Ended, Instant::now());
+    assert_eq!(session.advance(), None);
+    session.rest();
+    assert_eq!(session.advance(), Some(Request::Leave(Goodbye::Quit)));
+}
+
+#[test]
+fn a_first_move_is_replayed_ahead_of_a_queued_one() {
+    assert_eq!(Session::after_a_cancelled_game(&["1"]).advance(), move_to(5));
+}
+
+#[test]
+fn a_move_that_was_waiting_to_be_read_counts_as_queued_even_behind_a_command() {
+    let mut session = Session::after_a_cancelled_game(&[]);
+    for line in ["mute", "", "1"] {
+        assert_eq!((session.advance(), session.type_line(line)), (None, None));
+    }
+    assert_eq!((session.advance(), session.advance()), (move_to(5), move_to(1)));
+}
+
+#[test]
+fn a_move_that_comes_after_a_pause_is_the_players_new_choice() {
+    let mut session = Session::after_a_cancelled_game(&[]);
+    session.pause(Instant::now()).unwrap();
+    assert_eq!((session.type_line("1"), session.advance()), (move_to(1), None));
+}

@@ -1,0 +1,75 @@
+//! Lines typed before the player's turn, and their replay after a cancelled game.
+
+use std::{collections::VecDeque, mem};
+
+use crate::protocol::{Entry, MAX_QUEUED, Refusal};
+
+#[derive(Default)]
+pub struct TypeAhead {
+    queued: VecDeque<Entry>,
+    /// The latest lines used up in a game that may yet be cancelled.
+    used: VecDeque<Entry>,
+    /// That game was cancelled with nothing queued, but a move may be waiting to be read.
+    replay_is_undecided: bool,
+}
+
+impl TypeAhead {
+    pub fn len(&self) -> usize {
+        self.queued.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.queued.is_empty()
+    }
+
+    /// Returns how many lines are queued now.
+    pub fn push(&mut self, entry: Entry) -> Result<usize, Refusal> {
+        if self.len() >= MAX_QUEUED {
+            return Err(Refusal::QueueFull);
+        }
+        self.queued.push_back(entry);
+        if self.replay_is_undecided {
+            self.replay();
+        }
+        Ok(self.len())
+    }
+
+    pub fn pop(&mut self) -> Option<Entry> {
+        self.queued.pop_front()
+    }
+
+    /// Drops the queued lines, and returns how many there were.
+    pub fn drop_queued(&mut self) -> usize {
+        mem::take(&mut self.queued).len()
+    }
+
+    /// Keeps `entry` for [`TypeAhead::replay`]. The valid move comes last, so it always stays.
+    pub fn remember_used(&mut self, entry: Entry) {
+        if self.used.len() == MAX_QUEUED {
+            self.used.pop_front();
+        }
+        self.used.push_back(entry);
+    }
+
+    pub fn forget_used(&mut self) {
+        self.used = VecDeque::new();
+        self.replay_is_undecided = false;
+    }
+
+    /// Puts what a cancelled game used in front of the queued lines, so that a script starts its
+    /// next game from the top. With none queued, this waits for a [`TypeAhead::push`]: only moves
+    /// sent ahead tell a script from a person, who wants to choose again.
+    pub fn replay(&mut self) {
+        self.replay_is_undecided = self.queued.is_empty() && !self.used.is_empty();
+        if !self.replay_is_undecided {
+            self.used.append(&mut self.queued);
+            self.queued = mem::take(&mut self.used);
+            // Each cancelled game could otherwise leave the queue longer than the last.
+            self.queued.truncate(2 * MAX_QUEUED);
+        }
+    }
+
+    pub fn replay_is_undecided(&self) -> bool {
+        self.replay_is_undecided
+    }
+}
