@@ -12,7 +12,7 @@ use std::{
 use futures::{Stream, stream};
 use tokio::{
     net::TcpListener,
-    signal::unix::{SignalKind, signal},
+    signal::unix::{Signal, SignalKind, signal},
 };
 use tracing::error;
 
@@ -73,8 +73,8 @@ fn config(options: &Serve, open_files: u64, menu_port: Option<u16>) -> Config {
 }
 
 fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
-    let each =
-        |kind| signal(kind).map(|mut signal| stream::poll_fn(move |cx| signal.poll_recv(cx)));
+    let next = async |mut signal: Signal| Some((signal.recv().await?, signal));
+    let each = |kind| signal(kind).map(|signal| stream::unfold(signal, next));
     Ok(stream::select(each(SignalKind::terminate())?, each(SignalKind::interrupt())?))
 }
 

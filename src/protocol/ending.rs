@@ -42,11 +42,6 @@ impl Ending {
         }
     }
 
-    /// Whether the game ended because a player went away.
-    pub fn has_leaver(self) -> bool {
-        matches!(self, Ending::Forfeited(_, Cause::Left) | Ending::Cancelled(_, Cause::Left))
-    }
-
     /// The word for this ending in JSON, logs and metrics.
     pub fn reason(self) -> &'static str {
         match self {

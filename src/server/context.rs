@@ -1,32 +1,48 @@
 //! What all of one server's tasks share. No player and no game state is in here.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use futures::FutureExt;
+use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
-use super::{Config, directory::Directory, gate::Gate, metrics::Metrics};
-use crate::{net::Player, protocol::Goodbye};
+use super::{config::Config, directory::Directory, monitoring::Metrics};
+use crate::{
+    net::Player,
+    protocol::{Event, GameNumber, Goodbye},
+};
+
+/// How many rooms may hold both seats at once. No connection counts against those, so without
+/// a limit of their own they could be piled up without end.
+const MAX_DESERTED_ROOMS: usize = 1024;
 
 pub struct Context {
     pub config: Config,
-    pub gate: Arc<Gate>,
     pub directory: Directory,
     pub metrics: Arc<Metrics>,
-    /// The tasks that stopping waits for.
+    pub deserted_rooms: Arc<Semaphore>,
+    /// The tables and goodbyes that stopping waits for.
     pub tasks: TaskTracker,
+    games_started: AtomicU64,
 }
 
 impl Context {
     pub fn new(config: Config) -> Context {
-        let metrics = Arc::new(Metrics::new());
         Context {
-            gate: Arc::new(Gate::new(&config, metrics.clone())),
             config,
             directory: Directory::default(),
-            metrics,
+            metrics: Arc::new(Metrics::new()),
+            deserted_rooms: Arc::new(Semaphore::new(MAX_DESERTED_ROOMS)),
             tasks: TaskTracker::new(),
+            games_started: AtomicU64::new(0),
         }
+    }
+
+    pub fn next_game_number(&self) -> GameNumber {
+        self.games_started.fetch_add(1, Ordering::Relaxed) + 1
     }
 
     /// Closes a player's connection without making the caller wait.
@@ -37,10 +53,15 @@ impl Context {
             self.tasks.spawn(closing);
         }
     }
-}
 
-/// Locks even after a panic elsewhere, which must end no more than its own match. Our locks guard
-/// only counts and lists, and no update can be left half done.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The same after a panic, with the `end` of their game. The player may be what caused it, and
+    /// so is touched only in a task of its own.
+    pub fn dismiss_after_panic(&self, mut player: Box<Player>, end: Option<Event>) {
+        self.tasks.spawn(async move {
+            if let Some(end) = end {
+                player.session.tell(end);
+            }
+            player.close(Goodbye::Fault).await;
+        });
+    }
 }

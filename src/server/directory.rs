@@ -5,11 +5,14 @@
 
 use std::{collections::BTreeMap, sync::Mutex};
 
-use super::{context::lock, messages::TableId};
+use super::lock::lock;
 use crate::{
     game::ByMark,
     protocol::{GameNumber, Name, Notice, Refusal, View},
 };
+
+/// Tables are numbered as they open. One table may see many games.
+pub type TableId = u64;
 
 const MAX_LISTED: usize = 20;
 

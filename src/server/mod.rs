@@ -1,17 +1,18 @@
-//! The server: listeners that admit connections, one lobby task, and a task for each match.
+//! The server: ports that admit connections, one lobby task, and a task for each match.
+//!
+//! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three report to
+//! [`monitoring`], and share a [`Context`].
 
-mod accept;
+mod admission;
 mod config;
 mod context;
 mod directory;
-mod gate;
-mod http;
+mod feed;
 mod lobby;
-mod messages;
-mod metrics;
-mod record;
+mod lock;
+mod mail;
+mod monitoring;
 mod room_names;
-mod rules;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,16 +21,19 @@ use std::{io, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
 use tokio::{net::TcpListener, time::Instant};
-use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
 use tracing::info;
 
+pub use self::{admission::connections_allowed_by, config::Config};
 use self::{
-    accept::{Door, Entrance},
+    admission::{Acceptor, ConnectionLimits, Port},
     context::Context,
     lobby::Lobby,
-    messages::{LobbyMail, LobbyMailbox},
+    mail::{LobbyMail, LobbyMailbox},
 };
-pub use self::{config::Config, gate::connections_allowed_by};
 
 /// Everything that the server listens on, already bound.
 #[derive(Default)]
@@ -41,6 +45,7 @@ pub struct Listeners {
 
 pub struct Server {
     context: Arc<Context>,
+    limits: Arc<ConnectionLimits>,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
 }
@@ -49,12 +54,10 @@ impl Server {
     /// Starts the lobby task.
     pub fn start(config: Config) -> Server {
         let context = Arc::new(Context::new(config));
-        let (lobby, mailbox) = Lobby::new(context.clone());
-        Server { context, lobby: AbortOnDropHandle::new(tokio::spawn(lobby.run())), mailbox }
-    }
-
-    fn door(&self, entrance: Entrance) -> Door {
-        Door { entrance, context: self.context.clone(), lobby: self.mailbox.clone() }
+        let limits = Arc::new(ConnectionLimits::new(&context.config, context.metrics.clone()));
+        let (lobby, mailbox) = Lobby::new(context.clone(), fastrand::Rng::new());
+        let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
+        Server { context, limits, lobby, mailbox }
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -64,49 +67,56 @@ impl Server {
     ///
     /// If the lobby task dies, since nobody could get a game after that.
     pub async fn run(
-        self,
+        mut self,
         listeners: Listeners,
         signals: impl Stream<Item = ()>,
     ) -> io::Result<()> {
-        let ports_closed = CancellationToken::new();
-        let _close_ports_on_return = ports_closed.clone().drop_guard();
-        self.open_ports(listeners, &ports_closed);
+        let close_ports = CancellationToken::new();
+        let _close_ports_on_return = close_ports.clone().drop_guard();
+        let ports = self.open_ports(listeners, &close_ports);
 
-        let Server { context, mut lobby, mailbox } = self;
-        // The lobby ends when nobody can write to it any more, so this handle must not count.
-        let mailbox = mailbox.into_weak();
         let mut signals = pin!(signals.fuse());
-        let mut grace = context.config.shutdown_grace;
+        let mut grace = self.context.config.shutdown_grace;
         loop {
             tokio::select! {
-                result = &mut lobby => {
+                result = &mut self.lobby => {
                     break result.map_err(|_| io::Error::other("the lobby task died"))?;
                 }
                 Some(()) = signals.next() => {
                     info!(?grace, "stopping");
-                    ports_closed.cancel();
-                    mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
+                    // The ports go first, so that nobody arrives behind the news.
+                    close_ports.cancel();
+                    ports.wait().await;
+                    self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
                     grace = Duration::ZERO;
                 }
             }
         }
         // Only goodbyes are left, and each has a time limit of its own.
-        context.tasks.close();
-        context.tasks.wait().await;
+        self.context.tasks.close();
+        self.context.tasks.wait().await;
         info!("stopped");
         Ok(())
     }
 
-    fn open_ports(&self, listeners: Listeners, closed: &CancellationToken) {
-        let tasks = &self.context.tasks;
+    /// Starts a task for each listener, which runs until `close`.
+    fn open_ports(&self, listeners: Listeners, close: &CancellationToken) -> TaskTracker {
+        let ports = TaskTracker::new();
         for listener in listeners.game {
-            tasks.spawn(self.door(Entrance::Game).accept(listener, closed.clone()));
+            ports.spawn(self.acceptor(Port::Game).run(listener, close.clone()));
         }
         for listener in listeners.menu {
-            tasks.spawn(self.door(Entrance::Menu).accept(listener, closed.clone()));
+            ports.spawn(self.acceptor(Port::Menu).run(listener, close.clone()));
         }
         if let Some(listener) = listeners.metrics {
-            tasks.spawn(http::serve(listener, self.context.clone(), closed.clone()));
+            ports.spawn(monitoring::serve(listener, self.context.metrics.clone(), close.clone()));
         }
+        ports.close();
+        ports
+    }
+
+    fn acceptor(&self, port: Port) -> Acceptor {
+        let (limits, context) = (self.limits.clone(), self.context.clone());
+        Acceptor { port, limits, context, lobby: self.mailbox.clone() }
     }
 }

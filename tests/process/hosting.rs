@@ -116,6 +116,26 @@ fn a_finished_game_is_one_log_line_with_no_chat_and_no_room_name() {
 }
 
 #[test]
+fn at_debug_level_a_line_names_its_match_or_its_connection() {
+    let mut command = Server::command("", "--log-format json");
+    let server = Server::spawn(command.env("RUST_LOG", "debug").stderr(Stdio::piped()));
+    let (mut x, mut o) = server.game("51");
+    x.send(&format!("{:2000}\nquit", 9));
+    o.until(O_WINS);
+    drop((x, o));
+
+    let log = server.stop_and_read_log();
+    let span_of = |message: &str| {
+        let mut lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines.find(|line| line["message"] == message).expect(message)["span"].take()
+    };
+    assert_eq!(span_of("game finished"), json!({"name": "match", "table": 1, "kind": "public"}));
+    let connection = json!({"name": "connection", "guest": 1, "address": "127.0.0.1"});
+    assert_eq!(span_of("a client went past a limit"), connection);
+    assert_eq!(span_of("closing"), connection);
+}
+
+#[test]
 fn a_flood_of_refusals_is_one_log_line_and_a_counter() {
     let server = logging("--max-per-ip 2");
     let (mut x, mut o) = server.game("1425");

@@ -42,7 +42,7 @@ impl Goodbye {
             }
             Goodbye::GameOver => "This server plays one game per connection. Goodbye!",
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
-            Goodbye::Fault => "Sorry, the server hit a fault in this game. Please connect again.",
+            Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {
                 Limit::Connections => "The server is full. Please try again later.",
                 Limit::PerAddress => "Too many connections from your address. Close one and retry.",

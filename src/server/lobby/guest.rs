@@ -1,92 +1,57 @@
-//! One player in the lobby, and what their requests mean there.
+//! One player in the lobby.
 
-use std::task::{Context as TaskContext, Poll, ready};
+use std::pin::pin;
 
-use futures::StreamExt;
+use futures::{
+    StreamExt,
+    future::{Either, select},
+};
+use tokio::time::Instant;
 
 use crate::{
     net::Player,
-    protocol::{Goodbye, Notice, Refusal, Venue},
-    server::{
-        context::Context,
-        messages::{Feed, Route},
-    },
+    protocol::{ChatText, Refusal},
+    server::feed::Feed,
     session::Request,
 };
 
 pub struct Guest {
     pub player: Box<Player>,
-    pub place: Place,
+    /// Present while they watch a table.
+    pub feed: Option<Feed>,
 }
 
-pub enum Place {
-    Resting,
-    Waiting { venue: Venue, has_returned: bool },
-    Watching(Feed),
-}
-
-/// Why a guest is leaving their place.
-pub enum Exit {
-    To(Route),
-    Out(Goodbye),
+/// Why a guest needs the lobby.
+pub enum Call {
+    Request(Request),
+    /// The table that they watched has closed.
+    FeedEnded,
 }
 
 impl Guest {
-    /// Permites on what a spectator's table has said, and answers requests that leave the guest
-    /// where they are.
-    pub fn poll_exit(
-        &mut self,
-        cx: &mut TaskContext,
-        context: &Context,
-        is_stopping: bool,
-    ) -> Poll<Exit> {
-        while let Place::Watching(feed) = &mut self.place
-            && let Poll::Ready(event) = feed.events.poll_next_unpin(cx)
-        {
-            match event {
-                Some(Ok(event)) => self.player.session.tell_from_feed(event),
-                Some(Err(_lagged)) => {}
-                None if is_stopping => return Poll::Ready(Exit::Out(Goodbye::Stopping)),
-                None => {
-                    self.player.session.tell(Notice::PlayersLeft);
-                    return Poll::Ready(Exit::To(Route::Nowhere));
-                }
-            }
+    /// Runs the player, and passes on their feed, until the lobby is needed. Cancel-safe.
+    pub async fn call(&mut self) -> Call {
+        while let Some(feed) = &mut self.feed {
+            // `select!` polls nothing once a feed has used up the task's budget, and the events
+            // would pile up unsent. This always goes on to the player.
+            let event = match select(feed.events.next(), pin!(self.player.request())).await {
+                Either::Left((event, _)) => event,
+                Either::Right((request, _)) => return Call::Request(request),
+            };
+            let Some(event) = event else {
+                self.feed = None;
+                return Call::FeedEnded;
+            };
+            self.player.session.tell_from_feed(event);
         }
-        loop {
-            let request = ready!(std::pin::pin!(self.player.request()).poll(cx));
-            match self.answer(request, context, is_stopping) {
-                Ok(Some(exit)) => return Poll::Ready(exit),
-                Ok(None) => {}
-                Err(refusal) => self.player.session.tell(refusal),
-            }
-        }
+        Call::Request(self.player.request().await)
     }
 
-    fn answer(
-        &mut self,
-        request: Request,
-        context: &Context,
-        is_stopping: bool,
-    ) -> Result<Option<Exit>, Refusal> {
-        match request {
-            Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
-            Request::Rematch => return Err(Refusal::NoOpponent),
-            Request::Hint => return Err(Refusal::NoHint),
-            Request::Renamed => {}
-            Request::Games => self.player.session.tell(context.directory.newest()),
-            Request::Say(text) => {
-                let Place::Watching(feed) = &self.place else { return Err(Refusal::NobodyToHear) };
-                let gallery = feed.gallery.upgrade().ok_or(Refusal::NobodyToHear)?;
-                // The speaker is a receiver too, so this cannot fail.
-                let _ = gallery.send(self.player.session.speak(text, tokio::time::Instant::now())?);
-            }
-            Request::Go(_) if is_stopping => return Err(Refusal::Stopping),
-            Request::Go(destination) => {
-                return Ok(Some(Exit::To(Route::to(destination, &context.directory, None)?)));
-            }
-            Request::Leave(goodbye) => return Ok(Some(Exit::Out(goodbye))),
-        }
-        Ok(None)
+    /// In the lobby only spectators have anyone to talk to: each other.
+    pub fn say(&mut self, text: ChatText) -> Result<(), Refusal> {
+        let spectators = self.feed.as_ref().and_then(Feed::spectators);
+        let mut spectators = spectators.ok_or(Refusal::NobodyToHear)?;
+        spectators.tell(&self.player.session.speak(text, Instant::now())?);
+        Ok(())
     }
 }

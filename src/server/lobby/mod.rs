@@ -1,137 +1,190 @@
-//! The lobby task. It holds every player who is not at a table: those who wait, watch or rest.
-//!
-//! It never awaits a socket, and only stopping walks through all of its players.
+//! The lobby task. Its guests are all the players who are not at a table: those who wait, watch or
+//! rest. It never awaits a socket, and only stopping walks through all of them.
 
-mod crowd;
 mod guest;
+mod matchmaking;
 mod routing;
+mod wake_set;
 
-use std::{collections::HashMap, future::poll_fn, sync::Arc, task::Poll};
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use tokio::{sync::mpsc, time::Instant};
+use tracing::error;
 
 use self::{
-    crowd::Crowd,
-    guest::{Exit, Guest, Place},
+    guest::{Call, Guest},
+    matchmaking::Matchmaking,
+    wake_set::WakeSet,
 };
 use super::{
     context::Context,
-    messages::{LobbyMail, LobbyMailbox, TableId, TableMail},
-    table::TableMailbox,
+    directory::TableId,
+    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
 };
 use crate::{
     net::Player,
-    protocol::{Goodbye, PlayerId, RoomName, Venue},
+    protocol::{Event, Goodbye, Notice, PlayerId, Refusal},
+    session::Request,
 };
 
-/// How many wake-ups, and how much mail, are taken in one round. Taking turns lets neither starve
-/// the other.
-const BATCH: usize = 32;
+/// Taken singly, a wave of mail could use up the task's budget and leave none for the guests.
+const MAIL_BATCH: usize = 128;
 
 pub struct Lobby {
-    guests: Crowd<Guest>,
-    /// Two people at one venue make a game, so the queue and each room hold at most one.
-    waiting: HashMap<Venue, PlayerId>,
-    tables: HashMap<TableId, OpenTable>,
-    rooms_in_play: HashMap<RoomName, TableId>,
+    state: State,
+    guests: WakeSet<PlayerId, Guest>,
+    matchmaking: Matchmaking,
+    /// Every table whose last mail has yet to come.
+    tables: HashMap<TableId, TableMailbox>,
     tables_opened: TableId,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
-    /// For new tables to write back to. `None` once the server is stopping.
-    own_mailbox: Option<LobbyMailbox>,
+    /// For new tables to write back to.
+    mailbox: LobbyMailbox,
+    /// Seeds each computer opponent.
+    rng: fastrand::Rng,
     context: Arc<Context>,
 }
 
-struct OpenTable {
-    mailbox: TableMailbox,
-    room: Option<RoomName>,
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Open,
+    /// No game starts, and only spectators may stay.
+    Stopping,
 }
 
 impl Lobby {
-    pub fn new(context: Arc<Context>) -> (Lobby, LobbyMailbox) {
+    pub fn new(context: Arc<Context>, rng: fastrand::Rng) -> (Lobby, LobbyMailbox) {
         let (sender, mail) = mpsc::unbounded_channel();
         let mailbox = LobbyMailbox(sender);
         let lobby = Lobby {
-            guests: Crowd::new(),
-            waiting: HashMap::new(),
+            state: State::Open,
+            guests: WakeSet::new(),
+            matchmaking: Matchmaking::default(),
             tables: HashMap::new(),
-            rooms_in_play: HashMap::new(),
             tables_opened: 0,
             mail,
-            own_mailbox: Some(mailbox.clone()),
+            mailbox: mailbox.clone(),
+            rng,
             context,
         };
         (lobby, mailbox)
     }
 
-    /// Runs until it has been told to stop, the doors and tables have closed, and all have left.
     pub async fn run(mut self) {
-        let (mut woken, mut mail) = (Vec::new(), Vec::new());
-        loop {
-            let is_finished = poll_fn(|cx| {
-                let has_woken = self.guests.poll_woken(cx, &mut woken, BATCH).is_ready();
-                match self.mail.poll_recv_many(cx, &mut mail, BATCH) {
-                    Poll::Ready(0) if self.guests.is_empty() => Poll::Ready(true),
-                    Poll::Ready(1..) => Poll::Ready(false),
-                    _ if has_woken => Poll::Ready(false),
-                    _ => Poll::Pending,
+        let mut batch = Vec::new();
+        while !self.is_finished() {
+            // Mail goes first, so two who arrive together are paired before either is written to.
+            tokio::select! {
+                biased;
+                _ = self.mail.recv_many(&mut batch, MAIL_BATCH) => {
+                    batch.drain(..).for_each(|mail| self.read_mail(mail));
                 }
-            });
-            if is_finished.await {
-                debug_assert!(self.waiting.is_empty() && self.tables.is_empty());
-                debug_assert!(self.rooms_in_play.is_empty());
-                return;
+                id = self.guests.woken() => self.isolate(id, Lobby::serve),
             }
-            woken.drain(..).for_each(|id| self.serve(id));
-            mail.drain(..).for_each(|mail| self.read_mail(mail));
+        }
+        debug_assert!(self.matchmaking.is_empty());
+    }
+
+    /// The ports close before the lobby is told to stop, so with no table left nobody can come.
+    fn is_finished(&self) -> bool {
+        self.state == State::Stopping
+            && self.tables.is_empty()
+            && self.guests.is_empty()
+            && self.mail.is_empty()
+    }
+
+    /// Does `work` for one guest, so that a panic in it costs that guest alone. They are in
+    /// `guests` meanwhile, and so are still there to be told.
+    fn isolate(&mut self, id: PlayerId, work: impl FnOnce(&mut Lobby, PlayerId)) {
+        if catch_unwind(AssertUnwindSafe(|| work(self, id))).is_err() {
+            error!(guest = id, "serving a guest ended with a panic");
+            if let Some(player) = self.take(id) {
+                self.context.dismiss_after_panic(player, None);
+            }
         }
     }
 
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
-            LobbyMail::Enter(player, route) => self.route(player, route),
-            LobbyMail::TableClosed(id, players) => {
-                self.forget_table(id);
-                players.into_iter().for_each(|(player, route)| self.route(player, route));
+            LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
+            LobbyMail::TableClosed(table, players) => {
+                self.tables.remove(&table);
+                self.matchmaking.table_closed(table);
+                players.into_iter().for_each(|(player, purpose)| self.enter(player, purpose));
             }
             LobbyMail::Stop { deadline } => self.stop(deadline),
         }
     }
 
-    fn serve(&mut self, id: PlayerId) {
-        let is_stopping = self.own_mailbox.is_none();
-        let context = &self.context;
-        let exit = self.guests.poll(id, |guest, cx| guest.poll_exit(cx, context, is_stopping));
-        if let Poll::Ready(exit) = exit
-            && let Some(mut player) = self.take_guest(id)
-        {
-            match exit {
-                Exit::To(route) => {
-                    player.session.rest();
-                    self.route(player, route);
-                }
-                Exit::Out(goodbye) => self.context.dismiss(player, goodbye),
-            }
-        }
-    }
-
-    fn take_guest(&mut self, id: PlayerId) -> Option<Box<Player>> {
-        let guest = self.guests.remove(id)?;
-        if let Place::Waiting { venue, .. } = &guest.place {
-            self.waiting.remove(venue);
-        }
-        Some(guest.player)
+    fn enter(&mut self, player: Box<Player>, purpose: Purpose) {
+        let id = player.session.id();
+        self.guests.insert(id, Guest { player, feed: None });
+        self.isolate(id, |lobby, id| lobby.route(id, purpose));
     }
 
     fn stop(&mut self, deadline: Instant) {
-        self.own_mailbox = None;
+        self.state = State::Stopping;
         for table in self.tables.values() {
-            let _ = table.mailbox.unbounded_send(TableMail::Stop { deadline });
+            let _ = table.unbounded_send(TableMail::Stop { deadline });
         }
         // Spectators hear of it from their table, and stay until it closes.
-        for id in self.guests.ids_where(|guest| !matches!(guest.place, Place::Watching(_))) {
-            if let Some(player) = self.take_guest(id) {
-                self.context.dismiss(player, Goodbye::Stopping);
+        for id in self.guests.keys_where(|guest| guest.feed.is_none()) {
+            self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
+        }
+    }
+
+    /// Serves a guest for as long as that needs no waiting.
+    fn serve(&mut self, id: PlayerId) {
+        while let Some(call) = self.guests.try_run(id, Guest::call) {
+            match call {
+                Call::Request(request) => {
+                    self.answer(id, request).unwrap_or_else(|refusal| self.tell(id, refusal));
+                }
+                Call::FeedEnded if self.state == State::Stopping => {
+                    self.dismiss(id, Goodbye::Stopping);
+                }
+                Call::FeedEnded => {
+                    self.tell(id, Notice::PlayersLeft);
+                    self.move_on(id, Purpose::Rest);
+                }
             }
         }
+    }
+
+    fn answer(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {
+        match request {
+            Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
+            Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::Hint => return Err(Refusal::NoHint),
+            Request::Renamed => {}
+            Request::Games => self.tell(id, self.context.directory.newest()),
+            Request::Say(text) => self.guests.get_mut(id).map_or(Ok(()), |it| it.say(text))?,
+            Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
+            Request::Go(to) => self.move_on(id, Purpose::of(to, &self.context.directory, None)?),
+            Request::Leave(goodbye) => self.dismiss(id, goodbye),
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, id: PlayerId, event: impl Into<Event>) {
+        if let Some(guest) = self.guests.get_mut(id) {
+            guest.player.session.tell(event);
+        }
+    }
+
+    fn dismiss(&mut self, id: PlayerId, goodbye: Goodbye) {
+        if let Some(player) = self.take(id) {
+            self.context.dismiss(player, goodbye);
+        }
+    }
+
+    /// The only way out of the lobby, which is why nobody is paired after leaving it.
+    fn take(&mut self, id: PlayerId) -> Option<Box<Player>> {
+        self.matchmaking.leave(id);
+        self.guests.remove(id).map(|guest| guest.player)
     }
 }

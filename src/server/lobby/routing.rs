@@ -1,108 +1,113 @@
-//! Putting players where they asked to be: pairing, rooms, the computer and the gallery.
+//! Giving guests what they came for: an opponent, the computer, or a table to watch.
 
-use super::{Guest, Lobby, OpenTable, Place};
+use super::{Lobby, State, matchmaking::Candidate};
 use crate::{
-    game::ByMark,
-    net::Player,
-    protocol::{Event, Goodbye, Notice, RoomName, Venue},
+    game::{ByMark, Level},
+    protocol::{Event, Goodbye, Notice, PlayerId, Venue},
     server::{
-        messages::{LobbyMailbox, Route, TableId, TableMail},
-        table::{Seat, Table},
+        directory::TableId,
+        mail::{LobbyMail, Purpose, TableMail},
+        table::{Kind, Seat, Table},
     },
 };
 
 impl Lobby {
-    pub(super) fn route(&mut self, player: Box<Player>, route: Route) {
-        match (route, self.own_mailbox.clone()) {
-            (Route::Visit(table), _) => self.visit(player, table, None),
-            (Route::Watch(feed), _) => self.settle(player, Place::Watching(feed)),
-            (_, None) => self.context.dismiss(player, Goodbye::Stopping),
-            (Route::Nowhere, _) => self.settle(player, Place::Resting),
-            (Route::Meet(venue), Some(lobby)) => self.meet(player, venue, false, lobby),
-            (Route::Return(venue), Some(lobby)) => self.meet(player, venue, true, lobby),
-            (Route::Computer(level), Some(lobby)) => {
-                let seats = ByMark { x: Seat::Person(player), o: Seat::Computer(level) };
-                self.open_table(None, seats, lobby);
+    /// A guest stops waiting or watching, for a new purpose.
+    pub(super) fn move_on(&mut self, id: PlayerId, purpose: Purpose) {
+        let Some(guest) = self.guests.get_mut(id) else { return };
+        guest.feed = None;
+        guest.player.session.rest();
+        self.matchmaking.leave(id);
+        self.route(id, purpose);
+    }
+
+    pub(super) fn route(&mut self, id: PlayerId, purpose: Purpose) {
+        match purpose {
+            Purpose::Watch(feed) => {
+                if let Some(guest) = self.guests.get_mut(id) {
+                    guest.feed = Some(feed);
+                }
             }
-        }
-    }
-
-    fn settle(&mut self, player: Box<Player>, place: Place) {
-        self.guests.insert(player.session.id(), Guest { player, place });
-    }
-
-    /// Pairs `player` with whoever waits at `venue`, or leaves them waiting there.
-    fn meet(
-        &mut self,
-        mut player: Box<Player>,
-        venue: Venue,
-        has_returned: bool,
-        lobby: LobbyMailbox,
-    ) {
-        if let Venue::Room(room) = &venue
-            && let Some(&table) = self.rooms_in_play.get(room)
-        {
-            return self.visit(player, table, Some(room.clone()));
-        }
-        if player.check_lost() {
-            return self.context.dismiss(player, Goodbye::InputEnded);
-        }
-        let Some((waiter, waiter_has_returned)) = self.take_waiter(&venue) else {
-            player.session.tell(Event::Waiting(venue.clone()));
-            if let (Venue::Room(room), false) = (&venue, has_returned) {
-                let menu_port = self.context.config.menu_port;
-                player.session.tell(Notice::NewRoom { room: room.clone(), menu_port });
+            Purpose::Visit(table) if self.tables.contains_key(&table) => {
+                self.visit(id, table, purpose)
             }
-            self.waiting.insert(venue.clone(), player.session.id());
-            return self.settle(player, Place::Waiting { venue, has_returned });
-        };
-        // Whoever came first is X, and a cancelled game costs nobody their place.
-        let came_first =
-            has_returned && (!waiter_has_returned || player.session.id() < waiter.session.id());
-        let (x, o) = if came_first { (player, waiter) } else { (waiter, player) };
-        self.open_table(Some(venue), ByMark { x: Seat::Person(x), o: Seat::Person(o) }, lobby);
-    }
-
-    /// Whoever waits at `venue`, unless they turn out to be lost, and whether they had returned.
-    fn take_waiter(&mut self, venue: &Venue) -> Option<(Box<Player>, bool)> {
-        let Guest { mut player, place } = self.guests.remove(self.waiting.remove(venue)?)?;
-        if player.check_lost() {
-            self.context.dismiss(player, Goodbye::InputEnded);
-            return None;
+            Purpose::Visit(_) => {
+                self.tell(id, Notice::PlayersLeft);
+                self.route(id, Purpose::Rest);
+            }
+            _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),
+            Purpose::Rest => {}
+            Purpose::Meet(venue) => self.meet(Candidate { id, is_rejoining: false }, venue),
+            Purpose::Rejoin(venue) => self.meet(Candidate { id, is_rejoining: true }, venue),
+            Purpose::PlayComputer(level) => self.play_computer(id, level),
         }
-        Some((player, matches!(place, Place::Waiting { has_returned: true, .. })))
     }
 
-    fn open_table(&mut self, venue: Option<Venue>, seats: ByMark<Seat>, lobby: LobbyMailbox) {
+    fn meet(&mut self, newcomer: Candidate, venue: Venue) {
+        let id = newcomer.id;
+        if let Some(table) = self.matchmaking.table_at(&venue) {
+            return self.visit(id, table, Purpose::Meet(venue));
+        }
+        // Nobody is paired with a connection that is known to be lost.
+        if self.dismiss_if_lost(id) {
+            return;
+        }
+        if let Some(waiter) = self.matchmaking.waiter_at(&venue) {
+            self.isolate(waiter, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
+        }
+        match self.matchmaking.arrive(newcomer, &venue) {
+            Some(pair) => self.pair(pair, venue),
+            None => self.announce_wait(newcomer, venue),
+        }
+    }
+
+    fn dismiss_if_lost(&mut self, id: PlayerId) -> bool {
+        let is_lost = self.guests.get_mut(id).is_none_or(|guest| guest.player.check_lost());
+        if is_lost {
+            self.dismiss(id, Goodbye::InputEnded);
+        }
+        is_lost
+    }
+
+    fn announce_wait(&mut self, waiter: Candidate, venue: Venue) {
+        self.tell(waiter.id, Event::Waiting(venue.clone()));
+        if let (Venue::Room(room), false) = (venue, waiter.is_rejoining) {
+            let menu_port = self.context.config.menu_port;
+            self.tell(waiter.id, Notice::NewRoom { room, menu_port });
+        }
+    }
+
+    fn pair(&mut self, pair: ByMark<PlayerId>, venue: Venue) {
+        if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
+            let table =
+                self.open_table(Kind::People(venue.clone()), Seat::Person(x), Seat::Person(o));
+            self.matchmaking.table_opened(table, &venue);
+        }
+    }
+
+    fn play_computer(&mut self, id: PlayerId, level: Level) {
+        if let Some(player) = self.take(id) {
+            let computer = Seat::Computer(level, self.rng.fork());
+            self.open_table(Kind::Computer, Seat::Person(player), computer);
+        }
+    }
+
+    fn open_table(&mut self, kind: Kind, x: Seat, o: Seat) -> TableId {
         self.tables_opened += 1;
         let id = self.tables_opened;
-        let room = match &venue {
-            Some(Venue::Room(room)) => Some(room.clone()),
-            _ => None,
-        };
-        self.rooms_in_play.extend(room.clone().map(|room| (room, id)));
-        let mailbox = Table::spawn(id, venue, seats, lobby, &self.context);
-        self.tables.insert(id, OpenTable { mailbox, room });
+        let table = Table::spawn(id, kind, ByMark { x, o }, self.mailbox.clone(), &self.context);
+        self.tables.insert(id, table);
+        id
     }
 
-    /// Sends `player` to a table, which seats them or hands them back with its feed.
-    fn visit(&mut self, player: Box<Player>, table: TableId, room: Option<RoomName>) {
-        let visit = TableMail::Visit { player, room };
-        let undelivered = match self.tables.get(&table) {
-            Some(open) => open.mailbox.unbounded_send(visit).map_err(|error| error.into_inner()),
-            None => Err(visit),
-        };
-        if let Err(TableMail::Visit { mut player, room }) = undelivered {
-            // The table has closed, though the news of it may still be in the mail.
-            self.forget_table(table);
-            let route = Route::after_closed_table(&mut player, room);
-            self.route(player, route);
-        }
-    }
-
-    pub(super) fn forget_table(&mut self, id: TableId) {
-        if let Some(OpenTable { room: Some(room), .. }) = self.tables.remove(&id) {
-            self.rooms_in_play.remove(&room);
+    /// Sends a guest to a table, which seats them or hands them back with its feed.
+    fn visit(&mut self, id: PlayerId, table: TableId, purpose: Purpose) {
+        if let (Some(player), Some(mailbox)) = (self.take(id), self.tables.get(&table))
+            && let Err(undelivered) = mailbox.unbounded_send(TableMail::Visit(player, purpose))
+            && let TableMail::Visit(player, purpose) = undelivered.into_inner()
+        {
+            // The table has just closed. They come in again, behind the news of that.
+            self.mailbox.send(LobbyMail::Enter(player, purpose));
         }
     }
 }

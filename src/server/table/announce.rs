@@ -1,24 +1,24 @@
 //! Who is told what when something changes at a table.
 
-use tokio::{sync::broadcast, time::Instant};
+use tokio::time::Instant;
+use tracing::debug;
 
-use super::{Seat, Table};
-use crate::{
-    game::Mark,
-    net::Player,
-    protocol::{Ending, Event, Notice, Venue},
-    server::{messages::Feed, record, rules::Change},
+use super::{
+    Table,
+    rules::{AfterGame, Change, Kind},
 };
-
-/// A spectator who falls further behind than this skips the oldest events.
-const FEED_LENGTH: usize = 64;
+use crate::{
+    game::{ByMark, Mark},
+    protocol::{Ending, Event, Name, Notice, Venue, View},
+    server::monitoring::log_game,
+};
 
 impl Table {
     pub(super) fn announce(&mut self, change: Change) {
         match change {
             Change::Moved => self.tell_all(Event::Moved(self.view())),
             Change::Hurry(left) => {
-                self.seats[self.rules.game().next_mark()].send(Notice::Hurry(left))
+                self.seats[self.rules.game().next_mark()].tell(Notice::Hurry(left))
             }
             Change::SeatHeld(mark, grace) => {
                 let name = self.seats[mark].name();
@@ -26,15 +26,14 @@ impl Table {
             }
             Change::Ended(ending) => self.announce_end(ending),
             Change::RematchOffered(mark) => {
-                if let Some(player) = self.seats[mark].player() {
-                    player.session.await_rematch();
+                if let Some(session) = self.seats[mark].session() {
+                    session.await_rematch();
                 }
                 let from = self.seats[mark].name();
-                self.seats[mark.other()].send(Event::RematchOffer { from });
+                self.seats[mark.other()].tell(Event::RematchOffer { from });
             }
             Change::Rematch => {
                 self.seats.swap();
-                self.is_rematch = true;
                 self.tell_all(self.score().into());
                 self.announce_start();
             }
@@ -42,31 +41,32 @@ impl Table {
     }
 
     pub(super) fn announce_start(&mut self) {
-        self.number = self.context.metrics.game_started();
-        self.began = Instant::now();
+        (self.number, self.began) = (self.context.next_game_number(), Instant::now());
+        self.context.metrics.game_started();
+        debug!(game = self.number, "game started");
         self.list();
         for mark in Mark::BOTH {
             let view = self.view();
-            self.seats[mark].send(Event::Start { view, you: Some(mark) });
+            self.seats[mark].tell(Event::Start { view, you: Some(mark) });
         }
-        self.tell_gallery(Event::Start { view: self.view(), you: None });
+        self.spectators.tell(&Event::Start { view: self.view(), you: None });
     }
 
     fn announce_end(&mut self, ending: Ending) {
         self.record_end(ending);
         self.tell_all(Event::End(self.view(), ending));
-        if self.is_rematch && ending.outcome().is_some() {
+        if self.rules.is_rematch() && ending.outcome().is_some() {
             self.tell_all(self.score().into());
         }
-        if self.context.config.once || self.rules.is_stopping() {
-            return;
+        let after_game = self.rules.after_game();
+        if let (None | Some(AfterGame::OpponentLeft { forfeited: false }), Some(winner)) =
+            (&after_game, ending.winner())
+        {
+            self.seats[winner.other()].tell(Notice::OfferReview);
         }
-        if let Some(winner) = ending.winner().filter(|_| !ending.has_leaver()) {
-            self.seats[winner.other()].send(Notice::OfferReview);
-        }
-        if !self.must_close() {
+        if after_game.is_none() {
             for mark in Mark::BOTH {
-                self.seats[mark].send(Notice::OfferRematch);
+                self.seats[mark].tell(Notice::OfferRematch);
             }
         }
     }
@@ -74,42 +74,48 @@ impl Table {
     pub(super) fn record_end(&self, ending: Ending) {
         self.context.directory.unlist(self.number);
         self.context.metrics.game_ended(ending);
-        record::log_game(&self.view(), ending, self.began.elapsed());
+        log_game(&self.view(), ending, self.began.elapsed());
     }
 
-    pub(super) fn announce_return(&mut self, mark: Mark, player: Box<Player>) {
-        self.seats[mark] = Seat::Person(player);
+    pub(super) fn announce_return(&mut self, mark: Mark) {
         let (view, name) = (self.view(), self.seats[mark].name());
         self.tell_others(mark, Event::Renamed(view.clone()));
         self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
-        if self.is_rematch {
+        if self.rules.is_rematch() {
             let score = self.score();
-            self.seats[mark].send(score);
+            self.seats[mark].tell(score);
         }
-        self.seats[mark].send(Event::Start { view, you: Some(mark) });
+        self.seats[mark].tell(Event::Start { view, you: Some(mark) });
     }
 
     pub(super) fn announce_names(&mut self) {
-        if self.rules.ending().is_none() {
+        if self.rules.running_game().is_some() {
             self.list();
             self.tell_all(Event::Renamed(self.view()));
         }
     }
 
-    /// Shows `spectator` the game as it stands, and returns a feed of all that follows.
-    pub(super) fn open_feed(&mut self, spectator: &mut Player) -> Feed {
-        match self.rules.ending() {
-            None => spectator.session.tell(Event::Start { view: self.view(), you: None }),
-            Some(_) => spectator.session.tell(Notice::BetweenGames),
+    /// What a new spectator is shown.
+    pub(super) fn first_sight(&self) -> Event {
+        match self.rules.running_game() {
+            Some(_) => Event::Start { view: self.view(), you: None },
+            None => Notice::BetweenGames.into(),
         }
-        let gallery = self.gallery.get_or_insert_with(|| broadcast::Sender::new(FEED_LENGTH));
-        Feed { events: gallery.subscribe().into(), gallery: gallery.downgrade() }
     }
 
     fn list(&self) {
-        if self.venue == Some(Venue::Public) {
+        if let Kind::People(Venue::Public) = self.rules.kind() {
             self.context.directory.list(&self.view(), self.id);
         }
+    }
+
+    pub(super) fn view(&self) -> View {
+        let (game, may_be_cancelled) = (self.rules.game(), self.rules.may_be_cancelled());
+        View { number: self.number, game, names: self.names(), may_be_cancelled }
+    }
+
+    fn names(&self) -> ByMark<Name> {
+        ByMark { x: self.seats.x.name(), o: self.seats.o.name() }
     }
 
     fn score(&self) -> Notice {
@@ -117,22 +123,13 @@ impl Table {
     }
 
     pub(super) fn tell_all(&mut self, event: Event) {
-        self.seats.x.send(event.clone());
+        self.seats.x.tell(event.clone());
         self.tell_others(Mark::X, event);
     }
 
     /// Tells everyone but `mark`.
     fn tell_others(&mut self, mark: Mark, event: Event) {
-        if self.gallery.is_some() {
-            self.tell_gallery(event.clone());
-        }
-        self.seats[mark.other()].send(event);
-    }
-
-    pub(super) fn tell_gallery(&mut self, event: Event) {
-        if self.gallery.as_ref().is_some_and(|gallery| gallery.send(event).is_err()) {
-            // The last spectator has left.
-            self.gallery = None;
-        }
+        self.spectators.tell(&event);
+        self.seats[mark.other()].tell(event);
     }
 }

@@ -1,101 +1,83 @@
-//! When a table closes, and where its players go.
+//! Emptying a table, and handing its players back to the lobby.
+
+use std::mem;
 
 use tracing::error;
 
-use super::Table;
+use super::{Table, rules::AfterGame};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Ending, Event, Goodbye, Notice, Venue},
-    server::messages::{LobbyMail, Route, TableMail},
+    protocol::{Ending, Event, Goodbye, Notice},
+    server::mail::{LobbyMail, Purpose, TableMail},
 };
 
 impl Table {
-    /// Whether the game is over and no rematch can follow.
-    pub(super) fn must_close(&self) -> bool {
-        self.rules.ending().is_some_and(|ending| {
-            ending.outcome().is_none()
-                || ending.has_leaver()
-                || self.seats.x.is_empty()
-                || self.seats.o.is_empty()
-                || self.context.config.once
-                || self.rules.is_stopping()
-        })
-    }
-
-    /// Empties the seats, and returns the players who go back to the lobby.
-    pub(super) fn send_home(&mut self) -> Vec<(Box<Player>, Route)> {
-        let mut homeward = Vec::new();
+    pub(super) fn close(&mut self, after_game: &AfterGame) {
+        let moved_on = self.leaving.len();
         for mark in Mark::BOTH {
             let Some(mut player) = self.seats[mark].vacate() else { continue };
-            match self.way_home(mark, &mut player) {
-                Ok(route) => homeward.push((player, route)),
+            match self.see_off(mark, &mut player, after_game) {
+                Ok(purpose) => self.leaving.push((player, purpose)),
                 Err(goodbye) => self.context.dismiss(player, goodbye),
             }
         }
-        // Last, so that whoever was left behind has their place back first.
-        homeward.extend(self.leaver.take());
-        homeward
+        // Whoever moved on goes last, so that whoever was left behind has their place back first.
+        self.leaving.rotate_left(moved_on);
     }
 
-    fn way_home(&self, mark: Mark, player: &mut Player) -> Result<Route, Goodbye> {
-        let ending = self.rules.ending().unwrap_or(Ending::Aborted);
-        match (ending, &self.venue) {
-            _ if self.rules.is_stopping() => return Err(Goodbye::Stopping),
-            (Ending::Cancelled(by, _), Some(venue)) if by != mark && !self.is_rematch => {
+    /// Tells a player what comes next for them.
+    fn see_off(
+        &self,
+        mark: Mark,
+        player: &mut Player,
+        after_game: &AfterGame,
+    ) -> Result<Purpose, Goodbye> {
+        match after_game {
+            AfterGame::Disconnect(goodbye) => return Err(*goodbye),
+            AfterGame::Rejoin(stayer, venue) if *stayer == mark => {
                 player.session.rejoin();
-                return Ok(Route::Return(venue.clone()));
+                return Ok(Purpose::Rejoin(venue.clone()));
             }
-            (Ending::Cancelled(..), _) => {}
-            _ if self.context.config.once => return Err(Goodbye::GameOver),
+            AfterGame::Rejoin(..) | AfterGame::Rest => {}
             // Two scripts hang up together, and writing to the second would be a wasted call.
-            _ if player.check_lost() => return Ok(Route::Nowhere),
-            _ if !ending.has_leaver() => {
+            AfterGame::OpponentLeft { .. } if player.check_lost() => return Ok(Purpose::Rest),
+            AfterGame::OpponentLeft { forfeited: true } => {}
+            AfterGame::OpponentLeft { forfeited: false } => {
                 player.session.tell(Notice::OpponentLeft(self.seats[mark.other()].name()));
             }
-            _ => {}
         }
         player.session.rest();
         player.session.tell(Notice::OfferNewGame);
-        if let Some(Venue::Room(room)) = &self.venue {
+        if let Some(room) = self.rules.kind().room() {
             player.session.tell(Notice::OfferRoom(room.clone()));
         }
-        Ok(Route::Nowhere)
+        Ok(Purpose::Rest)
     }
 
-    /// Tells the lobby that the table is gone, and returns the visitors who came too late.
-    pub(super) fn hand_back(&mut self, mut homeward: Vec<(Box<Player>, Route)>) {
-        self.mail.close();
-        while let Ok(mail) = self.mail.try_recv() {
-            if let TableMail::Visit { mut player, room } = mail {
-                let route = Route::after_closed_table(&mut player, room);
-                homeward.push((player, route));
-            }
-        }
-        self.lobby.send(LobbyMail::TableClosed(self.id, homeward));
-    }
-
-    /// After a panic. The players may be what caused it, so they must not reach the lobby, and
-    /// each is told in a task of its own.
-    pub(super) fn close_after_fault(&mut self) {
+    pub(super) fn close_after_panic(&mut self) {
         error!(game = self.number, "a match ended with a panic");
         let end = self.rules.abort().map(|_| Event::End(self.view(), Ending::Aborted));
         if let Some(end) = &end {
             self.record_end(Ending::Aborted);
-            self.tell_gallery(end.clone());
+            self.spectators.tell(end);
         }
-        let leaver = self.leaver.take().map(|(player, _)| player);
-        for mut player in
-            [self.seats.x.vacate(), self.seats.o.vacate(), leaver].into_iter().flatten()
-        {
-            let end = end.clone();
-            self.context.tasks.spawn(async move {
-                if let Some(end) = end {
-                    player.session.tell(end);
-                }
-                player.close(Goodbye::Fault).await;
-            });
+        let seated = Mark::BOTH.map(|mark| self.seats[mark].vacate()).into_iter().flatten();
+        for player in seated.chain(self.leaving.drain(..).map(|(player, _)| player)) {
+            self.context.dismiss_after_panic(player, end.clone());
         }
-        self.hand_back(Vec::new());
+    }
+}
+
+/// The lobby cannot stop until it has this news, so no way out of the task may skip it.
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.mail.close();
+        while let Ok(mail) = self.mail.try_recv() {
+            if let TableMail::Visit(player, purpose) = mail {
+                self.leaving.push((player, purpose));
+            }
+        }
+        self.lobby.send(LobbyMail::TableClosed(self.id, mem::take(&mut self.leaving)));
     }
 }

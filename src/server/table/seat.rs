@@ -5,13 +5,13 @@ use std::future::pending;
 use crate::{
     game::{Game, Level},
     net::Player,
-    protocol::{Event, Name},
-    session::Request,
+    protocol::{Event, Name, Refusal},
+    session::{Request, Session},
 };
 
 pub enum Seat {
     Person(Box<Player>),
-    Computer(Level),
+    Computer(Level, fastrand::Rng),
     /// Held or left for good by the player of this name.
     Empty(Name),
 }
@@ -21,33 +21,37 @@ impl Seat {
     pub async fn request(&mut self, to_move: Option<Game>) -> Request {
         match self {
             Seat::Person(player) => player.request().await,
-            Seat::Computer(level) => {
-                match to_move.and_then(|game| level.choose(game, &mut fastrand::Rng::new())) {
-                    Some(cell) => Request::Move(cell),
-                    None => pending().await,
-                }
-            }
+            Seat::Computer(level, rng) => match to_move.and_then(|game| level.choose(game, rng)) {
+                Some(cell) => Request::Move(cell),
+                None => pending().await,
+            },
             Seat::Empty(_) => pending().await,
         }
     }
 
-    pub fn player(&mut self) -> Option<&mut Player> {
+    pub fn session(&mut self) -> Option<&mut Session> {
         match self {
-            Seat::Person(player) => Some(player),
-            Seat::Computer(_) | Seat::Empty(_) => None,
+            Seat::Person(player) => Some(&mut player.session),
+            Seat::Computer(..) | Seat::Empty(_) => None,
         }
     }
 
-    pub fn send(&mut self, event: impl Into<Event>) {
-        if let Some(player) = self.player() {
-            player.session.tell(event);
+    pub fn tell(&mut self, event: impl Into<Event>) {
+        if let Some(session) = self.session() {
+            session.tell(event);
         }
+    }
+
+    pub fn refuse(&mut self, refusal: Refusal) {
+        // The computer would ask again for ever. That bug of ours should end the match, loudly.
+        assert!(!matches!(self, Seat::Computer(..)), "the computer was refused: {refusal:?}");
+        self.tell(refusal);
     }
 
     pub fn name(&self) -> Name {
         match self {
             Seat::Person(player) => player.session.name().clone(),
-            Seat::Computer(level) => Name::Computer(*level),
+            Seat::Computer(level, _) => Name::Computer(*level),
             Seat::Empty(name) => name.clone(),
         }
     }
@@ -60,7 +64,7 @@ impl Seat {
         let name = self.name();
         match std::mem::replace(self, Seat::Empty(name)) {
             Seat::Person(player) => Some(player),
-            Seat::Computer(_) | Seat::Empty(_) => None,
+            Seat::Computer(..) | Seat::Empty(_) => None,
         }
     }
 }

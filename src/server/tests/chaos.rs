@@ -13,7 +13,7 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::Value;
 
 use super::harness::*;
-use crate::{protocol::Ending, server::accept::Entrance};
+use crate::{protocol::Ending, server::admission::Port};
 
 const CLIENTS: usize = 6;
 /// Typed besides each command's word: arguments, slips, and more of what gets games going.
@@ -163,9 +163,9 @@ async fn run(actions: Vec<Action>) {
         match action {
             Action::Type { client, .. } if clients[client].is_none() && world.is_stopping() => {}
             Action::Type { client, line, game_port } => {
-                let entrance = if game_port { Entrance::Game } else { Entrance::Menu };
+                let port = if game_port { Port::Game } else { Port::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
-                    client: world.enter(entrance, 1 << 20, |pipe| pipe),
+                    client: world.enter(port, 1 << 20, |pipe| pipe),
                     place: Place::Resting,
                     is_sending: true,
                 });
@@ -198,7 +198,7 @@ async fn run(actions: Vec<Action>) {
     assert!(world.context.tasks.is_empty() && world.context.directory.find(None, None).is_err());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
-    assert_eq!(world.context.metrics.game_started(), ended + 1, "every game ended exactly once");
+    assert_eq!(world.context.next_game_number(), ended + 1, "every game ended exactly once");
     // On its way out, the lobby checks that its own tables are empty.
     world.signal();
     world.server.await.unwrap().unwrap();

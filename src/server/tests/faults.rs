@@ -9,7 +9,7 @@ use std::{
 use tokio::io::{AsyncRead, DuplexStream, Join, ReadBuf, ReadHalf, WriteHalf, join, split};
 
 use super::harness::*;
-use crate::{net::Transport, server::accept::Entrance};
+use crate::{net::Transport, server::admission::Port};
 
 struct Tripwire(ReadHalf<DuplexStream>);
 
@@ -42,7 +42,7 @@ fn faulty(pipe: DuplexStream) -> Faulty {
 async fn a_panic_ends_one_match_tells_its_players_and_leaks_nothing() {
     let world = World::new();
     let (mut x, mut o) = world.game("1425").await;
-    let mut trigger = world.enter(Entrance::Menu, 1 << 16, faulty);
+    let mut trigger = world.enter(Port::Menu, 1 << 16, faulty);
     trigger.send("room den").await;
     let (opponent, mut spectator) = (world.menu("room den").await, world.menu("room den").await);
     trigger.send("!").await;
@@ -57,8 +57,45 @@ async fn a_panic_ends_one_match_tells_its_players_and_leaks_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_panic_in_the_lobby_costs_one_guest_whether_they_arrive_rest_wait_or_watch() {
+    let mut world = World::new();
+    let (mut x, mut o) = world.game("1425").await;
+    let mut bystander = world.menu("room attic").await;
+    for lines in [None, Some(""), Some("play"), Some("room den"), Some("watch")] {
+        let mut trigger = world.enter(lines.map_or(Port::Game, |_| Port::Menu), 1 << 16, faulty);
+        if let Some(lines) = lines {
+            trigger.send(lines).await;
+        }
+        trigger.send("!").await;
+        trigger.is_closed_after(&["hit a fault"]).await;
+    }
+    settle().await;
+    assert_eq!((world.metric("connections"), world.metric("games_active")), (3, 1));
+    bystander.is_told("room den", &["This room is new"]).await;
+    bystander.is_told("play", &["Waiting for an opponent"]).await;
+    x.send("3").await;
+    o.sees(&[X_WINS]).await;
+    world.signal();
+    world.server.await.unwrap().unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_while_a_waiter_is_being_paired_does_not_cost_the_newcomer() {
+    let world = World::new();
+    let mut waiter = world.enter(Port::Game, 1 << 16, faulty);
+    waiter.sees(&["Waiting for an opponent"]).await;
+    // The lobby reads its mail first, so it comes upon the byte while it looks for a partner.
+    waiter.write(b"!");
+    let mut newcomer = world.connect().await;
+    waiter.is_closed_after(&["hit a fault"]).await;
+    newcomer.sees(&["Waiting for an opponent"]).await;
+    let _o = world.connect().await;
+    newcomer.sees(&["you are X"]).await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_server_fails_if_the_lobby_dies() {
     let world = World::new();
-    world.enter(Entrance::Game, 1 << 16, faulty).send("!").await;
+    world.lobby.abort();
     assert_eq!(world.server.await.unwrap().unwrap_err().to_string(), "the lobby task died");
 }

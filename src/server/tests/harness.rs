@@ -13,7 +13,7 @@ use futures::{FutureExt, channel::mpsc};
 use serde_json::Value;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex},
-    task::{JoinHandle, coop::unconstrained},
+    task::{AbortHandle, JoinHandle, coop::unconstrained},
     time::sleep,
 };
 
@@ -23,7 +23,7 @@ use crate::{
     protocol::{COMMANDS, Style},
     server::{
         Listeners, Server,
-        accept::{Door, Entrance},
+        admission::{Acceptor, Port},
         context::Context,
     },
 };
@@ -55,7 +55,8 @@ pub async fn wait(seconds: u64) {
 pub struct World {
     pub context: Arc<Context>,
     pub server: JoinHandle<io::Result<()>>,
-    doors: Option<(Door, Door)>,
+    pub lobby: AbortHandle,
+    acceptors: Option<(Acceptor, Acceptor)>,
     signals: mpsc::UnboundedSender<()>,
 }
 
@@ -70,13 +71,14 @@ impl World {
 
     pub fn with(config: Config) -> World {
         let server = Server::start(config);
-        let doors = Some((server.door(Entrance::Game), server.door(Entrance::Menu)));
+        let acceptors = Some((server.acceptor(Port::Game), server.acceptor(Port::Menu)));
         let (signals, received) = mpsc::unbounded();
         let context = server.context.clone();
         World {
             context,
+            lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(Listeners::default(), received)),
-            doors,
+            acceptors,
             signals,
         }
     }
@@ -84,26 +86,26 @@ impl World {
     /// Connects through a pipe that holds `capacity` bytes, whose server end `wrap` may dress up.
     pub fn enter<T: Transport + 'static>(
         &self,
-        entrance: Entrance,
+        port: Port,
         capacity: usize,
         wrap: fn(DuplexStream) -> T,
     ) -> Client {
-        let (game, menu) = self.doors.as_ref().expect("the server is not stopping");
-        let door = if matches!(entrance, Entrance::Game) { game } else { menu };
+        let (game, menu) = self.acceptors.as_ref().expect("the server is not stopping");
+        let acceptor = if matches!(port, Port::Game) { game } else { menu };
         let (pipe, server_end) = duplex(capacity);
-        door.admit(Connection::new(wrap(server_end)), Ipv4Addr::LOCALHOST.into());
+        acceptor.admit(Connection::new(wrap(server_end)), Ipv4Addr::LOCALHOST.into());
         Client { pipe, is_closed: false }
     }
 
     pub async fn connect(&self) -> Client {
-        let client = self.enter(Entrance::Game, 1 << 20, |pipe| pipe);
+        let client = self.enter(Port::Game, 1 << 20, |pipe| pipe);
         settle().await;
         client
     }
 
     /// Connects to the menu port and types `lines`.
     pub async fn menu(&self, lines: &str) -> Client {
-        let mut client = self.enter(Entrance::Menu, 1 << 20, |pipe| pipe);
+        let mut client = self.enter(Port::Menu, 1 << 20, |pipe| pipe);
         client.read().await;
         client.send(lines).await;
         client
@@ -120,11 +122,11 @@ impl World {
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.doors.is_none()
+        self.acceptors.is_none()
     }
 
     pub fn signal(&mut self) {
-        self.doors = None;
+        self.acceptors = None;
         // A second signal may find the server gone.
         let _ = self.signals.unbounded_send(());
     }

@@ -1,5 +1,5 @@
 use super::harness::*;
-use crate::server::accept::Entrance;
+use crate::server::admission::Port;
 
 #[tokio::test(start_paused = true)]
 async fn a_ghost_is_never_paired_even_if_the_next_player_is_right_behind() {
@@ -8,7 +8,7 @@ async fn a_ghost_is_never_paired_even_if_the_next_player_is_right_behind() {
     with_moves.send("1\n2").await;
     drop(with_moves);
     settle().await;
-    drop(world.enter(Entrance::Game, 4096, |pipe| pipe));
+    drop(world.enter(Port::Game, 4096, |pipe| pipe));
     let text = world.connect().await.sees(&["Waiting for an opponent"]).await;
     assert!(!text.contains("Game"), "{text}");
 }

@@ -1,7 +1,7 @@
 //! Each limit just below and just above its value, while a game between two others goes on.
 
 use super::harness::*;
-use crate::server::accept::Entrance;
+use crate::server::admission::Port;
 
 /// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
 async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {
@@ -154,7 +154,7 @@ async fn chat_has_200_characters() {
 async fn unsent_output() {
     const PIPE: usize = 512;
     beside_a_game(Config::default(), "not_reading", async |world| {
-        let mut client = world.enter(Entrance::Menu, PIPE, |pipe| pipe);
+        let mut client = world.enter(Port::Menu, PIPE, |pipe| pipe);
         let help = client.ask("help").await.len();
         let most = (64 * 1024 + PIPE) / help;
         client.send(&vec!["?"; most].join("\n")).await;
@@ -169,9 +169,9 @@ async fn unsent_output() {
 async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
     let world = World::new();
     let mut reader = world.connect().await;
-    let mut deaf = world.enter(Entrance::Game, 64, |pipe| pipe);
+    let mut deaf = world.enter(Port::Game, 64, |pipe| pipe);
     settle().await;
-    let mut spectator = world.enter(Entrance::Menu, 64, |pipe| pipe);
+    let mut spectator = world.enter(Port::Menu, 64, |pipe| pipe);
     spectator.send("watch").await;
     for game in 0.. {
         let (x, o) =
@@ -194,8 +194,7 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
 async fn a_crowd_of_refused_clients_is_told_but_not_waited_for() {
     let world = World::with(Config { max_connections: Some(1), ..Config::default() });
     let _only = world.connect().await;
-    let mut crowd: Vec<_> =
-        (0..500).map(|_| world.enter(Entrance::Game, 256, |pipe| pipe)).collect();
+    let mut crowd: Vec<_> = (0..500).map(|_| world.enter(Port::Game, 256, |pipe| pipe)).collect();
     assert_eq!(world.context.tasks.len(), 32);
     for client in &mut crowd {
         client.is_closed_after(&["full"]).await;

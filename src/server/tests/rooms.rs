@@ -128,3 +128,15 @@ async fn both_players_may_lose_their_connections_but_only_in_so_many_rooms_at_on
     world.menu("room 1024").await.sees(&["This room is new"]).await;
     world.menu("room 1023").await.sees(&["| O | 2 | 3 |"]).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn someone_who_leaves_one_room_for_another_that_is_closing_is_not_lost_on_the_way() {
+    let world = World::new();
+    let (mut x, mut o) = world.room_game("").await;
+    let mut visitor = world.menu("bot").await;
+    // The visitor is in the lobby's mail ahead of the news that the room's table has closed.
+    visitor.write(b"room den\n");
+    x.write(b"quit\n");
+    o.sees(&["cancelled", "you are X (guest2), against guest3"]).await;
+    assert!(!visitor.sees(&["you are O"]).await.contains("room is new"));
+}

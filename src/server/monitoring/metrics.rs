@@ -1,14 +1,6 @@
 //! The server's counters and gauges.
 
-use std::{
-    collections::HashMap,
-    net::IpAddr,
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
 
 use prometheus_client::{
     encoding::prometheus_text,
@@ -18,8 +10,10 @@ use prometheus_client::{
 use tokio::time::Instant;
 use tracing::warn;
 
-use super::context::lock;
-use crate::protocol::{Ending, GameNumber, Limit};
+use crate::{
+    protocol::{Ending, Limit},
+    server::lock::lock,
+};
 
 /// Each limit is logged at most once in this time, however many clients go past it.
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
@@ -28,8 +22,7 @@ type ByReason = Family<[(&'static str, &'static str); 1], Counter>;
 
 pub struct Metrics {
     pub connections: Gauge,
-    pub games_active: Gauge,
-    games_started: AtomicU64,
+    games_active: Gauge,
     games: ByReason,
     refusals: ByReason,
     last_warned: Mutex<HashMap<Limit, Instant>>,
@@ -46,14 +39,18 @@ impl Metrics {
         registry.register("games_active", "Games being played", games_active.clone());
         registry.register("games", "Games ended, by how", games.clone());
         registry.register("refusals", "Connections and lines refused, by limit", refusals.clone());
-        let (games_started, last_warned) = Default::default();
-        Metrics { connections, games_active, games_started, games, refusals, last_warned, registry }
+        Metrics {
+            connections,
+            games_active,
+            games,
+            refusals,
+            last_warned: Mutex::default(),
+            registry,
+        }
     }
 
-    /// Returns the new game's number.
-    pub fn game_started(&self) -> GameNumber {
+    pub fn game_started(&self) {
         self.games_active.inc();
-        self.games_started.fetch_add(1, Ordering::Relaxed) + 1
     }
 
     pub fn game_ended(&self, ending: Ending) {

@@ -18,31 +18,31 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::context::Context;
+use super::metrics::Metrics;
 use crate::net::ACCEPT_PAUSE;
 
 /// Further clients wait in the backlog, and so take no descriptors from players.
-pub const MAX_CLIENTS: usize = 8;
+pub const MAX_HTTP_CLIENTS: usize = 8;
 const TIME_PER_CLIENT: Duration = Duration::from_secs(2);
 const MAX_REQUEST: usize = 16 * 1024;
 
-pub async fn serve(listener: TcpListener, context: Arc<Context>, closed: CancellationToken) {
+pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>, close: CancellationToken) {
     let mut clients = JoinSet::new();
     loop {
         tokio::select! {
-            () = closed.cancelled() => return,
+            () = close.cancelled() => return,
             Some(_) = clients.join_next() => {}
-            accepted = listener.accept(), if clients.len() < MAX_CLIENTS => match accepted {
-                Ok((stream, _)) => drop(clients.spawn(answer(stream, context.clone()))),
+            accepted = listener.accept(), if clients.len() < MAX_HTTP_CLIENTS => match accepted {
+                Ok((stream, _)) => drop(clients.spawn(answer(stream, metrics.clone()))),
                 Err(_) => sleep(ACCEPT_PAUSE).await,
             },
         }
     }
 }
 
-async fn answer(stream: TcpStream, context: Arc<Context>) {
+async fn answer(stream: TcpStream, metrics: Arc<Metrics>) {
     let service =
-        service_fn(|request| std::future::ready(Ok::<_, Infallible>(respond(&request, &context))));
+        service_fn(|request| std::future::ready(Ok::<_, Infallible>(respond(&request, &metrics))));
     let exchange = http1::Builder::new()
         .keep_alive(false)
         .half_close(true)
@@ -52,9 +52,9 @@ async fn answer(stream: TcpStream, context: Arc<Context>) {
     let _ = timeout(TIME_PER_CLIENT, exchange).await;
 }
 
-fn respond(request: &Request<Incoming>, context: &Context) -> Response<String> {
+fn respond(request: &Request<Incoming>, metrics: &Metrics) -> Response<String> {
     let (status, body) = match (request.method(), request.uri().path()) {
-        (&Method::GET | &Method::HEAD, "/metrics") => (StatusCode::OK, context.metrics.page()),
+        (&Method::GET | &Method::HEAD, "/metrics") => (StatusCode::OK, metrics.page()),
         (&Method::GET | &Method::HEAD, "/health") => (StatusCode::OK, "ok\n".to_owned()),
         _ => (StatusCode::NOT_FOUND, "Try GET /metrics or GET /health.\n".to_owned()),
     };

@@ -1,4 +1,4 @@
-//! Who gets in: the limits on connections, in all and from one address.
+//! The limits on connections, in all and from one address.
 
 use std::{
     collections::HashMap,
@@ -8,32 +8,32 @@ use std::{
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Config, context::lock, http, metrics::Metrics};
 use crate::{
     net::Permit,
     protocol::{Limit, PlayerId},
+    server::{
+        config::Config,
+        lock::lock,
+        monitoring::{MAX_HTTP_CLIENTS, Metrics},
+    },
 };
 
 /// How many refused connections may be waited on at once, to close them gently.
 const MAX_LINGERING: usize = 32;
-/// How many rooms may hold both seats at once. No connection counts against those, so without
-/// a limit of their own they could be piled up without end.
-const MAX_DESERTED: usize = 1024;
 /// Descriptors for the standard streams, the runtime and the listeners.
 const OTHER_DESCRIPTORS: usize = 24;
 
 /// How many players fit in a process that may have `open_files` descriptors.
 pub fn connections_allowed_by(open_files: usize) -> usize {
-    let reserved = MAX_LINGERING + http::MAX_CLIENTS + OTHER_DESCRIPTORS;
+    let reserved = MAX_LINGERING + MAX_HTTP_CLIENTS + OTHER_DESCRIPTORS;
     open_files.saturating_sub(reserved).max(open_files / 4).max(2)
 }
 
-pub struct Gate {
+pub struct ConnectionLimits {
     max_connections: Option<usize>,
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
     lingering: Arc<Semaphore>,
-    deserted: Arc<Semaphore>,
     metrics: Arc<Metrics>,
 }
 
@@ -45,25 +45,24 @@ struct Counts {
 }
 
 /// One admitted connection. Dropping it frees its place, so no way out can leak one.
-pub struct Slot {
+pub struct ConnectionPermit {
     pub id: PlayerId,
     address: IpAddr,
-    gate: Arc<Gate>,
+    limits: Arc<ConnectionLimits>,
 }
 
-impl Gate {
-    pub fn new(config: &Config, metrics: Arc<Metrics>) -> Gate {
-        Gate {
+impl ConnectionLimits {
+    pub fn new(config: &Config, metrics: Arc<Metrics>) -> ConnectionLimits {
+        ConnectionLimits {
             max_connections: config.max_connections,
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
-            deserted: Arc::new(Semaphore::new(MAX_DESERTED)),
             metrics,
         }
     }
 
-    pub fn admit(self: &Arc<Gate>, address: IpAddr) -> Result<Slot, Limit> {
+    pub fn admit(self: &Arc<ConnectionLimits>, address: IpAddr) -> Result<ConnectionPermit, Limit> {
         let mut counts = lock(&self.counts);
         if self.max_connections.is_some_and(|max| counts.open >= max) {
             return Err(Limit::Connections);
@@ -78,29 +77,25 @@ impl Gate {
         counts.open += 1;
         counts.ever += 1;
         self.metrics.connections.inc();
-        Ok(Slot { id: counts.ever, address, gate: self.clone() })
+        Ok(ConnectionPermit { id: counts.ever, address, limits: self.clone() })
     }
 
     /// Permission to wait for a refused client to hang up.
     pub fn permit_to_linger(&self) -> Option<OwnedSemaphorePermit> {
         self.lingering.clone().try_acquire_owned().ok()
     }
-
-    pub fn permit_deserted_table(&self) -> Option<OwnedSemaphorePermit> {
-        self.deserted.clone().try_acquire_owned().ok()
-    }
 }
 
-impl Permit for Slot {
+impl Permit for ConnectionPermit {
     fn report(&self, limit: Limit) {
-        self.gate.metrics.refused(limit, self.address);
+        self.limits.metrics.refused(limit, self.address);
     }
 }
 
-impl Drop for Slot {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.gate.metrics.connections.dec();
-        let mut counts = lock(&self.gate.counts);
+        self.limits.metrics.connections.dec();
+        let mut counts = lock(&self.limits.counts);
         counts.open -= 1;
         let network = network(self.address);
         match counts.by_network.get_mut(&network) {
@@ -126,14 +121,14 @@ mod tests {
     #[test]
     fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
         let config = Config { max_per_ip: Some(1), ..Config::default() };
-        let gate = Arc::new(Gate::new(&config, Arc::new(Metrics::new())));
-        let admit = |address: &str| gate.admit(address.parse().unwrap());
-        let slots = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
+        let limits = Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new())));
+        let admit = |address: &str| limits.admit(address.parse().unwrap());
+        let permits = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
             .map(|address| admit(address).unwrap());
         for address in ["2001:db8::ffff:2", "::ffff:127.0.0.1", "127.0.0.2"] {
             assert_eq!(admit(address).err(), Some(Limit::PerAddress), "{address}");
         }
-        drop(slots);
-        assert!(lock(&gate.counts).by_network.is_empty());
+        drop(permits);
+        assert!(lock(&limits.counts).by_network.is_empty());
     }
 }

@@ -6,18 +6,20 @@ use futures::FutureExt;
 use tokio::{
     net::TcpListener,
     task::{coop::unconstrained, yield_now},
-    time::sleep,
+    time::{Instant, sleep},
 };
 use tokio_util::sync::CancellationToken;
-use tracing::{debug, warn};
+use tracing::{debug, debug_span, warn};
 
-use super::{
-    context::Context,
-    messages::{LobbyMail, LobbyMailbox, Route},
-};
+use super::limits::ConnectionLimits;
 use crate::{
     net::{ACCEPT_PAUSE, Connection, Player, Socket},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
+    server::{
+        context::Context,
+        mail::{LobbyMail, LobbyMailbox, Purpose},
+    },
+    session::Session,
 };
 
 /// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
@@ -26,22 +28,23 @@ const ACCEPTS_PER_TURN: usize = 16;
 const LAST_VISITORS: usize = 1024;
 
 #[derive(Clone, Copy)]
-pub enum Entrance {
+pub enum Port {
     /// Leads into the queue.
     Game,
     /// Leads to the list of choices.
     Menu,
 }
 
-pub struct Door {
-    pub entrance: Entrance,
+pub struct Acceptor {
+    pub port: Port,
+    pub limits: Arc<ConnectionLimits>,
     pub context: Arc<Context>,
     pub lobby: LobbyMailbox,
 }
 
-impl Door {
-    pub async fn accept(self, listener: TcpListener, closed: CancellationToken) {
-        closed.run_until_cancelled(self.accept_forever(&listener)).await;
+impl Acceptor {
+    pub async fn run(self, listener: TcpListener, close: CancellationToken) {
+        close.run_until_cancelled(self.accept_forever(&listener)).await;
         // Closing the listener would reset these without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
         for (stream, _) in waiting.take(LAST_VISITORS) {
@@ -86,35 +89,30 @@ impl Door {
     }
 
     pub fn admit(&self, connection: Connection, address: IpAddr) {
-        let slot = match self.context.gate.admit(address) {
-            Ok(slot) => slot,
+        let permit = match self.limits.admit(address) {
+            Ok(permit) => permit,
             Err(limit) => {
                 self.context.metrics.refused(limit, address);
                 return self.turn_away(connection, Goodbye::Limit(limit));
             }
         };
-        debug!(guest = slot.id, %address, "connected");
-        let config = &self.context.config;
-        let session = crate::session::Session::new(
-            slot.id,
-            config.style,
-            config.idle_timeout,
-            tokio::time::Instant::now(),
-        );
-        let mut player = Player::new(session, connection, slot, tracing::Span::none());
-        player.session.tell(Event::Opening);
-        let route = match self.entrance {
-            Entrance::Game => Route::Meet(Venue::Public),
-            Entrance::Menu => {
-                player.session.tell(Notice::Menu);
-                Route::Nowhere
+        let (guest, config) = (permit.id, &self.context.config);
+        debug!(guest, %address, "connected");
+        let mut session = Session::new(guest, config.style, config.idle_timeout, Instant::now());
+        session.tell(Event::Opening);
+        let purpose = match self.port {
+            Port::Game => Purpose::Meet(Venue::Public),
+            Port::Menu => {
+                session.tell(Notice::Menu);
+                Purpose::Rest
             }
         };
-        self.lobby.send(LobbyMail::Enter(player, route));
+        let span = debug_span!(parent: None, "connection", guest, %address);
+        self.lobby.send(LobbyMail::Enter(Player::new(session, connection, permit, span), purpose));
     }
 
     fn turn_away(&self, connection: Connection, goodbye: Goodbye) {
-        let Some(permit) = self.context.gate.permit_to_linger() else {
+        let Some(permit) = self.limits.permit_to_linger() else {
             return self.turn_away_at_once(connection, goodbye);
         };
         let closing = connection.turn_away(self.context.config.style, goodbye);

@@ -1,0 +1,7 @@
+//! Getting in: the accept loop, and the limits on connections.
+
+mod acceptor;
+mod limits;
+
+pub use acceptor::{Acceptor, Port};
+pub use limits::{ConnectionLimits, connections_allowed_by};

@@ -1,0 +1,77 @@
+//! What the lobby and the tables are sent.
+//!
+//! The channels are unbounded, so that no task ever waits for another. They are bounded all the
+//! same: nearly every message carries a player, and a player is in one place at a time.
+
+use tokio::{sync::mpsc, time::Instant};
+
+use super::{
+    directory::{Directory, TableId},
+    feed::Feed,
+    room_names,
+};
+use crate::{
+    game::Level,
+    net::Player,
+    protocol::{Destination, Refusal, Venue},
+};
+
+pub enum LobbyMail {
+    Enter(Box<Player>, Purpose),
+    /// A table's last mail. Its players come with the news, so they never find their room taken.
+    TableClosed(TableId, Vec<(Box<Player>, Purpose)>),
+    Stop {
+        deadline: Instant,
+    },
+}
+
+pub enum TableMail {
+    /// Someone has come to watch, or to take a held seat. If the table has closed meanwhile, they
+    /// go back to the lobby with the purpose that brought them.
+    Visit(Box<Player>, Purpose),
+    Stop {
+        deadline: Instant,
+    },
+}
+
+/// What a player comes to the lobby for.
+pub enum Purpose {
+    Rest,
+    Meet(Venue),
+    /// To wait again after a cancelled game, ahead of whoever has come since.
+    Rejoin(Venue),
+    PlayComputer(Level),
+    /// To ask a table for its feed.
+    Visit(TableId),
+    Watch(Feed),
+}
+
+impl Purpose {
+    /// Settles what `destination` leaves open. It can fail, so it comes before leaving anything.
+    pub fn of(
+        destination: Destination,
+        directory: &Directory,
+        own_table: Option<TableId>,
+    ) -> Result<Purpose, Refusal> {
+        Ok(match destination {
+            Destination::Queue => Purpose::Meet(Venue::Public),
+            Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
+            Destination::Room(None) => Purpose::Meet(Venue::Room(room_names::make_up()?)),
+            Destination::Computer(level) => Purpose::PlayComputer(level),
+            Destination::Watch(number) => Purpose::Visit(directory.find(number, own_table)?),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct LobbyMailbox(pub mpsc::UnboundedSender<LobbyMail>);
+
+impl LobbyMailbox {
+    pub fn send(&self, mail: LobbyMail) {
+        // This fails only if the lobby has ended, and then the server is ending with it.
+        let _ = self.0.send(mail);
+    }
+}
+
+/// Tokio's channel sets aside room for 32 messages, and most tables never get one.
+pub type TableMailbox = futures::channel::mpsc::UnboundedSender<TableMail>;

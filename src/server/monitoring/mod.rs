@@ -1,0 +1,9 @@
+//! What a host sees of the server: metrics, the port that serves them, and the log of games.
+
+mod game_log;
+mod http;
+mod metrics;
+
+pub use game_log::log_game;
+pub use http::{MAX_HTTP_CLIENTS, serve};
+pub use metrics::Metrics;

@@ -1,0 +1,93 @@
+//! What the players' requests mean at a table.
+
+use tokio::time::Instant;
+
+use super::{Table, rules::Kind};
+use crate::{
+    game::Mark,
+    protocol::{Cause, Destination, Goodbye, Notice, Refusal, Venue},
+    server::mail::Purpose,
+    session::Request,
+};
+
+impl Table {
+    pub(super) fn serve(&mut self, mark: Mark, request: Request) {
+        if let Err(refusal) = self.answer(mark, request) {
+            self.seats[mark].refuse(refusal);
+        }
+    }
+
+    fn answer(&mut self, mark: Mark, request: Request) -> Result<(), Refusal> {
+        let now = Instant::now();
+        match request {
+            Request::Move(cell) => {
+                let change = self.rules.play(mark, cell, now)?;
+                if let Some(session) = self.seats[mark].session() {
+                    session.move_accepted();
+                }
+                self.announce(change);
+            }
+            Request::Resign => {
+                let change = self.rules.drop_out(mark, Cause::Resigned).ok_or(Refusal::GameOver)?;
+                self.announce(change);
+            }
+            Request::Rematch => {
+                let change = self.rules.ask_rematch(mark, now)?;
+                self.announce(change);
+            }
+            Request::Hint => self.seats[mark].tell(Notice::Hint(self.rules.allow_hint()?)),
+            Request::Say(text) => {
+                self.rules.allow_chat()?;
+                if let Some(session) = self.seats[mark].session() {
+                    let chat = session.speak(text, now)?;
+                    self.tell_all(chat);
+                }
+            }
+            Request::Renamed => self.announce_names(),
+            Request::Games => self.seats[mark].tell(self.context.directory.newest()),
+            Request::Go(destination) => self.move_on(mark, destination)?,
+            Request::Leave(goodbye) => self.leave(mark, goodbye),
+        }
+        Ok(())
+    }
+
+    fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
+        if let Kind::People(venue) = self.rules.kind()
+            && destination.is(venue)
+        {
+            match (venue, self.rules.running_game()) {
+                (Venue::Room(_), _) => return Err(Refusal::AlreadyInRoom),
+                (Venue::Public, Some(_)) => {
+                    // No error: a program may have been paired while its `play` was on the way.
+                    self.seats[mark].tell(Notice::AlreadyPlaying);
+                    return Ok(());
+                }
+                (Venue::Public, None) => {}
+            }
+        }
+        self.rules.allow_moving_on()?;
+        let purpose = Purpose::of(destination, &self.context.directory, Some(self.id))?;
+        self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
+        if let Some(mut player) = self.seats[mark].vacate() {
+            player.session.rest();
+            self.leaving.push((player, purpose));
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, mark: Mark, goodbye: Goodbye) {
+        let mut may_return = goodbye.is_lost_connection();
+        if may_return && self.seats[mark.other()].is_empty() {
+            self.deserted = self.context.deserted_rooms.clone().try_acquire_owned().ok();
+            may_return = self.deserted.is_some();
+        }
+        // The leaver is still seated here, and so gets the ending too.
+        self.apply(|rules, now| match may_return {
+            true => rules.lose_connection(mark, now),
+            false => rules.drop_out(mark, Cause::Left),
+        });
+        if let Some(player) = self.seats[mark].vacate() {
+            self.context.dismiss(player, goodbye);
+        }
+    }
+}

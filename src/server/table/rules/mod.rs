@@ -1,0 +1,302 @@
+//! The rules of a match: the clock, cancelling, forfeits, held seats, rematches, and what
+//! follows an ending.
+//!
+//! This is a plain state machine. It is told what happened and when, answers with at most one
+//! [`Change`], and says when it next needs a [`Rules::tick`].
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use crate::{
+    game::{ByMark, Cell, Game, Mark, Outcome},
+    protocol::{Cause, Ending, Goodbye, Refusal, RoomName, Score, Venue},
+    server::config::Config,
+};
+
+pub struct Rules {
+    kind: Kind,
+    turn_timeout: Option<Duration>,
+    /// How long a lost player's seat is held. Only rooms hold seats.
+    seat_grace: Option<Duration>,
+    /// The match is one game long.
+    once: bool,
+    game: Game,
+    score: Score,
+    is_rematch: bool,
+    phase: Phase,
+    /// When a stopping server gives up on the game.
+    stop_at: Option<Instant>,
+}
+
+/// Who plays at a table.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Two people, who met at this venue.
+    People(Venue),
+    /// One person and the computer.
+    Computer,
+}
+
+enum Phase {
+    Playing { turn_began: Instant, warned: bool, held_until: ByMark<Option<Instant>> },
+    Over { ending: Ending, offer: Option<Mark>, seat_is_empty: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Moved,
+    /// The player on turn has this long left.
+    Hurry(Duration),
+    SeatHeld(Mark, Duration),
+    Ended(Ending),
+    RematchOffered(Mark),
+    /// A new game has begun, with the marks swapped.
+    Rematch,
+}
+
+/// What follows an ending, when no rematch can.
+#[derive(Debug, PartialEq, Eq)]
+pub enum AfterGame {
+    /// The first game was cancelled under this side, which waits at its venue again.
+    Rejoin(Mark, Venue),
+    /// Any other game was cancelled, and leaves nobody a place to go back to.
+    Rest,
+    /// One player has gone. Unless that is how they lost, the other has yet to be told.
+    OpponentLeft {
+        forfeited: bool,
+    },
+    Disconnect(Goodbye),
+}
+
+#[derive(Clone, Copy)]
+enum Timer {
+    Warning,
+    Turn,
+    Seat(Mark),
+    Stop,
+}
+
+impl Kind {
+    pub fn room(&self) -> Option<&RoomName> {
+        match self {
+            Kind::People(Venue::Room(room)) => Some(room),
+            Kind::People(Venue::Public) | Kind::Computer => None,
+        }
+    }
+
+    /// For the log, which never has a room's name.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Kind::People(Venue::Public) => "public",
+            Kind::People(Venue::Room(_)) => "room",
+            Kind::Computer => "computer",
+        }
+    }
+}
+
+impl Phase {
+    fn new_game(now: Instant) -> Phase {
+        Phase::Playing { turn_began: now, warned: false, held_until: ByMark::default() }
+    }
+}
+
+impl Rules {
+    pub fn new(kind: Kind, config: &Config, now: Instant) -> Rules {
+        Rules {
+            turn_timeout: config.turn_timeout,
+            seat_grace: kind.room().and(config.reconnect_grace),
+            once: config.once,
+            kind,
+            game: Game::new(),
+            score: Score::default(),
+            is_rematch: false,
+            phase: Phase::new_game(now),
+            stop_at: None,
+        }
+    }
+
+    pub fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
+    /// The latest game, whether or not it is over.
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    pub fn running_game(&self) -> Option<Game> {
+        matches!(self.phase, Phase::Playing { .. }).then_some(self.game)
+    }
+
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    pub fn is_rematch(&self) -> bool {
+        self.is_rematch
+    }
+
+    /// A newcomer may be paired before they can type, so a game counts only once both have moved.
+    pub fn may_be_cancelled(&self) -> bool {
+        !self.game.both_have_moved()
+    }
+
+    /// `None` while the players stay seated: the game is running, or a rematch may follow.
+    pub fn after_game(&self) -> Option<AfterGame> {
+        let Phase::Over { ending, seat_is_empty, .. } = self.phase else { return None };
+        Some(match (ending, &self.kind) {
+            _ if self.stop_at.is_some() => AfterGame::Disconnect(Goodbye::Stopping),
+            (Ending::Aborted, _) => AfterGame::Disconnect(Goodbye::Fault),
+            (Ending::Cancelled(by, _), Kind::People(venue)) if !self.is_rematch => {
+                AfterGame::Rejoin(by.other(), venue.clone())
+            }
+            (Ending::Cancelled(..), _) => AfterGame::Rest,
+            _ if self.once => AfterGame::Disconnect(Goodbye::GameOver),
+            (Ending::Forfeited(_, Cause::Left), _) => AfterGame::OpponentLeft { forfeited: true },
+            _ if seat_is_empty => AfterGame::OpponentLeft { forfeited: false },
+            _ => return None,
+        })
+    }
+
+    /// The game to give a hint on. Against a person, that would be cheating.
+    pub fn allow_hint(&self) -> Result<Game, Refusal> {
+        self.running_game().filter(|_| matches!(self.kind, Kind::Computer)).ok_or(Refusal::NoHint)
+    }
+
+    pub fn allow_chat(&self) -> Result<(), Refusal> {
+        match self.kind {
+            Kind::People(_) => Ok(()),
+            Kind::Computer => Err(Refusal::NobodyToHear),
+        }
+    }
+
+    /// Nobody loses a game by asking for another.
+    pub fn allow_moving_on(&self) -> Result<(), Refusal> {
+        if self.running_game().is_some() && !self.may_be_cancelled() {
+            Err(Refusal::GameUnderWay)
+        } else if self.stop_at.is_some() {
+            Err(Refusal::Stopping)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A refused move changes nothing.
+    pub fn play(&mut self, mark: Mark, cell: Cell, now: Instant) -> Result<Change, Refusal> {
+        let Phase::Playing { turn_began, warned, .. } = &mut self.phase else {
+            return Err(Refusal::GameOver);
+        };
+        if self.game.next_mark() != mark {
+            return Err(Refusal::NotYourTurn);
+        }
+        self.game.play(cell)?;
+        (*turn_began, *warned) = (now, false);
+        let end = self.game.outcome().and_then(|outcome| self.end(Ending::Played(outcome)));
+        Ok(end.unwrap_or(Change::Moved))
+    }
+
+    /// `mark` drops out of the game, or between games leaves the table.
+    pub fn drop_out(&mut self, mark: Mark, cause: Cause) -> Option<Change> {
+        if let Phase::Over { seat_is_empty, .. } = &mut self.phase {
+            *seat_is_empty |= cause == Cause::Left;
+            None
+        } else if self.may_be_cancelled() {
+            self.end(Ending::Cancelled(mark, cause))
+        } else {
+            self.end(Ending::Forfeited(mark, cause))
+        }
+    }
+
+    /// Like dropping out, except that the seat is held where seats are.
+    pub fn lose_connection(&mut self, mark: Mark, now: Instant) -> Option<Change> {
+        let grace = self.seat_grace.filter(|_| !self.may_be_cancelled());
+        match (&mut self.phase, grace) {
+            (Phase::Playing { held_until, .. }, Some(grace)) => {
+                held_until[mark] = Some(now + grace);
+                Some(Change::SeatHeld(mark, grace))
+            }
+            _ => self.drop_out(mark, Cause::Left),
+        }
+    }
+
+    /// Gives up a held seat to someone who has come back: one that `is_theirs`, or else the one
+    /// that has been held longest.
+    pub fn retake_seat(&mut self, is_theirs: impl Fn(Mark) -> bool) -> Option<Mark> {
+        let Phase::Playing { held_until, .. } = &mut self.phase else { return None };
+        let held = Mark::BOTH.into_iter().filter(|&mark| held_until[mark].is_some());
+        let mark = held.min_by_key(|&mark| (!is_theirs(mark), held_until[mark]))?;
+        held_until[mark] = None;
+        Some(mark)
+    }
+
+    pub fn ask_rematch(&mut self, mark: Mark, now: Instant) -> Result<Change, Refusal> {
+        let Phase::Over { offer, .. } = &mut self.phase else { return Err(Refusal::GameRunning) };
+        match (offer.replace(mark), &self.kind) {
+            (None, Kind::People(_)) => Ok(Change::RematchOffered(mark)),
+            (Some(asker), _) if asker == mark => Err(Refusal::AlreadyOffered),
+            // The computer never says no.
+            (Some(_), _) | (None, Kind::Computer) => {
+                (self.game, self.phase, self.is_rematch) =
+                    (Game::new(), Phase::new_game(now), true);
+                self.score.wins.swap();
+                Ok(Change::Rematch)
+            }
+        }
+    }
+
+    pub fn stop_at(&mut self, deadline: Instant) {
+        self.stop_at = Some(deadline);
+    }
+
+    /// Ends the game, if one is running, with no result.
+    pub fn abort(&mut self) -> Option<Change> {
+        self.end(Ending::Aborted)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.next_timer().map(|(at, _)| at)
+    }
+
+    /// Acts on the earliest timer, if it is due.
+    pub fn tick(&mut self, now: Instant) -> Option<Change> {
+        match self.next_timer().filter(|&(at, _)| at <= now)?.1 {
+            Timer::Warning => {
+                if let Phase::Playing { warned, .. } = &mut self.phase {
+                    *warned = true;
+                }
+                Some(Change::Hurry(self.turn_timeout? / 4))
+            }
+            Timer::Turn => self.drop_out(self.game.next_mark(), Cause::Timeout),
+            Timer::Seat(mark) => self.drop_out(mark, Cause::Left),
+            Timer::Stop => self.abort(),
+        }
+    }
+
+    fn next_timer(&self) -> Option<(Instant, Timer)> {
+        let Phase::Playing { turn_began, warned, held_until } = self.phase else { return None };
+        let clock = self.turn_timeout.map(|timeout| match warned {
+            false => (turn_began + (timeout - timeout / 4), Timer::Warning),
+            true => (turn_began + timeout, Timer::Turn),
+        });
+        let [x, o] = Mark::BOTH.map(|mark| Some((held_until[mark]?, Timer::Seat(mark))));
+        let stop = self.stop_at.map(|at| (at, Timer::Stop));
+        [clock, x, o, stop].into_iter().flatten().min_by_key(|&(at, _)| at)
+    }
+
+    /// The only way out of [`Phase::Playing`], which is why a game ends exactly once.
+    fn end(&mut self, ending: Ending) -> Option<Change> {
+        let Phase::Playing { held_until, .. } = self.phase else { return None };
+        match ending.outcome() {
+            Some(Outcome::Win(mark)) => self.score.wins[mark] += 1,
+            Some(Outcome::Draw) => self.score.draws += 1,
+            None => {}
+        }
+        let seat_is_empty = held_until.x.is_some() || held_until.o.is_some();
+        self.phase = Phase::Over { ending, offer: None, seat_is_empty };
+        Some(Change::Ended(ending))
+    }
+}
