@@ -154,7 +154,7 @@ impl Connection {
         Poll::Ready(())
     }
 
-    /// Tells a visitor who never became a player why not, and closes.
+    /// Tells a client who never became a player why not, and closes.
     pub async fn turn_away(self, style: Style, goodbye: Goodbye) {
         let mut screen = Screen::new(style);
         screen.show(&Event::Bye(goodbye), None);

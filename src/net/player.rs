@@ -18,10 +18,10 @@ use crate::{
     session::{Request, Session},
 };
 
-/// The server's leave for a connection to be open, which is dropped once it has closed.
+/// The server's permission for a connection to be open. It is dropped once that has closed.
 pub trait Permit: Send {
     /// The client has exceeded `limit`.
-    fn report(&self, limit: Limit);
+    fn limit_exceeded(&self, limit: Limit);
 }
 
 pub struct Player {
@@ -56,7 +56,7 @@ impl Player {
         let _entered = span.enter();
         loop {
             if let Some(limit) = session.take_exceeded() {
-                permit.report(limit);
+                permit.limit_exceeded(limit);
             }
             connection.flush_if_due(cx, session.output())?;
             if let Some(request) = session.advance() {
@@ -89,7 +89,7 @@ impl Player {
         debug!(parent: &self.span, ?goodbye, "closing");
         self.session.say_goodbye(goodbye);
         if let Some(limit) = self.session.take_exceeded() {
-            self.span.in_scope(|| self.permit.report(limit));
+            self.span.in_scope(|| self.permit.limit_exceeded(limit));
         }
         self.connection.close(mem::take(self.session.output())).await;
     }

@@ -24,8 +24,8 @@ use crate::{
 
 /// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
 const ACCEPTS_PER_TURN: usize = 16;
-/// How many visitors who were still in the backlog are told that the server is stopping.
-const LAST_VISITORS: usize = 1024;
+/// How many clients who were still in the backlog are told that the server is stopping.
+const LAST_CLIENTS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub enum Port {
@@ -47,13 +47,13 @@ impl Acceptor {
         close.run_until_cancelled(self.accept_forever(&listener)).await;
         // Closing the listener would reset these without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
-        for (stream, _) in waiting.take(LAST_VISITORS) {
+        for (stream, _) in waiting.take(LAST_CLIENTS) {
             self.turn_away(Connection::new(Socket::new(stream)), Goodbye::Stopping);
         }
     }
 
     async fn accept_forever(&self, listener: &TcpListener) {
-        // A descriptor in reserve, to give up when there is no other to answer a visitor with.
+        // A descriptor in reserve, to give up when there is no other to answer a client with.
         let reserve = || File::open("/dev/null").ok();
         let mut spare = reserve();
         let mut warned = false;
@@ -63,7 +63,7 @@ impl Acceptor {
             }
             match listener.accept().await {
                 Ok((stream, peer)) => self.admit(Connection::new(Socket::new(stream)), peer.ip()),
-                Err(error) if concerns_one_visitor(&error) => {}
+                Err(error) if concerns_one_client(&error) => {}
                 Err(error) => {
                     if !std::mem::replace(&mut warned, true) {
                         warn!(%error, "cannot accept; if this goes on, lower --max-connections");
@@ -79,10 +79,10 @@ impl Acceptor {
         }
     }
 
-    /// Tells one waiting visitor that the server is full, and frees the descriptor at once.
+    /// Tells one waiting client that the server is full, and frees the descriptor at once.
     fn say_full(&self, listener: &TcpListener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
-        self.context.metrics.refused(Limit::Connections, peer.ip());
+        self.context.metrics.limit_exceeded(Limit::Connections, peer.ip());
         let connection = Connection::new(Socket::new(stream));
         self.turn_away_at_once(connection, Goodbye::Limit(Limit::Connections));
         true
@@ -92,7 +92,7 @@ impl Acceptor {
         let permit = match self.limits.admit(address) {
             Ok(permit) => permit,
             Err(limit) => {
-                self.context.metrics.refused(limit, address);
+                self.context.metrics.limit_exceeded(limit, address);
                 return self.turn_away(connection, Goodbye::Limit(limit));
             }
         };
@@ -125,6 +125,6 @@ impl Acceptor {
     }
 }
 
-fn concerns_one_visitor(error: &io::Error) -> bool {
+fn concerns_one_client(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset)
 }

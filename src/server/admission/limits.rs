@@ -87,8 +87,8 @@ impl ConnectionLimits {
 }
 
 impl Permit for ConnectionPermit {
-    fn report(&self, limit: Limit) {
-        self.limits.metrics.refused(limit, self.address);
+    fn limit_exceeded(&self, limit: Limit) {
+        self.limits.metrics.limit_exceeded(limit, self.address);
     }
 }
 

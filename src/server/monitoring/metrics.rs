@@ -15,7 +15,7 @@ use crate::{
     server::lock::lock,
 };
 
-/// Each limit is logged at most once in this time, however many clients go past it.
+/// Each limit is logged at most once in this time, however many clients exceed it.
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 type ByReason = Family<[(&'static str, &'static str); 1], Counter>;
@@ -58,7 +58,7 @@ impl Metrics {
         self.games.get_or_create(&[("reason", ending.reason())]).inc();
     }
 
-    pub fn refused(&self, limit: Limit, address: IpAddr) {
+    pub fn limit_exceeded(&self, limit: Limit, address: IpAddr) {
         let reason = limit.reason();
         let total = self.refusals.get_or_create(&[("reason", reason)]).inc() + 1;
         let mut last_warned = lock(&self.last_warned);
