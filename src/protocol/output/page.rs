@@ -27,6 +27,7 @@ pub struct Page<'a> {
     crlf: bool,
 }
 
+// A board is dozens of tiny constant strings. Inlined, each is a store and not a call to `memcpy`.
 impl<'a> Page<'a> {
     pub fn for_console(bytes: &'a mut Vec<u8>, style: Style) -> Page<'a> {
         Page { viewer: Viewer { style, ..Viewer::default() }, bytes, crlf: false }
@@ -36,12 +37,14 @@ impl<'a> Page<'a> {
         Page { viewer, bytes, crlf: true }
     }
 
+    #[inline(always)]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.bytes.extend_from_slice(text.as_bytes());
         self
     }
 
     /// Writes `text` and ends the line.
+    #[inline(always)]
     pub fn line(&mut self, text: &str) -> &mut Self {
         self.text(text);
         if self.crlf { self.text("\r\n") } else { self.text("\n") }
@@ -73,6 +76,7 @@ impl<'a> Page<'a> {
     }
 
     /// Draws the three rows of a board.
+    #[inline(always)]
     pub(super) fn rows(&mut self, board: Board, last_move: Option<Cell>, rows: &Rows) {
         for cell in Cell::ALL {
             self.text(if cell.column() == 1 { rows.left } else { rows.between });

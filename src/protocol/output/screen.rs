@@ -17,14 +17,14 @@ pub struct Screen {
     color: bool,
     /// The cursor stands after a prompt that has not been answered.
     at_prompt: bool,
-    /// Roughly how far the latest board has scrolled up.
-    rows_since_board: u8,
+    /// Roughly how far the board has scrolled up, while a game runs.
+    rows_since_board: Option<u8>,
     output: Vec<u8>,
 }
 
 impl Screen {
     pub fn new(style: Style) -> Screen {
-        Screen { style, color: false, at_prompt: false, rows_since_board: 0, output: Vec::new() }
+        Screen { style, color: false, at_prompt: false, rows_since_board: None, output: Vec::new() }
     }
 
     /// What has been shown, and not yet taken away to be sent.
@@ -48,13 +48,14 @@ impl Screen {
             Style::Json => json::write(&mut page, event),
         }
         self.rows_since_board = match event {
-            Event::Start { .. } | Event::Moved(_) | Event::Position(_) | Event::End(..) => 0,
-            _ => self.rows_since_board.saturating_add(rows(&self.output[from..])),
+            Event::Start { .. } | Event::Moved(_) | Event::Position(_) => Some(0),
+            Event::End(..) => None,
+            _ => self.rows_since_board.map(|it| it.saturating_add(rows(&self.output[from..]))),
         };
     }
 
     pub fn board_is_out_of_view(&self) -> bool {
-        self.style != Style::Json && self.rows_since_board > FREE_ROWS
+        self.style != Style::Json && self.rows_since_board > Some(FREE_ROWS)
     }
 
     /// Shows the prompt, unless the cursor stands after it already.
@@ -69,7 +70,7 @@ impl Screen {
     /// A line has come. The client has echoed its Enter, so the answer needs no new line.
     pub fn line_typed(&mut self) {
         self.at_prompt = false;
-        self.rows_since_board = self.rows_since_board.saturating_add(1);
+        self.rows_since_board = self.rows_since_board.map(|it| it.saturating_add(1));
     }
 
     pub fn style(&self) -> Style {
