@@ -47,12 +47,6 @@ pub enum MoveError {
     Taken,
 }
 
-impl From<MoveError> for Refusal {
-    fn from(error: MoveError) -> Refusal {
-        Refusal::Move(error)
-    }
-}
-
 impl From<IllegalMove> for Refusal {
     fn from(illegal: IllegalMove) -> Refusal {
         match illegal {

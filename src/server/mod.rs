@@ -1,7 +1,7 @@
 //! The server: ports that admit connections, one lobby task, and a task for each match.
 //!
-//! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three report to
-//! [`monitoring`], and share a [`Context`].
+//! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three share a [`Context`],
+//! and [`monitoring`] shows the host what goes on.
 
 mod admission;
 mod config;

@@ -42,7 +42,9 @@ impl Session {
             Line::Command(command) => match command.and_then(|command| self.obey(command)) {
                 Ok(request) => return request,
                 Err(refusal) => {
-                    self.exceeded = (refusal == Refusal::ChatTooLong).then_some(Limit::Chat);
+                    if refusal == Refusal::ChatTooLong {
+                        self.exceeded = Some(Limit::Chat);
+                    }
                     self.tell(refusal);
                 }
             },

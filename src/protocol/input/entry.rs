@@ -67,7 +67,7 @@ mod tests {
 
     fn check(style: Style, expected: Result<u8, MoveError>, lines: &[&str]) {
         let play = |line| -> Result<u8, Refusal> {
-            let cell = Entry::parse(line).cell(style)?;
+            let cell = Entry::parse(line).cell(style).map_err(Refusal::Move)?;
             Game::after("1").play(cell)?;
             Ok(cell.position())
         };

@@ -42,7 +42,7 @@ pub struct Lobby {
     tables: HashMap<TableId, TableMailbox>,
     tables_opened: TableId,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
-    /// For new tables to write back to.
+    /// For new tables to write back to, and for visitors who found theirs closed.
     mailbox: LobbyMailbox,
     /// Seeds each computer opponent.
     rng: fastrand::Rng,

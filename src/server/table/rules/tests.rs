@@ -33,7 +33,10 @@ fn an_illegal_move_changes_neither_the_game_nor_the_clock() {
     let now = Instant::now();
     let mut rules = after("5", now);
     assert_eq!(rules.play(Mark::X, Cell::ALL[0], now + MINUTE), Err(Refusal::NotYourTurn));
-    assert_eq!(rules.play(Mark::O, Cell::ALL[4], now + MINUTE), Err(MoveError::Taken.into()));
+    assert_eq!(
+        rules.play(Mark::O, Cell::ALL[4], now + MINUTE),
+        Err(Refusal::Move(MoveError::Taken))
+    );
     assert_eq!((rules.game(), rules.deadline()), (Game::after("5"), Some(now + 3 * MINUTE)));
 }
 
