@@ -11,11 +11,15 @@ pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 const BACKLOG: i32 = 65_535;
 /// Left alone, the kernel would hold megabytes for a client that does not read.
 const SEND_BUFFER: usize = 128 * 1024;
-/// Finds a peer that vanished within two minutes.
+/// Gives up on a quiet link 20 seconds after it was last heard from.
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
-    .with_time(Duration::from_secs(60))
-    .with_interval(Duration::from_secs(10))
-    .with_retries(6);
+    .with_time(Duration::from_secs(10))
+    .with_interval(Duration::from_secs(2))
+    .with_retries(5);
+/// Keepalive rests while output is unacknowledged, and this takes over. It counts from the write, so
+/// the two can add up, which is why neither is longer.
+#[cfg(target_os = "linux")]
+const UNACKNOWLEDGED: Duration = Duration::from_secs(20);
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
@@ -38,6 +42,8 @@ pub fn prepare(listener: SockRef) -> io::Result<()> {
     // Otherwise a telnet Synch loses its first byte, and the second lands in the line.
     listener.set_out_of_band_inline(true)?;
     listener.set_tcp_keepalive(&KEEPALIVE)?;
+    #[cfg(target_os = "linux")]
+    listener.set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
     listener.set_send_buffer_size(SEND_BUFFER)
 }
 
@@ -56,6 +62,6 @@ mod tests {
         assert!(socket.tcp_nodelay().unwrap());
         assert!(socket.out_of_band_inline().unwrap());
         assert!(socket.keepalive().unwrap());
-        assert_eq!(socket.tcp_keepalive_time().unwrap(), Duration::from_secs(60));
+        assert_eq!(socket.tcp_keepalive_time().unwrap(), Duration::from_secs(10));
     }
 }
