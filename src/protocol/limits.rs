@@ -41,4 +41,5 @@ limits! {
     LineRate => "flood",
     Chat => "chat",
     UnsentOutput => "not_reading",
+    Protocol => "wrong_protocol",
 }

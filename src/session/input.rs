@@ -23,6 +23,7 @@ impl Session {
                 self.take_junk(Notice::LineTooLong);
             }
             Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
+            Input::Foreign => return Some(Request::Leave(Goodbye::Limit(Limit::Protocol))),
             Input::Reply(bytes) => self.output().extend(bytes),
             Input::AreYouThere => self.tell(Notice::StillHere),
             Input::LeaveKey | Input::Interrupt => return Some(Request::Leave(Goodbye::Quit)),

@@ -8,7 +8,7 @@ use std::mem;
 
 use bytes::{Buf, BytesMut};
 
-use crate::protocol::{Input, MAX_LINE};
+use crate::protocol::{Input, MAX_LINE, TLS_HELLO, is_foreign};
 
 /// How much may come without a line end, telnet commands included.
 const MAX_UNENDED: usize = 64 * 1024;
@@ -39,12 +39,23 @@ const DELETE: u8 = 0x7f;
 
 #[derive(Default)]
 pub struct TelnetCodec {
+    opening: Opening,
     telnet: Telnet,
     escape: Escape,
     after_cr: bool,
     line: Vec<u8>,
     too_long: bool,
     unended: usize,
+}
+
+/// How far the client has got with its first words, which may show that it speaks something else.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Opening {
+    #[default]
+    NoByte,
+    HalfTlsHello,
+    NoLine,
+    Over,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -100,6 +111,12 @@ impl TelnetCodec {
     }
 
     fn push(&mut self, byte: u8) -> Option<Input> {
+        self.opening = match self.opening {
+            Opening::NoByte if byte == TLS_HELLO[0] => Opening::HalfTlsHello,
+            Opening::HalfTlsHello if byte == TLS_HELLO[1] => return Some(Input::Foreign),
+            Opening::Over => Opening::Over,
+            _ => Opening::NoLine,
+        };
         self.unended += 1;
         let input = self.telnet_byte(byte);
         if self.unended > MAX_UNENDED {
@@ -113,6 +130,11 @@ impl TelnetCodec {
         match (mem::take(&mut self.telnet), byte) {
             (Telnet::Data | Telnet::EndOfFile, IAC) => self.telnet = Telnet::Command,
             (Telnet::Data | Telnet::EndOfFile, _) | (Telnet::Command, IAC) => {
+                return self.data_byte(byte);
+            }
+            // No telnet command is a line end. This is `ÿ` or `я`, from nc on an 8-bit terminal.
+            (Telnet::Command, b'\r' | b'\n') => {
+                self.data_byte(IAC);
                 return self.data_byte(byte);
             }
             (Telnet::Command, _) => return self.command(byte),
@@ -212,15 +234,20 @@ impl TelnetCodec {
     /// Gives the buffer away with the line, so that a quiet connection holds none.
     fn end_line(&mut self) -> Input {
         self.unended = 0;
-        let bytes = mem::take(&mut self.line);
-        if mem::take(&mut self.too_long) {
-            return Input::TooLong;
-        }
+        let (bytes, too_long) = (mem::take(&mut self.line), mem::take(&mut self.too_long));
         let mut line = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         // The C1 controls are two bytes long, and so show only now.
         line.retain(|c| !c.is_control());
-        Input::Line(line)
+        let is_first =
+            !line.is_empty() && mem::replace(&mut self.opening, Opening::Over) != Opening::Over;
+        if is_first && is_foreign(&line, too_long) {
+            Input::Foreign
+        } else if too_long {
+            Input::TooLong
+        } else {
+            Input::Line(line)
+        }
     }
 }
 

@@ -92,6 +92,36 @@ fn bad_utf8_spoils_only_its_own_line() {
 }
 
 #[test]
+fn the_byte_ff_does_not_swallow_a_line_end() {
+    check(b"a\xff\nb\xff\r\n5\r\xff\n", &["a\u{fffd}", "b\u{fffd}", "5", "\u{fffd}"].map(line));
+}
+
+#[test]
+fn other_protocols_are_known_by_their_opening() {
+    check(b"\x16\x03", &[Foreign]);
+    let long = |length| format!("POST /{} HTTP/1.1", "a".repeat(length));
+    // The limit on a line falls in the version, just before it, and in the path.
+    for opening in [long(1012), long(1018), long(3000)].iter().map(String::as_str).chain([
+        "GET / HTTP/1.0",
+        "\r\nOPTIONS * HTTP/1.1",
+        "PRI * HTTP/2.0",
+        "CONNECT example.org:443 HTTP/1.1",
+        "SSH-2.0-OpenSSH_9.2p1 Debian-2",
+    ]) {
+        assert_eq!(decode([opening.as_bytes(), b"\r\n"]).last(), Some(&Foreign), "{opening}");
+    }
+}
+
+#[test]
+fn a_player_may_say_the_same_things_in_a_command_or_later() {
+    for text in ["SAY try HTTP/1.1", "room a HTTP/2", "GET OUT", "ssh"] {
+        check(format!("{text}\n").as_bytes(), &[line(text)]);
+    }
+    check(b"5\nGET / HTTP/1.1\n\x16\x03", &[line("5"), line("GET / HTTP/1.1"), LeaveKey]);
+    check(b"\x165\x03\n", &[LeaveKey, line("5")]);
+}
+
+#[test]
 fn a_line_may_have_1024_bytes_and_no_more() {
     let longest = "x".repeat(1024);
     check(format!("{longest}\r\n").as_bytes(), &[line(&longest)]);

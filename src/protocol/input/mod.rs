@@ -2,10 +2,12 @@
 
 mod command;
 mod entry;
+mod foreign;
 mod line;
 
 pub use command::{COMMANDS, Command, Destination};
 pub use entry::Entry;
+pub use foreign::{TLS_HELLO, is_foreign};
 pub use line::Line;
 
 /// One item of what a client sends. A slip is an item like any other.
@@ -17,6 +19,8 @@ pub enum Input {
     TooLong,
     /// Far more than that has come without a line end.
     Endless,
+    /// The client has opened with HTTP, SSH or TLS.
+    Foreign,
     /// Bytes to send back. Every option is refused, so clients stay in line mode and echo locally.
     Reply([u8; 3]),
     AreYouThere,

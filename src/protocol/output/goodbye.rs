@@ -52,6 +52,9 @@ impl Goodbye {
                 }
                 Limit::LineRate | Limit::Chat => "Too many lines, too fast. Goodbye!",
                 Limit::UnsentOutput => "Your client stopped reading its output. Goodbye!",
+                Limit::Protocol => {
+                    "This port is tic-tac-toe, not HTTP, SSH or TLS. Connect with nc or telnet."
+                }
             },
         }
     }

@@ -97,6 +97,20 @@ async fn bytes_without_a_line_end() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn another_protocol_is_told_so_and_none_of_its_lines_is_obeyed() {
+    for opening in [&b"POST / HTTP/1.1\r\nHost: a\r\n"[..], b"SSH-2.0-a", b"\x16\x03\x01\x02\0"] {
+        beside_a_game(Config::default(), "wrong_protocol", async |world| {
+            let (mut waiter, mut probe) = world.game("").await;
+            probe.write(&[opening, b"\r\nname Eve\r\nsay buy now\r\n"].concat());
+            let told = probe.is_closed_after(&["This port is tic-tac-toe"]).await;
+            let seen = waiter.sees(&["cancelled", "Waiting for an opponent"]).await;
+            assert!(!(told + &seen).contains("Eve") && !seen.contains("buy"), "{seen}");
+        })
+        .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn bursts_of_200_lines_then_20_a_second() {
     beside_a_game(Config::default(), "flood", async |world| {
         let mut player = world.menu("").await;
