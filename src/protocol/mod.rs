@@ -5,6 +5,7 @@
 
 pub mod board_text;
 mod ending;
+mod fold;
 mod ids;
 mod input;
 mod limits;
@@ -23,4 +24,4 @@ pub use names::{ChatText, LEVELS, Name, RoomName, Venue, level_name};
 pub use output::*;
 pub use refusal::{MoveError, Refusal};
 pub use style::Style;
-pub use view::{Score, View};
+pub use view::{Score, Seated, Speaker, View};

@@ -7,10 +7,14 @@ use std::{
     sync::Arc,
 };
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::{ids::PlayerId, refusal::Refusal};
+use super::{fold::fold, ids::PlayerId, refusal::Refusal};
 use crate::game::Level;
+
+/// Invisible, but part of Persian and Sinhala spelling and of many emoji.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
@@ -23,13 +27,23 @@ impl Name {
     pub const MAX: usize = 16;
 
     pub fn parse(text: &str) -> Result<Name, Refusal> {
-        // Many scripts cannot be written without combining marks, but no word starts with one.
-        let is_mark = |c: char| c.general_category_group() == GeneralCategoryGroup::Mark;
-        let is_allowed = |c: char| c.is_alphanumeric() || is_mark(c) || matches!(c, '-' | '_');
+        was_utf8(text)?;
+        // Many scripts cannot be written without marks and joiners, but no word starts with one.
+        let attaches = |c: char| {
+            c.general_category_group() == GeneralCategoryGroup::Mark || JOINERS.contains(&c)
+        };
+        let is_allowed = |c: char| c.is_alphanumeric() || attaches(c) || "-_・".contains(c);
         let is_valid = (1..=Name::MAX).contains(&text.chars().count())
             && text.chars().all(|c| is_allowed(c) && is_harmless(c))
-            && !text.starts_with(is_mark);
+            && !text.starts_with(attaches);
         if is_valid { Ok(Name::Chosen(text.into())) } else { Err(Refusal::BadName) }
+    }
+
+    pub fn looks_like(&self, other: &Name) -> bool {
+        // Most players choose no name, and then there is nothing to fold.
+        self == other
+            || ([self, other].iter().any(|name| matches!(name, Name::Chosen(_)))
+                && fold(&self.to_string()) == fold(&other.to_string()))
     }
 }
 
@@ -61,40 +75,47 @@ pub enum Venue {
     Room(RoomName),
 }
 
-/// Shown as typed, and compared without regard to letter case.
-#[derive(Clone, Debug, Eq)]
-pub struct RoomName(Arc<str>);
+/// Shown as typed, and equal to every name that looks the same.
+#[derive(Clone, Debug)]
+pub struct RoomName(Arc<Spellings>);
+
+#[derive(Debug)]
+struct Spellings {
+    typed: String,
+    folded: String,
+}
 
 impl RoomName {
     pub const MAX: usize = 32;
 
     pub fn parse(text: &str) -> Result<RoomName, Refusal> {
-        let text = clean(text);
-        match text.chars().count() {
-            1..=RoomName::MAX => Ok(RoomName(text.into())),
-            _ => Err(Refusal::BadRoomName),
+        was_utf8(text)?;
+        let typed = clean(text);
+        // An accent that a keyboard sends apart from its letter makes a name no longer.
+        let length = typed.chars().count().min(typed.nfc().count());
+        if length > RoomName::MAX {
+            return Err(Refusal::BadRoomName);
         }
+        let folded = Some(fold(&typed)).filter(|it| !it.is_empty()).ok_or(Refusal::BadRoomName)?;
+        Ok(RoomName(Arc::new(Spellings { typed, folded })))
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// Going through both cases also equates `ß` with `SS`, and `ς` with `σ`.
-    fn folded(&self) -> impl Iterator<Item = char> {
-        self.0.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase)
+        &self.0.typed
     }
 }
 
 impl PartialEq for RoomName {
     fn eq(&self, other: &RoomName) -> bool {
-        self.folded().eq(other.folded())
+        self.0.folded == other.0.folded
     }
 }
 
+impl Eq for RoomName {}
+
 impl Hash for RoomName {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.folded().for_each(|c| c.hash(state));
+        self.0.folded.hash(state);
     }
 }
 
@@ -118,6 +139,11 @@ impl ChatText {
     }
 }
 
+/// Bad bytes have all become one character by now, which would make different names equal.
+fn was_utf8(text: &str) -> Result<(), Refusal> {
+    if text.contains(char::REPLACEMENT_CHARACTER) { Err(Refusal::NotUtf8) } else { Ok(()) }
+}
+
 /// The harmless part of `text`. Runs of white space become one space, so that the text can neither
 /// break its line nor blank out the rest of a terminal row.
 fn clean(text: &str) -> String {
@@ -128,8 +154,7 @@ fn clean(text: &str) -> String {
 /// Whether `c` leaves the cursor, the colours and the direction of text alone.
 fn is_harmless(c: char) -> bool {
     match c {
-        // The joiners are part of Persian spelling and of many emoji.
-        '\u{200c}' | '\u{200d}' => true,
+        _ if JOINERS.contains(&c) => true,
         // Hangul fillers and the empty Braille pattern are blanks that do not count as spaces.
         '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' => false,
         _ => !matches!(c.general_category(), GeneralCategory::Control | GeneralCategory::Format),
@@ -149,6 +174,21 @@ mod tests {
         {
             assert_eq!(Name::parse(name).unwrap().to_string(), name);
         }
+    }
+
+    #[test]
+    fn names_may_hold_joiners_and_the_japanese_middle_dot_but_not_start_unseen() {
+        for name in ["علی\u{200c}رضا", "ශ්\u{200d}රී", "ジョン・スミス"] {
+            assert_eq!(Name::parse(name).unwrap().to_string(), name);
+        }
+        assert_eq!(Name::parse("\u{200d}"), Err(Refusal::BadName));
+    }
+
+    #[test]
+    fn a_room_name_is_measured_composed_and_must_show_something() {
+        assert_eq!(RoomName::parse(&"e\u{301}".repeat(32)), RoomName::parse(&"é".repeat(32)));
+        assert!(RoomName::parse(&"\u{958}".repeat(32)).is_ok(), "composing makes this longer");
+        assert_eq!(RoomName::parse("\u{200d}\u{fe0f}"), Err(Refusal::BadRoomName));
     }
 
     #[test]

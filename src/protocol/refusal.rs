@@ -15,6 +15,7 @@ pub enum Refusal {
     BadGameNumber,
     BadName,
     BadRoomName,
+    NotUtf8,
     BadBoard(BoardError),
     NothingToSay,
     ChatTooLong,

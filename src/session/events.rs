@@ -3,14 +3,16 @@
 use tokio::time::Instant;
 
 use super::{Finished, Session, activity::Activity};
-use crate::protocol::{ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, View};
+use crate::protocol::{
+    ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, View,
+};
 
 impl Session {
     /// Shows `event`, and follows the game that it is about. Notices change nothing.
     pub fn tell(&mut self, event: impl Into<Event>) {
         let event = event.into();
         let side = match event {
-            Event::Chat { speaker, .. } if self.muted && speaker != self.id => return,
+            Event::Chat { id, .. } if self.screen.is_muted() && id != self.id => return,
             Event::Start { you, .. } => you,
             _ => self.activity.side(),
         };
@@ -81,12 +83,12 @@ impl Session {
     }
 
     /// Turns `text` into an event for those who can hear, unless the player is chatting too fast.
-    pub fn speak(&mut self, text: ChatText, now: Instant) -> Result<Event, Refusal> {
+    pub fn speak(&mut self, from: Speaker, text: ChatText, now: Instant) -> Result<Event, Refusal> {
         if !self.chat.take(now) {
             self.exceeded = Some(Limit::Chat);
             return Err(Refusal::ChatTooFast);
         }
-        Ok(Event::Chat { speaker: self.id, from: self.name.clone(), text })
+        Ok(Event::Chat { id: self.id, from, text })
     }
 
     pub fn say_goodbye(&mut self, goodbye: Goodbye) {

@@ -106,8 +106,8 @@ impl Session {
                 self.show_running_game();
             }
             Command::Mute => {
-                self.muted = !self.muted;
-                self.tell(Notice::Muted(self.muted));
+                self.screen.toggle_mute();
+                self.tell(Notice::MuteSet);
             }
             Command::Cancel => {
                 self.sending = Sending::Open;

@@ -36,7 +36,6 @@ pub struct Session {
     id: PlayerId,
     name: Name,
     screen: Screen,
-    muted: bool,
     activity: Activity,
     /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
     finished: Option<Box<Finished>>,
@@ -77,7 +76,6 @@ impl Session {
             id,
             name: Name::Guest(id),
             screen: Screen::new(style),
-            muted: false,
             activity: Activity::Resting,
             finished: None,
             ahead: TypeAhead::default(),

@@ -9,7 +9,9 @@ mod game;
 mod protocol;
 
 use game::{Board, Cell, Mark};
-use protocol::{Command, Destination, Entry, Event, Line, Name, Notice, Screen, Style, board_text};
+use protocol::{
+    Command, Destination, Entry, Event, Line, Name, Notice, Screen, Speaker, Style, board_text,
+};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
@@ -27,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Line::Command(Ok(Command::Analyze(board))) => Notice::Analysis(board).into(),
         Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
         Line::Command(Ok(Command::Say(text))) => {
-            Event::Chat { speaker: 1, from: Name::Guest(1), text }
+            Event::Chat { id: 1, from: Speaker::Spectator(Name::Guest(1)), text }
         }
         Line::Command(Ok(Command::Go(Destination::Room(Some(room))))) => {
             Notice::OfferRoom(room).into()

@@ -72,7 +72,7 @@ mod tests {
     use crate::{game::Mark, protocol::Style};
 
     fn viewer(style: Style, you: Mark) -> Viewer {
-        Viewer { style, color: false, you: Some(you) }
+        Viewer { style, you: Some(you), ..Viewer::default() }
     }
 
     #[test]

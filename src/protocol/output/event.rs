@@ -3,7 +3,7 @@
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
     game::Mark,
-    protocol::{ChatText, Ending, Name, PlayerId, Refusal, Venue, View},
+    protocol::{ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Venue, View},
 };
 
 #[derive(Clone, Debug)]
@@ -26,11 +26,11 @@ pub enum Event {
     /// A finished game once more.
     Recap(View, Ending),
     RematchOffer {
-        from: Name,
+        from: Seated,
     },
     Chat {
-        speaker: PlayerId,
-        from: Name,
+        id: PlayerId,
+        from: Speaker,
         text: ChatText,
     },
     Notice(Notice),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{event::Event, page::Page};
 use crate::protocol::{
-    GameNumber, MoveError, Refusal, Venue, View,
+    GameNumber, MoveError, Refusal, Speaker, Venue, View,
     board_text::{self, letter},
 };
 
@@ -19,7 +19,7 @@ enum Message<'a> {
     End { game: GameNumber, board: String, winner: Option<Letter>, reason: &'a str },
     Error { code: &'a str, text: &'a str },
     RematchOffer { from: String },
-    Chat { from: String, text: &'a str },
+    Chat { from: String, mark: Option<Letter>, text: &'a str },
     Bye { reason: &'a str, text: &'a str },
     Notice { text: &'a str },
 }
@@ -56,10 +56,14 @@ pub fn write(page: &mut Page, event: &Event) {
             });
         }
         Event::RematchOffer { from } => {
-            page.json(&Message::RematchOffer { from: from.to_string() })
+            page.json(&Message::RematchOffer { from: from.name.to_string() })
         }
         Event::Chat { from, text, .. } => {
-            page.json(&Message::Chat { from: from.to_string(), text: text.as_str() });
+            let mark = match from {
+                Speaker::Player(seated) => Some(letter(seated.mark)),
+                Speaker::Spectator(_) => None,
+            };
+            page.json(&Message::Chat { from: from.name().to_string(), mark, text: text.as_str() });
         }
         Event::Notice(notice) => {
             for text in notice.text(page.viewer).lines() {

@@ -3,11 +3,14 @@
 use super::{
     event::Event,
     page::{COLUMNS, Page},
-    phrases::{Spot, Who},
+    phrases::{Called, Spot, Who},
 };
 use crate::{
     game::{Cell, Outcome},
-    protocol::{Cause, ChatText, Ending, Name, Refusal, Style, Venue, View, board_text::letter},
+    protocol::{
+        Cause, ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Style, Venue, View,
+        board_text::letter,
+    },
 };
 
 pub fn write(page: &mut Page, event: &Event) {
@@ -34,9 +37,10 @@ pub fn write(page: &mut Page, event: &Event) {
             explain(page, view, *ending);
         }
         Event::RematchOffer { from } => {
-            page.star().value(from).line(" would like another game. Type rematch to accept.");
+            let from = from.label(page.viewer);
+            page.star().text(&from).line(" would like another game. Type rematch to accept.");
         }
-        Event::Chat { from, text, .. } => chat(page, from, text),
+        Event::Chat { id, from, text } => chat(page, *id, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
         Event::Refused(Refusal::Move(error)) => _ = page.line(text.error(*error)),
         Event::Refused(refusal) => page.notices(&refusal.text(page.viewer.style)),
@@ -44,11 +48,18 @@ pub fn write(page: &mut Page, event: &Event) {
     }
 }
 
-/// A terminal wraps a long line, and the speaker can choose words that pass for the server's own at
-/// the start of the next row. So the server says where such a line ends.
-fn chat(page: &mut Page, from: &Name, text: &ChatText) {
-    let line = format!("* <{from}> {}", text.as_str());
+fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
+    // This goes in front of the name, where no speaker can put it.
+    let role = match speaker {
+        Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
+        Speaker::Player(Seated { mark, .. }) => format!("({}) ", letter(*mark)),
+        Speaker::Spectator(_) => format!("(spectator {id}) "),
+    };
+    let from = speaker.name();
+    let line = format!("* {role}<{from}> {}", text.as_str());
     page.line(&line);
+    // A terminal wraps a long line, and the speaker can choose words that pass for the server's own
+    // at the start of the next row. So the server says where such a line ends.
     // Terminals disagree on widths, but no character has more columns than bytes.
     if line.len() > COLUMNS {
         page.star().text("(End of chat from ").value(from).line(".)");
@@ -62,12 +73,15 @@ pub fn computer_moved(page: &mut Page, cell: Cell) {
 }
 
 fn introduce(page: &mut Page, view: &View) {
+    let viewer = page.viewer;
+    let name = |mark| Called(mark, &view.names[mark], viewer);
     page.star().text("Game ").value(view.number);
-    match page.viewer.you {
+    match viewer.you {
         Some(you) => {
-            page.text(": you are ").text(letter(you)).text(" (").value(&view.names[you]).text(")");
-            page.text(", against ").value(&view.names[you.other()]).line(". Try help.");
+            page.text(": you are ").text(letter(you)).text(" (").value(name(you)).text(")");
+            page.text(", against ").value(name(you.other())).line(". Try help.");
         }
+        None if viewer.muted => _ = page.line(". You are watching."),
         None => {
             page.text(": ").value(&view.names.x).text(" is X and ");
             page.value(&view.names.o).line(" is O. You are watching.");

@@ -6,11 +6,11 @@ use super::{
     advice,
     game_text::grid,
     page::{Page, Viewer},
-    phrases::Who,
+    phrases::{Called, Who},
 };
 use crate::{
     game::{Board, ByMark, Game, Mark},
-    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, RoomName, Score, Style},
+    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, RoomName, Score, Seated, Style},
 };
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub enum Notice {
     StyleSet,
     ColorSet,
     Named(Name),
-    Muted(bool),
+    MuteSet,
     Analysis(Board),
     Hint(Game),
     Review(Game),
@@ -43,8 +43,8 @@ pub enum Notice {
     Hurry(Duration),
     SeatHeld { mark: Mark, name: Name, grace: Duration },
     SeatRetaken { mark: Mark, name: Name },
-    Score { names: ByMark<Name>, score: Score },
-    OpponentLeft(Name),
+    Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
+    OpponentLeft(Seated),
     BetweenGames,
     PlayersLeft,
     Stopping(Duration),
@@ -81,13 +81,13 @@ impl Notice {
             ColorSet if viewer.color => "Colour is on.".into(),
             ColorSet => "Colour is off.".into(),
             Named(name) => format!("Your name is now {name}.").into(),
-            Muted(true) => "Chat is muted. Type mute again to hear it.".into(),
-            Muted(false) => "You hear chat again.".into(),
+            MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
+            MuteSet => "You hear chat again.".into(),
             Analysis(board) => analysis(*board).into(),
             Hint(game) => advice::hint(*game, viewer).into(),
             Review(game) => advice::review(game, viewer).into(),
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
-            Games { newest, total } => games(newest, *total).into(),
+            Games { newest, total } => games(newest, *total, viewer).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
             StillWaiting => "You are waiting there already. Type bot to play the computer.".into(),
             AlreadyPlaying => "You are in a public game already. Type board to see it.".into(),
@@ -114,11 +114,14 @@ impl Notice {
                 format!("{who} lost the connection, and has {grace} to come back.").into()
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
-            Score { names, score } => {
-                let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", names[mark], score.wins[mark]));
+            Score { names, score, you } => {
+                let label = |mark| Seated::at(mark, names).label(Viewer { you: *you, ..viewer });
+                let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", label(mark), score.wins[mark]));
                 format!("Score: {x}, {o}, drawn {}.", score.draws).into()
             }
-            OpponentLeft(name) => format!("{name} has left, so there is no rematch.").into(),
+            OpponentLeft(who) => {
+                format!("{} has left, so there is no rematch.", who.label(viewer)).into()
+            }
             BetweenGames => "The players are between games. You will see their next one.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),
             Stopping(grace) => {
@@ -152,9 +155,13 @@ fn analysis(board: Board) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn games(newest: &[(GameNumber, ByMark<Name>)], total: usize) -> String {
+fn games(newest: &[(GameNumber, ByMark<Name>)], total: usize, viewer: Viewer) -> String {
+    let viewer = Viewer { you: None, ..viewer };
     let mut text: String = (newest.iter())
-        .map(|(number, names)| format!("Game {number}: {} against {}\n", names.x, names.o))
+        .map(|(number, names)| {
+            let [x, o] = Mark::BOTH.map(|mark| Called(mark, &names[mark], viewer));
+            format!("Game {number}: {x} against {o}\n")
+        })
         .collect();
     if total > newest.len() {
         text += &format!("Those are the newest of {total}. ");

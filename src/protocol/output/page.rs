@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use crate::{
     game::{Board, Cell, Mark},
-    protocol::{Style, board_text::letter},
+    protocol::{Name, Style, board_text::letter},
 };
 
 /// The width of the terminal that the text is laid out for.
@@ -17,8 +17,16 @@ pub const COLUMNS: usize = 80;
 pub struct Viewer {
     pub style: Style,
     pub color: bool,
+    pub muted: bool,
     /// Their side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
+}
+
+impl Viewer {
+    /// A chosen name is free text, and so a way round `mute`.
+    pub fn hides(self, mark: Mark, name: &Name) -> bool {
+        self.muted && self.you != Some(mark) && matches!(name, Name::Chosen(_))
+    }
 }
 
 pub struct Page<'a> {

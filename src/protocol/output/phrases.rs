@@ -5,7 +5,7 @@ use std::fmt;
 use super::page::Viewer;
 use crate::{
     game::{Cell, Mark},
-    protocol::{Name, Style, board_text::letter},
+    protocol::{Name, Seated, Style, board_text::letter},
 };
 
 /// The subject of a sentence: `You`, `O`, or `alice (O)`.
@@ -20,7 +20,28 @@ impl fmt::Display for Who<'_> {
         match self.name {
             _ if self.viewer.you == Some(self.mark) => f.write_str("You"),
             Name::Guest(_) => f.write_str(letter(self.mark)),
+            name if self.viewer.hides(self.mark, name) => f.write_str(letter(self.mark)),
             name => write!(f, "{name} ({})", letter(self.mark)),
+        }
+    }
+}
+
+/// A player's name, where the sentence has their mark already or does not need it.
+pub struct Called<'a>(pub Mark, pub &'a Name, pub Viewer);
+
+impl fmt::Display for Called<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Called(mark, name, viewer) = *self;
+        if viewer.hides(mark, name) { f.write_str(letter(mark)) } else { name.fmt(f) }
+    }
+}
+
+impl Seated {
+    /// Their name, and their mark too if it takes that to tell them apart.
+    pub(super) fn label(&self, viewer: Viewer) -> String {
+        match self.has_namesake && !viewer.hides(self.mark, &self.name) {
+            true => format!("{} ({})", self.name, letter(self.mark)),
+            false => Called(self.mark, &self.name, viewer).to_string(),
         }
     }
 }

@@ -21,6 +21,7 @@ impl Refusal {
             BadRoomName => {
                 format!("Type room and up to {} characters, or just room.", RoomName::MAX).into()
             }
+            NotUtf8 => "That name is not UTF-8. Set your terminal to UTF-8, or keep to a-z.".into(),
             BadBoard(error) => error.to_string().into(),
             NothingToSay => "Type say and your message, as in: say good game".into(),
             ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),

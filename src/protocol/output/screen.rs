@@ -15,6 +15,7 @@ const BYTES_PER_MOVE: usize = 640;
 pub struct Screen {
     style: Style,
     color: bool,
+    muted: bool,
     /// The cursor stands after a prompt that has not been answered.
     at_prompt: bool,
     /// Roughly how far the board has scrolled up, while a game runs.
@@ -24,7 +25,14 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(style: Style) -> Screen {
-        Screen { style, color: false, at_prompt: false, rows_since_board: None, output: Vec::new() }
+        Screen {
+            style,
+            color: false,
+            muted: false,
+            at_prompt: false,
+            rows_since_board: None,
+            output: Vec::new(),
+        }
     }
 
     /// What has been shown, and not yet taken away to be sent.
@@ -89,11 +97,20 @@ impl Screen {
         self.color = on;
     }
 
+    pub fn is_muted(&self) -> bool {
+        self.muted
+    }
+
+    pub fn toggle_mute(&mut self) {
+        self.muted = !self.muted;
+    }
+
     fn page(&mut self, you: Option<Mark>) -> Page<'_> {
         if self.output.capacity() == 0 {
             self.output.reserve(BYTES_PER_MOVE);
         }
-        Page::for_network(&mut self.output, Viewer { style: self.style, color: self.color, you })
+        let Screen { style, color, muted, .. } = *self;
+        Page::for_network(&mut self.output, Viewer { style, color, muted, you })
     }
 }
 

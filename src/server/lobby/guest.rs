@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use crate::{
     net::Player,
-    protocol::{ChatText, Refusal},
+    protocol::{ChatText, Refusal, Speaker},
     server::feed::Feed,
     session::Request,
 };
@@ -51,7 +51,8 @@ impl Guest {
     pub fn say(&mut self, text: ChatText) -> Result<(), Refusal> {
         let spectators = self.feed.as_ref().and_then(Feed::spectators);
         let mut spectators = spectators.ok_or(Refusal::NobodyToHear)?;
-        spectators.tell(&self.player.session.speak(text, Instant::now())?);
+        let from = Speaker::Spectator(self.player.session.name().clone());
+        spectators.tell(&self.player.session.speak(from, text, Instant::now())?);
         Ok(())
     }
 }

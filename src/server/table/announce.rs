@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{ByMark, Mark},
-    protocol::{Ending, Event, Name, Notice, Venue, View},
+    protocol::{Ending, Event, Name, Notice, Seated, Venue, View},
     server::monitoring::log_game,
 };
 
@@ -29,12 +29,12 @@ impl Table {
                 if let Some(session) = self.seats[mark].session() {
                     session.await_rematch();
                 }
-                let from = self.seats[mark].name();
+                let from = self.seated(mark);
                 self.seats[mark.other()].tell(Event::RematchOffer { from });
             }
             Change::Rematch => {
                 self.seats.swap();
-                self.tell_all(self.score().into());
+                self.announce_score();
                 self.announce_start();
             }
         }
@@ -56,7 +56,7 @@ impl Table {
         self.record_end(ending);
         self.tell_all(Event::End(self.view(), ending));
         if self.rules.is_rematch() && ending.outcome().is_some() {
-            self.tell_all(self.score().into());
+            self.announce_score();
         }
         let after_game = self.rules.after_game();
         if let (None | Some(AfterGame::OpponentLeft { forfeited: false }), Some(winner)) =
@@ -82,7 +82,7 @@ impl Table {
         self.tell_others(mark, Event::Renamed(view.clone()));
         self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
         if self.rules.is_rematch() {
-            let score = self.score();
+            let score = self.score(Some(mark));
             self.seats[mark].tell(score);
         }
         self.seats[mark].tell(Event::Start { view, you: Some(mark) });
@@ -118,8 +118,20 @@ impl Table {
         ByMark { x: self.seats.x.name(), o: self.seats.o.name() }
     }
 
-    fn score(&self) -> Notice {
-        Notice::Score { names: self.names(), score: self.rules.score() }
+    pub(super) fn seated(&self, mark: Mark) -> Seated {
+        Seated::at(mark, &self.names())
+    }
+
+    fn score(&self, you: Option<Mark>) -> Notice {
+        Notice::Score { names: self.names(), score: self.rules.score(), you }
+    }
+
+    fn announce_score(&mut self) {
+        for mark in Mark::BOTH {
+            let score = self.score(Some(mark));
+            self.seats[mark].tell(score);
+        }
+        self.spectators.tell(&self.score(None).into());
     }
 
     pub(super) fn tell_all(&mut self, event: Event) {

@@ -44,7 +44,7 @@ impl Table {
             AfterGame::OpponentLeft { .. } if player.check_lost() => return Ok(Purpose::Rest),
             AfterGame::OpponentLeft { forfeited: true } => {}
             AfterGame::OpponentLeft { forfeited: false } => {
-                player.session.tell(Notice::OpponentLeft(self.seats[mark.other()].name()));
+                player.session.tell(Notice::OpponentLeft(self.seated(mark.other())));
             }
         }
         player.session.rest();

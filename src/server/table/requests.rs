@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use super::{Table, rules::Kind};
 use crate::{
     game::Mark,
-    protocol::{Cause, Destination, Goodbye, Notice, Refusal, Venue},
+    protocol::{Cause, Destination, Goodbye, Notice, Refusal, Speaker, Venue},
     server::mail::Purpose,
     session::Request,
 };
@@ -38,8 +38,9 @@ impl Table {
             Request::Hint => self.seats[mark].tell(Notice::Hint(self.rules.allow_hint()?)),
             Request::Say(text) => {
                 self.rules.allow_chat()?;
+                let from = Speaker::Player(self.seated(mark));
                 if let Some(session) = self.seats[mark].session() {
-                    let chat = session.speak(text, now)?;
+                    let chat = session.speak(from, text, now)?;
                     self.tell_all(chat);
                 }
             }

@@ -63,7 +63,7 @@ async fn offers_chat_and_goodbyes_are_objects_and_an_ending_comes_once() {
     o.send("board\nquit").await;
     let expected = [
         json!({"type": "rematch_offer", "from": "guest1"}),
-        json!({"type": "chat", "from": "guest1", "text": "\"}\\"}),
+        json!({"type": "chat", "from": "guest1", "mark": "X", "text": "\"}\\"}),
         json!({"type": "bye", "reason": "quit", "text": "Goodbye!"}),
     ];
     assert_eq!(o.facts().await, expected);

@@ -10,6 +10,7 @@ mod harness;
 mod json;
 mod leaving;
 mod limits;
+mod names;
 mod rematch;
 mod rooms;
 mod spectators;

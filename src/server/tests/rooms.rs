@@ -14,6 +14,18 @@ async fn friends_meet_in_a_room_while_a_stranger_keeps_their_place() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn names_that_look_the_same_are_one_room_and_bad_utf8_is_none() {
+    let world = World::new();
+    let _x = world.menu("room Bob’s cafe\u{301}１").await;
+    world.menu("room bob's CAFÉ1").await.sees(&["you are O"]).await;
+    for line in [&b"room caf\xe9\n"[..], b"room \xec\xee\xff\r\n", b"name Zo\xeb\n"] {
+        let mut latin1 = world.menu("").await;
+        latin1.write(line);
+        latin1.sees(&["not UTF-8"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_made_up_name_comes_with_an_invitation_that_works() {
     let world = World::with(Config { menu_port: Some(3334), ..Config::default() });
     let mut host = world.menu("room").await;

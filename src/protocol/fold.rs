@@ -1,0 +1,61 @@
+//! When two pieces of text count as the same: when a reader would say that they are.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// What is left of `text` without letter case, compatibility forms, invisible characters, curls in
+/// apostrophes, and spacing. The steps are those of Unicode's compatibility caseless match.
+pub fn fold(text: &str) -> String {
+    let visible = text.chars().filter(|&c| !is_ignorable(c));
+    let folded = caseless(caseless(visible.nfd()).nfkd()).nfkd();
+    let plain: String =
+        folded.map(|c| if matches!(c, '‘' | '’' | '‛' | 'ʼ') { '\'' } else { c }).collect();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Going through both cases equates `ß` with `SS` and `ς` with `σ`, and Turkish `ı` with its `I`.
+fn caseless(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    text.flat_map(char::to_lowercase).flat_map(char::to_uppercase)
+}
+
+/// Unicode's Default_Ignorable_Code_Point, which no small crate has.
+fn is_ignorable(c: char) -> bool {
+    matches!(
+        u32::from(c),
+        0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
+            | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f
+            | 0xfeff | 0xffa0 | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a
+            | 0xe0000..=0xe0fff
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fold;
+
+    #[test]
+    fn text_that_looks_the_same_is_the_same() {
+        for same in [
+            &["café", "cafe\u{301}", "CAFÉ", "ｃａｆé"][..],
+            &["room1", "room１", "ROOM¹", "ro\u{ad}om\u{200d}1"],
+            &["bob's", "bob’s", "Bob‘s", "bobʼs", "bob＇s"],
+            &["❤", "❤\u{fe0f}"],
+            &["ガ", "カ\u{3099}", "ｶﾞ"],
+            &["한", "\u{1112}\u{1161}\u{11ab}"],
+            &["ﬁß", "FISS", "fiẞ"],
+            &["kapı", "KAPI"],
+            &["㎒", "mhz"],
+            &["a\u{323}\u{307}", "a\u{307}\u{34f}\u{323}"],
+            &["a b", "a \u{200c} b", "a\u{3000}b"],
+        ] {
+            assert!(same.iter().all(|text| fold(text) == fold(same[0])), "{same:?}");
+        }
+    }
+
+    #[test]
+    fn accents_spaces_and_other_letters_still_count() {
+        for (one, another) in [("cafe", "café"), ("a b", "ab"), ("カ", "ガ"), ("bobs", "bob's")]
+        {
+            assert_ne!(fold(one), fold(another));
+        }
+    }
+}
