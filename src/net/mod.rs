@@ -2,6 +2,7 @@
 
 mod connection;
 mod listen;
+mod origin;
 mod player;
 mod socket;
 mod telnet;
@@ -9,6 +10,7 @@ mod timer;
 
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, listen, prepare};
+pub use origin::Origin;
 pub use player::{Permit, Player};
 pub use socket::Socket;
 #[cfg(test)]

@@ -12,7 +12,7 @@ use std::{
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{connection::Connection, timer::Timer};
+use super::{connection::Connection, origin::Origin, timer::Timer};
 use crate::{
     protocol::{Goodbye, Limit},
     session::{Request, Session},
@@ -20,6 +20,8 @@ use crate::{
 
 /// The server's permission for a connection to be open. It is dropped once that has closed.
 pub trait Permit: Send {
+    fn origin(&self) -> Origin;
+
     /// The client has exceeded `limit`.
     fn limit_exceeded(&self, limit: Limit);
 }
@@ -41,6 +43,10 @@ impl Player {
     ) -> Box<Player> {
         let (timer, permit) = (Timer::default(), Box::new(permit));
         Box::new(Player { session, connection, timer, permit, span })
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.permit.origin()
     }
 
     /// Runs the session until it needs its holder.

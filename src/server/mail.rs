@@ -12,12 +12,17 @@ use super::{
 };
 use crate::{
     game::Level,
-    net::Player,
+    net::{Origin, Player},
     protocol::{Destination, Refusal, Venue},
 };
 
 pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
+    /// A public game has been cancelled, through the fault of a player from `by`.
+    Spoiled {
+        by: Origin,
+        victim: Origin,
+    },
     /// A table's last mail. Its players come with the news, so they never find their room taken.
     TableClosed(TableId, Vec<(Box<Player>, Purpose)>),
     Stop {
@@ -38,8 +43,8 @@ pub enum TableMail {
 pub enum Purpose {
     Rest,
     Meet(Venue),
-    /// To wait again after a cancelled game, ahead of whoever has come since.
-    Rejoin(Venue),
+    /// To wait again, ahead of whoever has come since, after an opponent from there cancelled.
+    Rejoin(Venue, Option<Origin>),
     PlayComputer(Level),
     /// To ask a table for its feed.
     Visit(TableId),

@@ -4,7 +4,7 @@ use tokio::time::Instant;
 
 use super::{Finished, Session, activity::Activity};
 use crate::protocol::{
-    ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, View,
+    ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, Venue, View,
 };
 
 impl Session {
@@ -53,6 +53,15 @@ impl Session {
 
     pub fn move_accepted(&mut self) {
         self.lines.reward();
+    }
+
+    /// Returns whether that is news to the player.
+    pub fn wait_at(&mut self, venue: &Venue) -> bool {
+        let is_news = !matches!(&self.activity, Activity::Waiting(it) if it == venue);
+        if is_news {
+            self.tell(Event::Waiting(venue.clone()));
+        }
+        is_news
     }
 
     pub fn await_rematch(&mut self) {

@@ -29,6 +29,7 @@ pub enum Notice {
     Review(Game),
     Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, menu_port: Option<u16> },
+    Delayed(Duration),
     StillWaiting,
     AlreadyPlaying,
     RematchAsked,
@@ -89,6 +90,12 @@ impl Notice {
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
+            Delayed(wait) => format!(
+                "Too many games were cancelled from your address, so you wait {}s or more.\n\
+                 There is no wait for room or bot.",
+                wait.as_secs()
+            )
+            .into(),
             StillWaiting => "You are waiting there already. Type bot to play the computer.".into(),
             AlreadyPlaying => "You are in a public game already. Type board to see it.".into(),
             RematchAsked => {

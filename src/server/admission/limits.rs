@@ -2,14 +2,14 @@
 
 use std::{
     collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
+    net::IpAddr,
     sync::{Arc, Mutex},
 };
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{
-    net::Permit,
+    net::{Origin, Permit},
     protocol::{Limit, PlayerId},
     server::{
         config::Config,
@@ -41,7 +41,7 @@ pub struct ConnectionLimits {
 struct Counts {
     ever: PlayerId,
     open: usize,
-    by_network: HashMap<IpAddr, usize>,
+    by_network: HashMap<Origin, usize>,
 }
 
 /// One admitted connection. Dropping it frees its place, so no way out can leak one.
@@ -68,7 +68,7 @@ impl ConnectionLimits {
             return Err(Limit::Connections);
         }
         if let Some(max) = self.max_per_ip {
-            let from_there = counts.by_network.entry(network(address)).or_default();
+            let from_there = counts.by_network.entry(address.into()).or_default();
             if *from_there >= max {
                 return Err(Limit::PerAddress);
             }
@@ -87,6 +87,10 @@ impl ConnectionLimits {
 }
 
 impl Permit for ConnectionPermit {
+    fn origin(&self) -> Origin {
+        self.address.into()
+    }
+
     fn limit_exceeded(&self, limit: Limit) {
         self.limits.metrics.limit_exceeded(limit, self.address);
     }
@@ -97,20 +101,12 @@ impl Drop for ConnectionPermit {
         self.limits.metrics.connections.dec();
         let mut counts = lock(&self.limits.counts);
         counts.open -= 1;
-        let network = network(self.address);
+        let network = self.origin();
         match counts.by_network.get_mut(&network) {
             Some(1) => drop(counts.by_network.remove(&network)),
             Some(count) => *count -= 1,
             None => {}
         }
-    }
-}
-
-/// One household has a whole IPv6 /64, so that counts as one address.
-fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        v4 => v4,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::candidate::Candidate;
 use crate::{
     game::ByMark,
     protocol::{PlayerId, RoomName, Venue},
@@ -17,14 +18,6 @@ pub struct Matchmaking {
     rooms_of_tables: HashMap<TableId, RoomName>,
 }
 
-/// Someone who wants a game.
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub id: PlayerId,
-    /// Their last game was cancelled, which costs nobody their place.
-    pub is_rejoining: bool,
-}
-
 impl Matchmaking {
     /// Pairs `newcomer` with whoever waits at `venue`, or leaves them waiting there.
     pub fn arrive(&mut self, newcomer: Candidate, venue: &Venue) -> Option<ByMark<PlayerId>> {
@@ -34,9 +27,8 @@ impl Matchmaking {
             return None;
         };
         self.leave(waiter.id);
-        // Whoever came first is X.
-        let came_first = newcomer.is_rejoining && (!waiter.is_rejoining || newcomer.id < waiter.id);
-        let (x, o) = if came_first { (newcomer, waiter) } else { (waiter, newcomer) };
+        let (x, o) =
+            if newcomer.comes_before(&waiter) { (newcomer, waiter) } else { (waiter, newcomer) };
         Some(ByMark { x: x.id, o: o.id })
     }
 
@@ -47,8 +39,8 @@ impl Matchmaking {
         }
     }
 
-    pub fn waiter_at(&self, venue: &Venue) -> Option<PlayerId> {
-        self.waiters.get(venue).map(|waiter| waiter.id)
+    pub fn waiter_at(&self, venue: &Venue) -> Option<Candidate> {
+        self.waiters.get(venue).copied()
     }
 
     /// A room has one table at a time, which later arrivals join. The queue has any number.
@@ -80,14 +72,19 @@ impl Matchmaking {
 
 #[cfg(test)]
 mod tests {
+    use std::net::IpAddr;
+
+    use tokio::time::Instant;
+
     use super::*;
 
     fn new(id: PlayerId) -> Candidate {
-        Candidate { id, is_rejoining: false }
+        let origin = IpAddr::from([127, 0, 0, 1]).into();
+        Candidate { id, origin, arrived: Instant::now(), cancelled_by: None }
     }
 
     fn rejoining(id: PlayerId) -> Candidate {
-        Candidate { id, is_rejoining: true }
+        Candidate { cancelled_by: Some(new(0).origin), ..new(id) }
     }
 
     fn room(name: &str) -> Venue {
@@ -120,7 +117,7 @@ mod tests {
         assert_eq!(matchmaking.arrive(new(4), &Venue::Public), None);
         assert_eq!(matchmaking.arrive(new(5), &room("DEN")), Some(ByMark { x: 2, o: 5 }));
         matchmaking.leave(1);
-        assert_eq!(matchmaking.waiter_at(&Venue::Public), Some(4));
+        assert_eq!(matchmaking.waiter_at(&Venue::Public).map(|it| it.id), Some(4));
     }
 
     #[test]

@@ -1,21 +1,31 @@
 //! The lobby task. Its guests are all the players who are not at a table: those who wait, watch or
 //! rest. It never awaits a socket, and only stopping walks through all of them.
 
+mod backoff;
+mod candidate;
+mod gate;
 mod guest;
 mod matchmaking;
+mod meeting;
 mod routing;
 mod wake_set;
 
 use std::{
     collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
+    pin::pin,
     sync::Arc,
 };
 
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until},
+};
 use tracing::error;
 
 use self::{
+    backoff::Backoff,
+    gate::Gate,
     guest::{Call, Guest},
     matchmaking::Matchmaking,
     wake_set::WakeSet,
@@ -37,6 +47,7 @@ const MAIL_BATCH: usize = 128;
 pub struct Lobby {
     state: State,
     guests: WakeSet<PlayerId, Guest>,
+    gate: Gate,
     matchmaking: Matchmaking,
     /// Every table whose last mail has yet to come.
     tables: HashMap<TableId, TableMailbox>,
@@ -63,6 +74,7 @@ impl Lobby {
         let lobby = Lobby {
             state: State::Open,
             guests: WakeSet::new(),
+            gate: Gate::new(Backoff::new(context.config.max_per_ip.is_some())),
             matchmaking: Matchmaking::default(),
             tables: HashMap::new(),
             tables_opened: 0,
@@ -76,17 +88,23 @@ impl Lobby {
 
     pub async fn run(mut self) {
         let mut batch = Vec::new();
+        let mut timer = pin!(sleep_until(Instant::now()));
         while !self.is_finished() {
+            let deadline = self.gate.deadline();
+            if let Some(deadline) = deadline.filter(|&at| at != timer.deadline()) {
+                timer.as_mut().reset(deadline);
+            }
             // Mail goes first, so two who arrive together are paired before either is written to.
             tokio::select! {
                 biased;
                 _ = self.mail.recv_many(&mut batch, MAIL_BATCH) => {
                     batch.drain(..).for_each(|mail| self.read_mail(mail));
                 }
+                () = &mut timer, if deadline.is_some() => self.open_gate(),
                 id = self.guests.woken() => self.isolate(id, Lobby::serve),
             }
         }
-        debug_assert!(self.matchmaking.is_empty());
+        debug_assert!(self.gate.is_empty() && self.matchmaking.is_empty());
     }
 
     /// The ports close before the lobby is told to stop, so with no table left nobody can come.
@@ -111,6 +129,7 @@ impl Lobby {
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
+            LobbyMail::Spoiled { by, victim } => self.note_spoiled(by, victim),
             LobbyMail::TableClosed(table, players) => {
                 self.tables.remove(&table);
                 self.matchmaking.table_closed(table);
@@ -184,7 +203,7 @@ impl Lobby {
 
     /// The only way out of the lobby, which is why nobody is paired after leaving it.
     fn take(&mut self, id: PlayerId) -> Option<Box<Player>> {
-        self.matchmaking.leave(id);
+        self.stop_waiting(id);
         self.guests.remove(id).map(|guest| guest.player)
     }
 }

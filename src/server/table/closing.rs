@@ -8,12 +8,15 @@ use super::{Table, rules::AfterGame};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Ending, Event, Goodbye, Notice},
+    protocol::{Ending, Event, Goodbye, Notice, Venue},
     server::mail::{LobbyMail, Purpose, TableMail},
 };
 
 impl Table {
     pub(super) fn close(&mut self, after_game: &AfterGame) {
+        if let AfterGame::Rejoin(stayer, Venue::Public) = after_game {
+            self.report_spoiler(stayer.other());
+        }
         let moved_on = self.leaving.len();
         for mark in Mark::BOTH {
             let Some(mut player) = self.seats[mark].vacate() else { continue };
@@ -24,6 +27,14 @@ impl Table {
         }
         // Whoever moved on goes last, so that whoever was left behind has their place back first.
         self.leaving.rotate_left(moved_on);
+    }
+
+    fn report_spoiler(&self, mark: Mark) {
+        if let (Some(by), Some(victim)) =
+            (self.seats[mark].origin(), self.seats[mark.other()].origin())
+        {
+            self.lobby.send(LobbyMail::Spoiled { by, victim });
+        }
     }
 
     /// Tells a player what comes next for them.
@@ -37,7 +48,7 @@ impl Table {
             AfterGame::Disconnect(goodbye) => return Err(*goodbye),
             AfterGame::Rejoin(stayer, venue) if *stayer == mark => {
                 player.session.rejoin();
-                return Ok(Purpose::Rejoin(venue.clone()));
+                return Ok(Purpose::Rejoin(venue.clone(), self.seats[mark.other()].origin()));
             }
             AfterGame::Rejoin(..) | AfterGame::Rest => {}
             // Two scripts hang up together, and writing to the second would be a wasted call.

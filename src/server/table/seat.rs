@@ -4,7 +4,7 @@ use std::future::pending;
 
 use crate::{
     game::{Game, Level},
-    net::Player,
+    net::{Origin, Player},
     protocol::{Event, Name, Refusal},
     session::{Request, Session},
 };
@@ -12,8 +12,8 @@ use crate::{
 pub enum Seat {
     Person(Box<Player>),
     Computer(Level, fastrand::Rng),
-    /// Held or left for good by the player of this name.
-    Empty(Name),
+    /// Held or left for good by the player of this name, who came from there.
+    Empty(Name, Origin),
 }
 
 impl Seat {
@@ -25,14 +25,14 @@ impl Seat {
                 Some(cell) => Request::Move(cell),
                 None => pending().await,
             },
-            Seat::Empty(_) => pending().await,
+            Seat::Empty(..) => pending().await,
         }
     }
 
     pub fn session(&mut self) -> Option<&mut Session> {
         match self {
             Seat::Person(player) => Some(&mut player.session),
-            Seat::Computer(..) | Seat::Empty(_) => None,
+            Seat::Computer(..) | Seat::Empty(..) => None,
         }
     }
 
@@ -52,19 +52,27 @@ impl Seat {
         match self {
             Seat::Person(player) => player.session.name().clone(),
             Seat::Computer(level, _) => Name::Computer(*level),
-            Seat::Empty(name) => name.clone(),
+            Seat::Empty(name, _) => name.clone(),
+        }
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        match self {
+            Seat::Person(player) => Some(player.origin()),
+            Seat::Computer(..) => None,
+            Seat::Empty(_, origin) => Some(*origin),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        matches!(self, Seat::Empty(_))
+        matches!(self, Seat::Empty(..))
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let name = self.name();
-        match std::mem::replace(self, Seat::Empty(name)) {
+        let empty = Seat::Empty(self.name(), self.origin()?);
+        match std::mem::replace(self, empty) {
             Seat::Person(player) => Some(player),
-            Seat::Computer(..) | Seat::Empty(_) => None,
+            Seat::Computer(..) | Seat::Empty(..) => None,
         }
     }
 }

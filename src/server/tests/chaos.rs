@@ -13,9 +13,13 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::Value;
 
 use super::harness::*;
-use crate::{protocol::Ending, server::admission::Port};
+use crate::{
+    protocol::{Ending, Style},
+    server::admission::Port,
+};
 
 const CLIENTS: usize = 6;
+const ADDRESSES: u32 = 3;
 /// Typed besides each command's word: arguments, slips, and more of what gets games going.
 const MORE_LINES: &[&str] = &[
     "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room a", "room A",
@@ -124,12 +128,23 @@ impl Tracked {
     }
 }
 
-async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
-    for slot in &mut *clients {
+async fn follow_all(clients: &mut [Option<Tracked>], history: &mut History) {
+    for slot in clients {
         let Some(tracked) = slot else { continue };
         tracked.follow(history).await;
         if tracked.client.is_closed {
             *slot = None;
+        }
+    }
+}
+
+async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
+    follow_all(clients, history).await;
+    // Two may wait for a public game while the gate holds one of them, but not for long.
+    for doublings in 0..11 {
+        if clients.iter().flatten().filter(|it| it.place == Place::Waiting(None)).count() > 1 {
+            wait_ms(250 << doublings).await;
+            follow_all(clients, history).await;
         }
     }
     let mut taken = HashSet::new();
@@ -156,7 +171,8 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
 
 #[tokio::main(flavor = "current_thread", start_paused = true)]
 async fn run(actions: Vec<Action>) {
-    let mut world = World::json();
+    let mut world =
+        World::with(Config { style: Style::Json, max_per_ip: Some(64), ..Config::default() });
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
     let mut history = History::default();
     for action in actions {
@@ -165,7 +181,7 @@ async fn run(actions: Vec<Action>) {
             Action::Type { client, line, game_port } => {
                 let port = if game_port { Port::Game } else { Port::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
-                    client: world.enter(port, 1 << 20, |pipe| pipe),
+                    client: world.enter_from(client as u32 % ADDRESSES, port, 1 << 20, |pipe| pipe),
                     place: Place::Resting,
                     is_sending: true,
                 });

@@ -1,6 +1,7 @@
 //! A server without sockets, and clients for it.
 
 use std::{
+    cell::Cell,
     io,
     net::Ipv4Addr,
     str::Utf8Chunk,
@@ -52,12 +53,18 @@ pub async fn wait(seconds: u64) {
     sleep(Duration::from_secs(seconds)).await;
 }
 
+pub async fn wait_ms(millis: u64) {
+    sleep(Duration::from_millis(millis)).await;
+}
+
 pub struct World {
     pub context: Arc<Context>,
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
     acceptors: Option<(Acceptor, Acceptor)>,
     signals: mpsc::UnboundedSender<()>,
+    /// The address of the latest stranger.
+    strangers: Cell<u32>,
 }
 
 impl World {
@@ -80,12 +87,26 @@ impl World {
             server: tokio::spawn(server.run(Listeners::default(), received)),
             acceptors,
             signals,
+            strangers: Cell::new(1000),
         }
     }
 
     /// Connects through a pipe that holds `capacity` bytes, whose server end `wrap` may dress up.
+    /// Each client is from an address of its own, unless the server limits addresses.
     pub fn enter<T: Transport + 'static>(
         &self,
+        port: Port,
+        capacity: usize,
+        wrap: fn(DuplexStream) -> T,
+    ) -> Client {
+        self.strangers
+            .set(self.strangers.get() + u32::from(self.context.config.max_per_ip.is_none()));
+        self.enter_from(self.strangers.get(), port, capacity, wrap)
+    }
+
+    pub fn enter_from<T: Transport + 'static>(
+        &self,
+        address: u32,
         port: Port,
         capacity: usize,
         wrap: fn(DuplexStream) -> T,
@@ -93,12 +114,18 @@ impl World {
         let (game, menu) = self.acceptors.as_ref().expect("the server is not stopping");
         let acceptor = if matches!(port, Port::Game) { game } else { menu };
         let (pipe, server_end) = duplex(capacity);
-        acceptor.admit(Connection::new(wrap(server_end)), Ipv4Addr::LOCALHOST.into());
+        acceptor.admit(Connection::new(wrap(server_end)), Ipv4Addr::from_bits(address).into());
         Client { pipe, is_closed: false }
     }
 
     pub async fn connect(&self) -> Client {
         let client = self.enter(Port::Game, 1 << 20, |pipe| pipe);
+        settle().await;
+        client
+    }
+
+    pub async fn connect_from(&self, address: u32) -> Client {
+        let client = self.enter_from(address, Port::Game, 1 << 20, |pipe| pipe);
         settle().await;
         client
     }
@@ -181,6 +208,13 @@ impl Client {
 
     pub fn end_input(&mut self) {
         unconstrained(self.pipe.shutdown()).now_or_never().unwrap().unwrap();
+    }
+
+    /// What has come so far, without letting time pass.
+    pub fn take(&mut self) -> String {
+        let mut bytes = Vec::new();
+        self.is_closed = unconstrained(self.pipe.read_to_end(&mut bytes)).now_or_never().is_some();
+        String::from_utf8(bytes).unwrap()
     }
 
     /// All output since the last read. Bytes that are not text, such as telnet's, read as `\xff`.

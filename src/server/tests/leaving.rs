@@ -70,7 +70,9 @@ async fn resigning_early_cancels_and_leaves_the_queue() {
     let (mut x, mut o) = World::new().game("").await;
     x.is_told("resign", &["cancelled", "Type play"]).await;
     o.sees(&["cancelled", "Waiting for an opponent"]).await;
-    x.is_told("play", &["you are O"]).await;
+    x.send("play").await;
+    wait_ms(250).await;
+    x.sees(&["you are O"]).await;
 }
 
 #[tokio::test(start_paused = true)]

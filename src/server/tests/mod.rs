@@ -14,5 +14,6 @@ mod names;
 mod rematch;
 mod rooms;
 mod spectators;
+mod spoilers;
 mod stopping;
 mod typing_ahead;

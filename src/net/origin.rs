@@ -1,0 +1,16 @@
+//! Where a connection comes from.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+/// An IPv4 address or an IPv6 /64, since one household has a whole one of those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin(IpAddr);
+
+impl From<IpAddr> for Origin {
+    fn from(address: IpAddr) -> Origin {
+        Origin(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
+}

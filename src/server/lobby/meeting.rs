@@ -1,0 +1,98 @@
+//! Bringing two guests together: through the gate, to a venue, and on to a table.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{Lobby, candidate::Candidate, gate::News};
+use crate::{
+    game::ByMark,
+    net::Origin,
+    protocol::{Goodbye, Notice, PlayerId, Venue},
+    server::{
+        mail::Purpose,
+        table::{Kind, Seat},
+    },
+};
+
+/// A shorter delay is not worth explaining.
+const NOTICEABLE: Duration = Duration::from_secs(1);
+
+impl Lobby {
+    pub(super) fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<Origin>) {
+        if let Some(table) = self.matchmaking.table_at(&venue) {
+            return self.visit(id, table, Purpose::Meet(venue));
+        }
+        let Some(origin) = self.guests.get_mut(id).map(|it| it.player.origin()) else { return };
+        let newcomer = Candidate { id, origin, arrived: Instant::now(), cancelled_by };
+        if venue != Venue::Public || !self.gate.hold(newcomer, newcomer.arrived) {
+            self.arrive(newcomer, &venue);
+        }
+        // Whoever is still here waits.
+        let Some(guest) = self.guests.get_mut(id) else { return };
+        let is_news = guest.player.session.wait_at(&venue);
+        if let (true, Venue::Room(room), None) = (is_news, venue, cancelled_by) {
+            self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+        }
+    }
+
+    pub(super) fn stop_waiting(&mut self, id: PlayerId) {
+        self.gate.leave(id);
+        self.matchmaking.leave(id);
+    }
+
+    pub(super) fn note_spoiled(&mut self, by: Origin, victim: Origin) {
+        let now = Instant::now();
+        self.gate.spoiled(by, victim, now);
+        // The spoiler's next connection may be in the queue already.
+        if let Some(waiter) = self.matchmaking.waiter_at(&Venue::Public)
+            && waiter.origin == by
+            && self.gate.hold(waiter, now)
+        {
+            self.matchmaking.leave(waiter.id);
+        }
+    }
+
+    pub(super) fn open_gate(&mut self) {
+        while let Some(news) = self.gate.tick(Instant::now()) {
+            match news {
+                News::Released(candidate) => {
+                    self.isolate(candidate.id, |lobby, _| lobby.arrive(candidate, &Venue::Public));
+                }
+                News::Delayed(id, wait) if wait >= NOTICEABLE => {
+                    self.isolate(id, |lobby, id| lobby.tell(id, Notice::Delayed(wait)));
+                }
+                News::Delayed(..) => {}
+            }
+        }
+    }
+
+    fn arrive(&mut self, newcomer: Candidate, venue: &Venue) {
+        // Nobody is paired with a connection that is known to be lost.
+        if self.dismiss_if_lost(newcomer.id) {
+            return;
+        }
+        if let Some(waiter) = self.matchmaking.waiter_at(venue) {
+            self.isolate(waiter.id, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
+        }
+        if let Some(pair) = self.matchmaking.arrive(newcomer, venue) {
+            self.pair(pair, venue);
+        }
+    }
+
+    fn dismiss_if_lost(&mut self, id: PlayerId) -> bool {
+        let is_lost = self.guests.get_mut(id).is_none_or(|guest| guest.player.check_lost());
+        if is_lost {
+            self.dismiss(id, Goodbye::InputEnded);
+        }
+        is_lost
+    }
+
+    fn pair(&mut self, pair: ByMark<PlayerId>, venue: &Venue) {
+        if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
+            let table =
+                self.open_table(Kind::People(venue.clone()), Seat::Person(x), Seat::Person(o));
+            self.matchmaking.table_opened(table, venue);
+        }
+    }
+}

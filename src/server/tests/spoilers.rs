@@ -1,0 +1,170 @@
+//! Health checks, scanners and worse, which get games only to cancel them.
+
+use tokio::time::Instant;
+
+use super::harness::*;
+use crate::server::admission::Port;
+
+const WAITER: u32 = 1;
+const OTHER: u32 = 2;
+
+fn world(max_per_ip: Option<usize>) -> World {
+    World::with(Config { max_per_ip, idle_timeout: None, ..Config::default() })
+}
+
+/// Connects from `address`, and returns once paired, with how many quarter seconds that took.
+async fn paired(world: &World, address: u32) -> (Client, u128) {
+    let (mut client, began) = (world.connect_from(address).await, Instant::now());
+    while !client.take().contains("you are") {
+        assert!(began.elapsed().as_secs() < 70, "never paired");
+        wait_ms(10).await;
+    }
+    (client, (began.elapsed().as_millis() + 125) / 250)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_health_check_costs_a_waiter_one_game_for_as_long_as_it_runs() {
+    // The slower check is still there when the next one comes.
+    for (address, lives_for_checks) in [(OTHER, 0), (WAITER, 0), (OTHER, 1), (WAITER, 1)] {
+        let world = world(Some(64));
+        let mut waiter = world.connect_from(WAITER).await;
+        let mut checks = std::collections::VecDeque::new();
+        // For longer than anyone stays on record.
+        for _ in 0..6 * 60 * 10 {
+            checks.push_front(world.connect_from(address).await);
+            assert!(checks[0].take().contains("WELCOME"));
+            checks.truncate(lives_for_checks);
+            wait_ms(99).await;
+        }
+        drop(checks);
+        assert_eq!(waiter.read().await.matches("cancelled").count(), 1);
+        let (_player, quarters) = paired(&world, address).await;
+        assert_eq!(quarters, 1);
+        waiter.sees(&["you are X"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_wait_doubles_only_for_games_spoiled_for_another_address_that_is_limited() {
+    for (max_per_ip, address, expected) in [
+        (Some(64), OTHER, [0, 1, 2, 4, 8]),
+        (Some(64), WAITER, [0, 1, 1, 1, 1]),
+        (None, OTHER, [0, 1, 1, 1, 1]),
+    ] {
+        let world = world(max_per_ip);
+        let _waiter = world.connect_from(WAITER).await;
+        for quarters in expected {
+            assert_eq!(paired(&world, address).await.1, quarters);
+            settle().await;
+        }
+        wait(5 * 60).await;
+        assert_eq!(paired(&world, address).await.1, 0, "it is forgotten");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_crowd_from_one_address_waits_side_by_side_and_keeps_its_order() {
+    let world = world(Some(64));
+    drop(world.game("").await);
+    settle().await;
+    let mut crowd: Vec<_> = (0..60).map(|_| world.enter(Port::Game, 4096, |pipe| pipe)).collect();
+    wait_ms(251).await;
+    for (place, player) in crowd.iter_mut().enumerate() {
+        let text = player.sees(&[["you are X", "you are O"][place % 2]]).await;
+        assert_eq!(text.matches("Waiting for an opponent").count(), 1);
+    }
+}
+
+/// How an address uses one of its connections, given what that has just been sent.
+type Trouble = fn(&World, &mut Client, &str);
+
+fn reconnect(world: &World, client: &mut Client) {
+    *client = world.enter_from(OTHER, Port::Game, 1 << 20, |pipe| pipe);
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_address_spoils_ten_games_and_then_one_a_minute_whatever_it_does() {
+    let troubles: [Trouble; 4] = [
+        |_, client, text| {
+            if text.contains("you are") {
+                client.write(b"resign\nplay\n");
+            }
+        },
+        |world, client, text| {
+            if text.contains("you are") || client.is_closed {
+                reconnect(world, client);
+            }
+        },
+        // Keeps games among its own connections, and cancels those to get ahead in the queue.
+        |_, client, text| {
+            if text.contains("against Ann") || fastrand::u8(..200) == 0 {
+                client.write(b"bot\nplay\n");
+            }
+        },
+        // Sits silent, and comes again when it is put out.
+        |world, client, text| {
+            if text.contains("Type play to") || text.contains("Type play for a") {
+                reconnect(world, client);
+            }
+        },
+    ];
+    for trouble in troubles {
+        fastrand::seed(1);
+        let (world, began) = (world(Some(64)), Instant::now());
+        let mut waiter = world.connect_from(WAITER).await;
+        waiter.send("name Ann").await;
+        let mut clients = Vec::new();
+        for _ in 0..64 {
+            clients.push(world.connect_from(OTHER).await);
+        }
+        let mut spoiled = 0;
+        while began.elapsed().as_secs() < 20 * 60 {
+            for client in &mut clients {
+                let text = client.take();
+                trouble(&world, client, &text);
+            }
+            wait_ms(200).await;
+            let text = waiter.take();
+            if text.ends_with(PROMPT) {
+                waiter.write(b"5\n");
+            }
+            spoiled += text.matches("cancelled").count() as u64;
+            assert!(
+                spoiled <= 10 + began.elapsed().as_secs() / 60,
+                "{spoiled} in {:?}",
+                began.elapsed()
+            );
+        }
+        assert!(spoiled >= 8, "only {spoiled}: this trouble tests nothing");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_wait_is_explained_and_holds_up_neither_rooms_nor_the_computer_nor_others() {
+    let world = world(Some(64));
+    let mut waiter = world.connect_from(WAITER).await;
+    for _ in 0..7 {
+        paired(&world, OTHER).await;
+    }
+    let (mut held, mut friend) = (world.connect_from(OTHER).await, world.connect_from(OTHER).await);
+    held.is_told("5\nplay", &["Queued", "waiting there already"]).await;
+    wait(1).await;
+    held.sees(&["cancelled from your address, so you wait 15s or more"]).await;
+    assert_eq!(paired(&world, 3).await.1, 0);
+    waiter.sees(&["you are X"]).await;
+    held.is_told("bot\nroom den", &["against bot"]).await;
+    friend.is_told("room den", &["you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_is_cancelled_on_keeps_their_place_even_if_their_address_has_a_record() {
+    let world = world(Some(64));
+    let mut first = world.connect_from(WAITER).await;
+    for _ in 0..5 {
+        paired(&world, OTHER).await;
+    }
+    let (mut on_record, _) = paired(&world, OTHER).await;
+    let _latecomer = world.connect_from(3).await;
+    first.send("quit").await;
+    on_record.sees(&["cancelled", "you are X"]).await;
+}
