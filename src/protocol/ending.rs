@@ -20,6 +20,8 @@ pub enum Cause {
     Resigned,
     Timeout,
     Left,
+    /// They owed a first move for too long, while someone could have had a game.
+    Away,
 }
 
 impl Ending {
@@ -48,7 +50,7 @@ impl Ending {
             Ending::Played(Outcome::Win(_)) => "line",
             Ending::Played(Outcome::Draw) => "draw",
             Ending::Forfeited(_, Cause::Resigned) => "resigned",
-            Ending::Forfeited(_, Cause::Timeout) => "timeout",
+            Ending::Forfeited(_, Cause::Timeout | Cause::Away) => "timeout",
             Ending::Forfeited(_, Cause::Left) => "left",
             Ending::Cancelled(..) | Ending::Aborted => "cancelled",
         }

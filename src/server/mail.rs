@@ -18,6 +18,8 @@ use crate::{
 
 pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
+    /// A public game waits for a player who is away.
+    Stalled(TableId),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
         by: Origin,
@@ -34,6 +36,8 @@ pub enum TableMail {
     /// Someone has come to watch, or to take a held seat. If the table has closed meanwhile, they
     /// go back to the lobby with the purpose that brought them.
     Visit(Box<Player>, Purpose),
+    /// The answer to [`LobbyMail::Stalled`], once someone else waits.
+    MakeWay,
     Stop {
         deadline: Instant,
     },

@@ -1,5 +1,6 @@
 //! What a player is doing.
 
+use super::attendance::Holdup;
 use crate::{
     game::Mark,
     protocol::{Venue, View},
@@ -34,6 +35,16 @@ impl Activity {
 
     pub fn is_on_turn(&self) -> bool {
         self.view().is_some_and(|view| self.side() == Some(view.game.next_mark()))
+    }
+
+    pub fn holdup(&self) -> Option<Holdup> {
+        match self {
+            Activity::Waiting(_) => Some(Holdup::Opponent),
+            Activity::InGame { view, side: Some(_) } if view.may_be_cancelled => {
+                Some(if self.is_on_turn() { Holdup::OwnFirstMove } else { Holdup::Opponent })
+            }
+            _ => None,
+        }
     }
 
     /// Whether a turn is to come, for which a move can be kept.

@@ -64,6 +64,12 @@ impl Session {
         is_news
     }
 
+    pub fn opponent_arrived(&mut self, now: Instant) {
+        if self.attendance.has_waited_long(now) {
+            self.tell(Notice::OpponentArrived);
+        }
+    }
+
     pub fn await_rematch(&mut self) {
         self.activity = Activity::AwaitingRematch;
         self.tell(Notice::RematchAsked);
@@ -77,6 +83,7 @@ impl Session {
     /// The player awaits no game any more, so nothing that was typed for one may fire in another.
     pub fn rest(&mut self) {
         self.activity = Activity::Resting;
+        self.attendance.stop_waiting();
         self.ahead.forget_used();
         let dropped = self.ahead.drop_queued();
         if dropped > 0 {

@@ -15,10 +15,13 @@ impl Session {
         if !matches!(input, Input::Reply(_) | Input::Ended) {
             self.lines.charge(now);
         }
+        if matches!(input, Input::Line(_) | Input::TooLong) {
+            self.screen.line_typed();
+            self.attendance.line_received();
+        }
         match input {
             Input::Line(line) => return self.take_line(Line::parse(&line)),
             Input::TooLong => {
-                self.screen.line_typed();
                 self.exceeded = Some(Limit::LineLength);
                 self.take_junk(Notice::LineTooLong);
             }
@@ -34,7 +37,6 @@ impl Session {
     }
 
     fn take_line(&mut self, line: Line) -> Option<Request> {
-        self.screen.line_typed();
         match line {
             Line::Empty if self.takes_a_move_now() => return self.attempt(Entry::Junk),
             Line::Empty => {}

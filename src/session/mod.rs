@@ -10,6 +10,7 @@
 
 mod activity;
 mod allowance;
+mod attendance;
 mod events;
 mod input;
 mod request;
@@ -25,6 +26,7 @@ pub use self::request::Request;
 use self::{
     activity::Activity,
     allowance::{ChatAllowance, LineAllowance},
+    attendance::Attendance,
     type_ahead::TypeAhead,
 };
 use crate::{
@@ -46,7 +48,17 @@ pub struct Session {
     idle_timeout: Option<Duration>,
     /// Set when input pauses outside a game, and cleared by input or a game.
     idle_deadline: Option<Instant>,
+    attendance: Attendance,
     exceeded: Option<Limit>,
+}
+
+/// How long a player may be silent. `None` is for ever.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// Outside a game, before they are closed.
+    pub idle: Option<Duration>,
+    /// While they owe a first move, before they are away.
+    pub first_move: Option<Duration>,
 }
 
 /// What `board` and `review` show after a game.
@@ -66,12 +78,7 @@ enum Sending {
 }
 
 impl Session {
-    pub fn new(
-        id: PlayerId,
-        style: Style,
-        idle_timeout: Option<Duration>,
-        now: Instant,
-    ) -> Session {
+    pub fn new(id: PlayerId, style: Style, patience: Patience, now: Instant) -> Session {
         Session {
             id,
             name: Name::Guest(id),
@@ -82,7 +89,8 @@ impl Session {
             sending: Sending::Open,
             lines: LineAllowance::new(now),
             chat: ChatAllowance::default(),
-            idle_timeout,
+            idle_timeout: patience.idle,
+            attendance: Attendance::new(patience.first_move),
             idle_deadline: None,
             exceeded: None,
         }
@@ -98,6 +106,11 @@ impl Session {
 
     pub fn has_queued_lines(&self) -> bool {
         !self.ahead.is_empty()
+    }
+
+    /// Whether they have owed first moves for too long, without sending a line.
+    pub fn is_away(&self) -> bool {
+        self.attendance.is_away()
     }
 
     /// What the client has yet to be sent. The driver removes what it sends.
@@ -122,6 +135,9 @@ impl Session {
                 return Some(request);
             }
         }
+        if self.attendance.take_absence() {
+            return Some(Request::Away);
+        }
         self.reason_to_leave().map(Request::Leave)
     }
 
@@ -130,6 +146,7 @@ impl Session {
         if self.ahead.replay_is_undecided() {
             self.ahead.forget_used();
         }
+        self.attendance.update(self.activity.holdup(), now);
         if let (Some(timeout), None) = (self.idle_timeout, self.activity.view())
             && *self.idle_deadline.get_or_insert(now + timeout) <= now
         {
@@ -140,7 +157,7 @@ impl Session {
 
     /// When [`Session::pause`] is due again.
     pub fn deadline(&self) -> Option<Instant> {
-        self.idle_deadline
+        self.idle_deadline.or(self.attendance.deadline())
     }
 
     /// A player who has said all that they will say stays for as long as nothing is needed of them.

@@ -16,6 +16,8 @@ pub enum Request {
     Renamed,
     Games,
     Go(Destination),
+    /// The player has owed a first move for too long. That ends with their next line.
+    Away,
     /// The player must be closed, and not asked for another request.
     Leave(Goodbye),
 }

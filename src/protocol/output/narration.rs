@@ -114,6 +114,7 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
         Cause::Resigned => " resigned",
         Cause::Timeout => " ran out of time",
         Cause::Left => " left",
+        Cause::Away => " made no first move",
     };
     page.star();
     match ending {

@@ -41,6 +41,9 @@ pub enum Notice {
     QuitQueued,
     InputEnded,
     // News from the match.
+    OpponentArrived,
+    OpponentAway,
+    LeftQueue,
     Hurry(Duration),
     SeatHeld { mark: Mark, name: Name, grace: Duration },
     SeatRetaken { mark: Mark, name: Name },
@@ -115,6 +118,12 @@ impl Notice {
             }
             InputEnded => "Your input has ended. You stay until a move is needed from you.".into(),
 
+            OpponentArrived if viewer.style == Style::Json => "An opponent is here.".into(),
+            OpponentArrived => "An opponent is here.\x07".into(),
+            OpponentAway => {
+                "Your opponent seems to be away. Type play to wait for someone else.".into()
+            }
+            LeftQueue => "You seem to be away, so you left the queue. Type play to rejoin.".into(),
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
             SeatHeld { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));

@@ -98,7 +98,7 @@ impl Acceptor {
         };
         let (guest, config) = (permit.id, &self.context.config);
         debug!(guest, %address, "connected");
-        let mut session = Session::new(guest, config.style, config.idle_timeout, Instant::now());
+        let mut session = Session::new(guest, config.style, config.patience(), Instant::now());
         session.tell(Event::Opening);
         let purpose = match self.port {
             Port::Game => Purpose::Meet(Venue::Public),

@@ -1,6 +1,6 @@
 //! Who meets whom. This is a plain state machine over ids, which never touches a player.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::candidate::Candidate;
 use crate::{
@@ -16,6 +16,8 @@ pub struct Matchmaking {
     venues_of_waiters: HashMap<PlayerId, Venue>,
     tables: HashMap<RoomName, TableId>,
     rooms_of_tables: HashMap<TableId, RoomName>,
+    /// Public tables whose game waits for a player who is away.
+    stalled: BTreeSet<TableId>,
 }
 
 impl Matchmaking {
@@ -51,7 +53,18 @@ impl Matchmaking {
         }
     }
 
+    pub fn table_stalled(&mut self, table: TableId) {
+        self.stalled.insert(table);
+    }
+
+    /// A stalled table that should give up its game, because someone else could have one.
+    pub fn take_table_in_the_way(&mut self) -> Option<TableId> {
+        let someone_waits = !self.stalled.is_empty() && self.waiters.contains_key(&Venue::Public);
+        someone_waits.then(|| self.stalled.pop_first()).flatten()
+    }
+
     pub fn table_closed(&mut self, table: TableId) {
+        self.stalled.remove(&table);
         if let Some(room) = self.rooms_of_tables.remove(&table) {
             self.tables.remove(&room);
         }
@@ -66,7 +79,7 @@ impl Matchmaking {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waiters.is_empty() && self.tables.is_empty()
+        self.waiters.is_empty() && self.tables.is_empty() && self.stalled.is_empty()
     }
 }
 

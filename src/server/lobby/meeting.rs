@@ -10,7 +10,7 @@ use crate::{
     net::Origin,
     protocol::{Goodbye, Notice, PlayerId, Venue},
     server::{
-        mail::Purpose,
+        mail::{Purpose, TableMail},
         table::{Kind, Seat},
     },
 };
@@ -24,9 +24,10 @@ impl Lobby {
             return self.visit(id, table, Purpose::Meet(venue));
         }
         let Some(origin) = self.guests.get_mut(id).map(|it| it.player.origin()) else { return };
-        let newcomer = Candidate { id, origin, arrived: Instant::now(), cancelled_by };
-        if venue != Venue::Public || !self.gate.hold(newcomer, newcomer.arrived) {
-            self.arrive(newcomer, &venue);
+        let now = Instant::now();
+        let newcomer = Candidate { id, origin, arrived: now, cancelled_by };
+        if venue != Venue::Public || !self.gate.hold(newcomer, now) {
+            self.arrive(newcomer, &venue, now);
         }
         // Whoever is still here waits.
         let Some(guest) = self.guests.get_mut(id) else { return };
@@ -54,10 +55,13 @@ impl Lobby {
     }
 
     pub(super) fn open_gate(&mut self) {
-        while let Some(news) = self.gate.tick(Instant::now()) {
+        let now = Instant::now();
+        while let Some(news) = self.gate.tick(now) {
             match news {
                 News::Released(candidate) => {
-                    self.isolate(candidate.id, |lobby, _| lobby.arrive(candidate, &Venue::Public));
+                    self.isolate(candidate.id, |lobby, _| {
+                        lobby.arrive(candidate, &Venue::Public, now)
+                    });
                 }
                 News::Delayed(id, wait) if wait >= NOTICEABLE => {
                     self.isolate(id, |lobby, id| lobby.tell(id, Notice::Delayed(wait)));
@@ -67,7 +71,7 @@ impl Lobby {
         }
     }
 
-    fn arrive(&mut self, newcomer: Candidate, venue: &Venue) {
+    fn arrive(&mut self, newcomer: Candidate, venue: &Venue, now: Instant) {
         // Nobody is paired with a connection that is known to be lost.
         if self.dismiss_if_lost(newcomer.id) {
             return;
@@ -75,8 +79,17 @@ impl Lobby {
         if let Some(waiter) = self.matchmaking.waiter_at(venue) {
             self.isolate(waiter.id, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
         }
-        if let Some(pair) = self.matchmaking.arrive(newcomer, venue) {
-            self.pair(pair, venue);
+        match self.matchmaking.arrive(newcomer, venue) {
+            Some(pair) => self.pair(pair, venue, now),
+            None => self.make_way(),
+        }
+    }
+
+    pub(super) fn make_way(&mut self) {
+        while let Some(table) = self.matchmaking.take_table_in_the_way() {
+            if let Some(mailbox) = self.tables.get(&table) {
+                let _ = mailbox.unbounded_send(TableMail::MakeWay);
+            }
         }
     }
 
@@ -88,8 +101,10 @@ impl Lobby {
         is_lost
     }
 
-    fn pair(&mut self, pair: ByMark<PlayerId>, venue: &Venue) {
-        if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
+    fn pair(&mut self, pair: ByMark<PlayerId>, venue: &Venue, now: Instant) {
+        if let (Some(mut x), Some(mut o)) = (self.take(pair.x), self.take(pair.o)) {
+            x.session.opponent_arrived(now);
+            o.session.opponent_arrived(now);
             let table =
                 self.open_table(Kind::People(venue.clone()), Seat::Person(x), Seat::Person(o));
             self.matchmaking.table_opened(table, venue);

@@ -129,6 +129,10 @@ impl Lobby {
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
+            LobbyMail::Stalled(table) => {
+                self.matchmaking.table_stalled(table);
+                self.make_way();
+            }
             LobbyMail::Spoiled { by, victim } => self.note_spoiled(by, victim),
             LobbyMail::TableClosed(table, players) => {
                 self.tables.remove(&table);
@@ -179,7 +183,7 @@ impl Lobby {
             Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
             Request::Rematch => return Err(Refusal::NoOpponent),
             Request::Hint => return Err(Refusal::NoHint),
-            Request::Renamed => {}
+            Request::Renamed | Request::Away => {}
             Request::Games => self.tell(id, self.context.directory.newest()),
             Request::Say(text) => self.guests.get_mut(id).map_or(Ok(()), |it| it.say(text))?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),

@@ -5,11 +5,11 @@ use tracing::debug;
 
 use super::{
     Table,
-    rules::{AfterGame, Change, Kind},
+    rules::{AfterGame, Change},
 };
 use crate::{
     game::{ByMark, Mark},
-    protocol::{Ending, Event, Name, Notice, Seated, Venue, View},
+    protocol::{Ending, Event, Name, Notice, Seated, View},
     server::monitoring::log_game,
 };
 
@@ -104,7 +104,7 @@ impl Table {
     }
 
     fn list(&self) {
-        if let Kind::People(Venue::Public) = self.rules.kind() {
+        if self.rules.kind().is_public() {
             self.context.directory.list(&self.view(), self.id);
         }
     }

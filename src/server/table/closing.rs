@@ -29,14 +29,6 @@ impl Table {
         self.leaving.rotate_left(moved_on);
     }
 
-    fn report_spoiler(&self, mark: Mark) {
-        if let (Some(by), Some(victim)) =
-            (self.seats[mark].origin(), self.seats[mark.other()].origin())
-        {
-            self.lobby.send(LobbyMail::Spoiled { by, victim });
-        }
-    }
-
     /// Tells a player what comes next for them.
     fn see_off(
         &self,
@@ -46,6 +38,11 @@ impl Table {
     ) -> Result<Purpose, Goodbye> {
         match after_game {
             AfterGame::Disconnect(goodbye) => return Err(*goodbye),
+            _ if self.rules.kind().is_public() && player.session.is_away() => {
+                player.session.rest();
+                player.session.tell(Notice::LeftQueue);
+                return Ok(Purpose::Rest);
+            }
             AfterGame::Rejoin(stayer, venue) if *stayer == mark => {
                 player.session.rejoin();
                 return Ok(Purpose::Rejoin(venue.clone(), self.seats[mark.other()].origin()));

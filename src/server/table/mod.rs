@@ -2,6 +2,7 @@
 //! the [`Rules`], and hands them back to the lobby when either moves on.
 
 mod announce;
+mod away;
 mod closing;
 mod requests;
 mod rules;
@@ -117,6 +118,7 @@ impl Table {
         let now = Instant::now();
         match mail {
             Some(TableMail::Visit(player, _)) => self.receive_visitor(player),
+            Some(TableMail::MakeWay) => self.make_way(),
             Some(TableMail::Stop { deadline }) => {
                 self.rules.stop_at(deadline);
                 if self.rules.running_game().is_some() && deadline > now {

@@ -47,6 +47,7 @@ impl Table {
             Request::Renamed => self.announce_names(),
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
             Request::Go(destination) => self.move_on(mark, destination)?,
+            Request::Away => self.report_away(mark),
             Request::Leave(goodbye) => self.leave(mark, goodbye),
         }
         Ok(())
@@ -58,6 +59,10 @@ impl Table {
         {
             match (venue, self.rules.running_game()) {
                 (Venue::Room(_), _) => return Err(Refusal::AlreadyInRoom),
+                (Venue::Public, Some(_)) if self.is_away(mark.other()) => {
+                    self.make_way();
+                    return Ok(());
+                }
                 (Venue::Public, Some(_)) => {
                     // No error: a program may have been paired while its `play` was on the way.
                     self.seats[mark].tell(Notice::AlreadyPlaying);

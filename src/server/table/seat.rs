@@ -64,6 +64,10 @@ impl Seat {
         }
     }
 
+    pub fn is_away(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.is_away())
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self, Seat::Empty(..))
     }

@@ -1,6 +1,7 @@
 //! Stories told to the real lobby and matches, over in-memory pipes and in paused time.
 //! What needs real sockets or a real process is under `tests/`.
 
+mod away;
 mod chaos;
 mod clock;
 mod commands;

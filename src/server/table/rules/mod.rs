@@ -61,7 +61,8 @@ pub enum Change {
 /// What follows an ending, when no rematch can.
 #[derive(Debug, PartialEq, Eq)]
 pub enum AfterGame {
-    /// The first game was cancelled under this side, which waits at its venue again.
+    /// The first game was cancelled under this side, or its opponent is away. It waits at its
+    /// venue again.
     Rejoin(Mark, Venue),
     /// Any other game was cancelled, and leaves nobody a place to go back to.
     Rest,
@@ -86,6 +87,10 @@ impl Kind {
             Kind::People(Venue::Room(room)) => Some(room),
             Kind::People(Venue::Public) | Kind::Computer => None,
         }
+    }
+
+    pub fn is_public(&self) -> bool {
+        matches!(self, Kind::People(Venue::Public))
     }
 
     /// For the log, which never has a room's name.
@@ -151,7 +156,9 @@ impl Rules {
         Some(match (ending, &self.kind) {
             _ if self.stop_at.is_some() => AfterGame::Disconnect(Goodbye::Stopping),
             (Ending::Aborted, _) => AfterGame::Disconnect(Goodbye::Fault),
-            (Ending::Cancelled(by, _), Kind::People(venue)) if !self.is_rematch => {
+            (Ending::Cancelled(by, cause), Kind::People(venue))
+                if !self.is_rematch || cause == Cause::Away =>
+            {
                 AfterGame::Rejoin(by.other(), venue.clone())
             }
             (Ending::Cancelled(..), _) => AfterGame::Rest,
