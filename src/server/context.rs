@@ -9,7 +9,7 @@ use futures::FutureExt;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
-use super::{config::Config, directory::Directory, monitoring::Metrics};
+use super::{config::Config, directory::Directory, monitoring::Metrics, secrets::Keys};
 use crate::{
     net::Player,
     protocol::{Event, GameNumber, Goodbye},
@@ -22,6 +22,7 @@ const MAX_DESERTED_ROOMS: usize = 1024;
 pub struct Context {
     pub config: Config,
     pub directory: Directory,
+    pub keys: Keys,
     pub metrics: Arc<Metrics>,
     pub deserted_rooms: Arc<Semaphore>,
     /// The tables and goodbyes that stopping waits for.
@@ -34,6 +35,7 @@ impl Context {
         Context {
             config,
             directory: Directory::default(),
+            keys: Keys::default(),
             metrics: Arc::new(Metrics::new()),
             deserted_rooms: Arc::new(Semaphore::new(MAX_DESERTED_ROOMS)),
             tasks: TaskTracker::new(),

@@ -5,15 +5,11 @@
 
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{
-    directory::{Directory, TableId},
-    feed::Feed,
-    room_names,
-};
+use super::{context::Context, directory::TableId, feed::Feed, secrets::make_up_room_name};
 use crate::{
     game::Level,
     net::{Origin, Player},
-    protocol::{Destination, Refusal, Venue},
+    protocol::{Destination, Passphrase, Refusal, Venue},
 };
 
 pub enum LobbyMail {
@@ -33,7 +29,7 @@ pub enum LobbyMail {
 }
 
 pub enum TableMail {
-    /// Someone has come to watch, or to take a held seat. If the table has closed meanwhile, they
+    /// Someone has come to watch, or to take a seat. If the table has closed meanwhile, they
     /// go back to the lobby with the purpose that brought them.
     Visit(Box<Player>, Purpose),
     /// The answer to [`LobbyMail::Stalled`], once someone else waits.
@@ -53,21 +49,26 @@ pub enum Purpose {
     /// To ask a table for its feed.
     Visit(TableId),
     Watch(Feed),
+    /// To take the seat that this key is for.
+    Return(TableId, Passphrase),
 }
 
 impl Purpose {
     /// Settles what `destination` leaves open. It can fail, so it comes before leaving anything.
     pub fn of(
         destination: Destination,
-        directory: &Directory,
+        context: &Context,
         own_table: Option<TableId>,
     ) -> Result<Purpose, Refusal> {
         Ok(match destination {
             Destination::Queue => Purpose::Meet(Venue::Public),
             Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
-            Destination::Room(None) => Purpose::Meet(Venue::Room(room_names::make_up()?)),
+            Destination::Room(None) => Purpose::Meet(Venue::Room(make_up_room_name()?)),
             Destination::Computer(level) => Purpose::PlayComputer(level),
-            Destination::Watch(number) => Purpose::Visit(directory.find(number, own_table)?),
+            Destination::Watch(number) => {
+                Purpose::Visit(context.directory.find(number, own_table)?)
+            }
+            Destination::Seat(key) => Purpose::Return(context.keys.find(key)?, key),
         })
     }
 }

@@ -12,7 +12,7 @@ mod lobby;
 mod lock;
 mod mail;
 mod monitoring;
-mod room_names;
+mod secrets;
 mod table;
 #[cfg(test)]
 mod tests;

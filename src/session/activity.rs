@@ -3,17 +3,20 @@
 use super::attendance::Holdup;
 use crate::{
     game::Mark,
-    protocol::{Venue, View},
+    protocol::{Passphrase, RoomName, Venue, View},
 };
 
 pub enum Activity {
     Resting,
+    /// Resting, after a match in this room has broken up.
+    LeftBehind(RoomName),
     Waiting(Venue),
     AwaitingRematch,
     /// Playing `side`, or watching if there is none.
     InGame {
         view: View,
         side: Option<Mark>,
+        key: Option<Passphrase>,
     },
 }
 
@@ -33,6 +36,13 @@ impl Activity {
         }
     }
 
+    pub fn key(&self) -> Option<Passphrase> {
+        match self {
+            Activity::InGame { key, .. } => *key,
+            _ => None,
+        }
+    }
+
     pub fn is_on_turn(&self) -> bool {
         self.view().is_some_and(|view| self.side() == Some(view.game.next_mark()))
     }
@@ -40,7 +50,7 @@ impl Activity {
     pub fn holdup(&self) -> Option<Holdup> {
         match self {
             Activity::Waiting(_) => Some(Holdup::Opponent),
-            Activity::InGame { view, side: Some(_) } if view.may_be_cancelled => {
+            Activity::InGame { view, side: Some(_), .. } if view.may_be_cancelled => {
                 Some(if self.is_on_turn() { Holdup::OwnFirstMove } else { Holdup::Opponent })
             }
             _ => None,

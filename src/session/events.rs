@@ -3,6 +3,7 @@
 use tokio::time::Instant;
 
 use super::{Finished, Session, activity::Activity};
+use crate::game::Mark;
 use crate::protocol::{
     ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, Venue, View,
 };
@@ -11,10 +12,10 @@ impl Session {
     /// Shows `event`, and follows the game that it is about. Notices change nothing.
     pub fn tell(&mut self, event: impl Into<Event>) {
         let event = event.into();
-        let side = match event {
+        let (side, key) = match event {
             Event::Chat { id, .. } if self.screen.is_muted() && id != self.id => return,
-            Event::Start { you, .. } => you,
-            _ => self.activity.side(),
+            Event::Start { you, key, .. } => (you, key),
+            _ => (self.activity.side(), self.activity.key()),
         };
         self.screen.show(&event, side);
         match event {
@@ -23,7 +24,7 @@ impl Session {
                 if !view.may_be_cancelled {
                     self.ahead.forget_used();
                 }
-                self.activity = Activity::InGame { view, side };
+                self.activity = Activity::InGame { view, side, key };
                 self.idle_deadline = None;
             }
             // The queued lines wait for the table's word: `rejoin` or `rest`.
@@ -46,7 +47,7 @@ impl Session {
         if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
             && !is_known(view)
         {
-            self.tell(Event::Start { view: view.clone(), you: None });
+            self.tell(Event::start_watching(view.clone()));
         }
         self.tell(event);
     }
@@ -57,7 +58,7 @@ impl Session {
 
     /// Returns whether that is news to the player.
     pub fn wait_at(&mut self, venue: &Venue) -> bool {
-        let is_news = !matches!(&self.activity, Activity::Waiting(it) if it == venue);
+        let is_news = self.waiting_at() != Some(venue);
         if is_news {
             self.tell(Event::Waiting(venue.clone()));
         }
@@ -91,11 +92,15 @@ impl Session {
         }
     }
 
-    /// Gives a player who has chosen no name the one that their seat had.
-    pub fn inherit_name(&mut self, name: Name) {
-        if matches!(self.name, Name::Guest(_)) {
-            self.name = name;
-        }
+    /// The player takes a seat, and the name that goes with it.
+    pub fn take_name(&mut self, name: Name) {
+        self.name = name;
+    }
+
+    /// The player has come back to `side` after its game ended, and may ask about that game.
+    pub fn recap(&mut self, view: View, side: Mark, ending: Ending) {
+        self.screen.show(&Event::Recap(view.clone(), ending), Some(side));
+        self.finished = Some(Box::new(Finished { view, side: Some(side), ending }));
     }
 
     /// Turns `text` into an event for those who can hear, unless the player is chatting too fast.

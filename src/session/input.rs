@@ -4,9 +4,7 @@
 use tokio::time::Instant;
 
 use super::{Sending, Session, activity::Activity, request::Request};
-use crate::protocol::{
-    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style,
-};
+use crate::protocol::{Command, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style};
 
 impl Session {
     pub fn receive(&mut self, input: Input, now: Instant) -> Option<Request> {
@@ -121,7 +119,9 @@ impl Session {
                 self.tell(Notice::Named(name));
                 return Ok(Some(Request::Renamed));
             }
-            Command::Go(to) if self.is_waiting_at(&to) => self.tell(Notice::StillWaiting),
+            Command::Go(to) if self.waiting_at().is_some_and(|venue| to.is(venue)) => {
+                self.tell(Notice::StillWaiting)
+            }
             Command::Go(to) => return Ok(Some(Request::Go(to))),
             Command::Quit => return Ok(self.quit()),
             Command::Say(text) => return Ok(Some(Request::Say(text))),
@@ -131,10 +131,6 @@ impl Session {
             Command::Games => return Ok(Some(Request::Games)),
         }
         Ok(None)
-    }
-
-    fn is_waiting_at(&self, destination: &Destination) -> bool {
-        matches!(&self.activity, Activity::Waiting(venue) if destination.is(venue))
     }
 
     fn quit(&mut self) -> Option<Request> {
@@ -160,7 +156,7 @@ impl Session {
         match &self.activity {
             Activity::InGame { .. } => self.show_running_game(),
             Activity::Waiting(venue) => self.tell(Event::Waiting(venue.clone())),
-            Activity::Resting | Activity::AwaitingRematch => {
+            Activity::Resting | Activity::LeftBehind(_) | Activity::AwaitingRematch => {
                 let last = self.finished.as_ref().ok_or(Refusal::NoGame)?;
                 self.screen.show(&Event::Recap(last.view.clone(), last.ending), last.side);
             }
@@ -188,8 +184,8 @@ impl Session {
         // A program has skipped all that came before, so it is told again where it stands.
         match (style, &self.activity) {
             (Style::Json, Activity::Waiting(venue)) => self.tell(Event::Waiting(venue.clone())),
-            (Style::Json, Activity::InGame { view, side }) => {
-                self.tell(Event::Start { view: view.clone(), you: *side });
+            (Style::Json, Activity::InGame { view, side, key }) => {
+                self.tell(Event::Start { view: view.clone(), you: *side, key: *key });
             }
             _ => {
                 self.tell(Notice::StyleSet);

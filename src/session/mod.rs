@@ -13,6 +13,7 @@ mod allowance;
 mod attendance;
 mod events;
 mod input;
+mod parting;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -165,7 +166,7 @@ impl Session {
         let goodbye = match (self.sending, &self.activity) {
             (Sending::Open, _) => return None,
             (Sending::Quitting, _) => Goodbye::Quit,
-            (Sending::Ended, Activity::Resting) => Goodbye::HungUp,
+            (Sending::Ended, Activity::Resting | Activity::LeftBehind(_)) => Goodbye::HungUp,
             (Sending::Ended, _) => Goodbye::InputEnded,
         };
         let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();

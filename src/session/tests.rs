@@ -26,13 +26,13 @@ impl Session {
     /// X, whose game was cancelled after its first move, 5, and who is X again in the next.
     fn after_a_cancelled_game(queued: &[&str]) -> Session {
         let mut session = Session::resting(Instant::now());
-        session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+        session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
         assert_eq!(session.type_line("5"), move_to(5));
         session.tell(Event::Moved(view("5")));
         queued.iter().for_each(|line| assert_eq!(session.type_line(line), None));
         session.tell(Event::End(view("5"), Ending::Cancelled(Mark::O, Cause::Left)));
         session.rejoin();
-        session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+        session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
         session
     }
 
@@ -56,7 +56,7 @@ fn the_idle_deadline_runs_from_the_last_input_and_not_during_a_game() {
     session.pause(start + MINUTE / 2).unwrap();
     assert_eq!(session.deadline(), Some(start + MINUTE));
 
-    session.tell(Event::Start { view: view(""), you: None });
+    session.tell(Event::Start { view: view(""), you: None, key: None });
     assert_eq!((session.pause(start + 9 * MINUTE), session.deadline()), (Ok(()), None));
     session.rest();
     session.pause(start + 10 * MINUTE).unwrap();
@@ -77,9 +77,9 @@ fn a_notice_changes_no_state() {
 #[test]
 fn a_finished_game_is_shown_from_the_side_that_the_player_had_in_it() {
     let mut session = Session::resting(Instant::now());
-    session.tell(Event::Start { view: view("52"), you: Some(Mark::O) });
+    session.tell(Event::Start { view: view("52"), you: Some(Mark::O), key: None });
     session.tell(Event::End(view("52"), Ending::Forfeited(Mark::O, Cause::Resigned)));
-    session.tell(Event::Start { view: view(""), you: Some(Mark::X) });
+    session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
     session.tell(Event::End(view(""), Ending::Cancelled(Mark::O, Cause::Left)));
     assert!(session.answer_to("board").contains("You resigned"));
     assert!(session.answer_to("review").contains("Move 2: you played 2"));

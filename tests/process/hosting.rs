@@ -92,7 +92,7 @@ fn a_full_log_pipe_stalls_no_game_and_no_exit() {
 }
 
 #[test]
-fn a_finished_game_is_one_log_line_with_no_chat_and_no_room_name() {
+fn a_finished_game_is_one_log_line_with_no_chat_no_room_name_and_no_key() {
     let mut command = Server::command("", "--log-format json");
     let server = Server::spawn(command.env("RUST_LOG", "trace").stderr(Stdio::piped()));
     let mut x = server.waiting();
@@ -100,11 +100,16 @@ fn a_finished_game_is_one_log_line_with_no_chat_and_no_room_name() {
     x.until("3 in all");
     let mut o = server.connect();
     o.send("room secret-den\nsay secret-chat\n4\n5");
+    o.until("type: back ");
+    let key = o.until("\r\n").trim().to_owned();
     o.until(X_WINS);
-    drop((x, o));
+    let mut returned = server.connect();
+    returned.send(&format!("back {key}"));
+    o.until("came back to this seat");
+    drop((x, o, returned));
 
     let log = server.stop_and_read_log();
-    assert!(!log.contains("secret"), "{log}");
+    assert!(!log.contains("secret") && !log.contains(&key), "{log}");
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let [line] = &Vec::from_iter(lines.filter(|line| line["message"] == "game finished"))[..]
     else {

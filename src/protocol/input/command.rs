@@ -3,8 +3,8 @@
 use crate::{
     game::{Board, Level},
     protocol::{
-        ChatText, GameNumber, LEVELS, Name, Refusal, RoomName, Style, Venue, board_text,
-        level_name, trim::trim,
+        ChatText, GameNumber, LEVELS, Name, Passphrase, Refusal, RoomName, Style, Venue,
+        board_text, level_name, trim::trim,
     },
 };
 
@@ -35,6 +35,8 @@ pub enum Destination {
     Room(Option<RoomName>),
     Computer(Level),
     Watch(Option<GameNumber>),
+    /// The seat that this is the key to.
+    Seat(Passphrase),
 }
 
 impl Destination {
@@ -66,6 +68,7 @@ enum Parser {
 pub const COMMANDS: &[Definition] = &[
     alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone"),
     parsed("room [NAME]", room, "a private game with whoever types the same name"),
+    parsed("back KEY", back, "return to your seat in a room, after being cut off"),
     parsed("bot [LEVEL]", bot, "play the computer: easy, medium or hard"),
     alone("games", Command::Games, "list the public games"),
     parsed("watch [N]", watch, "watch game N, or any"),
@@ -77,7 +80,7 @@ pub const COMMANDS: &[Definition] = &[
     alone("review", Command::Review, "after a game: which move decided it"),
     parsed("name NAME", name, "what others call you"),
     parsed("say TEXT", say, "chat"),
-    alone("mute", Command::Mute, "stop or start hearing chat"),
+    alone("mute", Command::Mute, "hide or show chat and names"),
     parsed("style STYLE", style, "classic, grid or json"),
     parsed("color on|off", color, "coloured marks"),
     parsed("analyze BOARD", analyze, "judge a board such as XXXOO__O_"),
@@ -126,6 +129,11 @@ const fn parsed(
 fn room(rest: &str) -> Result<Command, Refusal> {
     let room = given(rest).map(RoomName::parse).transpose()?;
     Ok(Command::Go(Destination::Room(room)))
+}
+
+fn back(rest: &str) -> Result<Command, Refusal> {
+    let key = Passphrase::parse(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
+    Ok(Command::Go(Destination::Seat(key)))
 }
 
 fn bot(rest: &str) -> Result<Command, Refusal> {

@@ -3,7 +3,7 @@
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
     game::Mark,
-    protocol::{ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Venue, View},
+    protocol::{ChatText, Ending, Passphrase, PlayerId, Refusal, Seated, Speaker, Venue, View},
 };
 
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub enum Event {
     Start {
         view: View,
         you: Option<Mark>,
+        /// The key to their seat, in a room.
+        key: Option<Passphrase>,
     },
     Moved(View),
     /// A player of the running game has a new name. Announcing it would be chat that `mute`
@@ -36,6 +38,12 @@ pub enum Event {
     Notice(Notice),
     Refused(Refusal),
     Bye(Goodbye),
+}
+
+impl Event {
+    pub fn start_watching(view: View) -> Event {
+        Event::Start { view, you: None, key: None }
+    }
 }
 
 impl From<Notice> for Event {

@@ -11,6 +11,8 @@ pub enum Goodbye {
     HungUp,
     /// `--once`.
     GameOver,
+    /// Another connection has come with the key to this one's seat.
+    Replaced,
     Stopping,
     /// A bug of ours.
     Fault,
@@ -28,6 +30,7 @@ impl Goodbye {
             Goodbye::Quit => "quit",
             Goodbye::InputEnded | Goodbye::HungUp => "end_of_input",
             Goodbye::GameOver => "once",
+            Goodbye::Replaced => "replaced",
             Goodbye::Stopping => "stopping",
             Goodbye::Fault => "fault",
             Goodbye::Limit(limit) => limit.reason(),
@@ -41,6 +44,7 @@ impl Goodbye {
                 "Your input ended with no move queued. Goodbye!"
             }
             Goodbye::GameOver => "This server plays one game per connection. Goodbye!",
+            Goodbye::Replaced => "Another connection came back to this seat with its key. Goodbye!",
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
             Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {

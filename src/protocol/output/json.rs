@@ -14,7 +14,7 @@ type Letter = &'static str;
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {
     Waiting { room: Option<&'a str> },
-    Start { game: GameNumber, you: Option<Letter>, x: String, o: String },
+    Start { game: GameNumber, you: Option<Letter>, x: String, o: String, key: Option<String> },
     State { game: GameNumber, board: String, turn: Letter, you: Option<Letter> },
     End { game: GameNumber, board: String, winner: Option<Letter>, reason: &'a str },
     Error { code: &'a str, text: &'a str },
@@ -37,9 +37,10 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::Waiting(Venue::Room(room)) => {
             page.json(&Message::Waiting { room: Some(room.as_str()) });
         }
-        Event::Start { view, .. } => {
+        Event::Start { view, key, .. } => {
+            let key = key.map(|key| key.to_string());
             let (x, o) = (view.names.x.to_string(), view.names.o.to_string());
-            page.json(&Message::Start { game: view.number, you, x, o });
+            page.json(&Message::Start { game: view.number, you, x, o, key });
             page.json(&state(view));
         }
         Event::Moved(view) | Event::Position(view) => page.json(&state(view)),

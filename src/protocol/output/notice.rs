@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Board, ByMark, Game, Mark},
-    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, RoomName, Score, Seated, Style},
+    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, Passphrase, RoomName, Score, Seated, Style},
 };
 
 #[derive(Clone, Debug)]
@@ -45,11 +45,17 @@ pub enum Notice {
     OpponentAway,
     LeftQueue,
     Hurry(Duration),
+    Key(Passphrase),
     SeatHeld { mark: Mark, name: Name, grace: Duration },
     SeatRetaken { mark: Mark, name: Name },
     Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
     OpponentLeft(Seated),
+    OpponentLeftRoom { who: Seated, has_asked: bool },
+    // For spectators.
     BetweenGames,
+    SeatsTaken,
+    OfferHeldSeat(RoomName),
+    OfferFreeSeat(RoomName),
     PlayersLeft,
     Stopping(Duration),
     // What to type after a game.
@@ -125,6 +131,7 @@ impl Notice {
             }
             LeftQueue => "You seem to be away, so you left the queue. Type play to rejoin.".into(),
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
+            Key(key) => format!("If you are cut off, reconnect and type: back {key}").into(),
             SeatHeld { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));
                 format!("{who} lost the connection, and has {grace} to come back.").into()
@@ -137,6 +144,21 @@ impl Notice {
             }
             OpponentLeft(who) => {
                 format!("{} has left, so there is no rematch.", who.label(viewer)).into()
+            }
+            OpponentLeftRoom { who, has_asked } => {
+                let next = match has_asked {
+                    true => "Your rematch starts if they come back.",
+                    false => "Type rematch to wait for them in this room.",
+                };
+                format!("{} has left. {next}", who.label(viewer)).into()
+            }
+
+            SeatsTaken => "Both seats are taken. If one is yours, type back and your key.".into(),
+            OfferHeldSeat(room) => {
+                format!("To sit there, type back KEY, or: room {}", room.as_str()).into()
+            }
+            OfferFreeSeat(room) => {
+                format!("A seat is free. To take it, type: room {}", room.as_str()).into()
             }
             BetweenGames => "The players are between games. You will see their next one.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),

@@ -45,6 +45,13 @@ impl Refusal {
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
+            NoKey => {
+                "Type back and the key that you were given at your first game in a room.".into()
+            }
+            WrongKey => {
+                "That key is wrong, or its match is over. Check it, or type room NAME.".into()
+            }
+            OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NothingToReview => "There is no finished game to review. Type play or bot.".into(),
             NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),

@@ -181,13 +181,17 @@ impl Lobby {
     fn answer(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {
         match request {
             Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
-            Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::Rematch => {
+                let guest = self.guests.get_mut(id).ok_or(Refusal::NoOpponent)?;
+                let venue = guest.player.session.wait_for_rematch()?;
+                self.route(id, Purpose::Meet(venue));
+            }
             Request::Hint => return Err(Refusal::NoHint),
             Request::Renamed | Request::Away => {}
             Request::Games => self.tell(id, self.context.directory.newest()),
             Request::Say(text) => self.guests.get_mut(id).map_or(Ok(()), |it| it.say(text))?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
-            Request::Go(to) => self.move_on(id, Purpose::of(to, &self.context.directory, None)?),
+            Request::Go(to) => self.move_on(id, Purpose::of(to, &self.context, None)?),
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::{Lobby, State};
 use crate::{
     game::{ByMark, Level},
-    protocol::{Goodbye, Notice, PlayerId},
+    protocol::{Goodbye, Notice, PlayerId, Refusal},
     server::{
         directory::TableId,
         mail::{LobbyMail, Purpose, TableMail},
@@ -28,11 +28,17 @@ impl Lobby {
                     guest.feed = Some(feed);
                 }
             }
-            Purpose::Visit(table) if self.tables.contains_key(&table) => {
+            Purpose::Visit(table) | Purpose::Return(table, _)
+                if self.tables.contains_key(&table) =>
+            {
                 self.visit(id, table, purpose)
             }
             Purpose::Visit(_) => {
                 self.tell(id, Notice::PlayersLeft);
+                self.route(id, Purpose::Rest);
+            }
+            Purpose::Return(..) => {
+                self.tell(id, Refusal::WrongKey);
                 self.route(id, Purpose::Rest);
             }
             _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),

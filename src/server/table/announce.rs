@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{ByMark, Mark},
-    protocol::{Ending, Event, Name, Notice, Seated, View},
+    protocol::{Ending, Event, Name, Notice, RoomName, Seated, View},
     server::monitoring::log_game,
 };
 
@@ -20,20 +20,19 @@ impl Table {
             Change::Hurry(left) => {
                 self.seats[self.rules.game().next_mark()].tell(Notice::Hurry(left))
             }
+            Change::SeatHeld(mark, _) if self.rules.running_game().is_none() => {
+                self.announce_departure(mark);
+            }
             Change::SeatHeld(mark, grace) => {
                 let name = self.seats[mark].name();
                 self.tell_others(mark, Notice::SeatHeld { mark, name, grace }.into());
+                self.offer_spectators(Notice::OfferHeldSeat);
             }
             Change::Ended(ending) => self.announce_end(ending),
-            Change::RematchOffered(mark) => {
-                if let Some(session) = self.seats[mark].session() {
-                    session.await_rematch();
-                }
-                let from = self.seated(mark);
-                self.seats[mark.other()].tell(Event::RematchOffer { from });
-            }
+            Change::RematchOffered(mark) => self.announce_offer(mark),
             Change::Rematch => {
                 self.seats.swap();
+                self.claims.swap_marks();
                 self.announce_score();
                 self.announce_start();
             }
@@ -46,10 +45,10 @@ impl Table {
         debug!(game = self.number, "game started");
         self.list();
         for mark in Mark::BOTH {
-            let view = self.view();
-            self.seats[mark].tell(Event::Start { view, you: Some(mark) });
+            let (view, key) = (self.view(), self.claims.key_of(mark));
+            self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
         }
-        self.spectators.tell(&Event::Start { view: self.view(), you: None });
+        self.spectators.tell(&Event::start_watching(self.view()));
     }
 
     fn announce_end(&mut self, ending: Ending) {
@@ -64,10 +63,41 @@ impl Table {
         {
             self.seats[winner.other()].tell(Notice::OfferReview);
         }
-        if after_game.is_none() {
-            for mark in Mark::BOTH {
-                self.seats[mark].tell(Notice::OfferRematch);
-            }
+        let held = self.rules.held_seats().next();
+        match (after_game, held) {
+            (None, None) => self.offer_rematch(),
+            (None, Some(mark)) => self.announce_departure(mark),
+            (Some(_), _) => {}
+        }
+    }
+
+    pub(super) fn offer_rematch(&mut self) {
+        for mark in Mark::BOTH {
+            self.seats[mark].tell(Notice::OfferRematch);
+        }
+    }
+
+    pub(super) fn announce_offer(&mut self, asker: Mark) {
+        if let Some(session) = self.seats[asker].session() {
+            session.await_rematch();
+        }
+        let from = self.seated(asker);
+        self.seats[asker.other()].tell(Event::RematchOffer { from });
+    }
+
+    /// A seat is held between games. It is held only for its key, so to all others it is empty.
+    pub(super) fn announce_departure(&mut self, mark: Mark) {
+        let who = self.seated(mark);
+        if let Some(session) = self.seats[mark.other()].session() {
+            session.opponent_left(who, self.rules.kind().room());
+        }
+        self.offer_spectators(Notice::OfferFreeSeat);
+    }
+
+    /// Whoever watches a room came by its name, and may have wanted a seat.
+    pub(super) fn offer_spectators(&mut self, offer: fn(RoomName) -> Notice) {
+        if let Some(room) = self.rules.kind().room() {
+            self.spectators.tell(&offer(room.clone()).into());
         }
     }
 
@@ -77,29 +107,10 @@ impl Table {
         log_game(&self.view(), ending, self.began.elapsed());
     }
 
-    pub(super) fn announce_return(&mut self, mark: Mark) {
-        let (view, name) = (self.view(), self.seats[mark].name());
-        self.tell_others(mark, Event::Renamed(view.clone()));
-        self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
-        if self.rules.is_rematch() {
-            let score = self.score(Some(mark));
-            self.seats[mark].tell(score);
-        }
-        self.seats[mark].tell(Event::Start { view, you: Some(mark) });
-    }
-
     pub(super) fn announce_names(&mut self) {
         if self.rules.running_game().is_some() {
             self.list();
             self.tell_all(Event::Renamed(self.view()));
-        }
-    }
-
-    /// What a new spectator is shown.
-    pub(super) fn first_sight(&self) -> Event {
-        match self.rules.running_game() {
-            Some(_) => Event::Start { view: self.view(), you: None },
-            None => Notice::BetweenGames.into(),
         }
     }
 
@@ -122,7 +133,7 @@ impl Table {
         Seated::at(mark, &self.names())
     }
 
-    fn score(&self, you: Option<Mark>) -> Notice {
+    pub(super) fn score(&self, you: Option<Mark>) -> Notice {
         Notice::Score { names: self.names(), score: self.rules.score(), you }
     }
 
@@ -140,7 +151,7 @@ impl Table {
     }
 
     /// Tells everyone but `mark`.
-    fn tell_others(&mut self, mark: Mark, event: Event) {
+    pub(super) fn tell_others(&mut self, mark: Mark, event: Event) {
         self.spectators.tell(&event);
         self.seats[mark.other()].tell(event);
     }

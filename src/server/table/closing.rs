@@ -17,6 +17,9 @@ impl Table {
         if let AfterGame::Rejoin(stayer, Venue::Public) = after_game {
             self.report_spoiler(stayer.other());
         }
+        if *after_game != AfterGame::Disconnect(Goodbye::Stopping) {
+            self.offer_spectators(Notice::OfferFreeSeat);
+        }
         let moved_on = self.leaving.len();
         for mark in Mark::BOTH {
             let Some(mut player) = self.seats[mark].vacate() else { continue };
@@ -36,31 +39,29 @@ impl Table {
         player: &mut Player,
         after_game: &AfterGame,
     ) -> Result<Purpose, Goodbye> {
+        let room = self.rules.kind().room();
         match after_game {
             AfterGame::Disconnect(goodbye) => return Err(*goodbye),
             _ if self.rules.kind().is_public() && player.session.is_away() => {
                 player.session.rest();
                 player.session.tell(Notice::LeftQueue);
-                return Ok(Purpose::Rest);
             }
             AfterGame::Rejoin(stayer, venue) if *stayer == mark => {
                 player.session.rejoin();
                 return Ok(Purpose::Rejoin(venue.clone(), self.seats[mark.other()].origin()));
             }
-            AfterGame::Rejoin(..) | AfterGame::Rest => {}
             // Two scripts hang up together, and writing to the second would be a wasted call.
-            AfterGame::OpponentLeft { .. } if player.check_lost() => return Ok(Purpose::Rest),
-            AfterGame::OpponentLeft { forfeited: true } => {}
+            AfterGame::OpponentLeft { .. } if player.check_lost() => {}
             AfterGame::OpponentLeft { forfeited: false } => {
-                player.session.tell(Notice::OpponentLeft(self.seated(mark.other())));
+                player.session.opponent_left(self.seated(mark.other()), room);
+            }
+            AfterGame::OpponentLeft { forfeited: true }
+            | AfterGame::Rejoin(..)
+            | AfterGame::Rest => {
+                player.session.part(room);
             }
         }
-        player.session.rest();
-        player.session.tell(Notice::OfferNewGame);
-        if let Some(room) = self.rules.kind().room() {
-            player.session.tell(Notice::OfferRoom(room.clone()));
-        }
-        Ok(Purpose::Rest)
+        Ok(player.session.waiting_at().cloned().map_or(Purpose::Rest, Purpose::Meet))
     }
 
     pub(super) fn close_after_panic(&mut self) {

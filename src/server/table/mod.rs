@@ -3,10 +3,12 @@
 
 mod announce;
 mod away;
+mod claims;
 mod closing;
 mod requests;
 mod rules;
 mod seat;
+mod visitors;
 
 use std::{panic::AssertUnwindSafe, pin::pin, sync::Arc};
 
@@ -17,16 +19,19 @@ use tokio::{
 };
 use tracing::{Instrument, debug_span};
 
-use self::rules::{Change, Rules};
+use self::{
+    claims::Claims,
+    rules::{Change, Rules},
+};
 pub use self::{rules::Kind, seat::Seat};
 use super::{
     context::Context,
     directory::TableId,
     feed::Spectators,
-    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
+    mail::{LobbyMailbox, Purpose, TableMail, TableMailbox},
 };
 use crate::{
-    game::ByMark,
+    game::{ByMark, Mark},
     net::Player,
     protocol::{GameNumber, Notice},
 };
@@ -34,6 +39,7 @@ use crate::{
 pub struct Table {
     id: TableId,
     seats: ByMark<Seat>,
+    claims: Claims,
     spectators: Spectators,
     rules: Rules,
     /// The number of the current game, and when it began.
@@ -62,6 +68,7 @@ impl Table {
         let table = Box::new(Table {
             id,
             seats,
+            claims: Claims::default(),
             spectators: Spectators::default(),
             rules: Rules::new(kind, &context.config, now),
             number: 0,
@@ -85,6 +92,11 @@ impl Table {
 
     async fn play(&mut self) {
         let mut timer = pin!(sleep_until(self.began));
+        if self.rules.kind().room().is_some() {
+            for mark in Mark::BOTH {
+                self.issue_key(mark, self.seats[mark].name());
+            }
+        }
         self.announce_start();
         loop {
             if let Some(after_game) = self.rules.after_game() {
@@ -117,7 +129,7 @@ impl Table {
     fn read_mail(&mut self, mail: Option<TableMail>) {
         let now = Instant::now();
         match mail {
-            Some(TableMail::Visit(player, _)) => self.receive_visitor(player),
+            Some(TableMail::Visit(player, purpose)) => self.receive_visitor(player, purpose),
             Some(TableMail::MakeWay) => self.make_way(),
             Some(TableMail::Stop { deadline }) => {
                 self.rules.stop_at(deadline);
@@ -130,21 +142,6 @@ impl Table {
                 self.rules.stop_at(now);
                 self.apply(|rules, _| rules.abort());
             }
-        }
-    }
-
-    /// Gives a visitor a held seat, or else a feed. Only rooms hold seats, and whoever has reached
-    /// a room's table knows its name.
-    fn receive_visitor(&mut self, mut player: Box<Player>) {
-        let is_theirs = |mark| self.seats[mark].name() == *player.session.name();
-        if let Some(mark) = self.rules.retake_seat(is_theirs) {
-            self.deserted = None;
-            player.session.inherit_name(self.seats[mark].name());
-            self.seats[mark] = Seat::Person(player);
-            self.announce_return(mark);
-        } else {
-            player.session.tell(self.first_sight());
-            self.lobby.send(LobbyMail::Enter(player, Purpose::Watch(self.spectators.join())));
         }
     }
 }

@@ -5,9 +5,9 @@ use tokio::time::Instant;
 use super::{Table, rules::Kind};
 use crate::{
     game::Mark,
-    protocol::{Cause, Destination, Goodbye, Notice, Refusal, Speaker, Venue},
+    protocol::{Cause, Destination, Event, Goodbye, Notice, Refusal, Speaker, Venue},
     server::mail::Purpose,
-    session::Request,
+    session::{Request, Session},
 };
 
 impl Table {
@@ -31,6 +31,9 @@ impl Table {
                 let change = self.rules.drop_out(mark, Cause::Resigned).ok_or(Refusal::GameOver)?;
                 self.announce(change);
             }
+            Request::Rematch if self.is_left_alone(mark) => {
+                self.seats[mark].session().map(Session::wait_for_rematch).transpose()?;
+            }
             Request::Rematch => {
                 let change = self.rules.ask_rematch(mark, now)?;
                 self.announce(change);
@@ -38,6 +41,9 @@ impl Table {
             Request::Hint => self.seats[mark].tell(Notice::Hint(self.rules.allow_hint()?)),
             Request::Say(text) => {
                 self.rules.allow_chat()?;
+                if self.is_left_alone(mark) {
+                    return Err(Refusal::NobodyToHear);
+                }
                 let from = Speaker::Player(self.seated(mark));
                 if let Some(session) = self.seats[mark].session() {
                     let chat = session.speak(from, text, now)?;
@@ -46,33 +52,45 @@ impl Table {
             }
             Request::Renamed => self.announce_names(),
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
-            Request::Go(destination) => self.move_on(mark, destination)?,
+            Request::Go(destination) => self.go(mark, destination)?,
             Request::Away => self.report_away(mark),
             Request::Leave(goodbye) => self.leave(mark, goodbye),
         }
         Ok(())
     }
 
-    fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
-        if let Kind::People(venue) = self.rules.kind()
-            && destination.is(venue)
-        {
-            match (venue, self.rules.running_game()) {
-                (Venue::Room(_), _) => return Err(Refusal::AlreadyInRoom),
-                (Venue::Public, Some(_)) if self.is_away(mark.other()) => {
-                    self.make_way();
-                    return Ok(());
+    /// Whether the opponent of `mark` has lost their connection between games.
+    fn is_left_alone(&self, mark: Mark) -> bool {
+        self.rules.running_game().is_none() && self.seats[mark.other()].is_empty()
+    }
+
+    fn go(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
+        let (kind, is_running) = (self.rules.kind(), self.rules.running_game().is_some());
+        match (&destination, kind) {
+            (&Destination::Seat(key), _) => match self.claims.seat_of(key) {
+                Some(seat) if seat == mark => return Err(Refusal::OwnSeat),
+                Some(_) => self.change_seats(mark, key),
+                None => self.move_on(mark, destination)?,
+            },
+            (_, Kind::People(room @ Venue::Room(_))) if destination.is(room) => {
+                if !self.is_left_alone(mark) {
+                    return Err(Refusal::AlreadyInRoom);
                 }
-                (Venue::Public, Some(_)) => {
-                    // No error: a program may have been paired while its `play` was on the way.
-                    self.seats[mark].tell(Notice::AlreadyPlaying);
-                    return Ok(());
-                }
-                (Venue::Public, None) => {}
+                self.seats[mark].tell(Event::Waiting(room.clone()));
             }
+            (Destination::Queue, _) if self.is_away(mark.other()) => self.make_way(),
+            // No error: a program may have been paired while its `play` was on the way.
+            (Destination::Queue, _) if kind.is_public() && is_running => {
+                self.seats[mark].tell(Notice::AlreadyPlaying);
+            }
+            _ => self.move_on(mark, destination)?,
         }
+        Ok(())
+    }
+
+    fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
         self.rules.allow_moving_on()?;
-        let purpose = Purpose::of(destination, &self.context.directory, Some(self.id))?;
+        let purpose = Purpose::of(destination, &self.context, Some(self.id))?;
         self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
         if let Some(mut player) = self.seats[mark].vacate() {
             player.session.rest();

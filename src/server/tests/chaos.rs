@@ -3,13 +3,17 @@
 //! The clients speak `json`. All is checked from what they are told, and from the metrics.
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     collections::{HashMap, HashSet},
     panic,
     sync::Once,
 };
 
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{
+    prelude::*,
+    sample::select,
+    test_runner::{RngSeed, TestRunner},
+};
 use serde_json::Value;
 
 use super::harness::*;
@@ -26,6 +30,18 @@ const MORE_LINES: &[&str] = &[
     "room b", "bot hard", "watch", "watch 2", "name Ann", "say hi", "color on", "junk", "",
 ];
 
+/// What is said in the states that are hardest to reach. The runs together must see each.
+const RARE_STATES: &[&str] = &[
+    "opponent seems to be away",
+    "you left the queue",
+    "so you wait",
+    "lost the connection",
+    "came back to this seat",
+    "ended on",
+    "key is wrong",
+    "A seat is free",
+];
+
 #[derive(Clone, Debug)]
 enum Action {
     /// Connects first if need be, to the game port or else the menu port.
@@ -34,6 +50,13 @@ enum Action {
         line: String,
         game_port: bool,
     },
+    /// Types `back` and a key that some client has been given, counted from the newest.
+    Back {
+        client: usize,
+        age: usize,
+    },
+    /// Some connections from this address come and go, and may put it in debt.
+    Churn(u32),
     HangUp(usize),
     EndInput(usize),
     Wait(u64),
@@ -51,6 +74,8 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         60 => (0..CLIENTS, line, any::<bool>())
             .prop_map(|(client, line, game_port)| Action::Type { client, line, game_port }),
+        4 => (0..CLIENTS, 0..4usize).prop_map(|(client, age)| Action::Back { client, age }),
+        1 => (0..ADDRESSES).prop_map(Action::Churn),
         2 => (0..CLIENTS).prop_map(Action::HangUp),
         1 => (0..CLIENTS).prop_map(Action::EndInput),
         1 => select(&[1, 45, 100, 1000][..]).prop_map(Action::Wait),
@@ -84,18 +109,29 @@ struct Tracked {
 struct History {
     newest_game: u64,
     endings: HashMap<u64, Value>,
+    keys: Vec<String>,
+    reached: HashSet<&'static str>,
 }
 
 impl Tracked {
     async fn follow(&mut self, history: &mut History) -> Vec<Value> {
         let objects = self.client.objects().await;
         for object in &objects {
+            let text = object["text"].as_str().unwrap_or_default();
+            history.reached.extend(RARE_STATES.iter().filter(|&&it| text.contains(it)));
             let game = object["game"].as_u64().unwrap_or_default();
             let is_there =
                 matches!(self.place, Place::Playing(at, _) | Place::Watching(at) if at == game);
             let kind = object["type"].as_str().unwrap();
-            if matches!(kind, "start" | "waiting") {
+            // A key can move a player to the other seat of their own game.
+            let changes_seats = is_there && object["key"].is_string();
+            if matches!(kind, "start" | "waiting") && !changes_seats {
                 assert!(!matches!(self.place, Place::Playing(..)), "{object} in {:?}", self.place);
+            }
+            if let Some(key) =
+                object["key"].as_str().filter(|&key| history.keys.iter().all(|it| it != key))
+            {
+                history.keys.push(key.to_owned());
             }
             match (kind, object["you"].as_str()) {
                 ("start", Some(you)) => self.place = Place::Playing(game, you.to_owned()),
@@ -114,7 +150,7 @@ impl Tracked {
                 }
                 // A visit to a table that is between games, or has just closed.
                 ("notice", _)
-                    if ["between games", "no more to watch"]
+                    if ["between games", "no more to watch", "ended on", "key is wrong"]
                         .iter()
                         .any(|it| object.to_string().contains(it)) =>
                 {
@@ -170,13 +206,21 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
 }
 
 #[tokio::main(flavor = "current_thread", start_paused = true)]
-async fn run(actions: Vec<Action>) {
+async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
     let mut world =
         World::with(Config { style: Style::Json, max_per_ip: Some(64), ..Config::default() });
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
     let mut history = History::default();
     for action in actions {
+        let action = match action {
+            Action::Back { client, age } => {
+                let key = history.keys.iter().nth_back(age).map_or("", String::as_str);
+                Action::Type { client, line: format!("back {key}"), game_port: false }
+            }
+            action => action,
+        };
         match action {
+            Action::Back { .. } => unreachable!(),
             Action::Type { client, .. } if clients[client].is_none() && world.is_stopping() => {}
             Action::Type { client, line, game_port } => {
                 let port = if game_port { Port::Game } else { Port::Menu };
@@ -186,6 +230,13 @@ async fn run(actions: Vec<Action>) {
                     is_sending: true,
                 });
                 tracked.client.write(format!("{line}\n").as_bytes());
+            }
+            Action::Churn(_) if world.is_stopping() => {}
+            Action::Churn(address) => {
+                for _ in 0..4 {
+                    let _passing = world.connect_from(address).await;
+                    wait(1).await;
+                }
             }
             Action::HangUp(client) => clients[client] = None,
             Action::EndInput(client) => {
@@ -212,12 +263,14 @@ async fn run(actions: Vec<Action>) {
     wait(20 * 60).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(world.context.tasks.is_empty() && world.context.directory.find(None, None).is_err());
+    assert!(world.context.keys.is_empty());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
     assert_eq!(world.context.next_game_number(), ended + 1, "every game ended exactly once");
     // On its way out, the lobby checks that its own tables are empty.
     world.signal();
     world.server.await.unwrap().unwrap();
+    history.reached
 }
 
 /// Counts this thread's panics, since the server survives those in a match.
@@ -234,21 +287,24 @@ fn panics() -> usize {
     PANICS.get()
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64, rng_seed: RngSeed::Fixed(1),
+#[test]
+fn everyone_is_in_one_place_and_every_game_ends_once() {
+    let mut runner = TestRunner::new(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn everyone_is_in_one_place_and_every_game_ends_once(
-        actions in prop::collection::vec(action(), 0..300),
-        stopping in prop::option::of(stopping()),
-    ) {
+    });
+    let runs = (prop::collection::vec(action(), 0..300), prop::option::of(stopping()));
+    let reached = RefCell::new(HashSet::new());
+    let result = runner.run(&runs, |(actions, stopping)| {
         fastrand::seed(1);
         let panics_before = panics();
-        run([actions, stopping.unwrap_or_default()].concat());
+        let states = run([actions, stopping.unwrap_or_default()].concat());
+        reached.borrow_mut().extend(states);
         prop_assert_eq!(panics(), panics_before);
-    }
+        Ok(())
+    });
+    result.unwrap();
+    assert_eq!(reached.take(), RARE_STATES.iter().copied().collect());
 }

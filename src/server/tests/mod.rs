@@ -9,6 +9,7 @@ mod computer;
 mod faults;
 mod harness;
 mod json;
+mod keys;
 mod leaving;
 mod limits;
 mod names;

@@ -152,3 +152,22 @@ async fn someone_who_leaves_one_room_for_another_that_is_closing_is_not_lost_on_
     o.sees(&["cancelled", "you are X (guest2), against guest3"]).await;
     assert!(!visitor.sees(&["you are O"]).await.contains("room is new"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn whoever_watches_a_room_is_told_how_to_get_a_seat_whenever_there_may_be_one() {
+    let world = World::new();
+    let (x, mut o) = world.room_game("51").await;
+    let mut spectator = world.menu("room den").await;
+    spectator.sees(&["watching", "If one is yours, type back and your key"]).await;
+    drop(x);
+    spectator.sees(&["lost the connection", "type back KEY, or: room den"]).await;
+    assert!(!o.read().await.contains("KEY"));
+    o.send("quit").await;
+    spectator.sees(&["A seat is free. To take it, type: room den"]).await;
+
+    let (x, _o) = world.room_game("14253").await;
+    spectator.is_told("room den", &["between games", "type back and your key"]).await;
+    drop(x);
+    spectator.sees(&["A seat is free"]).await;
+    spectator.is_told("room den", &["Waiting in room den"]).await;
+}

@@ -17,7 +17,7 @@ async fn classic_grid_and_json_follow_the_same_game() {
     o.sees(&["X played 1 2 (top middle)", "| X X X |\r\n| O O   |", "\r\nX wins\r\n"]).await;
     let state = |board, turn| json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null});
     let expected = [
-        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2"}),
+        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null}),
         state("_________", "X"),
         state("X________", "O"),
         state("X__O_____", "X"),
@@ -90,6 +90,9 @@ async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
     o.write(format!("rematch\n5\n{}quit\n", "name Bob\n".repeat(100)).as_bytes());
     let facts = spectator.facts().await;
     let (first, last) = (&facts[0], &facts[facts.len() - 1]);
-    assert_eq!(*first, json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1"}));
+    assert_eq!(
+        *first,
+        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null})
+    );
     assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
 }

@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use tokio::time::Instant;
 
@@ -28,6 +28,7 @@ pub struct Rules {
     score: Score,
     is_rematch: bool,
     phase: Phase,
+    held_until: ByMark<Option<Instant>>,
     /// When a stopping server gives up on the game.
     stop_at: Option<Instant>,
 }
@@ -42,8 +43,8 @@ pub enum Kind {
 }
 
 enum Phase {
-    Playing { turn_began: Instant, warned: bool, held_until: ByMark<Option<Instant>> },
-    Over { ending: Ending, offer: Option<Mark>, seat_is_empty: bool },
+    Playing { turn_began: Instant, warned: bool },
+    Over { ending: Ending, offer: Option<Mark>, someone_left: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +106,7 @@ impl Kind {
 
 impl Phase {
     fn new_game(now: Instant) -> Phase {
-        Phase::Playing { turn_began: now, warned: false, held_until: ByMark::default() }
+        Phase::Playing { turn_began: now, warned: false }
     }
 }
 
@@ -120,6 +121,7 @@ impl Rules {
             score: Score::default(),
             is_rematch: false,
             phase: Phase::new_game(now),
+            held_until: ByMark::default(),
             stop_at: None,
         }
     }
@@ -137,6 +139,12 @@ impl Rules {
         matches!(self.phase, Phase::Playing { .. }).then_some(self.game)
     }
 
+    /// Between games: how the last one ended, and who has asked for another.
+    pub fn interval(&self) -> Option<(Ending, Option<Mark>)> {
+        let Phase::Over { ending, offer, .. } = self.phase else { return None };
+        Some((ending, offer))
+    }
+
     pub fn score(&self) -> Score {
         self.score
     }
@@ -152,7 +160,7 @@ impl Rules {
 
     /// `None` while the players stay seated: the game is running, or a rematch may follow.
     pub fn after_game(&self) -> Option<AfterGame> {
-        let Phase::Over { ending, seat_is_empty, .. } = self.phase else { return None };
+        let Phase::Over { ending, someone_left, .. } = self.phase else { return None };
         Some(match (ending, &self.kind) {
             _ if self.stop_at.is_some() => AfterGame::Disconnect(Goodbye::Stopping),
             (Ending::Aborted, _) => AfterGame::Disconnect(Goodbye::Fault),
@@ -164,7 +172,10 @@ impl Rules {
             (Ending::Cancelled(..), _) => AfterGame::Rest,
             _ if self.once => AfterGame::Disconnect(Goodbye::GameOver),
             (Ending::Forfeited(_, Cause::Left), _) => AfterGame::OpponentLeft { forfeited: true },
-            _ if seat_is_empty => AfterGame::OpponentLeft { forfeited: false },
+            // Between games, a seat is held only while somebody is there to come back to.
+            _ if someone_left || self.held_seats().count() == 2 => {
+                AfterGame::OpponentLeft { forfeited: false }
+            }
             _ => return None,
         })
     }
@@ -194,7 +205,7 @@ impl Rules {
 
     /// A refused move changes nothing.
     pub fn play(&mut self, mark: Mark, cell: Cell, now: Instant) -> Result<Change, Refusal> {
-        let Phase::Playing { turn_began, warned, .. } = &mut self.phase else {
+        let Phase::Playing { turn_began, warned } = &mut self.phase else {
             return Err(Refusal::GameOver);
         };
         if self.game.next_mark() != mark {
@@ -208,8 +219,8 @@ impl Rules {
 
     /// `mark` drops out of the game, or between games leaves the table.
     pub fn drop_out(&mut self, mark: Mark, cause: Cause) -> Option<Change> {
-        if let Phase::Over { seat_is_empty, .. } = &mut self.phase {
-            *seat_is_empty |= cause == Cause::Left;
+        if let Phase::Over { someone_left, .. } = &mut self.phase {
+            *someone_left |= cause == Cause::Left;
             None
         } else if self.may_be_cancelled() {
             self.end(Ending::Cancelled(mark, cause))
@@ -220,24 +231,31 @@ impl Rules {
 
     /// Like dropping out, except that the seat is held where seats are.
     pub fn lose_connection(&mut self, mark: Mark, now: Instant) -> Option<Change> {
-        let grace = self.seat_grace.filter(|_| !self.may_be_cancelled());
-        match (&mut self.phase, grace) {
-            (Phase::Playing { held_until, .. }, Some(grace)) => {
-                held_until[mark] = Some(now + grace);
-                Some(Change::SeatHeld(mark, grace))
-            }
-            _ => self.drop_out(mark, Cause::Left),
+        let Some(grace) = self.seat_grace.filter(|_| !self.may_be_cancelled()) else {
+            return self.drop_out(mark, Cause::Left);
+        };
+        self.held_until[mark] = Some(now + grace);
+        if let Phase::Over { offer, .. } = &mut self.phase {
+            *offer = None;
         }
+        Some(Change::SeatHeld(mark, grace))
     }
 
-    /// Gives up a held seat to someone who has come back: one that `is_theirs`, or else the one
-    /// that has been held longest.
-    pub fn retake_seat(&mut self, is_theirs: impl Fn(Mark) -> bool) -> Option<Mark> {
-        let Phase::Playing { held_until, .. } = &mut self.phase else { return None };
-        let held = Mark::BOTH.into_iter().filter(|&mark| held_until[mark].is_some());
-        let mark = held.min_by_key(|&mark| (!is_theirs(mark), held_until[mark]))?;
-        held_until[mark] = None;
+    pub fn held_seats(&self) -> impl Iterator<Item = Mark> {
+        Mark::BOTH.into_iter().filter(|&mark| self.held_until[mark].is_some())
+    }
+
+    /// Gives up a held seat to someone who has come without a key: the one with the best
+    /// `likeness` to them, or else the one that has been held longest.
+    pub fn retake_seat<L: Ord>(&mut self, likeness: impl Fn(Mark) -> L) -> Option<Mark> {
+        let mark =
+            self.held_seats().min_by_key(|&it| (Reverse(likeness(it)), self.held_until[it]))?;
+        self.fill_seat(mark);
         Some(mark)
+    }
+
+    pub fn fill_seat(&mut self, mark: Mark) {
+        self.held_until[mark] = None;
     }
 
     pub fn ask_rematch(&mut self, mark: Mark, now: Instant) -> Result<Change, Refusal> {
@@ -246,13 +264,14 @@ impl Rules {
             (None, Kind::People(_)) => Ok(Change::RematchOffered(mark)),
             (Some(asker), _) if asker == mark => Err(Refusal::AlreadyOffered),
             // The computer never says no.
-            (Some(_), _) | (None, Kind::Computer) => {
-                (self.game, self.phase, self.is_rematch) =
-                    (Game::new(), Phase::new_game(now), true);
-                self.score.wins.swap();
-                Ok(Change::Rematch)
-            }
+            (Some(_), _) | (None, Kind::Computer) => Ok(self.start_rematch(now)),
         }
+    }
+
+    pub fn start_rematch(&mut self, now: Instant) -> Change {
+        (self.game, self.phase, self.is_rematch) = (Game::new(), Phase::new_game(now), true);
+        self.score.wins.swap();
+        Change::Rematch
     }
 
     pub fn stop_at(&mut self, deadline: Instant) {
@@ -284,26 +303,27 @@ impl Rules {
     }
 
     fn next_timer(&self) -> Option<(Instant, Timer)> {
-        let Phase::Playing { turn_began, warned, held_until } = self.phase else { return None };
-        let clock = self.turn_timeout.map(|timeout| match warned {
-            false => (turn_began + (timeout - timeout / 4), Timer::Warning),
-            true => (turn_began + timeout, Timer::Turn),
-        });
-        let [x, o] = Mark::BOTH.map(|mark| Some((held_until[mark]?, Timer::Seat(mark))));
+        let clock = match (&self.phase, self.turn_timeout) {
+            (&Phase::Playing { turn_began, warned }, Some(timeout)) => Some(match warned {
+                false => (turn_began + (timeout - timeout / 4), Timer::Warning),
+                true => (turn_began + timeout, Timer::Turn),
+            }),
+            _ => None,
+        };
+        let [x, o] = Mark::BOTH.map(|mark| Some((self.held_until[mark]?, Timer::Seat(mark))));
         let stop = self.stop_at.map(|at| (at, Timer::Stop));
         [clock, x, o, stop].into_iter().flatten().min_by_key(|&(at, _)| at)
     }
 
     /// The only way out of [`Phase::Playing`], which is why a game ends exactly once.
     fn end(&mut self, ending: Ending) -> Option<Change> {
-        let Phase::Playing { held_until, .. } = self.phase else { return None };
+        self.running_game()?;
         match ending.outcome() {
             Some(Outcome::Win(mark)) => self.score.wins[mark] += 1,
             Some(Outcome::Draw) => self.score.draws += 1,
             None => {}
         }
-        let seat_is_empty = held_until.x.is_some() || held_until.o.is_some();
-        self.phase = Phase::Over { ending, offer: None, seat_is_empty };
+        self.phase = Phase::Over { ending, offer: None, someone_left: false };
         Some(Change::Ended(ending))
     }
 }

@@ -107,6 +107,7 @@ fn the_players_stay_after_a_game_unless_one_has_gone() {
     rules.lose_connection(Mark::O, now);
     assert_eq!(rules.after_game(), None);
     rules.play(Mark::X, Cell::ALL[2], now).unwrap();
+    assert_eq!((rules.after_game(), rules.tick(now + MINUTE)), (None, None));
     assert_eq!(rules.after_game(), left(false));
 }
 

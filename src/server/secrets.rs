@@ -1,0 +1,65 @@
+//! Made-up room names, and the keys to seats.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use super::{directory::TableId, lock::lock};
+use crate::protocol::{Passphrase, Refusal, RoomName};
+
+/// A secret is all that keeps strangers out, so it comes from the system's generator.
+fn make_up() -> Option<Passphrase> {
+    getrandom::u64().ok().map(Passphrase::from_random)
+}
+
+pub fn make_up_room_name() -> Result<RoomName, Refusal> {
+    RoomName::parse(&make_up().ok_or(Refusal::NoRandomness)?.to_string())
+}
+
+/// The table of each key that works. It is shared, so that a wrong key is refused on the spot, and
+/// before any game is cancelled for it.
+#[derive(Clone, Default)]
+pub struct Keys(Arc<Mutex<HashMap<Passphrase, TableId>>>);
+
+/// A key that works until this is dropped.
+pub struct IssuedKey {
+    pub key: Passphrase,
+    keys: Keys,
+}
+
+impl Keys {
+    pub fn issue(&self, table: TableId) -> Option<IssuedKey> {
+        let key = make_up()?;
+        lock(&self.0).insert(key, table);
+        Some(IssuedKey { key, keys: self.clone() })
+    }
+
+    pub fn find(&self, key: Passphrase) -> Result<TableId, Refusal> {
+        lock(&self.0).get(&key).copied().ok_or(Refusal::WrongKey)
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        lock(&self.0).is_empty()
+    }
+}
+
+impl Drop for IssuedKey {
+    fn drop(&mut self) {
+        lock(&self.keys.0).remove(&self.key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn names_do_not_repeat() {
+        let names = (0..20).map(|_| make_up_room_name().unwrap());
+        assert_eq!(names.collect::<HashSet<_>>().len(), 20);
+    }
+}

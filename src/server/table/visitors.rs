@@ -1,0 +1,119 @@
+//! People who come to a table: to watch, to take a held seat, or with the key to one.
+
+use std::mem;
+
+use tokio::time::Instant;
+
+use super::{Seat, Table};
+use crate::{
+    game::Mark,
+    net::Player,
+    protocol::{Cause, Ending, Event, Goodbye, Name, Notice, Passphrase, Refusal},
+    server::mail::{LobbyMail, Purpose},
+};
+
+impl Table {
+    /// Only rooms hold seats, and whoever has reached a room's table knows its name or a key.
+    pub(super) fn receive_visitor(&mut self, mut player: Box<Player>, purpose: Purpose) {
+        if let Purpose::Return(_, key) = purpose {
+            return self.receive_key(player, key);
+        }
+        let held = self.rules.held_seats().next();
+        if let (Some(mark), None) = (held, self.rules.running_game()) {
+            // Between games only its key leads to a seat. Anyone else gets a match of their own.
+            self.rules.drop_out(mark, Cause::Left);
+            return self.leaving.push((player, purpose));
+        }
+        let (name, origin) = (player.session.name(), Some(player.origin()));
+        let likeness = |it| (self.seats[it].name() == *name, self.seats[it].origin() == origin);
+        let Some(mark) = self.rules.retake_seat(likeness) else { return self.show_around(player) };
+        let previous = self.seats[mark].name();
+        if matches!(name, Name::Guest(_)) {
+            player.session.take_name(previous.clone());
+        }
+        self.seats[mark] = Seat::Person(player);
+        self.issue_key(mark, previous);
+        self.welcome_back(mark);
+    }
+
+    fn show_around(&mut self, mut player: Box<Player>) {
+        player.session.rest();
+        player.session.tell(match self.rules.running_game() {
+            Some(_) => Event::start_watching(self.view()),
+            None => Notice::BetweenGames.into(),
+        });
+        if self.rules.kind().room().is_some() {
+            player.session.tell(Notice::SeatsTaken);
+        }
+        self.lobby.send(LobbyMail::Enter(player, Purpose::Watch(self.spectators.join())));
+    }
+
+    pub(super) fn issue_key(&mut self, mark: Mark, previous: Name) {
+        self.claims.add(mark, self.context.keys.issue(self.id), previous);
+        if let Some(key) = self.claims.key_of(mark) {
+            self.seats[mark].tell(Notice::Key(key));
+        }
+    }
+
+    fn receive_key(&mut self, mut player: Box<Player>, key: Passphrase) {
+        let Some((mark, name)) = self.claims.redeem(key) else {
+            // It was ended while its holder was on the way.
+            player.session.tell(Refusal::WrongKey);
+            return self.lobby.send(LobbyMail::Enter(player, Purpose::Rest));
+        };
+        player.session.take_name(name.unwrap_or_else(|| self.seats[mark].name()));
+        self.rules.fill_seat(mark);
+        if let Seat::Person(replaced) = mem::replace(&mut self.seats[mark], Seat::Person(player)) {
+            self.context.dismiss(replaced, Goodbye::Replaced);
+        }
+        self.welcome_back(mark);
+    }
+
+    /// `mark` has the key to the other seat. With both held, the room's name may have led them to
+    /// the wrong one.
+    pub(super) fn change_seats(&mut self, mark: Mark, key: Passphrase) {
+        if let Some(mut player) = self.seats[mark].vacate() {
+            player.session.rest();
+            self.receive_key(player, key);
+            self.apply(|rules, now| rules.lose_connection(mark, now));
+        }
+    }
+
+    fn welcome_back(&mut self, mark: Mark) {
+        self.deserted = None;
+        let (view, name, score) = (self.view(), self.seats[mark].name(), self.score(Some(mark)));
+        self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
+        if let Some((ending, offer)) = self.rules.interval() {
+            return self.welcome_back_between_games(mark, ending, offer);
+        }
+        self.tell_others(mark, Event::Renamed(view.clone()));
+        if self.rules.is_rematch() {
+            self.seats[mark].tell(score);
+        }
+        self.seats[mark].tell(Event::Start {
+            view,
+            you: Some(mark),
+            key: self.claims.key_of(mark),
+        });
+    }
+
+    fn welcome_back_between_games(&mut self, mark: Mark, ending: Ending, offer: Option<Mark>) {
+        let (view, score, now) = (self.view(), self.score(Some(mark)), Instant::now());
+        if let Some(session) = self.seats[mark].session() {
+            session.recap(view, mark, ending);
+            session.tell(score);
+        }
+        let Some(opponent) = self.seats[mark.other()].session() else {
+            return self.announce_departure(mark.other());
+        };
+        if opponent.waiting_at().is_some() {
+            opponent.opponent_arrived(now);
+            self.apply(|rules, now| Some(rules.start_rematch(now)));
+        } else if let Some(asker) = offer {
+            self.announce_offer(asker);
+        } else {
+            opponent.rest();
+            self.offer_rematch();
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Coming back to a seat in a room.
+
+use serde_json::{Value, json};
+
+use super::harness::*;
+
+const REPLACED: &str = "Another connection came back to this seat";
+
+/// The command that a client has been given, which must be there exactly once.
+async fn back_command(client: &mut Client) -> String {
+    let text = client.read().await;
+    let mut commands = text.lines().filter_map(|line| line.split_once("type: back "));
+    let key = commands.next().unwrap_or_else(|| panic!("no key in:\n{text}")).1;
+    assert!(commands.next().is_none(), "{text}");
+    format!("back {key}")
+}
+
+/// Ann and Bob after `moves` in the room `den`, each with the command that brings them back.
+async fn room_game(world: &World, moves: &str) -> [(Client, String); 2] {
+    let mut ann = world.menu("name Ann\nroom den").await;
+    let mut bob = world.menu("name Bob\nroom den").await;
+    let commands = (back_command(&mut ann).await, back_command(&mut bob).await);
+    play(&mut ann, &mut bob, moves).await;
+    [(ann, commands.0), (bob, commands.1)]
+}
+
+async fn start_key(client: &mut Client) -> Value {
+    client.facts().await.iter().rfind(|it| it["type"] == "start").unwrap()["key"].clone()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_follows_its_player_into_a_rematch_whether_the_seat_is_held_or_looks_alive() {
+    for is_noticed in [true, false] {
+        let world = World::new();
+        let [(mut old, back), (mut bob, _)] = room_game(&world, "14253").await;
+        old.send("rematch").await;
+        bob.send("rematch").await;
+        play(&mut bob, &mut old, "142").await;
+        assert!(!old.read().await.contains("type: back"), "the key is given once");
+        let old = Some(old).filter(|_| !is_noticed);
+        let mut stranger = world.connect().await;
+        let mut ann = world.connect().await;
+        let parts =
+            ["cancelled", "Score: Bob 0, Ann 1", "you are O (Ann)", "| X | X | 3 |", PROMPT];
+        assert!(!ann.is_told(&back.to_uppercase(), &parts).await.contains("type: back"));
+        stranger.sees(&["cancelled", "Waiting for an opponent"]).await;
+        if let Some(mut old) = old {
+            old.is_closed_after(&[REPLACED]).await;
+        }
+        ann.send("3").await;
+        bob.sees(&["Ann (O) came back", "Ann (O) played 3"]).await;
+        wait(61).await;
+        assert_eq!(bob.read().await, "");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_works_before_the_first_move() {
+    let world = World::new();
+    let [(mut old, back), (mut bob, _)] = room_game(&world, "").await;
+    let mut ann = world.menu(&format!("{back}\n5")).await;
+    ann.sees(&["you are X (Ann)", "You played 5"]).await;
+    old.is_closed_after(&[REPLACED]).await;
+    assert!(!bob.sees(&["came back", PROMPT]).await.contains("cancelled"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_works_between_games_however_the_connection_was_lost() {
+    for lost in ["unnoticed", "after the game", "before its last move"] {
+        let world = World::new();
+        let [(mut ann, _), (bob, back)] = room_game(&world, "1425").await;
+        let bob = Some(bob).filter(|_| lost != "before its last move");
+        settle().await;
+        ann.send("3").await;
+        let _old = bob.filter(|_| lost == "unnoticed");
+        wait(59).await;
+        let mut bob = world.menu(&back).await;
+        bob.sees(&[X_WINS, "Score: Ann 1, Bob 0", "Type rematch"]).await;
+        bob.is_told("review\nrematch", &["you played 4", "You asked"]).await;
+        ann.sees(&["Bob (O) came back", "Bob would like another game"]).await;
+        ann.is_told("rematch", &["Score: Bob 0, Ann 1", "you are O"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_comes_back_between_games_learns_of_an_offer_or_finds_the_rematch_waiting() {
+    let world = World::new();
+    let [(mut ann, _), (_old, back)] = room_game(&world, "14253").await;
+    ann.send("rematch").await;
+    let mut bob = world.menu(&back).await;
+    bob.sees(&["Ann would like another game"]).await;
+    drop(bob);
+    ann.sees(&["Bob has left", "Waiting in room den"]).await;
+    wait(20).await;
+    world.menu(&back).await.sees(&["Score: Bob 0, Ann 1", "you are X (Bob)", PROMPT]).await;
+    ann.sees(&["came back", "\x07", "you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_owner_has_the_last_word_however_often_others_take_the_seat() {
+    for takers in [1, 20] {
+        let world = World::new();
+        let [(mut taker, back), (mut bob, _)] = room_game(&world, "51").await;
+        let mut their_backs = Vec::new();
+        for _ in 0..takers {
+            drop(taker);
+            settle().await;
+            taker = world.menu("name Eve\nroom den").await;
+            their_backs.push(back_command(&mut taker).await);
+        }
+        assert!(!their_backs.contains(&back));
+        let mut taker = world.menu(&their_backs[takers - 1]).await;
+        taker.sees(&["you are X (Eve)"]).await;
+        let mut ann = world.menu(&back).await;
+        ann.sees(&["you are X (Ann)"]).await;
+        taker.is_closed_after(&[REPLACED]).await;
+        for their_back in their_backs {
+            world.menu(&their_back).await.sees(&["That key is wrong"]).await;
+        }
+        ann.send("9").await;
+        bob.sees(&["Eve (X) came back", "Ann (X) came back", "Ann (X) played 9"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_two_seats_held_the_name_decides_then_the_address_and_a_key_puts_a_mistake_right() {
+    // Ann's seat has been held for longer.
+    for (address, name, seat) in [(1, "Bob", "O"), (2, "Ann", "X"), (2, "Cy", "O"), (3, "Cy", "X")]
+    {
+        let world = World::new();
+        let mut players = Vec::new();
+        for (address, lines) in [(1, "name Ann\nroom den\n5"), (2, "name Bob\nroom den\n1")] {
+            players.push(world.connect_from(address).await);
+            players.last_mut().unwrap().send(lines).await;
+        }
+        let back = back_command(&mut players[1]).await;
+        for player in players {
+            drop(player);
+            settle().await;
+        }
+        let mut player = world.connect_from(address).await;
+        player.is_told(&format!("name {name}\nroom den"), &[&format!("you are {seat}")]).await;
+        let answer = if seat == "O" { "in that seat already" } else { "you are O (Bob)" };
+        player.is_told(&back, &[answer]).await;
+        world.menu("room den").await.sees(&["you are X"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wrong_key_cancels_nothing() {
+    let world = World::new();
+    let [(_ann, back), _bob] = room_game(&world, "51").await;
+    let (mut x, mut o) = world.game("").await;
+    for line in [&back[..back.len() - 1], "back den", "back"] {
+        x.is_told(line, &["key", PROMPT]).await;
+    }
+    assert_eq!(o.read().await, "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_dies_with_its_match() {
+    for (moves, way_out) in [("5", None), ("51", None), ("14253", None), ("14253", Some("quit"))] {
+        let world = World::new();
+        let [(mut ann, back), (_bob, bobs_back)] = room_game(&world, moves).await;
+        match way_out {
+            Some(line) => ann.send(line).await,
+            None => drop(ann),
+        }
+        wait(if moves.len() > 1 && way_out.is_none() { 60 } else { 0 }).await;
+        settle().await;
+        for back in [back, bobs_back] {
+            world.menu(&back).await.sees(&["its match is over"]).await;
+        }
+        assert!(world.context.keys.is_empty());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn json_has_the_key_for_its_owner_alone_and_a_reason_for_the_goodbye() {
+    let world = World::json();
+    let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+    let key = start_key(&mut x).await;
+    x.send("style json").await;
+    assert_eq!(start_key(&mut x).await, key);
+    let mut spectator = world.menu("room den").await;
+    assert_eq!(start_key(&mut spectator).await, json!(null));
+    assert_eq!(start_key(&mut world.menu("bot").await).await, json!(null));
+
+    let text = key.as_str().unwrap();
+    let mut returned = world.menu(&format!("back {text}")).await;
+    assert_eq!(start_key(&mut returned).await, key);
+    assert!(matches!(&x.facts().await[..], [bye] if bye["reason"] == "replaced"));
+    let seen = o.sees(&["\"key\":\""]).await + &spectator.read().await;
+    assert!(!seen.contains(text), "{seen}");
+}
