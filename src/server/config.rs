@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{protocol::Style, session::Patience};
+use crate::protocol::Style;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -25,10 +25,6 @@ impl Config {
     pub const IDLE_TIMEOUT: Duration = Duration::from_secs(15 * 60);
     pub const RECONNECT_GRACE: Duration = Duration::from_secs(60);
     pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
-
-    pub(super) fn patience(&self) -> Patience {
-        Patience { idle: self.idle_timeout, first_move: self.turn_timeout.map(|turn| turn / 4) }
-    }
 }
 
 /// The usual timeouts, and no limit on connections.

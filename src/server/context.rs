@@ -13,6 +13,7 @@ use super::{config::Config, directory::Directory, monitoring::Metrics, secrets::
 use crate::{
     net::Player,
     protocol::{Event, GameNumber, Goodbye},
+    session::Patience,
 };
 
 /// How many rooms may hold both seats at once. No connection counts against those, so without
@@ -21,6 +22,7 @@ const MAX_DESERTED_ROOMS: usize = 1024;
 
 pub struct Context {
     pub config: Config,
+    pub patience: Arc<Patience>,
     pub directory: Directory,
     pub keys: Keys,
     pub metrics: Arc<Metrics>,
@@ -32,7 +34,9 @@ pub struct Context {
 
 impl Context {
     pub fn new(config: Config) -> Context {
+        let first_move = config.turn_timeout.map(|turn| turn / 4);
         Context {
+            patience: Arc::new(Patience { idle: config.idle_timeout, first_move }),
             config,
             directory: Directory::default(),
             keys: Keys::default(),

@@ -15,16 +15,16 @@ pub enum Holdup {
     Opponent,
 }
 
+#[derive(Default)]
 pub struct Attendance {
-    /// How long a player may owe first moves before they are away.
-    patience: Option<Duration>,
-    /// How long they have owed them, over any number of games, since their last line.
+    /// How long the player has owed first moves, over any number of games, since their last line.
     owed: Duration,
     state: State,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum State {
+    #[default]
     Present,
     Expecting {
         since: Instant,
@@ -37,10 +37,6 @@ enum State {
 }
 
 impl Attendance {
-    pub fn new(patience: Option<Duration>) -> Attendance {
-        Attendance { patience, owed: Duration::ZERO, state: State::Present }
-    }
-
     /// Any line shows that the player is there, but does not end their wait for somebody else.
     pub fn line_received(&mut self) {
         self.owed = Duration::ZERO;
@@ -67,9 +63,9 @@ impl Attendance {
     }
 
     /// When the player will be away, if they stay silent.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub fn deadline(&self, patience: Option<Duration>) -> Option<Instant> {
         let State::Owing { as_of } = self.state else { return None };
-        Some(as_of + self.patience?.saturating_sub(self.owed))
+        Some(as_of + patience?.saturating_sub(self.owed))
     }
 
     pub fn is_away(&self) -> bool {
@@ -77,9 +73,9 @@ impl Attendance {
     }
 
     /// Whether the player has just become away, once.
-    pub fn take_absence(&mut self) -> bool {
+    pub fn take_absence(&mut self, patience: Option<Duration>) -> bool {
         let is_news = matches!(self.state, State::Owing { .. })
-            && self.patience.is_some_and(|patience| self.owed >= patience);
+            && patience.is_some_and(|patience| self.owed >= patience);
         if is_news {
             self.state = State::Away;
         }

@@ -19,7 +19,7 @@ mod request;
 mod tests;
 mod type_ahead;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
@@ -46,15 +46,14 @@ pub struct Session {
     sending: Sending,
     lines: LineAllowance,
     chat: ChatAllowance,
-    idle_timeout: Option<Duration>,
+    patience: Arc<Patience>,
     /// Set when input pauses outside a game, and cleared by input or a game.
     idle_deadline: Option<Instant>,
     attendance: Attendance,
     exceeded: Option<Limit>,
 }
 
-/// How long a player may be silent. `None` is for ever.
-#[derive(Clone, Copy)]
+/// How long a player may be silent. `None` is for ever. All sessions share one.
 pub struct Patience {
     /// Outside a game, before they are closed.
     pub idle: Option<Duration>,
@@ -79,7 +78,7 @@ enum Sending {
 }
 
 impl Session {
-    pub fn new(id: PlayerId, style: Style, patience: Patience, now: Instant) -> Session {
+    pub fn new(id: PlayerId, style: Style, patience: Arc<Patience>, now: Instant) -> Session {
         Session {
             id,
             name: Name::Guest(id),
@@ -90,8 +89,8 @@ impl Session {
             sending: Sending::Open,
             lines: LineAllowance::new(now),
             chat: ChatAllowance::default(),
-            idle_timeout: patience.idle,
-            attendance: Attendance::new(patience.first_move),
+            patience,
+            attendance: Attendance::default(),
             idle_deadline: None,
             exceeded: None,
         }
@@ -136,7 +135,7 @@ impl Session {
                 return Some(request);
             }
         }
-        if self.attendance.take_absence() {
+        if self.attendance.take_absence(self.patience.first_move) {
             return Some(Request::Away);
         }
         self.reason_to_leave().map(Request::Leave)
@@ -148,7 +147,7 @@ impl Session {
             self.ahead.forget_used();
         }
         self.attendance.update(self.activity.holdup(), now);
-        if let (Some(timeout), None) = (self.idle_timeout, self.activity.view())
+        if let (Some(timeout), None) = (self.patience.idle, self.activity.view())
             && *self.idle_deadline.get_or_insert(now + timeout) <= now
         {
             return Err(Goodbye::Limit(Limit::Idle));
@@ -158,7 +157,7 @@ impl Session {
 
     /// When [`Session::pause`] is due again.
     pub fn deadline(&self) -> Option<Instant> {
-        self.idle_deadline.or(self.attendance.deadline())
+        self.idle_deadline.or(self.attendance.deadline(self.patience.first_move))
     }
 
     /// A player who has said all that they will say stays for as long as nothing is needed of them.

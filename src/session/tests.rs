@@ -20,7 +20,12 @@ fn move_to(position: u8) -> Option<Request> {
 
 impl Session {
     fn resting(now: Instant) -> Session {
-        Session::new(1, Style::Classic, Patience { idle: Some(MINUTE), first_move: None }, now)
+        Session::new(
+            1,
+            Style::Classic,
+            Patience { idle: Some(MINUTE), first_move: None }.into(),
+            now,
+        )
     }
 
     /// X, whose game was cancelled after its first move, 5, and who is X again in the next.

@@ -96,9 +96,9 @@ impl Acceptor {
                 return self.turn_away(connection, Goodbye::Limit(limit));
             }
         };
-        let (guest, config) = (permit.id, &self.context.config);
+        let (guest, Context { config, patience, .. }) = (permit.id, &*self.context);
         debug!(guest, %address, "connected");
-        let mut session = Session::new(guest, config.style, config.patience(), Instant::now());
+        let mut session = Session::new(guest, config.style, patience.clone(), Instant::now());
         session.tell(Event::Opening);
         let purpose = match self.port {
             Port::Game => Purpose::Meet(Venue::Public),

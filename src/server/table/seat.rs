@@ -12,8 +12,14 @@ use crate::{
 pub enum Seat {
     Person(Box<Player>),
     Computer(Level, fastrand::Rng),
-    /// Held or left for good by the player of this name, who came from there.
-    Empty(Name, Origin),
+    /// Held, or left for good. Boxed, so that a table pays nothing for it while both are seated.
+    Empty(Box<Departed>),
+}
+
+/// What is remembered of the player who had a seat.
+pub struct Departed {
+    name: Name,
+    origin: Origin,
 }
 
 impl Seat {
@@ -25,14 +31,14 @@ impl Seat {
                 Some(cell) => Request::Move(cell),
                 None => pending().await,
             },
-            Seat::Empty(..) => pending().await,
+            Seat::Empty(_) => pending().await,
         }
     }
 
     pub fn session(&mut self) -> Option<&mut Session> {
         match self {
             Seat::Person(player) => Some(&mut player.session),
-            Seat::Computer(..) | Seat::Empty(..) => None,
+            Seat::Computer(..) | Seat::Empty(_) => None,
         }
     }
 
@@ -52,7 +58,7 @@ impl Seat {
         match self {
             Seat::Person(player) => player.session.name().clone(),
             Seat::Computer(level, _) => Name::Computer(*level),
-            Seat::Empty(name, _) => name.clone(),
+            Seat::Empty(departed) => departed.name.clone(),
         }
     }
 
@@ -60,7 +66,7 @@ impl Seat {
         match self {
             Seat::Person(player) => Some(player.origin()),
             Seat::Computer(..) => None,
-            Seat::Empty(_, origin) => Some(*origin),
+            Seat::Empty(departed) => Some(departed.origin),
         }
     }
 
@@ -69,14 +75,15 @@ impl Seat {
     }
 
     pub fn is_empty(&self) -> bool {
-        matches!(self, Seat::Empty(..))
+        matches!(self, Seat::Empty(_))
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let empty = Seat::Empty(self.name(), self.origin()?);
-        match std::mem::replace(self, empty) {
+        let Seat::Person(player) = self else { return None };
+        let departed = Departed { name: player.session.name().clone(), origin: player.origin() };
+        match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
             Seat::Person(player) => Some(player),
-            Seat::Computer(..) | Seat::Empty(..) => None,
+            Seat::Computer(..) | Seat::Empty(_) => None,
         }
     }
 }
