@@ -133,15 +133,17 @@ impl Table {
         Seated::at(mark, &self.names())
     }
 
-    pub(super) fn score(&self, you: Option<Mark>) -> Notice {
+    fn score(&self, you: Option<Mark>) -> Notice {
         Notice::Score { names: self.names(), score: self.rules.score(), you }
     }
 
+    pub(super) fn tell_score(&mut self, mark: Mark) {
+        let score = self.score(Some(mark));
+        self.seats[mark].tell(score);
+    }
+
     fn announce_score(&mut self) {
-        for mark in Mark::BOTH {
-            let score = self.score(Some(mark));
-            self.seats[mark].tell(score);
-        }
+        Mark::BOTH.into_iter().for_each(|mark| self.tell_score(mark));
         self.spectators.tell(&self.score(None).into());
     }
 

@@ -81,39 +81,37 @@ impl Table {
 
     fn welcome_back(&mut self, mark: Mark) {
         self.deserted = None;
-        let (view, name, score) = (self.view(), self.seats[mark].name(), self.score(Some(mark)));
+        let (view, name) = (self.view(), self.seats[mark].name());
         self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
-        if let Some((ending, offer)) = self.rules.interval() {
-            return self.welcome_back_between_games(mark, ending, offer);
+        if let Some((ending, offer)) = self.rules.between_games() {
+            if let Some(session) = self.seats[mark].session() {
+                session.recap(view, mark, ending);
+            }
+            return self.resume_between_games(mark, offer);
         }
         self.tell_others(mark, Event::Renamed(view.clone()));
         if self.rules.is_rematch() {
-            self.seats[mark].tell(score);
+            self.tell_score(mark);
         }
-        self.seats[mark].tell(Event::Start {
-            view,
-            you: Some(mark),
-            key: self.claims.key_of(mark),
-        });
+        let key = self.claims.key_of(mark);
+        self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
     }
 
-    fn welcome_back_between_games(&mut self, mark: Mark, ending: Ending, offer: Option<Mark>) {
-        let (view, score, now) = (self.view(), self.score(Some(mark)), Instant::now());
-        if let Some(session) = self.seats[mark].session() {
-            session.recap(view, mark, ending);
-            session.tell(score);
+    fn resume_between_games(&mut self, mark: Mark, offer: Option<Mark>) {
+        if let Some(opponent) = self.seats[mark.other()].session()
+            && opponent.waiting_at().is_some()
+        {
+            opponent.opponent_arrived(Instant::now());
+            return self.apply(|rules, now| Some(rules.start_rematch(now)));
         }
-        let Some(opponent) = self.seats[mark.other()].session() else {
-            return self.announce_departure(mark.other());
-        };
-        if opponent.waiting_at().is_some() {
-            opponent.opponent_arrived(now);
-            self.apply(|rules, now| Some(rules.start_rematch(now)));
-        } else if let Some(asker) = offer {
-            self.announce_offer(asker);
-        } else {
-            opponent.rest();
-            self.offer_rematch();
+        self.tell_score(mark);
+        match (self.seats[mark.other()].session(), offer) {
+            (None, _) => self.announce_departure(mark.other()),
+            (Some(_), Some(asker)) => self.announce_offer(asker),
+            (Some(opponent), None) => {
+                opponent.rest();
+                self.offer_rematch();
+            }
         }
     }
 }

@@ -92,7 +92,9 @@ async fn whoever_comes_back_between_games_learns_of_an_offer_or_finds_the_rematc
     drop(bob);
     ann.sees(&["Bob has left", "Waiting in room den"]).await;
     wait(20).await;
-    world.menu(&back).await.sees(&["Score: Bob 0, Ann 1", "you are X (Bob)", PROMPT]).await;
+    let mut bob = world.menu(&back).await;
+    let text = bob.sees(&["Score: Bob 0, Ann 1", "you are X (Bob)", PROMPT]).await;
+    assert_eq!(text.matches("Score").count(), 1);
     ann.sees(&["came back", "\x07", "you are O"]).await;
 }
 

@@ -4,6 +4,7 @@
 //! This is a plain state machine. It is told what happened and when, answers with at most one
 //! [`Change`], and says when it next needs a [`Rules::tick`].
 
+mod kind;
 #[cfg(test)]
 mod tests;
 
@@ -11,9 +12,10 @@ use std::{cmp::Reverse, time::Duration};
 
 use tokio::time::Instant;
 
+pub use self::kind::Kind;
 use crate::{
     game::{ByMark, Cell, Game, Mark, Outcome},
-    protocol::{Cause, Ending, Goodbye, Refusal, RoomName, Score, Venue},
+    protocol::{Cause, Ending, Goodbye, Refusal, Score, Venue},
     server::config::Config,
 };
 
@@ -31,15 +33,6 @@ pub struct Rules {
     held_until: ByMark<Option<Instant>>,
     /// When a stopping server gives up on the game.
     stop_at: Option<Instant>,
-}
-
-/// Who plays at a table.
-#[derive(Clone, Debug)]
-pub enum Kind {
-    /// Two people, who met at this venue.
-    People(Venue),
-    /// One person and the computer.
-    Computer,
 }
 
 enum Phase {
@@ -82,28 +75,6 @@ enum Timer {
     Stop,
 }
 
-impl Kind {
-    pub fn room(&self) -> Option<&RoomName> {
-        match self {
-            Kind::People(Venue::Room(room)) => Some(room),
-            Kind::People(Venue::Public) | Kind::Computer => None,
-        }
-    }
-
-    pub fn is_public(&self) -> bool {
-        matches!(self, Kind::People(Venue::Public))
-    }
-
-    /// For the log, which never has a room's name.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Kind::People(Venue::Public) => "public",
-            Kind::People(Venue::Room(_)) => "room",
-            Kind::Computer => "computer",
-        }
-    }
-}
-
 impl Phase {
     fn new_game(now: Instant) -> Phase {
         Phase::Playing { turn_began: now, warned: false }
@@ -139,8 +110,8 @@ impl Rules {
         matches!(self.phase, Phase::Playing { .. }).then_some(self.game)
     }
 
-    /// Between games: how the last one ended, and who has asked for another.
-    pub fn interval(&self) -> Option<(Ending, Option<Mark>)> {
+    /// How the last game ended, and who has asked for another.
+    pub fn between_games(&self) -> Option<(Ending, Option<Mark>)> {
         let Phase::Over { ending, offer, .. } = self.phase else { return None };
         Some((ending, offer))
     }

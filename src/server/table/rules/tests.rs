@@ -1,5 +1,5 @@
 use super::*;
-use crate::protocol::MoveError;
+use crate::protocol::{MoveError, RoomName};
 
 const MINUTE: Duration = Duration::from_secs(60);
 

@@ -1,0 +1,34 @@
+//! The kinds of table.
+
+use crate::protocol::{RoomName, Venue};
+
+/// Who plays at a table.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Two people, who met at this venue.
+    People(Venue),
+    /// One person and the computer.
+    Computer,
+}
+
+impl Kind {
+    pub fn room(&self) -> Option<&RoomName> {
+        match self {
+            Kind::People(Venue::Room(room)) => Some(room),
+            Kind::People(Venue::Public) | Kind::Computer => None,
+        }
+    }
+
+    pub fn is_public(&self) -> bool {
+        matches!(self, Kind::People(Venue::Public))
+    }
+
+    /// For the log, which never has a room's name.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Kind::People(Venue::Public) => "public",
+            Kind::People(Venue::Room(_)) => "room",
+            Kind::Computer => "computer",
+        }
+    }
+}
