@@ -8,7 +8,7 @@ use super::{Seat, Table};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Cause, Ending, Event, Goodbye, Name, Notice, Passphrase, Refusal},
+    protocol::{Cause, Event, Goodbye, Name, Notice, Passphrase, Refusal},
     server::mail::{LobbyMail, Purpose},
 };
 

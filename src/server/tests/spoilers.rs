@@ -168,3 +168,16 @@ async fn whoever_is_cancelled_on_keeps_their_place_even_if_their_address_has_a_r
     first.send("quit").await;
     on_record.sees(&["cancelled", "you are X"]).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_address_in_debt_enters_one_at_a_time_even_while_it_spoils_nothing() {
+    let world = world(Some(64));
+    let waiter = world.connect_from(WAITER).await;
+    for _ in 0..3 {
+        paired(&world, OTHER).await;
+    }
+    settle().await;
+    drop(waiter);
+    let _first = world.connect_from(OTHER).await;
+    assert_eq!(paired(&world, OTHER).await.1, 8, "a second for each of the two");
+}
