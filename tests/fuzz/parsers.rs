@@ -34,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Line::Command(Ok(Command::Go(Destination::Room(Some(room))))) => {
             Notice::OfferRoom(room).into()
         }
+        Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
         // The network and the console must agree on what a move is.
         Line::Move(entry) => return assert_eq!(entry, Entry::parse(&text)),
         Line::Command(Ok(_)) | Line::Mistyped | Line::Empty => {
