@@ -15,3 +15,4 @@ pub use player::{Permit, Player};
 pub use socket::Socket;
 #[cfg(test)]
 pub use socket::Transport;
+pub use timer::Timer;

@@ -1,6 +1,7 @@
 //! A timer that can be kept in a struct, and holds no memory while it is not set.
 
 use std::{
+    future::poll_fn,
     pin::Pin,
     task::{Context, Poll},
 };
@@ -17,6 +18,12 @@ impl Timer {
             (Some(sleep), Some(at)) => sleep.as_mut().reset(at),
             _ => self.0 = deadline.map(|at| Box::pin(sleep_until(at))),
         }
+    }
+
+    /// Waits for `deadline`, or for ever if there is none. Cancel-safe, and cheap to call again.
+    pub async fn until(&mut self, deadline: Option<Instant>) {
+        self.set(deadline);
+        poll_fn(|cx| self.poll(cx)).await;
     }
 
     /// Ready from the deadline on, until the timer is set anew.

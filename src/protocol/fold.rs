@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::trim::single_spaced;
+
 /// What is left of `text` without letter case, compatibility forms, invisible characters, curls in
 /// apostrophes, and spacing. The steps are those of Unicode's compatibility caseless match.
 pub fn fold(text: &str) -> String {
@@ -9,7 +11,7 @@ pub fn fold(text: &str) -> String {
     let folded = caseless(caseless(visible.nfd()).nfkd()).nfkd();
     let plain: String =
         folded.map(|c| if matches!(c, '‘' | '’' | '‛' | 'ʼ') { '\'' } else { c }).collect();
-    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&plain)
 }
 
 /// Going through both cases equates `ß` with `SS` and `ς` with `σ`, and Turkish `ı` with its `I`.

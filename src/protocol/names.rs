@@ -10,7 +10,7 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::{fold::fold, ids::PlayerId, refusal::Refusal};
+use super::{fold::fold, ids::PlayerId, refusal::Refusal, trim::single_spaced};
 use crate::game::Level;
 
 /// Invisible, but part of Persian and Sinhala spelling and of many emoji.
@@ -148,7 +148,7 @@ fn was_utf8(text: &str) -> Result<(), Refusal> {
 /// break its line nor blank out the rest of a terminal row.
 fn clean(text: &str) -> String {
     let kept: String = text.chars().filter(|&c| c.is_whitespace() || is_harmless(c)).collect();
-    kept.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&kept)
 }
 
 /// Whether `c` leaves the cursor, the colours and the direction of text alone.

@@ -7,3 +7,8 @@ pub const BYTE_ORDER_MARK: char = '\u{feff}';
 pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK)
 }
+
+/// Makes each run of white space one space, and leaves none at the ends.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

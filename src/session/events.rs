@@ -3,9 +3,11 @@
 use tokio::time::Instant;
 
 use super::{Finished, Session, activity::Activity};
-use crate::game::Mark;
-use crate::protocol::{
-    ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, Venue, View,
+use crate::{
+    game::Mark,
+    protocol::{
+        ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, Venue, View,
+    },
 };
 
 impl Session {

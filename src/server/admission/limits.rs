@@ -41,7 +41,7 @@ pub struct ConnectionLimits {
 struct Counts {
     ever: PlayerId,
     open: usize,
-    by_network: HashMap<Origin, usize>,
+    by_origin: HashMap<Origin, usize>,
 }
 
 /// One admitted connection. Dropping it frees its place, so no way out can leak one.
@@ -68,7 +68,7 @@ impl ConnectionLimits {
             return Err(Limit::Connections);
         }
         if let Some(max) = self.max_per_ip {
-            let from_there = counts.by_network.entry(address.into()).or_default();
+            let from_there = counts.by_origin.entry(address.into()).or_default();
             if *from_there >= max {
                 return Err(Limit::PerAddress);
             }
@@ -101,9 +101,9 @@ impl Drop for ConnectionPermit {
         self.limits.metrics.connections.dec();
         let mut counts = lock(&self.limits.counts);
         counts.open -= 1;
-        let network = self.origin();
-        match counts.by_network.get_mut(&network) {
-            Some(1) => drop(counts.by_network.remove(&network)),
+        let origin = self.origin();
+        match counts.by_origin.get_mut(&origin) {
+            Some(1) => drop(counts.by_origin.remove(&origin)),
             Some(count) => *count -= 1,
             None => {}
         }
@@ -125,6 +125,6 @@ mod tests {
             assert_eq!(admit(address).err(), Some(Limit::PerAddress), "{address}");
         }
         drop(permits);
-        assert!(lock(&limits.counts).by_network.is_empty());
+        assert!(lock(&limits.counts).by_origin.is_empty());
     }
 }

@@ -51,9 +51,11 @@ impl Backoff {
     }
 
     pub fn spoiled(&mut self, by: Origin, victim: Origin, now: Instant) {
-        if self.records.len() >= MAX_RECORDS && !self.records.contains_key(&by) {
-            let stalest = self.records.iter().min_by_key(|(_, record)| record.expiry());
-            stalest.map(|(&origin, _)| origin).and_then(|origin| self.records.remove(&origin));
+        if self.records.len() >= MAX_RECORDS
+            && !self.records.contains_key(&by)
+            && let Some((&stalest, _)) = self.records.iter().min_by_key(|(_, it)| it.expiry())
+        {
+            self.records.remove(&stalest);
         }
         let clean = Record { last_trouble: now, in_debt_until: now, next_entry: now };
         let record = self.records.entry(by).or_insert(clean);

@@ -57,10 +57,12 @@ impl Matchmaking {
         self.stalled.insert(table);
     }
 
-    /// A stalled table that should give up its game, because someone else could have one.
-    pub fn take_table_in_the_way(&mut self) -> Option<TableId> {
-        let someone_waits = !self.stalled.is_empty() && self.waiters.contains_key(&Venue::Public);
-        someone_waits.then(|| self.stalled.pop_first()).flatten()
+    /// The stalled tables, if they should give up their games because someone else could have one.
+    pub fn take_tables_in_the_way(&mut self) -> BTreeSet<TableId> {
+        match self.waiter_at(&Venue::Public) {
+            Some(_) => std::mem::take(&mut self.stalled),
+            None => BTreeSet::new(),
+        }
     }
 
     pub fn table_closed(&mut self, table: TableId) {

@@ -86,7 +86,7 @@ impl Lobby {
     }
 
     pub(super) fn make_way(&mut self) {
-        while let Some(table) = self.matchmaking.take_table_in_the_way() {
+        for table in self.matchmaking.take_tables_in_the_way() {
             if let Some(mailbox) = self.tables.get(&table) {
                 let _ = mailbox.unbounded_send(TableMail::MakeWay);
             }

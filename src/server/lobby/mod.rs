@@ -13,14 +13,10 @@ mod wake_set;
 use std::{
     collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
-    pin::pin,
     sync::Arc,
 };
 
-use tokio::{
-    sync::mpsc,
-    time::{Instant, sleep_until},
-};
+use tokio::{sync::mpsc, time::Instant};
 use tracing::error;
 
 use self::{
@@ -36,7 +32,7 @@ use super::{
     mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
 };
 use crate::{
-    net::Player,
+    net::{Player, Timer},
     protocol::{Event, Goodbye, Notice, PlayerId, Refusal},
     session::Request,
 };
@@ -88,19 +84,15 @@ impl Lobby {
 
     pub async fn run(mut self) {
         let mut batch = Vec::new();
-        let mut timer = pin!(sleep_until(Instant::now()));
+        let mut timer = Timer::default();
         while !self.is_finished() {
-            let deadline = self.gate.deadline();
-            if let Some(deadline) = deadline.filter(|&at| at != timer.deadline()) {
-                timer.as_mut().reset(deadline);
-            }
             // Mail goes first, so two who arrive together are paired before either is written to.
             tokio::select! {
                 biased;
                 _ = self.mail.recv_many(&mut batch, MAIL_BATCH) => {
                     batch.drain(..).for_each(|mail| self.read_mail(mail));
                 }
-                () = &mut timer, if deadline.is_some() => self.open_gate(),
+                () = timer.until(self.gate.deadline()) => self.open_gate(),
                 id = self.guests.woken() => self.isolate(id, Lobby::serve),
             }
         }

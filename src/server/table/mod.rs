@@ -10,13 +10,10 @@ mod rules;
 mod seat;
 mod visitors;
 
-use std::{panic::AssertUnwindSafe, pin::pin, sync::Arc};
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures::{FutureExt, StreamExt, channel::mpsc};
-use tokio::{
-    sync::OwnedSemaphorePermit,
-    time::{Instant, sleep_until},
-};
+use tokio::{sync::OwnedSemaphorePermit, time::Instant};
 use tracing::{Instrument, debug_span};
 
 use self::{
@@ -32,7 +29,7 @@ use super::{
 };
 use crate::{
     game::{ByMark, Mark},
-    net::Player,
+    net::{Player, Timer},
     protocol::{GameNumber, Notice},
 };
 
@@ -91,7 +88,7 @@ impl Table {
     }
 
     async fn play(&mut self) {
-        let mut timer = pin!(sleep_until(self.began));
+        let mut timer = Timer::default();
         if self.rules.kind().room().is_some() {
             for mark in Mark::BOTH {
                 self.issue_key(mark, self.seats[mark].name());
@@ -102,10 +99,6 @@ impl Table {
             if let Some(after_game) = self.rules.after_game() {
                 return self.close(&after_game);
             }
-            let deadline = self.rules.deadline();
-            if let Some(deadline) = deadline.filter(|&at| at != timer.deadline()) {
-                timer.as_mut().reset(deadline);
-            }
             // The player on turn goes first, so a queued move is played before its opponent's next
             // line is read. Neither can starve the other: only valid moves are free of limits.
             let turn = self.rules.game().next_mark();
@@ -113,7 +106,7 @@ impl Table {
             tokio::select! {
                 biased;
                 mail = self.mail.next() => self.read_mail(mail),
-                () = &mut timer, if deadline.is_some() => self.apply(Rules::tick),
+                () = timer.until(self.rules.deadline()) => self.apply(Rules::tick),
                 request = on_turn.request(self.rules.running_game()) => self.serve(turn, request),
                 request = off_turn.request(None) => self.serve(turn.other(), request),
             }

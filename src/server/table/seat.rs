@@ -79,8 +79,7 @@ impl Seat {
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let Seat::Person(player) = self else { return None };
-        let departed = Departed { name: player.session.name().clone(), origin: player.origin() };
+        let departed = Departed { name: self.name(), origin: self.origin()? };
         match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
             Seat::Person(player) => Some(player),
             Seat::Computer(..) | Seat::Empty(_) => None,
