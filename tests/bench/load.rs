@@ -14,7 +14,7 @@ use socket2::{Domain, Socket, Type};
 
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
 const DRAW: &[u8; 9] = b"571982643";
-const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -76,15 +76,22 @@ pub fn hold_rooms(menu_port: u16, count: usize) {
     hold();
 }
 
-fn hold() {
+pub fn hold() {
     println!("ready");
     std::io::stdin().lines().for_each(drop);
 }
 
 /// Spreads over 250 loopback addresses, since one would run out of ports.
-fn connect(port: u16, kind: Type) -> Socket {
+pub fn next_address() -> Ipv4Addr {
     static OPENED: AtomicU32 = AtomicU32::new(0);
-    let from = Ipv4Addr::new(127, 0, 0, 2 + (OPENED.fetch_add(1, Ordering::Relaxed) % 250) as u8);
+    Ipv4Addr::new(127, 0, 0, 2 + (OPENED.fetch_add(1, Ordering::Relaxed) % 250) as u8)
+}
+
+pub fn connect(port: u16, kind: Type) -> Socket {
+    connect_from(next_address(), port, kind)
+}
+
+pub fn connect_from(from: Ipv4Addr, port: u16, kind: Type) -> Socket {
     let socket = Socket::new(Domain::IPV4, kind, None).unwrap();
     setsockopt(&socket, IpBindAddressNoPort, &true).unwrap();
     socket.bind(&SocketAddr::from((from, 0)).into()).unwrap();

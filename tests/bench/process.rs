@@ -26,7 +26,7 @@ impl Helper {
         panic!("{command:?} failed");
     }
 
-    /// Keeps `count` connections in `games` or `rooms`, with an open-file limit of its own.
+    /// Keeps `count` connections in `games`, `rooms` or a load, with an open-file limit of its own.
     pub fn holding(what: &str, port: u16, count: usize) -> Helper {
         Helper::start(ourselves().args([what, &port.to_string(), &count.to_string()]), "ready").0
     }
@@ -52,9 +52,18 @@ pub struct Server {
 impl Server {
     /// With every feature on and default logging. The clock outlasts the benchmark, but runs.
     pub fn real() -> Server {
-        let flags = "--listen 127.0.0.1:0 --menu-port 0 --max-per-ip 0 --turn-timeout 20m";
+        Server::with_flags(&["--max-per-ip", "0"])
+    }
+
+    /// The same with the usual limit on each address.
+    pub fn with_limits() -> Server {
+        Server::with_flags(&[])
+    }
+
+    fn with_flags(flags: &[&str]) -> Server {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
-        Server::start(command.args(flags.split(' ')).env_remove("RUST_LOG").stderr(Stdio::null()))
+        command.args("--listen 127.0.0.1:0 --menu-port 0 --turn-timeout 20m".split(' '));
+        Server::start(command.args(flags).env_remove("RUST_LOG").stderr(Stdio::null()))
     }
 
     pub fn floor() -> Server {

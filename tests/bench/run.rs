@@ -1,11 +1,12 @@
 //! `cargo bench`: real games against the real server, beside a floor. Linux only.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory` and `scale`. The servers under comparison
-//! take turns in short rounds, and each ratio is taken within a round, so that a busy machine
-//! affects both alike. Every figure is a median.
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale` and `neighbours`. The servers under
+//! comparison take turns in short rounds, and each ratio is taken within a round, so that a busy
+//! machine affects both alike. Every figure is a median.
 
 mod floor;
 mod load;
+mod neighbours;
 mod process;
 
 use std::{
@@ -34,6 +35,9 @@ fn main() {
         ["floor"] => floor::run(),
         ["games", port, count] => load::hold_games(port.parse().unwrap(), count.parse().unwrap()),
         ["rooms", port, count] => load::hold_rooms(port.parse().unwrap(), count.parse().unwrap()),
+        [load @ ("erasers" | "pipers" | "spectators"), port, count] => {
+            neighbours::run_load(load, port.parse().unwrap(), count.parse().unwrap());
+        }
         ref chosen if is_bench => {
             let wants = |name| chosen.is_empty() || chosen.contains(&name);
             if wants("speed") {
@@ -44,6 +48,9 @@ fn main() {
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));
+            }
+            if wants("neighbours") {
+                neighbours::compare(most(5_000));
             }
         }
         _ => {}
@@ -136,7 +143,7 @@ fn alternate<T>(servers: [&Server; 2], measure: impl Fn(&Server) -> T) -> Vec<[T
 }
 
 fn heading(title: &str, first: &str, second: &str) {
-    println!("\n{title:<34}{first:>10}{second:>11}{:>8}", "ratio");
+    println!("\n{title:<36}{first:>10}{second:>11}{:>8}", "ratio");
 }
 
 fn row<T>(title: &str, pairs: &[[T; 2]], figure: impl Fn(&T) -> f64) {
@@ -147,5 +154,5 @@ fn row<T>(title: &str, pairs: &[[T; 2]], figure: impl Fn(&T) -> f64) {
     };
     let (first, second) = (median(&|[it, _]| figure(it)), median(&|[_, it]| figure(it)));
     let ratio = median(&|[first, second]| figure(second) / figure(first));
-    println!("  {title:<32}{first:>10.1}{second:>11.1}{ratio:>8.2}");
+    println!("  {title:<34}{first:>10.1}{second:>11.1}{ratio:>8.2}");
 }

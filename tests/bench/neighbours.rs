@@ -1,0 +1,164 @@
+//! What one game and one newcomer notice of the loads that others can bring.
+
+use std::{
+    io::{BufRead, BufReader, ErrorKind, Read, Write},
+    net::{Ipv4Addr, TcpStream},
+    time::{Duration, Instant},
+};
+
+use mio::{Events, Interest, Poll, Token};
+use socket2::Type;
+
+use crate::{
+    heading,
+    load::{PATIENCE, connect, connect_from, hold, next_address},
+    process::{Helper, Server},
+    row,
+};
+
+const ROUNDS: usize = 5;
+const TIME_PER_ROUND: Duration = Duration::from_secs(1);
+const TIME_BETWEEN_NEWCOMERS: Duration = Duration::from_millis(20);
+/// As many as one address may have, with a few to spare for those that are being closed.
+const HOGS: usize = 60;
+/// As X and then as O. Enough of the moves are valid to earn the other lines.
+const TWO_LOST_GAMES: &str = "1\n2\n4\nrematch\n5\n1\nresign\nrematch\n";
+
+/// Each round measures a new server alone, and then beside the load.
+pub fn compare(spectators: usize) {
+    for (load, count, title) in [
+        ("erasers", HOGS, "send 64,000-byte lines"),
+        ("pipers", HOGS, "pipe moves and rematches"),
+        ("spectators", spectators, "watch the game"),
+    ] {
+        let pairs = [(); ROUNDS].map(|()| {
+            let server = Server::with_limits();
+            let mut players = [(); 2].map(|()| Client::new(&server, "room honest"));
+            players[0].until("\"you\":\"X\"}");
+            let alone = measure(&server, &mut players);
+            let _load = Helper::holding(load, server.menu_port, count);
+            [alone, measure(&server, &mut players)]
+        });
+        heading(&format!("{count} {title}"), "alone", "beside");
+        row("a move, p50, µs", &pairs, |it| quantile_us(&it.moves, 0.5));
+        row("a move, p99, µs", &pairs, |it| quantile_us(&it.moves, 0.99));
+        row("a newcomer's command, p50, µs", &pairs, |it| quantile_us(&it.commands, 0.5));
+        row("a newcomer's command, worst, µs", &pairs, |it| quantile_us(&it.commands, 1.0));
+    }
+}
+
+#[derive(Default)]
+struct Waits {
+    /// From sending a move until the opponent has it.
+    moves: Vec<Duration>,
+    /// From connecting until `games` is answered.
+    commands: Vec<Duration>,
+}
+
+fn quantile_us(waits: &[Duration], quantile: f64) -> f64 {
+    let mut waits = waits.to_vec();
+    waits.sort();
+    waits[(quantile * (waits.len() - 1) as f64) as usize].as_secs_f64() * 1e6
+}
+
+/// Plays rematches at full speed, with a newcomer between two of them now and then.
+fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
+    let (mut waits, began) = (Waits::default(), Instant::now());
+    while began.elapsed() < TIME_PER_ROUND {
+        let answers = ["X________", "X__O_____", "XX_O_____", "XX_OO____", "XXXOO____"];
+        for (ply, (position, board)) in "14253".chars().zip(answers).enumerate() {
+            let sent = Instant::now();
+            players[ply % 2].send(position);
+            players[1 - ply % 2].until(board);
+            waits.moves.push(sent.elapsed());
+        }
+        players.iter_mut().for_each(|player| player.send("rematch"));
+        players.swap(0, 1);
+        players[0].until("\"board\":\"_________\"");
+        if began.elapsed() >= TIME_BETWEEN_NEWCOMERS * waits.commands.len() as u32 {
+            let arrived = Instant::now();
+            Client::new(server, "games").until("No public game");
+            waits.commands.push(arrived.elapsed());
+        }
+    }
+    waits
+}
+
+/// A connection in the `json` style, from an address that no load comes from alone.
+struct Client(BufReader<TcpStream>);
+
+impl Client {
+    fn new(server: &Server, command: &str) -> Client {
+        let stream = TcpStream::from(connect(server.menu_port, Type::STREAM));
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut client = Client(BufReader::new(stream));
+        client.send(format!("style json\n{command}"));
+        if command.starts_with("room") {
+            client.until("If you are cut off|This room is new");
+        }
+        client
+    }
+
+    fn send(&mut self, line: impl std::fmt::Display) {
+        self.0.get_ref().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    /// Reads up to a line that has one of the choices, which `|` separates.
+    fn until(&mut self, choices: &str) {
+        let mut lines = (&mut self.0).lines().map(Result::unwrap);
+        assert!(lines.any(|line| choices.split('|').any(|it| line.contains(it))), "closed");
+    }
+}
+
+/// Runs one load until standard input ends. Its connections read all that they are sent, write as
+/// fast as the server takes it, and come back when they are closed.
+pub fn run_load(load: &str, menu_port: u16, count: usize) {
+    let one_address = || Ipv4Addr::LOCALHOST;
+    let (address, opening, refrain): (fn() -> _, _, _) = match load {
+        "erasers" => (one_address, "bot\n", "a\x08".repeat(32_000) + "\n"),
+        "pipers" => (one_address, "bot hard\n", TWO_LOST_GAMES.repeat(1000)),
+        _ => (next_address, "room honest\n", String::new()),
+    };
+    let (mut poll, mut events) = (Poll::new().unwrap(), Events::with_capacity(256));
+    let registry = poll.registry().try_clone().unwrap();
+    let open = |id| {
+        let mut stream = TcpStream::from(connect_from(address(), menu_port, Type::STREAM));
+        // The server may have refused it already, and then it is opened again.
+        let _ = stream.write_all(opening.as_bytes());
+        if refrain.is_empty() {
+            assert!(BufReader::new(&stream).lines().any(|it| it.unwrap().contains("watching")));
+        }
+        stream.set_nonblocking(true).unwrap();
+        let mut stream = mio::net::TcpStream::from_std(stream);
+        registry.register(&mut stream, Token(id), Interest::READABLE | Interest::WRITABLE).unwrap();
+        (stream, 0)
+    };
+    let mut connections: Vec<_> = (0..count).map(open).collect();
+    std::thread::spawn(|| {
+        hold();
+        std::process::exit(0);
+    });
+    let mut buffer = vec![0; 256 * 1024];
+    loop {
+        poll.poll(&mut events, None).unwrap();
+        for Token(id) in events.iter().map(|event| event.token()) {
+            let (stream, sent) = &mut connections[id];
+            let end = loop {
+                match stream.read(&mut buffer) {
+                    Ok(1..) => {}
+                    end => break end,
+                }
+            };
+            if !end.is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+                connections[id] = open(id);
+                continue;
+            }
+            while !refrain.is_empty()
+                && let Ok(count) = stream.write(&refrain.as_bytes()[*sent..])
+            {
+                *sent = (*sent + count) % refrain.len();
+            }
+        }
+    }
+}
