@@ -2,17 +2,19 @@
 
 mod connection;
 mod listen;
+mod options;
 mod origin;
 mod player;
 mod socket;
 mod telnet;
 mod timer;
+mod turn;
 
 pub use connection::Connection;
-pub use listen::{ACCEPT_PAUSE, listen, prepare};
+pub use listen::{ACCEPT_PAUSE, listen};
+pub use options::prepare;
 pub use origin::Origin;
 pub use player::{Permit, Player};
-pub use socket::Socket;
-#[cfg(test)]
-pub use socket::Transport;
+pub use socket::{Socket, Transport};
 pub use timer::Timer;
+pub use turn::Share;

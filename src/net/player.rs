@@ -24,6 +24,9 @@ pub trait Permit: Send {
 
     /// The client has exceeded `limit`.
     fn limit_exceeded(&self, limit: Limit);
+
+    /// Takes one of the server's few large buffers, if one is left, and keeps it from then on.
+    fn take_large_buffer(&mut self) -> bool;
 }
 
 pub struct Player {
@@ -54,31 +57,61 @@ impl Player {
     /// Cancel-safe. All state is in the player, and so are the wakers: the last one to poll this is
     /// woken even if the future has been dropped.
     pub async fn request(&mut self) -> Request {
-        poll_fn(|cx| self.poll_request(cx)).await.unwrap_or_else(Request::Leave)
+        poll_fn(|cx| {
+            let _entered = self.span.clone().entered();
+            loop {
+                if let Some(request) = ready!(self.poll_step(cx)).transpose() {
+                    return Poll::Ready(request.unwrap_or_else(Request::Leave));
+                }
+            }
+        })
+        .await
     }
 
-    fn poll_request(&mut self, cx: &mut Context<'_>) -> Poll<Result<Request, Goodbye>> {
-        let Player { session, connection, timer, permit, span } = self;
-        let _entered = span.enter();
-        loop {
-            if let Some(limit) = session.take_exceeded() {
-                permit.limit_exceeded(limit);
-            }
-            connection.flush_if_due(cx, session.output())?;
-            if let Some(request) = session.advance() {
-                return Poll::Ready(Ok(request));
-            }
-            if let Poll::Ready(input) = connection.poll_input(cx) {
-                if let Some(request) = session.receive(input, Instant::now()) {
-                    return Poll::Ready(Ok(request));
-                }
-            } else {
-                // Output has waited for this pause, so all that a move causes is one write.
-                connection.flush(cx, session.output())?;
-                session.pause(Instant::now())?;
-                timer.set(session.deadline());
-                ready!(timer.poll(cx));
-            }
+    /// Does one thing, which may end in a request.
+    fn poll_step(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<Request>, Goodbye>> {
+        self.report_limit();
+        let cannot_wait = self.session.is_full() || self.connection.is_gone();
+        let request = if cannot_wait { self.flush(cx) } else { None };
+        if let Some(request) = request.or_else(|| self.session.advance()) {
+            return Poll::Ready(Ok(Some(request)));
+        }
+        let has_input = self.connection.poll_input(cx).is_ready();
+        let deadline = if has_input && self.session.is_stalled() {
+            Some(self.session.stall(Instant::now())?)
+        } else if has_input && self.connection.poll_turn(cx).is_ready() {
+            let ((input, bytes), now) = (self.connection.take_step(), Instant::now());
+            self.session.count_bytes(bytes, now);
+            return Poll::Ready(Ok(input.and_then(|input| self.session.receive(input, now))));
+        // Output has waited for this pause, so all that a move causes is one write.
+        } else if let Some(request) = self.flush(cx) {
+            return Poll::Ready(Ok(Some(request)));
+        } else if has_input {
+            return Poll::Pending;
+        } else {
+            self.session.pause(Instant::now())?;
+            self.session.deadline()
+        };
+        self.timer.set(deadline);
+        self.timer.poll(cx).map(|()| Ok(None))
+    }
+
+    fn flush(&mut self, cx: &mut Context<'_>) -> Option<Request> {
+        let Player { session, connection, permit, .. } = self;
+        connection.flush(cx, session.output());
+        if session.is_full() && !connection.has_large_buffer() && permit.take_large_buffer() {
+            connection.enlarge_buffer();
+            connection.flush(cx, session.output());
+        }
+        if connection.is_gone() {
+            return Some(Request::Leave(Goodbye::HungUp));
+        }
+        session.flushed(connection.has_large_buffer())
+    }
+
+    fn report_limit(&mut self) {
+        if let Some(limit) = self.session.take_exceeded() {
+            self.permit.limit_exceeded(limit);
         }
     }
 
@@ -94,9 +127,7 @@ impl Player {
     pub async fn close(mut self: Box<Self>, goodbye: Goodbye) {
         debug!(parent: &self.span, ?goodbye, "closing");
         self.session.say_goodbye(goodbye);
-        if let Some(limit) = self.session.take_exceeded() {
-            self.span.in_scope(|| self.permit.limit_exceeded(limit));
-        }
+        self.span.clone().in_scope(|| self.report_limit());
         self.connection.close(mem::take(self.session.output())).await;
     }
 }

@@ -15,13 +15,23 @@ use tokio::{
     time::Instant,
 };
 
-use super::timer::Timer;
+use super::{
+    options::{SEND_FLAGS, Setting},
+    timer::Timer,
+};
 
 /// What a connection runs on: a [`Socket`], or an in-memory pipe in tests.
 pub trait Transport: AsyncRead + AsyncWrite + Send + Unpin {
     /// Ready once the peer has answered a write with a reset. After the end of input, that is all
     /// that tells a client that has gone from one that has only stopped sending.
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()>;
+
+    /// Once both sides have stopped sending: whether the peer has received everything.
+    fn is_closed(&self) -> bool {
+        true
+    }
+
+    fn set(&self, _setting: Setting) {}
 }
 
 pub struct Socket {
@@ -54,17 +64,18 @@ impl AsyncRead for Socket {
 
 impl AsyncWrite for Socket {
     fn poll_write(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        let send = || SockRef::from(&self.stream).send_with_flags(bytes, SEND_FLAGS);
         // Ask the kernel first: `probe_for_reset` makes tokio forget that the socket is writable.
-        match SockRef::from(&self.stream).send(bytes) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                Pin::new(&mut self.stream).poll_write(cx, bytes)
-            }
-            result => Poll::Ready(result),
+        let mut result = send();
+        while result.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+            ready!(self.stream.poll_write_ready(cx))?;
+            result = self.stream.try_io(Interest::WRITABLE, send);
         }
+        Poll::Ready(result)
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
@@ -79,6 +90,15 @@ impl AsyncWrite for Socket {
 impl Transport for Socket {
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         probe_for_reset(&self.stream, cx)
+    }
+
+    fn is_closed(&self) -> bool {
+        self.stream.peer_addr().is_err()
+    }
+
+    fn set(&self, setting: Setting) {
+        // This fails only once the connection has ended, which the next read or write shows.
+        let _ = setting.apply(&SockRef::from(&self.stream));
     }
 }
 

@@ -20,6 +20,7 @@ pub enum Refusal {
     NothingToSay,
     ChatTooLong,
     ChatTooFast,
+    ChatTooBusy,
     NobodyToHear,
     QueueFull,
     Quitting,

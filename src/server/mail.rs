@@ -1,19 +1,22 @@
 //! What the lobby and the tables are sent.
 //!
 //! The channels are unbounded, so that no task ever waits for another. They are bounded all the
-//! same: nearly every message carries a player, and a player is in one place at a time.
+//! same: nearly every message carries a player, and a player is in one place at a time. The rest
+//! come of a player's step, and the lobby reads them faster than steps can be taken.
 
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{context::Context, directory::TableId, feed::Feed, secrets::make_up_room_name};
+use super::{context::Context, directory::TableId, secrets::make_up_room_name};
 use crate::{
     game::Level,
     net::{Origin, Player},
-    protocol::{Destination, Passphrase, Refusal, Venue},
+    protocol::{Destination, Event, Passphrase, Refusal, Venue},
 };
 
 pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
+    /// News for a table's spectators.
+    Show(TableId, Box<Event>),
     /// A public game waits for a player who is away.
     Stalled(TableId),
     /// A public game has been cancelled, through the fault of a player from `by`.
@@ -46,9 +49,10 @@ pub enum Purpose {
     /// To wait again, ahead of whoever has come since, after an opponent from there cancelled.
     Rejoin(Venue, Option<Origin>),
     PlayComputer(Level),
-    /// To ask a table for its feed.
+    /// To be shown a table's game.
     Visit(TableId),
-    Watch(Feed),
+    /// To follow that game from there on.
+    Watch(TableId),
     /// To take the seat that this key is for.
     Return(TableId, Passphrase),
 }

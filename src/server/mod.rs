@@ -4,10 +4,10 @@
 //! and [`monitoring`] shows the host what goes on.
 
 mod admission;
+mod chat_budget;
 mod config;
 mod context;
 mod directory;
-mod feed;
 mod lobby;
 mod lock;
 mod mail;

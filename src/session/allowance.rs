@@ -4,22 +4,26 @@ use std::{collections::VecDeque, time::Duration};
 
 use tokio::time::Instant;
 
-use crate::protocol::{CHAT_LINES, CHAT_WINDOW};
+use crate::protocol::{CHAT_LINES, CHAT_WINDOW, MAX_LINE};
 
 const BURST: i32 = 200;
 /// Twenty lines a second.
 const TIME_PER_LINE: Duration = Duration::from_millis(50);
+/// Room for the longest line, with its edits and telnet commands. More counts as another line.
+const BYTES_PER_LINE: usize = 2 * MAX_LINE;
 
 /// A token bucket. Every line is paid for as it arrives, since only playing it can show that it
 /// is a valid move.
 pub struct LineAllowance {
     balance: i32,
+    /// How many have come since the last charge.
+    bytes: u16,
     refilled: Instant,
 }
 
 impl LineAllowance {
     pub fn new(now: Instant) -> LineAllowance {
-        LineAllowance { balance: BURST, refilled: now }
+        LineAllowance { balance: BURST, bytes: 0, refilled: now }
     }
 
     pub fn charge(&mut self, now: Instant) {
@@ -31,7 +35,13 @@ impl LineAllowance {
             }
             _ => *self = LineAllowance::new(now),
         }
-        self.balance -= 1;
+        (self.balance, self.bytes) = (self.balance - 1, 0);
+    }
+
+    pub fn charge_bytes(&mut self, count: usize, now: Instant) {
+        let bytes = usize::from(self.bytes) + count;
+        (0..bytes / BYTES_PER_LINE).for_each(|_| self.charge(now));
+        self.bytes = (bytes % BYTES_PER_LINE) as u16;
     }
 
     /// A valid move gets its own line back, and earns one more.
@@ -50,13 +60,13 @@ impl LineAllowance {
 pub struct ChatAllowance(VecDeque<Instant>);
 
 impl ChatAllowance {
-    /// Whether one more line may be sent now. If so, it is counted.
-    pub fn take(&mut self, now: Instant) -> bool {
+    /// Whether one more line may be sent now.
+    pub fn has_room(&mut self, now: Instant) -> bool {
         self.0.retain(|&sent| now.duration_since(sent) < CHAT_WINDOW);
-        let allowed = self.0.len() < CHAT_LINES;
-        if allowed {
-            self.0.push_back(now);
-        }
-        allowed
+        self.0.len() < CHAT_LINES
+    }
+
+    pub fn count(&mut self, now: Instant) {
+        self.0.push_back(now);
     }
 }

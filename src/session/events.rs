@@ -19,6 +19,9 @@ impl Session {
             Event::Start { you, key, .. } => (you, key),
             _ => (self.activity.side(), self.activity.key()),
         };
+        if self.backlog.skips(&event) {
+            return;
+        }
         self.screen.show(&event, side);
         match event {
             Event::Waiting(venue) => self.activity = Activity::Waiting(venue),
@@ -35,8 +38,13 @@ impl Session {
                 self.finished = Some(Box::new(Finished { view, side, ending }));
                 self.rest();
             }
-            // Only chat does this: a game of moves alone must show each board exactly once.
-            Event::Chat { .. } if self.screen.board_is_out_of_view() => self.show_running_game(),
+            // Only what others can repeat does this: a game of moves alone shows each board once.
+            Event::Chat { .. }
+            | Event::Notice(Notice::SeatHeld { .. } | Notice::SeatRetaken { .. })
+                if self.screen.board_is_out_of_view() =>
+            {
+                self.show_running_game()
+            }
             _ => {}
         }
     }
@@ -44,14 +52,15 @@ impl Session {
     /// Tells an event from a feed that may have skipped some. Each one carries the whole game, so
     /// only a missed start has to be made up for.
     pub fn tell_from_feed(&mut self, event: Event) {
-        let is_known =
-            |view: &View| self.activity.view().is_some_and(|it| it.number == view.number);
-        if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
-            && !is_known(view)
-        {
-            self.tell(Event::start_watching(view.clone()));
+        let is_new = |view: &View| self.activity.view().is_none_or(|it| it.number != view.number);
+        match event {
+            Event::Moved(view) if is_new(&view) => self.tell(Event::start_watching(view)),
+            Event::End(ref view, _) if is_new(view) => {
+                self.tell(Event::start_watching(view.clone()));
+                self.tell(event);
+            }
+            _ => self.tell(event),
         }
-        self.tell(event);
     }
 
     pub fn move_accepted(&mut self) {
@@ -105,13 +114,24 @@ impl Session {
         self.finished = Some(Box::new(Finished { view, side: Some(side), ending }));
     }
 
-    /// Turns `text` into an event for those who can hear, unless the player is chatting too fast.
-    pub fn speak(&mut self, from: Speaker, text: ChatText, now: Instant) -> Result<Event, Refusal> {
-        if !self.chat.take(now) {
-            self.exceeded = Some(Limit::Chat);
-            return Err(Refusal::ChatTooFast);
-        }
-        Ok(Event::Chat { id: self.id, from, text })
+    /// Turns `text` into an event, unless the player is chatting too fast or their table is.
+    pub fn speak(
+        &mut self,
+        from: Speaker,
+        text: ChatText,
+        has_the_floor: bool,
+        now: Instant,
+    ) -> Result<Event, Refusal> {
+        let refusal = match (self.chat.has_room(now), has_the_floor) {
+            (false, _) => Refusal::ChatTooFast,
+            (true, false) => Refusal::ChatTooBusy,
+            (true, true) => {
+                self.chat.count(now);
+                return Ok(Event::Chat { id: self.id, from, text });
+            }
+        };
+        self.exceeded = Some(Limit::Chat);
+        Err(refusal)
     }
 
     pub fn say_goodbye(&mut self, goodbye: Goodbye) {

@@ -7,9 +7,15 @@ use super::{Sending, Session, activity::Activity, request::Request};
 use crate::protocol::{Command, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style};
 
 impl Session {
+    /// Bytes have come, whether or not they complete an item of input.
+    pub fn count_bytes(&mut self, bytes: usize, now: Instant) {
+        self.backlog.input_received();
+        self.lines.charge_bytes(bytes, now);
+    }
+
     pub fn receive(&mut self, input: Input, now: Instant) -> Option<Request> {
         self.idle_deadline = None;
-        // Telnet options come in bursts, and the limit on input without a line end bounds them.
+        // Telnet options come in bursts, and are paid for by their bytes.
         if !matches!(input, Input::Reply(_) | Input::Ended) {
             self.lines.charge(now);
         }

@@ -7,10 +7,13 @@
 //! 1. [`Session::advance`], for whatever needs no more input;
 //! 2. [`Session::receive`], if there is input;
 //! 3. otherwise [`Session::pause`], and then waits for input or for [`Session::deadline`].
+//!
+//! After each write it calls [`Session::flushed`], so the session knows how well its client reads.
 
 mod activity;
 mod allowance;
 mod attendance;
+mod backlog;
 mod events;
 mod input;
 mod parting;
@@ -28,6 +31,7 @@ use self::{
     activity::Activity,
     allowance::{ChatAllowance, LineAllowance},
     attendance::Attendance,
+    backlog::Backlog,
     type_ahead::TypeAhead,
 };
 use crate::{
@@ -39,6 +43,7 @@ pub struct Session {
     id: PlayerId,
     name: Name,
     screen: Screen,
+    backlog: Backlog,
     activity: Activity,
     /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
     finished: Option<Box<Finished>>,
@@ -83,6 +88,7 @@ impl Session {
             id,
             name: Name::Guest(id),
             screen: Screen::new(style),
+            backlog: Backlog::default(),
             activity: Activity::Resting,
             finished: None,
             ahead: TypeAhead::default(),

@@ -18,6 +18,8 @@ pub enum Request {
     Go(Destination),
     /// The player has owed a first move for too long. That ends with their next line.
     Away,
+    /// There is room for output again, after some was held back or skipped.
+    CaughtUp,
     /// The player must be closed, and not asked for another request.
     Leave(Goodbye),
 }

@@ -85,7 +85,7 @@ enum Escape {
 impl TelnetCodec {
     /// Takes from `bytes` up to the end of the next item, or all of them if none is complete.
     pub fn decode(&mut self, bytes: &mut BytesMut) -> Option<Input> {
-        if self.telnet == Telnet::EndOfFile {
+        if self.owes_an_item() {
             self.telnet = Telnet::Data;
             return Some(Input::EndOfFile);
         }
@@ -104,6 +104,11 @@ impl TelnetCodec {
     /// The same when no more bytes will come, so that the last line needs no line end.
     pub fn decode_eof(&mut self, bytes: &mut BytesMut) -> Option<Input> {
         self.decode(bytes).or_else(|| self.unfinished_line())
+    }
+
+    /// Whether the next item needs no more bytes.
+    pub fn owes_an_item(&self) -> bool {
+        self.telnet == Telnet::EndOfFile
     }
 
     pub fn has_unfinished_line(&self) -> bool {

@@ -51,6 +51,7 @@ pub enum Notice {
     Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
     OpponentLeft(Seated),
     OpponentLeftRoom { who: Seated, has_asked: bool },
+    Skipped,
     // For spectators.
     BetweenGames,
     SeatsTaken,
@@ -152,6 +153,7 @@ impl Notice {
                 };
                 format!("{} has left. {next}", who.label(viewer)).into()
             }
+            Skipped => "Your screen fell behind, so some of the news was skipped.".into(),
 
             SeatsTaken => "Both seats are taken. If one is yours, type back and your key.".into(),
             OfferHeldSeat(room) => {

@@ -30,6 +30,7 @@ impl Refusal {
                 format!("Not sent. Wait a little: {CHAT_LINES} lines in {seconds} seconds at most.")
                     .into()
             }
+            ChatTooBusy => "Not sent, as so much is being said here. Wait a few seconds.".into(),
             NobodyToHear => {
                 "Nobody is here to read that. Chat opens in a game with a person.".into()
             }

@@ -13,7 +13,7 @@ use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    net::{ACCEPT_PAUSE, Connection, Player, Socket},
+    net::{ACCEPT_PAUSE, Connection, Player, Socket, Transport},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
         context::Context,
@@ -48,7 +48,7 @@ impl Acceptor {
         // Closing the listener would reset these without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
         for (stream, _) in waiting.take(LAST_CLIENTS) {
-            self.turn_away(Connection::new(Socket::new(stream)), Goodbye::Stopping);
+            self.turn_away(Socket::new(stream), Goodbye::Stopping);
         }
     }
 
@@ -62,7 +62,7 @@ impl Acceptor {
                 yield_now().await;
             }
             match listener.accept().await {
-                Ok((stream, peer)) => self.admit(Connection::new(Socket::new(stream)), peer.ip()),
+                Ok((stream, peer)) => self.admit(Socket::new(stream), peer.ip()),
                 Err(error) if concerns_one_client(&error) => {}
                 Err(error) => {
                     if !std::mem::replace(&mut warned, true) {
@@ -83,17 +83,16 @@ impl Acceptor {
     fn say_full(&self, listener: &TcpListener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
         self.context.metrics.limit_exceeded(Limit::Connections, peer.ip());
-        let connection = Connection::new(Socket::new(stream));
-        self.turn_away_at_once(connection, Goodbye::Limit(Limit::Connections));
+        at_once(self.refusal(Socket::new(stream), Goodbye::Limit(Limit::Connections)));
         true
     }
 
-    pub fn admit(&self, connection: Connection, address: IpAddr) {
-        let permit = match self.limits.admit(address) {
-            Ok(permit) => permit,
+    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr) {
+        let (permit, share) = match self.limits.admit(address) {
+            Ok(admitted) => admitted,
             Err(limit) => {
                 self.context.metrics.limit_exceeded(limit, address);
-                return self.turn_away(connection, Goodbye::Limit(limit));
+                return self.turn_away(transport, Goodbye::Limit(limit));
             }
         };
         let (guest, Context { config, patience, .. }) = (permit.id, &*self.context);
@@ -108,21 +107,31 @@ impl Acceptor {
             }
         };
         let span = debug_span!(parent: None, "connection", guest, %address);
-        self.lobby.send(LobbyMail::Enter(Player::new(session, connection, permit, span), purpose));
+        let player = Player::new(session, Connection::new(transport, share), permit, span);
+        self.lobby.send(LobbyMail::Enter(player, purpose));
     }
 
-    fn turn_away(&self, connection: Connection, goodbye: Goodbye) {
-        let Some(permit) = self.limits.permit_to_linger() else {
-            return self.turn_away_at_once(connection, goodbye);
-        };
-        let closing = connection.turn_away(self.context.config.style, goodbye);
-        self.context.tasks.spawn(closing.map(|()| drop(permit)));
+    fn turn_away(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
+        let refusal = self.refusal(transport, goodbye);
+        match self.limits.permit_to_linger() {
+            Some(permit) => drop(self.context.tasks.spawn(refusal.map(|()| drop(permit)))),
+            None => at_once(refusal),
+        }
     }
 
-    /// The first poll writes the message and reads what input there is.
-    fn turn_away_at_once(&self, connection: Connection, goodbye: Goodbye) {
-        unconstrained(connection.turn_away(self.context.config.style, goodbye)).now_or_never();
+    fn refusal<T: Transport + 'static>(
+        &self,
+        transport: T,
+        goodbye: Goodbye,
+    ) -> impl Future<Output = ()> + use<T> {
+        let connection = Connection::new(transport, self.limits.share.clone());
+        connection.turn_away(self.context.config.style, goodbye)
     }
+}
+
+/// The first poll of a refusal writes the message, and reads what input there is.
+fn at_once(refusal: impl Future<Output = ()>) {
+    unconstrained(refusal).now_or_never();
 }
 
 fn concerns_one_client(error: &io::Error) -> bool {

@@ -1,4 +1,4 @@
-//! The limits on connections, in all and from one address.
+//! The limits on connections, in all and from one address, and on their buffers.
 
 use std::{
     collections::HashMap,
@@ -9,7 +9,7 @@ use std::{
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{
-    net::{Origin, Permit},
+    net::{Origin, Permit, Share},
     protocol::{Limit, PlayerId},
     server::{
         config::Config,
@@ -20,6 +20,9 @@ use crate::{
 
 /// How many refused connections may be waited on at once, to close them gently.
 const MAX_LINGERING: usize = 32;
+/// How many connections may have a large buffer for output. With the small ones that all have, this
+/// bounds the memory that clients can pin.
+const MAX_LARGE_BUFFERS: usize = 128;
 /// Descriptors for the standard streams, the runtime and the listeners.
 const OTHER_DESCRIPTORS: usize = 24;
 
@@ -34,6 +37,8 @@ pub struct ConnectionLimits {
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
     lingering: Arc<Semaphore>,
+    /// For connections that are not counted by their address.
+    pub share: Arc<Share>,
     metrics: Arc<Metrics>,
 }
 
@@ -41,13 +46,15 @@ pub struct ConnectionLimits {
 struct Counts {
     ever: PlayerId,
     open: usize,
-    by_origin: HashMap<Origin, usize>,
+    large_buffers: usize,
+    by_origin: HashMap<Origin, (usize, Arc<Share>)>,
 }
 
 /// One admitted connection. Dropping it frees its place, so no way out can leak one.
 pub struct ConnectionPermit {
     pub id: PlayerId,
     address: IpAddr,
+    has_large_buffer: bool,
     limits: Arc<ConnectionLimits>,
 }
 
@@ -58,26 +65,35 @@ impl ConnectionLimits {
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
+            share: Share::start(),
             metrics,
         }
     }
 
-    pub fn admit(self: &Arc<ConnectionLimits>, address: IpAddr) -> Result<ConnectionPermit, Limit> {
+    pub fn admit(
+        self: &Arc<ConnectionLimits>,
+        address: IpAddr,
+    ) -> Result<(ConnectionPermit, Arc<Share>), Limit> {
         let mut counts = lock(&self.counts);
         if self.max_connections.is_some_and(|max| counts.open >= max) {
             return Err(Limit::Connections);
         }
+        let mut share = &self.share;
         if let Some(max) = self.max_per_ip {
-            let from_there = counts.by_origin.entry(address.into()).or_default();
+            let entry = counts.by_origin.entry(address.into());
+            let (from_there, theirs) = entry.or_insert_with(|| (0, share.for_an_address()));
             if *from_there >= max {
                 return Err(Limit::PerAddress);
             }
             *from_there += 1;
+            share = theirs;
         }
+        let share = share.clone();
         counts.open += 1;
         counts.ever += 1;
         self.metrics.connections.inc();
-        Ok(ConnectionPermit { id: counts.ever, address, limits: self.clone() })
+        let (id, limits) = (counts.ever, self.clone());
+        Ok((ConnectionPermit { id, address, has_large_buffer: false, limits }, share))
     }
 
     /// Permission to wait for a refused client to hang up.
@@ -94,6 +110,15 @@ impl Permit for ConnectionPermit {
     fn limit_exceeded(&self, limit: Limit) {
         self.limits.metrics.limit_exceeded(limit, self.address);
     }
+
+    fn take_large_buffer(&mut self) -> bool {
+        let mut counts = lock(&self.limits.counts);
+        if !self.has_large_buffer && counts.large_buffers < MAX_LARGE_BUFFERS {
+            counts.large_buffers += 1;
+            self.has_large_buffer = true;
+        }
+        self.has_large_buffer
+    }
 }
 
 impl Drop for ConnectionPermit {
@@ -101,10 +126,11 @@ impl Drop for ConnectionPermit {
         self.limits.metrics.connections.dec();
         let mut counts = lock(&self.limits.counts);
         counts.open -= 1;
+        counts.large_buffers -= usize::from(self.has_large_buffer);
         let origin = self.origin();
         match counts.by_origin.get_mut(&origin) {
-            Some(1) => drop(counts.by_origin.remove(&origin)),
-            Some(count) => *count -= 1,
+            Some((1, _)) => drop(counts.by_origin.remove(&origin)),
+            Some((count, _)) => *count -= 1,
             None => {}
         }
     }
@@ -114,8 +140,8 @@ impl Drop for ConnectionPermit {
 mod tests {
     use super::*;
 
-    #[test]
-    fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
+    #[tokio::test]
+    async fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
         let config = Config { max_per_ip: Some(1), ..Config::default() };
         let limits = Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new())));
         let admit = |address: &str| limits.admit(address.parse().unwrap());

@@ -1,13 +1,11 @@
 //! The line in front of the public queue, for those whom the [`Backoff`] makes wait.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use tokio::time::Instant;
 
 use super::{
+    IdMap,
     backoff::{Backoff, FIRST_WAIT},
     candidate::Candidate,
 };
@@ -19,7 +17,7 @@ type Ticket = (Instant, Instant, PlayerId);
 pub struct Gate {
     backoff: Backoff,
     line: BTreeMap<Ticket, Candidate>,
-    tickets: HashMap<PlayerId, Ticket>,
+    tickets: IdMap<PlayerId, Ticket>,
 }
 
 /// What has become of someone at the gate.
@@ -31,7 +29,7 @@ pub enum News {
 
 impl Gate {
     pub fn new(backoff: Backoff) -> Gate {
-        Gate { backoff, line: BTreeMap::new(), tickets: HashMap::new() }
+        Gate { backoff, line: BTreeMap::new(), tickets: IdMap::default() }
     }
 
     pub fn spoiled(&mut self, by: Origin, victim: Origin, now: Instant) {

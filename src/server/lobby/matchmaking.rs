@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::candidate::Candidate;
+use super::{IdMap, candidate::Candidate};
 use crate::{
     game::ByMark,
     protocol::{PlayerId, RoomName, Venue},
@@ -13,9 +13,9 @@ use crate::{
 pub struct Matchmaking {
     /// Two people at one venue make a game, so the queue and each room hold at most one.
     waiters: HashMap<Venue, Candidate>,
-    venues_of_waiters: HashMap<PlayerId, Venue>,
+    venues_of_waiters: IdMap<PlayerId, Venue>,
     tables: HashMap<RoomName, TableId>,
-    rooms_of_tables: HashMap<TableId, RoomName>,
+    rooms_of_tables: IdMap<TableId, RoomName>,
     /// Public tables whose game waits for a player who is away.
     stalled: BTreeSet<TableId>,
 }

@@ -23,17 +23,27 @@ impl Lobby {
         if let Some(table) = self.matchmaking.table_at(&venue) {
             return self.visit(id, table, Purpose::Meet(venue));
         }
-        let Some(origin) = self.guests.get_mut(id).map(|it| it.player.origin()) else { return };
+        let Some(origin) = self.guests.get_mut(id).map(|it| it.origin()) else { return };
         let now = Instant::now();
         let newcomer = Candidate { id, origin, arrived: now, cancelled_by };
         if venue != Venue::Public || !self.gate.hold(newcomer, now) {
             self.arrive(newcomer, &venue, now);
         }
         // Whoever is still here waits.
-        let Some(guest) = self.guests.get_mut(id) else { return };
-        let is_news = guest.player.session.wait_at(&venue);
+        let Some(player) = self.guests.get_mut(id) else { return };
+        let is_news = player.session.wait_at(&venue);
         if let (true, Venue::Room(room), None) = (is_news, venue, cancelled_by) {
             self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+        }
+    }
+
+    /// Others can cancel game after game, so a guest who is not reading of them gets no next one yet.
+    pub(super) fn rejoin(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<Origin>) {
+        let Some(player) = self.guests.get_mut(id) else { return };
+        if player.session.has_room() {
+            self.meet(id, venue, cancelled_by);
+        } else {
+            player.session.wait_at(&venue);
         }
     }
 
@@ -94,7 +104,7 @@ impl Lobby {
     }
 
     fn dismiss_if_lost(&mut self, id: PlayerId) -> bool {
-        let is_lost = self.guests.get_mut(id).is_none_or(|guest| guest.player.check_lost());
+        let is_lost = self.guests.get_mut(id).is_none_or(|player| player.check_lost());
         if is_lost {
             self.dismiss(id, Goodbye::InputEnded);
         }

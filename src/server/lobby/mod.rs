@@ -1,17 +1,19 @@
 //! The lobby task. Its guests are all the players who are not at a table: those who wait, watch or
 //! rest. It never awaits a socket, and only stopping walks through all of them.
 
+mod audiences;
 mod backoff;
 mod candidate;
+mod feed;
 mod gate;
-mod guest;
 mod matchmaking;
 mod meeting;
 mod routing;
 mod wake_set;
+mod watching;
 
 use std::{
-    collections::HashMap,
+    future::ready,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
@@ -20,11 +22,7 @@ use tokio::{sync::mpsc, time::Instant};
 use tracing::error;
 
 use self::{
-    backoff::Backoff,
-    gate::Gate,
-    guest::{Call, Guest},
-    matchmaking::Matchmaking,
-    wake_set::WakeSet,
+    audiences::Audiences, backoff::Backoff, gate::Gate, matchmaking::Matchmaking, wake_set::WakeSet,
 };
 use super::{
     context::Context,
@@ -33,20 +31,24 @@ use super::{
 };
 use crate::{
     net::{Player, Timer},
-    protocol::{Event, Goodbye, Notice, PlayerId, Refusal},
+    protocol::{Event, Goodbye, PlayerId, Refusal},
     session::Request,
 };
 
 /// Taken singly, a wave of mail could use up the task's budget and leave none for the guests.
 const MAIL_BATCH: usize = 128;
 
+/// For keys that the server makes up. No client can choose them, so the hash need not resist that.
+type IdMap<K, V> = rustc_hash::FxHashMap<K, V>;
+
 pub struct Lobby {
     state: State,
-    guests: WakeSet<PlayerId, Guest>,
+    guests: WakeSet<PlayerId, Box<Player>>,
     gate: Gate,
     matchmaking: Matchmaking,
+    audiences: Audiences,
     /// Every table whose last mail has yet to come.
-    tables: HashMap<TableId, TableMailbox>,
+    tables: IdMap<TableId, TableMailbox>,
     tables_opened: TableId,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     /// For new tables to write back to, and for visitors who found theirs closed.
@@ -72,7 +74,8 @@ impl Lobby {
             guests: WakeSet::new(),
             gate: Gate::new(Backoff::new(context.config.max_per_ip.is_some())),
             matchmaking: Matchmaking::default(),
-            tables: HashMap::new(),
+            audiences: Audiences::default(),
+            tables: IdMap::default(),
             tables_opened: 0,
             mail,
             mailbox: mailbox.clone(),
@@ -87,6 +90,7 @@ impl Lobby {
         let mut timer = Timer::default();
         while !self.is_finished() {
             // Mail goes first, so two who arrive together are paired before either is written to.
+            // Spectators' news goes last, so that no crowd keeps anyone from being answered.
             tokio::select! {
                 biased;
                 _ = self.mail.recv_many(&mut batch, MAIL_BATCH) => {
@@ -94,9 +98,12 @@ impl Lobby {
                 }
                 () = timer.until(self.gate.deadline()) => self.open_gate(),
                 id = self.guests.woken() => self.isolate(id, Lobby::serve),
+                () = ready(()), if self.audiences.is_due() => self.serve_spectators().await,
             }
         }
-        debug_assert!(self.gate.is_empty() && self.matchmaking.is_empty());
+        debug_assert!(
+            self.gate.is_empty() && self.matchmaking.is_empty() && self.audiences.is_empty()
+        );
     }
 
     /// The ports close before the lobby is told to stop, so with no table left nobody can come.
@@ -121,6 +128,7 @@ impl Lobby {
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
+            LobbyMail::Show(table, event) => self.audiences.tell(table, *event),
             LobbyMail::Stalled(table) => {
                 self.matchmaking.table_stalled(table);
                 self.make_way();
@@ -129,6 +137,7 @@ impl Lobby {
             LobbyMail::TableClosed(table, players) => {
                 self.tables.remove(&table);
                 self.matchmaking.table_closed(table);
+                self.audiences.table_closed(table);
                 players.into_iter().for_each(|(player, purpose)| self.enter(player, purpose));
             }
             LobbyMail::Stop { deadline } => self.stop(deadline),
@@ -137,7 +146,7 @@ impl Lobby {
 
     fn enter(&mut self, player: Box<Player>, purpose: Purpose) {
         let id = player.session.id();
-        self.guests.insert(id, Guest { player, feed: None });
+        self.guests.insert(id, player);
         self.isolate(id, |lobby, id| lobby.route(id, purpose));
     }
 
@@ -147,26 +156,15 @@ impl Lobby {
             let _ = table.unbounded_send(TableMail::Stop { deadline });
         }
         // Spectators hear of it from their table, and stay until it closes.
-        for id in self.guests.keys_where(|guest| guest.feed.is_none()) {
+        for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
             self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
         }
     }
 
     /// Serves a guest for as long as that needs no waiting.
     fn serve(&mut self, id: PlayerId) {
-        while let Some(call) = self.guests.try_run(id, Guest::call) {
-            match call {
-                Call::Request(request) => {
-                    self.answer(id, request).unwrap_or_else(|refusal| self.tell(id, refusal));
-                }
-                Call::FeedEnded if self.state == State::Stopping => {
-                    self.dismiss(id, Goodbye::Stopping);
-                }
-                Call::FeedEnded => {
-                    self.tell(id, Notice::PlayersLeft);
-                    self.move_on(id, Purpose::Rest);
-                }
-            }
+        while let Some(request) = self.guests.try_run(id, async |player| player.request().await) {
+            self.answer(id, request).unwrap_or_else(|refusal| self.tell(id, refusal));
         }
     }
 
@@ -174,14 +172,15 @@ impl Lobby {
         match request {
             Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
             Request::Rematch => {
-                let guest = self.guests.get_mut(id).ok_or(Refusal::NoOpponent)?;
-                let venue = guest.player.session.wait_for_rematch()?;
+                let player = self.guests.get_mut(id).ok_or(Refusal::NoOpponent)?;
+                let venue = player.session.wait_for_rematch()?;
                 self.route(id, Purpose::Meet(venue));
             }
             Request::Hint => return Err(Refusal::NoHint),
             Request::Renamed | Request::Away => {}
+            Request::CaughtUp => self.go_on(id),
             Request::Games => self.tell(id, self.context.directory.newest()),
-            Request::Say(text) => self.guests.get_mut(id).map_or(Ok(()), |it| it.say(text))?,
+            Request::Say(text) => self.say(id, text)?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
             Request::Go(to) => self.move_on(id, Purpose::of(to, &self.context, None)?),
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
@@ -190,8 +189,8 @@ impl Lobby {
     }
 
     fn tell(&mut self, id: PlayerId, event: impl Into<Event>) {
-        if let Some(guest) = self.guests.get_mut(id) {
-            guest.player.session.tell(event);
+        if let Some(player) = self.guests.get_mut(id) {
+            player.session.tell(event);
         }
     }
 
@@ -204,6 +203,7 @@ impl Lobby {
     /// The only way out of the lobby, which is why nobody is paired after leaving it.
     fn take(&mut self, id: PlayerId) -> Option<Box<Player>> {
         self.stop_waiting(id);
-        self.guests.remove(id).map(|guest| guest.player)
+        self.audiences.leave(id);
+        self.guests.remove(id)
     }
 }

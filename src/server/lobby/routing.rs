@@ -14,20 +14,26 @@ use crate::{
 impl Lobby {
     /// A guest stops waiting or watching, for a new purpose.
     pub(super) fn move_on(&mut self, id: PlayerId, purpose: Purpose) {
-        let Some(guest) = self.guests.get_mut(id) else { return };
-        guest.feed = None;
-        guest.player.session.rest();
+        let Some(player) = self.guests.get_mut(id) else { return };
+        player.session.rest();
+        self.audiences.leave(id);
         self.stop_waiting(id);
         self.route(id, purpose);
     }
 
+    /// A guest has room for output again, so what was held back for lack of it goes on.
+    pub(super) fn go_on(&mut self, id: PlayerId) {
+        self.audiences.resume(id);
+        let player = self.guests.about_to_run(id);
+        if let Some(venue) = player.and_then(|player| player.session.waiting_at().cloned()) {
+            self.stop_waiting(id);
+            self.route(id, Purpose::Meet(venue));
+        }
+    }
+
     pub(super) fn route(&mut self, id: PlayerId, purpose: Purpose) {
         match purpose {
-            Purpose::Watch(feed) => {
-                if let Some(guest) = self.guests.get_mut(id) {
-                    guest.feed = Some(feed);
-                }
-            }
+            Purpose::Watch(table) => self.audiences.join(id, table),
             Purpose::Visit(table) | Purpose::Return(table, _)
                 if self.tables.contains_key(&table) =>
             {
@@ -44,7 +50,7 @@ impl Lobby {
             _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),
             Purpose::Rest => {}
             Purpose::Meet(venue) => self.meet(id, venue, None),
-            Purpose::Rejoin(venue, by) => self.meet(id, venue, by),
+            Purpose::Rejoin(venue, by) => self.rejoin(id, venue, by),
             Purpose::PlayComputer(level) => self.play_computer(id, level),
         }
     }
@@ -64,7 +70,7 @@ impl Lobby {
         id
     }
 
-    /// Sends a guest to a table, which seats them or hands them back with its feed.
+    /// Sends a guest to a table, which seats them or hands them back to watch.
     pub(super) fn visit(&mut self, id: PlayerId, table: TableId, purpose: Purpose) {
         if let (Some(player), Some(mailbox)) = (self.take(id), self.tables.get(&table))
             && let Err(undelivered) = mailbox.unbounded_send(TableMail::Visit(player, purpose))

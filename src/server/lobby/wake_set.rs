@@ -5,7 +5,6 @@
 //! and `StreamMap` polls every member on each wake-up.
 
 use std::{
-    collections::HashMap,
     hash::Hash,
     pin::pin,
     sync::{
@@ -17,8 +16,10 @@ use std::{
 
 use tokio::sync::mpsc;
 
+use super::IdMap;
+
 pub struct WakeSet<K, T> {
-    members: HashMap<K, (T, Arc<KeyWaker<K>>)>,
+    members: IdMap<K, (T, Arc<KeyWaker<K>>)>,
     post: mpsc::UnboundedSender<K>,
     posted: mpsc::UnboundedReceiver<K>,
 }
@@ -45,7 +46,7 @@ impl<K: Copy> Wake for KeyWaker<K> {
 impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
     pub fn new() -> WakeSet<K, T> {
         let (post, posted) = mpsc::unbounded_channel();
-        WakeSet { members: HashMap::new(), post, posted }
+        WakeSet { members: IdMap::default(), post, posted }
     }
 
     /// A new member starts out woken.
@@ -66,13 +67,17 @@ impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
         Some(member)
     }
 
+    /// The same without the wake-up, for a caller that goes on to [`WakeSet::try_run`].
+    pub fn about_to_run(&mut self, key: K) -> Option<&mut T> {
+        self.members.get_mut(&key).map(|(member, _)| member)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
     }
 
-    pub fn keys_where(&self, matches: impl Fn(&T) -> bool) -> Vec<K> {
-        let found = self.members.iter().filter(|(_, (member, _))| matches(member));
-        found.map(|(&key, _)| key).collect()
+    pub fn keys_where(&self, matches: impl Fn(K) -> bool) -> Vec<K> {
+        self.members.keys().copied().filter(|&key| matches(key)).collect()
     }
 
     /// The member that has been woken for longest. Cancel-safe.

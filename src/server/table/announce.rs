@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::{ByMark, Mark},
     protocol::{Ending, Event, Name, Notice, RoomName, Seated, View},
-    server::monitoring::log_game,
+    server::{mail::LobbyMail, monitoring::log_game},
 };
 
 impl Table {
@@ -48,7 +48,7 @@ impl Table {
             let (view, key) = (self.view(), self.claims.key_of(mark));
             self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
         }
-        self.spectators.tell(&Event::start_watching(self.view()));
+        self.tell_spectators(|| Event::start_watching(self.view()));
     }
 
     fn announce_end(&mut self, ending: Ending) {
@@ -85,6 +85,14 @@ impl Table {
         self.seats[asker.other()].tell(Event::RematchOffer { from });
     }
 
+    /// `mark` has read their output again, and may have had the opponent's offer skipped.
+    pub(super) fn repeat_offer(&mut self, mark: Mark) {
+        if self.rules.between_games().is_some_and(|(_, asker)| asker == Some(mark.other())) {
+            let from = self.seated(mark.other());
+            self.seats[mark].tell(Event::RematchOffer { from });
+        }
+    }
+
     /// A seat is held between games. It is held only for its key, so to all others it is empty.
     pub(super) fn announce_departure(&mut self, mark: Mark) {
         let who = self.seated(mark);
@@ -95,9 +103,9 @@ impl Table {
     }
 
     /// Whoever watches a room came by its name, and may have wanted a seat.
-    pub(super) fn offer_spectators(&mut self, offer: fn(RoomName) -> Notice) {
+    pub(super) fn offer_spectators(&self, offer: fn(RoomName) -> Notice) {
         if let Some(room) = self.rules.kind().room() {
-            self.spectators.tell(&offer(room.clone()).into());
+            self.tell_spectators(|| offer(room.clone()).into());
         }
     }
 
@@ -144,7 +152,7 @@ impl Table {
 
     fn announce_score(&mut self) {
         Mark::BOTH.into_iter().for_each(|mark| self.tell_score(mark));
-        self.spectators.tell(&self.score(None).into());
+        self.tell_spectators(|| self.score(None).into());
     }
 
     pub(super) fn tell_all(&mut self, event: Event) {
@@ -154,7 +162,14 @@ impl Table {
 
     /// Tells everyone but `mark`.
     pub(super) fn tell_others(&mut self, mark: Mark, event: Event) {
-        self.spectators.tell(&event);
+        self.tell_spectators(|| event.clone());
         self.seats[mark.other()].tell(event);
+    }
+
+    /// Most tables have none, and need not make the event.
+    pub(super) fn tell_spectators(&self, event: impl FnOnce() -> Event) {
+        if self.is_watched {
+            self.lobby.send(LobbyMail::Show(self.id, Box::new(event())));
+        }
     }
 }

@@ -69,7 +69,7 @@ impl Table {
         let end = self.rules.abort().map(|_| Event::End(self.view(), Ending::Aborted));
         if let Some(end) = &end {
             self.record_end(Ending::Aborted);
-            self.spectators.tell(end);
+            self.tell_spectators(|| end.clone());
         }
         let seated = Mark::BOTH.map(|mark| self.seats[mark].vacate()).into_iter().flatten();
         for player in seated.chain(self.leaving.drain(..).map(|(player, _)| player)) {

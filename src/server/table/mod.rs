@@ -22,9 +22,9 @@ use self::{
 };
 pub use self::{rules::Kind, seat::Seat};
 use super::{
+    chat_budget::ChatBudget,
     context::Context,
     directory::TableId,
-    feed::Spectators,
     mail::{LobbyMailbox, Purpose, TableMail, TableMailbox},
 };
 use crate::{
@@ -37,7 +37,9 @@ pub struct Table {
     id: TableId,
     seats: ByMark<Seat>,
     claims: Claims,
-    spectators: Spectators,
+    /// Somebody has come to watch, at some time.
+    is_watched: bool,
+    chat: ChatBudget,
     rules: Rules,
     /// The number of the current game, and when it began.
     number: GameNumber,
@@ -66,7 +68,8 @@ impl Table {
             id,
             seats,
             claims: Claims::default(),
-            spectators: Spectators::default(),
+            is_watched: false,
+            chat: ChatBudget::default(),
             rules: Rules::new(kind, &context.config, now),
             number: 0,
             began: now,
@@ -100,7 +103,7 @@ impl Table {
                 return self.close(&after_game);
             }
             // The player on turn goes first, so a queued move is played before its opponent's next
-            // line is read. Neither can starve the other: only valid moves are free of limits.
+            // line is read. Neither can starve the other, since each soon has to queue for a turn.
             let turn = self.rules.game().next_mark();
             let (on_turn, off_turn) = self.seats.starting_with(turn);
             tokio::select! {

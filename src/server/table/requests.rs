@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-use super::{Table, rules::Kind};
+use super::{Seat, Table, rules::Kind};
 use crate::{
     game::Mark,
     protocol::{Cause, Destination, Event, Goodbye, Notice, Refusal, Speaker, Venue},
@@ -45,8 +45,8 @@ impl Table {
                     return Err(Refusal::NobodyToHear);
                 }
                 let from = Speaker::Player(self.seated(mark));
-                if let Some(session) = self.seats[mark].session() {
-                    let chat = session.speak(from, text, now)?;
+                if let Seat::Person(player) = &mut self.seats[mark] {
+                    let chat = self.chat.speak(player, from, text, now)?;
                     self.tell_all(chat);
                 }
             }
@@ -54,6 +54,7 @@ impl Table {
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
             Request::Go(destination) => self.go(mark, destination)?,
             Request::Away => self.report_away(mark),
+            Request::CaughtUp => self.repeat_offer(mark),
             Request::Leave(goodbye) => self.leave(mark, goodbye),
         }
         Ok(())

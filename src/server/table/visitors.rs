@@ -45,7 +45,8 @@ impl Table {
         if self.rules.kind().room().is_some() {
             player.session.tell(Notice::SeatsTaken);
         }
-        self.lobby.send(LobbyMail::Enter(player, Purpose::Watch(self.spectators.join())));
+        self.is_watched = true;
+        self.lobby.send(LobbyMail::Enter(player, Purpose::Watch(self.id)));
     }
 
     pub(super) fn issue_key(&mut self, mark: Mark, previous: Name) {

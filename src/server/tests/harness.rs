@@ -20,7 +20,7 @@ use tokio::{
 
 pub use crate::server::Config;
 use crate::{
-    net::{Connection, Transport},
+    net::Transport,
     protocol::{COMMANDS, Style},
     server::{
         Listeners, Server,
@@ -114,7 +114,7 @@ impl World {
         let (game, menu) = self.acceptors.as_ref().expect("the server is not stopping");
         let acceptor = if matches!(port, Port::Game) { game } else { menu };
         let (pipe, server_end) = duplex(capacity);
-        acceptor.admit(Connection::new(wrap(server_end)), Ipv4Addr::from_bits(address).into());
+        acceptor.admit(wrap(server_end), Ipv4Addr::from_bits(address).into());
         Client { pipe, is_closed: false }
     }
 
@@ -133,6 +133,14 @@ impl World {
     /// Connects to the menu port and types `lines`.
     pub async fn menu(&self, lines: &str) -> Client {
         let mut client = self.enter(Port::Menu, 1 << 20, |pipe| pipe);
+        client.read().await;
+        client.send(lines).await;
+        client
+    }
+
+    /// The same through a pipe that holds next to nothing.
+    pub async fn slow_reader(&self, lines: &str) -> Client {
+        let mut client = self.enter(Port::Menu, 256, |pipe| pipe);
         client.read().await;
         client.send(lines).await;
         client
@@ -230,6 +238,12 @@ impl Client {
                 return bytes.utf8_chunks().map(show).collect();
             }
         }
+    }
+
+    /// A slow reader reads what has come, and then leaves enough unread to be behind.
+    pub async fn fall_behind(&mut self) {
+        self.read().await;
+        self.send("help\nhelp\nhelp").await;
     }
 
     /// The answer to `lines`, without earlier output.

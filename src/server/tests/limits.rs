@@ -199,7 +199,9 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
         deaf.send("rematch").await;
         reader.send("rematch").await;
     }
-    spectator.send(&["?"; 30].join("\n")).await;
+    for _ in 0..2 {
+        spectator.send(&["?"; 30].join("\n")).await;
+    }
     wait(2).await;
     assert_eq!((world.refusals("not_reading"), world.metric("connections")), (2, 1));
 }

@@ -83,11 +83,10 @@ async fn a_spectator_who_has_stopped_sending_sees_the_game_out() {
 async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
     let world = World::json();
     let (mut x, mut o) = world.game("1425").await;
-    let mut spectator = world.menu("watch").await;
+    let mut spectator = world.slow_reader("watch").await;
     x.send("3\nrematch").await;
-    spectator.read().await;
-    // All of this happens before the lobby next runs, and is more than the feed holds.
-    o.write(format!("rematch\n5\n{}quit\n", "name Bob\n".repeat(100)).as_bytes());
+    spectator.fall_behind().await;
+    o.send(&format!("rematch\n5\n{}quit", "name Bob\n".repeat(100))).await;
     let facts = spectator.facts().await;
     let (first, last) = (&facts[0], &facts[facts.len() - 1]);
     assert_eq!(

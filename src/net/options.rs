@@ -1,0 +1,58 @@
+//! What the kernel is told about each connection: how much it may hold, and for how long.
+
+use std::{io, time::Duration};
+
+use socket2::{SockRef, TcpKeepalive};
+
+// Left alone, the kernel would hold megabytes each way. Linux doubles these, for its bookkeeping.
+const RECEIVE_BUFFER: usize = 4 * 1024;
+const SEND_BUFFER: usize = 4 * 1024;
+const LARGE_SEND_BUFFER: usize = 128 * 1024;
+/// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
+/// last one. This flag closes a packet after each write.
+#[cfg(target_os = "linux")]
+pub const SEND_FLAGS: i32 = libc::MSG_EOR | libc::MSG_NOSIGNAL;
+#[cfg(not(target_os = "linux"))]
+pub const SEND_FLAGS: i32 = 0;
+/// Gives up on a quiet link 20 seconds after it was last heard from.
+const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
+    .with_time(Duration::from_secs(10))
+    .with_interval(Duration::from_secs(2))
+    .with_retries(5);
+/// Keepalive rests while output is unacknowledged, and this takes over. It counts from the write, so
+/// the two can add up, which is why neither is longer.
+pub const UNACKNOWLEDGED: Duration = Duration::from_secs(20);
+
+/// Sets options on a listener. Accepted sockets inherit them, which saves calls on each one.
+pub fn prepare(listener: SockRef) -> io::Result<()> {
+    listener.set_tcp_nodelay(true)?;
+    // Otherwise a telnet Synch loses its first byte, and the second lands in the line.
+    listener.set_out_of_band_inline(true)?;
+    listener.set_tcp_keepalive(&KEEPALIVE)?;
+    Setting::GiveUpAfter(Some(UNACKNOWLEDGED)).apply(&listener)?;
+    listener.set_recv_buffer_size(RECEIVE_BUFFER)?;
+    listener.set_send_buffer_size(SEND_BUFFER)
+}
+
+/// A change for one connection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    LargeSendBuffer,
+    /// How long output may go untaken before the kernel ends the connection, even a closed one.
+    GiveUpAfter(Option<Duration>),
+    /// Closing discards all output that is left.
+    ResetOnClose,
+}
+
+impl Setting {
+    pub(super) fn apply(self, socket: &SockRef) -> io::Result<()> {
+        match self {
+            Setting::LargeSendBuffer => socket.set_send_buffer_size(LARGE_SEND_BUFFER),
+            #[cfg(target_os = "linux")]
+            Setting::GiveUpAfter(time) => socket.set_tcp_user_timeout(time),
+            #[cfg(not(target_os = "linux"))]
+            Setting::GiveUpAfter(_) => Ok(()),
+            Setting::ResetOnClose => socket.set_linger(Some(Duration::ZERO)),
+        }
+    }
+}

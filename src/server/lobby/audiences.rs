@@ -1,0 +1,154 @@
+//! Who watches which table, and which of them is told the news next.
+//!
+//! A table sends each event once, whatever its audience. Tables take turns here, and so do each
+//! one's spectators, so a crowd at one table holds up no other.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Bound::{Excluded, Unbounded},
+};
+
+use super::{
+    IdMap,
+    feed::{Feed, Place},
+};
+use crate::{
+    protocol::{Event, PlayerId},
+    server::{chat_budget::ChatBudget, directory::TableId},
+    session::Session,
+};
+
+#[derive(Default)]
+pub struct Audiences {
+    by_table: IdMap<TableId, Audience>,
+    tables: IdMap<PlayerId, TableId>,
+    /// The tables where somebody may have news to get.
+    due: BTreeSet<TableId>,
+    last_served: TableId,
+}
+
+#[derive(Default)]
+struct Audience {
+    feed: Feed,
+    ready: BTreeMap<PlayerId, Place>,
+    /// Those with no room for output. They cost nothing until they have read some.
+    full: BTreeMap<PlayerId, Place>,
+    last_served: PlayerId,
+    chat: ChatBudget,
+    table_has_closed: bool,
+}
+
+impl Audiences {
+    pub fn join(&mut self, id: PlayerId, table: TableId) {
+        let audience = self.by_table.entry(table).or_default();
+        audience.ready.insert(id, audience.feed.present());
+        self.tables.insert(id, table);
+    }
+
+    /// `id` watches no longer, if it did.
+    pub fn leave(&mut self, id: PlayerId) {
+        let Some((table, audience)) = self.of(id) else { return };
+        audience.ready.remove(&id);
+        audience.full.remove(&id);
+        if audience.ready.is_empty() && audience.full.is_empty() {
+            self.by_table.remove(&table);
+            self.due.remove(&table);
+        }
+        self.tables.remove(&id);
+    }
+
+    pub fn is_watching(&self, id: PlayerId) -> bool {
+        self.tables.contains_key(&id)
+    }
+
+    /// The table that `id` watches, and how much its spectators have said.
+    pub fn chat_of(&mut self, id: PlayerId) -> Option<(TableId, &mut ChatBudget)> {
+        self.of(id).map(|(table, audience)| (table, &mut audience.chat))
+    }
+
+    pub fn tell(&mut self, table: TableId, event: Event) {
+        if let Some(audience) = self.by_table.get_mut(&table) {
+            audience.feed.tell(event);
+            self.due.insert(table);
+        }
+    }
+
+    pub fn table_closed(&mut self, table: TableId) {
+        if let Some(audience) = self.by_table.get_mut(&table) {
+            audience.table_has_closed = true;
+            audience.ready.append(&mut audience.full);
+            self.due.insert(table);
+        }
+    }
+
+    /// `id` has room for output again.
+    pub fn resume(&mut self, id: PlayerId) {
+        if let Some((table, audience)) = self.of(id)
+            && let Some(place) = audience.full.remove(&id)
+        {
+            audience.ready.insert(id, place);
+            self.due.insert(table);
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        !self.due.is_empty()
+    }
+
+    /// The next spectator with news to get, if the table whose turn it is has one.
+    pub fn next_due(&mut self) -> Option<PlayerId> {
+        let later = self.due.range((Excluded(self.last_served), Unbounded));
+        self.last_served = *later.chain(&self.due).next()?;
+        let next = self.by_table.get_mut(&self.last_served).and_then(Audience::next_due);
+        if next.is_none() {
+            self.due.remove(&self.last_served);
+        }
+        next
+    }
+
+    /// Tells a spectator as much as they have room for. Returns whether that was the last.
+    pub fn pass_on(&mut self, session: &mut Session) -> bool {
+        self.of(session.id()).is_some_and(|(_, audience)| audience.pass_on(session))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_table.is_empty() && self.tables.is_empty()
+    }
+
+    fn of(&mut self, id: PlayerId) -> Option<(TableId, &mut Audience)> {
+        let table = *self.tables.get(&id)?;
+        Some((table, self.by_table.get_mut(&table)?))
+    }
+}
+
+impl Audience {
+    fn next_due(&mut self) -> Option<PlayerId> {
+        let later = self.ready.range((Excluded(self.last_served), Unbounded));
+        let mut in_turn = later.chain(self.ready.range(..=self.last_served));
+        let next = in_turn.find(|(_, place)| self.table_has_closed || self.feed.has_news(place));
+        match next {
+            Some((&id, _)) => self.last_served = id,
+            None => self.feed.forget(),
+        }
+        next.map(|(&id, _)| id)
+    }
+
+    fn pass_on(&mut self, session: &mut Session) -> bool {
+        let id = session.id();
+        let Some(place) = self.ready.get_mut(&id) else { return false };
+        while self.feed.has_news(place) && session.has_room() {
+            self.feed.step(place, |event| session.tell_from_feed(event));
+        }
+        if self.table_has_closed {
+            // There is no waiting for a slow reader now: a stopping server would wait with them.
+            if session.is_behind() {
+                self.feed.skip(place, |event| session.tell_from_feed(event));
+            }
+            return !self.feed.has_news(place);
+        }
+        if self.feed.has_news(place) {
+            self.full.extend(self.ready.remove_entry(&id));
+        }
+        false
+    }
+}

@@ -1,0 +1,92 @@
+//! What a table has told its spectators, kept until they have had it.
+//!
+//! A spectator who is too late for some of it skips to the present. They still get the ending of
+//! the game that they were watching, and the board as it stands.
+
+use std::{
+    collections::VecDeque,
+    mem,
+    sync::{Arc, OnceLock},
+};
+
+use crate::protocol::{Event, Notice};
+
+const LENGTH: usize = 64;
+
+/// An event, and how many came before it.
+type Numbered = (u64, Event);
+/// Where a game's ending will be. It lives as long as someone has yet to get it.
+type Finale = Arc<OnceLock<Numbered>>;
+
+#[derive(Default)]
+pub struct Feed {
+    /// Each with the finale of its game.
+    recent: VecDeque<(Event, Finale)>,
+    told: u64,
+    /// The latest start, move or ending.
+    board: Option<Numbered>,
+    finale: Finale,
+}
+
+/// How far one spectator has got.
+pub struct Place {
+    next: u64,
+    finale: Finale,
+}
+
+impl Feed {
+    /// The place of someone who knows all that has been told so far.
+    pub fn present(&self) -> Place {
+        Place { next: self.told, finale: self.finale.clone() }
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        let numbered = || (self.told, event.clone());
+        match event {
+            Event::Start { .. } => self.finale = Finale::default(),
+            Event::End(..) => _ = self.finale.set(numbered()),
+            _ => {}
+        }
+        if let Event::Start { .. } | Event::Moved(_) | Event::End(..) = event {
+            self.board = Some(numbered());
+        }
+        if self.recent.len() == LENGTH {
+            self.recent.pop_front();
+        }
+        self.recent.push_back((event, self.finale.clone()));
+        self.told += 1;
+    }
+
+    /// Frees the events, so that whoever has not had them skips.
+    pub fn forget(&mut self) {
+        self.recent = VecDeque::new();
+    }
+
+    pub fn has_news(&self, place: &Place) -> bool {
+        place.next < self.told
+    }
+
+    /// Tells the next event, or skips if that is gone.
+    pub fn step(&self, place: &mut Place, mut tell: impl FnMut(Event)) {
+        let index = self.recent.len().checked_sub((self.told - place.next) as usize);
+        let Some((event, finale)) = index.and_then(|index| self.recent.get(index)) else {
+            return self.skip(place, tell);
+        };
+        *place = Place { next: place.next + 1, finale: finale.clone() };
+        tell(event.clone());
+    }
+
+    /// Tells no more than it takes to be up to date.
+    pub fn skip(&self, place: &mut Place, mut tell: impl FnMut(Event)) {
+        let Place { mut next, finale } = mem::replace(place, self.present());
+        if next < self.told {
+            tell(Notice::Skipped.into());
+        }
+        for (number, event) in finale.get().into_iter().chain(&self.board) {
+            if *number >= next {
+                next = number + 1;
+                tell(event.clone());
+            }
+        }
+    }
+}
