@@ -2,14 +2,16 @@
 
 use std::{
     io::{self, BufWriter, Stderr, Write},
-    sync::mpsc,
+    mem,
+    sync::{Mutex, atomic::Ordering, mpsc},
     thread,
     time::Duration,
 };
 
-use tracing::{error, level_filters::LevelFilter};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
+use prometheus_client::metrics::counter::Counter;
+use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
+use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::{EnvFilter, fmt::MakeWriter, util::SubscriberInitExt};
 
 use super::options::LogFormat;
 
@@ -18,52 +20,103 @@ const MAX_WAITING_LINES: usize = 8192;
 const BATCH_INTERVAL: Duration = Duration::from_millis(20);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
-pub struct Log(WorkerGuard);
+pub struct Log {
+    pub dropped_lines: Counter,
+    guard: WorkerGuard,
+}
 
 impl Log {
     pub fn start(format: LogFormat) -> Log {
-        let (writer, guard) = NonBlockingBuilder::default()
+        let dropped_lines = Counter::default();
+        let stderr = BufWriter::with_capacity(64 * 1024, io::stderr());
+        let (queue, guard) = NonBlockingBuilder::default()
             .buffered_lines_limit(MAX_WAITING_LINES)
-            .finish(Batched(BufWriter::with_capacity(64 * 1024, io::stderr())));
-        let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-        let log = tracing_subscriber::fmt()
-            .with_env_filter(filter.from_env_lossy())
-            .with_target(false)
-            .with_writer(writer);
-        match format {
-            LogFormat::Text => log.init(),
-            LogFormat::Json => log.json().flatten_event(true).init(),
-        }
+            .finish(Batched { stderr, format, dropped: dropped_lines.clone(), reported: 0 });
+        let queue = Queue { lost: queue.error_counter(), queue, dropped: dropped_lines.clone() };
+        subscriber(format, Mutex::new(queue)).init();
         // The usual hook writes straight to standard error, and would wait for it.
         std::panic::set_hook(Box::new(|panic| error!(panic = panic.to_string())));
-        Log(guard)
+        Log { dropped_lines, guard }
     }
 
     /// Writes what is left, but does not let a blocked pipe keep the process alive.
     pub fn finish(self) {
         let (flushed, wait) = mpsc::channel();
         thread::spawn(move || {
-            drop(self.0);
+            drop(self.guard);
             flushed.send(())
         });
         let _ = wait.recv_timeout(FLUSH_TIMEOUT);
     }
 }
 
-/// Rests after each batch. Waking the log thread for every line would cost more than the line.
-struct Batched(BufWriter<Stderr>);
+fn subscriber(
+    format: LogFormat,
+    writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static,
+) -> Dispatch {
+    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter.from_env_lossy())
+        .with_target(false)
+        .with_writer(writer);
+    match format {
+        LogFormat::Text => log.into(),
+        LogFormat::Json => log.json().flatten_event(true).into(),
+    }
+}
 
-impl Write for Batched {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
+/// The way to the log thread. It keeps the metric up to date even while that thread is blocked.
+struct Queue {
+    queue: NonBlocking,
+    lost: ErrorCounter,
+    dropped: Counter,
+}
+
+impl Write for Queue {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let written = self.queue.write(line);
+        self.dropped.inner().store(self.lost.dropped_lines() as u64, Ordering::Relaxed);
+        written
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if !self.0.buffer().is_empty() {
+        Ok(())
+    }
+}
+
+/// Rests after each batch. Waking the log thread for every line would cost more than the line.
+struct Batched {
+    stderr: BufWriter<Stderr>,
+    format: LogFormat,
+    dropped: Counter,
+    reported: u64,
+}
+
+impl Write for Batched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stderr.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if !self.stderr.buffer().is_empty() {
+            // Lines that are dropped from here on are reported after those that queue meanwhile.
+            let dropped = self.dropped.get();
             // There is nowhere to report that the log cannot be written.
-            let _ = self.0.flush();
+            let _ = self.stderr.flush();
+            self.report(dropped);
             thread::sleep(BATCH_INTERVAL);
         }
         Ok(())
+    }
+}
+
+impl Batched {
+    /// Goes round the queue, where the report could be dropped too.
+    fn report(&mut self, dropped: u64) {
+        let lines = dropped - mem::replace(&mut self.reported, dropped);
+        if lines > 0 {
+            let report = || warn!(reason = "blocked", lines, "log lines dropped");
+            dispatcher::with_default(&subscriber(self.format, io::stderr), report);
+        }
     }
 }

@@ -43,7 +43,7 @@ async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
     let _ = io::stdout().write_all(directions(&listeners)?.as_bytes());
 
     let log = Log::start(options.log_format);
-    let server = Server::start(config(options, open_files, menu_port));
+    let server = Server::start(config(options, open_files, menu_port, &log));
     let status = match server.run(listeners, signals).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -55,7 +55,7 @@ async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
     Ok(status)
 }
 
-fn config(options: &Serve, open_files: u64, menu_port: Option<u16>) -> Config {
+fn config(options: &Serve, open_files: u64, menu_port: Option<u16>, log: &Log) -> Config {
     let time = |time: humantime::Duration| Some(*time).filter(|time: &Duration| !time.is_zero());
     let limit = |limit: usize| Some(limit).filter(|&limit| limit > 0);
     let allowed = server::connections_allowed_by(open_files.try_into().unwrap_or(usize::MAX));
@@ -69,6 +69,7 @@ fn config(options: &Serve, open_files: u64, menu_port: Option<u16>) -> Config {
         shutdown_grace: *options.shutdown_grace,
         max_connections: limit(options.max_connections.unwrap_or(allowed)),
         max_per_ip: limit(options.max_per_ip),
+        dropped_log_lines: log.dropped_lines.clone(),
     }
 }
 

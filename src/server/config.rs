@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use prometheus_client::metrics::counter::Counter;
+
 use crate::protocol::Style;
 
 #[derive(Clone, Debug)]
@@ -18,6 +20,8 @@ pub struct Config {
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
+    /// Kept by whoever writes the log, and shown with the metrics.
+    pub dropped_log_lines: Counter,
 }
 
 impl Config {
@@ -40,6 +44,7 @@ impl Default for Config {
             shutdown_grace: Config::SHUTDOWN_GRACE,
             max_connections: None,
             max_per_ip: None,
+            dropped_log_lines: Counter::default(),
         }
     }
 }

@@ -6,19 +6,20 @@ use std::sync::{
 };
 
 use futures::FutureExt;
-use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
-use super::{config::Config, directory::Directory, monitoring::Metrics, secrets::Keys};
+use super::{
+    config::Config,
+    deserted::DesertedRooms,
+    directory::Directory,
+    monitoring::{GameLog, Metrics},
+    secrets::Keys,
+};
 use crate::{
     net::Player,
     protocol::{Event, GameNumber, Goodbye},
     session::Patience,
 };
-
-/// How many rooms may hold both seats at once. No connection counts against those, so without
-/// a limit of their own they could be piled up without end.
-const MAX_DESERTED_ROOMS: usize = 1024;
 
 pub struct Context {
     pub config: Config,
@@ -26,7 +27,8 @@ pub struct Context {
     pub directory: Directory,
     pub keys: Keys,
     pub metrics: Arc<Metrics>,
-    pub deserted_rooms: Arc<Semaphore>,
+    pub game_log: GameLog,
+    pub deserted_rooms: DesertedRooms,
     /// The tables and goodbyes that stopping waits for.
     pub tasks: TaskTracker,
     games_started: AtomicU64,
@@ -35,13 +37,15 @@ pub struct Context {
 impl Context {
     pub fn new(config: Config) -> Context {
         let first_move = config.turn_timeout.map(|turn| turn / 4);
+        let metrics = Arc::new(Metrics::new(config.dropped_log_lines.clone()));
         Context {
             patience: Arc::new(Patience { idle: config.idle_timeout, first_move }),
+            deserted_rooms: DesertedRooms::new(config.max_per_ip),
             config,
             directory: Directory::default(),
             keys: Keys::default(),
-            metrics: Arc::new(Metrics::new()),
-            deserted_rooms: Arc::new(Semaphore::new(MAX_DESERTED_ROOMS)),
+            game_log: GameLog::new(metrics.unlogged_games.clone()),
+            metrics,
             tasks: TaskTracker::new(),
             games_started: AtomicU64::new(0),
         }

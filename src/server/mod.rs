@@ -7,6 +7,7 @@ mod admission;
 mod chat_budget;
 mod config;
 mod context;
+mod deserted;
 mod directory;
 mod lobby;
 mod lock;
@@ -20,7 +21,10 @@ mod tests;
 use std::{io, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
-use tokio::{net::TcpListener, time::Instant};
+use tokio::{
+    net::TcpListener,
+    time::{Instant, interval},
+};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
@@ -33,6 +37,7 @@ use self::{
     context::Context,
     lobby::Lobby,
     mail::{LobbyMail, LobbyMailbox},
+    monitoring::GameLog,
 };
 
 /// Everything that the server listens on, already bound.
@@ -77,8 +82,10 @@ impl Server {
 
         let mut signals = pin!(signals.fuse());
         let mut grace = self.context.config.shutdown_grace;
+        let mut log_periods = interval(GameLog::PERIOD);
         loop {
             tokio::select! {
+                _ = log_periods.tick() => self.context.game_log.end_period(),
                 result = &mut self.lobby => {
                     break result.map_err(|_| io::Error::other("the lobby task died"))?;
                 }
@@ -95,6 +102,7 @@ impl Server {
         // Only goodbyes are left, and each has a time limit of its own.
         self.context.tasks.close();
         self.context.tasks.wait().await;
+        self.context.game_log.end_period();
         info!("stopped");
         Ok(())
     }
@@ -109,7 +117,8 @@ impl Server {
             ports.spawn(self.acceptor(Port::Menu).run(listener, close.clone()));
         }
         if let Some(listener) = listeners.metrics {
-            ports.spawn(monitoring::serve(listener, self.context.metrics.clone(), close.clone()));
+            let serve = monitoring::serve(listener, self.context.metrics.clone());
+            ports.spawn(close.clone().run_until_cancelled_owned(serve));
         }
         ports.close();
         ports

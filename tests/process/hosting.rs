@@ -1,6 +1,7 @@
 //! Signals, logs, metrics, and running out of descriptors.
 
 use std::{
+    io::{BufRead, BufReader},
     net::{SocketAddr, TcpStream},
     process::{Command, Stdio},
 };
@@ -91,6 +92,40 @@ fn a_full_log_pipe_stalls_no_game_and_no_exit() {
     assert!(server.exit_status().success());
 }
 
+/// How many games have a line in a JSON log, and how many lines it says were dropped for `reason`.
+fn logged_and_dropped(log: &str, reason: &str) -> (usize, u64) {
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let reports = lines.filter(|it| it["message"] == "log lines dropped" && it["reason"] == reason);
+    (log.matches("game finished").count(), reports.map(|it| it["lines"].as_u64().unwrap()).sum())
+}
+
+#[test]
+fn lines_that_a_blocked_log_has_dropped_are_counted_at_once_and_reported_when_it_moves() {
+    let mut server = logging("--style json --log-format json");
+    play_rematches(&server, 10_000);
+    let counted = server.metric("log_lines_dropped_total");
+    let mut log = String::new();
+    let mut stderr = BufReader::new(server.child.stderr.take().unwrap());
+    while !log.lines().next_back().is_some_and(|line| line.contains("log lines dropped")) {
+        assert_ne!(stderr.read_line(&mut log).unwrap(), 0);
+    }
+    assert_eq!(logged_and_dropped(&log, "blocked"), (10_000 - counted as usize, counted));
+}
+
+#[test]
+fn games_against_the_computer_are_all_counted_and_mostly_not_logged() {
+    let server = logging("--log-format json");
+    let mut player = server.connect();
+    for _ in 0..500 {
+        player.send("bot hard\n1\n2\n4");
+        player.until(O_WINS);
+    }
+    assert_eq!(server.metric("games_total{reason=\"line\"}"), 500);
+    drop(player);
+    let (logged, dropped) = logged_and_dropped(&server.stop_and_read_log(), "computer");
+    assert!((20..100).contains(&logged) && logged as u64 + dropped == 500, "{logged} + {dropped}");
+}
+
 #[test]
 fn a_finished_game_is_one_log_line_with_no_chat_no_room_name_and_no_key() {
     let mut command = Server::command("", "--log-format json");
@@ -166,6 +201,17 @@ fn health_and_metrics_are_served_and_bad_requests_spoil_nothing() {
     assert!(health.starts_with("HTTP/1.1 200") && health.ends_with("\r\n\r\nok\n"), "{health}");
     let _players = (server.game("5"), server.waiting());
     assert_eq!((server.metric("connections"), server.metric("games_active")), (3, 1));
+}
+
+#[test]
+fn idle_connections_to_the_metrics_port_make_way_before_their_time_is_up() {
+    let server = Server::start("");
+    let mut idlers: Vec<_> = (0..40).map(|_| Client::connect(server.metrics_address())).collect();
+    assert!(server.get("/health").starts_with("HTTP/1.1 200"));
+    // It would have been closed by now, had the check waited for each idler's timeout.
+    idlers[39].send("GET /health HTTP/1.0\n");
+    idlers[39].until("200 OK");
+    assert_eq!(idlers[0].rest(), "");
 }
 
 #[test]

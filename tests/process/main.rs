@@ -5,6 +5,7 @@ mod games;
 mod hosting;
 mod installed_tools;
 mod listening;
+mod slow_readers;
 mod soak;
 mod support;
 mod transcript;

@@ -15,6 +15,7 @@ use nix::{
     unistd::Pid,
 };
 use serde_json::Value;
+use socket2::{Domain, Socket, Type};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
@@ -171,7 +172,18 @@ pub struct Client {
 
 impl Client {
     pub fn connect(address: SocketAddr) -> Client {
-        let stream = TcpStream::connect(address).unwrap();
+        Client::new(TcpStream::connect(address).unwrap())
+    }
+
+    /// A client whose own kernel takes next to nothing for it.
+    pub fn with_tiny_buffer(address: SocketAddr) -> Client {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None).unwrap();
+        socket.set_recv_buffer_size(1024).unwrap();
+        socket.connect(&address.into()).unwrap();
+        Client::new(socket.into())
+    }
+
+    fn new(stream: TcpStream) -> Client {
         stream.set_nodelay(true).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_write_timeout(Some(PATIENCE)).unwrap();

@@ -176,3 +176,32 @@ impl Connection {
         Poll::Ready(())
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use socket2::SockRef;
+    use tokio::{io::AsyncWriteExt, net::TcpStream};
+
+    use super::*;
+    use crate::net::{Socket, listen};
+
+    #[tokio::test]
+    async fn the_kernel_waits_for_a_client_who_was_sent_much_that_it_did_not_ask_for() {
+        let listener = listen("127.0.0.1:0".parse().unwrap()).unwrap();
+        let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (stream, _) = listener.accept().await.unwrap();
+        let socket = SockRef::from(&stream).try_clone().unwrap();
+        let mut connection = Connection::new(Socket::new(stream), Share::start());
+        let timeout_after = |connection: &mut Connection, bytes| {
+            connection
+                .flush(&mut Context::from_waker(std::task::Waker::noop()), &mut vec![0; bytes]);
+            socket.tcp_user_timeout().unwrap()
+        };
+        assert_eq!(timeout_after(&mut connection, MUCH_OUTPUT - 1), Some(UNACKNOWLEDGED));
+        assert_eq!(timeout_after(&mut connection, 1), None);
+        client.write_all(b"5\n").await.unwrap();
+        poll_fn(|cx| connection.poll_input(cx)).await;
+        connection.take_step();
+        assert_eq!(timeout_after(&mut connection, 1), Some(UNACKNOWLEDGED));
+    }
+}

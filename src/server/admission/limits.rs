@@ -143,7 +143,8 @@ mod tests {
     #[tokio::test]
     async fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
         let config = Config { max_per_ip: Some(1), ..Config::default() };
-        let limits = Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new())));
+        let limits =
+            Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new(Default::default()))));
         let admit = |address: &str| limits.admit(address.parse().unwrap());
         let permits = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
             .map(|address| admit(address).unwrap());

@@ -1,20 +1,59 @@
 //! The log line for a game.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
 
+use prometheus_client::metrics::counter::Counter;
 use tracing::{debug, info};
 
 use crate::{
     game::{Mark, Outcome},
-    protocol::{Ending, View},
+    protocol::{Ending, Name, View},
 };
 
-pub fn log_game(view: &View, ending: Ending, duration: Duration) {
-    let (game, reason) = (view.number, ending.reason());
-    if let Ending::Cancelled(..) = ending {
-        // Every port scan causes one of these.
-        return debug!(game, "game cancelled");
+/// One connection can finish tens of thousands of games against the computer in a second.
+const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
+
+pub struct GameLog {
+    /// In this period.
+    computer_games: AtomicU64,
+    unlogged: Counter,
+}
+
+impl GameLog {
+    pub const PERIOD: Duration = Duration::from_secs(10);
+
+    pub fn new(unlogged: Counter) -> GameLog {
+        GameLog { computer_games: AtomicU64::new(0), unlogged }
     }
+
+    pub fn record(&self, view: &View, ending: Ending, duration: Duration) {
+        let is_computer = |mark| matches!(view.names[mark], Name::Computer(_));
+        if let Ending::Cancelled(..) = ending {
+            // Every port scan causes one of these.
+            debug!(game = view.number, "game cancelled");
+        } else if Mark::BOTH.into_iter().any(is_computer)
+            && self.computer_games.fetch_add(1, Relaxed) >= COMPUTER_GAMES_PER_PERIOD
+        {
+            self.unlogged.inc();
+        } else {
+            write_line(view, ending, duration);
+        }
+    }
+
+    /// Says how many games got no line, and starts to count anew.
+    pub fn end_period(&self) {
+        let lines = self.computer_games.swap(0, Relaxed).saturating_sub(COMPUTER_GAMES_PER_PERIOD);
+        if lines > 0 {
+            info!(reason = "computer", lines, "log lines dropped");
+        }
+    }
+}
+
+fn write_line(view: &View, ending: Ending, duration: Duration) {
+    let (game, reason) = (view.number, ending.reason());
     let result = match ending.outcome() {
         Some(Outcome::Win(Mark::X)) => "X",
         Some(Outcome::Win(Mark::O)) => "O",

@@ -1,7 +1,8 @@
 //! The metrics port: `/metrics` and `/health`.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{collections::VecDeque, convert::Infallible, sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use hyper::{
     Method, Request, Response, StatusCode,
     body::Incoming,
@@ -13,10 +14,10 @@ use hyper_util::rt::TokioIo;
 use prometheus_client::encoding::prometheus_text;
 use tokio::{
     net::{TcpListener, TcpStream},
-    task::JoinSet,
-    time::{sleep, timeout},
+    task::coop::unconstrained,
+    time::{Instant, sleep, timeout, timeout_at},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::metrics::Metrics;
 use crate::net::ACCEPT_PAUSE;
@@ -24,19 +25,33 @@ use crate::net::ACCEPT_PAUSE;
 /// Further clients wait in the backlog, and so take no descriptors from players.
 pub const MAX_HTTP_CLIENTS: usize = 8;
 const TIME_PER_CLIENT: Duration = Duration::from_secs(2);
+/// Once clients have been waiting for this long, the oldest ones make room for them...
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// ...after just enough time to answer a request that has come already.
+const TIME_PER_CLIENT_IN_A_HURRY: Duration = Duration::from_millis(2);
 const MAX_REQUEST: usize = 16 * 1024;
 
-pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>, close: CancellationToken) {
-    let mut clients = JoinSet::new();
+pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
+    let mut clients = VecDeque::<(Instant, AbortOnDropHandle<()>)>::new();
+    let mut busy_since = Instant::now();
     loop {
-        tokio::select! {
-            () = close.cancelled() => return,
-            Some(_) = clients.join_next() => {}
-            accepted = listener.accept(), if clients.len() < MAX_HTTP_CLIENTS => match accepted {
-                Ok((stream, _)) => drop(clients.spawn(answer(stream, metrics.clone()))),
-                Err(_) => sleep(ACCEPT_PAUSE).await,
-            },
+        let accepted = match unconstrained(listener.accept()).now_or_never() {
+            Some(accepted) => accepted,
+            None => listener.accept().inspect(|_| busy_since = Instant::now()).await,
+        };
+        let Ok((stream, _)) = accepted else {
+            sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
+        clients.retain(|(_, client)| !client.is_finished());
+        if clients.len() == MAX_HTTP_CLIENTS
+            && let Some((began, oldest)) = clients.pop_front()
+        {
+            let deadline = (busy_since + LONGEST_WAIT).max(began + TIME_PER_CLIENT_IN_A_HURRY);
+            let _ = timeout_at(deadline, oldest).await;
         }
+        let client = tokio::spawn(answer(stream, metrics.clone()));
+        clients.push_back((Instant::now(), AbortOnDropHandle::new(client)));
     }
 }
 

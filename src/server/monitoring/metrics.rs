@@ -22,6 +22,7 @@ type ByReason = Family<[(&'static str, &'static str); 1], Counter>;
 
 pub struct Metrics {
     pub connections: Gauge,
+    pub unlogged_games: Counter,
     games_active: Gauge,
     games: ByReason,
     refusals: ByReason,
@@ -30,7 +31,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Metrics {
+    pub fn new(dropped_log_lines: Counter) -> Metrics {
         let (connections, games_active) = (Gauge::default(), Gauge::default());
         let games = counters(Ending::REASONS);
         let refusals = counters(Limit::ALL.iter().map(|limit| limit.reason()));
@@ -39,8 +40,20 @@ impl Metrics {
         registry.register("games_active", "Games being played", games_active.clone());
         registry.register("games", "Games ended, by how", games.clone());
         registry.register("refusals", "Connections and lines refused, by limit", refusals.clone());
+        let unlogged_games = Counter::default();
+        registry.register(
+            "games_unlogged",
+            "Games against the computer that got no log line",
+            unlogged_games.clone(),
+        );
+        registry.register(
+            "log_lines_dropped",
+            "Log lines lost because standard error was blocked",
+            dropped_log_lines,
+        );
         Metrics {
             connections,
+            unlogged_games,
             games_active,
             games,
             refusals,

@@ -4,6 +4,6 @@ mod game_log;
 mod http;
 mod metrics;
 
-pub use game_log::log_game;
+pub use game_log::GameLog;
 pub use http::{MAX_HTTP_CLIENTS, serve};
 pub use metrics::Metrics;

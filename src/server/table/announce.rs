@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::{ByMark, Mark},
     protocol::{Ending, Event, Name, Notice, RoomName, Seated, View},
-    server::{mail::LobbyMail, monitoring::log_game},
+    server::mail::LobbyMail,
 };
 
 impl Table {
@@ -112,7 +112,7 @@ impl Table {
     pub(super) fn record_end(&self, ending: Ending) {
         self.context.directory.unlist(self.number);
         self.context.metrics.game_ended(ending);
-        log_game(&self.view(), ending, self.began.elapsed());
+        self.context.game_log.record(&self.view(), ending, self.began.elapsed());
     }
 
     pub(super) fn announce_names(&mut self) {

@@ -13,7 +13,7 @@ mod visitors;
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures::{FutureExt, StreamExt, channel::mpsc};
-use tokio::{sync::OwnedSemaphorePermit, time::Instant};
+use tokio::time::Instant;
 use tracing::{Instrument, debug_span};
 
 use self::{
@@ -24,6 +24,7 @@ pub use self::{rules::Kind, seat::Seat};
 use super::{
     chat_budget::ChatBudget,
     context::Context,
+    deserted::Deserted,
     directory::TableId,
     mail::{LobbyMailbox, Purpose, TableMail, TableMailbox},
 };
@@ -45,7 +46,7 @@ pub struct Table {
     number: GameNumber,
     began: Instant,
     /// Kept while both seats are held.
-    deserted: Option<OwnedSemaphorePermit>,
+    deserted: Option<Box<Deserted>>,
     /// Players who have got up, and go to the lobby with the news that the table has closed.
     leaving: Vec<(Box<Player>, Purpose)>,
     mail: mpsc::UnboundedReceiver<TableMail>,

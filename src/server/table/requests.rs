@@ -103,7 +103,8 @@ impl Table {
     fn leave(&mut self, mark: Mark, goodbye: Goodbye) {
         let mut may_return = goodbye.is_lost_connection();
         if may_return && self.seats[mark.other()].is_empty() {
-            self.deserted = self.context.deserted_rooms.clone().try_acquire_owned().ok();
+            self.deserted =
+                self.seats[mark].origin().and_then(|it| self.context.deserted_rooms.add(it));
             may_return = self.deserted.is_some();
         }
         // The leaver is still seated here, and so gets the ending too.

@@ -138,6 +138,14 @@ impl World {
         client
     }
 
+    /// The same from a certain address.
+    pub async fn menu_from(&self, address: u32, lines: &str) -> Client {
+        let mut client = self.enter_from(address, Port::Menu, 1 << 20, |pipe| pipe);
+        client.read().await;
+        client.send(lines).await;
+        client
+    }
+
     /// The same through a pipe that holds next to nothing.
     pub async fn slow_reader(&self, lines: &str) -> Client {
         let mut client = self.enter(Port::Menu, 256, |pipe| pipe);
@@ -270,6 +278,15 @@ impl Client {
         let text = self.sees(parts).await;
         assert!(self.is_closed, "still connected after:\n{text}");
         text
+    }
+
+    /// The command with this client's key, which must be there exactly once.
+    pub async fn back_command(&mut self) -> String {
+        let text = self.read().await;
+        let mut commands = text.lines().filter_map(|line| line.split_once("type: back "));
+        let key = commands.next().unwrap_or_else(|| panic!("no key in:\n{text}")).1;
+        assert!(commands.next().is_none(), "{text}");
+        format!("back {key}")
     }
 
     /// Reads the `json` style, skipping lines up to the first object as a program may.

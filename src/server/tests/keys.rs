@@ -6,20 +6,11 @@ use super::harness::*;
 
 const REPLACED: &str = "Another connection came back to this seat";
 
-/// The command that a client has been given, which must be there exactly once.
-async fn back_command(client: &mut Client) -> String {
-    let text = client.read().await;
-    let mut commands = text.lines().filter_map(|line| line.split_once("type: back "));
-    let key = commands.next().unwrap_or_else(|| panic!("no key in:\n{text}")).1;
-    assert!(commands.next().is_none(), "{text}");
-    format!("back {key}")
-}
-
 /// Ann and Bob after `moves` in the room `den`, each with the command that brings them back.
 async fn room_game(world: &World, moves: &str) -> [(Client, String); 2] {
     let mut ann = world.menu("name Ann\nroom den").await;
     let mut bob = world.menu("name Bob\nroom den").await;
-    let commands = (back_command(&mut ann).await, back_command(&mut bob).await);
+    let commands = (ann.back_command().await, bob.back_command().await);
     play(&mut ann, &mut bob, moves).await;
     [(ann, commands.0), (bob, commands.1)]
 }
@@ -108,7 +99,7 @@ async fn the_owner_has_the_last_word_however_often_others_take_the_seat() {
             drop(taker);
             settle().await;
             taker = world.menu("name Eve\nroom den").await;
-            their_backs.push(back_command(&mut taker).await);
+            their_backs.push(taker.back_command().await);
         }
         assert!(!their_backs.contains(&back));
         let mut taker = world.menu(&their_backs[takers - 1]).await;
@@ -135,7 +126,7 @@ async fn with_two_seats_held_the_name_decides_then_the_address_and_a_key_puts_a_
             players.push(world.connect_from(address).await);
             players.last_mut().unwrap().send(lines).await;
         }
-        let back = back_command(&mut players[1]).await;
+        let back = players[1].back_command().await;
         for player in players {
             drop(player);
             settle().await;

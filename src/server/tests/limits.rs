@@ -127,6 +127,22 @@ async fn bursts_of_200_lines_then_20_a_second() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn every_2048_bytes_count_as_a_line_and_the_longest_line_as_one() {
+    beside_a_game(Config::default(), "flood", async |world| {
+        let mut player = world.menu("").await;
+        wait(60).await;
+        let (longest, erased) = (format!("{:1024}\r\n", "cancel"), "a\x08".repeat(9 * 1024) + "\n");
+        player.write((longest.repeat(100) + &erased.repeat(10)).as_bytes());
+        assert!(!player.read().await.contains("too fast"));
+        player.write(&[0; 2047]);
+        assert_eq!(player.read().await, "");
+        player.write(&[0]);
+        player.is_closed_after(&["too fast"]).await;
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_valid_move_is_free_and_earns_a_line_even_when_typed_ahead() {
     let (mut x, mut o) = World::new().game("").await;
     o.write(&b"\n".repeat(200));
@@ -199,7 +215,7 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
         deaf.send("rematch").await;
         reader.send("rematch").await;
     }
-    for _ in 0..2 {
+    for _ in 0..3 {
         spectator.send(&["?"; 30].join("\n")).await;
     }
     wait(2).await;

@@ -1,0 +1,42 @@
+//! What becomes of output that a client does not take.
+
+use std::io::{ErrorKind, Read};
+
+use crate::support::*;
+
+#[test]
+fn a_goodbye_that_is_not_taken_in_time_leaves_nothing_in_the_kernel() {
+    let server = Server::start("--menu-port 0");
+    // The first fits in the kernel's small buffer, the second in its large one, the third in neither.
+    let clients = [3, 100, 199].map(|count| {
+        let mut client = Client::with_tiny_buffer(server.addresses[1]);
+        client.until("every command");
+        client.write(&b"help\n".repeat(count));
+        client.end_input();
+        client
+    });
+    eventually("they are closed", || server.metric("connections") == 0);
+    for mut client in clients {
+        let end = client.stream.read_to_end(&mut client.received).map_err(|error| error.kind());
+        assert_eq!(end, Err(ErrorKind::ConnectionReset));
+    }
+}
+
+#[test]
+fn a_client_that_reads_its_goodbye_late_gets_no_reset() {
+    let server = Server::start("");
+    let mut client = server.waiting();
+    client.send("quit");
+    eventually("it is closed", || server.metric("connections") == 0);
+    assert!(client.stream.take_error().unwrap().is_none());
+    assert!(client.rest().contains("Goodbye"));
+}
+
+#[test]
+fn a_burst_of_requests_is_answered_in_full_to_a_client_that_reads_afterwards() {
+    let server = Server::start("--menu-port 0");
+    let mut client = Client::connect(server.addresses[1]);
+    client.send(&format!("{}bot hard\n1\n2\n4", "help\n".repeat(190)));
+    eventually("its lines are obeyed", || server.metric("games_total{reason=\"line\"}") == 1);
+    assert_eq!(client.until(O_WINS).matches("To move, type").count(), 190);
+}
