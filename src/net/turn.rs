@@ -21,7 +21,7 @@ use tokio::{
 
 /// A step is one line or other item of input, and one more for each [`BYTES_PER_STEP`].
 const STEPS_PER_TURN: usize = 8;
-const BYTES_PER_STEP: usize = 128;
+const BYTES_PER_STEP: usize = 32;
 
 /// What some connections have in common: the server's queue, and the count of their address.
 pub struct Share {
@@ -165,7 +165,7 @@ mod tests {
     #[tokio::test]
     async fn long_steps_make_a_short_turn() {
         let share = Share::start();
-        let taken = [127, 128, 1024].map(|bytes| steps(&mut Turn::new(share.clone()), bytes));
+        let taken = [31, 32, 1024].map(|bytes| steps(&mut Turn::new(share.clone()), bytes));
         assert_eq!(taken, [8, 4, 1]);
     }
 

@@ -19,7 +19,7 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
     Guest(PlayerId),
-    Chosen(Arc<str>),
+    Chosen(Arc<Spellings>),
     Computer(Level),
 }
 
@@ -36,14 +36,17 @@ impl Name {
         let is_valid = (1..=Name::MAX).contains(&text.chars().count())
             && text.chars().all(|c| is_allowed(c) && is_harmless(c))
             && !text.starts_with(attaches);
-        if is_valid { Ok(Name::Chosen(text.into())) } else { Err(Refusal::BadName) }
+        if is_valid { Ok(Name::Chosen(Spellings::of(text.into()))) } else { Err(Refusal::BadName) }
     }
 
     pub fn looks_like(&self, other: &Name) -> bool {
-        // Most players choose no name, and then there is nothing to fold.
-        self == other
-            || ([self, other].iter().any(|name| matches!(name, Name::Chosen(_)))
-                && fold(&self.to_string()) == fold(&other.to_string()))
+        match (self, other) {
+            (Name::Chosen(one), Name::Chosen(other)) => one.folded == other.folded,
+            (Name::Chosen(chosen), given) | (given, Name::Chosen(chosen)) => {
+                *chosen.folded == fold(&given.to_string())
+            }
+            _ => self == other,
+        }
     }
 }
 
@@ -51,7 +54,7 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Name::Guest(id) => write!(f, "guest{id}"),
-            Name::Chosen(name) => f.write_str(name),
+            Name::Chosen(name) => f.write_str(&name.typed),
             // No person can choose a name with a colon in it.
             Name::Computer(level) => write!(f, "bot:{}", level_name(*level)),
         }
@@ -79,10 +82,17 @@ pub enum Venue {
 #[derive(Clone, Debug)]
 pub struct RoomName(Arc<Spellings>);
 
-#[derive(Debug)]
-struct Spellings {
-    typed: String,
-    folded: String,
+/// Folding is slow, so it is done once, by whoever typed the text.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Spellings {
+    typed: Box<str>,
+    folded: Box<str>,
+}
+
+impl Spellings {
+    fn of(typed: String) -> Arc<Spellings> {
+        Arc::new(Spellings { folded: fold(&typed).into(), typed: typed.into() })
+    }
 }
 
 impl RoomName {
@@ -96,8 +106,8 @@ impl RoomName {
         if length > RoomName::MAX {
             return Err(Refusal::BadRoomName);
         }
-        let folded = Some(fold(&typed)).filter(|it| !it.is_empty()).ok_or(Refusal::BadRoomName)?;
-        Ok(RoomName(Arc::new(Spellings { typed, folded })))
+        let name = Some(Spellings::of(typed)).filter(|it| !it.folded.is_empty());
+        name.map(RoomName).ok_or(Refusal::BadRoomName)
     }
 
     pub fn as_str(&self) -> &str {
