@@ -1,17 +1,22 @@
 //! The log: written to standard error by a thread of its own, so that no game waits for it.
 
 use std::{
+    fmt,
     io::{self, BufWriter, Stderr, Write},
     mem,
     sync::{Mutex, atomic::Ordering, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use prometheus_client::metrics::counter::Counter;
 use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::{EnvFilter, fmt::MakeWriter, util::SubscriberInitExt};
+use tracing_subscriber::{
+    EnvFilter,
+    fmt::{MakeWriter, format::Writer},
+    util::SubscriberInitExt,
+};
 
 use super::options::LogFormat;
 
@@ -58,11 +63,17 @@ fn subscriber(
     let log = tracing_subscriber::fmt()
         .with_env_filter(filter.from_env_lossy())
         .with_target(false)
+        .with_timer(timestamp as fn(&mut Writer) -> fmt::Result)
         .with_writer(writer);
     match format {
         LogFormat::Text => log.into(),
         LogFormat::Json => log.json().flatten_event(true).into(),
     }
+}
+
+/// The same text as the default timer's, for less work.
+fn timestamp(line: &mut Writer) -> fmt::Result {
+    write!(line, "{}", humantime::format_rfc3339_micros(SystemTime::now()))
 }
 
 /// The way to the log thread. It keeps the metric up to date even while that thread is blocked.

@@ -89,7 +89,9 @@ impl Player {
         } else if has_input {
             return Poll::Pending;
         } else {
-            self.session.pause(Instant::now())?;
+            if self.session.minds_pauses() {
+                self.session.pause(Instant::now())?;
+            }
             self.session.deadline()
         };
         self.timer.set(deadline);

@@ -102,7 +102,7 @@ impl Transport for Socket {
     }
 }
 
-/// One more read, a moment after input has paused.
+/// One more read, a moment after input has come.
 ///
 /// Tokio takes a short read to mean that no more input is waiting. But a read also stops short at
 /// the urgent byte of a telnet Synch, and no wake-up follows for the rest.
@@ -110,11 +110,13 @@ impl Transport for Socket {
 struct SynchReread(Timer);
 
 impl SynchReread {
-    /// Each read puts the re-read off, so a program that plays faster than this never pays for one.
+    /// A program that plays faster than this pays for one re-read in many moves.
     const DELAY: Duration = Duration::from_millis(100);
 
     fn schedule(&mut self) {
-        self.0.set(Some(Instant::now() + SynchReread::DELAY));
+        if !self.0.is_set() {
+            self.0.set(Some(Instant::now() + SynchReread::DELAY));
+        }
     }
 
     fn poll(

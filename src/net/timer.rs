@@ -12,21 +12,27 @@ use tokio::time::{Instant, Sleep, sleep_until};
 pub struct Timer(Option<Pin<Box<Sleep>>>);
 
 impl Timer {
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Rings no later than `deadline`. Each move puts a deadline off, and one ring too soon costs
+    /// less than following them all, so whoever hears it must look at the clock.
     pub fn set(&mut self, deadline: Option<Instant>) {
         match (&mut self.0, deadline) {
-            (Some(sleep), Some(at)) if sleep.deadline() == at => {}
+            (Some(sleep), Some(at)) if sleep.deadline() <= at && !sleep.is_elapsed() => {}
             (Some(sleep), Some(at)) => sleep.as_mut().reset(at),
             _ => self.0 = deadline.map(|at| Box::pin(sleep_until(at))),
         }
     }
 
-    /// Waits for `deadline`, or for ever if there is none. Cancel-safe, and cheap to call again.
+    /// Waits until `deadline` at the latest, or for ever. Cancel-safe, and cheap to call again.
     pub async fn until(&mut self, deadline: Option<Instant>) {
         self.set(deadline);
         poll_fn(|cx| self.poll(cx)).await;
     }
 
-    /// Ready from the deadline on, until the timer is set anew.
+    /// Ready once it has rung, until the timer is set anew.
     pub fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.0.as_mut().map_or(Poll::Pending, |sleep| sleep.as_mut().poll(cx))
     }

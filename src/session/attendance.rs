@@ -68,6 +68,10 @@ impl Attendance {
         Some(as_of + patience?.saturating_sub(self.owed))
     }
 
+    pub fn is_present(&self) -> bool {
+        matches!(self.state, State::Present)
+    }
+
     pub fn is_away(&self) -> bool {
         matches!(self.state, State::Away)
     }

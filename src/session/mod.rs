@@ -161,6 +161,12 @@ impl Session {
         Ok(())
     }
 
+    /// Whether a pause changes anything. In mid-game it does not, and the clock need not be read.
+    pub fn minds_pauses(&self) -> bool {
+        self.activity.view().is_none_or(|view| view.may_be_cancelled)
+            || !self.attendance.is_present()
+    }
+
     /// When [`Session::pause`] is due again.
     pub fn deadline(&self) -> Option<Instant> {
         self.idle_deadline.or(self.attendance.deadline(self.patience.first_move))

@@ -7,7 +7,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Connection, Peer};
+use super::{Connection, Peer, trust::TRUST};
 use crate::{
     net::{
         options::Setting,
@@ -28,6 +28,8 @@ impl Connection {
     pub async fn turn_away(mut self, style: Style, goodbye: Goodbye) {
         let mut screen = Screen::new(style);
         screen.show(&Event::Bye(goodbye), None);
+        // The caller may not wait for the end of this.
+        self.transport.set(Setting::GiveUpAfter(Some(LINGER)));
         self.close(mem::take(screen.output())).await;
     }
 
@@ -42,10 +44,12 @@ impl Connection {
             // client that is merely slow to hang up could lose words that it has yet to read.
             let is_merely_slow =
                 self.peer == Peer::Sending && last_words.is_empty() && !self.has_large_buffer;
-            self.transport.set(match is_merely_slow {
-                true => Setting::GiveUpAfter(Some(LINGER)),
-                false => Setting::ResetOnClose,
-            });
+            if is_merely_slow {
+                self.transport.set(Setting::GiveUpAfter(Some(LINGER)));
+            } else {
+                self.transport.set(Setting::ResetOnClose);
+                TRUST.check_failed();
+            }
         }
     }
 
@@ -64,7 +68,11 @@ impl Connection {
     /// Closing with input unread would send a reset, and the client could lose our last words.
     async fn drain(&mut self, last_words: &mut Vec<u8>) {
         poll_fn(|cx| self.poll_write(cx, last_words)).await;
-        if self.is_gone() || self.transport.shutdown().await.is_err() {
+        let is_ordinary = self.peer == Peer::Silent && !self.has_large_buffer && !self.is_patient;
+        if self.is_gone()
+            || (is_ordinary && TRUST.spares_a_check())
+            || self.transport.shutdown().await.is_err()
+        {
             return;
         }
         while self.peer == Peer::Sending {
@@ -77,6 +85,7 @@ impl Connection {
         while !self.transport.is_closed() {
             sleep(DELIVERY_CHECK).await;
         }
+        TRUST.check_passed();
     }
 
     async fn next_step(&mut self) {

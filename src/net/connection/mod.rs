@@ -4,6 +4,7 @@
 //! its sender wait for a slow reader.
 
 mod closing;
+mod trust;
 
 use std::{
     future::poll_fn,

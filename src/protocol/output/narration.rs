@@ -133,8 +133,14 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
 fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
     let (viewer, mark) = (page.viewer, view.game.next_mark().other());
     if let Some(cell) = view.game.last_move() {
-        page.value(Who { mark, name: &view.names[mark], viewer });
-        page.text(" played ").value(Spot(cell, viewer.style));
+        // Every move says this twice, and formatting would cost more than drawing the board.
+        let who = Who { mark, name: &view.names[mark], viewer };
+        match who.word() {
+            Some(word) => page.text(word),
+            None => page.value(who),
+        };
+        let [coordinates, place] = Spot(cell, viewer.style).parts();
+        page.text(" played ").text(coordinates).text(place);
     }
     page
 }

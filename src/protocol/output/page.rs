@@ -83,38 +83,42 @@ impl<'a> Page<'a> {
         self.line("");
     }
 
-    /// Draws the three rows of a board.
+    /// Draws the three rows of a board: as they are when empty, and then the marks over them.
     #[inline(always)]
     pub(super) fn rows(&mut self, board: Board, last_move: Option<Cell>, rows: &Rows) {
-        for cell in Cell::ALL {
-            self.text(if cell.column() == 1 { rows.left } else { rows.between });
-            match board.get(cell) {
-                None => self.bytes.push(rows.empty[cell.index()]),
-                Some(mark) if self.viewer.color => {
-                    let paint = paint(mark, last_move == Some(cell), board.is_in_line(cell));
-                    self.value(format_args!("{paint}{}{paint:#}", letter(mark)));
-                }
-                Some(mark) => _ = self.text(letter(mark)),
-            }
-            if cell.column() == 3 {
-                self.line(rows.right);
-                if let Some(rule) = rows.rule {
-                    self.line(rule);
-                }
+        let start = self.bytes.len();
+        for row in &rows.empty {
+            self.line(row);
+            if let Some(rule) = rows.rule {
+                self.line(rule);
             }
         }
+        let row_length = (self.bytes.len() - start) / 3;
+        // From the end, since a mark in colour moves all that follows it.
+        for &cell in Cell::ALL.iter().rev() {
+            let at = start + cell.index() / 3 * row_length + rows.columns[cell.index() % 3];
+            match board.get(cell) {
+                None => {}
+                Some(mark) if self.viewer.color => self.paint(at, board, cell, mark, last_move),
+                Some(mark) => self.bytes[at] = letter(mark).as_bytes()[0],
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn paint(&mut self, at: usize, board: Board, cell: Cell, mark: Mark, last_move: Option<Cell>) {
+        let paint = paint(mark, last_move == Some(cell), board.is_in_line(cell));
+        self.bytes.splice(at..=at, format!("{paint}{}{paint:#}", letter(mark)).into_bytes());
     }
 }
 
 /// How a style lays out the rows of a board.
 pub(super) struct Rows {
-    pub left: &'static str,
-    pub between: &'static str,
-    pub right: &'static str,
+    pub empty: [&'static str; 3],
+    /// Where the cells are in each.
+    pub columns: [usize; 3],
     /// A line under each row.
     pub rule: Option<&'static str>,
-    /// What each cell shows while it is empty.
-    pub empty: [u8; 9],
 }
 
 /// Cyan and yellow stay apart in the common kinds of colour blindness, and the last move and the

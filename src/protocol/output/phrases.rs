@@ -15,13 +15,22 @@ pub struct Who<'a> {
     pub viewer: Viewer,
 }
 
+impl Who<'_> {
+    /// The whole phrase, if it has no name in it.
+    pub fn word(&self) -> Option<&'static str> {
+        match self.name {
+            _ if self.viewer.you == Some(self.mark) => Some("You"),
+            Name::Guest(_) => Some(letter(self.mark)),
+            name => self.viewer.hides(self.mark, name).then(|| letter(self.mark)),
+        }
+    }
+}
+
 impl fmt::Display for Who<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name {
-            _ if self.viewer.you == Some(self.mark) => f.write_str("You"),
-            Name::Guest(_) => f.write_str(letter(self.mark)),
-            name if self.viewer.hides(self.mark, name) => f.write_str(letter(self.mark)),
-            name => write!(f, "{name} ({})", letter(self.mark)),
+        match self.word() {
+            Some(word) => f.write_str(word),
+            None => write!(f, "{} ({})", self.name, letter(self.mark)),
         }
     }
 }
@@ -58,8 +67,8 @@ pub fn coordinates(cell: Cell, style: Style) -> &'static str {
 /// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
 pub struct Spot(pub Cell, pub Style);
 
-impl fmt::Display for Spot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spot {
+    pub fn parts(&self) -> [&'static str; 2] {
         const PLACES: [&str; 9] = [
             " (top left)",
             " (top middle)",
@@ -71,7 +80,12 @@ impl fmt::Display for Spot {
             " (bottom middle)",
             " (bottom right)",
         ];
-        f.write_str(coordinates(self.0, self.1))?;
-        f.write_str(PLACES[self.0.index()])
+        [coordinates(self.0, self.1), PLACES[self.0.index()]]
+    }
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parts().into_iter().try_for_each(|part| f.write_str(part))
     }
 }

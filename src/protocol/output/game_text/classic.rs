@@ -17,9 +17,13 @@ const WAVE: &str = "~~~~~~~~~~~~~~~~~~~~~~~~~~~~";
 const RULE: &str = "|---|---|---|";
 const FINAL_RULE: &str = "---|---|---|";
 
-const ROWS: Rows =
-    Rows { left: "| ", between: " | ", right: " |", rule: Some(RULE), empty: *b"123456789" };
-const FINAL_ROWS: Rows = Rows { left: "", rule: None, ..ROWS };
+const ROWS: Rows = Rows {
+    empty: ["| 1 | 2 | 3 |", "| 4 | 5 | 6 |", "| 7 | 8 | 9 |"],
+    columns: [2, 6, 10],
+    rule: Some(RULE),
+};
+const FINAL_ROWS: Rows =
+    Rows { empty: ["1 | 2 | 3 |", "4 | 5 | 6 |", "7 | 8 | 9 |"], columns: [0, 4, 8], rule: None };
 
 pub struct Classic;
 

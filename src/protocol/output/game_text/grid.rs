@@ -13,10 +13,9 @@ const EDGE: &str = "---------";
 
 /// What an empty cell looks like.
 #[derive(Clone, Copy)]
-#[repr(u8)]
 pub enum Empty {
-    Underscore = b'_',
-    Space = b' ',
+    Underscore,
+    Space,
 }
 
 pub struct Grid;
@@ -53,7 +52,7 @@ pub fn framed(page: &mut Page, board: Board, empty: Empty) {
 
 /// Three rows with no frame.
 pub fn plain(page: &mut Page, board: Board) {
-    page.rows(board, None, &Rows { left: "", right: "", ..rows(Empty::Underscore) });
+    page.rows(board, None, &Rows { empty: ["_ _ _"; 3], columns: [0, 2, 4], rule: None });
 }
 
 /// The grid, then its verdict.
@@ -63,12 +62,16 @@ pub fn analysis(page: &mut Page, board: Board, empty: Empty) {
 }
 
 fn draw(page: &mut Page, board: Board, last_move: Option<Cell>, empty: Empty) {
-    page.line(EDGE).rows(board, last_move, &rows(empty));
+    let row = match empty {
+        Empty::Underscore => "| _ _ _ |",
+        Empty::Space => "|       |",
+    };
+    page.line(EDGE).rows(
+        board,
+        last_move,
+        &Rows { empty: [row; 3], columns: [2, 4, 6], rule: None },
+    );
     page.line(EDGE);
-}
-
-fn rows(empty: Empty) -> Rows {
-    Rows { left: "| ", between: " ", right: " |", rule: None, empty: [empty as u8; 9] }
 }
 
 fn verdict(verdict: Verdict) -> &'static str {
