@@ -88,11 +88,10 @@ pub fn next_address() -> Ipv4Addr {
 }
 
 pub fn connect(port: u16, kind: Type) -> Socket {
-    connect_from(next_address(), port, kind)
+    connect_from(next_address(), port, Socket::new(Domain::IPV4, kind, None).unwrap())
 }
 
-pub fn connect_from(from: Ipv4Addr, port: u16, kind: Type) -> Socket {
-    let socket = Socket::new(Domain::IPV4, kind, None).unwrap();
+pub fn connect_from(from: Ipv4Addr, port: u16, socket: Socket) -> Socket {
     setsockopt(&socket, IpBindAddressNoPort, &true).unwrap();
     socket.bind(&SocketAddr::from((from, 0)).into()).unwrap();
     match socket.connect(&SocketAddr::from((Ipv4Addr::LOCALHOST, port)).into()) {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mio::{Events, Interest, Poll, Token};
-use socket2::Type;
+use socket2::{Domain, Socket, Type};
 
 use crate::{
     heading,
@@ -123,7 +123,8 @@ pub fn run_load(load: &str, menu_port: u16, count: usize) {
     let (mut poll, mut events) = (Poll::new().unwrap(), Events::with_capacity(256));
     let registry = poll.registry().try_clone().unwrap();
     let open = |id| {
-        let mut stream = TcpStream::from(connect_from(address(), menu_port, Type::STREAM));
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        let mut stream = TcpStream::from(connect_from(address(), menu_port, socket));
         // The server may have refused it already, and then it is opened again.
         let _ = stream.write_all(opening.as_bytes());
         if refrain.is_empty() {

@@ -8,6 +8,8 @@ use std::{
 
 use crate::load::{self, Plan, Round};
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
+
 /// A child process that ends when this is dropped.
 pub struct Helper(Child);
 
@@ -52,16 +54,22 @@ pub struct Server {
 impl Server {
     /// With every feature on and default logging. The clock outlasts the benchmark, but runs.
     pub fn real() -> Server {
-        Server::with_flags(&["--max-per-ip", "0"])
+        Server::with_flags(&mut Command::new(PROGRAM), &["--max-per-ip", "0"])
     }
 
     /// The same with the usual limit on each address.
     pub fn with_limits() -> Server {
-        Server::with_flags(&[])
+        Server::with_flags(&mut Command::new(PROGRAM), &[])
     }
 
-    fn with_flags(flags: &[&str]) -> Server {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+    /// The same with so many descriptors, and a cap on the memory of the process.
+    pub fn confined(open_files: usize, memory_kib: usize) -> Server {
+        let limits =
+            format!("ulimit -n {open_files} && ulimit -d {memory_kib} && exec \"$0\" \"$@\"");
+        Server::with_flags(Command::new("sh").args(["-c", &limits, PROGRAM]), &[])
+    }
+
+    fn with_flags(command: &mut Command, flags: &[&str]) -> Server {
         command.args("--listen 127.0.0.1:0 --menu-port 0 --turn-timeout 20m".split(' '));
         Server::start(command.args(flags).env_remove("RUST_LOG").stderr(Stdio::null()))
     }
@@ -100,6 +108,13 @@ impl Server {
         let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.process.0.id()));
         1024 * first_number(rollup.unwrap().split_once("Anonymous:").unwrap().1)
     }
+}
+
+/// What the buffers of all TCP sockets on this machine hold, in pages of 4 KiB.
+pub fn tcp_buffer_bytes() -> usize {
+    4096 * first_number(
+        fs::read_to_string("/proc/net/sockstat").unwrap().split_once(" mem ").unwrap().1,
+    )
 }
 
 fn first_number(text: &str) -> usize {

@@ -4,6 +4,7 @@
 //! comparison take turns in short rounds, and each ratio is taken within a round, so that a busy
 //! machine affects both alike. Every figure is a median.
 
+mod deaf;
 mod floor;
 mod load;
 mod neighbours;
@@ -19,6 +20,8 @@ use load::{Plan, Round};
 use process::{Helper, Server};
 
 const ROUNDS: usize = 30;
+/// The ratio to the floor is the headline, and the noisiest figure.
+const SPEED_ROUNDS: usize = 90;
 const ROUND: Plan =
     Plan { players: 100, games: usize::MAX, time: Duration::from_millis(250), arriving: 64 };
 /// Descriptors that a server needs besides those of a crowd: its own, a round's players,
@@ -45,6 +48,7 @@ fn main() {
             }
             if wants("memory") {
                 memory([most(10_000), most(19_000)]);
+                deaf::fill_the_unit(open_files);
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));
@@ -58,7 +62,8 @@ fn main() {
 }
 
 fn speed() {
-    let pairs = alternate([&Server::floor(), &Server::real()], |server| server.play(ROUND));
+    let pairs =
+        alternate(SPEED_ROUNDS, [&Server::floor(), &Server::real()], |server| server.play(ROUND));
     heading("100 players, drawn games", "floor", "tictactoe");
     row("CPU per game, µs", &pairs, |(_, cpu)| *cpu);
     row("games a second", &pairs, |(round, _)| round.games_per_second());
@@ -85,7 +90,7 @@ fn scale(waiting: usize, playing: usize, burst: usize) {
         let (empty, crowded) = (Server::real(), Server::real());
         let _crowd = Helper::holding("rooms", crowded.menu_port, waiting);
         heading("Others waiting in rooms", "0", &waiting.to_string());
-        row("CPU per game, µs", &alternate([&empty, &crowded], cpu_per_game), |cpu| *cpu);
+        row("CPU per game, µs", &alternate(ROUNDS, [&empty, &crowded], cpu_per_game), |cpu| *cpu);
         let idle = crowded.cpu_us_during(|| std::thread::sleep(Duration::from_secs(5)));
         println!("  idle with {waiting} connections: {:.0} µs of CPU a second", idle.1 / 5.0);
     }
@@ -94,14 +99,14 @@ fn scale(waiting: usize, playing: usize, burst: usize) {
         let _crowds = [(&few, playing / 10), (&many, playing)]
             .map(|(server, count)| Helper::holding("games", server.port, count / 2 * 2));
         heading("Running games", &(playing / 20).to_string(), &(playing / 2).to_string());
-        row("CPU per game, µs", &alternate([&few, &many], cpu_per_game), |cpu| *cpu);
+        row("CPU per game, µs", &alternate(ROUNDS, [&few, &many], cpu_per_game), |cpu| *cpu);
         for (title, command, answer_ends, times) in [
             ("CPU per `games`, µs", "games\n", "Type watch and a number", 100),
             ("CPU per `watch`, µs", "watch\n", "Waiting for X", 100),
             ("CPU per join and leave, µs", "room\n", "*   room ", 1),
         ] {
             let measure = |server: &Server| cpu_per_command(server, command, answer_ends, times);
-            row(title, &alternate([&few, &many], measure), |cpu| *cpu);
+            row(title, &alternate(ROUNDS, [&few, &many], measure), |cpu| *cpu);
         }
     }
     let plan =
@@ -131,7 +136,11 @@ fn cpu_per_command(server: &Server, command: &str, answer_ends: &str, times: usi
 }
 
 /// Measures both servers in each round, after a warm-up, swapping who goes first.
-fn alternate<T>(servers: [&Server; 2], measure: impl Fn(&Server) -> T) -> Vec<[T; 2]> {
+fn alternate<T>(
+    rounds: usize,
+    servers: [&Server; 2],
+    measure: impl Fn(&Server) -> T,
+) -> Vec<[T; 2]> {
     const WARM_UP: usize = 4;
     let [first, second] = servers;
     let round = |number: usize| {
@@ -139,7 +148,7 @@ fn alternate<T>(servers: [&Server; 2], measure: impl Fn(&Server) -> T) -> Vec<[T
         pair.rotate_left(number % 2);
         pair
     };
-    (0..WARM_UP + ROUNDS).map(round).collect::<Vec<_>>().split_off(WARM_UP)
+    (0..WARM_UP + rounds).map(round).collect::<Vec<_>>().split_off(WARM_UP)
 }
 
 fn heading(title: &str, first: &str, second: &str) {

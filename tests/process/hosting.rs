@@ -20,15 +20,8 @@ fn logging(flags: &str) -> Server {
 fn play_rematches(server: &Server, count: usize) {
     let mut players = [server.connect(), server.connect()];
     for _ in 0..count {
-        for (ply, position) in ["1", "4", "2", "5", "3"].into_iter().enumerate() {
-            let mark = ["X", "O"][ply % 2];
-            players[ply % 2].until(format!("\"turn\":\"{mark}\",\"you\":\"{mark}\""));
-            players[ply % 2].send(position);
-        }
-        for player in &mut players {
-            assert_eq!(player.next("end")["reason"], "line");
-            player.send("rematch");
-        }
+        play_one_game(&mut players, "14253");
+        players.iter_mut().for_each(|player| player.send("rematch"));
         players.swap(0, 1);
     }
 }

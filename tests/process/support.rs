@@ -152,6 +152,18 @@ impl Drop for Server {
     }
 }
 
+/// X and O play `moves`, which make a line, in the `json` style and as fast as they can.
+pub fn play_one_game(players: &mut [Client; 2], moves: &str) {
+    for (ply, position) in moves.chars().enumerate() {
+        let mark = ["X", "O"][ply % 2];
+        players[ply % 2].until(format!("\"turn\":\"{mark}\",\"you\":\"{mark}\""));
+        players[ply % 2].send(&position.to_string());
+    }
+    for player in players {
+        assert_eq!(player.next("end")["reason"], "line");
+    }
+}
+
 /// Waits for something that sends no output when it happens.
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {

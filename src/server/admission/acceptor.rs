@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
-const ACCEPTS_PER_TURN: usize = 16;
+const ACCEPTS_PER_TURN: usize = 8;
 /// How many clients who were still in the backlog are told that the server is stopping.
 const LAST_CLIENTS: usize = 1024;
 
@@ -83,7 +83,7 @@ impl Acceptor {
     fn say_full(&self, listener: &TcpListener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
         self.context.metrics.limit_exceeded(Limit::Connections, peer.ip());
-        at_once(self.refusal(Socket::new(stream), Goodbye::Limit(Limit::Connections)));
+        self.turn_away_at_once(Socket::new(stream), Goodbye::Limit(Limit::Connections));
         true
     }
 
@@ -112,26 +112,19 @@ impl Acceptor {
     }
 
     fn turn_away(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
-        let refusal = self.refusal(transport, goodbye);
-        match self.limits.permit_to_linger() {
-            Some(permit) => drop(self.context.tasks.spawn(refusal.map(|()| drop(permit)))),
-            None => at_once(refusal),
-        }
+        let Some((permit, share)) = self.limits.permit_to_linger() else {
+            return self.turn_away_at_once(transport, goodbye);
+        };
+        let closing =
+            Connection::new(transport, share).turn_away(self.context.config.style, goodbye);
+        self.context.tasks.spawn(closing.map(|()| drop(permit)));
     }
 
-    fn refusal<T: Transport + 'static>(
-        &self,
-        transport: T,
-        goodbye: Goodbye,
-    ) -> impl Future<Output = ()> + use<T> {
+    /// The first poll writes the message and reads what input there is.
+    fn turn_away_at_once(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
         let connection = Connection::new(transport, self.limits.share.clone());
-        connection.turn_away(self.context.config.style, goodbye)
+        unconstrained(connection.turn_away(self.context.config.style, goodbye)).now_or_never();
     }
-}
-
-/// The first poll of a refusal writes the message, and reads what input there is.
-fn at_once(refusal: impl Future<Output = ()>) {
-    unconstrained(refusal).now_or_never();
 }
 
 fn concerns_one_client(error: &io::Error) -> bool {

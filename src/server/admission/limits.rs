@@ -37,6 +37,8 @@ pub struct ConnectionLimits {
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
     lingering: Arc<Semaphore>,
+    /// Those who linger count as one address, whatever they go on sending.
+    lingering_share: Arc<Share>,
     /// For connections that are not counted by their address.
     pub share: Arc<Share>,
     metrics: Arc<Metrics>,
@@ -60,12 +62,14 @@ pub struct ConnectionPermit {
 
 impl ConnectionLimits {
     pub fn new(config: &Config, metrics: Arc<Metrics>) -> ConnectionLimits {
+        let share = Share::start();
         ConnectionLimits {
             max_connections: config.max_connections,
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
-            share: Share::start(),
+            lingering_share: share.for_an_address(),
+            share,
             metrics,
         }
     }
@@ -97,8 +101,8 @@ impl ConnectionLimits {
     }
 
     /// Permission to wait for a refused client to hang up.
-    pub fn permit_to_linger(&self) -> Option<OwnedSemaphorePermit> {
-        self.lingering.clone().try_acquire_owned().ok()
+    pub fn permit_to_linger(&self) -> Option<(OwnedSemaphorePermit, Arc<Share>)> {
+        Some((self.lingering.clone().try_acquire_owned().ok()?, self.lingering_share.clone()))
     }
 }
 
