@@ -24,6 +24,8 @@ use crate::{
 
 const CLIENTS: usize = 6;
 const ADDRESSES: u32 = 3;
+/// Small enough for a client to fall behind.
+const PIPE: usize = 512;
 /// Typed besides each command's word: arguments, slips, and more of what gets games going.
 const MORE_LINES: &[&str] = &[
     "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room a", "room A",
@@ -40,6 +42,7 @@ const RARE_STATES: &[&str] = &[
     "ended on",
     "key is wrong",
     "A seat is free",
+    "fell behind",
 ];
 
 #[derive(Clone, Debug)]
@@ -57,6 +60,8 @@ enum Action {
     },
     /// Some connections from this address come and go, and may put it in debt.
     Churn(u32),
+    /// Asks for more than its pipe takes, and reads none of it until the next check.
+    FallBehind(usize),
     HangUp(usize),
     EndInput(usize),
     Wait(u64),
@@ -76,6 +81,7 @@ fn action() -> impl Strategy<Value = Action> {
             .prop_map(|(client, line, game_port)| Action::Type { client, line, game_port }),
         4 => (0..CLIENTS, 0..4usize).prop_map(|(client, age)| Action::Back { client, age }),
         1 => (0..ADDRESSES).prop_map(Action::Churn),
+        4 => (0..CLIENTS).prop_map(Action::FallBehind),
         2 => (0..CLIENTS).prop_map(Action::HangUp),
         1 => (0..CLIENTS).prop_map(Action::EndInput),
         1 => select(&[1, 45, 100, 1000][..]).prop_map(Action::Wait),
@@ -225,7 +231,7 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
             Action::Type { client, line, game_port } => {
                 let port = if game_port { Port::Game } else { Port::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
-                    client: world.enter_from(client as u32 % ADDRESSES, port, 1 << 20, |pipe| pipe),
+                    client: world.enter_from(client as u32 % ADDRESSES, port, PIPE, |pipe| pipe),
                     place: Place::Resting,
                     is_sending: true,
                 });
@@ -236,6 +242,11 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
                 for _ in 0..4 {
                     let _passing = world.connect_from(address).await;
                     wait(1).await;
+                }
+            }
+            Action::FallBehind(client) => {
+                if let Some(tracked) = &mut clients[client] {
+                    tracked.client.send("?\n?").await;
                 }
             }
             Action::HangUp(client) => clients[client] = None,

@@ -291,7 +291,11 @@ impl Client {
 
     /// Reads the `json` style, skipping lines up to the first object as a program may.
     pub async fn objects(&mut self) -> Vec<Value> {
-        let text = self.read().await;
+        let mut text = self.read().await;
+        if self.is_closed {
+            // A goodbye that was not read in time may be cut anywhere.
+            text.truncate(text.rfind('\n').unwrap_or(0));
+        }
         let lines = text.lines().skip_while(|line| !line.starts_with('{'));
         lines.map(|line| serde_json::from_str(line).unwrap()).collect()
     }
