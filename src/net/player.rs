@@ -77,24 +77,27 @@ impl Player {
             return Poll::Ready(Ok(Some(request)));
         }
         let has_input = self.connection.poll_input(cx).is_ready();
-        let deadline = if has_input && self.session.is_stalled() {
-            Some(self.session.stall(Instant::now())?)
-        } else if has_input && self.connection.poll_turn(cx).is_ready() {
+        if has_input && self.session.is_stalled() {
+            self.timer.set(Some(self.session.stall(Instant::now())?));
+            return self.timer.poll(cx).map(|()| Ok(None));
+        }
+        if has_input && self.connection.poll_turn(cx).is_ready() {
             let ((input, bytes), now) = (self.connection.take_step(), Instant::now());
             self.session.count_bytes(bytes, now);
             return Poll::Ready(Ok(input.and_then(|input| self.session.receive(input, now))));
+        }
         // Output has waited for this pause, so all that a move causes is one write.
-        } else if let Some(request) = self.flush(cx) {
+        if let Some(request) = self.flush(cx) {
             return Poll::Ready(Ok(Some(request)));
-        } else if has_input {
+        }
+        if has_input {
+            // The queue wakes us for our turn.
             return Poll::Pending;
-        } else {
-            if self.session.minds_pauses() {
-                self.session.pause(Instant::now())?;
-            }
-            self.session.deadline()
-        };
-        self.timer.set(deadline);
+        }
+        if self.session.minds_pauses() {
+            self.session.pause(Instant::now())?;
+        }
+        self.timer.set(self.session.deadline());
         self.timer.poll(cx).map(|()| Ok(None))
     }
 

@@ -82,6 +82,7 @@ impl Connection {
             self.next_step().await;
             self.turn.count(0);
         }
+        // Until the client has it all, the connection has to go on counting against its address.
         while !self.transport.is_closed() {
             sleep(DELIVERY_CHECK).await;
         }

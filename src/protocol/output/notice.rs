@@ -153,7 +153,7 @@ impl Notice {
                 };
                 format!("{} has left. {next}", who.label(viewer)).into()
             }
-            Skipped => "Your screen fell behind, so some of the news was skipped.".into(),
+            Skipped => "Some news was skipped, to keep you up to date.".into(),
 
             SeatsTaken => "Both seats are taken. If one is yours, type back and your key.".into(),
             OfferHeldSeat(room) => {

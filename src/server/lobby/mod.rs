@@ -1,5 +1,5 @@
 //! The lobby task. Its guests are all the players who are not at a table: those who wait, watch or
-//! rest. It never awaits a socket, and only stopping walks through all of them.
+//! rest. It never awaits a socket, and only stopping has to touch all of them at once.
 
 mod audiences;
 mod backoff;

@@ -42,7 +42,7 @@ const RARE_STATES: &[&str] = &[
     "ended on",
     "key is wrong",
     "A seat is free",
-    "fell behind",
+    "was skipped",
 ];
 
 #[derive(Clone, Debug)]
