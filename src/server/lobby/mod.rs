@@ -98,7 +98,7 @@ impl Lobby {
                 }
                 () = timer.until(self.gate.deadline()) => self.open_gate(),
                 id = self.guests.woken() => self.isolate(id, Lobby::serve),
-                () = ready(()), if self.audiences.is_due() => self.serve_spectators().await,
+                () = ready(()), if self.audiences.is_due() => self.serve_a_spectator().await,
             }
         }
         debug_assert!(

@@ -8,20 +8,16 @@ use crate::{
     server::mail::Purpose,
 };
 
-/// Each is a write, and a move that comes meanwhile waits for them all.
-const SPECTATORS_PER_TURN: usize = 2;
-
 impl Lobby {
-    pub(super) async fn serve_spectators(&mut self) {
-        for _ in 0..SPECTATORS_PER_TURN {
-            if let Some(id) = self.audiences.next_due() {
-                self.isolate(id, |lobby, id| {
-                    lobby.pass_on_news(id);
-                    lobby.serve(id);
-                });
-            }
+    /// One in each round, since that is a write, and a move that comes meanwhile waits for it.
+    pub(super) async fn serve_a_spectator(&mut self) {
+        if let Some(id) = self.audiences.next_due() {
+            self.isolate(id, |lobby, id| {
+                lobby.pass_on_news(id);
+                lobby.serve(id);
+            });
+            yield_now().await;
         }
-        yield_now().await;
     }
 
     fn pass_on_news(&mut self, id: PlayerId) {
