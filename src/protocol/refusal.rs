@@ -34,6 +34,7 @@ pub enum Refusal {
     AlreadyInRoom,
     NoKey,
     WrongKey,
+    TooManyWrongKeys,
     OwnSeat,
     NoHint,
     NothingToReview,

@@ -12,6 +12,7 @@ use super::{
     config::Config,
     deserted::DesertedRooms,
     directory::Directory,
+    guesses::Guesses,
     monitoring::{GameLog, Metrics},
     secrets::Keys,
 };
@@ -26,6 +27,7 @@ pub struct Context {
     pub patience: Arc<Patience>,
     pub directory: Directory,
     pub keys: Keys,
+    pub guesses: Guesses,
     pub metrics: Arc<Metrics>,
     pub game_log: GameLog,
     pub deserted_rooms: DesertedRooms,
@@ -41,6 +43,7 @@ impl Context {
         Context {
             patience: Arc::new(Patience { idle: config.idle_timeout, first_move }),
             deserted_rooms: DesertedRooms::new(config.max_per_ip),
+            guesses: Guesses::new(config.max_per_ip.is_some()),
             config,
             directory: Directory::default(),
             keys: Keys::default(),

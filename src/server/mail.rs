@@ -61,6 +61,7 @@ impl Purpose {
     /// Settles what `destination` leaves open. It can fail, so it comes before leaving anything.
     pub fn of(
         destination: Destination,
+        origin: Origin,
         context: &Context,
         own_table: Option<TableId>,
     ) -> Result<Purpose, Refusal> {
@@ -72,7 +73,9 @@ impl Purpose {
             Destination::Watch(number) => {
                 Purpose::Visit(context.directory.find(number, own_table)?)
             }
-            Destination::Seat(key) => Purpose::Return(context.keys.find(key)?, key),
+            Destination::Seat(key) => {
+                Purpose::Return(context.guesses.judge(origin, context.keys.find(key))?, key)
+            }
         })
     }
 }

@@ -9,6 +9,7 @@ mod config;
 mod context;
 mod deserted;
 mod directory;
+mod guesses;
 mod lobby;
 mod lock;
 mod mail;

@@ -52,6 +52,7 @@ impl Refusal {
             WrongKey => {
                 "That key is wrong, or its match is over. Check it, or type room NAME.".into()
             }
+            TooManyWrongKeys => "Too many wrong keys came from your address. Wait a minute.".into(),
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NothingToReview => "There is no finished game to review. Type play or bot.".into(),

@@ -182,7 +182,11 @@ impl Lobby {
             Request::Games => self.tell(id, self.context.directory.newest()),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
-            Request::Go(to) => self.move_on(id, Purpose::of(to, &self.context, None)?),
+            Request::Go(to) => {
+                let Some(player) = self.guests.about_to_run(id) else { return Ok(()) };
+                let purpose = Purpose::of(to, player.origin(), &self.context, None)?;
+                self.move_on(id, purpose);
+            }
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
         }
         Ok(())

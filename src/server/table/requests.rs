@@ -91,7 +91,8 @@ impl Table {
 
     fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
         self.rules.allow_moving_on()?;
-        let purpose = Purpose::of(destination, &self.context, Some(self.id))?;
+        let Some(origin) = self.seats[mark].origin() else { return Ok(()) };
+        let purpose = Purpose::of(destination, origin, &self.context, Some(self.id))?;
         self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
         if let Some(mut player) = self.seats[mark].vacate() {
             player.session.rest();

@@ -130,6 +130,23 @@ async fn coming_back_again_and_again_renews_no_chat_and_hides_no_board() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_address_that_guesses_at_keys_is_told_nothing_more_for_a_minute() {
+    let world = limiting_addresses();
+    let (_x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+    let (right, wrong) = (o.back_command().await, "back otter-lamp-mango-kite-42\n".repeat(100));
+    for _ in 0..5 {
+        let answers = world.menu_from(NEIGHBOUR, &wrong).await.read().await;
+        assert_eq!(answers.matches("That key is wrong").count(), 100);
+    }
+    let mut guesser = world.menu_from(NEIGHBOUR, &right).await;
+    guesser.sees(&["Too many wrong keys"]).await;
+    let mut owner = world.menu_from(NEIGHBOUR + 1, &right).await;
+    owner.sees(&["you are O"]).await;
+    wait(60).await;
+    guesser.is_told(&right, &["you are O"]).await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn one_address_cannot_use_up_the_deserted_rooms() {
     for (world, its_share) in [(limiting_addresses(), 64), (World::new(), 512)] {
         let desert = async |address, room: &str| {
