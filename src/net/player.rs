@@ -12,7 +12,7 @@ use std::{
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{connection::Connection, origin::Origin, timer::Timer};
+use super::{connection::Connection, origin::Origin};
 use crate::{
     protocol::{Goodbye, Limit},
     session::{Request, Session},
@@ -32,7 +32,6 @@ pub trait Permit: Send {
 pub struct Player {
     pub session: Session,
     connection: Connection,
-    timer: Timer,
     permit: Box<dyn Permit>,
     span: Span,
 }
@@ -44,8 +43,7 @@ impl Player {
         permit: impl Permit + 'static,
         span: Span,
     ) -> Box<Player> {
-        let (timer, permit) = (Timer::default(), Box::new(permit));
-        Box::new(Player { session, connection, timer, permit, span })
+        Box::new(Player { session, connection, permit: Box::new(permit), span })
     }
 
     pub fn origin(&self) -> Origin {
@@ -78,8 +76,8 @@ impl Player {
         }
         let has_input = self.connection.poll_input(cx).is_ready();
         if has_input && self.session.is_stalled() {
-            self.timer.set(Some(self.session.stall(Instant::now())?));
-            return self.timer.poll(cx).map(|()| Ok(None));
+            let deadline = self.session.stall(Instant::now())?;
+            return self.connection.poll_deadline(cx, Some(deadline)).map(|()| Ok(None));
         }
         if has_input && self.connection.poll_turn(cx).is_ready() {
             let ((input, bytes), now) = (self.connection.take_step(), Instant::now());
@@ -97,8 +95,7 @@ impl Player {
         if self.session.minds_pauses() {
             self.session.pause(Instant::now())?;
         }
-        self.timer.set(self.session.deadline());
-        self.timer.poll(cx).map(|()| Ok(None))
+        self.connection.poll_pause(cx, self.session.deadline()).map(|()| Ok(None))
     }
 
     fn flush(&mut self, cx: &mut Context<'_>) -> Option<Request> {

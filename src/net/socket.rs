@@ -1,30 +1,33 @@
-//! A TCP stream. Reads and writes come first, and then the two things that they would miss: input
-//! behind a telnet Synch, and a reset after the end of input.
+//! A TCP stream. Reads and writes come first, and then what they would miss: input behind a telnet
+//! Synch, a reset after the end of input, and output that never arrives.
 
 use std::{
     io::{self, ErrorKind, Read},
     pin::Pin,
     task::{Context, Poll, ready},
-    time::Duration,
 };
 
 use socket2::SockRef;
 use tokio::{
     io::{AsyncRead, AsyncWrite, Interest, ReadBuf},
     net::TcpStream,
-    time::Instant,
 };
 
-use super::{
-    options::{SEND_FLAGS, Setting},
-    timer::Timer,
-};
+use super::options::{SEND_FLAGS, Setting};
 
 /// What a connection runs on: a [`Socket`], or an in-memory pipe in tests.
 pub trait Transport: AsyncRead + AsyncWrite + Send + Unpin {
     /// Ready once the peer has answered a write with a reset. After the end of input, that is all
     /// that tells a client that has gone from one that has only stopped sending.
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()>;
+
+    /// Reads although tokio believes that there is nothing to read.
+    ///
+    /// It takes a short read to mean that no more input is waiting. But a read also stops short at
+    /// the urgent byte of a telnet Synch, and no wake-up follows for the rest.
+    fn reread(&mut self, _buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        Poll::Pending
+    }
 
     /// Once both sides have stopped sending: whether the peer has received everything.
     fn is_closed(&self) -> bool {
@@ -36,29 +39,21 @@ pub trait Transport: AsyncRead + AsyncWrite + Send + Unpin {
 
 pub struct Socket {
     stream: TcpStream,
-    reread: SynchReread,
 }
 
 impl Socket {
     pub fn new(stream: TcpStream) -> Socket {
-        Socket { stream, reread: SynchReread::default() }
+        Socket { stream }
     }
 }
 
 impl AsyncRead for Socket {
     fn poll_read(
-        self: Pin<&mut Self>,
+        mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buf: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let Socket { stream, reread } = self.get_mut();
-        let Poll::Ready(result) = Pin::new(&mut *stream).poll_read(cx, buf) else {
-            return reread.poll(stream, cx, buf);
-        };
-        if !buf.filled().is_empty() {
-            reread.schedule();
-        }
-        Poll::Ready(result)
+        Pin::new(&mut self.stream).poll_read(cx, buf)
     }
 }
 
@@ -92,6 +87,13 @@ impl Transport for Socket {
         probe_for_reset(&self.stream, cx)
     }
 
+    fn reread(&mut self, buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        match (&*SockRef::from(&self.stream)).read(buf.initialize_unfilled()) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Poll::Pending,
+            result => Poll::Ready(result.map(|count| buf.advance(count))),
+        }
+    }
+
     fn is_closed(&self) -> bool {
         self.stream.peer_addr().is_err()
     }
@@ -99,41 +101,6 @@ impl Transport for Socket {
     fn set(&self, setting: Setting) {
         // This fails only once the connection has ended, which the next read or write shows.
         let _ = setting.apply(&SockRef::from(&self.stream));
-    }
-}
-
-/// One more read, a moment after input has come.
-///
-/// Tokio takes a short read to mean that no more input is waiting. But a read also stops short at
-/// the urgent byte of a telnet Synch, and no wake-up follows for the rest.
-#[derive(Default)]
-struct SynchReread(Timer);
-
-impl SynchReread {
-    /// A program that plays faster than this pays for one re-read in many moves.
-    const DELAY: Duration = Duration::from_millis(100);
-
-    fn schedule(&mut self) {
-        if !self.0.is_set() {
-            self.0.set(Some(Instant::now() + SynchReread::DELAY));
-        }
-    }
-
-    fn poll(
-        &mut self,
-        stream: &TcpStream,
-        cx: &mut Context<'_>,
-        buf: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        ready!(self.0.poll(cx));
-        // It stays due until a read finds nothing.
-        match (&*SockRef::from(stream)).read(buf.initialize_unfilled()) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                self.0.set(None);
-                Poll::Pending
-            }
-            result => Poll::Ready(result.map(|count| buf.advance(count))),
-        }
     }
 }
 

@@ -12,10 +12,6 @@ use tokio::time::{Instant, Sleep, sleep_until};
 pub struct Timer(Option<Pin<Box<Sleep>>>);
 
 impl Timer {
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
-    }
-
     /// Rings no later than `deadline`. Each move puts a deadline off, and one ring too soon costs
     /// less than following them all, so whoever hears it must look at the clock.
     pub fn set(&mut self, deadline: Option<Instant>) {
@@ -24,6 +20,10 @@ impl Timer {
             (Some(sleep), Some(at)) => sleep.as_mut().reset(at),
             _ => self.0 = deadline.map(|at| Box::pin(sleep_until(at))),
         }
+    }
+
+    pub fn has_rung(&self) -> bool {
+        self.0.as_ref().is_some_and(|sleep| sleep.is_elapsed())
     }
 
     /// Waits until `deadline` at the latest, or for ever. Cancel-safe, and cheap to call again.

@@ -1,6 +1,11 @@
 //! Ending a connection, so that the client gets its last words and the kernel keeps nothing.
 
-use std::{future::poll_fn, mem, time::Duration};
+use std::{
+    future::poll_fn,
+    mem,
+    task::{Poll, ready},
+    time::Duration,
+};
 
 use tokio::{
     io::AsyncWriteExt,
@@ -90,7 +95,13 @@ impl Connection {
     }
 
     async fn next_step(&mut self) {
-        poll_fn(|cx| self.poll_input(cx)).await;
+        poll_fn(|cx| {
+            while self.poll_input(cx).is_pending() {
+                ready!(self.poll_pause(cx, None));
+            }
+            Poll::Ready(())
+        })
+        .await;
         poll_fn(|cx| self.poll_turn(cx)).await;
     }
 }

@@ -12,21 +12,25 @@ use std::{
     pin::Pin,
     sync::Arc,
     task::{Context, Poll, ready},
+    time::Duration,
 };
 
 use bytes::BytesMut;
 use futures::FutureExt;
-use tokio::{io::ReadBuf, task::coop::unconstrained};
+use tokio::{io::ReadBuf, task::coop::unconstrained, time::Instant};
 
 use super::{
     options::{Setting, UNACKNOWLEDGED},
     socket::Transport,
     telnet::TelnetCodec,
+    timer::Timer,
     turn::{Share, Turn},
 };
 use crate::protocol::Input;
 
 const READ_SIZE: usize = 1024;
+/// How soon after input [`Transport::reread`] follows. A fast program pays for one in many moves.
+const REREAD_DELAY: Duration = Duration::from_millis(100);
 /// More output than a client's own line leads to in a game.
 const MUCH_OUTPUT: usize = 2 * 1024;
 
@@ -36,6 +40,9 @@ pub struct Connection {
     unread: BytesMut,
     peer: Peer,
     turn: Turn,
+    /// For the re-read and for the session alike, since each timer is a cost to every game.
+    timer: Timer,
+    owes_reread: bool,
     /// [`Input::Ended`] has been given out.
     has_ended: bool,
     /// The client sent a telnet interrupt, and will discard output up to its timing mark.
@@ -63,6 +70,8 @@ impl Connection {
             unread: BytesMut::new(),
             peer: Peer::Sending,
             turn: Turn::new(share),
+            timer: Timer::default(),
+            owes_reread: false,
             has_ended: false,
             interrupted: false,
             has_large_buffer: false,
@@ -109,7 +118,12 @@ impl Connection {
     fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
         let mut read = ReadBuf::uninit(&mut space);
-        match Pin::new(&mut *self.transport).poll_read(cx, &mut read) {
+        let mut result = Pin::new(&mut *self.transport).poll_read(cx, &mut read);
+        if result.is_pending() && self.owes_reread && self.timer.has_rung() {
+            result = self.transport.reread(&mut read);
+            self.owes_reread = result.is_ready();
+        }
+        match result {
             Poll::Pending => {
                 self.unread = BytesMut::new();
                 self.turn.rest();
@@ -117,9 +131,40 @@ impl Connection {
             }
             Poll::Ready(Err(_)) => self.peer = Peer::Gone,
             Poll::Ready(Ok(())) if read.filled().is_empty() => self.peer = Peer::Silent,
-            Poll::Ready(Ok(())) => self.unread.extend_from_slice(read.filled()),
+            Poll::Ready(Ok(())) => {
+                self.unread.extend_from_slice(read.filled());
+                if !mem::replace(&mut self.owes_reread, true) {
+                    self.timer.set(Some(Instant::now() + REREAD_DELAY));
+                }
+            }
         }
         Poll::Ready(())
+    }
+
+    /// For when input is pending: ready by `deadline`, and sooner if it is time to look again.
+    pub(super) fn poll_pause(
+        &mut self,
+        cx: &mut Context<'_>,
+        deadline: Option<Instant>,
+    ) -> Poll<()> {
+        // The timer may be brought forward, but a re-read must not lose it.
+        if self.owes_reread
+            && self.peer == Peer::Sending
+            && (deadline.is_none() || self.timer.has_rung())
+        {
+            return self.timer.poll(cx);
+        }
+        self.poll_deadline(cx, deadline)
+    }
+
+    /// Ready by `deadline`, or never.
+    pub(super) fn poll_deadline(
+        &mut self,
+        cx: &mut Context<'_>,
+        deadline: Option<Instant>,
+    ) -> Poll<()> {
+        self.timer.set(deadline);
+        self.timer.poll(cx)
     }
 
     /// Reads once, without waiting, to learn whether the client is still there.

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// After this many, running games get their turn. A wave of arrivals would otherwise hold up moves.
-const ACCEPTS_PER_TURN: usize = 8;
+const ACCEPTS_PER_TURN: usize = 16;
 /// How many clients who were still in the backlog are told that the server is stopping.
 const LAST_CLIENTS: usize = 1024;
 
