@@ -1,6 +1,6 @@
 //! The accept loop: each connection becomes a player in the lobby, or is told why not.
 
-use std::{fs::File, io, net::IpAddr, sync::Arc};
+use std::{fs::File, io, mem, net::IpAddr, sync::Arc};
 
 use futures::FutureExt;
 use tokio::{
@@ -13,7 +13,7 @@ use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    net::{ACCEPT_PAUSE, Connection, Player, Socket, Transport},
+    net::{ACCEPT_PAUSE, Connection, Origin, Player, Socket, Transport},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
         context::Context,
@@ -56,16 +56,24 @@ impl Acceptor {
         // A descriptor in reserve, to give up when there is no other to answer a client with.
         let reserve = || File::open("/dev/null").ok();
         let mut spare = reserve();
-        let mut warned = false;
+        let (mut warned, mut last_origin) = (false, None);
         for round in (0..ACCEPTS_PER_TURN).cycle() {
             if round == 0 {
                 yield_now().await;
             }
             match listener.accept().await {
-                Ok((stream, peer)) => self.admit(Socket::new(stream), peer.ip()),
+                Ok((stream, peer)) => {
+                    self.admit(Socket::new(stream), peer.ip());
+                    // One address that connects as fast as it can gets two in a turn, not all.
+                    let origin = self.context.config.max_per_ip.map(|_| Origin::from(peer.ip()));
+                    if mem::replace(&mut last_origin, origin).is_some_and(|it| Some(it) == origin) {
+                        last_origin = None;
+                        yield_now().await;
+                    }
+                }
                 Err(error) if concerns_one_client(&error) => {}
                 Err(error) => {
-                    if !std::mem::replace(&mut warned, true) {
+                    if !mem::replace(&mut warned, true) {
                         warn!(%error, "cannot accept; if this goes on, lower --max-connections");
                     }
                     drop(spare);
