@@ -121,7 +121,12 @@ struct History {
 
 impl Tracked {
     async fn follow(&mut self, history: &mut History) -> Vec<Value> {
-        let objects = self.client.objects().await;
+        let mut text = self.client.read().await;
+        if self.client.is_closed {
+            // A goodbye that was not read in time may be cut anywhere.
+            text.truncate(text.rfind('\n').unwrap_or(0));
+        }
+        let objects = objects_in(&text);
         for object in &objects {
             let text = object["text"].as_str().unwrap_or_default();
             history.reached.extend(RARE_STATES.iter().filter(|&&it| text.contains(it)));

@@ -132,26 +132,17 @@ impl World {
 
     /// Connects to the menu port and types `lines`.
     pub async fn menu(&self, lines: &str) -> Client {
-        let mut client = self.enter(Port::Menu, 1 << 20, |pipe| pipe);
-        client.read().await;
-        client.send(lines).await;
-        client
+        after_the_menu(self.enter(Port::Menu, 1 << 20, |pipe| pipe), lines).await
     }
 
     /// The same from a certain address.
     pub async fn menu_from(&self, address: u32, lines: &str) -> Client {
-        let mut client = self.enter_from(address, Port::Menu, 1 << 20, |pipe| pipe);
-        client.read().await;
-        client.send(lines).await;
-        client
+        after_the_menu(self.enter_from(address, Port::Menu, 1 << 20, |pipe| pipe), lines).await
     }
 
     /// The same through a pipe that holds next to nothing.
     pub async fn slow_reader(&self, lines: &str) -> Client {
-        let mut client = self.enter(Port::Menu, 256, |pipe| pipe);
-        client.read().await;
-        client.send(lines).await;
-        client
+        after_the_menu(self.enter(Port::Menu, 256, |pipe| pipe), lines).await
     }
 
     /// X and O of a public game after `moves`, with all output so far read.
@@ -187,6 +178,12 @@ impl World {
     pub fn refusals(&self, reason: &str) -> u64 {
         self.metric(&format!("refusals_total{{reason=\"{reason}\"}}"))
     }
+}
+
+async fn after_the_menu(mut client: Client, lines: &str) -> Client {
+    client.read().await;
+    client.send(lines).await;
+    client
 }
 
 async fn played(mut x: Client, mut o: Client, moves: &str) -> (Client, Client) {
@@ -289,21 +286,21 @@ impl Client {
         format!("back {key}")
     }
 
-    /// Reads the `json` style, skipping lines up to the first object as a program may.
+    /// Reads the `json` style.
     pub async fn objects(&mut self) -> Vec<Value> {
-        let mut text = self.read().await;
-        if self.is_closed {
-            // A goodbye that was not read in time may be cut anywhere.
-            text.truncate(text.rfind('\n').unwrap_or(0));
-        }
-        let lines = text.lines().skip_while(|line| !line.starts_with('{'));
-        lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+        objects_in(&self.read().await)
     }
 
     /// The same without notices, whose wording is not promised.
     pub async fn facts(&mut self) -> Vec<Value> {
         self.objects().await.into_iter().filter(|object| object["type"] != "notice").collect()
     }
+}
+
+/// Skips lines up to the first object, as a program may.
+pub fn objects_in(text: &str) -> Vec<Value> {
+    let lines = text.lines().skip_while(|line| !line.starts_with('{'));
+    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[track_caller]
