@@ -35,7 +35,7 @@ pub fn prepare(listener: SockRef) -> io::Result<()> {
 }
 
 /// A change for one connection.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Setting {
     LargeSendBuffer,
     /// How long output may go untaken before the kernel ends the connection, even a closed one.

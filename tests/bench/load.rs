@@ -43,12 +43,16 @@ impl Round {
     }
 
     pub fn latency_us(&self, quantile: f64) -> f64 {
-        self.latencies[(quantile * (self.latencies.len() - 1) as f64) as usize].as_secs_f64() * 1e6
+        quantile_us(&self.latencies, quantile)
     }
 
     pub fn turn_us(&self) -> f64 {
         self.turns.iter().sum::<Duration>().as_secs_f64() * 1e6 / self.turns.len() as f64
     }
+}
+
+pub fn quantile_us(sorted: &[Duration], quantile: f64) -> f64 {
+    sorted[(quantile * (sorted.len() - 1) as f64) as usize].as_secs_f64() * 1e6
 }
 
 pub fn play(port: u16, plan: Plan) -> Round {

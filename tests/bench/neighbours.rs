@@ -11,7 +11,7 @@ use socket2::{Domain, Socket, Type};
 
 use crate::{
     heading,
-    load::{PATIENCE, connect, connect_from, hold, next_address},
+    load::{PATIENCE, connect, connect_from, hold, next_address, quantile_us},
     process::{Helper, Server},
     row,
 };
@@ -55,12 +55,6 @@ struct Waits {
     commands: Vec<Duration>,
 }
 
-fn quantile_us(waits: &[Duration], quantile: f64) -> f64 {
-    let mut waits = waits.to_vec();
-    waits.sort();
-    waits[(quantile * (waits.len() - 1) as f64) as usize].as_secs_f64() * 1e6
-}
-
 /// Plays rematches at full speed, with a newcomer between two of them now and then.
 fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
     let (mut waits, began) = (Waits::default(), Instant::now());
@@ -81,6 +75,8 @@ fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
             waits.commands.push(arrived.elapsed());
         }
     }
+    waits.moves.sort();
+    waits.commands.sort();
     waits
 }
 

@@ -65,8 +65,9 @@ impl Acceptor {
                 Ok((stream, peer)) => {
                     self.admit(Socket::new(stream), peer.ip());
                     // One address that connects as fast as it can gets two in a turn, not all.
-                    let origin = self.context.config.max_per_ip.map(|_| Origin::from(peer.ip()));
-                    if mem::replace(&mut last_origin, origin).is_some_and(|it| Some(it) == origin) {
+                    let origin = Origin::from(peer.ip());
+                    let is_repeat = last_origin.replace(origin) == Some(origin);
+                    if is_repeat && self.context.config.max_per_ip.is_some() {
                         last_origin = None;
                         yield_now().await;
                     }

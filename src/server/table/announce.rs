@@ -81,16 +81,19 @@ impl Table {
         if let Some(session) = self.seats[asker].session() {
             session.await_rematch();
         }
-        let from = self.seated(asker);
-        self.seats[asker.other()].tell(Event::RematchOffer { from });
+        self.pass_on_offer(asker);
     }
 
     /// `mark` has read their output again, and may have had the opponent's offer skipped.
     pub(super) fn repeat_offer(&mut self, mark: Mark) {
         if self.rules.between_games().is_some_and(|(_, asker)| asker == Some(mark.other())) {
-            let from = self.seated(mark.other());
-            self.seats[mark].tell(Event::RematchOffer { from });
+            self.pass_on_offer(mark.other());
         }
+    }
+
+    fn pass_on_offer(&mut self, asker: Mark) {
+        let from = self.seated(asker);
+        self.seats[asker.other()].tell(Event::RematchOffer { from });
     }
 
     /// A seat is held between games. It is held only for its key, so to all others it is empty.
