@@ -44,7 +44,7 @@ pub use cli::main as cli_main;
 ///
 /// If the listener's options cannot be set, or a bug stops the server from pairing players.
 pub async fn serve(listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
-    net::prepare((&listener).into())?;
+    let listener = net::Listener::adopt(listener.into_std()?)?;
     let listeners = server::Listeners { game: vec![listener], ..Default::default() };
     let server = server::Server::start(server::Config::default());
     server.run(listeners, futures::stream::once(stop)).await

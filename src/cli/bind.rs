@@ -5,10 +5,8 @@ use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
 };
 
-use tokio::net::TcpListener;
-
 use super::options::Serve;
-use crate::{net, server::Listeners};
+use crate::{net::Listener, server::Listeners};
 
 /// A port that the system picked for one address may be taken on the next.
 const TRIES_FOR_A_FREE_PORT: usize = 10;
@@ -46,7 +44,7 @@ fn default_ips(public: bool) -> Vec<IpAddr> {
 }
 
 /// Listens on the same port of every address, also when the system picks it.
-fn on_one_port(ips: &[IpAddr], port: u16, flag: &str) -> Result<Vec<TcpListener>, String> {
+fn on_one_port(ips: &[IpAddr], port: u16, flag: &str) -> Result<Vec<Listener>, String> {
     let attempt = || {
         let mut port = port;
         let listen_on = |&ip: &IpAddr| {
@@ -60,8 +58,8 @@ fn on_one_port(ips: &[IpAddr], port: u16, flag: &str) -> Result<Vec<TcpListener>
     (0..retries).fold(attempt(), |result, _| result.or_else(|_| attempt()))
 }
 
-fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, String> {
-    net::listen(address)
+fn listen(address: SocketAddr, flag: &str) -> Result<Listener, String> {
+    Listener::bind(address)
         .map_err(|error| format!("cannot listen on {address}: {}; change {flag}", cause(&error)))
 }
 

@@ -10,15 +10,13 @@ use std::{
 };
 
 use futures::{Stream, stream};
-use tokio::{
-    net::TcpListener,
-    signal::unix::{Signal, SignalKind, signal},
-};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::error;
 
 use super::{bind::bind, logging::Log, options::Serve};
 use crate::{
     console::complain,
+    net::Listener,
     server::{self, Config, Listeners, Server},
 };
 
@@ -101,8 +99,8 @@ fn directions(listeners: &Listeners) -> Result<String, Box<dyn Error>> {
     Ok(text)
 }
 
-fn addresses(listeners: &[TcpListener]) -> io::Result<Vec<SocketAddr>> {
-    listeners.iter().map(TcpListener::local_addr).collect()
+fn addresses(listeners: &[Listener]) -> io::Result<Vec<SocketAddr>> {
+    listeners.iter().map(Listener::local_addr).collect()
 }
 
 fn nc_command(address: &SocketAddr) -> String {

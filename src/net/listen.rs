@@ -3,45 +3,98 @@
 use std::{io, net::SocketAddr, time::Duration};
 
 use socket2::{Domain, SockRef, Type};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 
-use super::options::prepare;
+use super::options;
 
 /// How long to rest after `accept` fails in a way that trying again at once would only repeat.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// The kernel lowers this to its own maximum, `net.core.somaxconn` on Linux.
 const BACKLOG: i32 = 65_535;
 
-pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    // Lets a new server take the port while the old one finishes its games.
-    socket.set_reuse_address(true)?;
-    if address.is_ipv6() {
-        // IPv4 gets a listener of its own, whatever the system's default.
-        socket.set_only_v6(true)?;
+/// A listener whose connections all have our options.
+///
+/// Inheriting them from the listener saves eight system calls on each. But those that were queued
+/// before it had them inherit nothing, and macOS never passes on the keepalive time. So each is given
+/// its options, until one comes that has them already. All that are behind it in the queue do too.
+pub struct Listener {
+    tcp: TcpListener,
+    passes_on_options: bool,
+}
+
+impl Listener {
+    pub fn bind(address: SocketAddr) -> io::Result<Listener> {
+        let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        // Lets a new server take the port while the old one finishes its games.
+        socket.set_reuse_address(true)?;
+        if address.is_ipv6() {
+            // IPv4 gets a listener of its own, whatever the system's default.
+            socket.set_only_v6(true)?;
+        }
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        Listener::adopt(socket.into())
     }
-    prepare(SockRef::from(&socket))?;
-    socket.set_nonblocking(true)?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    TcpListener::from_std(socket.into())
+
+    /// Takes over a listener from anywhere, with whatever it has queued.
+    pub fn adopt(listener: std::net::TcpListener) -> io::Result<Listener> {
+        options::set(&SockRef::from(&listener))?;
+        listener.set_nonblocking(true)?;
+        Ok(Listener { tcp: TcpListener::from_std(listener)?, passes_on_options: false })
+    }
+
+    pub fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.tcp.local_addr()
+    }
+
+    /// Cancel-safe.
+    pub async fn accept(&mut self) -> io::Result<(TcpStream, SocketAddr)> {
+        let (stream, peer) = self.tcp.accept().await?;
+        let socket = SockRef::from(&stream);
+        self.passes_on_options =
+            self.passes_on_options || options::are_alike(&socket, &SockRef::from(&self.tcp));
+        if !self.passes_on_options {
+            // This fails only once the connection has ended, which its first read or write shows.
+            let _ = options::set(&socket);
+        }
+        Ok((stream, peer))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use tokio::net::TcpStream;
-
     use super::*;
 
-    #[tokio::test]
-    async fn accepted_sockets_inherit_their_options() {
-        let listener = listen("127.0.0.1:0".parse().unwrap()).unwrap();
-        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+    async fn next_has_its_options(listener: &mut Listener) {
         let (stream, _) = listener.accept().await.unwrap();
         let socket = SockRef::from(&stream);
         assert!(socket.tcp_nodelay().unwrap());
         assert!(socket.out_of_band_inline().unwrap());
         assert!(socket.keepalive().unwrap());
         assert_eq!(socket.tcp_keepalive_time().unwrap(), Duration::from_secs(10));
+        assert!(socket.send_buffer_size().unwrap().max(socket.recv_buffer_size().unwrap()) < 32768);
+    }
+
+    #[tokio::test]
+    async fn accepted_sockets_inherit_their_options() {
+        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        next_has_its_options(&mut listener).await;
+        assert!(listener.passes_on_options || !cfg!(target_os = "linux"));
+    }
+
+    #[tokio::test]
+    async fn sockets_that_were_queued_early_get_their_options_too() {
+        let foreign = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = foreign.local_addr().unwrap();
+        let connect = || std::net::TcpStream::connect(address).unwrap();
+        // Its owner has thought of one option, which must not pass for all.
+        SockRef::from(&foreign).set_tcp_nodelay(true).unwrap();
+        let _early = [connect(), connect()];
+        let mut listener = Listener::adopt(foreign).unwrap();
+        let _late = [connect(), connect()];
+        for _ in 0..4 {
+            next_has_its_options(&mut listener).await;
+        }
     }
 }

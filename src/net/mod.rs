@@ -11,8 +11,7 @@ mod timer;
 mod turn;
 
 pub use connection::Connection;
-pub use listen::{ACCEPT_PAUSE, listen};
-pub use options::prepare;
+pub use listen::{ACCEPT_PAUSE, Listener};
 pub use origin::Origin;
 pub use player::{Permit, Player};
 pub use socket::{Socket, Transport};

@@ -23,15 +23,26 @@ const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
 /// the two can add up, which is why neither is longer.
 pub const UNACKNOWLEDGED: Duration = Duration::from_secs(20);
 
-/// Sets options on a listener. Accepted sockets inherit them, which saves calls on each one.
-pub fn prepare(listener: SockRef) -> io::Result<()> {
-    listener.set_tcp_nodelay(true)?;
+/// Gives a listener or a connection the options that every connection starts with.
+pub fn set(socket: &SockRef) -> io::Result<()> {
+    // Otherwise the second of two writes waits some 40 ms for the first to be acknowledged.
+    socket.set_tcp_nodelay(true)?;
     // Otherwise a telnet Synch loses its first byte, and the second lands in the line.
-    listener.set_out_of_band_inline(true)?;
-    listener.set_tcp_keepalive(&KEEPALIVE)?;
-    Setting::GiveUpAfter(Some(UNACKNOWLEDGED)).apply(&listener)?;
-    listener.set_recv_buffer_size(RECEIVE_BUFFER)?;
-    listener.set_send_buffer_size(SEND_BUFFER)
+    socket.set_out_of_band_inline(true)?;
+    socket.set_tcp_keepalive(&KEEPALIVE)?;
+    Setting::GiveUpAfter(Some(UNACKNOWLEDGED)).apply(socket)?;
+    socket.set_recv_buffer_size(RECEIVE_BUFFER)?;
+    socket.set_send_buffer_size(SEND_BUFFER)
+}
+
+/// Whether two sockets agree on those options.
+pub fn are_alike(one: &SockRef, other: &SockRef) -> bool {
+    let read = |socket: &SockRef| -> io::Result<_> {
+        let switches = (socket.tcp_nodelay()?, socket.out_of_band_inline()?, socket.keepalive()?);
+        let buffers = (socket.recv_buffer_size()?, socket.send_buffer_size()?);
+        Ok((switches, buffers, socket.tcp_keepalive_time()?))
+    };
+    matches!((read(one), read(other)), (Ok(one), Ok(other)) if one == other)
 }
 
 /// A change for one connection.

@@ -22,10 +22,7 @@ mod tests;
 use std::{io, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
-use tokio::{
-    net::TcpListener,
-    time::{Instant, interval},
-};
+use tokio::time::{Instant, interval};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
@@ -40,13 +37,14 @@ use self::{
     mail::{LobbyMail, LobbyMailbox},
     monitoring::GameLog,
 };
+use crate::net::Listener;
 
 /// Everything that the server listens on, already bound.
 #[derive(Default)]
 pub struct Listeners {
-    pub game: Vec<TcpListener>,
-    pub menu: Vec<TcpListener>,
-    pub metrics: Option<TcpListener>,
+    pub game: Vec<Listener>,
+    pub menu: Vec<Listener>,
+    pub metrics: Option<Listener>,
 }
 
 pub struct Server {

@@ -4,7 +4,6 @@ use std::{fs::File, io, mem, net::IpAddr, sync::Arc};
 
 use futures::FutureExt;
 use tokio::{
-    net::TcpListener,
     task::{coop::unconstrained, yield_now},
     time::{Instant, sleep},
 };
@@ -13,7 +12,7 @@ use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    net::{ACCEPT_PAUSE, Connection, Origin, Player, Socket, Transport},
+    net::{ACCEPT_PAUSE, Connection, Listener, Origin, Player, Socket, Transport},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
         context::Context,
@@ -43,8 +42,8 @@ pub struct Acceptor {
 }
 
 impl Acceptor {
-    pub async fn run(self, listener: TcpListener, close: CancellationToken) {
-        close.run_until_cancelled(self.accept_forever(&listener)).await;
+    pub async fn run(self, mut listener: Listener, close: CancellationToken) {
+        close.run_until_cancelled(self.accept_forever(&mut listener)).await;
         // Closing the listener would reset these without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
         for (stream, _) in waiting.take(LAST_CLIENTS) {
@@ -52,7 +51,7 @@ impl Acceptor {
         }
     }
 
-    async fn accept_forever(&self, listener: &TcpListener) {
+    async fn accept_forever(&self, listener: &mut Listener) {
         // A descriptor in reserve, to give up when there is no other to answer a client with.
         let reserve = || File::open("/dev/null").ok();
         let mut spare = reserve();
@@ -89,7 +88,7 @@ impl Acceptor {
     }
 
     /// Tells one waiting client that the server is full, and frees the descriptor at once.
-    fn say_full(&self, listener: &TcpListener) -> bool {
+    fn say_full(&self, listener: &mut Listener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
         self.context.metrics.limit_exceeded(Limit::Connections, peer.ip());
         self.turn_away_at_once(Socket::new(stream), Goodbye::Limit(Limit::Connections));

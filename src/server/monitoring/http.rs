@@ -13,14 +13,14 @@ use hyper::{
 use hyper_util::rt::TokioIo;
 use prometheus_client::encoding::prometheus_text;
 use tokio::{
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     task::coop::unconstrained,
     time::{Instant, sleep, timeout, timeout_at},
 };
 use tokio_util::task::AbortOnDropHandle;
 
 use super::metrics::Metrics;
-use crate::net::ACCEPT_PAUSE;
+use crate::net::{ACCEPT_PAUSE, Listener};
 
 /// Further clients wait in the backlog, and so take no descriptors from players.
 pub const MAX_HTTP_CLIENTS: usize = 8;
@@ -31,7 +31,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(250);
 const TIME_PER_CLIENT_IN_A_HURRY: Duration = Duration::from_millis(2);
 const MAX_REQUEST: usize = 16 * 1024;
 
-pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
+pub async fn serve(mut listener: Listener, metrics: Arc<Metrics>) {
     let mut clients = VecDeque::<(Instant, AbortOnDropHandle<()>)>::new();
     let mut busy_since = Instant::now();
     loop {
