@@ -1,11 +1,30 @@
 //! A tic-tac-toe server that anyone can play with `nc` or telnet.
 //!
-//! The library offers the rules, in [`game`], and [`serve`], which runs the real server on a
-//! listener of your own, for example to test a client against.
+//! [`Server`] runs the real server in your own process, for example to test a client against, and
+//! [`game`] has the rules.
+//!
+//! ```
+//! let server = tictactoe::Server::start()?;
+//! let client = std::net::TcpStream::connect(server.address())?;
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! Both are on by default, and `default-features = false` leaves the rules and the server.
+//!
+//! - `cli` is the `tictactoe` program, with its log. The library itself only emits `tracing` events.
+//! - `metrics` is the HTTP port with `/metrics` and `/health`. `cli` needs it.
 
+// What only the program uses lies among the rest. The default build finds what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod console;
 pub mod game;
+mod launch;
 mod net;
 mod protocol;
 mod server;
@@ -13,14 +32,17 @@ mod session;
 
 use std::io;
 
-use tokio::net::TcpListener;
-
 /// The binary's way in, and no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
+pub use launch::{Builder, Server};
+pub use protocol::Style;
+use tokio::net::TcpListener;
 
 /// Serves games on `listener` until `stop` completes, then gives running games 30 seconds to
 /// finish. Timeouts are those of `tictactoe serve`, and the number of connections is not limited.
+/// [`Builder::serve`] does the same with settings of your own.
 ///
 /// ```
 /// # #[tokio::main(flavor = "current_thread")]
@@ -44,8 +66,5 @@ pub use cli::main as cli_main;
 ///
 /// If the listener's options cannot be set, or a bug stops the server from pairing players.
 pub async fn serve(listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
-    let listener = net::Listener::adopt(listener.into_std()?)?;
-    let listeners = server::Listeners { game: vec![listener], ..Default::default() };
-    let server = server::Server::start(server::Config::default());
-    server.run(listeners, futures::stream::once(stop)).await
+    Server::builder().listener(listener.into_std()?).max_per_ip(0).serve(stop).await
 }

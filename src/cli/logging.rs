@@ -4,12 +4,11 @@ use std::{
     fmt,
     io::{self, BufWriter, Stderr, Write},
     mem,
-    sync::{Mutex, atomic::Ordering, mpsc},
+    sync::{Mutex, atomic::Ordering::Relaxed, mpsc},
     thread,
     time::{Duration, SystemTime},
 };
 
-use prometheus_client::metrics::counter::Counter;
 use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
@@ -19,6 +18,7 @@ use tracing_subscriber::{
 };
 
 use super::options::LogFormat;
+use crate::server::DROPPED_LOG_LINES;
 
 /// Lines past this are dropped while standard error is blocked.
 const MAX_WAITING_LINES: usize = 8192;
@@ -26,22 +26,20 @@ const BATCH_INTERVAL: Duration = Duration::from_millis(20);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Log {
-    pub dropped_lines: Counter,
     guard: WorkerGuard,
 }
 
 impl Log {
     pub fn start(format: LogFormat) -> Log {
-        let dropped_lines = Counter::default();
         let stderr = BufWriter::with_capacity(64 * 1024, io::stderr());
         let (queue, guard) = NonBlockingBuilder::default()
             .buffered_lines_limit(MAX_WAITING_LINES)
-            .finish(Batched { stderr, format, dropped: dropped_lines.clone(), reported: 0 });
-        let queue = Queue { lost: queue.error_counter(), queue, dropped: dropped_lines.clone() };
+            .finish(Batched { stderr, format, reported: 0 });
+        let queue = Queue { lost: queue.error_counter(), queue };
         subscriber(format, Mutex::new(queue)).init();
         // The usual hook writes straight to standard error, and would wait for it.
         std::panic::set_hook(Box::new(|panic| error!(panic = panic.to_string())));
-        Log { dropped_lines, guard }
+        Log { guard }
     }
 
     /// Writes what is left, but does not let a blocked pipe keep the process alive.
@@ -80,13 +78,12 @@ fn timestamp(line: &mut Writer) -> fmt::Result {
 struct Queue {
     queue: NonBlocking,
     lost: ErrorCounter,
-    dropped: Counter,
 }
 
 impl Write for Queue {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let written = self.queue.write(line);
-        self.dropped.inner().store(self.lost.dropped_lines() as u64, Ordering::Relaxed);
+        DROPPED_LOG_LINES.store(self.lost.dropped_lines() as u64, Relaxed);
         written
     }
 
@@ -99,7 +96,6 @@ impl Write for Queue {
 struct Batched {
     stderr: BufWriter<Stderr>,
     format: LogFormat,
-    dropped: Counter,
     reported: u64,
 }
 
@@ -111,7 +107,7 @@ impl Write for Batched {
     fn flush(&mut self) -> io::Result<()> {
         if !self.stderr.buffer().is_empty() {
             // Lines that are dropped from here on are reported after those that queue meanwhile.
-            let dropped = self.dropped.get();
+            let dropped = DROPPED_LOG_LINES.load(Relaxed);
             // There is nowhere to report that the log cannot be written.
             let _ = self.stderr.flush();
             self.report(dropped);

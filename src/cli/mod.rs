@@ -1,6 +1,5 @@
 //! The command line.
 
-mod bind;
 mod logging;
 mod manual;
 mod options;

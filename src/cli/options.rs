@@ -89,33 +89,34 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_MENU_PORT", value_name = "N")]
     pub menu_port: Option<u16>,
     /// The style of new connections
-    #[arg(long, env = "TICTACTOE_STYLE", default_value = "classic", ignore_case = true,
-        value_parser = one_of(&Style::ALL, Style::name))]
+    #[arg(long, env = "TICTACTOE_STYLE", default_value = Config::DEFAULT.style.name(),
+        ignore_case = true, value_parser = one_of(&Style::ALL, Style::name))]
     pub style: Style,
     /// Close both players after their game
     #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
     pub once: bool,
     /// Time for each move
     #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time,
-        default_value_t = Config::TURN_TIMEOUT.into())]
+        default_value_t = shown(Config::DEFAULT.turn_timeout))]
     pub turn_timeout: humantime::Duration,
     /// How long a room holds the seat of a lost connection
     #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time,
-        default_value_t = Config::RECONNECT_GRACE.into())]
+        default_value_t = shown(Config::DEFAULT.reconnect_grace))]
     pub reconnect_grace: humantime::Duration,
     /// Close a connection that is silent this long outside a game
     #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
-        default_value_t = Config::IDLE_TIMEOUT.into())]
+        default_value_t = shown(Config::DEFAULT.idle_timeout))]
     pub idle_timeout: humantime::Duration,
     /// How long running games get to finish after SIGTERM or SIGINT
     #[arg(long, env = "TICTACTOE_SHUTDOWN_GRACE", value_name = "TIME", value_parser = time,
-        default_value_t = Config::SHUTDOWN_GRACE.into())]
+        default_value_t = Config::DEFAULT.shutdown_grace.into())]
     pub shutdown_grace: humantime::Duration,
     /// Most connections in all [default: what the open-file limit allows]
     #[arg(long, env = "TICTACTOE_MAX_CONNECTIONS", value_name = "N")]
     pub max_connections: Option<usize>,
     /// Most connections from one IPv4 address or IPv6 /64
-    #[arg(long, env = "TICTACTOE_MAX_PER_IP", value_name = "N", default_value_t = 64)]
+    #[arg(long, env = "TICTACTOE_MAX_PER_IP", value_name = "N",
+        default_value_t = Config::DEFAULT.max_per_ip.unwrap_or(0))]
     pub max_per_ip: usize,
     /// Serve /metrics and /health over HTTP on this IP:PORT or HOST:PORT
     #[arg(long, env = "TICTACTOE_METRICS", value_name = "ADDR", value_parser = socket_address)]
@@ -154,13 +155,15 @@ fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 fn time(text: &str) -> Result<humantime::Duration, &'static str> {
-    // Far larger values would overflow a deadline.
-    const YEAR: Duration = Duration::from_secs(366 * 24 * 60 * 60);
     match humantime::parse_duration(text) {
-        Ok(duration) if duration <= YEAR => Ok(duration.into()),
+        Ok(duration) if duration <= Config::LONGEST_TIME => Ok(duration.into()),
         Ok(_) => Err("more than a year"),
         Err(_) => Err("not a time like 500ms, 30s, 2m or 0"),
     }
+}
+
+fn shown(default: Option<Duration>) -> humantime::Duration {
+    default.unwrap_or_default().into()
 }
 
 /// Parses the name of one of `choices`, for types that know nothing of clap.

@@ -2,23 +2,25 @@
 
 use std::{
     error::Error,
-    fmt::Write as _,
+    fmt::{self, Write as _},
     io::{self, Write as _},
     net::SocketAddr,
     process::ExitCode,
-    time::Duration,
 };
 
 use futures::{Stream, stream};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::error;
 
-use super::{bind::bind, logging::Log, options::Serve};
+use super::{logging::Log, options::Serve};
 use crate::{
     console::complain,
-    net::Listener,
-    server::{self, Config, Listeners, Server},
+    launch::{Addresses, Builder, ListenError, Server},
+    server::MAX_OTHER_CLIENTS,
 };
+
+/// For the standard streams, the runtime and the listeners.
+const OWN_DESCRIPTORS: usize = 24;
 
 pub fn run(options: &Serve) -> ExitCode {
     // Most of a game's cost is in the kernel, and a second thread would only add wake-ups to it.
@@ -32,17 +34,15 @@ pub fn run(options: &Serve) -> ExitCode {
 
 /// `Err` is a failure to start. Later ones go to the log.
 async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
-    let open_files =
-        rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())?;
     let signals = stop_signals()?;
-    let listeners = bind(options)?;
-    let menu_port = addresses(&listeners.menu)?.first().map(SocketAddr::port);
+    let (service, listeners) = builder(options)?
+        .open()
+        .map_err(|ListenError { error, setting }| format!("{error}; change --{setting}"))?;
     // A server is still useful if nobody reads its standard output.
-    let _ = io::stdout().write_all(directions(&listeners)?.as_bytes());
+    let _ = io::stdout().write_all(directions(&Addresses::of(&listeners))?.as_bytes());
 
     let log = Log::start(options.log_format);
-    let server = Server::start(config(options, open_files, menu_port, &log));
-    let status = match server.run(listeners, signals).await {
+    let status = match service.run(listeners, signals).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             error!(%error, "the server cannot go on");
@@ -53,22 +53,33 @@ async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
     Ok(status)
 }
 
-fn config(options: &Serve, open_files: u64, menu_port: Option<u16>, log: &Log) -> Config {
-    let time = |time: humantime::Duration| Some(*time).filter(|time: &Duration| !time.is_zero());
-    let limit = |limit: usize| Some(limit).filter(|&limit| limit > 0);
-    let allowed = server::connections_allowed_by(open_files.try_into().unwrap_or(usize::MAX));
-    Config {
-        style: options.style,
-        once: options.once,
-        menu_port,
-        turn_timeout: time(options.turn_timeout),
-        idle_timeout: time(options.idle_timeout),
-        reconnect_grace: time(options.reconnect_grace),
-        shutdown_grace: *options.shutdown_grace,
-        max_connections: limit(options.max_connections.unwrap_or(allowed)),
-        max_per_ip: limit(options.max_per_ip),
-        dropped_log_lines: log.dropped_lines.clone(),
+fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
+    if options.public && !options.listen.is_empty() {
+        return Err("--public and --listen both choose addresses: drop one".into());
     }
+    let builder = Server::builder()
+        .port(options.port)
+        .public(options.public)
+        .style(options.style)
+        .once(options.once)
+        .turn_timeout(*options.turn_timeout)
+        .reconnect_grace(*options.reconnect_grace)
+        .idle_timeout(*options.idle_timeout)
+        .shutdown_grace(*options.shutdown_grace)
+        .max_connections(options.max_connections.unwrap_or(make_room_for_players()?))
+        .max_per_ip(options.max_per_ip);
+    let listen = options.listen.iter().map(|it| (it.ip, it.port.unwrap_or(options.port)).into());
+    let builder = listen.fold(builder, Builder::listen);
+    let builder = options.menu_port.into_iter().fold(builder, Builder::menu_port);
+    Ok(options.metrics.into_iter().fold(builder, Builder::metrics))
+}
+
+/// Raises the open-file limit as far as it goes, and returns how many players then fit.
+fn make_room_for_players() -> io::Result<usize> {
+    let open_files =
+        rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())?;
+    let open_files = usize::try_from(open_files).unwrap_or(usize::MAX);
+    Ok(open_files.saturating_sub(MAX_OTHER_CLIENTS + OWN_DESCRIPTORS).max(open_files / 4).max(2))
 }
 
 fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
@@ -78,14 +89,13 @@ fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
 }
 
 /// What the server prints when it is ready.
-fn directions(listeners: &Listeners) -> Result<String, Box<dyn Error>> {
-    let (game, menu) = (addresses(&listeners.game)?, addresses(&listeners.menu)?);
+fn directions(Addresses { game, menu, metrics }: &Addresses) -> Result<String, fmt::Error> {
     let mut text = String::new();
-    for address in game.iter().chain(&menu) {
+    for address in game.iter().chain(menu) {
         writeln!(text, "listening on {address}")?;
     }
-    if let Some(listener) = &listeners.metrics {
-        writeln!(text, "metrics on http://{}/metrics", listener.local_addr()?)?;
+    if let Some(address) = metrics {
+        writeln!(text, "metrics on http://{address}/metrics")?;
     }
     if let Some(address) = menu.first() {
         writeln!(text, "For the menu: {}", nc_command(address))?;
@@ -97,10 +107,6 @@ fn directions(listeners: &Listeners) -> Result<String, Box<dyn Error>> {
         writeln!(text, "Others put this machine's name or address in place of localhost.")?;
     }
     Ok(text)
-}
-
-fn addresses(listeners: &[Listener]) -> io::Result<Vec<SocketAddr>> {
-    listeners.iter().map(Listener::local_addr).collect()
 }
 
 fn nc_command(address: &SocketAddr) -> String {

@@ -19,6 +19,7 @@ const BACKLOG: i32 = 65_535;
 /// its options, until one comes that has them already. All that are behind it in the queue do too.
 pub struct Listener {
     tcp: TcpListener,
+    address: SocketAddr,
     passes_on_options: bool,
 }
 
@@ -40,11 +41,12 @@ impl Listener {
     pub fn adopt(listener: std::net::TcpListener) -> io::Result<Listener> {
         options::set(&SockRef::from(&listener))?;
         listener.set_nonblocking(true)?;
-        Ok(Listener { tcp: TcpListener::from_std(listener)?, passes_on_options: false })
+        let address = listener.local_addr()?;
+        Ok(Listener { tcp: TcpListener::from_std(listener)?, address, passes_on_options: false })
     }
 
-    pub fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.tcp.local_addr()
+    pub fn address(&self) -> SocketAddr {
+        self.address
     }
 
     /// Cancel-safe.
@@ -78,7 +80,7 @@ mod tests {
     #[tokio::test]
     async fn accepted_sockets_inherit_their_options() {
         let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
-        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let _client = TcpStream::connect(listener.address()).await.unwrap();
         next_has_its_options(&mut listener).await;
         assert!(listener.passes_on_options || !cfg!(target_os = "linux"));
     }

@@ -1,17 +1,22 @@
 //! The styles that a connection can be in.
 
+/// How a connection is shown its games, and how it types its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Style {
+    /// Numbered cells, and moves from 1 to 9.
     #[default]
     Classic,
+    /// Empty cells, and moves as a row and a column.
     Grid,
+    /// One object a line, for programs.
     Json,
 }
 
 impl Style {
-    pub const ALL: [Style; 3] = [Style::Classic, Style::Grid, Style::Json];
+    pub(crate) const ALL: [Style; 3] = [Style::Classic, Style::Grid, Style::Json];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Style::Classic => "classic",
             Style::Grid => "grid",

@@ -1,8 +1,7 @@
-//! What a host can set. `None` means no timeout, no limit, or no grace.
+//! The one list of the server's settings, and their defaults. `None` means no timeout, no limit,
+//! or no grace.
 
 use std::time::Duration;
-
-use prometheus_client::metrics::counter::Counter;
 
 use crate::protocol::Style;
 
@@ -20,31 +19,24 @@ pub struct Config {
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
-    /// Kept by whoever writes the log, and shown with the metrics.
-    pub dropped_log_lines: Counter,
 }
 
 impl Config {
-    pub const TURN_TIMEOUT: Duration = Duration::from_secs(2 * 60);
-    pub const IDLE_TIMEOUT: Duration = Duration::from_secs(15 * 60);
-    pub const RECONNECT_GRACE: Duration = Duration::from_secs(60);
-    pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
-}
+    /// Far longer times would overflow a deadline.
+    pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
-/// The usual timeouts, and no limit on connections.
-impl Default for Config {
-    fn default() -> Config {
-        Config {
-            style: Style::default(),
-            once: false,
-            menu_port: None,
-            turn_timeout: Some(Config::TURN_TIMEOUT),
-            idle_timeout: Some(Config::IDLE_TIMEOUT),
-            reconnect_grace: Some(Config::RECONNECT_GRACE),
-            shutdown_grace: Config::SHUTDOWN_GRACE,
-            max_connections: None,
-            max_per_ip: None,
-            dropped_log_lines: Counter::default(),
-        }
-    }
+    pub const DEFAULT: Config = Config {
+        style: Style::Classic,
+        once: false,
+        menu_port: None,
+        turn_timeout: Some(Duration::from_secs(2 * 60)),
+        idle_timeout: Some(Duration::from_secs(15 * 60)),
+        reconnect_grace: Some(Duration::from_secs(60)),
+        shutdown_grace: Duration::from_secs(30),
+        max_connections: None,
+        max_per_ip: Some(64),
+    };
+
+    #[cfg(test)]
+    pub const UNLIMITED: Config = Config { max_per_ip: None, ..Config::DEFAULT };
 }

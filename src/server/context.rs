@@ -39,7 +39,7 @@ pub struct Context {
 impl Context {
     pub fn new(config: Config) -> Context {
         let first_move = config.turn_timeout.map(|turn| turn / 4);
-        let metrics = Arc::new(Metrics::new(config.dropped_log_lines.clone()));
+        let metrics = Arc::new(Metrics::new());
         Context {
             patience: Arc::new(Patience { idle: config.idle_timeout, first_move }),
             deserted_rooms: DesertedRooms::new(config.max_per_ip),
@@ -47,7 +47,7 @@ impl Context {
             config,
             directory: Directory::default(),
             keys: Keys::default(),
-            game_log: GameLog::new(metrics.unlogged_games.clone()),
+            game_log: GameLog::new(metrics.clone()),
             metrics,
             tasks: TaskTracker::new(),
             games_started: AtomicU64::new(0),

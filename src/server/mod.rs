@@ -19,7 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{io, pin::pin, sync::Arc, time::Duration};
+use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
 use tokio::time::{Instant, interval};
@@ -29,7 +29,6 @@ use tokio_util::{
 };
 use tracing::info;
 
-pub use self::{admission::connections_allowed_by, config::Config};
 use self::{
     admission::{Acceptor, ConnectionLimits, Port},
     context::Context,
@@ -37,7 +36,12 @@ use self::{
     mail::{LobbyMail, LobbyMailbox},
     monitoring::GameLog,
 };
+pub use self::{config::Config, monitoring::DROPPED_LOG_LINES};
 use crate::net::Listener;
+
+/// The most descriptors that the server uses for clients who are not players.
+#[cfg(feature = "metrics")]
+pub const MAX_OTHER_CLIENTS: usize = admission::MAX_LINGERING + monitoring::MAX_HTTP_CLIENTS;
 
 /// Everything that the server listens on, already bound.
 #[derive(Default)]
@@ -47,21 +51,22 @@ pub struct Listeners {
     pub metrics: Option<Listener>,
 }
 
-pub struct Server {
+/// The tasks of one server.
+pub struct Service {
     context: Arc<Context>,
     limits: Arc<ConnectionLimits>,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
 }
 
-impl Server {
+impl Service {
     /// Starts the lobby task.
-    pub fn start(config: Config) -> Server {
+    pub fn start(config: Config) -> Service {
         let context = Arc::new(Context::new(config));
         let limits = Arc::new(ConnectionLimits::new(&context.config, context.metrics.clone()));
         let (lobby, mailbox) = Lobby::new(context.clone(), fastrand::Rng::new());
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
-        Server { context, limits, lobby, mailbox }
+        Service { context, limits, lobby, mailbox }
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -75,12 +80,31 @@ impl Server {
         listeners: Listeners,
         signals: impl Stream<Item = ()>,
     ) -> io::Result<()> {
+        self.serve(listeners, signals.map(self.graces())).await?;
+        // Only goodbyes are left, and each has a time limit of its own.
+        self.context.tasks.close();
+        self.context.tasks.wait().await;
+        info!("stopped");
+        Ok(())
+    }
+
+    /// Turns each signal into the time that it leaves for running games.
+    pub fn graces(&self) -> impl FnMut(()) -> Duration + use<> {
+        let mut grace = self.context.config.shutdown_grace;
+        move |()| mem::take(&mut grace)
+    }
+
+    /// Serves until everyone has been told goodbye, which comes of an item of `graces`.
+    pub async fn serve(
+        &mut self,
+        listeners: Listeners,
+        graces: impl Stream<Item = Duration>,
+    ) -> io::Result<()> {
         let close_ports = CancellationToken::new();
         let _close_ports_on_return = close_ports.clone().drop_guard();
         let ports = self.open_ports(listeners, &close_ports);
 
-        let mut signals = pin!(signals.fuse());
-        let mut grace = self.context.config.shutdown_grace;
+        let mut graces = pin!(graces.fuse());
         let mut log_periods = interval(GameLog::PERIOD);
         loop {
             tokio::select! {
@@ -88,21 +112,16 @@ impl Server {
                 result = &mut self.lobby => {
                     break result.map_err(|_| io::Error::other("the lobby task died"))?;
                 }
-                Some(()) = signals.next() => {
+                Some(grace) = graces.next() => {
                     info!(?grace, "stopping");
                     // The ports go first, so that nobody arrives behind the news.
                     close_ports.cancel();
                     ports.wait().await;
                     self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
-                    grace = Duration::ZERO;
                 }
             }
         }
-        // Only goodbyes are left, and each has a time limit of its own.
-        self.context.tasks.close();
-        self.context.tasks.wait().await;
         self.context.game_log.end_period();
-        info!("stopped");
         Ok(())
     }
 
@@ -115,6 +134,7 @@ impl Server {
         for listener in listeners.menu {
             ports.spawn(self.acceptor(Port::Menu).run(listener, close.clone()));
         }
+        #[cfg(feature = "metrics")]
         if let Some(listener) = listeners.metrics {
             let serve = monitoring::serve(listener, self.context.metrics.clone());
             ports.spawn(close.clone().run_until_cancelled_owned(serve));

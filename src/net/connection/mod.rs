@@ -234,7 +234,7 @@ mod tests {
     #[tokio::test]
     async fn the_kernel_waits_for_a_client_who_was_sent_much_that_it_did_not_ask_for() {
         let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
-        let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let mut client = TcpStream::connect(listener.address()).await.unwrap();
         let (stream, _) = listener.accept().await.unwrap();
         let socket = SockRef::from(&stream).try_clone().unwrap();
         let mut connection = Connection::new(Socket::new(stream), Share::start());

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     net::IpAddr,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, atomic::Ordering::Relaxed},
 };
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -11,26 +11,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::{
     net::{Origin, Permit, Share},
     protocol::{Limit, PlayerId},
-    server::{
-        config::Config,
-        lock::lock,
-        monitoring::{MAX_HTTP_CLIENTS, Metrics},
-    },
+    server::{config::Config, lock::lock, monitoring::Metrics},
 };
 
 /// How many refused connections may be waited on at once, to close them gently.
-const MAX_LINGERING: usize = 32;
+pub const MAX_LINGERING: usize = 32;
 /// How many connections may have a large buffer for output. With the small ones that all have, this
 /// bounds the memory that clients can pin.
 const MAX_LARGE_BUFFERS: usize = 128;
-/// Descriptors for the standard streams, the runtime and the listeners.
-const OTHER_DESCRIPTORS: usize = 24;
-
-/// How many players fit in a process that may have `open_files` descriptors.
-pub fn connections_allowed_by(open_files: usize) -> usize {
-    let reserved = MAX_LINGERING + MAX_HTTP_CLIENTS + OTHER_DESCRIPTORS;
-    open_files.saturating_sub(reserved).max(open_files / 4).max(2)
-}
 
 pub struct ConnectionLimits {
     max_connections: Option<usize>,
@@ -95,7 +83,7 @@ impl ConnectionLimits {
         let share = share.clone();
         counts.open += 1;
         counts.ever += 1;
-        self.metrics.connections.inc();
+        self.metrics.connections.fetch_add(1, Relaxed);
         let (id, limits) = (counts.ever, self.clone());
         Ok((ConnectionPermit { id, address, has_large_buffer: false, limits }, share))
     }
@@ -127,7 +115,7 @@ impl Permit for ConnectionPermit {
 
 impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.limits.metrics.connections.dec();
+        self.limits.metrics.connections.fetch_sub(1, Relaxed);
         let mut counts = lock(&self.limits.counts);
         counts.open -= 1;
         counts.large_buffers -= usize::from(self.has_large_buffer);
@@ -146,9 +134,8 @@ mod tests {
 
     #[tokio::test]
     async fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
-        let config = Config { max_per_ip: Some(1), ..Config::default() };
-        let limits =
-            Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new(Default::default()))));
+        let config = Config { max_per_ip: Some(1), ..Config::UNLIMITED };
+        let limits = Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new())));
         let admit = |address: &str| limits.admit(address.parse().unwrap());
         let permits = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
             .map(|address| admit(address).unwrap());

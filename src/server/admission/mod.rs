@@ -4,4 +4,4 @@ mod acceptor;
 mod limits;
 
 pub use acceptor::{Acceptor, Port};
-pub use limits::{ConnectionLimits, connections_allowed_by};
+pub use limits::{ConnectionLimits, MAX_LINGERING};

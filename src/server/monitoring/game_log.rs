@@ -1,13 +1,16 @@
 //! The log line for a game.
 
 use std::{
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use prometheus_client::metrics::counter::Counter;
 use tracing::{debug, info};
 
+use super::metrics::Metrics;
 use crate::{
     game::{Mark, Outcome},
     protocol::{Ending, Name, View},
@@ -19,14 +22,14 @@ const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
 pub struct GameLog {
     /// In this period.
     computer_games: AtomicU64,
-    unlogged: Counter,
+    metrics: Arc<Metrics>,
 }
 
 impl GameLog {
     pub const PERIOD: Duration = Duration::from_secs(10);
 
-    pub fn new(unlogged: Counter) -> GameLog {
-        GameLog { computer_games: AtomicU64::new(0), unlogged }
+    pub fn new(metrics: Arc<Metrics>) -> GameLog {
+        GameLog { computer_games: AtomicU64::new(0), metrics }
     }
 
     pub fn record(&self, view: &View, ending: Ending, duration: Duration) {
@@ -37,7 +40,7 @@ impl GameLog {
         } else if Mark::BOTH.into_iter().any(is_computer)
             && self.computer_games.fetch_add(1, Relaxed) >= COMPUTER_GAMES_PER_PERIOD
         {
-            self.unlogged.inc();
+            self.metrics.unlogged_games.fetch_add(1, Relaxed);
         } else {
             write_line(view, ending, duration);
         }

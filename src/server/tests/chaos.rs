@@ -219,7 +219,7 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
 #[tokio::main(flavor = "current_thread", start_paused = true)]
 async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
     let mut world =
-        World::with(Config { style: Style::Json, max_per_ip: Some(64), ..Config::default() });
+        World::with(Config { style: Style::Json, max_per_ip: Some(64), ..Config::UNLIMITED });
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
     let mut history = History::default();
     for action in actions {
@@ -269,7 +269,7 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
     check(&mut clients, &mut history).await;
 
     if world.is_stopping() {
-        wait(Config::SHUTDOWN_GRACE.as_secs() + 2).await;
+        wait(Config::DEFAULT.shutdown_grace.as_secs() + 2).await;
         assert!(world.server.is_finished(), "the server outlived its grace");
         check(&mut clients, &mut history).await;
         assert!(clients.iter().all(Option::is_none), "a client outlived the server");

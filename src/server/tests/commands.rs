@@ -10,7 +10,7 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
     let each_word = command_words().flat_map(|word| [word.to_owned(), format!("{word} x")]);
     for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
         for place in 0..8 {
-            let world = World::with(Config { menu_port: Some(65535), ..Config::default() });
+            let world = World::with(Config { menu_port: Some(65535), ..Config::UNLIMITED });
             let (mut x, mut o) = world.game("").await;
             x.send("name XXXXXXXXXXXXXXXX").await;
             o.send("name OOOOOOOOOOOOOOOO").await;

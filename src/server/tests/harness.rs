@@ -23,7 +23,7 @@ use crate::{
     net::Transport,
     protocol::{COMMANDS, Style},
     server::{
-        Listeners, Server,
+        Listeners, Service,
         admission::{Acceptor, Port},
         context::Context,
     },
@@ -69,15 +69,15 @@ pub struct World {
 
 impl World {
     pub fn new() -> World {
-        World::with(Config::default())
+        World::with(Config::UNLIMITED)
     }
 
     pub fn json() -> World {
-        World::with(Config { style: Style::Json, ..Config::default() })
+        World::with(Config { style: Style::Json, ..Config::UNLIMITED })
     }
 
     pub fn with(config: Config) -> World {
-        let server = Server::start(config);
+        let server = Service::start(config);
         let acceptors = Some((server.acceptor(Port::Game), server.acceptor(Port::Menu)));
         let (signals, received) = mpsc::unbounded();
         let context = server.context.clone();

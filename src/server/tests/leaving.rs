@@ -86,7 +86,7 @@ async fn a_client_that_stops_sending_is_lost_only_when_it_must_move() {
 
 #[tokio::test(start_paused = true)]
 async fn once_closes_both_after_an_ending_but_not_after_a_cancelled_game() {
-    let world = World::with(Config { once: true, ..Config::default() });
+    let world = World::with(Config { once: true, ..Config::UNLIMITED });
     let (mut x, scanner) = world.game("").await;
     drop(scanner);
     x.sees(&["cancelled", "Waiting for an opponent"]).await;

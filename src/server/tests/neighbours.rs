@@ -11,7 +11,7 @@ const NEIGHBOUR: u32 = 1;
 const LOST_GAME: &str = "bot hard\n1\n2\n4\n";
 
 fn limiting_addresses() -> World {
-    World::with(Config { max_per_ip: Some(64), ..Config::default() })
+    World::with(Config { max_per_ip: Some(64), ..Config::UNLIMITED })
 }
 
 impl Client {

@@ -9,7 +9,7 @@ const WAITER: u32 = 1;
 const OTHER: u32 = 2;
 
 fn world(max_per_ip: Option<usize>) -> World {
-    World::with(Config { max_per_ip, idle_timeout: None, ..Config::default() })
+    World::with(Config { max_per_ip, idle_timeout: None, ..Config::UNLIMITED })
 }
 
 /// Connects from `address`, and returns once paired, with how many quarter seconds that took.

@@ -23,7 +23,7 @@ pub trait GameText {
 
 impl Style {
     /// `json` takes its moves as `classic` does, and so borrows the text of its errors.
-    pub fn text(self) -> &'static dyn GameText {
+    pub(crate) fn text(self) -> &'static dyn GameText {
         match self {
             Style::Classic | Style::Json => &Classic,
             Style::Grid => &Grid,

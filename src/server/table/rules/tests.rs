@@ -8,7 +8,7 @@ fn den() -> Venue {
 }
 
 fn after(positions: &str, now: Instant) -> Rules {
-    after_at(Kind::People(den()), Config::default(), positions, now)
+    after_at(Kind::People(den()), Config::UNLIMITED, positions, now)
 }
 
 fn after_at(kind: Kind, config: Config, positions: &str, now: Instant) -> Rules {
@@ -79,7 +79,7 @@ fn a_cancelled_game_gives_a_place_back_only_if_it_came_from_one() {
         rules.after_game()
     };
     assert_eq!(cancelled(after("5", now)), Some(AfterGame::Rejoin(Mark::O, den())));
-    let against_computer = after_at(Kind::Computer, Config::default(), "", now);
+    let against_computer = after_at(Kind::Computer, Config::UNLIMITED, "", now);
     assert_eq!(cancelled(against_computer), Some(AfterGame::Rest));
     let mut rematch = after("14253", now);
     for mark in Mark::BOTH {
@@ -114,7 +114,7 @@ fn the_players_stay_after_a_game_unless_one_has_gone() {
 #[test]
 fn once_and_stopping_disconnect_the_players_but_only_after_their_game() {
     let now = Instant::now();
-    let config = Config { once: true, ..Config::default() };
+    let config = Config { once: true, ..Config::UNLIMITED };
     let mut rules = after_at(Kind::People(Venue::Public), config, "1425", now);
     assert_eq!(rules.after_game(), None);
     rules.play(Mark::X, Cell::ALL[2], now).unwrap();

@@ -1,0 +1,162 @@
+//! The settings, one method each.
+
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    time::Duration,
+};
+
+use super::ports::{ListenError, Ports};
+use crate::{
+    protocol::Style,
+    server::{Config, Listeners, Service},
+};
+
+/// The settings of a server, which [`start`](Builder::start) or [`serve`](Builder::serve) then runs.
+///
+/// A method has the name, the meaning and the default of its flag of `tictactoe serve`, except that
+/// the port is any free one, and that the open-file limit is left to you. For a time or a limit, zero
+/// means no timeout, no grace or no limit. A time of over a year counts as a year.
+///
+/// ```
+/// use std::time::Duration;
+/// use tictactoe::{Server, Style};
+///
+/// let server = Server::builder()
+///     .style(Style::Json)
+///     .turn_timeout(Duration::from_millis(500))
+///     .menu_port(0)
+///     .start()?;
+/// assert_ne!(server.menu_address(), Some(server.address()));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Builder {
+    config: Config,
+    ports: Ports,
+}
+
+impl Builder {
+    pub(super) fn new() -> Builder {
+        Builder { config: Config::DEFAULT, ports: Ports::default() }
+    }
+
+    /// The port, on IPv4 and on IPv6 where there is one. 0 picks a free one.
+    pub fn port(mut self, port: u16) -> Builder {
+        self.ports.port = port;
+        self
+    }
+
+    /// Whether [`port`](Builder::port) is opened on every interface, and not just on loopback.
+    pub fn public(mut self, public: bool) -> Builder {
+        self.ports.public = public;
+        self
+    }
+
+    /// Listens on `address`, in place of [`port`](Builder::port). May be repeated.
+    pub fn listen(mut self, address: SocketAddr) -> Builder {
+        self.ports.listen.push(address);
+        self
+    }
+
+    /// Like [`listen`](Builder::listen), with a listener of your own.
+    pub fn listener(mut self, listener: TcpListener) -> Builder {
+        self.ports.listeners.push(listener);
+        self
+    }
+
+    /// A second port on the same addresses, whose connections start at a menu and not in the queue.
+    /// 0 picks a free one.
+    pub fn menu_port(mut self, port: u16) -> Builder {
+        self.ports.menu_port = Some(port);
+        self
+    }
+
+    /// Like [`menu_port`](Builder::menu_port), with a listener of your own. May be repeated.
+    pub fn menu_listener(mut self, listener: TcpListener) -> Builder {
+        self.ports.menu_listeners.push(listener);
+        self
+    }
+
+    /// Serves `/metrics` and `/health` over HTTP on `address`. Needs the `metrics` feature.
+    #[cfg(feature = "metrics")]
+    pub fn metrics(mut self, address: SocketAddr) -> Builder {
+        self.ports.metrics = Some(address);
+        self
+    }
+
+    /// The style of new connections.
+    pub fn style(mut self, style: Style) -> Builder {
+        self.config.style = style;
+        self
+    }
+
+    /// Whether both players are closed after their game.
+    pub fn once(mut self, once: bool) -> Builder {
+        self.config.once = once;
+        self
+    }
+
+    /// The time for each move.
+    pub fn turn_timeout(mut self, time: Duration) -> Builder {
+        self.config.turn_timeout = unless_zero(time);
+        self
+    }
+
+    /// How long a room holds the seat of a lost connection.
+    pub fn reconnect_grace(mut self, time: Duration) -> Builder {
+        self.config.reconnect_grace = unless_zero(time);
+        self
+    }
+
+    /// How long a connection may be silent outside a game.
+    pub fn idle_timeout(mut self, time: Duration) -> Builder {
+        self.config.idle_timeout = unless_zero(time);
+        self
+    }
+
+    /// How long running games get to finish, once the server is told to stop.
+    pub fn shutdown_grace(mut self, time: Duration) -> Builder {
+        self.config.shutdown_grace = unless_zero(time).unwrap_or_default();
+        self
+    }
+
+    /// The most connections in all.
+    pub fn max_connections(mut self, limit: usize) -> Builder {
+        self.config.max_connections = (limit > 0).then_some(limit);
+        self
+    }
+
+    /// The most connections from one IPv4 address or IPv6 /64. A test's clients all have one
+    /// address, so a test with more than 64 at once needs this.
+    pub fn max_per_ip(mut self, limit: usize) -> Builder {
+        self.config.max_per_ip = (limit > 0).then_some(limit);
+        self
+    }
+
+    /// Serves on the current tokio runtime until `stop` completes, then gives running games their
+    /// [grace](Builder::shutdown_grace). Dropping the future cancels them.
+    ///
+    /// Ports are opened when the future is first polled. To connect before that, or to know a free
+    /// port, bring a [`listener`](Builder::listener).
+    ///
+    /// # Errors
+    ///
+    /// If a port cannot be opened, or a bug stops the server from pairing players.
+    pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
+        let (service, listeners) = self.open().map_err(|failure| failure.error)?;
+        service.run(listeners, futures::stream::once(stop)).await
+    }
+
+    /// Needs a runtime.
+    pub(crate) fn open(mut self) -> Result<(Service, Listeners), ListenError> {
+        let listeners = self.ports.open()?;
+        self.config.menu_port = listeners.menu.first().map(|it| it.address().port());
+        Ok((Service::start(self.config), listeners))
+    }
+}
+
+fn unless_zero(time: Duration) -> Option<Duration> {
+    (!time.is_zero()).then_some(time.min(Config::LONGEST_TIME))
+}

@@ -1,0 +1,9 @@
+//! Setting a server up and starting it, for the library's users and the command line alike.
+
+mod builder;
+mod handle;
+mod ports;
+
+pub use builder::Builder;
+pub use handle::Server;
+pub use ports::{Addresses, ListenError};

@@ -1,0 +1,49 @@
+//! The page at `/metrics`.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use prometheus_client::{
+    encoding::prometheus_text,
+    metrics::{
+        counter::{ConstCounter, Counter},
+        family::Family,
+        gauge::ConstGauge,
+    },
+    registry::Registry,
+};
+
+use super::metrics::{ByReason, DROPPED_LOG_LINES, Metrics};
+
+impl Metrics {
+    pub fn page(&self) -> String {
+        let gauge = |value: &AtomicU64| ConstGauge::new(value.load(Relaxed));
+        let counter = |value: &AtomicU64| ConstCounter::new(value.load(Relaxed));
+        let mut all = Registry::with_prefix("tictactoe");
+        all.register("connections", "Open player connections", gauge(&self.connections));
+        all.register("games_active", "Games being played", gauge(&self.games_active));
+        all.register("games", "Games ended, by how", family(&self.games));
+        all.register("refusals", "Connections and lines refused, by limit", family(&self.refusals));
+        all.register(
+            "games_unlogged",
+            "Games against the computer that got no log line",
+            counter(&self.unlogged_games),
+        );
+        all.register(
+            "log_lines_dropped",
+            "Log lines lost because standard error was blocked",
+            counter(&DROPPED_LOG_LINES),
+        );
+        let mut page = String::new();
+        // Writing to a `String` cannot fail.
+        let _ = prometheus_text::encode(&mut page, &all);
+        page
+    }
+}
+
+fn family(counts: &ByReason) -> Family<[(&'static str, &'static str); 1], Counter> {
+    let family = Family::<_, Counter>::default();
+    for (reason, count) in &counts.0 {
+        family.get_or_create(&[("reason", *reason)]).inc_by(count.load(Relaxed));
+    }
+    family
+}

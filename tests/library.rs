@@ -1,0 +1,255 @@
+//! The server through the library's public interface alone. This needs no default feature.
+
+use std::{
+    io::{BufRead, BufReader, ErrorKind, Lines, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
+    time::Duration,
+};
+
+use serde_json::Value;
+use socket2::SockRef;
+use tictactoe::{Builder, Server, Style};
+use tokio::{sync::oneshot, task::spawn_blocking};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(20);
+const MOMENT: Duration = Duration::from_millis(1);
+
+struct Client {
+    stream: TcpStream,
+    lines: Lines<BufReader<TcpStream>>,
+}
+
+impl Client {
+    fn connect(address: SocketAddr) -> Client {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Client { lines: BufReader::new(stream.try_clone().unwrap()).lines(), stream }
+    }
+
+    fn send(&mut self, lines: &str) -> &mut Client {
+        self.stream.write_all(format!("{lines}\n").as_bytes()).unwrap();
+        self
+    }
+
+    /// The next line with `part` in it.
+    #[track_caller]
+    fn line_with(&mut self, part: &str) -> String {
+        self.lines.by_ref().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
+    }
+
+    /// The next object of this type.
+    #[track_caller]
+    fn next(&mut self, kind: &str) -> Value {
+        serde_json::from_str(&self.line_with(&format!(r#"{{"type":"{kind}""#))).unwrap()
+    }
+}
+
+fn json_server() -> Builder {
+    Server::builder().style(Style::Json)
+}
+
+fn free_listener() -> (TcpListener, SocketAddr) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    (listener, address)
+}
+
+/// X and O of a game in `room`, with X to move after 1, 4, 2 and 5.
+fn open_game(address: SocketAddr, room: &str) -> [Client; 2] {
+    let [mut x, mut o] = [(); 2].map(|()| Client::connect(address));
+    x.send(&format!("style json\nroom {room}\n1\n2")).line_with(&format!(r#""room":"{room}""#));
+    o.send(&format!("style json\nroom {room}\n4\n5"));
+    x.line_with("XX_OO____");
+    [x, o]
+}
+
+/// Many games at once, each from a thread of its own.
+fn play_games(address: SocketAddr) {
+    let play = |room: u8| {
+        let [mut x, mut o] = open_game(address, &room.to_string());
+        x.send("3");
+        for player in [&mut x, &mut o] {
+            player.line_with(r#""board":"XXXOO____","winner":"X""#);
+        }
+    };
+    std::thread::scope(|scope| (0..16).for_each(|room| _ = scope.spawn(move || play(room))));
+}
+
+fn dropping_ends_an_open_game_and_closes_everything() {
+    let server = Server::start().unwrap();
+    let address = server.address();
+    assert!(address.ip().is_loopback() && server.menu_address().is_none());
+    let [mut x, mut o] = open_game(address, "den");
+    drop(server);
+    let _successor = Server::builder().listen(address).start().unwrap();
+    // No grace is announced, and none is given.
+    assert!(x.line_with("").contains(r#""reason":"cancelled""#));
+    assert_eq!(o.next("end")["reason"], "cancelled");
+    for mut player in [x, o] {
+        assert_eq!(player.next("bye")["reason"], "stopping");
+        assert!(player.lines.next().is_none());
+    }
+}
+
+#[test]
+fn a_server_needs_no_runtime() {
+    dropping_ends_an_open_game_and_closes_everything();
+}
+
+#[tokio::test]
+async fn a_server_goes_on_while_its_callers_runtime_is_blocked() {
+    dropping_ends_an_open_game_and_closes_everything();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_server_starts_and_stops_in_a_multi_threaded_runtime() {
+    dropping_ends_an_open_game_and_closes_everything();
+    play_games(Server::start().unwrap().address());
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 4)]
+async fn serve_plays_on_many_threads_and_lets_a_running_game_finish() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    let (stop, stopped) = oneshot::channel::<()>();
+    let server = tokio::spawn(tictactoe::serve(listener, async { _ = stopped.await }));
+    play_games(address);
+    let [mut x, mut o] = open_game(address, "den");
+    drop(stop);
+    x.line_with("30s to finish");
+    x.send("3");
+    o.line_with(r#""board":"XXXOO____","winner":"X""#);
+    drop((x, o));
+    server.await.unwrap().unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 4)]
+async fn a_builder_serves_listeners_of_your_own_on_your_runtime() {
+    let ((game, address), (menu, menu_address)) = (free_listener(), free_listener());
+    let builder = json_server().listener(game).menu_listener(menu).shutdown_grace(Duration::ZERO);
+    let (stop, stopped) = oneshot::channel::<()>();
+    let server = tokio::spawn(builder.serve(async { _ = stopped.await }));
+    play_games(address);
+    let mut visitor = Client::connect(menu_address);
+    visitor.line_with("Type one of these");
+    visitor.send("room").line_with(&format!("connect to port {}", menu_address.port()));
+    let [mut x, o] = open_game(menu_address, "den");
+    drop(stop);
+    assert_eq!(x.next("end")["reason"], "cancelled");
+    drop((visitor, x, o));
+    server.await.unwrap().unwrap();
+}
+
+/// Of the options, this is one that a client can see without a clock.
+#[tokio::test]
+async fn a_connection_from_before_serve_was_polled_has_its_options() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut client = Client::connect(listener.local_addr().unwrap());
+    let session = spawn_blocking(move || {
+        client.line_with("Waiting for an opponent");
+        client.stream.write_all(b"name Z").unwrap();
+        SockRef::from(&client.stream).send_out_of_band(b"o").unwrap();
+        assert_eq!(client.send("e").line_with("name"), "* Your name is now Zoe.");
+    });
+    tictactoe::serve(listener, async { session.await.unwrap() }).await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_address_may_have_64_connections_by_default_and_any_number_under_serve() {
+    let first_lines = |address| {
+        let mut clients = [(); 65].map(|()| Client::connect(address));
+        clients.each_mut().map(|client| client.line_with(""))
+    };
+    let is_refusal = |line: &String| line.contains("Too many connections");
+    assert_eq!(
+        first_lines(Server::start().unwrap().address()).iter().position(is_refusal),
+        Some(64)
+    );
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(tictactoe::serve(listener, std::future::pending()));
+    assert_eq!(first_lines(address).iter().position(is_refusal), None);
+}
+
+#[test]
+fn each_limit_and_the_idle_timeout_close_a_client() {
+    for (builder, reason) in [
+        (json_server().max_connections(1), "full"),
+        (json_server().max_per_ip(1), "per_ip"),
+        (json_server().idle_timeout(MOMENT), "idle"),
+    ] {
+        let server = builder.menu_port(0).start().unwrap();
+        let [_first, mut second] =
+            [(); 2].map(|()| Client::connect(server.menu_address().unwrap()));
+        assert_eq!(second.next("bye")["reason"], reason);
+    }
+}
+
+#[test]
+fn the_clock_the_grace_for_a_seat_and_once_are_settings() {
+    let server = json_server().turn_timeout(MOMENT).start().unwrap();
+    assert_eq!(Client::connect(server.address()).send("bot").next("end")["reason"], "cancelled");
+
+    let server = json_server().reconnect_grace(MOMENT).once(true).start().unwrap();
+    let [mut x, o] = open_game(server.address(), "den");
+    drop(o);
+    assert_eq!(x.next("end")["reason"], "left");
+    assert_eq!(x.next("bye")["reason"], "once");
+}
+
+#[test]
+fn a_time_may_be_zero_or_as_long_as_a_duration_can_be() {
+    for time in [Duration::ZERO, Duration::MAX] {
+        let builder = json_server().turn_timeout(time).idle_timeout(time).reconnect_grace(time);
+        let builder = builder.shutdown_grace(time).max_connections(0).max_per_ip(0);
+        let server = builder.start().unwrap();
+        let [mut x, o] = open_game(server.address(), "den");
+        drop(o);
+        x.line_with(if time.is_zero() { r#""reason":"left""# } else { "lost the connection" });
+        server.stop();
+        server.stop();
+        assert_eq!(x.next("bye")["reason"], "stopping");
+    }
+}
+
+#[test]
+fn stop_gives_a_running_game_its_grace() {
+    let server = json_server().shutdown_grace(Duration::from_secs(600)).start().unwrap();
+    let [mut x, _o] = open_game(server.address(), "den");
+    server.stop();
+    x.line_with("10m to finish");
+    assert_eq!(x.send("3").next("end")["winner"], "X");
+    assert_eq!(x.next("bye")["reason"], "stopping");
+}
+
+#[tokio::test]
+async fn a_port_in_use_is_an_error_that_names_it() {
+    let (_holder, address) = free_listener();
+    let builders = || {
+        let port = address.port();
+        [json_server().listen(address), json_server().port(port), json_server().menu_port(port)]
+    };
+    let mut errors = Vec::from(builders().map(|builder| builder.start().unwrap_err()));
+    for builder in builders() {
+        errors.push(builder.serve(async {}).await.unwrap_err());
+    }
+    for error in errors {
+        assert_eq!(error.kind(), ErrorKind::AddrInUse);
+        assert!(error.to_string().contains(&address.to_string()), "{error}");
+    }
+}
+
+#[cfg(feature = "metrics")]
+#[test]
+fn two_servers_in_one_process_share_no_players_and_no_metrics() {
+    let start = || json_server().metrics("127.0.0.1:0".parse().unwrap()).start().unwrap();
+    let (busy, quiet) = (start(), start());
+    let _players = open_game(busy.address(), "den");
+    for (server, expected) in [(&busy, "2"), (&quiet, "0")] {
+        let mut scraper = Client::connect(server.metrics_address().unwrap());
+        scraper.send("GET /metrics HTTP/1.0\r\n\r").line_with("# TYPE tictactoe_connections");
+        assert_eq!(scraper.line_with(""), format!("tictactoe_connections {expected}"));
+    }
+}
