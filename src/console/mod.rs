@@ -8,10 +8,9 @@ use std::io;
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{Board, Game, Level, Mark},
+    game::{Board, Game, Level, Mark, ParseError},
     protocol::{
-        self, Style,
-        board_text::{self, BoardError},
+        self, Style, board_text,
         grid::{self, Empty},
     },
 };
@@ -64,7 +63,7 @@ pub fn analyze(board: Option<String>, empty: Empty) -> Result<(), Failure> {
         let Some(line) = terminal.ask()? else { break };
         match line.board() {
             Ok(board) => grid::analysis(&mut terminal.page(), board, empty),
-            Err(BoardError::Length(0)) => {}
+            Err(ParseError::Length(0)) => {}
             Err(error) => result = Err(bad_board(format_args!("line {number}: {error}"))),
         }
     }

@@ -4,11 +4,8 @@ use std::io::{self, IsTerminal, Read, StdinLock, Write};
 
 use super::failure::Failure;
 use crate::{
-    game::{Board, Cell, IllegalMove},
-    protocol::{
-        Entry, MAX_LINE, Page, Refusal, Style,
-        board_text::{self, BoardError},
-    },
+    game::{Board, Cell, IllegalMove, ParseError},
+    protocol::{Entry, MAX_LINE, Page, Refusal, Style, board_text},
 };
 
 pub struct Terminal {
@@ -100,10 +97,10 @@ impl Terminal {
 }
 
 impl Typed {
-    pub fn board(&self) -> Result<Board, BoardError> {
+    pub fn board(&self) -> Result<Board, ParseError> {
         match self.skipped {
             0 => board_text::parse(&String::from_utf8_lossy(&self.kept)),
-            skipped => Err(BoardError::Length(self.kept.len() + skipped)),
+            skipped => Err(ParseError::Length(self.kept.len() + skipped)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The rules of tic-tac-toe, free of text, time and I/O.
+//! The rules of tic-tac-toe and its notation, free of time and I/O.
 //!
 //! ```
 //! use tictactoe::game::{Cell, Game, Mark, Outcome};
@@ -8,12 +8,14 @@
 //!     game.play(Cell::from_position(position).unwrap()).unwrap();
 //! }
 //! assert_eq!(game.outcome(), Some(Outcome::Win(Mark::X)));
+//! assert_eq!(game.board().to_string(), "XXXOO____");
 //! ```
 
 mod board;
 mod cell;
 mod computer;
 mod mark;
+mod notation;
 mod play;
 pub(crate) mod review;
 pub(crate) mod solver;
@@ -23,4 +25,5 @@ pub use cell::Cell;
 pub(crate) use computer::Level;
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
+pub use notation::ParseError;
 pub use play::{Game, Outcome};

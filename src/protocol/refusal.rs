@@ -1,7 +1,7 @@
 //! Why a line changed nothing.
 
-use super::{board_text::BoardError, ids::GameNumber};
-use crate::game::IllegalMove;
+use super::ids::GameNumber;
+use crate::game::{IllegalMove, ParseError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -16,7 +16,7 @@ pub enum Refusal {
     BadName,
     BadRoomName,
     NotUtf8,
-    BadBoard(BoardError),
+    BadBoard(ParseError),
     NothingToSay,
     ChatTooLong,
     ChatTooFast,

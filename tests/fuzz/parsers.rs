@@ -16,7 +16,7 @@ use protocol::{
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
     if let Ok(board) = board_text::parse(&text) {
-        assert_eq!(board_text::parse(&board_text::format(board)), Ok(board));
+        assert_eq!(board_text::parse(&board.to_string()), Ok(board));
     }
     let board = Board::default().with(Cell::ALL[4], Mark::X);
     for style in Style::ALL {

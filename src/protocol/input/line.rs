@@ -41,11 +41,8 @@ impl Line {
 mod tests {
     use super::*;
     use crate::{
-        game::Level,
-        protocol::{
-            Destination, Style,
-            board_text::{self, BoardError},
-        },
+        game::{Level, ParseError},
+        protocol::{Destination, Style, board_text},
     };
 
     #[test]
@@ -81,7 +78,7 @@ mod tests {
             ("watch -1", Refusal::BadGameNumber),
             ("name a b", Refusal::BadName),
             ("say", Refusal::NothingToSay),
-            ("analyze", Refusal::BadBoard(BoardError::Length(0))),
+            ("analyze", Refusal::BadBoard(ParseError::Length(0))),
             ("/PLAY 5", Refusal::TakesNoArgument("play")),
         ] {
             assert_eq!(Line::parse(line), Line::Command(Err(refusal)), "{line:?}");

@@ -4,13 +4,10 @@ use super::{
     page::Viewer,
     phrases::{Spot, coordinates},
 };
-use crate::{
-    game::{
-        Cell, Game, Outcome,
-        review::{Mistake, mistakes},
-        solver,
-    },
-    protocol::board_text::letter,
+use crate::game::{
+    Cell, Game, Outcome,
+    review::{Mistake, mistakes},
+    solver,
 };
 
 pub fn hint(game: Game, viewer: Viewer) -> String {
@@ -31,7 +28,7 @@ pub fn review(game: &Game, viewer: Viewer) -> String {
         let result = match solver::forecast(*game) {
             Outcome::Draw => "it was a draw".to_owned(),
             Outcome::Win(mark) if viewer.you == Some(mark) => "you would have won".to_owned(),
-            Outcome::Win(mark) => format!("{} would have won", letter(mark)),
+            Outcome::Win(mark) => format!("{mark} would have won"),
         };
         lines.push(format!("The game stopped early. With best play from there, {result}."));
     }
@@ -40,7 +37,7 @@ pub fn review(game: &Game, viewer: Viewer) -> String {
 
 fn explain(mistake: &Mistake, viewer: Viewer) -> String {
     let Mistake { number, mark, played, before, after, ref instead } = *mistake;
-    let who = if viewer.you == Some(mark) { "you" } else { letter(mark) };
+    let who = if viewer.you == Some(mark) { "you" } else { mark.letter() };
     let result = |outcome| match outcome {
         Outcome::Draw => "draw",
         Outcome::Win(winner) if winner == mark => "win",

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{event::Event, page::Page};
-use crate::protocol::{
-    GameNumber, MoveError, Refusal, Speaker, Venue, View,
-    board_text::{self, letter},
+use crate::{
+    game::Mark,
+    protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View},
 };
 
 type Letter = &'static str;
@@ -25,10 +25,10 @@ enum Message<'a> {
 }
 
 pub fn write(page: &mut Page, event: &Event) {
-    let you = page.viewer.you.map(letter);
-    let board = |view: &View| board_text::format(view.game.board());
+    let you = page.viewer.you.map(Mark::letter);
+    let board = |view: &View| view.game.board().to_string();
     let state = |view: &View| {
-        let turn = letter(view.game.next_mark());
+        let turn = view.game.next_mark().letter();
         Message::State { game: view.number, board: board(view), turn, you }
     };
     match event {
@@ -47,7 +47,7 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::End(view, ending) => page.json(&Message::End {
             game: view.number,
             board: board(view),
-            winner: ending.winner().map(letter),
+            winner: ending.winner().map(Mark::letter),
             reason: ending.reason(),
         }),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
@@ -61,7 +61,7 @@ pub fn write(page: &mut Page, event: &Event) {
         }
         Event::Chat { from, text, .. } => {
             let mark = match from {
-                Speaker::Player(seated) => Some(letter(seated.mark)),
+                Speaker::Player(seated) => Some(seated.mark.letter()),
                 Speaker::Spectator(_) => None,
             };
             page.json(&Message::Chat { from: from.name().to_string(), mark, text: text.as_str() });

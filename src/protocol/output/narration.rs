@@ -7,10 +7,7 @@ use super::{
 };
 use crate::{
     game::{Cell, Outcome},
-    protocol::{
-        Cause, ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Style, Venue, View,
-        board_text::letter,
-    },
+    protocol::{Cause, ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Style, Venue, View},
 };
 
 pub fn write(page: &mut Page, event: &Event) {
@@ -52,7 +49,7 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
     // This goes in front of the name, where no speaker can put it.
     let role = match speaker {
         Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
-        Speaker::Player(Seated { mark, .. }) => format!("({}) ", letter(*mark)),
+        Speaker::Player(Seated { mark, .. }) => format!("({mark}) "),
         Speaker::Spectator(_) => format!("(spectator {id}) "),
     };
     let from = speaker.name();
@@ -78,7 +75,7 @@ fn introduce(page: &mut Page, view: &View) {
     page.star().text("Game ").value(view.number);
     match viewer.you {
         Some(you) => {
-            page.text(": you are ").text(letter(you)).text(" (").value(name(you)).text(")");
+            page.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
             page.text(", against ").value(name(you.other())).line(". Try help.");
         }
         None if viewer.muted => _ = page.line(". You are watching."),
@@ -98,7 +95,7 @@ fn position(page: &mut Page, view: &View) {
         last_move(page, view).text(". ");
     }
     if viewer.you != Some(turn) {
-        page.text("Waiting for ").text(letter(turn)).line(".");
+        page.text("Waiting for ").text(turn.letter()).line(".");
         return;
     }
     // The grid has nothing on it that shows a newcomer what to type.

@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use crate::{
     game::{Board, Cell, Mark},
-    protocol::{Name, Style, board_text::letter},
+    protocol::{Name, Style},
 };
 
 /// The width of the terminal that the text is laid out for.
@@ -100,7 +100,7 @@ impl<'a> Page<'a> {
             match board.get(cell) {
                 None => {}
                 Some(mark) if self.viewer.color => self.paint(at, board, cell, mark, last_move),
-                Some(mark) => self.bytes[at] = letter(mark).as_bytes()[0],
+                Some(mark) => self.bytes[at] = mark.letter().as_bytes()[0],
             }
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Page<'a> {
     #[inline(never)]
     fn paint(&mut self, at: usize, board: Board, cell: Cell, mark: Mark, last_move: Option<Cell>) {
         let paint = paint(mark, last_move == Some(cell), board.is_in_line(cell));
-        self.bytes.splice(at..=at, format!("{paint}{}{paint:#}", letter(mark)).into_bytes());
+        self.bytes.splice(at..=at, format!("{paint}{mark}{paint:#}").into_bytes());
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::page::Viewer;
 use crate::{
     game::{Cell, Mark},
-    protocol::{Name, Seated, Style, board_text::letter},
+    protocol::{Name, Seated, Style},
 };
 
 /// The subject of a sentence: `You`, `O`, or `alice (O)`.
@@ -20,8 +20,8 @@ impl Who<'_> {
     pub fn word(&self) -> Option<&'static str> {
         match self.name {
             _ if self.viewer.you == Some(self.mark) => Some("You"),
-            Name::Guest(_) => Some(letter(self.mark)),
-            name => self.viewer.hides(self.mark, name).then(|| letter(self.mark)),
+            Name::Guest(_) => Some(self.mark.letter()),
+            name => self.viewer.hides(self.mark, name).then(|| self.mark.letter()),
         }
     }
 }
@@ -30,7 +30,7 @@ impl fmt::Display for Who<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.word() {
             Some(word) => f.write_str(word),
-            None => write!(f, "{} ({})", self.name, letter(self.mark)),
+            None => write!(f, "{} ({})", self.name, self.mark),
         }
     }
 }
@@ -41,7 +41,7 @@ pub struct Called<'a>(pub Mark, pub &'a Name, pub Viewer);
 impl fmt::Display for Called<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Called(mark, name, viewer) = *self;
-        if viewer.hides(mark, name) { f.write_str(letter(mark)) } else { name.fmt(f) }
+        if viewer.hides(mark, name) { f.write_str(mark.letter()) } else { name.fmt(f) }
     }
 }
 
@@ -49,7 +49,7 @@ impl Seated {
     /// Their name, and their mark too if it takes that to tell them apart.
     pub(super) fn label(&self, viewer: Viewer) -> String {
         match self.has_namesake && !viewer.hides(self.mark, &self.name) {
-            true => format!("{} ({})", self.name, letter(self.mark)),
+            true => format!("{} ({})", self.name, self.mark),
             false => Called(self.mark, &self.name, viewer).to_string(),
         }
     }

@@ -6,7 +6,6 @@ use crate::{
     game::{Game, Mark, Outcome},
     protocol::{
         MoveError,
-        board_text::letter,
         output::page::{Page, Rows},
     },
 };
@@ -38,7 +37,7 @@ impl GameText for Classic {
     }
 
     fn turn(&self, page: &mut Page, mark: Mark) {
-        page.text("PLAYER ").text(letter(mark)).line(", Its your turn!");
+        page.text("PLAYER ").text(mark.letter()).line(", Its your turn!");
     }
 
     fn prompt(&self) -> &'static str {
@@ -60,7 +59,7 @@ impl GameText for Classic {
         page.rows(game.board(), game.last_move(), &FINAL_ROWS);
         page.line(FINAL_RULE);
         match outcome {
-            Outcome::Win(mark) => page.text(":) Winner is PLAYER ").line(letter(mark)),
+            Outcome::Win(mark) => page.text(":) Winner is PLAYER ").line(mark.letter()),
             Outcome::Draw => page.line(":( BORING DRAW"),
         };
         page.line(WAVE).line(WAVE).line(WAVE);
