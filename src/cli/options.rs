@@ -42,6 +42,9 @@ pub enum Command {
         #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "medium",
             ignore_case = true, value_parser = one_of(&LEVELS, level_name))]
         bot: Option<Level>,
+        /// Make the computer's choices repeatable
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
     },
     /// Print a board
     Show {
@@ -118,6 +121,9 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_MAX_PER_IP", value_name = "N",
         default_value_t = Config::DEFAULT.max_per_ip.unwrap_or(0))]
     pub max_per_ip: usize,
+    /// Make the computer's choices repeatable on each connection
+    #[arg(long, env = "TICTACTOE_SEED", value_name = "N")]
+    pub seed: Option<u64>,
     /// Serve /metrics and /health over HTTP on this IP:PORT or HOST:PORT
     #[arg(long, env = "TICTACTOE_METRICS", value_name = "ADDR", value_parser = socket_address)]
     pub metrics: Option<SocketAddr>,

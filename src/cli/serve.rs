@@ -71,6 +71,7 @@ fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
     let listen = options.listen.iter().map(|it| (it.ip, it.port.unwrap_or(options.port)).into());
     let builder = listen.fold(builder, Builder::listen);
     let builder = options.menu_port.into_iter().fold(builder, Builder::menu_port);
+    let builder = options.seed.into_iter().fold(builder, Builder::seed);
     Ok(options.metrics.into_iter().fold(builder, Builder::metrics))
 }
 

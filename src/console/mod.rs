@@ -8,7 +8,7 @@ use std::io;
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{Board, Game, Level, Mark, ParseError},
+    game::{Board, Game, Level, Luck, Mark, ParseError},
     protocol::{
         self, Style, board_text,
         grid::{self, Empty},
@@ -16,9 +16,10 @@ use crate::{
 };
 
 /// A whole game. The computer, if there is one, plays O.
-pub fn play(style: Style, computer: Option<Level>) -> Result<(), Failure> {
+pub fn play(style: Style, level: Option<Level>, seed: Option<u64>) -> Result<(), Failure> {
     let (mut terminal, text) = (Terminal::new(style), style.text());
-    let (mut game, mut rng) = (Game::new(), fastrand::Rng::new());
+    let mut game = Game::new();
+    let mut computer = level.map(|level| Luck::new(seed).opponent(level));
     text.opening(&mut terminal.page());
     loop {
         if let Some(outcome) = game.outcome() {
@@ -27,8 +28,7 @@ pub fn play(style: Style, computer: Option<Level>) -> Result<(), Failure> {
         }
         text.board(&mut terminal.page(), &game);
         let mark = game.next_mark();
-        let reply =
-            computer.filter(|_| mark == Mark::O).and_then(|level| level.choose(game, &mut rng));
+        let reply = computer.as_mut().filter(|_| mark == Mark::O).and_then(|it| it.choose(game));
         if let Some(cell) = reply {
             protocol::computer_moved(&mut terminal.page(), cell);
             game.play(cell).expect("the computer chooses among the legal moves");

@@ -13,12 +13,34 @@ pub(crate) enum Level {
     Hard,
 }
 
-impl Level {
-    /// A move for the side on turn, or `None` if the game is over.
-    pub fn choose(self, game: Game, rng: &mut fastrand::Rng) -> Option<Cell> {
-        rng.choice(self.candidates(game))
+/// Where one player's computer opponents get their choices. Since nobody else draws on it, a seed
+/// repeats them whatever others do.
+pub(crate) struct Luck(fastrand::Rng);
+
+/// One opponent, through its rematches.
+pub(crate) struct Computer {
+    pub level: Level,
+    rng: fastrand::Rng,
+}
+
+impl Luck {
+    pub fn new(seed: Option<u64>) -> Luck {
+        Luck(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed))
     }
 
+    pub fn opponent(&mut self, level: Level) -> Computer {
+        Computer { level, rng: self.0.fork() }
+    }
+}
+
+impl Computer {
+    /// A move for the side on turn, or `None` if the game is over.
+    pub fn choose(&mut self, game: Game) -> Option<Cell> {
+        self.rng.choice(self.level.candidates(game))
+    }
+}
+
+impl Level {
     /// The moves that this level holds to be equally good.
     fn candidates(self, game: Game) -> Vec<Cell> {
         let legal = || game.successors().map(|(cell, _)| cell);
@@ -71,10 +93,9 @@ mod tests {
 
     #[test]
     fn hard_varies_among_equal_moves() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let answers: HashSet<_> = (0..100)
-            .map(|_| Level::Hard.choose(Game::after("5"), &mut rng).unwrap().position())
-            .collect();
+        let mut computer = Luck::new(Some(1)).opponent(Level::Hard);
+        let answers: HashSet<_> =
+            (0..100).map(|_| computer.choose(Game::after("5")).unwrap().position()).collect();
         assert_eq!(answers, HashSet::from([1, 3, 7, 9]));
     }
 
@@ -93,7 +114,7 @@ mod tests {
     #[test]
     fn nobody_moves_after_the_end() {
         for level in [Level::Easy, Level::Medium, Level::Hard] {
-            assert_eq!(level.choose(Game::after("14253"), &mut fastrand::Rng::with_seed(1)), None);
+            assert_eq!(Luck::new(Some(1)).opponent(level).choose(Game::after("14253")), None);
         }
     }
 }

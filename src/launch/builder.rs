@@ -135,6 +135,13 @@ impl Builder {
         self
     }
 
+    /// Makes the computer's choices depend only on `seed` and on what each connection has done.
+    /// Keys and made-up room names stay unpredictable.
+    pub fn seed(mut self, seed: u64) -> Builder {
+        self.config.seed = Some(seed);
+        self
+    }
+
     /// Serves on the current tokio runtime until `stop` completes, then gives running games their
     /// [grace](Builder::shutdown_grace). Dropping the future cancels them.
     ///

@@ -19,6 +19,8 @@ pub struct Config {
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
+    /// For the computer's choices, and nothing else.
+    pub seed: Option<u64>,
 }
 
 impl Config {
@@ -35,6 +37,7 @@ impl Config {
         shutdown_grace: Duration::from_secs(30),
         max_connections: None,
         max_per_ip: Some(64),
+        seed: None,
     };
 
     #[cfg(test)]

@@ -64,7 +64,7 @@ impl Service {
     pub fn start(config: Config) -> Service {
         let context = Arc::new(Context::new(config));
         let limits = Arc::new(ConnectionLimits::new(&context.config, context.metrics.clone()));
-        let (lobby, mailbox) = Lobby::new(context.clone(), fastrand::Rng::new());
+        let (lobby, mailbox) = Lobby::new(context.clone());
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
         Service { context, limits, lobby, mailbox }
     }

@@ -35,13 +35,14 @@ use self::{
     type_ahead::TypeAhead,
 };
 use crate::{
-    game::Mark,
+    game::{Luck, Mark},
     protocol::{Ending, Goodbye, Limit, Name, PlayerId, Screen, Style, View},
 };
 
 pub struct Session {
     id: PlayerId,
     name: Name,
+    pub luck: Luck,
     screen: Screen,
     backlog: Backlog,
     activity: Activity,
@@ -83,10 +84,17 @@ enum Sending {
 }
 
 impl Session {
-    pub fn new(id: PlayerId, style: Style, patience: Arc<Patience>, now: Instant) -> Session {
+    pub fn new(
+        id: PlayerId,
+        style: Style,
+        luck: Luck,
+        patience: Arc<Patience>,
+        now: Instant,
+    ) -> Session {
         Session {
             id,
             name: Name::Guest(id),
+            luck,
             screen: Screen::new(style),
             backlog: Backlog::default(),
             activity: Activity::Resting,

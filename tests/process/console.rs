@@ -1,7 +1,7 @@
 use std::process::{Command, Stdio};
 
 use crate::{
-    support::{PATIENCE, PROGRAM, PROMPT},
+    support::{PATIENCE, PROGRAM, PROMPT, Server},
     transcript::{self, Part},
 };
 
@@ -136,6 +136,23 @@ fn the_hard_computer_punishes_a_mistake() {
     assert_eq!(status, 0);
     assert!(output.contains("* The computer played 5 (centre).\n"));
     assert!(output.contains(":) Winner is PLAYER O") && !output.contains("PLAYER O, Its"));
+}
+
+#[test]
+fn a_seed_gives_the_same_game_at_the_keyboard_and_on_a_server() {
+    const MOVES: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
+    let boards = |text: &str| -> Vec<String> {
+        text.lines().filter(|line| line.contains('|')).map(str::to_owned).collect()
+    };
+    let games = [0, 1, u64::MAX].map(|seed| {
+        let server = Server::start(&format!("--seed {seed}"));
+        let mut client = server.connect();
+        client.send(&format!("bot easy\n{MOVES}quit"));
+        let game = boards(&run(&format!("play --bot easy --seed {seed}"), MOVES).1);
+        assert_eq!(boards(&client.rest()), game);
+        game
+    });
+    assert!(games[0] != games[1] && games[1] != games[2]);
 }
 
 #[test]

@@ -53,8 +53,6 @@ pub struct Lobby {
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     /// For new tables to write back to, and for visitors who found theirs closed.
     mailbox: LobbyMailbox,
-    /// Seeds each computer opponent.
-    rng: fastrand::Rng,
     context: Arc<Context>,
 }
 
@@ -66,7 +64,7 @@ enum State {
 }
 
 impl Lobby {
-    pub fn new(context: Arc<Context>, rng: fastrand::Rng) -> (Lobby, LobbyMailbox) {
+    pub fn new(context: Arc<Context>) -> (Lobby, LobbyMailbox) {
         let (sender, mail) = mpsc::unbounded_channel();
         let mailbox = LobbyMailbox(sender);
         let lobby = Lobby {
@@ -79,7 +77,6 @@ impl Lobby {
             tables_opened: 0,
             mail,
             mailbox: mailbox.clone(),
-            rng,
             context,
         };
         (lobby, mailbox)

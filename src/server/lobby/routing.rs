@@ -56,8 +56,8 @@ impl Lobby {
     }
 
     fn play_computer(&mut self, id: PlayerId, level: Level) {
-        if let Some(player) = self.take(id) {
-            let computer = Seat::Computer(level, self.rng.fork());
+        if let Some(mut player) = self.take(id) {
+            let computer = Seat::Computer(player.session.luck.opponent(level));
             self.open_table(Kind::Computer, Seat::Person(player), computer);
         }
     }

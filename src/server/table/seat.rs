@@ -3,7 +3,7 @@
 use std::future::pending;
 
 use crate::{
-    game::{Game, Level},
+    game::{Computer, Game},
     net::{Origin, Player},
     protocol::{Event, Name, Refusal},
     session::{Request, Session},
@@ -11,7 +11,7 @@ use crate::{
 
 pub enum Seat {
     Person(Box<Player>),
-    Computer(Level, fastrand::Rng),
+    Computer(Computer),
     /// Held, or left for good. Boxed, so that a table pays nothing for it while both are seated.
     Empty(Box<Departed>),
 }
@@ -27,7 +27,7 @@ impl Seat {
     pub async fn request(&mut self, to_move: Option<Game>) -> Request {
         match self {
             Seat::Person(player) => player.request().await,
-            Seat::Computer(level, rng) => match to_move.and_then(|game| level.choose(game, rng)) {
+            Seat::Computer(computer) => match to_move.and_then(|game| computer.choose(game)) {
                 Some(cell) => Request::Move(cell),
                 None => pending().await,
             },
@@ -38,7 +38,7 @@ impl Seat {
     pub fn session(&mut self) -> Option<&mut Session> {
         match self {
             Seat::Person(player) => Some(&mut player.session),
-            Seat::Computer(..) | Seat::Empty(_) => None,
+            Seat::Computer(_) | Seat::Empty(_) => None,
         }
     }
 
@@ -50,14 +50,14 @@ impl Seat {
 
     pub fn refuse(&mut self, refusal: Refusal) {
         // The computer would ask again for ever. That bug of ours should end the match, loudly.
-        assert!(!matches!(self, Seat::Computer(..)), "the computer was refused: {refusal:?}");
+        assert!(!matches!(self, Seat::Computer(_)), "the computer was refused: {refusal:?}");
         self.tell(refusal);
     }
 
     pub fn name(&self) -> Name {
         match self {
             Seat::Person(player) => player.session.name().clone(),
-            Seat::Computer(level, _) => Name::Computer(*level),
+            Seat::Computer(computer) => Name::Computer(computer.level),
             Seat::Empty(departed) => departed.name.clone(),
         }
     }
@@ -65,7 +65,7 @@ impl Seat {
     pub fn origin(&self) -> Option<Origin> {
         match self {
             Seat::Person(player) => Some(player.origin()),
-            Seat::Computer(..) => None,
+            Seat::Computer(_) => None,
             Seat::Empty(departed) => Some(departed.origin),
         }
     }
@@ -82,7 +82,7 @@ impl Seat {
         let departed = Departed { name: self.name(), origin: self.origin()? };
         match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
             Seat::Person(player) => Some(player),
-            Seat::Computer(..) | Seat::Empty(_) => None,
+            Seat::Computer(_) | Seat::Empty(_) => None,
         }
     }
 }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::harness::*;
 
 #[tokio::test(start_paused = true)]
@@ -35,4 +37,54 @@ async fn a_cancelled_game_does_not_replace_the_one_to_review() {
     drop(world.connect().await);
     player.sees(&["cancelled"]).await;
     player.is_told("review", &["Move 5: you played 4"]).await;
+}
+
+fn seeded(seed: u64) -> World {
+    World::with(Config { seed: Some(seed), ..Config::UNLIMITED })
+}
+
+/// What the computer plays in four games of one connection, with `bystanders` playing it meanwhile.
+async fn choices(world: &World, bystanders: usize) -> Vec<String> {
+    let mut player = world.connect().await;
+    let mut games = Vec::new();
+    for opening in ["bot easy", "rematch", "bot easy", "bot easy"] {
+        player.send(opening).await;
+        for _ in 0..bystanders {
+            drop((world.menu("bot easy\n5\n1").await, world.menu("room").await));
+        }
+        let text = player.ask("1\n2\n3\n4\n5\n6\n7\n8\n9").await;
+        let played = text.lines().filter(|line| line.starts_with("* bot:easy"));
+        games.push(played.collect());
+    }
+    games
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_a_seed_the_computer_repeats_itself_whatever_others_do() {
+    let expected = choices(&seeded(7), 0).await;
+    assert_eq!(expected.iter().collect::<HashSet<_>>().len(), 4, "each game is a new one");
+    let world = seeded(7);
+    let _stranger = world.connect().await;
+    for bystanders in [3, 1] {
+        assert_eq!(choices(&world, bystanders).await, expected);
+    }
+    assert_ne!(choices(&seeded(8), 0).await, expected);
+}
+
+#[tokio::test(start_paused = true)]
+async fn without_a_seed_connections_get_different_games() {
+    fastrand::seed(1);
+    let world = World::new();
+    assert_ne!(choices(&world, 0).await, choices(&world, 0).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_seed_repeats_no_key_and_no_room_name() {
+    let secrets = async || {
+        let world = seeded(7);
+        let (mut x, _o) = (world.menu("room den").await, world.menu("room den").await);
+        (x.back_command().await, world.menu("room").await.read().await)
+    };
+    let (first, second) = (secrets().await, secrets().await);
+    assert!(first.0 != second.0 && first.1 != second.1, "{first:?}");
 }
