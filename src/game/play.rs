@@ -79,10 +79,6 @@ impl Game {
     pub(crate) fn last_move(&self) -> Option<Cell> {
         self.moves().last().copied()
     }
-
-    pub(crate) fn both_have_moved(&self) -> bool {
-        self.played >= 2
-    }
 }
 
 impl Default for Game {

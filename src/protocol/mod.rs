@@ -24,6 +24,6 @@ pub use limits::*;
 pub use names::{ChatText, LEVELS, Name, RoomName, Venue, level_name};
 pub use output::*;
 pub use passphrase::Passphrase;
-pub use refusal::{MoveError, Refusal};
+pub use refusal::{MoveError, OpeningError, Refusal};
 pub use style::Style;
 pub use view::{Score, Seated, Speaker, View};

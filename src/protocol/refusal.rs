@@ -1,7 +1,7 @@
 //! Why a line changed nothing.
 
 use super::ids::GameNumber;
-use crate::game::{IllegalMove, ParseError};
+use crate::game::{Cell, IllegalMove, ParseError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -11,7 +11,11 @@ pub enum Refusal {
     TakesNoArgument(&'static str),
     BadStyle,
     BadColor,
-    BadLevel,
+    BadChallenge,
+    BadOpening {
+        number: u8,
+        error: OpeningError,
+    },
     BadGameNumber,
     BadName,
     BadRoomName,
@@ -51,6 +55,14 @@ pub enum MoveError {
     NotAMove,
     OutOfRange,
     Taken,
+}
+
+/// What is wrong with one of the moves after `bot from`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpeningError {
+    NotAPosition,
+    Taken(Cell),
+    EndsTheGame(Cell),
 }
 
 impl From<IllegalMove> for Refusal {

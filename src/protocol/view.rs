@@ -9,6 +9,8 @@ use crate::game::{ByMark, Game, Mark};
 pub struct View {
     pub number: GameNumber,
     pub game: Game,
+    /// How many of its moves it started with, which nobody played.
+    pub given: u8,
     pub names: ByMark<Name>,
     /// Whether leaving now would cancel the game, and not lose it.
     pub may_be_cancelled: bool,

@@ -8,9 +8,8 @@ use tokio::{sync::mpsc, time::Instant};
 
 use super::{context::Context, directory::TableId, secrets::make_up_room_name};
 use crate::{
-    game::Level,
     net::{Origin, Player},
-    protocol::{Destination, Event, Passphrase, Refusal, Venue},
+    protocol::{Challenge, Destination, Event, Passphrase, Refusal, Venue},
 };
 
 pub enum LobbyMail {
@@ -48,7 +47,7 @@ pub enum Purpose {
     Meet(Venue),
     /// To wait again, ahead of whoever has come since, after an opponent from there cancelled.
     Rejoin(Venue, Option<Origin>),
-    PlayComputer(Level),
+    PlayComputer(Challenge),
     /// To be shown a table's game.
     Visit(TableId),
     /// To follow that game from there on.
@@ -69,7 +68,7 @@ impl Purpose {
             Destination::Queue => Purpose::Meet(Venue::Public),
             Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
             Destination::Room(None) => Purpose::Meet(Venue::Room(make_up_room_name()?)),
-            Destination::Computer(level) => Purpose::PlayComputer(level),
+            Destination::Computer(challenge) => Purpose::PlayComputer(challenge),
             Destination::Watch(number) => {
                 Purpose::Visit(context.directory.find(number, own_table)?)
             }

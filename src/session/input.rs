@@ -181,7 +181,7 @@ impl Session {
             return Err(Refusal::GameRunning);
         }
         let last = self.finished.as_ref().ok_or(Refusal::NothingToReview)?;
-        self.screen.show(&Notice::Review(last.view.game).into(), last.side);
+        self.screen.show(&Notice::Review(last.view.clone()).into(), last.side);
         Ok(())
     }
 

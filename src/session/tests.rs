@@ -11,7 +11,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 fn view(positions: &str) -> View {
     let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
     let game = Game::after(positions);
-    View { number: 1, game, names, may_be_cancelled: positions.len() < 2 }
+    View { number: 1, game, given: 0, names, may_be_cancelled: positions.len() < 2 }
 }
 
 fn move_to(position: u8) -> Option<Request> {

@@ -35,6 +35,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             Notice::OfferRoom(room).into()
         }
         Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
+        Line::Command(Ok(Command::Go(Destination::Computer(challenge)))) => {
+            return assert_eq!(challenge.opening.outcome(), None);
+        }
         // The network and the console must agree on what a move is.
         Line::Move(entry) => return assert_eq!(entry, Entry::parse(&text)),
         Line::Command(Ok(_)) | Line::Mistyped | Line::Empty => {

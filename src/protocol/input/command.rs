@@ -1,10 +1,11 @@
 //! The commands. [`COMMANDS`] is their one list, which the parser, `help` and the tests all read.
 
+use super::challenge::Challenge;
 use crate::{
-    game::{Board, Level},
+    game::Board,
     protocol::{
-        ChatText, GameNumber, LEVELS, Name, Passphrase, Refusal, RoomName, Style, Venue,
-        board_text, level_name, trim::trim,
+        ChatText, GameNumber, Name, Passphrase, Refusal, RoomName, Style, Venue, board_text,
+        trim::trim,
     },
 };
 
@@ -33,7 +34,7 @@ pub enum Command {
 pub enum Destination {
     Queue,
     Room(Option<RoomName>),
-    Computer(Level),
+    Computer(Challenge),
     Watch(Option<GameNumber>),
     /// The seat that this is the key to.
     Seat(Passphrase),
@@ -69,7 +70,7 @@ pub const COMMANDS: &[Definition] = &[
     alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone"),
     parsed("room [NAME]", room, "a private game with whoever types the same name"),
     parsed("back KEY", back, "return to your seat in a room, after being cut off"),
-    parsed("bot [LEVEL]", bot, "play the computer: easy, medium or hard"),
+    parsed("bot [LEVEL] [X|O] [from MOVES]", bot, "play the computer: easy, medium or hard"),
     alone("games", Command::Games, "list the public games"),
     parsed("watch [N]", watch, "watch game N, or any"),
     alone("board", Command::Board, "show the game again"),
@@ -137,11 +138,7 @@ fn back(rest: &str) -> Result<Command, Refusal> {
 }
 
 fn bot(rest: &str) -> Result<Command, Refusal> {
-    let level = match given(rest) {
-        Some(level) => one_of(LEVELS, level_name, level).ok_or(Refusal::BadLevel)?,
-        None => Level::default(),
-    };
-    Ok(Command::Go(Destination::Computer(level)))
+    Ok(Command::Go(Destination::Computer(Challenge::parse(rest)?)))
 }
 
 fn watch(rest: &str) -> Result<Command, Refusal> {

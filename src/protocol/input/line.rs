@@ -41,8 +41,8 @@ impl Line {
 mod tests {
     use super::*;
     use crate::{
-        game::{Level, ParseError},
-        protocol::{Destination, Style, board_text},
+        game::{Game, Level, Mark, ParseError},
+        protocol::{Challenge, Destination, Style, board_text},
     };
 
     #[test]
@@ -54,12 +54,14 @@ mod tests {
 
     #[test]
     fn arguments_are_parsed_with_their_command() {
+        let computer =
+            |level| Destination::Computer(Challenge { level, side: Mark::X, opening: Game::new() });
         for (line, command) in [
             ("?", Command::Help),
             ("style  GRID", Command::Style(Style::Grid)),
             ("color off", Command::Color(false)),
-            ("bot", Command::Go(Destination::Computer(Level::Medium))),
-            ("bot Hard", Command::Go(Destination::Computer(Level::Hard))),
+            ("bot", Command::Go(computer(Level::Medium))),
+            ("bot Hard", Command::Go(computer(Level::Hard))),
             ("watch", Command::Go(Destination::Watch(None))),
             ("watch 12", Command::Go(Destination::Watch(Some(12)))),
             ("room ", Command::Go(Destination::Room(None))),
@@ -74,7 +76,7 @@ mod tests {
         for (line, refusal) in [
             ("style", Refusal::BadStyle),
             ("color red", Refusal::BadColor),
-            ("bot 9000", Refusal::BadLevel),
+            ("bot 9000", Refusal::BadChallenge),
             ("watch -1", Refusal::BadGameNumber),
             ("name a b", Refusal::BadName),
             ("say", Refusal::NothingToSay),

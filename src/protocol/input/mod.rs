@@ -1,10 +1,12 @@
 //! What a client sends, and how a [`Line`] of it becomes a command or a move.
 
+mod challenge;
 mod command;
 mod entry;
 mod foreign;
 mod line;
 
+pub use challenge::Challenge;
 pub use command::{COMMANDS, Command, Destination};
 pub use entry::Entry;
 pub use foreign::{TLS_HELLO, is_foreign};

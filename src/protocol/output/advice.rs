@@ -19,10 +19,15 @@ pub fn hint(game: Game, viewer: Viewer) -> String {
     format!("Best: {}.\nWith best play {prospect}.", choices(&solver::best_moves(game), viewer))
 }
 
-pub fn review(game: &Game, viewer: Viewer) -> String {
-    let mut lines: Vec<_> = mistakes(game).iter().map(|mistake| explain(mistake, viewer)).collect();
+pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
+    let mut lines: Vec<_> = mistakes(game, given).iter().map(|it| explain(it, viewer)).collect();
     if lines.is_empty() {
-        lines.push("Nobody made a mistake: every move kept the draw.".to_owned());
+        lines.push(match solver::forecast(*game) {
+            Outcome::Draw => "Nobody made a mistake: every move kept the draw.".to_owned(),
+            Outcome::Win(mark) => {
+                format!("Nobody made a mistake: {mark} had a win from the start.")
+            }
+        });
     }
     if game.outcome().is_none() {
         let result = match solver::forecast(*game) {
@@ -76,14 +81,14 @@ mod tests {
     fn review_names_the_losing_move_in_the_players_own_coordinates() {
         let game = Game::after("12539");
         assert_eq!(
-            review(&game, viewer(Style::Classic, Mark::O)).lines().take(2).collect::<Vec<_>>(),
+            review(&game, 0, viewer(Style::Classic, Mark::O)).lines().take(2).collect::<Vec<_>>(),
             [
                 "Move 2: you played 2 (top middle), which turned a draw into a loss.",
                 "  Playing 5 (centre) would have held the draw."
             ]
         );
         assert_eq!(
-            review(&Game::after("52139"), viewer(Style::Grid, Mark::X)),
+            review(&Game::after("52139"), 0, viewer(Style::Grid, Mark::X)),
             "Move 2: O played 1 2 (top middle), which turned a draw into a loss.\n  \
              Playing 1 1, 1 3, 3 1 or 3 3 would have held the draw."
         );
@@ -93,10 +98,10 @@ mod tests {
     fn review_says_so_when_nobody_slipped_or_the_game_stopped_early() {
         let viewer = viewer(Style::Classic, Mark::X);
         assert_eq!(
-            review(&Game::after("571982643"), viewer),
+            review(&Game::after("571982643"), 0, viewer),
             "Nobody made a mistake: every move kept the draw."
         );
-        assert!(review(&Game::after("12"), viewer).ends_with("from there, you would have won."));
+        assert!(review(&Game::after("12"), 0, viewer).ends_with("from there, you would have won."));
     }
 
     #[test]

@@ -84,6 +84,11 @@ fn introduce(page: &mut Page, view: &View) {
             page.value(&view.names.o).line(" is O. You are watching.");
         }
     }
+    if view.given > 0 {
+        page.star().text("It starts from the moves ");
+        view.game.moves().iter().take(view.given.into()).for_each(|cell| _ = page.value(cell));
+        page.line(".");
+    }
 }
 
 /// The board, then one notice for the last move and the turn.
@@ -91,7 +96,7 @@ fn position(page: &mut Page, view: &View) {
     let (viewer, turn) = (page.viewer, view.game.next_mark());
     viewer.style.text().board(page, &view.game);
     page.star();
-    if view.game.last_move().is_some() {
+    if view.game.moves().len() > view.given.into() {
         last_move(page, view).text(". ");
     }
     if viewer.you != Some(turn) {
@@ -99,7 +104,7 @@ fn position(page: &mut Page, view: &View) {
         return;
     }
     // The grid has nothing on it that shows a newcomer what to type.
-    let is_new_to_grid = viewer.style == Style::Grid && !view.game.both_have_moved();
+    let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
     page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
     viewer.style.text().turn(page, turn);
 }

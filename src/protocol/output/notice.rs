@@ -9,8 +9,10 @@ use super::{
     phrases::{Called, Who},
 };
 use crate::{
-    game::{Board, ByMark, Game, Mark},
-    protocol::{COMMANDS, GameNumber, MAX_LINE, Name, Passphrase, RoomName, Score, Seated, Style},
+    game::{Board, ByMark, Mark},
+    protocol::{
+        COMMANDS, GameNumber, MAX_LINE, Name, Passphrase, RoomName, Score, Seated, Style, View,
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -25,8 +27,8 @@ pub enum Notice {
     Named(Name),
     MuteSet,
     Analysis(Board),
-    Hint(Game),
-    Review(Game),
+    Hint(View),
+    Review(View),
     Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, menu_port: Option<u16> },
     Delayed(Duration),
@@ -95,8 +97,8 @@ impl Notice {
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
             Analysis(board) => analysis(*board).into(),
-            Hint(game) => advice::hint(*game, viewer).into(),
-            Review(game) => advice::review(game, viewer).into(),
+            Hint(view) => advice::hint(view.game, viewer).into(),
+            Review(view) => advice::review(&view.game, view.given, viewer).into(),
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
@@ -178,7 +180,7 @@ impl Notice {
 }
 
 fn help(style: Style) -> String {
-    let commands = COMMANDS.iter().map(|it| format!("\n{:15}{}", it.usage, it.summary));
+    let commands = COMMANDS.iter().map(|it| format!("\n{:13}  {}", it.usage, it.summary));
     how_to_move(style).to_owned() + &commands.collect::<String>()
 }
 

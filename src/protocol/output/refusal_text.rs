@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::protocol::{
-    CHAT_LINES, CHAT_WINDOW, ChatText, MAX_QUEUED, Name, Refusal, RoomName, Style,
+    CHAT_LINES, CHAT_WINDOW, ChatText, MAX_QUEUED, Name, OpeningError, Refusal, RoomName, Style,
 };
 
 impl Refusal {
@@ -15,7 +15,21 @@ impl Refusal {
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
             BadColor => "Type color on or color off.".into(),
-            BadLevel => "Type bot easy, bot medium or bot hard.".into(),
+            BadChallenge => {
+                "Type bot easy, bot medium or bot hard, or more, as in: bot hard O from 1425".into()
+            }
+            BadOpening { number, error } => match error {
+                OpeningError::NotAPosition => {
+                    format!("Move {number} is not a position from 1 to 9. Example: bot from 1425")
+                }
+                OpeningError::Taken(cell) => {
+                    format!("Move {number} is illegal: position {cell} is taken by then.")
+                }
+                OpeningError::EndsTheGame(cell) => {
+                    format!("Move {number}, position {cell}, ends the game. Stop before that move.")
+                }
+            }
+            .into(),
             BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
             BadName => format!("Type name and 1 to {} letters, digits, - or _.", Name::MAX).into(),
             BadRoomName => {

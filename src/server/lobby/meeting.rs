@@ -115,8 +115,8 @@ impl Lobby {
         if let (Some(mut x), Some(mut o)) = (self.take(pair.x), self.take(pair.o)) {
             x.session.opponent_arrived(now);
             o.session.opponent_arrived(now);
-            let table =
-                self.open_table(Kind::People(venue.clone()), Seat::Person(x), Seat::Person(o));
+            let seats = ByMark { x: Seat::Person(x), o: Seat::Person(o) };
+            let table = self.open_table(Kind::People(venue.clone()), seats);
             self.matchmaking.table_opened(table, venue);
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{Lobby, State};
 use crate::{
-    game::{ByMark, Level},
-    protocol::{Goodbye, Notice, PlayerId, Refusal},
+    game::{ByMark, Mark},
+    protocol::{Challenge, Goodbye, Notice, PlayerId, Refusal},
     server::{
         directory::TableId,
         mail::{LobbyMail, Purpose, TableMail},
@@ -51,21 +51,25 @@ impl Lobby {
             Purpose::Rest => {}
             Purpose::Meet(venue) => self.meet(id, venue, None),
             Purpose::Rejoin(venue, by) => self.rejoin(id, venue, by),
-            Purpose::PlayComputer(level) => self.play_computer(id, level),
+            Purpose::PlayComputer(challenge) => self.play_computer(id, challenge),
         }
     }
 
-    fn play_computer(&mut self, id: PlayerId, level: Level) {
+    fn play_computer(&mut self, id: PlayerId, Challenge { level, side, opening }: Challenge) {
         if let Some(mut player) = self.take(id) {
             let computer = Seat::Computer(player.session.luck.opponent(level));
-            self.open_table(Kind::Computer, Seat::Person(player), computer);
+            let mut seats = ByMark { x: Seat::Person(player), o: computer };
+            if side == Mark::O {
+                seats.swap();
+            }
+            self.open_table(Kind::Computer { opening }, seats);
         }
     }
 
-    pub(super) fn open_table(&mut self, kind: Kind, x: Seat, o: Seat) -> TableId {
+    pub(super) fn open_table(&mut self, kind: Kind, seats: ByMark<Seat>) -> TableId {
         self.tables_opened += 1;
         let id = self.tables_opened;
-        let table = Table::spawn(id, kind, ByMark { x, o }, self.mailbox.clone(), &self.context);
+        let table = Table::spawn(id, kind, seats, self.mailbox.clone(), &self.context);
         self.tables.insert(id, table);
         id
     }

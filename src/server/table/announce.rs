@@ -132,8 +132,13 @@ impl Table {
     }
 
     pub(super) fn view(&self) -> View {
-        let (game, may_be_cancelled) = (self.rules.game(), self.rules.may_be_cancelled());
-        View { number: self.number, game, names: self.names(), may_be_cancelled }
+        View {
+            number: self.number,
+            game: self.rules.game(),
+            given: self.rules.kind().opening().moves().len() as u8,
+            names: self.names(),
+            may_be_cancelled: self.rules.may_be_cancelled(),
+        }
     }
 
     fn names(&self) -> ByMark<Name> {

@@ -38,7 +38,11 @@ impl Table {
                 let change = self.rules.ask_rematch(mark, now)?;
                 self.announce(change);
             }
-            Request::Hint => self.seats[mark].tell(Notice::Hint(self.rules.allow_hint()?)),
+            Request::Hint => {
+                self.rules.allow_hint()?;
+                let hint = Notice::Hint(self.view());
+                self.seats[mark].tell(hint);
+            }
             Request::Say(text) => {
                 self.rules.allow_chat()?;
                 if self.is_left_alone(mark) {

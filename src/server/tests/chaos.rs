@@ -28,8 +28,26 @@ const ADDRESSES: u32 = 3;
 const PIPE: usize = 512;
 /// Typed besides each command's word: arguments, slips, and more of what gets games going.
 const MORE_LINES: &[&str] = &[
-    "play", "play", "rematch", "rematch", "rematch", "room a", "room a", "room a", "room A",
-    "room b", "bot hard", "watch", "watch 2", "name Ann", "say hi", "color on", "junk", "",
+    "play",
+    "play",
+    "rematch",
+    "rematch",
+    "rematch",
+    "room a",
+    "room a",
+    "room a",
+    "room A",
+    "room b",
+    "bot hard",
+    "watch",
+    "watch 2",
+    "name Ann",
+    "say hi",
+    "color on",
+    "junk",
+    "",
+    "bot O",
+    "bot from 1425",
 ];
 
 /// What is said in the states that are hardest to reach. The runs together must see each.
@@ -306,7 +324,7 @@ fn panics() -> usize {
 #[test]
 fn everyone_is_in_one_place_and_every_game_ends_once() {
     let mut runner = TestRunner::new(ProptestConfig {
-        cases: 64,
+        cases: 96,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()

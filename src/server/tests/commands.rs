@@ -3,6 +3,7 @@ use super::harness::*;
 /// The arguments that make for the longest answers.
 const WITH_ARGUMENTS: &str = "style grid|style classic|color off|analyze XXXOO__O_|\
     analyze XXXOO__O%|name WWWWWWWWWWWWWWWW|watch 18446744073709551615|quit now|hlep|\
+    bot medium from 57198264|bot from 0|bot from 11|bot from 14253|bot 0|\
     room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW";
 
 #[tokio::test(start_paused = true)]
@@ -64,7 +65,7 @@ async fn analyze_answers_in_notices() {
 async fn moving_on_is_refused_once_both_have_moved_and_a_bad_argument_cancels_nothing() {
     let world = World::new();
     let (mut x, mut o) = world.game("").await;
-    for command in ["play", "watch", "watch 1", "watch 7", "bot x", "rematch", "review", "hint"] {
+    for command in ["play", "watch", "watch 1", "watch 7", "bot y", "rematch", "review", "hint"] {
         assert!(x.ask(command).await.ends_with(PROMPT), "{command}");
     }
     assert_eq!(o.read().await, "");

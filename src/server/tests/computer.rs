@@ -39,6 +39,42 @@ async fn a_cancelled_game_does_not_replace_the_one_to_review() {
     player.is_told("review", &["Move 5: you played 4"]).await;
 }
 
+#[tokio::test(start_paused = true)]
+async fn against_o_the_computer_opens() {
+    let mut player = World::new().connect().await;
+    player.is_told("bot hard O", &["you are O", "bot:hard (X) played", PROMPT]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_from_a_position_and_its_rematches_start_there_with_sides_swapped() {
+    let mut player = World::new().connect().await;
+    let start = ["you are X", "from the moves 1425.", "| X | X | 3 |", "| O | O | 6 |", PROMPT];
+    assert!(!player.is_told("bot from 1425", &start).await.contains("played"));
+    player.is_told("3", &[X_WINS]).await;
+    let lost = ["you are O", "1425", "bot:medium (X) played 3", "Score: bot:medium 1, guest1 1"];
+    player.is_told("rematch", &lost).await;
+    player.is_told("rematch", &start).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_given_moves_are_nobodys() {
+    let mut player = World::new().menu("bot from 1425").await;
+    player.is_told("bot hard from 12", &["cancelled", "from the moves 12."]).await;
+    player.is_told("5\nbot", &["bot:hard (O) played 9", "You have both moved"]).await;
+    player.is_told("resign\nreview", &[O_WINS, "Nobody made a mistake: X had a win from"]).await;
+    let review = player.is_told("bot hard from 1425\n9\nreview", &["Move 5: you played 9"]).await;
+    assert_eq!(review.matches("* Move").count(), 1, "{review}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bad_sequence_names_its_move_and_cancels_nothing() {
+    let (mut x, mut o) = World::new().game("").await;
+    x.is_told("bot from 14a", &["* Move 3 is not a position", PROMPT]).await;
+    x.is_told("bot from 1424", &["* Move 4 is illegal: position 4 is taken", PROMPT]).await;
+    x.is_told("bot O from 142536", &["* Move 5, position 3, ends the game.", PROMPT]).await;
+    assert_eq!(o.read().await, "");
+}
+
 fn seeded(seed: u64) -> World {
     World::with(Config { seed: Some(seed), ..Config::UNLIMITED })
 }

@@ -1,6 +1,9 @@
 //! The kinds of table.
 
-use crate::protocol::{RoomName, Venue};
+use crate::{
+    game::Game,
+    protocol::{RoomName, Venue},
+};
 
 /// Who plays at a table.
 #[derive(Clone, Debug)]
@@ -8,14 +11,22 @@ pub enum Kind {
     /// Two people, who met at this venue.
     People(Venue),
     /// One person and the computer.
-    Computer,
+    Computer { opening: Game },
 }
 
 impl Kind {
+    /// The position that each game starts from.
+    pub fn opening(&self) -> Game {
+        match self {
+            Kind::People(_) => Game::new(),
+            Kind::Computer { opening } => *opening,
+        }
+    }
+
     pub fn room(&self) -> Option<&RoomName> {
         match self {
             Kind::People(Venue::Room(room)) => Some(room),
-            Kind::People(Venue::Public) | Kind::Computer => None,
+            Kind::People(Venue::Public) | Kind::Computer { .. } => None,
         }
     }
 
@@ -28,7 +39,7 @@ impl Kind {
         match self {
             Kind::People(Venue::Public) => "public",
             Kind::People(Venue::Room(_)) => "room",
-            Kind::Computer => "computer",
+            Kind::Computer { .. } => "computer",
         }
     }
 }

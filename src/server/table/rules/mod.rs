@@ -87,8 +87,8 @@ impl Rules {
             turn_timeout: config.turn_timeout,
             seat_grace: kind.room().and(config.reconnect_grace),
             once: config.once,
+            game: kind.opening(),
             kind,
-            game: Game::new(),
             score: Score::default(),
             is_rematch: false,
             phase: Phase::new_game(now),
@@ -126,7 +126,7 @@ impl Rules {
 
     /// A newcomer may be paired before they can type, so a game counts only once both have moved.
     pub fn may_be_cancelled(&self) -> bool {
-        !self.game.both_have_moved()
+        self.game.moves().len() < self.kind.opening().moves().len() + 2
     }
 
     /// `None` while the players stay seated: the game is running, or a rematch may follow.
@@ -151,15 +151,18 @@ impl Rules {
         })
     }
 
-    /// The game to give a hint on. Against a person, that would be cheating.
-    pub fn allow_hint(&self) -> Result<Game, Refusal> {
-        self.running_game().filter(|_| matches!(self.kind, Kind::Computer)).ok_or(Refusal::NoHint)
+    /// Against a person, a hint would be cheating.
+    pub fn allow_hint(&self) -> Result<(), Refusal> {
+        match (&self.kind, self.running_game()) {
+            (Kind::Computer { .. }, Some(_)) => Ok(()),
+            _ => Err(Refusal::NoHint),
+        }
     }
 
     pub fn allow_chat(&self) -> Result<(), Refusal> {
         match self.kind {
             Kind::People(_) => Ok(()),
-            Kind::Computer => Err(Refusal::NobodyToHear),
+            Kind::Computer { .. } => Err(Refusal::NobodyToHear),
         }
     }
 
@@ -235,12 +238,13 @@ impl Rules {
             (None, Kind::People(_)) => Ok(Change::RematchOffered(mark)),
             (Some(asker), _) if asker == mark => Err(Refusal::AlreadyOffered),
             // The computer never says no.
-            (Some(_), _) | (None, Kind::Computer) => Ok(self.start_rematch(now)),
+            (Some(_), _) | (None, Kind::Computer { .. }) => Ok(self.start_rematch(now)),
         }
     }
 
     pub fn start_rematch(&mut self, now: Instant) -> Change {
-        (self.game, self.phase, self.is_rematch) = (Game::new(), Phase::new_game(now), true);
+        (self.game, self.phase, self.is_rematch) =
+            (self.kind.opening(), Phase::new_game(now), true);
         self.score.wins.swap();
         Change::Rematch
     }

@@ -79,7 +79,8 @@ fn a_cancelled_game_gives_a_place_back_only_if_it_came_from_one() {
         rules.after_game()
     };
     assert_eq!(cancelled(after("5", now)), Some(AfterGame::Rejoin(Mark::O, den())));
-    let against_computer = after_at(Kind::Computer, Config::UNLIMITED, "", now);
+    let against_computer =
+        after_at(Kind::Computer { opening: Game::new() }, Config::UNLIMITED, "", now);
     assert_eq!(cancelled(against_computer), Some(AfterGame::Rest));
     let mut rematch = after("14253", now);
     for mark in Mark::BOTH {

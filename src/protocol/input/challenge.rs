@@ -1,0 +1,118 @@
+//! The arguments of `bot`: a level, a side, and the moves to start from.
+
+use super::entry::Entry;
+use crate::{
+    game::{Game, Level, Mark},
+    protocol::{LEVELS, OpeningError, Refusal, Style, level_name, trim::trim},
+};
+
+/// The game that a player asks the computer for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Challenge {
+    pub level: Level,
+    /// The player's.
+    pub side: Mark,
+    /// Never a finished game.
+    pub opening: Game,
+}
+
+impl Challenge {
+    /// The words may come in any order. Moves may be a pasted JSON array.
+    pub(super) fn parse(text: &str) -> Result<Challenge, Refusal> {
+        let (mut level, mut side, mut moves) = (None, None, None::<Vec<&str>>);
+        let words = trim(text).split(|c: char| c.is_whitespace() || ",，[]".contains(c));
+        for word in words.filter(|word| !word.is_empty()) {
+            let is = |ours: &str| ours.eq_ignore_ascii_case(word);
+            match (LEVELS.into_iter().find(|&it| is(level_name(it))), word.parse(), &mut moves) {
+                (Some(named), ..) if level.is_none() => level = Some(named),
+                (_, Ok(named), _) if side.is_none() => side = Some(named),
+                (.., Some(moves)) => moves.push(word),
+                _ if is("from") => moves = Some(Vec::new()),
+                _ => return Err(Refusal::BadChallenge),
+            }
+        }
+        let opening = match moves.as_deref() {
+            None => Game::new(),
+            Some([]) => return Err(Refusal::BadChallenge),
+            Some([digits]) => play_through(digits.split_inclusive(|_| true))?,
+            Some(words) => play_through(words.iter().copied())?,
+        };
+        let (level, side) = (level.unwrap_or_default(), side.unwrap_or(opening.next_mark()));
+        Ok(Challenge { level, side, opening })
+    }
+}
+
+fn play_through<'a>(moves: impl Iterator<Item = &'a str>) -> Result<Game, Refusal> {
+    let mut game = Game::new();
+    for (number, position) in (1..).zip(moves) {
+        let refuse = |error| Refusal::BadOpening { number, error };
+        let cell = Entry::parse(position).cell(Style::Classic);
+        let cell = cell.map_err(|_| refuse(OpeningError::NotAPosition))?;
+        game.play(cell).map_err(|_| refuse(OpeningError::Taken(cell)))?;
+        if game.outcome().is_some() {
+            return Err(refuse(OpeningError::EndsTheGame(cell)));
+        }
+    }
+    Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{game::Cell, protocol::OpeningError::*};
+
+    #[test]
+    fn each_part_may_be_left_out_and_the_side_is_then_the_one_on_turn() {
+        for (text, level, side, moves) in [
+            ("", Level::Medium, Mark::X, ""),
+            ("hard O", Level::Hard, Mark::O, ""),
+            ("from 1425", Level::Medium, Mark::X, "1425"),
+            ("easy from 142", Level::Easy, Mark::O, "142"),
+            ("X from 5", Level::Medium, Mark::X, "5"),
+        ] {
+            let opening = Game::after(moves);
+            assert_eq!(Challenge::parse(text), Ok(Challenge { level, side, opening }), "{text}");
+        }
+    }
+
+    #[test]
+    fn it_reads_the_same_however_it_is_typed() {
+        for text in [
+            " o  HARD\tFrom 1425 ",
+            "from 1425 hard O",
+            "hard O from 1 4 2 5",
+            "hard, O, from 1,4,2,5",
+            "hard O from [1, 4, 2, 5]",
+            "hard　O　from　１４２５",
+        ] {
+            let expected =
+                Challenge { level: Level::Hard, side: Mark::O, opening: Game::after("1425") };
+            assert_eq!(Challenge::parse(text), Ok(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bad_sequence_is_refused_at_its_first_bad_move() {
+        let cell = |position| Cell::from_position(position).unwrap();
+        for (moves, number, error) in [
+            ("140", 3, NotAPosition),
+            ("x5", 1, NotAPosition),
+            ("3,12", 2, NotAPosition),
+            ("1é", 2, NotAPosition),
+            ("1421x", 4, Taken(cell(1))),
+            ("14253", 5, EndsTheGame(cell(3))),
+            ("142536", 5, EndsTheGame(cell(3))),
+            ("571982643", 9, EndsTheGame(cell(3))),
+        ] {
+            let refusal = Refusal::BadOpening { number, error };
+            assert_eq!(Challenge::parse(&format!("from {moves}")), Err(refusal), "{moves}");
+        }
+    }
+
+    #[test]
+    fn a_stray_or_repeated_word_is_refused() {
+        for text in ["1425", "easy hard", "X O", "0", "from", "hard from O"] {
+            assert_eq!(Challenge::parse(text), Err(Refusal::BadChallenge), "{text}");
+        }
+    }
+}
