@@ -44,6 +44,14 @@ impl Ending {
         }
     }
 
+    /// The side that dropped out, if that is how the game ended.
+    pub fn dropout(self) -> Option<Mark> {
+        match self {
+            Ending::Forfeited(mark, _) | Ending::Cancelled(mark, _) => Some(mark),
+            Ending::Played(_) | Ending::Aborted => None,
+        }
+    }
+
     /// The word for this ending in JSON, logs and metrics.
     pub fn reason(self) -> &'static str {
         match self {
@@ -54,5 +62,13 @@ impl Ending {
             Ending::Forfeited(_, Cause::Left) => "left",
             Ending::Cancelled(..) | Ending::Aborted => "cancelled",
         }
+    }
+}
+
+/// The word for an outcome in JSON and logs.
+pub fn outcome_name(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win(mark) => mark.letter(),
+        Outcome::Draw => "draw",
     }
 }

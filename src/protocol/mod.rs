@@ -17,7 +17,7 @@ mod style;
 mod trim;
 mod view;
 
-pub use ending::{Cause, Ending};
+pub use ending::{Cause, Ending, outcome_name};
 pub use ids::{GameNumber, PlayerId};
 pub use input::*;
 pub use limits::*;

@@ -50,8 +50,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let lines: Vec<_> =
             std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n").collect();
         let is_marked_chat = matches!(lines[..], [_, "* (End of chat from guest1.)"]);
-        let is_grid = matches!(event, Event::Notice(Notice::Analysis(_)));
-        assert!(lines.len() == 1 || is_marked_chat || is_grid);
+        let is_analysis = matches!(event, Event::Notice(Notice::Analysis(_)));
+        assert!(lines.len() == 1 || is_marked_chat || is_analysis);
         for line in lines {
             assert!(
                 !line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}'))

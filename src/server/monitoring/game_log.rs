@@ -12,8 +12,8 @@ use tracing::{debug, info};
 
 use super::metrics::Metrics;
 use crate::{
-    game::{Mark, Outcome},
-    protocol::{Ending, Name, View},
+    game::Mark,
+    protocol::{Ending, Name, View, outcome_name},
 };
 
 /// One connection can finish tens of thousands of games against the computer in a second.
@@ -57,12 +57,7 @@ impl GameLog {
 
 fn write_line(view: &View, ending: Ending, duration: Duration) {
     let (game, reason) = (view.number, ending.reason());
-    let result = match ending.outcome() {
-        Some(Outcome::Win(Mark::X)) => "X",
-        Some(Outcome::Win(Mark::O)) => "O",
-        Some(Outcome::Draw) => "draw",
-        None => "none",
-    };
+    let result = ending.outcome().map_or("none", outcome_name);
     let moves = view.game.moves().iter().map(|cell| char::from(b'0' + cell.position()));
     // A string field is escaped in both log formats, which a `%` field is not.
     info!(

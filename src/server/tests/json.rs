@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::harness::*;
 
@@ -12,7 +12,7 @@ async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
     x.send("name Ann\nstyle json").await;
     let expected = [
         json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null}),
-        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X"}),
+        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": []}),
     ];
     assert_eq!(x.objects().await, expected);
     x.send("style json\nboard").await;
@@ -37,20 +37,27 @@ async fn errors_have_codes() {
 
 #[tokio::test(start_paused = true)]
 async fn every_ending_has_its_reason_and_is_counted_under_it() {
-    for (moves, last, board, winner, reason) in [
-        ("1425", "3", "XXXOO____", Some("X"), "line"),
-        ("57198264", "3", "XOXOXXOXO", None, "draw"),
-        ("51", "resign", "O___X____", Some("O"), "resigned"),
-        ("51", "", "O___X____", Some("O"), "timeout"),
-        ("51", "quit", "O___X____", Some("O"), "left"),
-        ("5", "quit", "____X____", None, "cancelled"),
+    for (moves, last, board, winner, reason, by) in [
+        ("1425", "3", "XXXOO____", Some("X"), "line", None),
+        ("57198264", "3", "XOXOXXOXO", None, "draw", None),
+        ("51", "resign", "O___X____", Some("O"), "resigned", Some("X")),
+        ("51", "", "O___X____", Some("O"), "timeout", Some("X")),
+        ("51", "quit", "O___X____", Some("O"), "left", Some("X")),
+        ("5", "quit", "____X____", None, "cancelled", Some("X")),
+        ("5", "resign", "____X____", None, "cancelled", Some("X")),
+        ("", "", "_________", None, "cancelled", Some("X")),
+        ("5", "", "____X____", None, "cancelled", Some("O")),
     ] {
         let world = World::json();
         let (mut x, mut o) = world.game(moves).await;
         x.send(last).await;
         wait(120).await;
-        let end =
-            json!({"type": "end", "game": 1, "board": board, "winner": winner, "reason": reason});
+        let moves: Vec<_> =
+            moves.chars().chain(last.chars()).filter_map(|c| c.to_digit(10)).collect();
+        let end = json!({
+            "type": "end", "game": 1, "board": board, "winner": winner, "reason": reason,
+            "moves": moves, "by": by,
+        });
         assert_eq!(o.facts().await[0], end);
         assert_eq!(world.games_ended(reason), 1);
     }
@@ -77,5 +84,52 @@ async fn play_in_the_queue_or_a_public_game_does_nothing_and_is_no_error() {
         player.read().await;
         player.send("play").await;
         assert!(matches!(&player.objects().await[..], [only] if only["type"] == "notice"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_that_the_server_cancels_is_nobodys_fault() {
+    let mut world = World::json();
+    let (mut x, _o) = world.game("51").await;
+    world.signal();
+    wait(30).await;
+    let end = &x.facts().await[0];
+    assert_eq!((&end["reason"], end.get("by")), (&json!("cancelled"), Some(&Value::Null)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn hint_review_and_analyze_end_their_notices_with_one_object() {
+    let mut player = World::json().menu("bot hard from 14").await;
+    assert_eq!(player.facts().await[1]["moves"], json!([1, 4]));
+    let mut answer_to = async |earlier: &str, command: &str| {
+        player.write(earlier.as_bytes());
+        let mut objects = objects_in(&player.ask(command).await);
+        let last = objects.pop().unwrap();
+        assert!(!objects.is_empty() && objects.iter().all(|it| it["type"] == "notice"));
+        last
+    };
+    assert_eq!(
+        answer_to("", "hint").await,
+        json!({"type": "hint", "game": 1, "board": "X__O_____", "best": [2, 3, 5], "forecast": "X"})
+    );
+    let mistake = json!({
+        "number": 3, "mark": "X", "played": 9, "before": "X", "after": "draw", "instead": [2, 3, 5],
+    });
+    assert_eq!(
+        answer_to("9\nresign\n", "review").await,
+        json!({
+            "type": "review", "game": 1, "moves": [1, 4, 9, 5], "mistakes": [mistake],
+            "forecast": "draw",
+        })
+    );
+    for (command, board, verdict) in [
+        ("analyze xxxoo....", "XXXOO____", "X"),
+        ("analyze XX_OOOX__", "XX_OOOX__", "O"),
+        ("analyze XOXOXXOXO", "XOXOXXOXO", "draw"),
+        ("analyze X________", "X________", "unfinished"),
+        ("analyze XX_______", "XX_______", "impossible"),
+    ] {
+        let expected = json!({"type": "analyze", "board": board, "verdict": verdict});
+        assert_eq!(answer_to("", command).await, expected);
     }
 }

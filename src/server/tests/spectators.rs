@@ -15,15 +15,22 @@ async fn classic_grid_and_json_follow_the_same_game() {
     x.send("3").await;
     x.sees(&["O played 4 (middle left)", "X | X | X |\r\nO | O | 6 |", X_WINS]).await;
     o.sees(&["X played 1 2 (top middle)", "| X X X |\r\n| O O   |", "\r\nX wins\r\n"]).await;
-    let state = |board, turn| json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null});
+    let moves = [1, 4, 2, 5, 3];
+    let state = |board, turn, played| {
+        let moves = &moves[..played];
+        json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves})
+    };
     let expected = [
         json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null}),
-        state("_________", "X"),
-        state("X________", "O"),
-        state("X__O_____", "X"),
-        state("XX_O_____", "O"),
-        state("XX_OO____", "X"),
-        json!({"type": "end", "game": 1, "board": "XXXOO____", "winner": "X", "reason": "line"}),
+        state("_________", "X", 0),
+        state("X________", "O", 1),
+        state("X__O_____", "X", 2),
+        state("XX_O_____", "O", 3),
+        state("XX_OO____", "X", 4),
+        json!({
+            "type": "end", "game": 1, "board": "XXXOO____", "winner": "X", "reason": "line",
+            "moves": moves, "by": null,
+        }),
     ];
     assert_eq!(spectator.facts().await, expected);
 }

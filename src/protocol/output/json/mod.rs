@@ -1,10 +1,14 @@
 //! The `json` style, for programs. Types and fields may be added, and never removed or changed.
+//! New fields go last, since a program may match the start of a line.
+
+mod findings;
 
 use serde::Serialize;
 
+use self::findings::Finding;
 use super::{event::Event, page::Page};
 use crate::{
-    game::Mark,
+    game::{Cell, Mark},
     protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View},
 };
 
@@ -13,23 +17,58 @@ type Letter = &'static str;
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {
-    Waiting { room: Option<&'a str> },
-    Start { game: GameNumber, you: Option<Letter>, x: String, o: String, key: Option<String> },
-    State { game: GameNumber, board: String, turn: Letter, you: Option<Letter> },
-    End { game: GameNumber, board: String, winner: Option<Letter>, reason: &'a str },
-    Error { code: &'a str, text: &'a str },
-    RematchOffer { from: String },
-    Chat { from: String, mark: Option<Letter>, text: &'a str },
-    Bye { reason: &'a str, text: &'a str },
-    Notice { text: &'a str },
+    Waiting {
+        room: Option<&'a str>,
+    },
+    Start {
+        game: GameNumber,
+        you: Option<Letter>,
+        x: String,
+        o: String,
+        key: Option<String>,
+    },
+    State {
+        game: GameNumber,
+        board: String,
+        turn: Letter,
+        you: Option<Letter>,
+        moves: Vec<u8>,
+    },
+    End {
+        game: GameNumber,
+        board: String,
+        winner: Option<Letter>,
+        reason: &'a str,
+        moves: Vec<u8>,
+        by: Option<Letter>,
+    },
+    Error {
+        code: &'a str,
+        text: &'a str,
+    },
+    RematchOffer {
+        from: String,
+    },
+    Chat {
+        from: String,
+        mark: Option<Letter>,
+        text: &'a str,
+    },
+    Bye {
+        reason: &'a str,
+        text: &'a str,
+    },
+    Notice {
+        text: &'a str,
+    },
 }
 
 pub fn write(page: &mut Page, event: &Event) {
     let you = page.viewer.you.map(Mark::letter);
     let board = |view: &View| view.game.board().to_string();
     let state = |view: &View| {
-        let turn = view.game.next_mark().letter();
-        Message::State { game: view.number, board: board(view), turn, you }
+        let (turn, moves) = (view.game.next_mark().letter(), positions(view.game.moves()));
+        Message::State { game: view.number, board: board(view), turn, you, moves }
     };
     match event {
         Event::Opening | Event::Renamed(_) => {}
@@ -49,6 +88,8 @@ pub fn write(page: &mut Page, event: &Event) {
             board: board(view),
             winner: ending.winner().map(Mark::letter),
             reason: ending.reason(),
+            moves: positions(view.game.moves()),
+            by: ending.dropout().map(Mark::letter),
         }),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
         Event::Recap(view, _) => {
@@ -70,6 +111,10 @@ pub fn write(page: &mut Page, event: &Event) {
             for text in notice.text(page.viewer).lines() {
                 page.json(&Message::Notice { text });
             }
+            // It comes last, so a program that has read it has read the whole answer.
+            if let Some(finding) = Finding::of(notice) {
+                page.json(&finding);
+            }
         }
         Event::Refused(refusal) => {
             let code = match refusal {
@@ -84,4 +129,8 @@ pub fn write(page: &mut Page, event: &Event) {
             page.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
         }
     }
+}
+
+fn positions(cells: &[Cell]) -> Vec<u8> {
+    cells.iter().map(|cell| cell.position()).collect()
 }
