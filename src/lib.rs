@@ -68,3 +68,8 @@ use tokio::net::TcpListener;
 pub async fn serve(listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
     Server::builder().listener(listener.into_std()?).max_per_ip(0).serve(stop).await
 }
+
+/// Runs the Rust test on the scripting page.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scripting.md")]
+struct ScriptingPage;

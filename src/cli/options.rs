@@ -190,7 +190,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_flag_of_serve_has_its_variable_and_is_documented() {
+    fn every_flag_of_serve_has_its_variable_its_row_and_its_method() {
         let cli = Cli::command();
         cli.clone().debug_assert();
         for flag in cli.find_subcommand("serve").unwrap().get_arguments() {
@@ -201,6 +201,9 @@ mod tests {
                 include_str!("../../docs/command-line.md").contains(&format!("`--{long}")),
                 "{long}"
             );
+            let method = format!("pub fn {}(", long.replace('-', "_"));
+            let has_method = include_str!("../launch/builder.rs").contains(&method);
+            assert_eq!(has_method, long != "log-format", "{long} in the builder");
         }
     }
 }

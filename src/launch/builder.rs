@@ -128,8 +128,8 @@ impl Builder {
         self
     }
 
-    /// The most connections from one IPv4 address or IPv6 /64. A test's clients all have one
-    /// address, so a test with more than 64 at once needs this.
+    /// The most connections from one IPv4 address or IPv6 /64. All of a test's clients have one
+    /// address, so a crowd of them needs this.
     pub fn max_per_ip(mut self, limit: usize) -> Builder {
         self.config.max_per_ip = (limit > 0).then_some(limit);
         self

@@ -1,10 +1,11 @@
 //! Tests that need other programs. `.ci/run` installs them and runs
 //! `cargo test installed_tools -- --ignored`.
 
+mod documented;
+
 use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
-use serde_json::Value;
 
 use crate::support::*;
 
@@ -14,15 +15,6 @@ fn shell(script: &str, input: &str) -> String {
     let result =
         command.args(["-ec", script]).write_stdin(input).timeout(PATIENCE).assert().success();
     String::from_utf8(result.get_output().stdout.clone()).unwrap()
-}
-
-/// The first block of code in `language` on the scripting page, aimed at `server`.
-fn documented(language: &str, server: &Server) -> String {
-    let page = include_str!("../../docs/scripting.md");
-    let block =
-        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
-    assert_eq!(block.matches("3333").count(), 1);
-    block.replace("3333", &server.port().to_string())
 }
 
 fn telnet(server: &Server) -> PtySession {
@@ -79,32 +71,11 @@ fn promtool_accepts_the_metrics_page() {
 #[ignore = "needs systemd-analyze"]
 fn systemd_accepts_the_service_unit() {
     // The check looks for the program, which is not installed here.
-    let unit =
-        include_str!("../../docs/tictactoe.service").replace("/usr/local/bin/tictactoe", PROGRAM);
+    let unit = include_str!("../../../docs/tictactoe.service")
+        .replace("/usr/local/bin/tictactoe", PROGRAM);
     let path = format!("{}/tictactoe.service", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, unit).unwrap();
     // An unknown setting is only a warning, so the output counts as well as the status.
     let output = shell(&format!("systemd-analyze verify '{path}' 2>&1"), "");
     assert!(!output.contains("tictactoe"), "{output}");
-}
-
-#[test]
-#[ignore = "needs netcat-openbsd"]
-fn the_documented_one_liner_plays_a_game() {
-    let server = Server::start("");
-    let output = shell(&documented("sh", &server), "");
-    assert!(output.contains(O_WINS) && output.contains("would have held the draw"), "{output}");
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn two_copies_of_the_documented_json_player_agree_on_their_game() {
-    let server = Server::start("");
-    let program = documented("python", &server);
-    let ends = std::thread::scope(|scope| {
-        let players = [(); 2].map(|()| scope.spawn(|| shell("python3 -", &program)));
-        players.map(|player| serde_json::from_str::<Value>(&player.join().unwrap()).unwrap())
-    });
-    assert_eq!(ends[0], ends[1]);
-    assert!(ends[0]["reason"] == "line" || ends[0]["reason"] == "draw", "{}", ends[0]);
 }

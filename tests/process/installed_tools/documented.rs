@@ -1,0 +1,116 @@
+//! The examples on the scripting page, as they stand. Its Rust test runs with the doc tests.
+
+use std::{
+    io::{self, BufRead, BufReader, Write},
+    net::{Shutdown, TcpListener},
+    path::Path,
+    thread,
+};
+
+use serde_json::Value;
+
+use super::shell;
+use crate::support::*;
+
+/// The block of code on the page that has `part` in it.
+fn block_with(part: &str) -> &'static str {
+    let mut blocks = include_str!("../../../docs/scripting.md").split("```").skip(1).step_by(2);
+    blocks.find(|block| block.contains(part)).unwrap().split_once('\n').unwrap().1
+}
+
+fn aimed_at(port: u16, block: &str) -> String {
+    assert_eq!(block.matches("3333").count(), 1);
+    block.replace("3333", &port.to_string())
+}
+
+fn json_player(port: u16) -> Value {
+    let program = aimed_at(port, block_with("random.choice"));
+    let end: Value = serde_json::from_str(&shell("python3 -", &program)).unwrap();
+    assert!(end["reason"] == "line" || end["reason"] == "draw", "{end}");
+    end
+}
+
+/// Like [`shell`], with `tictactoe` on the path.
+fn with_the_program(script: &str) -> String {
+    let folder = Path::new(PROGRAM).parent().unwrap().display();
+    shell(&format!("PATH='{folder}':$PATH; {script}"), "")
+}
+
+#[test]
+#[ignore = "needs netcat-openbsd"]
+fn the_one_liner_plays_a_game() {
+    let server = Server::start("");
+    let output = shell(&aimed_at(server.port(), block_with("printf")), "");
+    assert!(output.contains(O_WINS) && output.contains("would have held the draw"), "{output}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn two_copies_of_the_json_player_agree_on_their_game() {
+    let server = Server::start("");
+    let ends = thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| json_player(server.port()))).map(|it| it.join().unwrap())
+    });
+    assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_json_player_moves_again_after_an_error() {
+    let (server, relay) = (Server::start(""), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (port, to_server) = (relay.local_addr().unwrap().port(), server.connect().stream);
+    // The relay asks for the computer, and spoils the first three moves.
+    let relaying = thread::spawn(move || {
+        let to_player = relay.accept().unwrap().0;
+        thread::scope(|scope| {
+            scope.spawn(|| io::copy(&mut &to_server, &mut &to_player));
+            let mut swaps = ["style json\nbot O from 5", "junk", "0", "5"].into_iter();
+            for line in BufReader::new(&to_player).lines().map_while(Result::ok) {
+                writeln!(&to_server, "{}", swaps.next().unwrap_or(&line)).unwrap();
+            }
+            let _ = to_server.shutdown(Shutdown::Both);
+            swaps.count()
+        })
+    });
+    assert_eq!(json_player(port)["moves"][0], 5);
+    assert_eq!(relaying.join().unwrap(), 0);
+}
+
+#[test]
+#[ignore = "needs python3-pytest"]
+fn the_pytest_example_passes() {
+    let file = format!("{}/test_example.py", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&file, block_with("pytest.fixture")).unwrap();
+    let output = with_the_program(&format!("pytest-3 -p no:cacheprovider '{file}'"));
+    assert!(output.contains("1 passed"), "{output}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_round_robin_prints_the_table_on_the_page() {
+    let table = block_with("round_robin.py").split_once('\n').unwrap().1;
+    assert_eq!(shell(&format!("python3 docs/round_robin.py '{PROGRAM}'"), ""), table);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_round_robin_charges_faults_in_mid_game_too() {
+    let program = "
+import round_robin
+from round_robin import first_empty
+def spinner(state):
+    while len(state['moves']) >= 4: pass
+    return first_empty(state)
+def crasher(state):
+    return first_empty(state) if len(state['moves']) < 2 else 1 / 0
+round_robin.PLAYERS = [crasher, spinner, first_empty]
+if __name__ == '__main__':
+    round_robin.main()
+";
+    let file = format!("{}/faulty_players.py", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&file, program).unwrap();
+    let output = with_the_program(&format!("PYTHONPATH=docs python3 -B '{file}'"));
+    let rows: Vec<_> =
+        output.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")).collect();
+    assert_eq!(rows[1..], ["first_empty 4 0 0 0 0", "spinner 2 0 2 0 2", "crasher 0 0 4 4 0"]);
+}
