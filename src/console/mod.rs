@@ -8,7 +8,7 @@ use std::io;
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{Board, Game, Level, Luck, Mark, ParseError},
+    game::{Board, Computer, Game, Level, Mark, ParseError},
     protocol::{
         self, Style, board_text,
         grid::{self, Empty},
@@ -19,7 +19,7 @@ use crate::{
 pub fn play(style: Style, level: Option<Level>, seed: Option<u64>) -> Result<(), Failure> {
     let (mut terminal, text) = (Terminal::new(style), style.text());
     let mut game = Game::new();
-    let mut computer = level.map(|level| Luck::new(seed).opponent(level));
+    let mut computer = level.map(|level| Computer::new(level, seed, 0));
     text.opening(&mut terminal.page());
     loop {
         if let Some(outcome) = game.outcome() {

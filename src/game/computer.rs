@@ -1,5 +1,7 @@
 //! The computer as an opponent.
 
+use fastrand::Rng;
+
 use super::{Cell, Game, Mark, solver};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,27 +15,21 @@ pub(crate) enum Level {
     Hard,
 }
 
-/// Where one player's computer opponents get their choices. Since nobody else draws on it, a seed
-/// repeats them whatever others do.
-pub(crate) struct Luck(fastrand::Rng);
-
 /// One opponent, through its rematches.
 pub(crate) struct Computer {
     pub level: Level,
-    rng: fastrand::Rng,
-}
-
-impl Luck {
-    pub fn new(seed: Option<u64>) -> Luck {
-        Luck(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed))
-    }
-
-    pub fn opponent(&mut self, level: Level) -> Computer {
-        Computer { level, rng: self.0.fork() }
-    }
+    rng: Rng,
 }
 
 impl Computer {
+    /// With a seed, its choices depend only on that, on the moves it meets, and on how many
+    /// `earlier` opponents its player has had.
+    pub fn new(level: Level, seed: Option<u64>, earlier: u32) -> Computer {
+        // Scrambled first, or one seed's second opponent would be the next seed's first.
+        let scrambled = seed.map_or_else(Rng::new, Rng::with_seed).u64(..);
+        Computer { level, rng: Rng::with_seed(scrambled.wrapping_add(earlier.into())) }
+    }
+
     /// A move for the side on turn, or `None` if the game is over.
     pub fn choose(&mut self, game: Game) -> Option<Cell> {
         self.rng.choice(self.level.candidates(game))
@@ -93,7 +89,7 @@ mod tests {
 
     #[test]
     fn hard_varies_among_equal_moves() {
-        let mut computer = Luck::new(Some(1)).opponent(Level::Hard);
+        let mut computer = Computer::new(Level::Hard, Some(1), 0);
         let answers: HashSet<_> =
             (0..100).map(|_| computer.choose(Game::after("5")).unwrap().position()).collect();
         assert_eq!(answers, HashSet::from([1, 3, 7, 9]));
@@ -114,7 +110,7 @@ mod tests {
     #[test]
     fn nobody_moves_after_the_end() {
         for level in [Level::Easy, Level::Medium, Level::Hard] {
-            assert_eq!(Luck::new(Some(1)).opponent(level).choose(Game::after("14253")), None);
+            assert_eq!(Computer::new(level, Some(1), 0).choose(Game::after("14253")), None);
         }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) mod solver;
 
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
-pub(crate) use computer::{Computer, Level, Luck};
+pub(crate) use computer::{Computer, Level};
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
 pub use notation::ParseError;

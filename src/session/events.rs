@@ -82,6 +82,13 @@ impl Session {
         }
     }
 
+    /// Returns how many computer opponents the player has had before this one.
+    pub fn meet_computer(&mut self) -> u32 {
+        let earlier = self.computers_met;
+        self.computers_met = earlier.wrapping_add(1);
+        earlier
+    }
+
     pub fn await_rematch(&mut self) {
         self.activity = Activity::AwaitingRematch;
         self.tell(Notice::RematchAsked);

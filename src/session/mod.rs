@@ -35,14 +35,13 @@ use self::{
     type_ahead::TypeAhead,
 };
 use crate::{
-    game::{Luck, Mark},
+    game::Mark,
     protocol::{Ending, Goodbye, Limit, Name, PlayerId, Screen, Style, View},
 };
 
 pub struct Session {
     id: PlayerId,
     name: Name,
-    pub luck: Luck,
     screen: Screen,
     backlog: Backlog,
     activity: Activity,
@@ -57,6 +56,7 @@ pub struct Session {
     idle_deadline: Option<Instant>,
     attendance: Attendance,
     exceeded: Option<Limit>,
+    computers_met: u32,
 }
 
 /// How long a player may be silent. `None` is for ever. All sessions share one.
@@ -84,17 +84,10 @@ enum Sending {
 }
 
 impl Session {
-    pub fn new(
-        id: PlayerId,
-        style: Style,
-        luck: Luck,
-        patience: Arc<Patience>,
-        now: Instant,
-    ) -> Session {
+    pub fn new(id: PlayerId, style: Style, patience: Arc<Patience>, now: Instant) -> Session {
         Session {
             id,
             name: Name::Guest(id),
-            luck,
             screen: Screen::new(style),
             backlog: Backlog::default(),
             activity: Activity::Resting,
@@ -107,6 +100,7 @@ impl Session {
             attendance: Attendance::default(),
             idle_deadline: None,
             exceeded: None,
+            computers_met: 0,
         }
     }
 

@@ -23,7 +23,6 @@ impl Session {
         Session::new(
             1,
             Style::Classic,
-            Luck::new(Some(1)),
             Patience { idle: Some(MINUTE), first_move: None }.into(),
             now,
         )

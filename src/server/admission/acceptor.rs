@@ -12,7 +12,6 @@ use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    game::Luck,
     net::{ACCEPT_PAUSE, Connection, Listener, Origin, Player, Socket, Transport},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
@@ -106,8 +105,7 @@ impl Acceptor {
         };
         let (guest, Context { config, patience, .. }) = (permit.id, &*self.context);
         debug!(guest, %address, "connected");
-        let luck = Luck::new(config.seed);
-        let mut session = Session::new(guest, config.style, luck, patience.clone(), Instant::now());
+        let mut session = Session::new(guest, config.style, patience.clone(), Instant::now());
         session.tell(Event::Opening);
         let purpose = match self.port {
             Port::Game => Purpose::Meet(Venue::Public),

@@ -2,7 +2,7 @@
 
 use super::{Lobby, State};
 use crate::{
-    game::{ByMark, Mark},
+    game::{ByMark, Computer, Mark},
     protocol::{Challenge, Goodbye, Notice, PlayerId, Refusal},
     server::{
         directory::TableId,
@@ -57,7 +57,8 @@ impl Lobby {
 
     fn play_computer(&mut self, id: PlayerId, Challenge { level, side, opening }: Challenge) {
         if let Some(mut player) = self.take(id) {
-            let computer = Seat::Computer(player.session.luck.opponent(level));
+            let earlier = player.session.meet_computer();
+            let computer = Seat::Computer(Computer::new(level, self.context.config.seed, earlier));
             let mut seats = ByMark { x: Seat::Person(player), o: computer };
             if side == Mark::O {
                 seats.swap();
