@@ -57,7 +57,9 @@ fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
     if options.public && !options.listen.is_empty() {
         return Err("--public and --listen both choose addresses: drop one".into());
     }
-    let builder = Server::builder()
+    // The open-file limit is raised even when `--max-connections` is given.
+    let room = make_room_for_players()?;
+    let mut builder = Server::builder()
         .port(options.port)
         .public(options.public)
         .style(options.style)
@@ -66,13 +68,21 @@ fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
         .reconnect_grace(*options.reconnect_grace)
         .idle_timeout(*options.idle_timeout)
         .shutdown_grace(*options.shutdown_grace)
-        .max_connections(options.max_connections.unwrap_or(make_room_for_players()?))
+        .max_connections(options.max_connections.unwrap_or(room))
         .max_per_ip(options.max_per_ip);
-    let listen = options.listen.iter().map(|it| (it.ip, it.port.unwrap_or(options.port)).into());
-    let builder = listen.fold(builder, Builder::listen);
-    let builder = options.menu_port.into_iter().fold(builder, Builder::menu_port);
-    let builder = options.seed.into_iter().fold(builder, Builder::seed);
-    Ok(options.metrics.into_iter().fold(builder, Builder::metrics))
+    for address in &options.listen {
+        builder = builder.listen((address.ip, address.port.unwrap_or(options.port)).into());
+    }
+    if let Some(port) = options.menu_port {
+        builder = builder.menu_port(port);
+    }
+    if let Some(seed) = options.seed {
+        builder = builder.seed(seed);
+    }
+    if let Some(address) = options.metrics {
+        builder = builder.metrics(address);
+    }
+    Ok(builder)
 }
 
 /// Raises the open-file limit as far as it goes, and returns how many players then fit.

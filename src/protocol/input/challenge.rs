@@ -1,6 +1,6 @@
 //! The arguments of `bot`: a level, a side, and the moves to start from.
 
-use super::entry::Entry;
+use super::{choice::one_of, entry::Entry};
 use crate::{
     game::{Game, Level, Mark},
     protocol::{LEVELS, OpeningError, Refusal, Style, level_name, trim::trim},
@@ -22,12 +22,11 @@ impl Challenge {
         let (mut level, mut side, mut moves) = (None, None, None::<Vec<&str>>);
         let words = trim(text).split(|c: char| c.is_whitespace() || ",，[]".contains(c));
         for word in words.filter(|word| !word.is_empty()) {
-            let is = |ours: &str| ours.eq_ignore_ascii_case(word);
-            match (LEVELS.into_iter().find(|&it| is(level_name(it))), word.parse(), &mut moves) {
+            match (one_of(LEVELS, level_name, word), word.parse(), &mut moves) {
                 (Some(named), ..) if level.is_none() => level = Some(named),
                 (_, Ok(named), _) if side.is_none() => side = Some(named),
                 (.., Some(moves)) => moves.push(word),
-                _ if is("from") => moves = Some(Vec::new()),
+                _ if word.eq_ignore_ascii_case("from") => moves = Some(Vec::new()),
                 _ => return Err(Refusal::BadChallenge),
             }
         }

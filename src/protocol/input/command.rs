@@ -1,6 +1,6 @@
 //! The commands. [`COMMANDS`] is their one list, which the parser, `help` and the tests all read.
 
-use super::challenge::Challenge;
+use super::{challenge::Challenge, choice::one_of};
 use crate::{
     game::Board,
     protocol::{
@@ -155,12 +155,12 @@ fn say(rest: &str) -> Result<Command, Refusal> {
 }
 
 fn style(rest: &str) -> Result<Command, Refusal> {
-    one_of(Style::ALL, Style::name, rest).map(Command::Style).ok_or(Refusal::BadStyle)
+    one_of(Style::ALL, Style::name, trim(rest)).map(Command::Style).ok_or(Refusal::BadStyle)
 }
 
 fn color(rest: &str) -> Result<Command, Refusal> {
     let name = |on| if on { "on" } else { "off" };
-    one_of([true, false], name, rest).map(Command::Color).ok_or(Refusal::BadColor)
+    one_of([true, false], name, trim(rest)).map(Command::Color).ok_or(Refusal::BadColor)
 }
 
 fn analyze(rest: &str) -> Result<Command, Refusal> {
@@ -170,14 +170,6 @@ fn analyze(rest: &str) -> Result<Command, Refusal> {
 /// The argument, if there is one.
 fn given(rest: &str) -> Option<&str> {
     Some(trim(rest)).filter(|argument| !argument.is_empty())
-}
-
-fn one_of<T: Copy, const N: usize>(
-    choices: [T; N],
-    name: fn(T) -> &'static str,
-    typed: &str,
-) -> Option<T> {
-    choices.into_iter().find(|&choice| name(choice).eq_ignore_ascii_case(trim(typed)))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What a client sends, and how a [`Line`] of it becomes a command or a move.
 
 mod challenge;
+mod choice;
 mod command;
 mod entry;
 mod foreign;

@@ -20,9 +20,10 @@ pub fn hint(game: Game, viewer: Viewer) -> String {
 }
 
 pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
+    let forecast = solver::forecast(*game);
     let mut lines: Vec<_> = mistakes(game, given).iter().map(|it| explain(it, viewer)).collect();
     if lines.is_empty() {
-        lines.push(match solver::forecast(*game) {
+        lines.push(match forecast {
             Outcome::Draw => "Nobody made a mistake: every move kept the draw.".to_owned(),
             Outcome::Win(mark) => {
                 format!("Nobody made a mistake: {mark} had a win from the start.")
@@ -30,7 +31,7 @@ pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
         });
     }
     if game.outcome().is_none() {
-        let result = match solver::forecast(*game) {
+        let result = match forecast {
             Outcome::Draw => "it was a draw".to_owned(),
             Outcome::Win(mark) if viewer.you == Some(mark) => "you would have won".to_owned(),
             Outcome::Win(mark) => format!("{mark} would have won"),
