@@ -26,6 +26,7 @@ mod console;
 pub mod game;
 mod launch;
 mod net;
+mod platform;
 mod protocol;
 mod server;
 mod session;

@@ -1,7 +1,7 @@
 //! The log: written to standard error by a thread of its own, so that no game waits for it.
 
 use std::{
-    fmt,
+    env, fmt,
     io::{self, BufWriter, Stderr, Write},
     mem,
     sync::{Mutex, atomic::Ordering::Relaxed, mpsc},
@@ -13,6 +13,7 @@ use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
     EnvFilter,
+    filter::Directive,
     fmt::{MakeWriter, format::Writer},
     util::SubscriberInitExt,
 };
@@ -39,11 +40,17 @@ impl Log {
         subscriber(format, Mutex::new(queue)).init();
         // The usual hook writes straight to standard error, and would wait for it.
         std::panic::set_hook(Box::new(|panic| error!(panic = panic.to_string())));
+        for part in rust_log().into_iter().filter(|part| directive(part).is_none()) {
+            warn!(part, "ignored in RUST_LOG; try error, warn, info or debug");
+        }
         Log { guard }
     }
 
-    /// Writes what is left, but does not let a blocked pipe keep the process alive.
+    /// Writes what is left, but does not let a blocked pipe keep the process alive. The process
+    /// must exit after this.
     pub fn finish(self) {
+        // When the queue is full, the guard says so on standard output. Now it can never get there.
+        mem::forget(io::stdout().lock());
         let (flushed, wait) = mpsc::channel();
         thread::spawn(move || {
             drop(self.guard);
@@ -57,9 +64,11 @@ fn subscriber(
     format: LogFormat,
     writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static,
 ) -> Dispatch {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
+    // `RUST_LOG` is laid over the default, so whatever it does not mention is still logged.
+    let directives = rust_log().into_iter().filter_map(|text| directive(&text));
+    let filter = directives.fold(EnvFilter::new("info"), EnvFilter::add_directive);
     let log = tracing_subscriber::fmt()
-        .with_env_filter(filter.from_env_lossy())
+        .with_env_filter(filter)
         .with_target(false)
         .with_timer(timestamp as fn(&mut Writer) -> fmt::Result)
         .with_writer(writer);
@@ -67,6 +76,20 @@ fn subscriber(
         LogFormat::Text => log.into(),
         LogFormat::Json => log.json().flatten_event(true).into(),
     }
+}
+
+fn rust_log() -> Vec<String> {
+    let all = env::var_os("RUST_LOG").unwrap_or_default();
+    let all = all.to_string_lossy();
+    all.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect()
+}
+
+/// To the filter, a mistyped level such as `warning` would be the name of a crate.
+fn directive(text: &str) -> Option<Directive> {
+    let is_meant = text.contains(['=', '['])
+        || text.starts_with(env!("CARGO_CRATE_NAME"))
+        || text.parse::<LevelFilter>().is_ok();
+    text.parse().ok().filter(|_| is_meant)
 }
 
 /// The same text as the default timer's, for less work.

@@ -4,6 +4,7 @@ mod logging;
 mod manual;
 mod options;
 mod serve;
+mod variables;
 
 use std::{
     ffi::OsString,
@@ -11,7 +12,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::options::{Cli, Command};
 use crate::{
@@ -24,13 +25,14 @@ const BAD_USAGE: u8 = 2;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let command = match Cli::try_parse_from(with_default_command(std::env::args_os().collect())) {
-        Ok(cli) => cli.command,
+    let arguments = with_default_command(std::env::args_os().collect());
+    let (command, sources) = match variables::parse(&arguments) {
+        Ok((cli, sources)) => (cli.command, sources),
         Err(error) => return explain(&error),
     };
     let text = |board: Option<OsString>| board.map(|board| board.to_string_lossy().into_owned());
     let result = match command {
-        Command::Serve(options) => return serve::run(&options),
+        Command::Serve(options) => return serve::run(&options, &sources),
         Command::Play { style, bot, seed } => console::play(style, bot, seed),
         Command::Show { board, plain } => console::show(text(board), plain),
         Command::Analyze { board, blank } => {
@@ -71,7 +73,7 @@ fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-/// A bad value gets one line, which names the flag. All else is left to clap, `--help` included.
+/// A bad value gets one line, which names its source. All else is left to clap, `--help` included.
 fn explain(error: &clap::Error) -> ExitCode {
     if error.kind() != clap::error::ErrorKind::ValueValidation {
         error.exit();

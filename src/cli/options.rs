@@ -10,6 +10,7 @@ use clap::{
     Args, Parser, Subcommand, ValueEnum,
     builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
 };
+use ipnet::IpNet;
 
 use crate::{
     game::Level,
@@ -84,13 +85,26 @@ pub struct Serve {
     /// Listen on every interface, not just loopback
     #[arg(long, env = "TICTACTOE_PUBLIC", value_parser = BoolishValueParser::new())]
     pub public: bool,
-    /// Listen on this IP:PORT, HOST:PORT or IP; may be repeated
+    /// Listen on this IP or HOST, with or without a :PORT; may be repeated
     #[arg(long, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
         value_parser = address)]
     pub listen: Vec<Address>,
     /// A second port, whose connections start at a menu and not in the queue
     #[arg(long, env = "TICTACTOE_MENU_PORT", value_name = "N")]
     pub menu_port: Option<u16>,
+    /// Let a new server open the same ports and take over, before this one stops
+    #[arg(long, env = "TICTACTOE_REUSE_PORT", value_parser = BoolishValueParser::new())]
+    pub reuse_port: bool,
+    /// Require a PROXY header from this IP or network, and believe it; may be repeated
+    #[arg(long, env = "TICTACTOE_PROXY_FROM", value_name = "ADDR[/BITS]", value_delimiter = ',',
+        value_parser = network)]
+    pub proxy_from: Vec<IpNet>,
+    /// A message for each new connection, of up to 24 lines
+    #[arg(long, env = "TICTACTOE_MOTD", value_name = "TEXT", allow_hyphen_values = true)]
+    pub motd: Option<String>,
+    /// Refuse the command say
+    #[arg(long, env = "TICTACTOE_NO_CHAT", value_parser = BoolishValueParser::new())]
+    pub no_chat: bool,
     /// The style of new connections
     #[arg(long, env = "TICTACTOE_STYLE", default_value = Config::DEFAULT.style.name(),
         ignore_case = true, value_parser = one_of(&Style::ALL, Style::name))]
@@ -110,7 +124,7 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
         default_value_t = shown(Config::DEFAULT.idle_timeout))]
     pub idle_timeout: humantime::Duration,
-    /// How long running games get to finish after SIGTERM or SIGINT
+    /// How long running games get to finish after a signal to stop
     #[arg(long, env = "TICTACTOE_SHUTDOWN_GRACE", value_name = "TIME", value_parser = time,
         default_value_t = Config::DEFAULT.shutdown_grace.into())]
     pub shutdown_grace: humantime::Duration,
@@ -141,15 +155,29 @@ pub enum LogFormat {
 /// A value of `--listen`. Without a port of its own it takes `--port`.
 #[derive(Clone, Copy)]
 pub struct Address {
-    pub ip: IpAddr,
-    pub port: Option<u16>,
+    ip: IpAddr,
+    port: Option<u16>,
+}
+
+impl Address {
+    pub fn or_port(self, port: u16) -> SocketAddr {
+        (self.ip, self.port.unwrap_or(port)).into()
+    }
 }
 
 fn address(text: &str) -> Result<Address, &'static str> {
-    match text.trim().trim_matches(['[', ']']).parse() {
-        Ok(ip) => Ok(Address { ip, port: None }),
-        Err(_) => socket_address(text).map(|it| Address { ip: it.ip(), port: Some(it.port()) }),
-    }
+    let host = text.trim().trim_matches(['[', ']']);
+    let ip = match host.parse() {
+        Ok(ip) => ip,
+        // The resolver would take a port on its own for an IP.
+        Err(_) if host.contains(char::is_alphabetic) && !host.contains(':') => {
+            socket_address(&format!("{host}:0"))?.ip()
+        }
+        Err(_) => {
+            return socket_address(text).map(|it| Address { ip: it.ip(), port: Some(it.port()) });
+        }
+    };
+    Ok(Address { ip, port: None })
 }
 
 /// Of a host's addresses this takes an IPv4 one if it can, since every client speaks that.
@@ -158,6 +186,12 @@ fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
     addresses
         .min_by_key(SocketAddr::is_ipv6)
         .ok_or("not an address like 127.0.0.1:3333 or [::1]:3333")
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim().replace(['[', ']'], "");
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "not an IP or a network like 127.0.0.1, 10.0.0.0/8 or ::1")
 }
 
 fn time(text: &str) -> Result<humantime::Duration, &'static str> {

@@ -4,44 +4,60 @@ use std::{
     error::Error,
     fmt::{self, Write as _},
     io::{self, Write as _},
-    net::SocketAddr,
+    net::{SocketAddr, TcpListener},
     process::ExitCode,
 };
 
-use futures::{Stream, stream};
-use tokio::signal::unix::{Signal, SignalKind, signal};
-use tracing::error;
+use tracing::{error, warn};
 
-use super::{logging::Log, options::Serve};
+use super::{logging::Log, options::Serve, variables::Sources};
 use crate::{
     console::complain,
-    launch::{Addresses, Builder, ListenError, Server},
-    server::MAX_OTHER_CLIENTS,
+    launch::{Addresses, Builder, Server, StartError},
+    platform::process,
+    server::{MAX_OTHER_CLIENTS, MAX_PENDING_HEADERS},
 };
 
 /// For the standard streams, the runtime and the listeners.
 const OWN_DESCRIPTORS: usize = 24;
 
-pub fn run(options: &Serve) -> ExitCode {
-    // Most of a game's cost is in the kernel, and a second thread would only add wake-ups to it.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let result = runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(serve(options)));
-    result.unwrap_or_else(|error| {
+pub fn run(options: &Serve, sources: &Sources) -> ExitCode {
+    let start = || {
+        let inherited = process::inherited_listeners()
+            .map_err(|error| format!("cannot use an inherited socket: {error}"))?;
+        // Most of a game's cost is in the kernel, and a second thread would only add wake-ups to it.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(serve(options, sources, inherited))
+    };
+    start().unwrap_or_else(|error| {
         complain(error);
         ExitCode::FAILURE
     })
 }
 
 /// `Err` is a failure to start. Later ones go to the log.
-async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
-    let signals = stop_signals()?;
-    let (service, listeners) = builder(options)?
-        .open()
-        .map_err(|ListenError { error, setting }| format!("{error}; change --{setting}"))?;
+async fn serve(
+    options: &Serve,
+    sources: &Sources,
+    inherited: Vec<TcpListener>,
+) -> Result<ExitCode, Box<dyn Error>> {
+    let (signals, inherits) = (process::stop_signals()?, !inherited.is_empty());
+    let explain = |StartError { error, setting }| {
+        format!("{error}; change {}", sources.of(setting).unwrap_or(format!("--{setting}")))
+    };
+    let (service, listeners) = builder(options)?.inherit(inherited).open().map_err(explain)?;
+    let addresses = Addresses::of(&listeners);
+    if inherits && let Some((address, source)) = contradiction(&addresses, options, sources) {
+        let advice = "change ListenStream= in the socket unit, or drop the setting";
+        return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
+    }
     // A server is still useful if nobody reads its standard output.
-    let _ = io::stdout().write_all(directions(&Addresses::of(&listeners))?.as_bytes());
+    let _ = io::stdout().write_all(directions(&addresses, options)?.as_bytes());
 
     let log = Log::start(options.log_format);
+    if let Err(error) = process::report_ready() {
+        warn!(%error, "cannot tell the service manager that the server is ready");
+    }
     let status = match service.run(listeners, signals).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -53,15 +69,33 @@ async fn serve(options: &Serve) -> Result<ExitCode, Box<dyn Error>> {
     Ok(status)
 }
 
-fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
-    if options.public && !options.listen.is_empty() {
-        return Err("--public and --listen both choose addresses: drop one".into());
+/// An inherited address and the setting that rules it out. The server cannot move such a socket, and
+/// must not be public while its host believes otherwise.
+fn contradiction(
+    Addresses { game, menu, .. }: &Addresses,
+    options: &Serve,
+    sources: &Sources,
+) -> Option<(SocketAddr, String)> {
+    let against = |flag, address: Option<&SocketAddr>| address.copied().zip(sources.of(flag));
+    if !options.listen.is_empty() {
+        let is_listed =
+            |it: &SocketAddr| options.listen.iter().any(|to| to.or_port(options.port) == *it);
+        return against("listen", game.iter().find(|it| !is_listed(it)));
     }
+    let exposed = game.iter().chain(menu).find(|it| !options.public && !it.ip().is_loopback());
+    against("public", exposed)
+        .or(against("port", game.iter().find(|it| ![0, it.port()].contains(&options.port))))
+}
+
+fn builder(options: &Serve) -> io::Result<Builder> {
     // The open-file limit is raised even when `--max-connections` is given.
-    let room = make_room_for_players()?;
+    let room = make_room_for_players(options)?;
     let mut builder = Server::builder()
         .port(options.port)
         .public(options.public)
+        .reuse_port(options.reuse_port)
+        .motd(options.motd.as_deref().unwrap_or_default())
+        .no_chat(options.no_chat)
         .style(options.style)
         .once(options.once)
         .turn_timeout(*options.turn_timeout)
@@ -71,7 +105,10 @@ fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
         .max_connections(options.max_connections.unwrap_or(room))
         .max_per_ip(options.max_per_ip);
     for address in &options.listen {
-        builder = builder.listen((address.ip, address.port.unwrap_or(options.port)).into());
+        builder = builder.listen(address.or_port(options.port));
+    }
+    for network in &options.proxy_from {
+        builder = builder.proxy_from(network.addr(), network.prefix_len());
     }
     if let Some(port) = options.menu_port {
         builder = builder.menu_port(port);
@@ -86,27 +123,25 @@ fn builder(options: &Serve) -> Result<Builder, Box<dyn Error>> {
 }
 
 /// Raises the open-file limit as far as it goes, and returns how many players then fit.
-fn make_room_for_players() -> io::Result<usize> {
-    let open_files =
-        rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())?;
-    let open_files = usize::try_from(open_files).unwrap_or(usize::MAX);
-    Ok(open_files.saturating_sub(MAX_OTHER_CLIENTS + OWN_DESCRIPTORS).max(open_files / 4).max(2))
-}
-
-fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
-    let next = async |mut signal: Signal| Some((signal.recv().await?, signal));
-    let each = |kind| signal(kind).map(|signal| stream::unfold(signal, next));
-    Ok(stream::select(each(SignalKind::terminate())?, each(SignalKind::interrupt())?))
+fn make_room_for_players(options: &Serve) -> io::Result<usize> {
+    let open_files = usize::try_from(process::raise_open_file_limit()?).unwrap_or(usize::MAX);
+    let headers = if options.proxy_from.is_empty() { 0 } else { MAX_PENDING_HEADERS };
+    let others = OWN_DESCRIPTORS + MAX_OTHER_CLIENTS + headers;
+    Ok(open_files.saturating_sub(others).max(open_files / 4).max(2))
 }
 
 /// What the server prints when it is ready.
-fn directions(Addresses { game, menu, metrics }: &Addresses) -> Result<String, fmt::Error> {
+fn directions(addresses: &Addresses, options: &Serve) -> Result<String, fmt::Error> {
+    let Addresses { game, menu, metrics } = addresses;
     let mut text = String::new();
     for address in game.iter().chain(menu) {
         writeln!(text, "listening on {address}")?;
     }
     if let Some(address) = metrics {
         writeln!(text, "metrics on http://{address}/metrics")?;
+    }
+    if !options.proxy_from.is_empty() {
+        return Ok(text + "To play, connect through the proxy.\n");
     }
     if let Some(address) = menu.first() {
         writeln!(text, "For the menu: {}", nc_command(address))?;

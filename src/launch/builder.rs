@@ -2,13 +2,15 @@
 
 use std::{
     io,
-    net::{SocketAddr, TcpListener},
+    net::{IpAddr, SocketAddr, TcpListener},
     time::Duration,
 };
 
-use super::ports::{ListenError, Ports};
+use ipnet::IpNet;
+
+use super::ports::{Ports, StartError};
 use crate::{
-    protocol::Style,
+    protocol::{Motd, Style},
     server::{Config, Listeners, Service},
 };
 
@@ -35,11 +37,13 @@ use crate::{
 pub struct Builder {
     config: Config,
     ports: Ports,
+    /// Checked at the start, which can fail.
+    motd: String,
 }
 
 impl Builder {
     pub(super) fn new() -> Builder {
-        Builder { config: Config::DEFAULT, ports: Ports::default() }
+        Builder { config: Config::DEFAULT, ports: Ports::default(), motd: String::new() }
     }
 
     /// The port, on IPv4 and on IPv6 where there is one. 0 picks a free one.
@@ -83,6 +87,36 @@ impl Builder {
     #[cfg(feature = "metrics")]
     pub fn metrics(mut self, address: SocketAddr) -> Builder {
         self.ports.metrics = Some(address);
+        self
+    }
+
+    /// Whether a later server, with the same setting and user, may open the same ports. On Linux it
+    /// then gets all new connections. On Windows, this makes the start fail.
+    pub fn reuse_port(mut self, reuse: bool) -> Builder {
+        self.ports.reuse_port = reuse;
+        self
+    }
+
+    /// Requires a PROXY header from every address that has the first `bits` of `network`, and takes
+    /// the client's address from it. More bits than there are mean one address. May be repeated.
+    pub fn proxy_from(mut self, network: IpAddr, bits: u8) -> Builder {
+        // Peers are known by their IPv4 address, even where it comes in the last 32 bits of IPv6.
+        let canonical = network.to_canonical();
+        let bits = if canonical == network { bits } else { bits.saturating_sub(96) };
+        self.config.proxies.push(IpNet::new(canonical, bits).unwrap_or(canonical.into()));
+        self
+    }
+
+    /// Shown after the opening, as a notice for each line. Over 24 lines or 2,000 bytes make the
+    /// start fail.
+    pub fn motd(mut self, text: &str) -> Builder {
+        self.motd = text.to_owned();
+        self
+    }
+
+    /// Whether `say` is refused.
+    pub fn no_chat(mut self, no_chat: bool) -> Builder {
+        self.config.has_chat = !no_chat;
         self
     }
 
@@ -156,8 +190,19 @@ impl Builder {
         service.run(listeners, futures::stream::once(stop)).await
     }
 
+    /// Sockets from the service manager. Each serves the metrics or the menu if it has their address
+    /// or port, and otherwise the game.
+    pub(crate) fn inherit(mut self, listeners: Vec<TcpListener>) -> Builder {
+        self.ports.inherited = listeners;
+        self
+    }
+
     /// Needs a runtime.
-    pub(crate) fn open(mut self) -> Result<(Service, Listeners), ListenError> {
+    pub(crate) fn open(mut self) -> Result<(Service, Listeners), StartError> {
+        self.config.motd = Motd::parse(&self.motd).map_err(|message| StartError {
+            error: io::Error::new(io::ErrorKind::InvalidInput, message),
+            setting: "motd",
+        })?;
         let listeners = self.ports.open()?;
         self.config.menu_port = listeners.menu.first().map(|it| it.address().port());
         Ok((Service::start(self.config), listeners))

@@ -6,4 +6,4 @@ mod ports;
 
 pub use builder::Builder;
 pub use handle::Server;
-pub use ports::{Addresses, ListenError};
+pub use ports::{Addresses, StartError};

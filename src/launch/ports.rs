@@ -20,6 +20,8 @@ pub struct Ports {
     pub menu_port: Option<u16>,
     pub menu_listeners: Vec<TcpListener>,
     pub metrics: Option<SocketAddr>,
+    pub reuse_port: bool,
+    pub inherited: Vec<TcpListener>,
 }
 
 /// Where it does listen. There is at least one address for the game.
@@ -30,29 +32,88 @@ pub struct Addresses {
     pub metrics: Option<SocketAddr>,
 }
 
-pub struct ListenError {
+pub struct StartError {
     pub error: io::Error,
     /// As the command line spells it.
     pub setting: &'static str,
 }
 
 impl Ports {
-    pub fn open(self) -> Result<Listeners, ListenError> {
-        let bound = self.listen.into_iter().map(|address| bind(address, "listen"));
-        let adopted = self.listeners.into_iter().map(adopt);
-        let mut game = bound.chain(adopted).collect::<Result<Vec<_>, _>>()?;
+    pub fn open(mut self) -> Result<Listeners, StartError> {
+        let Listeners { mut game, mut menu, mut metrics } = self.sort_inherited()?;
         if game.is_empty() {
-            game = on_one_port(&default_ips(self.public), self.port, "port")?;
+            let bound = self.listen.iter().map(|&address| self.bind(address, "listen"));
+            game = bound.collect::<Result<_, _>>()?;
+            game.extend(adopt(&mut self.listeners)?);
         }
-        let mut menu = self.menu_listeners.into_iter().map(adopt).collect::<Result<Vec<_>, _>>()?;
-        if let Some(port) = self.menu_port {
-            let mut ips: Vec<_> = game.iter().map(|listener| listener.address().ip()).collect();
+        if game.is_empty() {
+            game = self.on_one_port(&default_ips(self.public), self.port, "port")?;
+        }
+        let menu_port = self.menu_port.filter(|_| menu.is_empty());
+        menu.extend(adopt(&mut self.menu_listeners)?);
+        if let Some(port) = menu_port {
+            let mut ips: Vec<_> = game.iter().flat_map(Listener::ips).collect();
             ips.sort();
             ips.dedup();
-            menu.extend(on_one_port(&ips, port, "menu-port")?);
+            menu.extend(self.on_one_port(&ips, port, "menu-port")?);
         }
-        let metrics = self.metrics.map(|address| bind(address, "metrics")).transpose()?;
+        if let (None, Some(address)) = (&metrics, self.metrics) {
+            metrics = Some(self.bind(address, "metrics")?);
+        }
         Ok(Listeners { game, menu, metrics })
+    }
+
+    fn sort_inherited(&mut self) -> Result<Listeners, StartError> {
+        let mut sorted = Listeners::default();
+        for mut listener in adopt(&mut self.inherited)? {
+            listener.is_inherited = true;
+            match listener.address() {
+                address if self.metrics == Some(address) => sorted.metrics = Some(listener),
+                address if self.menu_port == Some(address.port()) => sorted.menu.push(listener),
+                _ => sorted.game.push(listener),
+            }
+        }
+        Ok(sorted)
+    }
+
+    /// Listens on the same port of every address, also when the system picks it.
+    fn on_one_port(
+        &self,
+        ips: &[IpAddr],
+        port: u16,
+        setting: &'static str,
+    ) -> Result<Vec<Listener>, StartError> {
+        let attempt = || {
+            let mut port = port;
+            let listen_on = |&ip: &IpAddr| {
+                self.bind((ip, port).into(), setting).inspect(|it| port = it.address().port())
+            };
+            ips.iter().map(listen_on).collect::<Result<_, _>>()
+        };
+        let retries = if port == 0 { TRIES_FOR_A_FREE_PORT } else { 0 };
+        (0..retries).fold(attempt(), |result, _| result.or_else(|_| attempt()))
+    }
+
+    fn bind(&self, address: SocketAddr, setting: &'static str) -> Result<Listener, StartError> {
+        Listener::bind(address, self.reuse_port).map_err(|error| {
+            let other = error.to_string();
+            let (cause, setting) = match error.kind() {
+                ErrorKind::AddrInUse if self.reuse_port => {
+                    ("the port is in use, by another user or without --reuse-port", setting)
+                }
+                ErrorKind::AddrInUse => ("the port is already in use", setting),
+                ErrorKind::AddrNotAvailable => ("this machine has no such address", setting),
+                ErrorKind::PermissionDenied => {
+                    ("no permission (ports below 1024 need it)", setting)
+                }
+                ErrorKind::Unsupported if self.reuse_port => {
+                    ("this system cannot share a port", "reuse-port")
+                }
+                _ => (&*other, setting),
+            };
+            let message = format!("cannot listen on {address}: {cause}");
+            StartError { error: io::Error::new(error.kind(), message), setting }
+        })
     }
 }
 
@@ -76,39 +137,7 @@ fn default_ips(public: bool) -> Vec<IpAddr> {
     [v4.into()].into_iter().chain(has_v6.then_some(v6.into())).collect()
 }
 
-/// Listens on the same port of every address, also when the system picks it.
-fn on_one_port(
-    ips: &[IpAddr],
-    port: u16,
-    setting: &'static str,
-) -> Result<Vec<Listener>, ListenError> {
-    let attempt = || {
-        let mut port = port;
-        let listen_on = |&ip: &IpAddr| {
-            bind((ip, port).into(), setting).inspect(|it| port = it.address().port())
-        };
-        ips.iter().map(listen_on).collect::<Result<_, _>>()
-    };
-    let retries = if port == 0 { TRIES_FOR_A_FREE_PORT } else { 0 };
-    (0..retries).fold(attempt(), |result, _| result.or_else(|_| attempt()))
-}
-
-fn bind(address: SocketAddr, setting: &'static str) -> Result<Listener, ListenError> {
-    Listener::bind(address).map_err(|error| {
-        let message = format!("cannot listen on {address}: {}", cause(&error));
-        ListenError { error: io::Error::new(error.kind(), message), setting }
-    })
-}
-
-fn adopt(listener: TcpListener) -> Result<Listener, ListenError> {
-    Listener::adopt(listener).map_err(|error| ListenError { error, setting: "listen" })
-}
-
-fn cause(error: &io::Error) -> String {
-    match error.kind() {
-        ErrorKind::AddrInUse => "the port is already in use".into(),
-        ErrorKind::AddrNotAvailable => "this machine has no such address".into(),
-        ErrorKind::PermissionDenied => "no permission (ports below 1024 need it)".into(),
-        _ => error.to_string(),
-    }
+fn adopt(listeners: &mut Vec<TcpListener>) -> Result<Vec<Listener>, StartError> {
+    let adopted = listeners.drain(..).map(Listener::adopt);
+    adopted.collect::<Result<_, _>>().map_err(|error| StartError { error, setting: "listen" })
 }

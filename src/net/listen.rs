@@ -1,11 +1,16 @@
 //! Listening sockets.
 
-use std::{io, net::SocketAddr, time::Duration};
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    time::Duration,
+};
 
 use socket2::{Domain, SockRef, Type};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::options;
+use crate::platform::sockets;
 
 /// How long to rest after `accept` fails in a way that trying again at once would only repeat.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
@@ -21,19 +26,27 @@ pub struct Listener {
     tcp: TcpListener,
     address: SocketAddr,
     passes_on_options: bool,
+    /// The service manager keeps it open after us, so whoever is queued can wait for the next server.
+    pub is_inherited: bool,
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr) -> io::Result<Listener> {
+    /// With `reuse_port`, a later server may bind the same address, and takes over new connections.
+    pub fn bind(address: SocketAddr, reuse_port: bool) -> io::Result<Listener> {
         let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-        // Lets a new server take the port while the old one finishes its games.
-        socket.set_reuse_address(true)?;
+        sockets::allow_rebinding(&socket)?;
+        if reuse_port {
+            sockets::allow_sharing(&socket)?;
+        }
         if address.is_ipv6() {
             // IPv4 gets a listener of its own, whatever the system's default.
             socket.set_only_v6(true)?;
         }
         socket.bind(&address.into())?;
         socket.listen(BACKLOG)?;
+        if reuse_port {
+            sockets::prefer_the_later_listener(&socket)?;
+        }
         Listener::adopt(socket.into())
     }
 
@@ -41,17 +54,30 @@ impl Listener {
     pub fn adopt(listener: std::net::TcpListener) -> io::Result<Listener> {
         options::set(&SockRef::from(&listener))?;
         listener.set_nonblocking(true)?;
-        let address = listener.local_addr()?;
-        Ok(Listener { tcp: TcpListener::from_std(listener)?, address, passes_on_options: false })
+        let (address, tcp) = (listener.local_addr()?, TcpListener::from_std(listener)?);
+        Ok(Listener { tcp, address, passes_on_options: false, is_inherited: false })
     }
 
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Cancel-safe.
-    pub async fn accept(&mut self) -> io::Result<(TcpStream, SocketAddr)> {
-        let (stream, peer) = self.tcp.accept().await?;
+    /// The IPs that it listens on. Unlike ours, systemd's `[::]` takes IPv4 as well.
+    pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
+        let ip = self.address.ip();
+        let takes_both = ip == Ipv6Addr::UNSPECIFIED
+            && SockRef::from(&self.tcp).only_v6().is_ok_and(|only| !only);
+        [ip].into_iter().chain(takes_both.then_some(Ipv4Addr::UNSPECIFIED.into()))
+    }
+
+    /// The next connection that is still good, and where it is from. Cancel-safe.
+    pub async fn accept(&mut self) -> io::Result<(TcpStream, IpAddr)> {
+        let (stream, peer) = loop {
+            match self.tcp.accept().await {
+                Err(error) if sockets::concerns_one_client(&error) => {}
+                result => break result?,
+            }
+        };
         let socket = SockRef::from(&stream);
         self.passes_on_options =
             self.passes_on_options || options::are_alike(&socket, &SockRef::from(&self.tcp));
@@ -59,7 +85,7 @@ impl Listener {
             // This fails only once the connection has ended, which its first read or write shows.
             let _ = options::set(&socket);
         }
-        Ok((stream, peer))
+        Ok((stream, peer.ip().to_canonical()))
     }
 }
 
@@ -73,13 +99,16 @@ mod tests {
         assert!(socket.tcp_nodelay().unwrap());
         assert!(socket.out_of_band_inline().unwrap());
         assert!(socket.keepalive().unwrap());
+        #[cfg(unix)]
         assert_eq!(socket.tcp_keepalive_time().unwrap(), Duration::from_secs(10));
+        // Other systems round the sizes up to whole packets, and loopback has large ones.
+        #[cfg(target_os = "linux")]
         assert!(socket.send_buffer_size().unwrap().max(socket.recv_buffer_size().unwrap()) < 32768);
     }
 
     #[tokio::test]
     async fn accepted_sockets_inherit_their_options() {
-        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
+        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
         let _client = TcpStream::connect(listener.address()).await.unwrap();
         next_has_its_options(&mut listener).await;
         assert!(listener.passes_on_options || !cfg!(target_os = "linux"));

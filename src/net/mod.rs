@@ -5,6 +5,7 @@ mod listen;
 mod options;
 mod origin;
 mod player;
+pub mod proxy;
 mod socket;
 mod telnet;
 mod timer;

@@ -4,16 +4,12 @@ use std::{io, time::Duration};
 
 use socket2::{SockRef, TcpKeepalive};
 
+use crate::platform::sockets;
+
 // Left alone, the kernel would hold megabytes each way. Linux doubles these, for its bookkeeping.
 const RECEIVE_BUFFER: usize = 4 * 1024;
 const SEND_BUFFER: usize = 4 * 1024;
 const LARGE_SEND_BUFFER: usize = 128 * 1024;
-/// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
-/// last one. This flag closes a packet after each write.
-#[cfg(target_os = "linux")]
-pub const SEND_FLAGS: i32 = libc::MSG_EOR | libc::MSG_NOSIGNAL;
-#[cfg(not(target_os = "linux"))]
-pub const SEND_FLAGS: i32 = 0;
 /// Gives up on a quiet link 20 seconds after it was last heard from.
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(10))
@@ -40,7 +36,7 @@ pub fn are_alike(one: &SockRef, other: &SockRef) -> bool {
     let read = |socket: &SockRef| -> io::Result<_> {
         let switches = (socket.tcp_nodelay()?, socket.out_of_band_inline()?, socket.keepalive()?);
         let buffers = (socket.recv_buffer_size()?, socket.send_buffer_size()?);
-        Ok((switches, buffers, socket.tcp_keepalive_time()?))
+        Ok((switches, buffers, sockets::keepalive_time(socket)?))
     };
     matches!((read(one), read(other)), (Ok(one), Ok(other)) if one == other)
 }
@@ -59,10 +55,7 @@ impl Setting {
     pub(super) fn apply(self, socket: &SockRef) -> io::Result<()> {
         match self {
             Setting::LargeSendBuffer => socket.set_send_buffer_size(LARGE_SEND_BUFFER),
-            #[cfg(target_os = "linux")]
-            Setting::GiveUpAfter(time) => socket.set_tcp_user_timeout(time),
-            #[cfg(not(target_os = "linux"))]
-            Setting::GiveUpAfter(_) => Ok(()),
+            Setting::GiveUpAfter(time) => sockets::give_up_after(socket, time),
             Setting::ResetOnClose => socket.set_linger(Some(Duration::ZERO)),
         }
     }

@@ -13,7 +13,8 @@ use tokio::{
     net::TcpStream,
 };
 
-use super::options::{SEND_FLAGS, Setting};
+use super::options::Setting;
+use crate::platform::sockets::{FORGETS_THE_PEER, SEND_FLAGS};
 
 /// What a connection runs on: a [`Socket`], or an in-memory pipe in tests.
 pub trait Transport: AsyncRead + AsyncWrite + Send + Unpin {
@@ -84,7 +85,7 @@ impl AsyncWrite for Socket {
 
 impl Transport for Socket {
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        probe_for_reset(&self.stream, cx)
+        if FORGETS_THE_PEER { probe_for_reset(&self.stream, cx) } else { Poll::Pending }
     }
 
     fn reread(&mut self, buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
@@ -95,7 +96,7 @@ impl Transport for Socket {
     }
 
     fn is_closed(&self) -> bool {
-        self.stream.peer_addr().is_err()
+        !FORGETS_THE_PEER || self.stream.peer_addr().is_err()
     }
 
     fn set(&self, setting: Setting) {

@@ -42,4 +42,5 @@ limits! {
     Chat => "chat",
     UnsentOutput => "not_reading",
     Protocol => "wrong_protocol",
+    ProxyHeader => "proxy_header",
 }

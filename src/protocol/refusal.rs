@@ -21,6 +21,7 @@ pub enum Refusal {
     BadRoomName,
     NotUtf8,
     BadBoard(ParseError),
+    ChatIsOff,
     NothingToSay,
     ChatTooLong,
     ChatTooFast,

@@ -3,7 +3,9 @@
 
 use std::time::Duration;
 
-use crate::protocol::Style;
+use ipnet::IpNet;
+
+use crate::protocol::{Motd, Style};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -11,6 +13,8 @@ pub struct Config {
     pub style: Style,
     /// Close both players after their game.
     pub once: bool,
+    pub motd: Option<Motd>,
+    pub has_chat: bool,
     /// The port that room invitations name.
     pub menu_port: Option<u16>,
     pub turn_timeout: Option<Duration>,
@@ -19,6 +23,8 @@ pub struct Config {
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
+    /// Connections from these begin with a PROXY header.
+    pub proxies: Vec<IpNet>,
     /// For the computer's choices, and nothing else.
     pub seed: Option<u64>,
 }
@@ -30,6 +36,8 @@ impl Config {
     pub const DEFAULT: Config = Config {
         style: Style::Classic,
         once: false,
+        motd: None,
+        has_chat: true,
         menu_port: None,
         turn_timeout: Some(Duration::from_secs(2 * 60)),
         idle_timeout: Some(Duration::from_secs(15 * 60)),
@@ -37,9 +45,14 @@ impl Config {
         shutdown_grace: Duration::from_secs(30),
         max_connections: None,
         max_per_ip: Some(64),
+        proxies: Vec::new(),
         seed: None,
     };
 
     #[cfg(test)]
-    pub const UNLIMITED: Config = Config { max_per_ip: None, ..Config::DEFAULT };
+    pub const UNLIMITED: Config = {
+        let mut config = Config::DEFAULT;
+        config.max_per_ip = None;
+        config
+    };
 }

@@ -19,12 +19,12 @@ use super::{
 use crate::{
     net::Player,
     protocol::{Event, GameNumber, Goodbye},
-    session::Patience,
+    session::Terms,
 };
 
 pub struct Context {
     pub config: Config,
-    pub patience: Arc<Patience>,
+    pub terms: Arc<Terms>,
     pub directory: Directory,
     pub keys: Keys,
     pub guesses: Guesses,
@@ -41,7 +41,11 @@ impl Context {
         let first_move = config.turn_timeout.map(|turn| turn / 4);
         let metrics = Arc::new(Metrics::new());
         Context {
-            patience: Arc::new(Patience { idle: config.idle_timeout, first_move }),
+            terms: Arc::new(Terms {
+                idle: config.idle_timeout,
+                first_move,
+                has_chat: config.has_chat,
+            }),
             deserted_rooms: DesertedRooms::new(config.max_per_ip),
             guesses: Guesses::new(config.max_per_ip.is_some()),
             config,

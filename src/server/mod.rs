@@ -29,6 +29,7 @@ use tokio_util::{
 };
 use tracing::info;
 
+pub use self::{admission::MAX_PENDING_HEADERS, config::Config, monitoring::DROPPED_LOG_LINES};
 use self::{
     admission::{Acceptor, ConnectionLimits, Port},
     context::Context,
@@ -36,10 +37,9 @@ use self::{
     mail::{LobbyMail, LobbyMailbox},
     monitoring::GameLog,
 };
-pub use self::{config::Config, monitoring::DROPPED_LOG_LINES};
 use crate::net::Listener;
 
-/// The most descriptors that the server uses for clients who are not players.
+/// The most descriptors that the server uses for clients who are not players, with no proxy.
 #[cfg(feature = "metrics")]
 pub const MAX_OTHER_CLIENTS: usize = admission::MAX_LINGERING + monitoring::MAX_HTTP_CLIENTS;
 
@@ -57,6 +57,9 @@ pub struct Service {
     limits: Arc<ConnectionLimits>,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
+    /// The tasks of the listeners, and the signal for them to end.
+    ports: TaskTracker,
+    close_ports: CancellationToken,
 }
 
 impl Service {
@@ -66,7 +69,8 @@ impl Service {
         let limits = Arc::new(ConnectionLimits::new(&context.config, context.metrics.clone()));
         let (lobby, mailbox) = Lobby::new(context.clone());
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
-        Service { context, limits, lobby, mailbox }
+        let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());
+        Service { context, limits, lobby, mailbox, ports, close_ports }
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -100,9 +104,8 @@ impl Service {
         listeners: Listeners,
         graces: impl Stream<Item = Duration>,
     ) -> io::Result<()> {
-        let close_ports = CancellationToken::new();
-        let _close_ports_on_return = close_ports.clone().drop_guard();
-        let ports = self.open_ports(listeners, &close_ports);
+        let _close_ports_on_return = self.close_ports.clone().drop_guard();
+        self.open_ports(listeners);
 
         let mut graces = pin!(graces.fuse());
         let mut log_periods = interval(GameLog::PERIOD);
@@ -115,8 +118,8 @@ impl Service {
                 Some(grace) = graces.next() => {
                     info!(?grace, "stopping");
                     // The ports go first, so that nobody arrives behind the news.
-                    close_ports.cancel();
-                    ports.wait().await;
+                    self.close_ports.cancel();
+                    self.ports.wait().await;
                     self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
                 }
             }
@@ -125,26 +128,30 @@ impl Service {
         Ok(())
     }
 
-    /// Starts a task for each listener, which runs until `close`.
-    fn open_ports(&self, listeners: Listeners, close: &CancellationToken) -> TaskTracker {
-        let ports = TaskTracker::new();
+    /// Starts a task for each listener.
+    fn open_ports(&self, listeners: Listeners) {
         for listener in listeners.game {
-            ports.spawn(self.acceptor(Port::Game).run(listener, close.clone()));
+            self.ports.spawn(self.acceptor(Port::Game).run(listener));
         }
         for listener in listeners.menu {
-            ports.spawn(self.acceptor(Port::Menu).run(listener, close.clone()));
+            self.ports.spawn(self.acceptor(Port::Menu).run(listener));
         }
         #[cfg(feature = "metrics")]
         if let Some(listener) = listeners.metrics {
             let serve = monitoring::serve(listener, self.context.metrics.clone());
-            ports.spawn(close.clone().run_until_cancelled_owned(serve));
+            self.ports.spawn(self.close_ports.clone().run_until_cancelled_owned(serve));
         }
-        ports.close();
-        ports
+        self.ports.close();
     }
 
     fn acceptor(&self, port: Port) -> Acceptor {
-        let (limits, context) = (self.limits.clone(), self.context.clone());
-        Acceptor { port, limits, context, lobby: self.mailbox.clone() }
+        Acceptor {
+            port,
+            limits: self.limits.clone(),
+            context: self.context.clone(),
+            lobby: self.mailbox.clone(),
+            ports: self.ports.clone(),
+            close: self.close_ports.clone(),
+        }
     }
 }

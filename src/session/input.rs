@@ -46,6 +46,9 @@ impl Session {
             Line::Empty => {}
             Line::Move(entry) => return self.take_entry(entry),
             Line::Mistyped => self.take_junk(Notice::NotACommand),
+            Line::Command(
+                Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
+            ) if !self.terms.has_chat => self.tell(Refusal::ChatIsOff),
             Line::Command(command) => match command.and_then(|command| self.obey(command)) {
                 Ok(request) => return request,
                 Err(refusal) => {
@@ -101,7 +104,7 @@ impl Session {
 
     fn obey(&mut self, command: Command) -> Result<Option<Request>, Refusal> {
         match command {
-            Command::Help => self.tell(Notice::Help),
+            Command::Help => self.tell(Notice::Help { has_chat: self.terms.has_chat }),
             Command::Analyze(board) => self.tell(Notice::Analysis(board)),
             Command::Board => self.show_board()?,
             Command::Review => self.review()?,

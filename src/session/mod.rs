@@ -51,7 +51,7 @@ pub struct Session {
     sending: Sending,
     lines: LineAllowance,
     chat: ChatAllowance,
-    patience: Arc<Patience>,
+    terms: Arc<Terms>,
     /// Set when input pauses outside a game, and cleared by input or a game.
     idle_deadline: Option<Instant>,
     attendance: Attendance,
@@ -59,12 +59,13 @@ pub struct Session {
     computers_met: u32,
 }
 
-/// How long a player may be silent. `None` is for ever. All sessions share one.
-pub struct Patience {
-    /// Outside a game, before they are closed.
+/// The host's settings for every player. All sessions share one. A time of `None` is for ever.
+pub struct Terms {
+    /// How long they may be silent outside a game, before they are closed.
     pub idle: Option<Duration>,
-    /// While they owe a first move, before they are away.
+    /// The same while they owe a first move, before they are away.
     pub first_move: Option<Duration>,
+    pub has_chat: bool,
 }
 
 /// What `board` and `review` show after a game.
@@ -84,7 +85,7 @@ enum Sending {
 }
 
 impl Session {
-    pub fn new(id: PlayerId, style: Style, patience: Arc<Patience>, now: Instant) -> Session {
+    pub fn new(id: PlayerId, style: Style, terms: Arc<Terms>, now: Instant) -> Session {
         Session {
             id,
             name: Name::Guest(id),
@@ -96,7 +97,7 @@ impl Session {
             sending: Sending::Open,
             lines: LineAllowance::new(now),
             chat: ChatAllowance::default(),
-            patience,
+            terms,
             attendance: Attendance::default(),
             idle_deadline: None,
             exceeded: None,
@@ -143,7 +144,7 @@ impl Session {
                 return Some(request);
             }
         }
-        if self.attendance.take_absence(self.patience.first_move) {
+        if self.attendance.take_absence(self.terms.first_move) {
             return Some(Request::Away);
         }
         self.reason_to_leave().map(Request::Leave)
@@ -155,7 +156,7 @@ impl Session {
             self.ahead.forget_used();
         }
         self.attendance.update(self.activity.holdup(), now);
-        if let (Some(timeout), None) = (self.patience.idle, self.activity.view())
+        if let (Some(timeout), None) = (self.terms.idle, self.activity.view())
             && *self.idle_deadline.get_or_insert(now + timeout) <= now
         {
             return Err(Goodbye::Limit(Limit::Idle));
@@ -171,7 +172,7 @@ impl Session {
 
     /// When [`Session::pause`] is due again.
     pub fn deadline(&self) -> Option<Instant> {
-        self.idle_deadline.or(self.attendance.deadline(self.patience.first_move))
+        self.idle_deadline.or(self.attendance.deadline(self.terms.first_move))
     }
 
     /// A player who has said all that they will say stays for as long as nothing is needed of them.

@@ -23,7 +23,7 @@ impl Session {
         Session::new(
             1,
             Style::Classic,
-            Patience { idle: Some(MINUTE), first_move: None }.into(),
+            Terms { idle: Some(MINUTE), first_move: None, has_chat: true }.into(),
             now,
         )
     }

@@ -54,6 +54,7 @@ fn every_transcript_is_reproduced_to_the_byte_from_a_pipe() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_transcript_is_reproduced_with_its_prompts_on_a_terminal() {
     for (name, arguments) in TRANSCRIPTS {
         let (input, mut output) = split(name, |_| true);

@@ -144,6 +144,7 @@ fn two_hundred_games_run_at_once_without_mixing_and_a_silent_client_holds_up_non
 }
 
 #[test]
+#[cfg(unix)]
 fn input_behind_a_telnet_synch_is_not_held_up() {
     let server = Server::start("");
     let (mut x, _o) = server.game("");

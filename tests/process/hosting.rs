@@ -2,13 +2,12 @@
 
 use std::{
     io::{BufRead, BufReader},
-    net::{SocketAddr, TcpStream},
-    process::{Command, Stdio},
+    net::TcpStream,
+    process::Stdio,
 };
 
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
-use socket2::{Domain, Socket, Type};
 
 use crate::support::*;
 
@@ -24,37 +23,6 @@ fn play_rematches(server: &Server, count: usize) {
         players.iter_mut().for_each(|player| player.send("rematch"));
         players.swap(0, 1);
     }
-}
-
-/// A free port that the system gives to no other test while the socket lives. The socket does not
-/// listen, so one server at a time can.
-fn reserve_port() -> (Socket, String) {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.set_reuse_address(true).unwrap();
-    socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
-    let address = socket.local_addr().unwrap().as_socket().unwrap();
-    (socket, address.to_string())
-}
-
-#[test]
-fn a_game_finishes_after_sigterm_while_a_new_server_takes_the_ports() {
-    let [(_game_port, game), (_metrics_port, metrics)] = [reserve_port(), reserve_port()];
-    let flags = ["--listen", &game, "--metrics", &metrics];
-    let start = || Server::spawn(Command::new(PROGRAM).args(flags).stderr(Stdio::null()));
-    let mut old = start();
-    let (mut x, mut o) = old.game("1425");
-    let mut waiting = old.waiting();
-    old.signal(Signal::SIGTERM);
-    assert!(waiting.rest().contains("stopping"));
-
-    let new = start();
-    let _new_game = new.game("5");
-    assert_eq!(new.metric("connections"), 2);
-
-    x.send("3");
-    assert!(x.rest().contains(X_WINS) && o.rest().contains(X_WINS));
-    drop((x, o, waiting));
-    assert!(old.exit_status().success());
 }
 
 #[test]
@@ -83,6 +51,7 @@ fn a_full_log_pipe_stalls_no_game_and_no_exit() {
     play_rematches(&server, 10_000);
     server.signal(Signal::SIGTERM);
     assert!(server.exit_status().success());
+    assert_eq!(std::io::read_to_string(&mut server.stdout).unwrap(), "");
 }
 
 /// How many games have a line in a JSON log, and how many lines it says were dropped for `reason`.
@@ -166,6 +135,29 @@ fn at_debug_level_a_line_names_its_match_or_its_connection() {
     let connection = json!({"name": "connection", "guest": 1, "address": "127.0.0.1"});
     assert_eq!(span_of("a client went past a limit"), connection);
     assert_eq!(span_of("closing"), connection);
+}
+
+#[test]
+fn a_game_and_a_warning_lead_to_the_address_whatever_its_player_is_called() {
+    let mut command = Server::command("", "--log-format json --proxy-from 127.0.0.1");
+    let server = Server::spawn(command.env("RUST_LOG", "debug").stderr(Stdio::piped()));
+    let (mut x, mut o) = (server.connect(), server.connect());
+    x.send("PROXY TCP4 192.0.2.1 192.0.2.9 1 1\r\n5\n9");
+    x.until("2 in all");
+    o.send(&format!("PROXY TCP4 192.0.2.2 192.0.2.9 1 1\r\nname guest1\nsay {}", "x".repeat(201)));
+    o.until("Not sent");
+    o.send("1\nquit");
+    x.until(X_WINS);
+    drop((x, o));
+
+    let log = server.stop_and_read_log();
+    let lines = Vec::from_iter(log.lines().map(|it| serde_json::from_str::<Value>(it).unwrap()));
+    let line = |message: &str| lines.iter().rfind(|it| it["message"] == message).expect(message);
+    let game = ["o", "x_guest", "o_guest"].map(|field| &line("game finished")[field]);
+    assert_eq!(json!(game), json!(["guest1", 1, 2]));
+    for line in [line("a client went past a limit"), line("connected")] {
+        assert_eq!(json!([line["guest"], line["address"]]), json!([2, "192.0.2.2"]));
+    }
 }
 
 #[test]

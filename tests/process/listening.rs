@@ -52,6 +52,8 @@ fn a_port_in_use_or_a_bad_value_gets_one_line_with_the_cause_and_the_flag() {
         (format!("--port 0 --metrics 127.0.0.1:{port}"), "in use", "--metrics"),
         ("--listen 127.0.0.1:http".into(), "not an address", "--listen"),
         ("--listen nonsense".into(), "not an address", "--listen"),
+        ("--listen 3333".into(), "not an address", "--listen"),
+        ("--proxy-from localhost".into(), "not an IP", "--proxy-from"),
         ("--listen 127.0.0.1:0 --public".into(), "drop one", "--public"),
         ("--port 65536".into(), "65535", "--port"),
         ("--turn-timeout 5".into(), "not a time", "--turn-timeout"),

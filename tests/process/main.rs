@@ -1,11 +1,28 @@
 //! The real program, run as a process and reached over loopback.
 
+// What only the gated tests use lies among the rest.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod console;
 mod games;
-mod hosting;
-mod installed_tools;
 mod listening;
-mod slow_readers;
-mod soak;
+mod proxy;
+mod settings;
 mod support;
 mod transcript;
+
+// These send signals.
+#[cfg(unix)]
+mod hangup;
+#[cfg(unix)]
+mod hosting;
+
+// These count on the kernel's buffers, its way of sharing a port, `/proc` or systemd.
+#[cfg(target_os = "linux")]
+mod handover;
+#[cfg(target_os = "linux")]
+mod installed_tools;
+#[cfg(target_os = "linux")]
+mod slow_readers;
+#[cfg(target_os = "linux")]
+mod soak;

@@ -3,10 +3,11 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{Shutdown, SocketAddr, TcpStream},
-    process::{Child, Command, ExitStatus, Stdio},
+    process::{Child, ChildStdout, Command, ExitStatus, Stdio},
     time::{Duration, Instant},
 };
 
+#[cfg(unix)]
 use nix::{
     sys::{
         signal::{Signal, kill},
@@ -26,6 +27,8 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Server {
     pub child: Child,
+    /// What follows the directions.
+    pub stdout: BufReader<ChildStdout>,
     /// In the order printed: the game's, then the menu's.
     pub addresses: Vec<SocketAddr>,
     metrics: Option<SocketAddr>,
@@ -39,32 +42,38 @@ impl Server {
 
     /// `limits` are arguments for the shell's `ulimit`.
     pub fn command(limits: &str, flags: &str) -> Command {
-        let mut command = Command::new("sh");
-        let script = format!("set -e; ulimit {limits} >/dev/null; exec \"$0\" \"$@\"");
-        command.args([
-            "-c",
-            &script,
-            PROGRAM,
-            "--listen",
-            "127.0.0.1:0",
-            "--metrics",
-            "127.0.0.1:0",
-        ]);
+        let mut command = Command::new(PROGRAM);
+        if !limits.is_empty() {
+            command = Command::new("sh");
+            command.args(["-ec", &format!("ulimit {limits}; exec \"$0\" \"$@\""), PROGRAM]);
+        }
+        command.args(["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]);
         command.args(flags.split_whitespace()).env_remove("RUST_LOG");
         command
     }
 
+    /// Returns once the server is ready.
     pub fn spawn(command: &mut Command) -> Server {
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        Server::new(command).ready()
+    }
+
+    pub fn new(command: &mut Command) -> Server {
+        // A Mac starts with 256, and some tests have more clients than that.
+        #[cfg(unix)]
+        let _ = rlimit::increase_nofile_limit(4096);
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
-        let mut server = Server { child, addresses: Vec::new(), metrics: None };
-        for line in stdout.lines().map(Result::unwrap) {
+        Server { child, stdout, addresses: Vec::new(), metrics: None }
+    }
+
+    pub fn ready(mut self) -> Server {
+        for line in self.stdout.by_ref().lines().map(Result::unwrap) {
             if let Some(address) = line.strip_prefix("listening on ") {
-                server.addresses.push(address.parse().unwrap());
+                self.addresses.push(address.parse().unwrap());
             } else if let Some(url) = line.strip_prefix("metrics on http://") {
-                server.metrics = url.trim_end_matches("/metrics").parse().ok();
+                self.metrics = url.trim_end_matches("/metrics").parse().ok();
             } else if line.starts_with("To play") {
-                return server;
+                return self;
             }
         }
         panic!("the server did not start");
@@ -114,6 +123,14 @@ impl Server {
         page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
     }
 
+    pub fn exit_status(&mut self) -> ExitStatus {
+        eventually("the server exits", || self.child.try_wait().unwrap().is_some());
+        self.child.wait().unwrap()
+    }
+}
+
+#[cfg(unix)]
+impl Server {
     pub fn signal(&self, signal: Signal) {
         kill(self.pid(), signal).unwrap();
     }
@@ -131,11 +148,6 @@ impl Server {
         Pid::from_raw(self.child.id() as i32)
     }
 
-    pub fn exit_status(&mut self) -> ExitStatus {
-        eventually("the server exits", || self.child.try_wait().unwrap().is_some());
-        self.child.wait().unwrap()
-    }
-
     /// Stops a server whose standard error is piped, and returns its log.
     pub fn stop_and_read_log(mut self) -> String {
         self.signal(Signal::SIGTERM);
@@ -150,6 +162,24 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// A free port that the system gives to no other test while the socket lives. The socket does not
+/// listen, so on Linux a server can.
+pub fn reserve_port() -> (Socket, String) {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.set_reuse_address(true).unwrap();
+    socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    (socket, address.to_string())
+}
+
+/// The exit status and the complaint of a server that must not start.
+pub fn failure(mut command: Command) -> (i32, String) {
+    let mut server = Server::new(command.stderr(Stdio::piped()));
+    let status = server.exit_status().code().unwrap();
+    assert_eq!(std::io::read_to_string(&mut server.stdout).unwrap(), "");
+    (status, std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap())
 }
 
 /// X and O play `moves`, which make a line, in the `json` style and as fast as they can.

@@ -80,6 +80,11 @@ impl Connection {
         }
     }
 
+    /// With `input` that has been read from the transport already.
+    pub fn after(self, input: BytesMut) -> Connection {
+        Connection { unread: input, ..self }
+    }
+
     /// Ready while there is input for a step. After [`Input::Ended`] this is pending for ever.
     pub(super) fn poll_input(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         if self.has_ended {
@@ -233,7 +238,7 @@ mod tests {
 
     #[tokio::test]
     async fn the_kernel_waits_for_a_client_who_was_sent_much_that_it_did_not_ask_for() {
-        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
+        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
         let mut client = TcpStream::connect(listener.address()).await.unwrap();
         let (stream, _) = listener.accept().await.unwrap();
         let socket = SockRef::from(&stream).try_clone().unwrap();

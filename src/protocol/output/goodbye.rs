@@ -59,6 +59,9 @@ impl Goodbye {
                 Limit::Protocol => {
                     "This port is tic-tac-toe, not HTTP, SSH or TLS. Connect with nc or telnet."
                 }
+                Limit::ProxyHeader => {
+                    "No valid PROXY header came from your address. Connect through the proxy."
+                }
             },
         }
     }

@@ -11,14 +11,16 @@ use super::{
 use crate::{
     game::{Board, ByMark, Mark},
     protocol::{
-        COMMANDS, GameNumber, MAX_LINE, Name, Passphrase, RoomName, Score, Seated, Style, View,
+        COMMANDS, GameNumber, MAX_LINE, Motd, Name, Passphrase, RoomName, Score, Seated, Style,
+        View,
     },
 };
 
 #[derive(Clone, Debug)]
 pub enum Notice {
+    Motd(Motd),
     // Answers to what the player typed.
-    Help,
+    Help { has_chat: bool },
     Menu,
     NotACommand,
     LineTooLong,
@@ -83,7 +85,8 @@ impl Notice {
         use Notice::*;
         let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
         match self {
-            Help => help(viewer.style).into(),
+            Motd(motd) => motd.as_str().to_owned().into(),
+            Help { has_chat } => help(viewer.style, *has_chat).into(),
             Menu => MENU.into(),
             NotACommand => "That is not a command. Type help for the list.".into(),
             LineTooLong => format!("That line was too long: the limit is {MAX_LINE} bytes.").into(),
@@ -179,8 +182,9 @@ impl Notice {
     }
 }
 
-fn help(style: Style) -> String {
-    let commands = COMMANDS.iter().map(|it| format!("\n{:13}  {}", it.usage, it.summary));
+fn help(style: Style, has_chat: bool) -> String {
+    let commands = COMMANDS.iter().filter(|it| has_chat || it.words().all(|word| word != "say"));
+    let commands = commands.map(|it| format!("\n{:13}  {}", it.usage, it.summary));
     how_to_move(style).to_owned() + &commands.collect::<String>()
 }
 

@@ -37,6 +37,7 @@ impl Refusal {
             }
             NotUtf8 => "That name is not UTF-8. Set your terminal to UTF-8, or keep to a-z.".into(),
             BadBoard(error) => error.to_string().into(),
+            ChatIsOff => "Not sent. Chat is off on this server.".into(),
             NothingToSay => "Type say and your message, as in: say good game".into(),
             ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),
             ChatTooFast => {

@@ -1,18 +1,20 @@
 //! The accept loop: each connection becomes a player in the lobby, or is told why not.
 
-use std::{fs::File, io, mem, net::IpAddr, sync::Arc};
+use std::{mem, net::IpAddr, sync::Arc};
 
+use bytes::BytesMut;
 use futures::FutureExt;
 use tokio::{
     task::{coop::unconstrained, yield_now},
     time::{Instant, sleep},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    net::{ACCEPT_PAUSE, Connection, Listener, Origin, Player, Socket, Transport},
+    net::{ACCEPT_PAUSE, Connection, Listener, Origin, Player, Socket, Transport, proxy::Header},
+    platform::sockets::{is_out_of_descriptors, spare_descriptor},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
         context::Context,
@@ -34,16 +36,23 @@ pub enum Port {
     Menu,
 }
 
+#[derive(Clone)]
 pub struct Acceptor {
     pub port: Port,
     pub limits: Arc<ConnectionLimits>,
     pub context: Arc<Context>,
     pub lobby: LobbyMailbox,
+    /// Every task that can send the lobby a newcomer, and the signal for them to end.
+    pub ports: TaskTracker,
+    pub close: CancellationToken,
 }
 
 impl Acceptor {
-    pub async fn run(self, mut listener: Listener, close: CancellationToken) {
-        close.run_until_cancelled(self.accept_forever(&mut listener)).await;
+    pub async fn run(self, mut listener: Listener) {
+        self.accept_until_closed(&mut listener).await;
+        if listener.is_inherited {
+            return;
+        }
         // Closing the listener would reset these without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
         for (stream, _) in waiting.take(LAST_CLIENTS) {
@@ -51,37 +60,46 @@ impl Acceptor {
         }
     }
 
-    async fn accept_forever(&self, listener: &mut Listener) {
-        // A descriptor in reserve, to give up when there is no other to answer a client with.
-        let reserve = || File::open("/dev/null").ok();
-        let mut spare = reserve();
+    async fn accept_until_closed(&self, listener: &mut Listener) {
+        // To give up when there is no other to answer a client with.
+        let mut spare = spare_descriptor();
         let (mut warned, mut last_origin) = (false, None);
+        let config = &self.context.config;
         for round in (0..ACCEPTS_PER_TURN).cycle() {
             if round == 0 {
                 yield_now().await;
             }
-            match listener.accept().await {
-                Ok((stream, peer)) => {
-                    self.admit(Socket::new(stream), peer.ip());
+            match self.close.run_until_cancelled(listener.accept()).await {
+                None => return,
+                Some(Ok((stream, peer))) if config.proxies.iter().any(|it| it.contains(&peer)) => {
+                    self.admit_from_proxy(Socket::new(stream), peer).await;
+                }
+                Some(Ok((stream, peer))) => {
+                    self.admit(Socket::new(stream), peer, BytesMut::new());
                     // One address that connects as fast as it can gets two in a turn, not all.
-                    let origin = Origin::from(peer.ip());
+                    let origin = Origin::from(peer);
                     let is_repeat = last_origin.replace(origin) == Some(origin);
-                    if is_repeat && self.context.config.max_per_ip.is_some() {
+                    if is_repeat && config.max_per_ip.is_some() {
                         last_origin = None;
                         yield_now().await;
                     }
                 }
-                Err(error) if concerns_one_client(&error) => {}
-                Err(error) => {
+                Some(Err(error)) if is_out_of_descriptors(&error) => {
                     if !mem::replace(&mut warned, true) {
                         warn!(%error, "cannot accept; if this goes on, lower --max-connections");
                     }
                     drop(spare);
                     let answered = self.say_full(listener);
-                    spare = reserve();
+                    spare = spare_descriptor();
                     if !answered {
                         sleep(ACCEPT_PAUSE).await;
                     }
+                }
+                Some(Err(error)) => {
+                    if !mem::replace(&mut warned, true) {
+                        warn!(%error, "cannot accept; trying again");
+                    }
+                    sleep(ACCEPT_PAUSE).await;
                 }
             }
         }
@@ -90,23 +108,39 @@ impl Acceptor {
     /// Tells one waiting client that the server is full, and frees the descriptor at once.
     fn say_full(&self, listener: &mut Listener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
-        self.context.metrics.limit_exceeded(Limit::Connections, peer.ip());
+        self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
         self.turn_away_at_once(Socket::new(stream), Goodbye::Limit(Limit::Connections));
         true
     }
 
-    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr) {
+    /// Leaves the wait for the header to a task, once there is a place for it.
+    pub async fn admit_from_proxy(&self, mut transport: impl Transport + 'static, proxy: IpAddr) {
+        let (place, acceptor) = (self.limits.waiting_room.place().await, self.clone());
+        self.ports.spawn(async move {
+            match acceptor.close.run_until_cancelled(place.wait_for_header(&mut transport)).await {
+                Some(Some(Header::Client { address, input })) => {
+                    acceptor.admit(transport, address.unwrap_or(proxy), input);
+                }
+                Some(Some(Header::Local)) => {}
+                Some(None) => acceptor.refuse(transport, proxy, Limit::ProxyHeader),
+                None => acceptor.turn_away(transport, Goodbye::Stopping),
+            }
+        });
+    }
+
+    /// `input` has been read from `transport` already.
+    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr, input: BytesMut) {
         let (permit, share) = match self.limits.admit(address) {
             Ok(admitted) => admitted,
-            Err(limit) => {
-                self.context.metrics.limit_exceeded(limit, address);
-                return self.turn_away(transport, Goodbye::Limit(limit));
-            }
+            Err(limit) => return self.refuse(transport, address, limit),
         };
-        let (guest, Context { config, patience, .. }) = (permit.id, &*self.context);
+        let (guest, Context { config, terms, .. }) = (permit.id, &*self.context);
         debug!(guest, %address, "connected");
-        let mut session = Session::new(guest, config.style, patience.clone(), Instant::now());
+        let mut session = Session::new(guest, config.style, terms.clone(), Instant::now());
         session.tell(Event::Opening);
+        if let Some(motd) = &config.motd {
+            session.tell(Notice::Motd(motd.clone()));
+        }
         let purpose = match self.port {
             Port::Game => Purpose::Meet(Venue::Public),
             Port::Menu => {
@@ -115,8 +149,13 @@ impl Acceptor {
             }
         };
         let span = debug_span!(parent: None, "connection", guest, %address);
-        let player = Player::new(session, Connection::new(transport, share), permit, span);
-        self.lobby.send(LobbyMail::Enter(player, purpose));
+        let connection = Connection::new(transport, share).after(input);
+        self.lobby.send(LobbyMail::Enter(Player::new(session, connection, permit, span), purpose));
+    }
+
+    fn refuse(&self, transport: impl Transport + 'static, address: IpAddr, limit: Limit) {
+        self.context.metrics.limit_exceeded(limit, None, address);
+        self.turn_away(transport, Goodbye::Limit(limit));
     }
 
     fn turn_away(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
@@ -133,8 +172,4 @@ impl Acceptor {
         let connection = Connection::new(transport, self.limits.share.clone());
         unconstrained(connection.turn_away(self.context.config.style, goodbye)).now_or_never();
     }
-}
-
-fn concerns_one_client(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset)
 }

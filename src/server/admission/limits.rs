@@ -8,6 +8,7 @@ use std::{
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::proxied::WaitingRoom;
 use crate::{
     net::{Origin, Permit, Share},
     protocol::{Limit, PlayerId},
@@ -24,6 +25,7 @@ pub struct ConnectionLimits {
     max_connections: Option<usize>,
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
+    pub waiting_room: WaitingRoom,
     lingering: Arc<Semaphore>,
     /// Those who linger count as one address, whatever they go on sending.
     lingering_share: Arc<Share>,
@@ -55,6 +57,7 @@ impl ConnectionLimits {
             max_connections: config.max_connections,
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
+            waiting_room: WaitingRoom::new(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
             lingering_share: share.for_an_address(),
             share,
@@ -100,7 +103,7 @@ impl Permit for ConnectionPermit {
     }
 
     fn limit_exceeded(&self, limit: Limit) {
-        self.limits.metrics.limit_exceeded(limit, self.address);
+        self.limits.metrics.limit_exceeded(limit, Some(self.id), self.address);
     }
 
     fn take_large_buffer(&mut self) -> bool {

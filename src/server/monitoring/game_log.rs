@@ -12,12 +12,16 @@ use tracing::{debug, info};
 
 use super::metrics::Metrics;
 use crate::{
-    game::Mark,
-    protocol::{Ending, Name, View, outcome_name},
+    game::ByMark,
+    protocol::{Ending, PlayerId, View, outcome_name},
 };
 
 /// One connection can finish tens of thousands of games against the computer in a second.
 const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
+
+/// The numbers of the players' connections, by which other lines know them. A name proves nothing.
+/// The computer has none.
+type Guests = ByMark<Option<PlayerId>>;
 
 pub struct GameLog {
     /// In this period.
@@ -32,17 +36,16 @@ impl GameLog {
         GameLog { computer_games: AtomicU64::new(0), metrics }
     }
 
-    pub fn record(&self, view: &View, ending: Ending, duration: Duration) {
-        let is_computer = |mark| matches!(view.names[mark], Name::Computer(_));
+    pub fn record(&self, view: &View, guests: Guests, ending: Ending, duration: Duration) {
         if let Ending::Cancelled(..) = ending {
             // Every port scan causes one of these.
-            debug!(game = view.number, "game cancelled");
-        } else if Mark::BOTH.into_iter().any(is_computer)
+            debug!(game = view.number, x_guest = guests.x, o_guest = guests.o, "game cancelled");
+        } else if (guests.x.is_none() || guests.o.is_none())
             && self.computer_games.fetch_add(1, Relaxed) >= COMPUTER_GAMES_PER_PERIOD
         {
             self.metrics.unlogged_games.fetch_add(1, Relaxed);
         } else {
-            write_line(view, ending, duration);
+            write_line(view, guests, ending, duration);
         }
     }
 
@@ -55,7 +58,7 @@ impl GameLog {
     }
 }
 
-fn write_line(view: &View, ending: Ending, duration: Duration) {
+fn write_line(view: &View, guests: Guests, ending: Ending, duration: Duration) {
     let (game, reason) = (view.number, ending.reason());
     let result = ending.outcome().map_or("none", outcome_name);
     let moves = view.game.moves().iter().map(|cell| char::from(b'0' + cell.position()));
@@ -68,6 +71,8 @@ fn write_line(view: &View, ending: Ending, duration: Duration) {
         result,
         reason,
         duration_ms = duration.as_millis() as u64,
+        x_guest = guests.x,
+        o_guest = guests.o,
         "game finished"
     );
 }

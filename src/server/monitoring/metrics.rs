@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use tracing::warn;
 
 use crate::{
-    protocol::{Ending, Limit},
+    protocol::{Ending, Limit, PlayerId},
     server::lock::lock,
 };
 
@@ -58,13 +58,14 @@ impl Metrics {
         self.games.count(ending.reason());
     }
 
-    pub fn limit_exceeded(&self, limit: Limit, address: IpAddr) {
+    /// A client who was never admitted is no `guest`.
+    pub fn limit_exceeded(&self, limit: Limit, guest: Option<PlayerId>, address: IpAddr) {
         let reason = limit.reason();
         let total = self.refusals.count(reason);
         let mut last_warned = lock(&self.last_warned);
         if last_warned.get(&limit).is_none_or(|at| at.elapsed() >= WARNING_INTERVAL) {
             last_warned.insert(limit, Instant::now());
-            warn!(reason, %address, total, "a client went past a limit");
+            warn!(reason, guest, %address, total, "a client went past a limit");
         }
     }
 }

@@ -115,7 +115,8 @@ impl Table {
     pub(super) fn record_end(&self, ending: Ending) {
         self.context.directory.unlist(self.number);
         self.context.metrics.game_ended(ending);
-        self.context.game_log.record(&self.view(), ending, self.began.elapsed());
+        let guests = ByMark { x: self.seats.x.id(), o: self.seats.o.id() };
+        self.context.game_log.record(&self.view(), guests, ending, self.began.elapsed());
     }
 
     pub(super) fn announce_names(&mut self) {

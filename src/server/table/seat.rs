@@ -5,7 +5,7 @@ use std::future::pending;
 use crate::{
     game::{Computer, Game},
     net::{Origin, Player},
-    protocol::{Event, Name, Refusal},
+    protocol::{Event, Name, PlayerId, Refusal},
     session::{Request, Session},
 };
 
@@ -18,6 +18,7 @@ pub enum Seat {
 
 /// What is remembered of the player who had a seat.
 pub struct Departed {
+    id: PlayerId,
     name: Name,
     origin: Origin,
 }
@@ -62,6 +63,15 @@ impl Seat {
         }
     }
 
+    /// The connection that has the seat, or had it last.
+    pub fn id(&self) -> Option<PlayerId> {
+        match self {
+            Seat::Person(player) => Some(player.session.id()),
+            Seat::Computer(_) => None,
+            Seat::Empty(departed) => Some(departed.id),
+        }
+    }
+
     pub fn origin(&self) -> Option<Origin> {
         match self {
             Seat::Person(player) => Some(player.origin()),
@@ -79,7 +89,7 @@ impl Seat {
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let departed = Departed { name: self.name(), origin: self.origin()? };
+        let departed = Departed { id: self.id()?, name: self.name(), origin: self.origin()? };
         match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
             Seat::Person(player) => Some(player),
             Seat::Computer(_) | Seat::Empty(_) => None,

@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use bytes::BytesMut;
 use futures::{FutureExt, channel::mpsc};
 use serde_json::Value;
 use tokio::{
@@ -32,6 +33,7 @@ use crate::{
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
 pub const X_WINS: &str = ":) Winner is PLAYER X";
 pub const O_WINS: &str = ":) Winner is PLAYER O";
+pub const PROXY: u32 = 7;
 
 /// A write to a dropped pipe fails on the spot, so there is no later reset to wait for.
 impl Transport for DuplexStream {
@@ -114,7 +116,7 @@ impl World {
         let (game, menu) = self.acceptors.as_ref().expect("the server is not stopping");
         let acceptor = if matches!(port, Port::Game) { game } else { menu };
         let (pipe, server_end) = duplex(capacity);
-        acceptor.admit(wrap(server_end), Ipv4Addr::from_bits(address).into());
+        acceptor.admit(wrap(server_end), Ipv4Addr::from_bits(address).into(), BytesMut::new());
         Client { pipe, is_closed: false }
     }
 
@@ -128,6 +130,14 @@ impl World {
         let client = self.enter_from(address, Port::Game, 1 << 20, |pipe| pipe);
         settle().await;
         client
+    }
+
+    /// Connects to the game port from [`PROXY`], which owes a header.
+    pub async fn via_proxy(&self) -> Client {
+        let (game, _) = self.acceptors.as_ref().expect("the server is not stopping");
+        let (pipe, server_end) = duplex(1 << 20);
+        game.admit_from_proxy(server_end, Ipv4Addr::from_bits(PROXY).into()).await;
+        Client { pipe, is_closed: false }
     }
 
     /// Connects to the menu port and types `lines`.

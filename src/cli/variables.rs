@@ -1,0 +1,79 @@
+//! Which `TICTACTOE_*` variables count, and which flag or variable a setting came from.
+
+use std::{env, error::Error as _, ffi::OsString};
+
+use clap::{
+    Arg, ArgMatches, CommandFactory, FromArgMatches,
+    error::{ContextKind, ErrorKind},
+    parser::ValueSource,
+};
+
+use super::options::Cli;
+
+/// These two choose addresses, so a flag for either wins over the variables of both.
+const RIVALS: [&str; 2] = ["public", "listen"];
+
+/// Where the settings of `serve` came from.
+pub struct Sources(Option<ArgMatches>);
+
+impl Sources {
+    fn new(matches: &ArgMatches) -> Sources {
+        Sources(matches.subcommand_matches("serve").cloned())
+    }
+
+    /// The flag or the variable that gave the setting of this flag. `None` if it has its default.
+    pub fn of(&self, flag: &str) -> Option<String> {
+        let id = flag.replace('-', "_");
+        match self.0.as_ref()?.value_source(&id)? {
+            ValueSource::CommandLine => Some(format!("--{flag}")),
+            ValueSource::EnvVariable => Some(format!("TICTACTOE_{}", id.to_uppercase())),
+            _ => None,
+        }
+    }
+}
+
+/// A bad value is an error of the kind `ValueValidation`, whose first line names its source.
+pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
+    let read = |heeds: &dyn Fn(&Arg) -> bool| {
+        let forget_unheeded = |arg: Arg| if heeds(&arg) { arg } else { arg.env(None) };
+        let cli = Cli::command().mut_subcommand("serve", |serve| serve.mut_args(forget_unheeded));
+        cli.try_get_matches_from(arguments)
+    };
+    // This fails again with the variables, which `--help` is to list.
+    let flags = Sources::new(&read(&|_| false).or_else(|_| read(&|_| true))?);
+    let has_flag = RIVALS.map(|flag| flags.of(flag).is_some());
+    if has_flag == [true; 2] {
+        return Err(bad_value("--public and --listen both choose addresses: drop one".into()));
+    }
+    let counts = |arg: &Arg| {
+        let is_overruled = has_flag.contains(&true) && RIVALS.contains(&arg.get_id().as_str());
+        value_of(arg).is_some() && !is_overruled
+    };
+    let matches = read(&counts).map_err(|error| {
+        // clap would blame the flag. The variable at fault is one that fails on its own.
+        let cli = Cli::command();
+        let all = cli.get_subcommands().flat_map(|command| command.get_arguments());
+        let blame = |arg: &Arg| Some(blame(arg, &read(&|it| it == arg).err()?));
+        all.filter(|arg| counts(arg)).find_map(blame).unwrap_or(error)
+    })?;
+    Ok((Cli::from_arg_matches(&matches)?, Sources::new(&matches)))
+}
+
+/// The value of a flag's variable, unless that is blank.
+fn value_of(arg: &Arg) -> Option<OsString> {
+    env::var_os(arg.get_env()?).filter(|value| !value.as_encoded_bytes().trim_ascii().is_empty())
+}
+
+fn blame(arg: &Arg, error: &clap::Error) -> clap::Error {
+    let why = match (error.source(), error.get(ContextKind::ValidValue)) {
+        (Some(cause), _) => cause.to_string(),
+        (None, Some(choices)) => format!("not one of {choices}"),
+        (None, None) => error.kind().to_string(),
+    };
+    let (variable, value) = (arg.get_env().unwrap_or_default(), value_of(arg).unwrap_or_default());
+    bad_value(format!("invalid value {value:?} for {}: {why}", variable.display()))
+}
+
+fn bad_value(message: String) -> clap::Error {
+    clap::Error::raw(ErrorKind::ValueValidation, message)
+}

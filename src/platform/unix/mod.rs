@@ -1,0 +1,5 @@
+//! Linux and macOS.
+
+#[cfg(feature = "cli")]
+pub mod process;
+pub mod sockets;

@@ -1,0 +1,87 @@
+//! Socket options, and what the errors of `accept` mean.
+
+use std::{fs::File, io, time::Duration};
+
+use nix::{errno::Errno, libc};
+use socket2::Socket;
+
+/// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
+/// last one. This flag closes a packet after each write.
+#[cfg(target_os = "linux")]
+pub const SEND_FLAGS: i32 = libc::MSG_EOR | libc::MSG_NOSIGNAL;
+#[cfg(not(target_os = "linux"))]
+pub const SEND_FLAGS: i32 = 0;
+
+/// Whether asking for the peer's address fails once a connection has ended.
+pub const FORGETS_THE_PEER: bool = true;
+
+/// Lets a port be bound while the connections of an earlier server are still open.
+pub fn allow_rebinding(socket: &Socket) -> io::Result<()> {
+    socket.set_reuse_address(true)
+}
+
+/// Lets a port be bound while another server of this user, which has done the same, listens on it.
+pub fn allow_sharing(socket: &Socket) -> io::Result<()> {
+    socket.set_reuse_port(true)
+}
+
+/// Sends all new connections to the later of two listeners that share a port.
+///
+/// Linux would deal them out to both, so two friends could wait in different lobbies. And closing
+/// the earlier listener would reset those that were still shaking hands with it.
+#[cfg(target_os = "linux")]
+pub fn prefer_the_later_listener(listener: &Socket) -> io::Result<()> {
+    use nix::sys::socket::{setsockopt, sockopt::AttachReusePortCbpf};
+
+    // A program of one instruction: "return 1". Where there is no such listener, it is ignored.
+    let code = (libc::BPF_RET | libc::BPF_K) as u16;
+    let mut choose_second = libc::sock_filter { code, jt: 0, jf: 0, k: 1 };
+    let program = libc::sock_fprog { len: 1, filter: &mut choose_second };
+    Ok(setsockopt(listener, AttachReusePortCbpf, &program)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
+    Ok(())
+}
+
+/// How long output may go untaken before the kernel ends the connection.
+#[cfg(target_os = "linux")]
+pub fn give_up_after(socket: &Socket, time: Option<Duration>) -> io::Result<()> {
+    socket.set_tcp_user_timeout(time)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn keepalive_time(socket: &Socket) -> io::Result<Duration> {
+    socket.tcp_keepalive_time()
+}
+
+/// Whether `accept` has reported the end of one waiting connection, and the next may be fine.
+/// accept(2) lists these.
+pub fn concerns_one_client(error: &io::Error) -> bool {
+    use Errno::*;
+    match errno(error) {
+        ECONNABORTED | ECONNRESET | EINTR | ETIMEDOUT | EPROTO | ENOPROTOOPT | EOPNOTSUPP => true,
+        ENETDOWN | ENETUNREACH | EHOSTDOWN | EHOSTUNREACH => true,
+        #[cfg(target_os = "linux")]
+        ENONET => true,
+        _ => false,
+    }
+}
+
+pub fn is_out_of_descriptors(error: &io::Error) -> bool {
+    matches!(errno(error), Errno::EMFILE | Errno::ENFILE)
+}
+
+/// Something that takes up one descriptor.
+pub fn spare_descriptor() -> Option<File> {
+    File::open("/dev/null").ok()
+}
+
+fn errno(error: &io::Error) -> Errno {
+    Errno::from_raw(error.raw_os_error().unwrap_or_default())
+}

@@ -1,0 +1,28 @@
+//! Console events. There is no open-file limit, and no service manager that we speak to.
+
+use std::{io, net::TcpListener};
+
+use futures::{Stream, StreamExt, stream};
+use tokio::signal::windows::{ctrl_c, ctrl_close};
+
+pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
+    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
+    let interrupts = stream::poll_fn(move |cx| interrupt.poll_recv(cx));
+    // Closing the window leaves five seconds, which is time for a goodbye and not for a grace.
+    let closes =
+        stream::poll_fn(move |cx| close.poll_recv(cx)).flat_map(|()| stream::iter([(); 2]));
+    Ok(stream::select(interrupts, closes))
+}
+
+/// What the systemd unit allows, so that the number of players has some bound.
+pub fn raise_open_file_limit() -> io::Result<u64> {
+    Ok(10_000)
+}
+
+pub fn inherited_listeners() -> io::Result<Vec<TcpListener>> {
+    Ok(Vec::new())
+}
+
+pub fn report_ready() -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! Socket options, and what the errors of `accept` mean.
+
+use std::{
+    fs::File,
+    io::{self, ErrorKind},
+    time::Duration,
+};
+
+use socket2::Socket;
+
+pub const SEND_FLAGS: i32 = 0;
+
+/// A socket keeps its peer's address until it is closed.
+pub const FORGETS_THE_PEER: bool = false;
+
+/// Windows allows it unasked. Here `SO_REUSEADDR` would bind a port that another server listens on.
+pub fn allow_rebinding(_: &Socket) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn allow_sharing(_: &Socket) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
+}
+
+pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn keepalive_time(_: &Socket) -> io::Result<Duration> {
+    Err(ErrorKind::Unsupported.into())
+}
+
+pub fn concerns_one_client(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
+}
+
+/// A process may have millions of handles.
+pub fn is_out_of_descriptors(_: &io::Error) -> bool {
+    false
+}
+
+pub fn spare_descriptor() -> Option<File> {
+    None
+}

@@ -1,0 +1,30 @@
+//! The host's message of the day.
+
+use std::sync::Arc;
+
+use super::trim::BYTE_ORDER_MARK;
+
+/// Lines that end in LF. It is the host's own text, so its spacing and colours are kept.
+#[derive(Clone, Debug)]
+pub struct Motd(Arc<str>);
+
+impl Motd {
+    // A screenful. The limits on memory count on an opening that the kernel's buffer will take.
+    const MAX_LINES: usize = 24;
+    const MAX_BYTES: usize = 2000;
+
+    /// `None` if there is nothing to show.
+    pub fn parse(text: &str) -> Result<Option<Motd>, String> {
+        let text = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let (lines, bytes) = (Motd::MAX_LINES, Motd::MAX_BYTES);
+        if text.lines().count() > lines || text.len() > bytes {
+            return Err(format!("the message of the day is over {lines} lines or {bytes} bytes"));
+        }
+        Ok((!text.is_empty()).then(|| Motd(text.into())))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
