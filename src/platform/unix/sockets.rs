@@ -2,13 +2,13 @@
 
 use std::{fs::File, io, time::Duration};
 
-use nix::{errno::Errno, libc};
+use nix::errno::Errno;
 use socket2::Socket;
 
 /// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
 /// last one. This flag closes a packet after each write.
 #[cfg(target_os = "linux")]
-pub const SEND_FLAGS: i32 = libc::MSG_EOR | libc::MSG_NOSIGNAL;
+pub const SEND_FLAGS: i32 = nix::libc::MSG_EOR | nix::libc::MSG_NOSIGNAL;
 #[cfg(not(target_os = "linux"))]
 pub const SEND_FLAGS: i32 = 0;
 
@@ -31,7 +31,10 @@ pub fn allow_sharing(socket: &Socket) -> io::Result<()> {
 /// the earlier listener would reset those that were still shaking hands with it.
 #[cfg(target_os = "linux")]
 pub fn prefer_the_later_listener(listener: &Socket) -> io::Result<()> {
-    use nix::sys::socket::{setsockopt, sockopt::AttachReusePortCbpf};
+    use nix::{
+        libc,
+        sys::socket::{setsockopt, sockopt::AttachReusePortCbpf},
+    };
 
     // A program of one instruction: "return 1". Where there is no such listener, it is ignored.
     let code = (libc::BPF_RET | libc::BPF_K) as u16;

@@ -9,7 +9,7 @@ use std::{
 use mio::{Events, Interest, Poll, Token};
 use socket2::{Domain, Socket, Type};
 
-use crate::{
+use super::{
     heading,
     load::{PATIENCE, connect, connect_from, hold, next_address, quantile_us},
     process::{Helper, Server},

@@ -63,7 +63,7 @@ impl Screens {
             banner: Screen::new(&banner),
             banner_and_board: Screen::new(&format!("{banner}{board}")),
             turn: ["X", "O"].map(|mark| {
-                let turn = format!("{board}PLAYER {mark}, Its your turn!\n{}", crate::load::PROMPT);
+                let turn = format!("{board}PLAYER {mark}, Its your turn!\n{}", super::load::PROMPT);
                 [Screen::new(&turn), Screen::new(&board)]
             }),
             ending: [":) Winner is PLAYER X", ":) Winner is PLAYER O", ":( BORING DRAW"]

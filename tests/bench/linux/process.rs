@@ -6,7 +6,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use crate::load::{self, Plan, Round};
+use super::load::{self, Plan, Round};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 

@@ -4,13 +4,13 @@ use std::{io::Write, time::Duration};
 
 use socket2::{Domain, Socket, Type};
 
-use crate::{
+use super::{
     ROUND,
     load::{Plan, connect_from, next_address},
     process::{Server, tcp_buffer_bytes},
 };
 
-const UNIT: &str = include_str!("../../docs/tictactoe.service");
+const UNIT: &str = include_str!("../../../docs/tictactoe.service");
 const MIB: usize = 1 << 20;
 /// The part of the unit's memory that the process gets here. The rest is the kernel's.
 const PROCESS_CAP: usize = 128 * MIB;
