@@ -1,9 +1,13 @@
 //! Tests that need other programs. `.ci/run` installs them and runs
 //! `cargo test installed_tools -- --ignored`.
 
-mod documented;
+mod hosting_page;
+mod scripting_page;
 
-use std::process::Command;
+use std::{
+    path::Path,
+    process::{Command, Stdio},
+};
 
 use rexpect::session::{PtySession, spawn_command};
 
@@ -15,6 +19,18 @@ fn shell(script: &str, input: &str) -> String {
     let result =
         command.args(["-ec", script]).write_stdin(input).timeout(PATIENCE).assert().success();
     String::from_utf8(result.get_output().stdout.clone()).unwrap()
+}
+
+/// Like [`shell`], with `tictactoe` on the path.
+fn with_the_program(script: &str) -> String {
+    let folder = Path::new(PROGRAM).parent().unwrap().display();
+    shell(&format!("PATH='{folder}':$PATH; {script}"), "")
+}
+
+/// The first block of code on `page` that has `part` in it.
+fn block_in(page: &'static str, part: &str) -> &'static str {
+    let mut blocks = page.split("```").skip(1).step_by(2);
+    blocks.find(|block| block.contains(part)).unwrap().split_once('\n').unwrap().1
 }
 
 fn telnet(server: &Server) -> PtySession {
@@ -68,14 +84,25 @@ fn promtool_accepts_the_metrics_page() {
 }
 
 #[test]
-#[ignore = "needs systemd-analyze"]
-fn systemd_accepts_the_service_unit() {
-    // The check looks for the program, which is not installed here.
-    let unit = include_str!("../../../docs/tictactoe.service")
-        .replace("/usr/local/bin/tictactoe", PROGRAM);
-    let path = format!("{}/tictactoe.service", env!("CARGO_TARGET_TMPDIR"));
-    std::fs::write(&path, unit).unwrap();
-    // An unknown setting is only a warning, so the output counts as well as the status.
-    let output = shell(&format!("systemd-analyze verify '{path}' 2>&1"), "");
-    assert!(!output.contains("tictactoe"), "{output}");
+#[ignore = "needs strace"]
+fn an_error_of_accept_costs_no_visitor_and_is_logged_only_if_it_is_not_about_one() {
+    let passing =
+        "ENETDOWN EPROTO ENOPROTOOPT EHOSTDOWN ENONET EHOSTUNREACH EOPNOTSUPP ENETUNREACH";
+    let errors =
+        passing.split(' ').map(|it| (it, false)).chain([("EPERM", true), ("ENOBUFS", true)]);
+    for (error, is_logged) in errors {
+        // With -D the server is our own child, and the tracer ends with it.
+        let mut command = Command::new("strace");
+        command.args([
+            "-D",
+            "-o",
+            "/dev/null",
+            "-e",
+            &format!("inject=accept4:error={error}:when=1"),
+        ]);
+        command.args([PROGRAM, "--port", "0"]).env_remove("RUST_LOG").stderr(Stdio::piped());
+        let server = Server::spawn(&mut command);
+        drop(server.waiting());
+        assert_eq!(server.stop_and_read_log().contains("cannot accept"), is_logged, "{error}");
+    }
 }

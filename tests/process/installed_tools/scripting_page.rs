@@ -3,19 +3,16 @@
 use std::{
     io::{self, BufRead, BufReader, Write},
     net::{Shutdown, TcpListener},
-    path::Path,
     thread,
 };
 
 use serde_json::Value;
 
-use super::shell;
+use super::{block_in, shell, with_the_program};
 use crate::support::*;
 
-/// The block of code on the page that has `part` in it.
 fn block_with(part: &str) -> &'static str {
-    let mut blocks = include_str!("../../../docs/scripting.md").split("```").skip(1).step_by(2);
-    blocks.find(|block| block.contains(part)).unwrap().split_once('\n').unwrap().1
+    block_in(include_str!("../../../docs/scripting.md"), part)
 }
 
 fn aimed_at(port: u16, block: &str) -> String {
@@ -28,12 +25,6 @@ fn json_player(port: u16) -> Value {
     let end: Value = serde_json::from_str(&shell("python3 -", &program)).unwrap();
     assert!(end["reason"] == "line" || end["reason"] == "draw", "{end}");
     end
-}
-
-/// Like [`shell`], with `tictactoe` on the path.
-fn with_the_program(script: &str) -> String {
-    let folder = Path::new(PROGRAM).parent().unwrap().display();
-    shell(&format!("PATH='{folder}':$PATH; {script}"), "")
 }
 
 #[test]

@@ -1,0 +1,163 @@
+//! The scripts, units and configuration of the hosting page, moved to free ports on loopback.
+
+use std::{
+    fs,
+    net::{SocketAddr, TcpStream},
+    os::unix::net::UnixDatagram,
+    process::{Command, Stdio},
+};
+
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+
+use super::{block_in, shell, with_the_program};
+use crate::{handover::among_arrivals, support::*};
+
+/// The block that has `part` in it, with each of `changes` made.
+fn block_with(part: &str, changes: &[(&str, &str)]) -> String {
+    let block = block_in(include_str!("../../../docs/hosting.md"), part);
+    changes.iter().fold(block.to_owned(), |block, (from, to)| {
+        assert!(block.contains(from), "no {from} in {block}");
+        block.replace(from, to)
+    })
+}
+
+fn empty_folder(name: &str) -> String {
+    let folder = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    folder
+}
+
+fn wait_for_port(address: &str) {
+    eventually("the port is open", || TcpStream::connect(address).is_ok());
+}
+
+/// Ends the server that this file names.
+struct PidFile(String);
+
+impl Drop for PidFile {
+    fn drop(&mut self) {
+        if let Ok(pid) = fs::read_to_string(&self.0) {
+            let _ = kill(Pid::from_raw(pid.trim().parse().unwrap()), Signal::SIGKILL);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs nohup and grep, and takes seconds"]
+fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server() {
+    let (folder, [(_a, game), (_b, menu)]) =
+        (empty_folder("upgrade"), [(); 2].map(|()| reserve_port()));
+    let menu_address: SocketAddr = menu.parse().unwrap();
+    let run = |part, more_flags| {
+        let flags = format!("--listen {game} --menu-port {} {more_flags}", menu_address.port());
+        let script = block_with(part, &[("--public --menu-port 3334", &flags)]);
+        with_the_program(&format!("cd '{folder}'\n{script}"))
+    };
+    let _server = PidFile(format!("{folder}/tictactoe.pid"));
+    run(">tictactoe.pid", "--motd first");
+    wait_for_port(&menu);
+    let mut resting = Client::connect(menu_address);
+    let sent_away = among_arrivals(menu_address, |more_games| {
+        more_games();
+        assert!(run("new.pid", "--turn-timeout broken").contains("not a time"));
+        more_games();
+        run("new.pid", "--motd second");
+        assert!(resting.rest().contains("The server is stopping"));
+        more_games();
+    });
+    assert_eq!(sent_away, 0);
+    Client::connect(menu_address).until("* second");
+}
+
+#[test]
+#[ignore = "needs systemd-analyze"]
+fn systemd_accepts_the_units() {
+    // The check looks for the program, which is not installed here.
+    let service = include_str!("../../../docs/tictactoe.service")
+        .replace("/usr/local/bin/tictactoe", PROGRAM);
+    let folder = empty_folder("units");
+    fs::write(format!("{folder}/tictactoe.service"), service).unwrap();
+    fs::copy("docs/tictactoe.socket", format!("{folder}/tictactoe.socket")).unwrap();
+    // An unknown setting is only a warning, so the output counts as well as the status.
+    let output = shell(&format!("systemd-analyze verify '{folder}'/* 2>&1"), "");
+    assert!(!output.contains("tictactoe"), "{output}");
+}
+
+#[test]
+#[ignore = "needs systemd-socket-activate"]
+fn socket_activation_serves_each_port_and_readiness_is_reported() {
+    let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
+    // The path of a Unix socket has to be short.
+    let path = std::env::temp_dir().join(format!("tictactoe-{}.notify", std::process::id()));
+    let manager = UnixDatagram::bind(&path).unwrap();
+    manager.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut command = Command::new("systemd-socket-activate");
+    command.args(["-l", &metrics, "-l", &menu, "-l", &game, "-E", "NOTIFY_SOCKET", PROGRAM]);
+    command.args(["--menu-port", menu.rsplit_once(':').unwrap().1, "--metrics", &metrics]);
+    let server = Server::new(command.env("NOTIFY_SOCKET", &path).stderr(Stdio::null()));
+
+    // The first visitor starts the server.
+    let mut first = None;
+    eventually("the port is open", || {
+        first = TcpStream::connect(&game).ok();
+        first.is_some()
+    });
+    let (mut x, server) = (Client::new(first.unwrap()), server.ready());
+    let mut news = [0; 64];
+    let length = manager.recv(&mut news).unwrap();
+    fs::remove_file(path).unwrap();
+    assert_eq!(&news[..length], b"READY=1\n");
+    assert_eq!(server.addresses, [game, menu].map(|it| it.parse().unwrap()));
+
+    let mut o = Client::connect(server.addresses[1]);
+    o.until("Type one of these");
+    x.send("1\n2\n3");
+    x.until("3 in all");
+    o.send("play\n4\n5");
+    x.until(X_WINS);
+    assert_eq!(server.metric("connections"), 2);
+}
+
+#[test]
+#[ignore = "needs haproxy and openssl"]
+fn a_game_is_played_through_haproxy_with_tls_and_its_checks_are_no_players() {
+    let (folder, (_port, front)) = (empty_folder("haproxy"), reserve_port());
+    let flags = block_with("--proxy-from", &[("tictactoe", "")]);
+    let mut command = Server::command("", &flags);
+    let server = Server::spawn(command.env("RUST_LOG", "debug").stderr(Stdio::piped()));
+    let certificate =
+        "-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost";
+    shell(
+        &format!("cd '{folder}'; openssl req {certificate} -keyout key >crt; cat crt key >pem"),
+        "",
+    );
+    let (back, pem) = (server.addresses[0].to_string(), format!("{folder}/pem"));
+    let changes =
+        [("127.0.0.1:3333", &*back), (":3443", &front), ("/etc/haproxy/tictactoe.pem", &pem)];
+    // The socket is how this test knows that a check has passed.
+    let config = "global\n stats socket unix@stats\n".to_owned();
+    fs::write(format!("{folder}/cfg"), config + &block_with("send-proxy", &changes)).unwrap();
+    let mut haproxy = Command::new("haproxy");
+    let _haproxy = Server::new(haproxy.args(["-db", "-f", "cfg"]).current_dir(&folder));
+    let states = format!("cd '{folder}'; echo show stat | nc.openbsd -U stats || true");
+    eventually("a check has passed", || shell(&states, "").contains("L4OK"));
+
+    let play = |source: &str, lines: &str| {
+        let aim = format!("localhost -CAfile '{folder}/crt' -bind {source}:0 {front}");
+        shell(&block_with("s_client", &[("YOUR-HOST YOUR-HOST:3443", &aim)]), lines)
+    };
+    std::thread::scope(|scope| {
+        let x = scope.spawn(|| play("127.0.0.2", "1\n2\n3\nquit\n"));
+        eventually("X has connected", || server.metric("connections") == 1);
+        assert!(play("127.0.0.3", "4\n5\nquit\n").contains(X_WINS));
+        assert!(x.join().unwrap().contains(X_WINS));
+    });
+    assert_eq!(server.metric("refusals_total{reason=\"proxy_header\"}"), 0);
+    let log = server.stop_and_read_log();
+    let guests = Vec::from_iter(log.lines().filter_map(|it| Some(it.split_once(" connected ")?.1)));
+    assert_eq!(guests, ["guest=1 address=127.0.0.2", "guest=2 address=127.0.0.3"]);
+}
