@@ -22,6 +22,9 @@ struct Client {
 
 impl Client {
     fn connect(address: SocketAddr) -> Client {
+        // A Mac starts with 256, and these tests together have more clients than that.
+        #[cfg(unix)]
+        let _ = rlimit::increase_nofile_limit(4096);
         let stream = TcpStream::connect(address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         Client { lines: BufReader::new(stream.try_clone().unwrap()).lines(), stream }

@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use socket2::{SockRef, TcpKeepalive};
+use socket2::SockRef;
 
 use crate::platform::sockets;
 
@@ -10,11 +10,8 @@ use crate::platform::sockets;
 const RECEIVE_BUFFER: usize = 4 * 1024;
 const SEND_BUFFER: usize = 4 * 1024;
 const LARGE_SEND_BUFFER: usize = 128 * 1024;
-/// Gives up on a quiet link 20 seconds after it was last heard from.
-const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
-    .with_time(Duration::from_secs(10))
-    .with_interval(Duration::from_secs(2))
-    .with_retries(5);
+/// A link that is quiet for this long is probed, and given up on after as long again.
+const QUIET: Duration = Duration::from_secs(10);
 /// Keepalive rests while output is unacknowledged, and this takes over. It counts from the write, so
 /// the two can add up, which is why neither is longer.
 pub const UNACKNOWLEDGED: Duration = Duration::from_secs(20);
@@ -25,7 +22,7 @@ pub fn set(socket: &SockRef) -> io::Result<()> {
     socket.set_tcp_nodelay(true)?;
     // Otherwise a telnet Synch loses its first byte, and the second lands in the line.
     socket.set_out_of_band_inline(true)?;
-    socket.set_tcp_keepalive(&KEEPALIVE)?;
+    socket.set_tcp_keepalive(&sockets::probe_for(QUIET).with_time(QUIET))?;
     Setting::GiveUpAfter(Some(UNACKNOWLEDGED)).apply(socket)?;
     socket.set_recv_buffer_size(RECEIVE_BUFFER)?;
     socket.set_send_buffer_size(SEND_BUFFER)

@@ -1,4 +1,5 @@
-//! Whole games over real sockets, and the mishaps that only real sockets have.
+//! Whole games over real sockets, and the mishaps that only real sockets have. On Windows, the server
+//! does not see a reset that follows the end of input.
 
 use socket2::SockRef;
 
@@ -48,6 +49,7 @@ fn the_transcripts_are_reproduced_with_all_lines_piped_in_advance() {
 }
 
 #[test]
+#[cfg(unix)]
 fn someone_who_leaves_while_waiting_is_not_paired() {
     for queued in ["", "1\n2\n"] {
         let server = Server::start("");
@@ -62,6 +64,7 @@ fn someone_who_leaves_while_waiting_is_not_paired() {
 
 /// With no clock running, only noticing the drop can end these games.
 #[test]
+#[cfg(unix)]
 fn a_dropped_player_is_noticed_on_turn_and_off_turn_with_or_without_queued_lines() {
     let server = Server::start("--turn-timeout 0");
     for way_out in [drop, Client::reset] {
@@ -81,6 +84,7 @@ fn a_dropped_player_is_noticed_on_turn_and_off_turn_with_or_without_queued_lines
 }
 
 #[test]
+#[cfg(unix)]
 fn a_client_that_half_closes_and_dies_later_is_noticed_at_the_next_write() {
     let server = Server::start("--turn-timeout 0");
     let (mut x, mut o) = server.game("51");

@@ -199,7 +199,9 @@ fn idle_connections_to_the_metrics_port_make_way_before_their_time_is_up() {
     assert_eq!(idlers[0].rest(), "");
 }
 
+/// A Mac drops the connection that it has no descriptor for.
 #[test]
+#[cfg(target_os = "linux")]
 fn short_of_descriptors_visitors_are_told_that_the_server_is_full_and_play_goes_on() {
     // The first stays within its descriptors. The second is told not to, and runs out.
     for (flags, admitted) in [("", 34..35), ("--max-connections 0", 60..100)] {

@@ -3,7 +3,7 @@
 use std::{fs::File, io, time::Duration};
 
 use nix::errno::Errno;
-use socket2::Socket;
+use socket2::{Socket, TcpKeepalive};
 
 /// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
 /// last one. This flag closes a packet after each write.
@@ -57,6 +57,11 @@ pub fn give_up_after(socket: &Socket, time: Option<Duration>) -> io::Result<()> 
 #[cfg(not(target_os = "linux"))]
 pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
     Ok(())
+}
+
+/// Keepalive that gives up when its probes have gone unanswered for `time`.
+pub fn probe_for(time: Duration) -> TcpKeepalive {
+    TcpKeepalive::new().with_retries(5).with_interval(time / 5)
 }
 
 pub fn keepalive_time(socket: &Socket) -> io::Result<Duration> {

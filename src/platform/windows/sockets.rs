@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use socket2::Socket;
+use socket2::{Socket, TcpKeepalive};
 
 pub const SEND_FLAGS: i32 = 0;
 
@@ -28,6 +28,11 @@ pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
 
 pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
     Ok(())
+}
+
+/// Windows sends ten probes, and not every version lets that be changed.
+pub fn probe_for(time: Duration) -> TcpKeepalive {
+    TcpKeepalive::new().with_interval(time / 10)
 }
 
 pub fn keepalive_time(_: &Socket) -> io::Result<Duration> {

@@ -136,11 +136,14 @@ fn a_game_is_played_through_haproxy_with_tls_and_its_checks_are_no_players() {
         "",
     );
     let (back, pem) = (server.addresses[0].to_string(), format!("{folder}/pem"));
-    let changes =
-        [("127.0.0.1:3333", &*back), (":3443", &front), ("/etc/haproxy/tictactoe.pem", &pem)];
-    // The socket is how this test knows that a check has passed.
-    let config = "global\n stats socket unix@stats\n".to_owned();
-    fs::write(format!("{folder}/cfg"), config + &block_with("send-proxy", &changes)).unwrap();
+    let changes = [
+        ("127.0.0.1:3333", &*back),
+        (":3443", &front),
+        ("/etc/haproxy/tictactoe.pem", &pem),
+        // Changing user needs root. The socket is how this test knows that a check has passed.
+        ("user haproxy\n    group haproxy", "stats socket unix@stats"),
+    ];
+    fs::write(format!("{folder}/cfg"), block_with("send-proxy", &changes)).unwrap();
     let mut haproxy = Command::new("haproxy");
     let _haproxy = Server::new(haproxy.args(["-db", "-f", "cfg"]).current_dir(&folder));
     let states = format!("cd '{folder}'; echo show stat | nc.openbsd -U stats || true");
