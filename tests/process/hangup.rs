@@ -15,8 +15,11 @@ fn with_its_log_on_a_terminal_the_server_stops_gently_however_many_hangups_come(
     server.signal(Signal::SIGHUP);
     x.until("30s to finish");
     server.while_frozen(|| server.signal(Signal::SIGHUP));
-    x.send("say still here");
-    o.until("still here");
+    // A signal that is ignored shows nothing to wait for. These give it time to do harm.
+    for _ in 0..100 {
+        x.send("cancel");
+        x.until("Nothing is queued");
+    }
     x.send("3");
     assert!(x.rest().contains(X_WINS) && o.rest().contains(X_WINS));
     drop((x, o));
