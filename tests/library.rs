@@ -203,6 +203,14 @@ fn the_clock_the_grace_for_a_seat_and_once_are_settings() {
 }
 
 #[test]
+fn a_proxy_with_more_bits_than_there_are_is_one_address() {
+    let proxy = |ip: &str| json_server().proxy_from(ip.parse().unwrap(), u8::MAX).start().unwrap();
+    let (server, other) = (proxy("127.0.0.1"), proxy("127.0.0.0"));
+    assert_eq!(Client::connect(server.address()).send("5").next("bye")["reason"], "proxy_header");
+    Client::connect(other.address()).next("waiting");
+}
+
+#[test]
 fn a_time_may_be_zero_or_as_long_as_a_duration_can_be() {
     for time in [Duration::ZERO, Duration::MAX] {
         let builder = json_server().turn_timeout(time).idle_timeout(time).reconnect_grace(time);

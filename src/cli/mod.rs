@@ -1,5 +1,6 @@
 //! The command line.
 
+mod directions;
 mod logging;
 mod manual;
 mod options;

@@ -2,15 +2,14 @@
 
 use std::{
     error::Error,
-    fmt::{self, Write as _},
-    io::{self, Write as _},
+    io::{self, Write},
     net::{SocketAddr, TcpListener},
     process::ExitCode,
 };
 
 use tracing::{error, warn};
 
-use super::{logging::Log, options::Serve, variables::Sources};
+use super::{directions::directions, logging::Log, options::Serve, variables::Sources};
 use crate::{
     console::complain,
     launch::{Addresses, Builder, Server, StartError},
@@ -51,8 +50,9 @@ async fn serve(
         let advice = "change ListenStream= in the socket unit, or drop the setting";
         return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
     }
+    let directions = directions(&addresses, !options.proxy_from.is_empty())?;
     // A server is still useful if nobody reads its standard output.
-    let _ = io::stdout().write_all(directions(&addresses, options)?.as_bytes());
+    let _ = io::stdout().write_all(directions.as_bytes());
 
     let log = Log::start(options.log_format);
     if let Err(error) = process::report_ready() {
@@ -128,38 +128,4 @@ fn make_room_for_players(options: &Serve) -> io::Result<usize> {
     let headers = if options.proxy_from.is_empty() { 0 } else { MAX_PENDING_HEADERS };
     let others = OWN_DESCRIPTORS + MAX_OTHER_CLIENTS + headers;
     Ok(open_files.saturating_sub(others).max(open_files / 4).max(2))
-}
-
-/// What the server prints when it is ready.
-fn directions(addresses: &Addresses, options: &Serve) -> Result<String, fmt::Error> {
-    let Addresses { game, menu, metrics } = addresses;
-    let mut text = String::new();
-    for address in game.iter().chain(menu) {
-        writeln!(text, "listening on {address}")?;
-    }
-    if let Some(address) = metrics {
-        writeln!(text, "metrics on http://{address}/metrics")?;
-    }
-    if !options.proxy_from.is_empty() {
-        return Ok(text + "To play, connect through the proxy.\n");
-    }
-    if let Some(address) = menu.first() {
-        writeln!(text, "For the menu: {}", nc_command(address))?;
-    }
-    if let Some(address) = game.first() {
-        writeln!(text, "To play, run in two terminals: {}", nc_command(address))?;
-    }
-    if game.iter().any(|address| address.ip().is_unspecified()) {
-        writeln!(text, "Others put this machine's name or address in place of localhost.")?;
-    }
-    Ok(text)
-}
-
-fn nc_command(address: &SocketAddr) -> String {
-    let (ip, port) = (address.ip(), address.port());
-    if ip.is_unspecified() || ip == std::net::Ipv4Addr::LOCALHOST {
-        format!("nc localhost {port}")
-    } else {
-        format!("nc {ip} {port}")
-    }
 }

@@ -1,0 +1,41 @@
+//! What the server prints when it is ready.
+
+use std::{
+    fmt::{self, Write},
+    net::SocketAddr,
+};
+
+use crate::launch::Addresses;
+
+pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt::Error> {
+    let Addresses { game, menu, metrics } = addresses;
+    let mut text = String::new();
+    for address in game.iter().chain(menu) {
+        writeln!(text, "listening on {address}")?;
+    }
+    if let Some(address) = metrics {
+        writeln!(text, "metrics on http://{address}/metrics")?;
+    }
+    if has_proxy {
+        return Ok(text + "To play, connect through the proxy.\n");
+    }
+    if let Some(address) = menu.first() {
+        writeln!(text, "For the menu: {}", nc_command(address))?;
+    }
+    if let Some(address) = game.first() {
+        writeln!(text, "To play, run in two terminals: {}", nc_command(address))?;
+    }
+    if game.iter().any(|address| address.ip().is_unspecified()) {
+        writeln!(text, "Others put this machine's name or address in place of localhost.")?;
+    }
+    Ok(text)
+}
+
+fn nc_command(address: &SocketAddr) -> String {
+    let (ip, port) = (address.ip(), address.port());
+    if ip.is_unspecified() || ip == std::net::Ipv4Addr::LOCALHOST {
+        format!("nc localhost {port}")
+    } else {
+        format!("nc {ip} {port}")
+    }
+}
