@@ -34,7 +34,7 @@ pub fn compare(spectators: usize) {
         let pairs = [(); ROUNDS].map(|()| {
             let server = Server::with_limits();
             let mut players = [(); 2].map(|()| Client::new(&server, "room honest"));
-            players[0].until("\"you\":\"X\"}");
+            players[0].until("\"turn\":\"X\",\"you\":\"X\"");
             let alone = measure(&server, &mut players);
             let _load = Helper::holding(load, server.menu_port, count);
             [alone, measure(&server, &mut players)]
