@@ -184,7 +184,8 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day is too long, or a bug stops the server from pairing players.
+    /// If a port cannot be opened, the message of the day is too long, or a bug stops the server
+    /// from pairing players.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
         let (service, listeners) = self.open().map_err(|failure| failure.error)?;
         service.run(listeners, futures::stream::once(stop)).await

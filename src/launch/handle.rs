@@ -94,7 +94,8 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day is too long, or the system has no thread to give.
+    /// If a port cannot be opened, the message of the day is too long, or the system has no thread
+    /// to give.
     pub fn start(self) -> io::Result<Server> {
         let (signals, received) = mpsc::unbounded();
         let (report, started) = sync_channel(1);

@@ -96,22 +96,19 @@ impl Ports {
 
     fn bind(&self, address: SocketAddr, setting: &'static str) -> Result<Listener, StartError> {
         Listener::bind(address, self.reuse_port).map_err(|error| {
-            let other = error.to_string();
-            let (cause, setting) = match error.kind() {
+            let cannot_share = self.reuse_port && error.kind() == ErrorKind::Unsupported;
+            let cause = match error.kind() {
+                _ if cannot_share => "this system cannot share a port",
                 ErrorKind::AddrInUse if self.reuse_port => {
-                    ("the port is in use, by another user or without --reuse-port", setting)
+                    "the port is in use, by another user or without --reuse-port"
                 }
-                ErrorKind::AddrInUse => ("the port is already in use", setting),
-                ErrorKind::AddrNotAvailable => ("this machine has no such address", setting),
-                ErrorKind::PermissionDenied => {
-                    ("no permission (ports below 1024 need it)", setting)
-                }
-                ErrorKind::Unsupported if self.reuse_port => {
-                    ("this system cannot share a port", "reuse-port")
-                }
-                _ => (&*other, setting),
+                ErrorKind::AddrInUse => "the port is already in use",
+                ErrorKind::AddrNotAvailable => "this machine has no such address",
+                ErrorKind::PermissionDenied => "no permission (ports below 1024 need it)",
+                _ => &error.to_string(),
             };
             let message = format!("cannot listen on {address}: {cause}");
+            let setting = if cannot_share { "reuse-port" } else { setting };
             StartError { error: io::Error::new(error.kind(), message), setting }
         })
     }

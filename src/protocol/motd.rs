@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::trim::BYTE_ORDER_MARK;
 
-/// Lines that end in LF. It is the host's own text, so its spacing and colours are kept.
+/// Lines with LF between them. It is the host's own text, so its spacing and colours are kept.
 #[derive(Clone, Debug)]
 pub struct Motd(Arc<str>);
 

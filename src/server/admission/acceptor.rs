@@ -69,12 +69,14 @@ impl Acceptor {
             if round == 0 {
                 yield_now().await;
             }
-            match self.close.run_until_cancelled(listener.accept()).await {
-                None => return,
-                Some(Ok((stream, peer))) if config.proxies.iter().any(|it| it.contains(&peer)) => {
+            let Some(accepted) = self.close.run_until_cancelled(listener.accept()).await else {
+                return;
+            };
+            match accepted {
+                Ok((stream, peer)) if config.proxies.iter().any(|it| it.contains(&peer)) => {
                     self.admit_from_proxy(Socket::new(stream), peer).await;
                 }
-                Some(Ok((stream, peer))) => {
+                Ok((stream, peer)) => {
                     self.admit(Socket::new(stream), peer, BytesMut::new());
                     // One address that connects as fast as it can gets two in a turn, not all.
                     let origin = Origin::from(peer);
@@ -84,7 +86,7 @@ impl Acceptor {
                         yield_now().await;
                     }
                 }
-                Some(Err(error)) if is_out_of_descriptors(&error) => {
+                Err(error) if is_out_of_descriptors(&error) => {
                     if !mem::replace(&mut warned, true) {
                         warn!(%error, "cannot accept; if this goes on, lower --max-connections");
                     }
@@ -95,7 +97,7 @@ impl Acceptor {
                         sleep(ACCEPT_PAUSE).await;
                     }
                 }
-                Some(Err(error)) => {
+                Err(error) => {
                     if !mem::replace(&mut warned, true) {
                         warn!(%error, "cannot accept; trying again");
                     }

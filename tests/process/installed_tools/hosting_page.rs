@@ -31,8 +31,13 @@ fn empty_folder(name: &str) -> String {
     folder
 }
 
-fn wait_for_port(address: &str) {
-    eventually("the port is open", || TcpStream::connect(address).is_ok());
+fn connect_once_open(address: &str) -> Client {
+    let mut stream = None;
+    eventually("the port is open", || {
+        stream = TcpStream::connect(address).ok();
+        stream.is_some()
+    });
+    Client::new(stream.unwrap())
 }
 
 /// Ends the server that this file names.
@@ -59,8 +64,7 @@ fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server
     };
     let _server = PidFile(format!("{folder}/tictactoe.pid"));
     run(">tictactoe.pid", "--motd first");
-    wait_for_port(&menu);
-    let mut resting = Client::connect(menu_address);
+    let mut resting = connect_once_open(&menu);
     let sent_away = among_arrivals(menu_address, |more_games| {
         more_games();
         assert!(run("new.pid", "--turn-timeout broken").contains("not a time"));
@@ -101,12 +105,7 @@ fn socket_activation_serves_each_port_and_readiness_is_reported() {
     let server = Server::new(command.env("NOTIFY_SOCKET", &path).stderr(Stdio::null()));
 
     // The first visitor starts the server.
-    let mut first = None;
-    eventually("the port is open", || {
-        first = TcpStream::connect(&game).ok();
-        first.is_some()
-    });
-    let (mut x, server) = (Client::new(first.unwrap()), server.ready());
+    let (mut x, server) = (connect_once_open(&game), server.ready());
     let mut news = [0; 64];
     let length = manager.recv(&mut news).unwrap();
     fs::remove_file(path).unwrap();
