@@ -84,6 +84,11 @@ impl Board {
         self.lines(mark).next().is_some()
     }
 
+    /// The empty cells in which `mark` would make three in a row.
+    pub(crate) fn threats(self, mark: Mark) -> Vec<Cell> {
+        self.empty_cells().filter(|&cell| self.with(cell, mark).has_line(mark)).collect()
+    }
+
     /// Whether `cell` is one of three in a row.
     pub(crate) fn is_in_line(self, cell: Cell) -> bool {
         self.get(cell).is_some_and(|mark| self.lines(mark).any(|line| line & cell.bit() != 0))

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Cell, Game, Mark, solver};
+use super::{Cell, Game, solver};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Level {
@@ -39,17 +39,14 @@ impl Computer {
 impl Level {
     /// The moves that this level holds to be equally good.
     fn candidates(self, game: Game) -> Vec<Cell> {
-        let legal = || game.successors().map(|(cell, _)| cell);
-        let completing_a_line_for = |mark: Mark| -> Vec<Cell> {
-            legal().filter(|&cell| game.board().with(cell, mark).has_line(mark)).collect()
-        };
+        let Some(mark) = game.turn() else { return Vec::new() };
+        let board = game.board();
         match self {
-            Level::Easy => legal().collect(),
-            Level::Medium => [game.next_mark(), game.next_mark().other()]
+            Level::Easy => board.empty_cells().collect(),
+            Level::Medium => [board.threats(mark), board.threats(mark.other())]
                 .into_iter()
-                .map(completing_a_line_for)
                 .find(|cells| !cells.is_empty())
-                .unwrap_or_else(|| legal().collect()),
+                .unwrap_or_else(|| board.empty_cells().collect()),
             Level::Hard => solver::best_moves(game),
         }
     }
@@ -60,7 +57,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::game::Outcome;
+    use crate::game::{Mark, Outcome};
 
     fn candidates(level: Level, positions: &str) -> Vec<u8> {
         level.candidates(Game::after(positions)).into_iter().map(Cell::position).collect()

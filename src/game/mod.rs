@@ -15,10 +15,14 @@ mod board;
 mod cell;
 mod computer;
 mod mark;
+#[cfg(test)]
+mod minimax;
 mod notation;
 mod play;
+pub(crate) mod reasons;
 pub(crate) mod review;
 pub(crate) mod solver;
+pub(crate) mod tactics;
 
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;

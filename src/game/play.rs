@@ -63,12 +63,27 @@ impl Game {
         Ok(())
     }
 
+    /// A game that has come to `board` and goes on, if there can be one.
+    pub(crate) fn reaching(board: Board) -> Option<Game> {
+        let mut game = Game::new();
+        while let Some(mark) = game.turn() {
+            if game.board == board {
+                return Some(game);
+            }
+            // Without a line on the board, any order of its marks is legal.
+            game = game.then(game.board.empty_cells().find(|&it| board.get(it) == Some(mark))?)?;
+        }
+        None
+    }
+
+    /// The game that follows from `cell`, if that is legal.
+    pub(crate) fn then(mut self, cell: Cell) -> Option<Game> {
+        self.play(cell).ok().map(|()| self)
+    }
+
     /// Each legal move, with the game that follows from it.
     pub(crate) fn successors(self) -> impl Iterator<Item = (Cell, Game)> {
-        Cell::ALL.into_iter().filter_map(move |cell| {
-            let mut next = self;
-            next.play(cell).ok().map(|()| (cell, next))
-        })
+        Cell::ALL.into_iter().filter_map(move |cell| Some((cell, self.then(cell)?)))
     }
 
     /// The side that did not make the last move, whether or not the game is over.
@@ -96,5 +111,37 @@ impl Game {
             game.play(Cell::from_position(digit - b'0').unwrap()).unwrap();
         }
         game
+    }
+
+    /// One game for each board on which there is a move to make.
+    pub(crate) fn every_unfinished() -> Vec<Game> {
+        let (mut games, mut seen) = (vec![Game::new()], std::collections::HashSet::new());
+        for at in 0.. {
+            let Some(game) = games.get(at) else { break };
+            let next = game.successors().map(|(_, next)| next);
+            games.extend(next.filter(|next| next.turn().is_some() && seen.insert(next.board)));
+        }
+        // 5,478 positions, of which 958 are final.
+        assert_eq!(games.len(), 4520);
+        games
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_game_is_found_for_exactly_the_boards_on_which_one_goes_on() {
+        let expected: HashSet<_> = Game::every_unfinished().iter().map(Game::board).collect();
+        let boards = Cell::ALL.into_iter().fold(vec![Board::default()], |boards, cell| {
+            let fill = |it: Board| [it, it.with(cell, Mark::X), it.with(cell, Mark::O)];
+            boards.into_iter().flat_map(fill).collect()
+        });
+        for board in boards {
+            assert_eq!(Game::reaching(board).map(|it| it.board), expected.get(&board).copied());
+        }
     }
 }

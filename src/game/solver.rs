@@ -63,8 +63,7 @@ mod tests {
 
     #[test]
     fn a_win_on_the_spot_is_never_put_off() {
-        for &board in SCORES.keys() {
-            let game = some_game_reaching(board);
+        for game in Game::every_unfinished() {
             let wins = |next: Game| matches!(next.outcome(), Some(Outcome::Win(_)));
             let winning: Vec<_> =
                 game.successors().filter(|&(_, next)| wins(next)).map(|(cell, _)| cell).collect();
@@ -72,17 +71,5 @@ mod tests {
                 assert_eq!(best_moves(game), winning, "{game:?}");
             }
         }
-    }
-
-    fn some_game_reaching(goal: Board) -> Game {
-        fn search(game: Game, goal: Board) -> Option<Game> {
-            if game.board() == goal {
-                return Some(game);
-            }
-            game.successors()
-                .filter(|&(cell, next)| next.board().get(cell) == goal.get(cell))
-                .find_map(|(_, next)| search(next, goal))
-        }
-        search(Game::new(), goal).unwrap()
     }
 }

@@ -3,11 +3,13 @@
 use super::attendance::Holdup;
 use crate::{
     game::Mark,
-    protocol::{Passphrase, RoomName, Venue, View},
+    protocol::{Name, Passphrase, RoomName, Venue, View},
 };
 
 pub enum Activity {
     Resting,
+    /// Resting at a table that may have another game.
+    BetweenGames(Role),
     /// Resting, after a match in this room has broken up.
     LeftBehind(RoomName),
     Waiting(Venue),
@@ -20,7 +22,34 @@ pub enum Activity {
     },
 }
 
+/// What a player is at their table for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    AgainstPerson,
+    AgainstComputer,
+    Spectator,
+}
+
+impl Role {
+    pub fn of(view: &View, side: Option<Mark>) -> Role {
+        match side.map(|side| &view.names[side.other()]) {
+            Some(Name::Computer(_)) => Role::AgainstComputer,
+            Some(_) => Role::AgainstPerson,
+            None => Role::Spectator,
+        }
+    }
+}
+
 impl Activity {
+    pub fn role(&self) -> Option<Role> {
+        match self {
+            Activity::InGame { view, side, .. } => Some(Role::of(view, *side)),
+            Activity::BetweenGames(role) => Some(*role),
+            Activity::AwaitingRematch => Some(Role::AgainstPerson),
+            Activity::Resting | Activity::LeftBehind(_) | Activity::Waiting(_) => None,
+        }
+    }
+
     /// The running game, whether it is played or watched.
     pub fn view(&self) -> Option<&View> {
         match self {

@@ -2,7 +2,11 @@
 
 use tokio::time::Instant;
 
-use super::{Finished, Session, activity::Activity};
+use super::{
+    Session,
+    activity::{Activity, Role},
+    coaching::Finished,
+};
 use crate::{
     game::Mark,
     protocol::{
@@ -35,8 +39,8 @@ impl Session {
             // The queued lines wait for the table's word: `rejoin` or `rest`.
             Event::End(_, Ending::Cancelled(..)) => self.activity = Activity::Resting,
             Event::End(view, ending) => {
+                self.rest_at_table(Role::of(&view, side));
                 self.finished = Some(Box::new(Finished { view, side, ending }));
-                self.rest();
             }
             // Only what others can repeat does this: a game of moves alone shows each board once.
             Event::Chat { .. }
@@ -110,6 +114,12 @@ impl Session {
         }
     }
 
+    /// The same, at a table that may have another game.
+    pub fn rest_at_table(&mut self, role: Role) {
+        self.rest();
+        self.activity = Activity::BetweenGames(role);
+    }
+
     /// The player takes a seat, and the name that goes with it.
     pub fn take_name(&mut self, name: Name) {
         self.name = name;
@@ -118,6 +128,7 @@ impl Session {
     /// The player has come back to `side` after its game ended, and may ask about that game.
     pub fn recap(&mut self, view: View, side: Mark, ending: Ending) {
         self.screen.show(&Event::Recap(view.clone(), ending), Some(side));
+        self.rest_at_table(Role::AgainstPerson);
         self.finished = Some(Box::new(Finished { view, side: Some(side), ending }));
     }
 

@@ -3,8 +3,14 @@
 
 use tokio::time::Instant;
 
-use super::{Sending, Session, activity::Activity, request::Request};
-use crate::protocol::{Command, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style};
+use super::{
+    Sending, Session,
+    activity::{Activity, Role},
+    request::Request,
+};
+use crate::protocol::{
+    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style,
+};
 
 impl Session {
     /// Bytes have come, whether or not they complete an item of input.
@@ -105,7 +111,11 @@ impl Session {
     fn obey(&mut self, command: Command) -> Result<Option<Request>, Refusal> {
         match command {
             Command::Help => self.tell(Notice::Help { has_chat: self.terms.has_chat }),
-            Command::Analyze(board) => self.tell(Notice::Analysis(board)),
+            Command::Analyze(board) => {
+                let is_rival = self.activity.role() == Some(Role::AgainstPerson);
+                let may_advise = !is_rival || self.activity.view().is_none();
+                self.tell(Notice::Analysis { board, may_advise });
+            }
             Command::Board => self.show_board()?,
             Command::Review => self.review()?,
             Command::Style(style) => self.set_style(style),
@@ -132,6 +142,7 @@ impl Session {
                 self.tell(Notice::StillWaiting)
             }
             Command::Go(to) => return Ok(Some(Request::Go(to))),
+            Command::Retry => return Ok(Some(Request::Go(Destination::Computer(self.retry()?)))),
             Command::Quit => return Ok(self.quit()),
             Command::Say(text) => return Ok(Some(Request::Say(text))),
             Command::Resign => return Ok(Some(Request::Resign)),
@@ -165,7 +176,7 @@ impl Session {
         match &self.activity {
             Activity::InGame { .. } => self.show_running_game(),
             Activity::Waiting(venue) => self.tell(Event::Waiting(venue.clone())),
-            Activity::Resting | Activity::LeftBehind(_) | Activity::AwaitingRematch => {
+            _ => {
                 let last = self.finished.as_ref().ok_or(Refusal::NoGame)?;
                 self.screen.show(&Event::Recap(last.view.clone(), last.ending), last.side);
             }
@@ -177,15 +188,6 @@ impl Session {
         if let Some(view) = self.activity.view() {
             self.tell(Event::Position(view.clone()));
         }
-    }
-
-    fn review(&mut self) -> Result<(), Refusal> {
-        if self.activity.view().is_some() {
-            return Err(Refusal::GameRunning);
-        }
-        let last = self.finished.as_ref().ok_or(Refusal::NothingToReview)?;
-        self.screen.show(&Notice::Review(last.view.clone()).into(), last.side);
-        Ok(())
     }
 
     fn set_style(&mut self, style: Style) {

@@ -14,6 +14,7 @@ mod activity;
 mod allowance;
 mod attendance;
 mod backlog;
+mod coaching;
 mod events;
 mod input;
 mod parting;
@@ -26,18 +27,16 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-pub use self::request::Request;
 use self::{
     activity::Activity,
     allowance::{ChatAllowance, LineAllowance},
     attendance::Attendance,
     backlog::Backlog,
+    coaching::Finished,
     type_ahead::TypeAhead,
 };
-use crate::{
-    game::Mark,
-    protocol::{Ending, Goodbye, Limit, Name, PlayerId, Screen, Style, View},
-};
+pub use self::{activity::Role, request::Request};
+use crate::protocol::{Goodbye, Limit, Name, PlayerId, Screen, Style};
 
 pub struct Session {
     id: PlayerId,
@@ -66,13 +65,6 @@ pub struct Terms {
     /// The same while they owe a first move, before they are away.
     pub first_move: Option<Duration>,
     pub has_chat: bool,
-}
-
-/// What `board` and `review` show after a game.
-struct Finished {
-    view: View,
-    side: Option<Mark>,
-    ending: Ending,
 }
 
 /// Whether the client has more moves to send.
@@ -180,7 +172,10 @@ impl Session {
         let goodbye = match (self.sending, &self.activity) {
             (Sending::Open, _) => return None,
             (Sending::Quitting, _) => Goodbye::Quit,
-            (Sending::Ended, Activity::Resting | Activity::LeftBehind(_)) => Goodbye::HungUp,
+            (
+                Sending::Ended,
+                Activity::Resting | Activity::BetweenGames(_) | Activity::LeftBehind(_),
+            ) => Goodbye::HungUp,
             (Sending::Ended, _) => Goodbye::InputEnded,
         };
         let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();

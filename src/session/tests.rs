@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::{
-    game::{ByMark, Cell, Game},
-    protocol::{Cause, Event, Input, Notice, Venue},
+    game::{ByMark, Cell, Game, Mark},
+    protocol::{Cause, Ending, Event, Input, Notice, Venue, View},
 };
 
 const MINUTE: Duration = Duration::from_secs(60);

@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let event = match Line::parse(&text) {
         Line::Command(Err(refusal)) => refusal.into(),
-        Line::Command(Ok(Command::Analyze(board))) => Notice::Analysis(board).into(),
+        Line::Command(Ok(Command::Analyze(board))) => Notice::Analysis { board, may_advise: true }.into(),
         Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
         Line::Command(Ok(Command::Say(text))) => {
             Event::Chat { id: 1, from: Speaker::Spectator(Name::Guest(1)), text }
@@ -50,7 +50,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let lines: Vec<_> =
             std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n").collect();
         let is_marked_chat = matches!(lines[..], [_, "* (End of chat from guest1.)"]);
-        let is_analysis = matches!(event, Event::Notice(Notice::Analysis(_)));
+        let is_analysis = matches!(event, Event::Notice(Notice::Analysis { .. }));
         assert!(lines.len() == 1 || is_marked_chat || is_analysis);
         for line in lines {
             assert!(

@@ -4,8 +4,7 @@ use std::{borrow::Cow, time::Duration};
 
 use super::{
     advice,
-    game_text::grid,
-    page::{Page, Viewer},
+    page::Viewer,
     phrases::{Called, Who},
 };
 use crate::{
@@ -28,7 +27,7 @@ pub enum Notice {
     ColorSet,
     Named(Name),
     MuteSet,
-    Analysis(Board),
+    Analysis { board: Board, may_advise: bool },
     Hint(View),
     Review(View),
     Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
@@ -66,6 +65,7 @@ pub enum Notice {
     // What to type after a game.
     OfferRematch,
     OfferReview,
+    ResignedEarly,
     OfferNewGame,
     OfferRoom(RoomName),
 }
@@ -99,7 +99,7 @@ impl Notice {
             Named(name) => format!("Your name is now {name}.").into(),
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
-            Analysis(board) => analysis(*board).into(),
+            Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
             Hint(view) => advice::hint(view.game, viewer).into(),
             Review(view) => advice::review(&view.game, view.given, viewer).into(),
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
@@ -176,6 +176,7 @@ impl Notice {
 
             OfferRematch => "Type rematch to play again, play for a new opponent, or quit.".into(),
             OfferReview => "Type review to see where it went wrong.".into(),
+            ResignedEarly => "That game was not lost yet. Type review to see how it stood.".into(),
             OfferNewGame => "Type play for a new opponent, bot for the computer, or quit.".into(),
             OfferRoom(room) => format!("To wait here again, type: room {}", room.as_str()).into(),
         }
@@ -193,12 +194,6 @@ fn how_to_move(style: Style) -> &'static str {
         Style::Classic | Style::Json => "To move, type a position from 1 to 9.",
         Style::Grid => "To move, type a row and a column: 1 3 is top right.",
     }
-}
-
-fn analysis(board: Board) -> String {
-    let mut bytes = Vec::new();
-    grid::analysis(&mut Page::for_console(&mut bytes, Style::Grid), board, grid::Empty::Underscore);
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn games(newest: &[(GameNumber, ByMark<Name>)], total: usize, viewer: Viewer) -> String {

@@ -27,6 +27,11 @@ impl Viewer {
     pub fn hides(self, mark: Mark, name: &Name) -> bool {
         self.muted && self.you != Some(mark) && matches!(name, Name::Chosen(_))
     }
+
+    /// `you`, `X` or `O`.
+    pub fn calls(self, mark: Mark) -> &'static str {
+        if self.you == Some(mark) { "you" } else { mark.letter() }
+    }
 }
 
 pub struct Page<'a> {

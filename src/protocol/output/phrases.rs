@@ -64,6 +64,18 @@ pub fn coordinates(cell: Cell, style: Style) -> &'static str {
     names[cell.index()]
 }
 
+/// `5 (centre)`, or `1, 3 or 7`.
+pub fn choices(cells: &[Cell], style: Style) -> String {
+    let name = |&cell: &Cell| coordinates(cell, style);
+    match cells {
+        [] => String::new(),
+        [only] => Spot(*only, style).to_string(),
+        [most @ .., last] => {
+            format!("{} or {}", most.iter().map(name).collect::<Vec<_>>().join(", "), name(last))
+        }
+    }
+}
+
 /// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
 pub struct Spot(pub Cell, pub Style);
 

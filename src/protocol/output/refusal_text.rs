@@ -70,7 +70,8 @@ impl Refusal {
             TooManyWrongKeys => "Too many wrong keys came from your address. Wait a minute.".into(),
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
-            NothingToReview => "There is no finished game to review. Type play or bot.".into(),
+            NoFinishedGame => "There is no finished game yet. Type play or bot.".into(),
+            NoMistake => "The last game has no mistake of yours to retry. Type play or bot.".into(),
             NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),
             NoSuchGame(number) => {
                 format!("No public game {number} is running. Type games for a list.").into()

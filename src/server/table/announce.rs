@@ -60,8 +60,9 @@ impl Table {
         let after_game = self.rules.after_game();
         if let (None | Some(AfterGame::OpponentLeft { forfeited: false }), Some(winner)) =
             (&after_game, ending.winner())
+            && let Some(loser) = self.seats[winner.other()].session()
         {
-            self.seats[winner.other()].tell(Notice::OfferReview);
+            loser.offer_review();
         }
         let held = self.rules.held_seats().next();
         match (after_game, held) {

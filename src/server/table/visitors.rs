@@ -10,6 +10,7 @@ use crate::{
     net::Player,
     protocol::{Cause, Event, Goodbye, Name, Notice, Passphrase, Refusal},
     server::mail::{LobbyMail, Purpose},
+    session::Role,
 };
 
 impl Table {
@@ -37,7 +38,7 @@ impl Table {
     }
 
     fn show_around(&mut self, mut player: Box<Player>) {
-        player.session.rest();
+        player.session.rest_at_table(Role::Spectator);
         player.session.tell(match self.rules.running_game() {
             Some(_) => Event::start_watching(self.view()),
             None => Notice::BetweenGames.into(),
@@ -110,7 +111,7 @@ impl Table {
             (None, _) => self.announce_departure(mark.other()),
             (Some(_), Some(asker)) => self.announce_offer(asker),
             (Some(opponent), None) => {
-                opponent.rest();
+                opponent.rest_at_table(Role::AgainstPerson);
                 self.offer_rematch();
             }
         }

@@ -11,7 +11,13 @@ async fn someone_alone_gets_a_game_loses_it_and_learns_why() {
     assert_eq!(
         player.ask("review").await,
         "* Move 5: you played 4 (middle left), which turned a draw into a loss.\r\n\
-         *   Playing 7 (bottom left) would have held the draw.\r\n"
+         *   It left a threat unblocked: O could win at 7 (bottom left).\r\n\
+         *   Playing 7 (bottom left) would have held the draw.\r\n\
+         * The board before move 5:\r\n\
+         *   | X | X | O |\r\n\
+         *   | 4 | O | 6 |\r\n\
+         *   | 7 | 8 | 9 |\r\n\
+         * Type retry to try move 5 again, against the computer.\r\n"
     );
     player.is_told("style grid\nreview", &["played 2 1", "Playing 3 1"]).await;
 }

@@ -126,10 +126,15 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         ("analyze xxxoo....", "XXXOO____", "X"),
         ("analyze XX_OOOX__", "XX_OOOX__", "O"),
         ("analyze XOXOXXOXO", "XOXOXXOXO", "draw"),
-        ("analyze X________", "X________", "unfinished"),
+        ("analyze O________", "O________", "unfinished"),
         ("analyze XX_______", "XX_______", "impossible"),
     ] {
         let expected = json!({"type": "analyze", "board": board, "verdict": verdict});
         assert_eq!(answer_to("", command).await, expected);
     }
+    let expected = json!({
+        "type": "analyze", "board": "X________", "verdict": "unfinished",
+        "best": [5], "forecast": "draw",
+    });
+    assert_eq!(answer_to("", "analyze X________").await, expected);
 }

@@ -4,6 +4,7 @@
 mod away;
 mod chaos;
 mod clock;
+mod coach;
 mod commands;
 mod computer;
 mod faults;

@@ -3,7 +3,7 @@
 
 use super::GameText;
 use crate::{
-    game::{Game, Mark, Outcome},
+    game::{Board, Game, Mark, Outcome},
     protocol::{
         MoveError,
         output::page::{Page, Rows},
@@ -34,6 +34,10 @@ impl GameText for Classic {
     fn board(&self, page: &mut Page, game: &Game) {
         page.line("Tic-Tac-Toe board:").line(RULE);
         page.rows(game.board(), game.last_move(), &ROWS);
+    }
+
+    fn diagram(&self, page: &mut Page, board: Board) {
+        page.rows(board, None, &Rows { rule: None, ..ROWS });
     }
 
     fn turn(&self, page: &mut Page, mark: Mark) {

@@ -25,6 +25,10 @@ impl GameText for Grid {
         draw(page, game.board(), game.last_move(), Empty::Space);
     }
 
+    fn diagram(&self, page: &mut Page, board: Board) {
+        framed(page, board, Empty::Underscore);
+    }
+
     fn prompt(&self) -> &'static str {
         "> "
     }

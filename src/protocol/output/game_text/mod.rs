@@ -6,7 +6,7 @@ pub mod grid;
 use self::{classic::Classic, grid::Grid};
 use super::page::Page;
 use crate::{
-    game::{Game, Mark, Outcome},
+    game::{Board, Game, Mark, Outcome},
     protocol::{MoveError, Style},
 };
 
@@ -14,6 +14,8 @@ use crate::{
 pub trait GameText {
     fn opening(&self, _page: &mut Page) {}
     fn board(&self, page: &mut Page, game: &Game);
+    /// The board in few lines, for a notice to quote.
+    fn diagram(&self, page: &mut Page, board: Board);
     /// Comes between the board and the prompt, for the player on turn.
     fn turn(&self, _page: &mut Page, _mark: Mark) {}
     fn prompt(&self) -> &'static str;

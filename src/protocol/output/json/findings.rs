@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Letter, positions};
 use crate::{
     game::{
-        Outcome, Verdict,
+        Game, Outcome, Verdict,
         review::{self, mistakes},
         solver::{best_moves, forecast},
     },
@@ -15,9 +15,30 @@ use crate::{
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Finding {
-    Hint { game: GameNumber, board: String, best: Vec<u8>, forecast: &'static str },
-    Review { game: GameNumber, moves: Vec<u8>, mistakes: Vec<Mistake>, forecast: &'static str },
-    Analyze { board: String, verdict: &'static str },
+    Hint {
+        game: GameNumber,
+        board: String,
+        #[serde(flatten)]
+        advice: Advice,
+    },
+    Review {
+        game: GameNumber,
+        moves: Vec<u8>,
+        mistakes: Vec<Mistake>,
+        forecast: &'static str,
+    },
+    Analyze {
+        board: String,
+        verdict: &'static str,
+        #[serde(flatten)]
+        advice: Option<Advice>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Advice {
+    best: Vec<u8>,
+    forecast: &'static str,
 }
 
 #[derive(Serialize)]
@@ -36,8 +57,7 @@ impl Finding {
             Notice::Hint(view) => Finding::Hint {
                 game: view.number,
                 board: view.game.board().to_string(),
-                best: positions(&best_moves(view.game)),
-                forecast: outcome_name(forecast(view.game)),
+                advice: Advice::of(view.game),
             },
             Notice::Review(view) => Finding::Review {
                 game: view.number,
@@ -45,7 +65,7 @@ impl Finding {
                 mistakes: mistakes(&view.game, view.given).iter().map(Mistake::of).collect(),
                 forecast: outcome_name(forecast(view.game)),
             },
-            Notice::Analysis(board) => Finding::Analyze {
+            Notice::Analysis { board, may_advise } => Finding::Analyze {
                 board: board.to_string(),
                 verdict: match board.verdict() {
                     Verdict::Win(mark) => outcome_name(Outcome::Win(mark)),
@@ -53,17 +73,24 @@ impl Finding {
                     Verdict::Unfinished => "unfinished",
                     Verdict::Impossible => "impossible",
                 },
+                advice: Game::reaching(*board).filter(|_| *may_advise).map(Advice::of),
             },
             _ => return None,
         })
     }
 }
 
+impl Advice {
+    fn of(game: Game) -> Advice {
+        Advice { best: positions(&best_moves(game)), forecast: outcome_name(forecast(game)) }
+    }
+}
+
 impl Mistake {
     fn of(mistake: &review::Mistake) -> Mistake {
         Mistake {
-            number: mistake.number,
-            mark: mistake.mark.letter(),
+            number: mistake.number(),
+            mark: mistake.mark().letter(),
             played: mistake.played.position(),
             before: outcome_name(mistake.before),
             after: outcome_name(mistake.after),

@@ -1,0 +1,70 @@
+//! Why the best moves are best, and why a mistake is one.
+
+#[cfg(test)]
+mod tests;
+
+use super::{Cell, Game, solver::best_moves, tactics::Tactic};
+
+/// A reason to play the best moves, or why none helps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Merit {
+    /// The opponent threatens to win in the one best cell.
+    Blocks,
+    Wins(Tactic),
+    /// Every other move loses to a fork. This is one of them.
+    StopsFork(Refutation),
+    /// The opponent threatens to win in all these cells.
+    CannotBlock(Vec<Cell>),
+    /// Even a best move loses to a fork.
+    CannotStopFork(Refutation),
+}
+
+/// A move, and how the opponent wins after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refutation {
+    pub played: Cell,
+    pub tactic: Tactic,
+}
+
+/// A reason why a move changed the result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// The player's own win.
+    Missed(Tactic),
+    /// The opponent's.
+    Allowed(Tactic),
+}
+
+/// Empty only where every move draws and nothing needs a block.
+pub fn merits(game: Game) -> Vec<Merit> {
+    let threats = game.board().threats(game.next_mark().other());
+    match (Tactic::of(game), &threats[..]) {
+        (Some(line @ Tactic::Line(_)), _) => vec![Merit::Wins(line)],
+        (_, [_, _, ..]) => vec![Merit::CannotBlock(threats)],
+        (tactic, _) => {
+            let blocks = threats.first().map(|_| Merit::Blocks);
+            let doom = || refute(game, *best_moves(game).first()?).map(Merit::CannotStopFork);
+            let danger =
+                || plainest_loss(game).filter(|_| threats.is_empty()).map(Merit::StopsFork);
+            let outlook = tactic.map(Merit::Wins).or_else(doom).or_else(danger);
+            blocks.into_iter().chain(outlook).collect()
+        }
+    }
+}
+
+/// What is wrong with `played`, which has to be a mistake in `game`.
+pub fn flaws(game: Game, played: Cell) -> Vec<Flaw> {
+    let missed = Tactic::of(game).map(Flaw::Missed);
+    let allowed = refute(game, played).map(|it| Flaw::Allowed(it.tactic));
+    missed.into_iter().chain(allowed).collect()
+}
+
+fn refute(game: Game, played: Cell) -> Option<Refutation> {
+    Some(Refutation { played, tactic: Tactic::of(game.then(played)?)? })
+}
+
+/// A losing move, and if possible one that allows a fork at once.
+fn plainest_loss(game: Game) -> Option<Refutation> {
+    let losses = game.board().empty_cells().filter_map(|cell| refute(game, cell));
+    losses.min_by_key(|it| !matches!(it.tactic, Tactic::Fork(_)))
+}

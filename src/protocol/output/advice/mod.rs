@@ -1,0 +1,109 @@
+//! The coach: the answers to `hint`, `review` and `analyze`.
+
+mod reasons;
+#[cfg(test)]
+mod tests;
+
+use super::{
+    game_text::grid,
+    page::{Page, Viewer},
+    phrases::{Spot, choices},
+};
+use crate::{
+    game::{
+        Board, Game, Outcome, Verdict,
+        reasons::{flaws, merits},
+        review::{Mistake, mistakes},
+        solver,
+    },
+    protocol::Style,
+};
+
+pub fn hint(game: Game, viewer: Viewer) -> String {
+    let (mark, best) = (game.next_mark(), solver::best_moves(game));
+    let mut lines = vec![match game.board().empty_cells().count() {
+        1 => format!("Only {} is left.", choices(&best, viewer.style)),
+        all if all == best.len() => "Every move is as good as any other.".to_owned(),
+        _ => format!("Best: {}.", choices(&best, viewer.style)),
+    }];
+    lines.extend(merits(game).iter().map(|it| indent(&reasons::merit(it, mark, viewer))));
+    lines.push(match (solver::forecast(game), viewer.you) {
+        (Outcome::Draw, _) => "With best play it is a draw.".to_owned(),
+        (Outcome::Win(winner), None) => format!("With best play {winner} wins."),
+        (Outcome::Win(winner), Some(you)) if winner == you => "With best play you win.".to_owned(),
+        (Outcome::Win(_), Some(_)) => "With best play you lose.".to_owned(),
+    });
+    lines.join("\n")
+}
+
+/// What the console says of `board`, and then a hint.
+pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
+    let verdict = drawn(|page| grid::analysis(page, board, grid::Empty::Underscore));
+    let advice = match Game::reaching(board) {
+        Some(game) if may_advise => {
+            let hint = hint(game, Viewer { you: None, ..viewer });
+            &format!("It is {}'s turn. {hint}", game.next_mark())
+        }
+        Some(_) => "The best moves are not shown while you are playing a person.",
+        None if board.verdict() == Verdict::Unfinished => {
+            "No game comes to this board, since X moves first."
+        }
+        None => "",
+    };
+    verdict + advice
+}
+
+pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
+    let (forecast, mistakes) = (solver::forecast(*game), mistakes(game, given));
+    let mut lines: Vec<_> = mistakes.iter().map(|it| explain(it, viewer)).collect();
+    lines.push(match (mistakes.last(), forecast) {
+        // Nothing changed the result after the last mistake, so that one decided it.
+        (Some(last), _) => {
+            let board = drawn(|page| viewer.style.text().diagram(page, last.position.board()));
+            format!("The board before move {}:\n{}", last.number(), indent(&board))
+        }
+        (None, Outcome::Draw) => "Nobody made a mistake: every move kept the draw.".to_owned(),
+        (None, Outcome::Win(mark)) => {
+            format!("Nobody made a mistake: {mark} had a win from the start.")
+        }
+    });
+    if game.outcome().is_none() {
+        let result = match forecast {
+            Outcome::Draw => "it was a draw".to_owned(),
+            Outcome::Win(mark) => format!("{} would have won", viewer.calls(mark)),
+        };
+        lines.push(format!("The game stopped early. With best play from there, {result}."));
+    }
+    if let Some(first) = mistakes.iter().find(|it| viewer.you == Some(it.mark())) {
+        let number = first.number();
+        lines.push(format!("Type retry to try move {number} again, against the computer."));
+    }
+    lines.join("\n")
+}
+
+fn explain(mistake: &Mistake, viewer: Viewer) -> String {
+    let (number, mark) = (mistake.number(), mistake.mark());
+    let [before, after] = [mistake.before, mistake.after].map(|outcome| match outcome {
+        Outcome::Draw => "draw",
+        Outcome::Win(winner) if winner == mark => "win",
+        Outcome::Win(_) => "loss",
+    });
+    let (who, played) = (viewer.calls(mark), Spot(mistake.played, viewer.style));
+    let flaws = flaws(mistake.position, mistake.played);
+    let why: String = flaws.iter().map(|it| reasons::flaw(it, mark, viewer) + "\n").collect();
+    let instead = choices(&mistake.instead, viewer.style);
+    let details = indent(&format!("{why}Playing {instead} would have held the {before}."));
+    format!(
+        "Move {number}: {who} played {played}, which turned a {before} into a {after}.\n{details}"
+    )
+}
+
+fn drawn(draw: impl FnOnce(&mut Page)) -> String {
+    let mut bytes = Vec::new();
+    draw(&mut Page::for_console(&mut bytes, Style::Grid));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn indent(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,123 @@
+use super::*;
+use crate::game::Mark;
+
+fn viewer(style: Style, you: Mark) -> Viewer {
+    Viewer { style, you: Some(you), ..Viewer::default() }
+}
+
+fn hint_after(positions: &str) -> String {
+    let game = Game::after(positions);
+    hint(game, viewer(Style::Classic, game.next_mark()))
+}
+
+#[test]
+fn review_names_the_losing_move_in_the_players_own_coordinates() {
+    assert_eq!(
+        review(&Game::after("12539"), 0, viewer(Style::Classic, Mark::O)),
+        "Move 2: you played 2 (top middle), which turned a draw into a loss.\n  \
+         It allowed a fork: X could play 4, forcing you to block at 7,\n  \
+         then play 5 and win at either 6 or 9.\n  \
+         Playing 5 (centre) would have held the draw.\n\
+         The board before move 2:\n  | X | 2 | 3 |\n  | 4 | 5 | 6 |\n  | 7 | 8 | 9 |\n\
+         Type retry to try move 2 again, against the computer."
+    );
+    assert_eq!(
+        review(&Game::after("52139"), 0, viewer(Style::Grid, Mark::X)),
+        "Move 2: O played 1 2 (top middle), which turned a draw into a loss.\n  \
+         It allowed a fork: you could play 1 1, forcing O to block at 3 3,\n  \
+         then play 2 1 and win at either 2 3 or 3 1.\n  \
+         Playing 1 1, 1 3, 3 1 or 3 3 would have held the draw.\n\
+         The board before move 2:\n  \
+         ---------\n  | _ _ _ |\n  | _ X _ |\n  | _ _ _ |\n  ---------"
+    );
+}
+
+#[test]
+fn review_has_words_for_each_kind_of_mistake() {
+    for (positions, reasons) in [
+        ("15234", "It left a threat unblocked: O could win at 7 (bottom left)."),
+        ("1593", "It allowed a fork: you could play 7 and then win at either 4 or 8."),
+        ("12593", "It missed a fork: you could play 4 and then win at either 6 or 7."),
+        ("123", "It missed a fork: you could play 4, forcing O to block at 7,"),
+        ("2164", "you could block at 7,\n  then make two threats by playing 3, 5, 8 or 9."),
+        (
+            "14259",
+            "It missed a win: you could win at 3 (top right).\n  \
+             It left a threat unblocked: O could win at 6 (middle right).",
+        ),
+    ] {
+        let all_but_the_last = positions.len() as u8 - 1;
+        let text =
+            review(&Game::after(positions), all_but_the_last, viewer(Style::Classic, Mark::X));
+        assert!(text.contains(reasons), "{positions}:\n{text}");
+    }
+}
+
+#[test]
+fn the_board_is_that_of_the_last_mistake_and_the_offer_is_for_the_viewers_first() {
+    let text = review(&Game::after("142596"), 0, viewer(Style::Classic, Mark::O));
+    let end = "The board before move 5:\n  | X | X | 3 |\n  | O | O | 6 |\n  | 7 | 8 | 9 |\n\
+               Type retry to try move 2 again, against the computer.";
+    assert!(text.ends_with(end), "{text}");
+}
+
+#[test]
+fn review_says_so_when_nobody_slipped_or_the_game_stopped_early() {
+    let viewer = viewer(Style::Classic, Mark::X);
+    assert_eq!(
+        review(&Game::after("571982643"), 0, viewer),
+        "Nobody made a mistake: every move kept the draw."
+    );
+    assert!(review(&Game::after("12"), 0, viewer).ends_with("from there, you would have won."));
+}
+
+#[test]
+fn a_hint_gives_the_moves_the_reason_and_the_result() {
+    assert_eq!(
+        hint_after("1425"),
+        "Best: 3 (top right).\n  That wins at once, with three in a row.\nWith best play you win."
+    );
+    assert_eq!(
+        hint_after("159"),
+        "Best: 2, 4, 6 or 8.\n  \
+         That stops a fork, which any other move allows. If you played 3,\n  \
+         X could play 7 and then win at either 4 or 8.\n\
+         With best play it is a draw."
+    );
+    for (positions, part) in [
+        ("5", "Best: 1, 3, 7 or 9."),
+        ("152", "Best: 3 (top right).\n  That blocks X, who threatens to win there.\nWith"),
+        ("1259", "That makes a fork: you could play 4 and then win at either 6 or 7."),
+        ("12", "That leads to a fork: you could play 4, forcing O to block at 7,"),
+        ("125", "A fork cannot be stopped. If you played 9,\n  X could play 4"),
+        (
+            "12594",
+            "X has a fork, and can win at 6 or 7. Only one can be blocked.\nWith best play you lose.",
+        ),
+        ("57198264", "Only 3 (top right) is left."),
+    ] {
+        assert!(hint_after(positions).contains(part), "{positions}:\n{}", hint_after(positions));
+    }
+}
+
+#[test]
+fn a_hint_lists_no_moves_when_all_are_as_good() {
+    assert_eq!(hint_after(""), "Every move is as good as any other.\nWith best play it is a draw.");
+}
+
+#[test]
+fn all_that_the_coach_can_say_fits_80_columns() {
+    // Its coordinates are the longer ones.
+    let viewers = Mark::BOTH.map(|you| viewer(Style::Grid, you));
+    for game in Game::every_unfinished() {
+        let given = game.moves().len() as u8;
+        let mut texts = vec![hint(game, viewer(Style::Grid, game.next_mark()))];
+        texts.push(analysis(game.board(), true, viewers[0]));
+        for mistake in game.successors().flat_map(|(_, next)| mistakes(&next, given)) {
+            texts.extend(viewers.map(|viewer| explain(&mistake, viewer)));
+        }
+        for line in texts.iter().flat_map(|text| text.lines()) {
+            assert!("* ".len() + line.len() <= 80, "{line}");
+        }
+    }
+}
