@@ -9,6 +9,7 @@ pub enum Refusal {
     NotYourTurn,
     /// Holds one of our own command words, never free text.
     TakesNoArgument(&'static str),
+    NoSuchTopic,
     BadStyle,
     BadColor,
     BadChallenge,

@@ -50,6 +50,10 @@ impl Activity {
         }
     }
 
+    pub fn is_playing(&self, role: Role) -> bool {
+        self.view().is_some() && self.role() == Some(role)
+    }
+
     /// The running game, whether it is played or watched.
     pub fn view(&self) -> Option<&View> {
         match self {

@@ -100,6 +100,7 @@ impl Session {
 
     /// The client has been sent all that it will take for now.
     pub fn flushed(&mut self, has_large_buffer: bool) -> Option<Request> {
+        self.screen.sent();
         let unsent = self.output().len();
         self.backlog.level = match unsent {
             ..FULL => Level::KeepingUp,

@@ -42,6 +42,10 @@ impl Session {
                 self.rest_at_table(Role::of(&view, side));
                 self.finished = Some(Box::new(Finished { view, side, ending }));
             }
+            // The line is far up the screen by now, and the error would seem to come from nowhere.
+            Event::Refused(Refusal::Move(_)) if self.ahead.latest_was_queued() => {
+                self.tell(Notice::WasQueued)
+            }
             // Only what others can repeat does this: a game of moves alone shows each board once.
             Event::Chat { .. }
             | Event::Notice(Notice::SeatHeld { .. } | Notice::SeatRetaken { .. })

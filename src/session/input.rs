@@ -9,7 +9,7 @@ use super::{
     request::Request,
 };
 use crate::protocol::{
-    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Style,
+    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Slip, Style,
 };
 
 impl Session {
@@ -33,7 +33,7 @@ impl Session {
             Input::Line(line) => return self.take_line(Line::parse(&line)),
             Input::TooLong => {
                 self.exceeded = Some(Limit::LineLength);
-                self.take_junk(Notice::LineTooLong);
+                return self.take_entry(Entry::Junk, Some(Slip::TooLong));
             }
             Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
             Input::Foreign => return Some(Request::Leave(Goodbye::Limit(Limit::Protocol))),
@@ -48,10 +48,13 @@ impl Session {
 
     fn take_line(&mut self, line: Line) -> Option<Request> {
         match line {
-            Line::Empty if self.takes_a_move_now() => return self.attempt(Entry::Junk),
+            Line::Empty if self.takes_a_move_now() => return self.take_entry(Entry::Junk, None),
             Line::Empty => {}
-            Line::Move(entry) => return self.take_entry(entry),
-            Line::Mistyped => self.take_junk(Notice::NotACommand),
+            Line::Move(entry) => return self.take_entry(entry, None),
+            Line::Mistyped => return self.take_entry(Entry::Junk, Some(Slip::Words)),
+            Line::NearMiss(word) => {
+                return self.take_entry(Entry::Junk, Some(Slip::NearMiss(word)));
+            }
             Line::Command(
                 Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
             ) if !self.terms.has_chat => self.tell(Refusal::ChatIsOff),
@@ -68,52 +71,11 @@ impl Session {
         None
     }
 
-    /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
-    fn takes_a_move_now(&self) -> bool {
-        self.activity.is_on_turn() && !self.ahead.replay_is_undecided()
-    }
-
-    /// Plays `entry`, queues it, or says why it is not kept.
-    fn take_entry(&mut self, entry: Entry) -> Option<Request> {
-        if self.takes_a_move_now() {
-            return self.attempt(entry);
-        }
-        let answer: Event = if !self.activity.expects_a_turn() {
-            Notice::NotKept.into()
-        } else if self.sending == Sending::Quitting {
-            Refusal::Quitting.into()
-        } else {
-            self.ahead.push(entry).map_or_else(Event::from, |count| Notice::Queued(count).into())
-        };
-        self.tell(answer);
-        None
-    }
-
-    /// A line that can be no move counts as one all the same, and is followed by `why`.
-    fn take_junk(&mut self, why: Notice) {
-        self.take_entry(Entry::Junk);
-        self.tell(why);
-    }
-
-    pub(super) fn attempt(&mut self, entry: Entry) -> Option<Request> {
-        if self.activity.view().is_some_and(|view| view.may_be_cancelled) {
-            self.ahead.remember_used(entry);
-        }
-        match entry.cell(self.screen.style()) {
-            Ok(cell) => Some(Request::Move(cell)),
-            Err(error) => {
-                self.tell(Refusal::Move(error));
-                None
-            }
-        }
-    }
-
     fn obey(&mut self, command: Command) -> Result<Option<Request>, Refusal> {
         match command {
-            Command::Help => self.tell(Notice::Help { has_chat: self.terms.has_chat }),
+            Command::Help(topic) => self.tell(self.help(topic)?),
             Command::Analyze(board) => {
-                let is_rival = self.activity.role() == Some(Role::AgainstPerson);
-                let may_advise = !is_rival || self.activity.view().is_none();
+                let may_advise = !self.activity.is_playing(Role::AgainstPerson);
                 self.tell(Notice::Analysis { board, may_advise });
             }
             Command::Board => self.show_board()?,

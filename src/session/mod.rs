@@ -16,7 +16,9 @@ mod attendance;
 mod backlog;
 mod coaching;
 mod events;
+mod guidance;
 mod input;
+mod moves;
 mod parting;
 mod request;
 #[cfg(test)]

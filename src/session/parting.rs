@@ -51,7 +51,7 @@ impl Session {
     }
 
     /// A program may play until `rematch` is refused, and would never stop if it waited instead.
-    fn waits_for_rematches(&self) -> bool {
+    pub(super) fn waits_for_rematches(&self) -> bool {
         self.screen.style() != Style::Json
     }
 

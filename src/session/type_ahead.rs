@@ -11,6 +11,7 @@ pub struct TypeAhead {
     used: VecDeque<Entry>,
     /// That game was cancelled with nothing queued, but a move may be waiting to be read.
     replay_is_undecided: bool,
+    latest_was_queued: bool,
 }
 
 impl TypeAhead {
@@ -35,7 +36,17 @@ impl TypeAhead {
     }
 
     pub fn pop(&mut self) -> Option<Entry> {
-        self.queued.pop_front()
+        self.queued.pop_front().inspect(|_| self.latest_was_queued = true)
+    }
+
+    /// A line is played as it is typed.
+    pub fn bypass(&mut self) {
+        self.latest_was_queued = false;
+    }
+
+    /// Whether the line that was played last came from the queue.
+    pub fn latest_was_queued(&self) -> bool {
+        self.latest_was_queued
     }
 
     /// Drops the queued lines, and returns how many there were.

@@ -26,7 +26,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let event = match Line::parse(&text) {
         Line::Command(Err(refusal)) => refusal.into(),
-        Line::Command(Ok(Command::Analyze(board))) => Notice::Analysis { board, may_advise: true }.into(),
+        Line::Command(Ok(Command::Analyze(board))) => {
+            Notice::Analysis { board, may_advise: true }.into()
+        }
         Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
         Line::Command(Ok(Command::Say(text))) => {
             Event::Chat { id: 1, from: Speaker::Spectator(Name::Guest(1)), text }
@@ -40,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
         // The network and the console must agree on what a move is.
         Line::Move(entry) => return assert_eq!(entry, Entry::parse(&text)),
-        Line::Command(Ok(_)) | Line::Mistyped | Line::Empty => {
+        Line::Command(Ok(_)) | Line::Mistyped | Line::NearMiss(_) | Line::Empty => {
             return assert_eq!(Entry::parse(&text), Entry::Junk);
         }
     };

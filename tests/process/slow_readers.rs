@@ -11,7 +11,7 @@ fn a_goodbye_that_is_not_taken_in_time_leaves_nothing_in_the_kernel() {
     let clients = [3, 100, 199].map(|count| {
         let mut client = Client::with_tiny_buffer(server.addresses[1]);
         client.until("every command");
-        client.write(&b"help\n".repeat(count));
+        client.write(&b"help all\n".repeat(count));
         client.end_input();
         client
     });
@@ -36,7 +36,7 @@ fn a_client_that_reads_its_goodbye_late_gets_no_reset() {
 fn a_burst_of_requests_is_answered_in_full_to_a_client_that_reads_afterwards() {
     let server = Server::start("--menu-port 0");
     let mut client = Client::connect(server.addresses[1]);
-    client.send(&format!("{}bot hard\n1\n2\n4", "help\n".repeat(190)));
+    client.send(&format!("{}bot hard\n1\n2\n4", "help all\n".repeat(190)));
     eventually("its lines are obeyed", || server.metric("games_total{reason=\"line\"}") == 1);
     assert_eq!(client.until(O_WINS).matches("To move, type").count(), 190);
 }

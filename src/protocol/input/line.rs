@@ -1,6 +1,6 @@
 //! Telling commands from moves.
 
-use super::{command::Command, entry::Entry};
+use super::{arguments::given, command::Command, entry::Entry, vocabulary::nearest_word};
 use crate::protocol::{Refusal, trim::trim};
 
 /// What one line of input turned out to be.
@@ -11,7 +11,19 @@ pub enum Line {
     Command(Result<Command, Refusal>),
     /// Neither a command nor a move, but it reads as if meant for a command.
     Mistyped,
+    /// The same, and this is the command.
+    NearMiss(&'static str),
     Move(Entry),
+}
+
+/// Why a line that counts as a move cannot be one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    Words,
+    NearMiss(&'static str),
+    /// It is not how moves are written in the player's style.
+    Notation,
+    TooLong,
 }
 
 impl Line {
@@ -27,12 +39,18 @@ impl Line {
         // The argument keeps its spaces, all but the first: in a board they are cells.
         let mut rest = line.split_once(word).map_or("", |(_, rest)| rest).chars();
         rest.next();
-        match Command::parse(word.strip_prefix('/').unwrap_or(word), rest.as_str()) {
-            Some(command) => Line::Command(command),
-            None if word.starts_with('/') || word.chars().all(char::is_alphabetic) => {
-                Line::Mistyped
-            }
-            None => Line::Move(Entry::Junk),
+        let (bare_word, rest) = (word.strip_prefix('/').unwrap_or(word), rest.as_str());
+        if let Some(command) = Command::parse(bare_word, rest) {
+            return Line::Command(command);
+        }
+        // `not bad` is chat, and no misspelling of `bot bad`.
+        let fits = |word: &&str| {
+            given(rest).is_none() || matches!(Command::parse(word, rest), Some(Ok(_)))
+        };
+        match nearest_word(bare_word).filter(fits) {
+            Some(word) => Line::NearMiss(word),
+            None if word == bare_word && word.contains(char::is_numeric) => Line::Move(Entry::Junk),
+            None => Line::Mistyped,
         }
     }
 }
@@ -42,7 +60,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{Game, Level, Mark, ParseError},
-        protocol::{Challenge, Destination, Style, board_text},
+        protocol::{Challenge, Destination, Style, Topic, board_text},
     };
 
     #[test]
@@ -57,7 +75,10 @@ mod tests {
         let computer =
             |level| Destination::Computer(Challenge { level, side: Mark::X, opening: Game::new() });
         for (line, command) in [
-            ("?", Command::Help),
+            ("?", Command::Help(Topic::Now)),
+            ("help  ALL", Command::Help(Topic::All)),
+            ("help /Bot hard", Command::Help(Topic::Command("bot"))),
+            ("help reviw", Command::Help(Topic::Command("review"))),
             ("style  GRID", Command::Style(Style::Grid)),
             ("color off", Command::Color(false)),
             ("bot", Command::Go(computer(Level::Medium))),
@@ -74,6 +95,7 @@ mod tests {
     #[test]
     fn a_bad_argument_is_refused_and_never_taken_for_a_move() {
         for (line, refusal) in [
+            ("help me", Refusal::NoSuchTopic),
             ("style", Refusal::BadStyle),
             ("color red", Refusal::BadColor),
             ("bot 9000", Refusal::BadChallenge),
@@ -92,7 +114,26 @@ mod tests {
         assert_eq!(Line::parse(" \t"), Line::Empty);
         assert_eq!(Line::parse("5"), Line::Move(Entry::One(5)));
         assert_eq!(Line::parse("a45"), Line::Move(Entry::Junk));
-        assert_eq!(Line::parse("hlep"), Line::Mistyped);
-        assert_eq!(Line::parse("/5"), Line::Mistyped);
+        for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
+            assert_eq!(Line::parse(line), Line::Mistyped, "{line:?}");
+        }
+    }
+
+    #[test]
+    fn a_near_miss_names_its_command() {
+        for (line, word) in [
+            ("hlep", "help"),
+            ("HELP!", "help"),
+            ("ｈｅｌｐ", "help"),
+            ("/qiut", "quit"),
+            ("exti", "exit"),
+            ("remtach", "rematch"),
+            ("colour on", "color"),
+            ("stlye", "style"),
+            ("bto hard", "bot"),
+            ("analyse X________", "analyze"),
+        ] {
+            assert_eq!(Line::parse(line), Line::NearMiss(word), "{line:?}");
+        }
     }
 }

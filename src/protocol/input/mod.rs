@@ -1,17 +1,20 @@
 //! What a client sends, and how a [`Line`] of it becomes a command or a move.
 
+mod arguments;
 mod challenge;
 mod choice;
 mod command;
 mod entry;
 mod foreign;
 mod line;
+mod vocabulary;
 
 pub use challenge::Challenge;
-pub use command::{COMMANDS, Command, Destination};
+pub use command::{Command, Destination, Topic};
 pub use entry::Entry;
 pub use foreign::{TLS_HELLO, is_foreign};
-pub use line::Line;
+pub use line::{Line, Slip};
+pub use vocabulary::{COMMANDS, Definition, Need};
 
 /// One item of what a client sends. A slip is an item like any other.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ mod advice;
 mod event;
 mod game_text;
 mod goodbye;
+mod help;
 mod json;
 mod narration;
 mod notice;

@@ -85,7 +85,7 @@ fn introduce(page: &mut Page, view: &View) {
         }
     }
     if view.given > 0 {
-        page.star().text("It starts from the moves ");
+        page.star().text("It starts at move ").value(view.given + 1).text(", from the moves ");
         view.game.moves().iter().take(view.given.into()).for_each(|cell| _ = page.value(cell));
         page.line(".");
     }
@@ -95,18 +95,26 @@ fn introduce(page: &mut Page, view: &View) {
 fn position(page: &mut Page, view: &View) {
     let (viewer, turn) = (page.viewer, view.game.next_mark());
     viewer.style.text().board(page, &view.game);
-    page.star();
-    if view.game.moves().len() > view.given.into() {
-        last_move(page, view).text(". ");
+    let (has_news, is_on_turn) =
+        (view.game.moves().len() > view.given.into(), viewer.you == Some(turn));
+    // In `classic`, the game's own next line says whose turn it is.
+    if has_news || !is_on_turn || viewer.style != Style::Classic {
+        page.star();
+        if has_news {
+            last_move(page, view).text(". ");
+        }
+        match (is_on_turn, viewer.style) {
+            (false, _) => page.text("Waiting for ").text(turn.letter()).line("."),
+            // The grid has nothing on it that shows a newcomer what to type.
+            (true, Style::Grid) if view.may_be_cancelled => {
+                page.line("Your turn: type row, column.")
+            }
+            (true, _) => page.line("Your turn."),
+        };
     }
-    if viewer.you != Some(turn) {
-        page.text("Waiting for ").text(turn.letter()).line(".");
-        return;
+    if is_on_turn {
+        viewer.style.text().turn(page, turn);
     }
-    // The grid has nothing on it that shows a newcomer what to type.
-    let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
-    page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
-    viewer.style.text().turn(page, turn);
 }
 
 fn explain(page: &mut Page, view: &View, ending: Ending) {

@@ -3,15 +3,14 @@
 use std::{borrow::Cow, time::Duration};
 
 use super::{
-    advice,
+    advice, help,
     page::Viewer,
     phrases::{Called, Who},
 };
 use crate::{
     game::{Board, ByMark, Mark},
     protocol::{
-        COMMANDS, GameNumber, MAX_LINE, Motd, Name, Passphrase, RoomName, Score, Seated, Style,
-        View,
+        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Slip, Style, View,
     },
 };
 
@@ -19,10 +18,11 @@ use crate::{
 pub enum Notice {
     Motd(Motd),
     // Answers to what the player typed.
-    Help { has_chat: bool },
+    Help { usable: Vec<&'static Definition>, expects_a_turn: bool },
+    HelpOnAll(Vec<&'static Definition>),
+    HelpOn(&'static Definition),
     Menu,
-    NotACommand,
-    LineTooLong,
+    Slip { slip: Slip, may_chat: bool, may_rematch: bool },
     StyleSet,
     ColorSet,
     Named(Name),
@@ -39,6 +39,8 @@ pub enum Notice {
     StillHere,
     // Typing ahead.
     Queued(usize),
+    QueuedSlip { slip: Slip, may_chat: bool },
+    WasQueued,
     Dropped(usize),
     NotKept,
     QuitQueued,
@@ -70,15 +72,6 @@ pub enum Notice {
     OfferRoom(RoomName),
 }
 
-const MENU: &str = "\
-Type one of these:
-  play       a game against anyone
-  room       a private game, with a name to pass to a friend
-  room NAME  join a friend
-  bot        a game against the computer
-  watch      watch a game
-  help       every command";
-
 impl Notice {
     /// One or more lines, without their `* `.
     pub(super) fn text(&self, viewer: Viewer) -> Cow<'static, str> {
@@ -86,12 +79,17 @@ impl Notice {
         let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
         match self {
             Motd(motd) => motd.as_str().to_owned().into(),
-            Help { has_chat } => help(viewer.style, *has_chat).into(),
-            Menu => MENU.into(),
-            NotACommand => "That is not a command. Type help for the list.".into(),
-            LineTooLong => format!("That line was too long: the limit is {MAX_LINE} bytes.").into(),
+            Help { usable, expects_a_turn } => {
+                help::short(usable, *expects_a_turn, viewer.style).into()
+            }
+            HelpOnAll(commands) => help::all(commands, viewer.style).into(),
+            HelpOn(command) => help::one(command).into(),
+            Menu => help::MENU.into(),
+            Slip { slip, may_chat, may_rematch } => {
+                help::slip(*slip, *may_chat, *may_rematch, viewer.style).into()
+            }
             StyleSet => {
-                format!("The style is {}. {}", viewer.style.name(), how_to_move(viewer.style))
+                format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer.style))
                     .into()
             }
             ColorSet if viewer.color => "Colour is on.".into(),
@@ -121,6 +119,10 @@ impl Notice {
             Queued(count) => {
                 format!("Queued for your turn ({count} in all). Type cancel to undo.").into()
             }
+            QueuedSlip { slip, may_chat } => {
+                help::queued_slip(*slip, *may_chat, viewer.style).into()
+            }
+            WasQueued => "That was the answer to a line that you had queued.".into(),
             Dropped(0) => "Nothing is queued.".into(),
             Dropped(1) => "Dropped 1 queued line.".into(),
             Dropped(count) => format!("Dropped {count} queued lines.").into(),
@@ -180,19 +182,6 @@ impl Notice {
             OfferNewGame => "Type play for a new opponent, bot for the computer, or quit.".into(),
             OfferRoom(room) => format!("To wait here again, type: room {}", room.as_str()).into(),
         }
-    }
-}
-
-fn help(style: Style, has_chat: bool) -> String {
-    let commands = COMMANDS.iter().filter(|it| has_chat || it.words().all(|word| word != "say"));
-    let commands = commands.map(|it| format!("\n{:13}  {}", it.usage, it.summary));
-    how_to_move(style).to_owned() + &commands.collect::<String>()
-}
-
-fn how_to_move(style: Style) -> &'static str {
-    match style {
-        Style::Classic | Style::Json => "To move, type a position from 1 to 9.",
-        Style::Grid => "To move, type a row and a column: 1 3 is top right.",
     }
 }
 

@@ -13,6 +13,7 @@ impl Refusal {
             Move(error) => style.text().error(*error).into(),
             NotYourTurn => "It is not your turn. Type board to see the game.".into(),
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
+            NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
             BadColor => "Type color on or color off.".into(),
             BadChallenge => {
@@ -37,7 +38,7 @@ impl Refusal {
             }
             NotUtf8 => "That name is not UTF-8. Set your terminal to UTF-8, or keep to a-z.".into(),
             BadBoard(error) => error.to_string().into(),
-            ChatIsOff => "Not sent. Chat is off on this server.".into(),
+            ChatIsOff => "Chat is off on this server, so nothing is sent.".into(),
             NothingToSay => "Type say and your message, as in: say good game".into(),
             ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),
             ChatTooFast => {

@@ -1,5 +1,7 @@
 //! One connection's screen: each event in its style, and the prompt kept in its place.
 
+use std::mem;
+
 use super::{
     event::Event,
     json, narration,
@@ -16,11 +18,20 @@ pub struct Screen {
     style: Style,
     color: bool,
     muted: bool,
-    /// The cursor stands after a prompt that has not been answered.
-    at_prompt: bool,
+    cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
     output: Vec<u8>,
+}
+
+/// Where the next byte will appear on the client's terminal.
+#[derive(Clone, Copy, PartialEq)]
+enum Cursor {
+    LineStart,
+    /// After a prompt that has not been answered.
+    AtPrompt,
+    /// There is no prompt, but the player has had time to start typing.
+    Unknown,
 }
 
 impl Screen {
@@ -29,7 +40,7 @@ impl Screen {
             style,
             color: false,
             muted: false,
-            at_prompt: false,
+            cursor: Cursor::LineStart,
             rows_since_board: None,
             output: Vec::new(),
         }
@@ -46,9 +57,16 @@ impl Screen {
             // It shows nothing, so it must not interrupt the prompt either.
             return;
         }
-        let (from, was_at_prompt) = (self.output.len(), std::mem::take(&mut self.at_prompt));
+        let shows_a_board = matches!(event, Event::Start { .. } | Event::Moved(_) | Event::End(..));
+        let needs_a_new_line = match mem::replace(&mut self.cursor, Cursor::LineStart) {
+            Cursor::LineStart => false,
+            Cursor::AtPrompt => true,
+            // A notice reads well enough after half a word, and empty lines push the board away.
+            Cursor::Unknown => shows_a_board && self.style != Style::Json,
+        };
+        let from = self.output.len();
         let mut page = self.page(you);
-        if was_at_prompt {
+        if needs_a_new_line {
             page.line("");
         }
         match page.viewer.style {
@@ -68,17 +86,24 @@ impl Screen {
 
     /// Shows the prompt, unless the cursor stands after it already.
     pub fn prompt(&mut self) {
-        if !self.at_prompt && self.style != Style::Json {
+        if self.cursor != Cursor::AtPrompt && self.style != Style::Json {
             let prompt = self.style.text().prompt();
             self.page(None).text(prompt);
-            self.at_prompt = true;
+            self.cursor = Cursor::AtPrompt;
         }
     }
 
     /// A line has come. The client has echoed its Enter, so the answer needs no new line.
     pub fn line_typed(&mut self) {
-        self.at_prompt = false;
+        self.cursor = Cursor::LineStart;
         self.rows_since_board = self.rows_since_board.map(|it| it.saturating_add(1));
+    }
+
+    /// Output has gone to the client, who may type at any moment.
+    pub fn sent(&mut self) {
+        if self.cursor == Cursor::LineStart {
+            self.cursor = Cursor::Unknown;
+        }
     }
 
     pub fn style(&self) -> Style {

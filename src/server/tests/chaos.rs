@@ -45,6 +45,7 @@ const MORE_LINES: &[&str] = &[
     "say hi",
     "color on",
     "junk",
+    "hlep",
     "",
     "bot O",
     "bot from 1425",
@@ -269,7 +270,7 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
             }
             Action::FallBehind(client) => {
                 if let Some(tracked) = &mut clients[client] {
-                    tracked.client.send("?\n?").await;
+                    tracked.client.send(&long_answers(2)).await;
                 }
             }
             Action::HangUp(client) => clients[client] = None,

@@ -2,13 +2,14 @@ use super::harness::*;
 
 /// The arguments that make for the longest answers.
 const WITH_ARGUMENTS: &str = "style grid|style classic|color off|analyze XXXOO__O_|\
-    analyze XXXOO__O%|name WWWWWWWWWWWWWWWW|watch 18446744073709551615|quit now|hlep|\
+    analyze XXXOO__O%|name WWWWWWWWWWWWWWWW|watch 18446744073709551615|quit now|hlep|hi there|help all|\
     bot medium from 57198264|bot from 0|bot from 11|bot from 14253|bot 0|\
     room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW";
 
 #[tokio::test(start_paused = true)]
 async fn every_command_is_answered_everywhere_within_80_by_24() {
-    let each_word = command_words().flat_map(|word| [word.to_owned(), format!("{word} x")]);
+    let each_word = command_words()
+        .flat_map(|word| ["{}", "{} x", "{}x", "help {}"].map(|it| it.replace("{}", word)));
     for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
         for place in 0..8 {
             let world = World::with(Config { menu_port: Some(65535), ..Config::UNLIMITED });
@@ -25,7 +26,9 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
                 other.read().await;
             }
             let mut screens = vec![player.ask(&command).await];
-            assert!(screens[0].contains("* "), "{command:?} in place {place}: {screens:?}");
+            let is_answered =
+                screens[0].contains("* ") || screens[0].starts_with("Tic-Tac-Toe board:");
+            assert!(is_answered, "{command:?} in place {place}: {screens:?}");
             for other in &mut others {
                 screens.push(other.read().await);
             }
@@ -45,13 +48,13 @@ async fn a_move_brings_the_board_and_one_notice() {
                  | 4 | X | 6 |\r\n|---|---|---|\r\n| 7 | 8 | 9 |\r\n|---|---|---|\r\n";
     assert_eq!(x.ask("5").await, format!("{board}* You played 5 (centre). Waiting for O.\r\n"));
     let turn = "* X played 5 (centre). Your turn.\r\nPLAYER O, Its your turn!\r\n";
-    assert_eq!(o.read().await, format!("{board}{turn}{PROMPT}"));
+    assert_eq!(o.read().await, format!("\r\n{board}{turn}{PROMPT}"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_mistyped_command_gets_the_error_and_a_pointer_to_help() {
     let (mut x, _o) = World::new().game("").await;
-    x.is_told("hlep", &["Incorrect input", "* That is not a command. Type help", PROMPT]).await;
+    x.is_told("xyzzy", &["Incorrect input", "* That is not a command. Type help", PROMPT]).await;
 }
 
 #[tokio::test(start_paused = true)]

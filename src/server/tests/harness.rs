@@ -46,6 +46,11 @@ pub fn command_words() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().flat_map(|command| command.words())
 }
 
+/// Lines that each ask for over a kilobyte.
+pub fn long_answers(count: usize) -> String {
+    vec!["? all"; count].join("\n")
+}
+
 /// Lets the server run until it has nothing to do: paused time moves on only then.
 pub async fn settle() {
     sleep(Duration::from_millis(1)).await;
@@ -190,7 +195,7 @@ impl World {
     }
 }
 
-async fn after_the_menu(mut client: Client, lines: &str) -> Client {
+pub async fn after_the_menu(mut client: Client, lines: &str) -> Client {
     client.read().await;
     client.send(lines).await;
     client
@@ -258,7 +263,7 @@ impl Client {
     /// A slow reader reads what has come, and then leaves enough unread to be behind.
     pub async fn fall_behind(&mut self) {
         self.read().await;
-        self.send("help\nhelp\nhelp").await;
+        self.send(&long_answers(3)).await;
     }
 
     /// The answer to `lines`, without earlier output.

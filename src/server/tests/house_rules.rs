@@ -51,5 +51,7 @@ async fn without_chat_nobody_is_heard_and_help_does_not_offer_it() {
     }
     assert_eq!(o.read().await, "");
     assert!(!o.is_told("help", &["mute"]).await.contains("say"));
+    assert!(!o.is_told("help all", &["mute"]).await.contains("say"));
+    o.is_told("help say", &["Chat is off"]).await;
     assert_eq!(world.refusals("chat"), 0);
 }

@@ -185,11 +185,11 @@ async fn unsent_output() {
     const PIPE: usize = 512;
     beside_a_game(Config::UNLIMITED, "not_reading", async |world| {
         let mut client = world.enter(Port::Menu, PIPE, |pipe| pipe);
-        let help = client.ask("help").await.len();
+        let help = client.ask(&long_answers(1)).await.len();
         let most = (64 * 1024 + PIPE) / help;
-        client.send(&vec!["?"; most].join("\n")).await;
+        client.send(&long_answers(most)).await;
         assert_eq!((client.read().await.len(), client.is_closed), (most * help, false));
-        client.send(&vec!["?"; most + 1].join("\n")).await;
+        client.send(&long_answers(most + 1)).await;
         client.is_closed_after(&["stopped reading"]).await;
     })
     .await;
@@ -215,8 +215,8 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
         deaf.send("rematch").await;
         reader.send("rematch").await;
     }
-    for _ in 0..3 {
-        spectator.send(&["?"; 30].join("\n")).await;
+    for _ in 0..6 {
+        spectator.send(&long_answers(10)).await;
     }
     wait(2).await;
     assert_eq!((world.refusals("not_reading"), world.metric("connections")), (2, 1));

@@ -133,11 +133,12 @@ async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_els
     let world = World::new();
     let mut holders = Vec::new();
     for _ in 0..128 {
-        holders.push(world.slow_reader("?\n?\n?\n?\n?").await);
+        holders.push(world.slow_reader(&long_answers(5)).await);
     }
-    let many_helps = ["?"; MANY].join("\n");
-    let (mut reader, _deaf) =
-        (world.slow_reader(&many_helps).await, world.slow_reader(&many_helps).await);
+    let many_helps = long_answers(MANY);
+    let ask_much =
+        || after_the_menu(world.enter(Port::Menu, many_helps.len() + 1, |it| it), &many_helps);
+    let (mut reader, _deaf) = (ask_much().await, ask_much().await);
     wait(4).await;
     assert_eq!(reader.read().await.matches("To move, type").count(), MANY);
     wait(3).await;
@@ -146,7 +147,6 @@ async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_els
     // A buffer that is given back serves the next client, up to the usual limit and no further.
     holders.pop();
     settle().await;
-    let mut next = world.enter(Port::Menu, 256, |pipe| pipe);
-    next.send(&many_helps).await;
+    let _next = ask_much().await;
     assert_eq!(world.refusals("not_reading"), 2);
 }

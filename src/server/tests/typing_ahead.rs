@@ -157,7 +157,7 @@ async fn a_script_survives_a_scan_when_its_next_opponent_is_waiting_already() {
 async fn whoever_cancels_a_game_is_told_only_of_lines_that_were_really_queued() {
     for way_out in ["bot", "room den", "resign"] {
         let (mut x, _o) = World::new().game("5").await;
-        let answer = x.is_told(&format!("{way_out}\nhelp"), &["cancelled", "this list"]).await;
+        let answer = x.is_told(&format!("{way_out}\nhelp all"), &["cancelled", "this list"]).await;
         assert!(!answer.contains("Dropped"), "{answer}");
         let (mut x, _o) = World::new().game("5").await;
         x.is_told(&format!("1\n{way_out}"), &["cancelled", "Dropped 1 queued line."]).await;

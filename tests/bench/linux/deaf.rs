@@ -28,7 +28,7 @@ pub fn fill_the_unit(our_open_files: usize) {
     // The server keeps 64 descriptors to itself, and the last four are for two honest games.
     let (count, before) = (open_files - 64 - 4, tcp_buffer_bytes());
     // A game, more answers than any buffer takes, and more input behind the questions.
-    let lines = format!("bot\n{}{}", "?\n".repeat(195), "x".repeat(12_000));
+    let lines = format!("bot\n{}{}", "? all\n".repeat(195), "x".repeat(12_000));
     let open = |_| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(1024).unwrap();

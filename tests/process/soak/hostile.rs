@@ -90,7 +90,7 @@ impl Soak {
         rlimit::increase_nofile_limit(u64::MAX).unwrap();
         let ask = |number: usize| {
             let mut client = Client::with_tiny_buffer(self.menu());
-            client.write(&b"?\n".repeat(4 + number % 196));
+            client.write(&b"? all\n".repeat(4 + number % 196));
             client.end_input();
             client
         };

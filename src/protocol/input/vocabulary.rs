@@ -1,0 +1,197 @@
+//! The one list of commands, which the parser, `help` and the tests all read.
+
+use std::iter;
+
+use super::{
+    arguments::{self, given},
+    command::{Command, Destination, Topic},
+};
+use crate::protocol::{Refusal, fold::fold};
+
+/// One command, as it is typed and as `help` explains it.
+#[derive(Debug)]
+pub struct Definition {
+    /// The command's word, then its argument.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// What `help COMMAND` adds.
+    pub details: &'static str,
+    pub need: Need,
+    alias: Option<&'static str>,
+    parser: Parser,
+}
+
+/// What a player must have, for a command to be of use just now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    GameToShow,
+    OwnGame,
+    ComputerGame,
+    Listener,
+    QueuedLines,
+    /// To play again.
+    LastOpponent,
+    FinishedGame,
+    OwnMistake,
+    /// No game that leaving would lose.
+    Freedom,
+    /// That, and no place in the public queue or a public game.
+    FreedomToQueue,
+}
+
+#[derive(Debug)]
+enum Parser {
+    Alone(Command),
+    Argument(fn(&str) -> Result<Command, Refusal>),
+}
+
+/// In the order of `help`, which has room to explain only the first few that are of use.
+pub const COMMANDS: &[Definition] = &[
+    alone("hint", Command::Hint, "the best moves and why, against the computer")
+        .needs(Need::ComputerGame),
+    alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
+        .needs(Need::QueuedLines)
+        .details("Before your turn, any line that is not a command is queued as a move."),
+    alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
+        .needs(Need::LastOpponent),
+    alone("review", Command::Review, "each mistake in the last game, and why it was one")
+        .needs(Need::FinishedGame),
+    alone("retry", Command::Retry, "go back to your first mistake, against the computer")
+        .needs(Need::OwnMistake),
+    parsed("say TEXT", arguments::say, "chat")
+        .needs(Need::Listener)
+        .details("Spectators hear the players, and players never hear spectators."),
+    alone("board", Command::Board, "show the game again").needs(Need::GameToShow),
+    alone("resign", Command::Resign, "give up this game")
+        .needs(Need::OwnGame)
+        .details("Until you have both moved, that cancels the game and nobody loses."),
+    alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone")
+        .needs(Need::FreedomToQueue),
+    parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
+        .needs(Need::Freedom)
+        .details("Without a name, it makes one up. Anyone who comes third watches."),
+    parsed(
+        "bot [LEVEL]",
+        arguments::bot,
+        "play the computer, as in: bot easy, bot hard O, bot from 1425",
+    )
+    .needs(Need::Freedom)
+    .details(
+        "LEVEL is easy, medium or hard, and medium if you leave it out.\n\
+         O lets the computer move first.\n\
+         from 1425 starts with X on positions 1 and 2, and O on 4 and 5.",
+    ),
+    parsed("watch [N]", arguments::watch, "watch game N, or any").needs(Need::Freedom),
+    alone("games", Command::Games, "list the public games"),
+    parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
+        .needs(Need::Freedom)
+        .details("You are given the key at your first game in the room."),
+    parsed("name NAME", arguments::name, "what others call you"),
+    alone("mute", Command::Mute, "hide or show chat and names"),
+    parsed("style STYLE", arguments::style, "classic, grid or json")
+        .details("A move is 1 to 9 in classic, and a row and a column in grid."),
+    parsed("color on|off", arguments::color, "coloured marks"),
+    parsed(
+        "analyze BOARD",
+        arguments::analyze,
+        "judge a board such as X___O___X, and give its best moves",
+    )
+    .details("Write the rows one after the other, with _ for an empty cell."),
+    parsed("help [all]", help, "what you can type now, this list, or one command: help bot")
+        .or("?"),
+    alone("quit", Command::Quit, "leave").or("exit"),
+];
+
+impl Command {
+    /// The command that `word` names, if any, or why the `rest` of its line will not do.
+    pub(super) fn parse(word: &str, rest: &str) -> Option<Result<Command, Refusal>> {
+        words().find(|(ours, _)| ours.eq_ignore_ascii_case(word)).map(|(word, it)| {
+            match &it.parser {
+                Parser::Argument(parse) => parse(rest),
+                Parser::Alone(command) if given(rest).is_none() => Ok(command.clone()),
+                Parser::Alone(_) => Err(Refusal::TakesNoArgument(word)),
+            }
+        })
+    }
+}
+
+/// The command word that `typed` is closest to, within one slip for every three of its letters.
+pub(super) fn nearest_word(typed: &str) -> Option<&'static str> {
+    // Comparing takes time, and nothing this long is close.
+    let typed = fold(Some(typed).filter(|it| it.len() <= 32)?).to_lowercase();
+    let slips = words().map(|(word, _)| (strsim::osa_distance(&typed, word), word));
+    slips.filter(|(slips, word)| *slips <= word.len() / 3).min_by_key(|it| it.0).map(|it| it.1)
+}
+
+fn words() -> impl Iterator<Item = (&'static str, &'static Definition)> {
+    COMMANDS.iter().flat_map(|it| it.words().map(move |word| (word, it)))
+}
+
+fn help(rest: &str) -> Result<Command, Refusal> {
+    Ok(Command::Help(match rest.split_whitespace().next() {
+        None => Topic::Now,
+        Some(word) if word.eq_ignore_ascii_case("all") => Topic::All,
+        Some(word) => Topic::Command(nearest_word(word).ok_or(Refusal::NoSuchTopic)?),
+    }))
+}
+
+impl Definition {
+    pub fn word(&self) -> &'static str {
+        self.usage.split_once(' ').map_or(self.usage, |(word, _)| word)
+    }
+
+    /// That, and any other word for this command.
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        iter::once(self.word()).chain(self.alias)
+    }
+
+    const fn new(usage: &'static str, parser: Parser, summary: &'static str) -> Definition {
+        Definition { usage, summary, details: "", need: Need::Nothing, alias: None, parser }
+    }
+
+    const fn needs(mut self, need: Need) -> Definition {
+        self.need = need;
+        self
+    }
+
+    const fn details(mut self, details: &'static str) -> Definition {
+        self.details = details;
+        self
+    }
+
+    const fn or(mut self, alias: &'static str) -> Definition {
+        self.alias = Some(alias);
+        self
+    }
+}
+
+const fn alone(usage: &'static str, command: Command, summary: &'static str) -> Definition {
+    Definition::new(usage, Parser::Alone(command), summary)
+}
+
+const fn parsed(
+    usage: &'static str,
+    parse: fn(&str) -> Result<Command, Refusal>,
+    summary: &'static str,
+) -> Definition {
+    Definition::new(usage, Parser::Argument(parse), summary)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn each_word_names_one_command_and_is_in_the_manual() {
+        let (manual, mut words) = (include_str!("../../../docs/playing.md"), HashSet::new());
+        let rows: String =
+            manual.lines().filter_map(|row| row.split(" | ").next()?.strip_prefix('|')).collect();
+        for word in COMMANDS.iter().flat_map(Definition::words) {
+            assert!(words.insert(word), "{word} is in the table twice");
+            assert!(rows.split(['`', ' ']).any(|it| it == word), "{word} has no row");
+        }
+    }
+}
