@@ -58,14 +58,16 @@ mod tests {
                 _ => Outcome::Draw,
             };
             let (mut position, mut found) = (Game::new(), Vec::new());
-            for &played in moves {
+            for (ply, &played) in moves.iter().enumerate() {
                 let cells = Position::of(position);
                 let (before, after) = (self.value(cells), self.value(cells.play(played)));
                 if before != after {
                     let instead =
                         cells.empty().filter(|&it| self.value(cells.play(it)) == before).collect();
                     let (before, after) = (outcome(before), outcome(after));
-                    found.push(Mistake { position, played, before, after, instead });
+                    let mistake = Mistake { position, played, before, after, instead };
+                    assert_eq!((mistake.number(), mistake.mark()), (ply + 1, Mark::BOTH[ply % 2]));
+                    found.push(mistake);
                 }
                 position.play(played).unwrap();
             }

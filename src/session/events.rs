@@ -38,10 +38,7 @@ impl Session {
             }
             // The queued lines wait for the table's word: `rejoin` or `rest`.
             Event::End(_, Ending::Cancelled(..)) => self.activity = Activity::Resting,
-            Event::End(view, ending) => {
-                self.rest_at_table(Role::of(&view, side));
-                self.finished = Some(Box::new(Finished { view, side, ending }));
-            }
+            Event::End(view, ending) => self.finish(view, side, ending),
             // The line is far up the screen by now, and the error would seem to come from nowhere.
             Event::Refused(Refusal::Move(_)) if self.ahead.latest_was_queued() => {
                 self.tell(Notice::WasQueued)
@@ -132,8 +129,12 @@ impl Session {
     /// The player has come back to `side` after its game ended, and may ask about that game.
     pub fn recap(&mut self, view: View, side: Mark, ending: Ending) {
         self.screen.show(&Event::Recap(view.clone(), ending), Some(side));
-        self.rest_at_table(Role::AgainstPerson);
-        self.finished = Some(Box::new(Finished { view, side: Some(side), ending }));
+        self.finish(view, Some(side), ending);
+    }
+
+    fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
+        self.rest_at_table(Role::of(&view, side));
+        self.finished = Some(Box::new(Finished { view, side, ending }));
     }
 
     /// Turns `text` into an event, unless the player is chatting too fast or their table is.

@@ -38,18 +38,16 @@ pub enum Flaw {
 /// Empty only where every move draws and nothing needs a block.
 pub fn merits(game: Game) -> Vec<Merit> {
     let threats = game.board().threats(game.next_mark().other());
-    match (Tactic::of(game), &threats[..]) {
-        (Some(line @ Tactic::Line(_)), _) => vec![Merit::Wins(line)],
-        (_, [_, _, ..]) => vec![Merit::CannotBlock(threats)],
-        (tactic, _) => {
-            let blocks = threats.first().map(|_| Merit::Blocks);
-            let doom = || refute(game, *best_moves(game).first()?).map(Merit::CannotStopFork);
-            let danger =
-                || plainest_loss(game).filter(|_| threats.is_empty()).map(Merit::StopsFork);
-            let outlook = tactic.map(Merit::Wins).or_else(doom).or_else(danger);
-            blocks.into_iter().chain(outlook).collect()
-        }
-    }
+    let doom = best_moves(game).first().and_then(|&best| refute(game, best));
+    let outlook = match (Tactic::of(game), doom) {
+        (Some(line @ Tactic::Line(_)), _) => return vec![Merit::Wins(line)],
+        _ if threats.len() > 1 => return vec![Merit::CannotBlock(threats)],
+        (Some(tactic), _) => Some(Merit::Wins(tactic)),
+        (None, Some(refutation)) => Some(Merit::CannotStopFork(refutation)),
+        (None, None) if threats.is_empty() => plainest_loss(game).map(Merit::StopsFork),
+        (None, None) => None,
+    };
+    threats.first().map(|_| Merit::Blocks).into_iter().chain(outlook).collect()
 }
 
 /// What is wrong with `played`, which has to be a mistake in `game`.

@@ -95,26 +95,24 @@ fn introduce(page: &mut Page, view: &View) {
 fn position(page: &mut Page, view: &View) {
     let (viewer, turn) = (page.viewer, view.game.next_mark());
     viewer.style.text().board(page, &view.game);
-    let (has_news, is_on_turn) =
-        (view.game.moves().len() > view.given.into(), viewer.you == Some(turn));
-    // In `classic`, the game's own next line says whose turn it is.
-    if has_news || !is_on_turn || viewer.style != Style::Classic {
-        page.star();
-        if has_news {
-            last_move(page, view).text(". ");
-        }
-        match (is_on_turn, viewer.style) {
-            (false, _) => page.text("Waiting for ").text(turn.letter()).line("."),
-            // The grid has nothing on it that shows a newcomer what to type.
-            (true, Style::Grid) if view.may_be_cancelled => {
-                page.line("Your turn: type row, column.")
-            }
-            (true, _) => page.line("Your turn."),
-        };
+    let has_news = view.game.moves().len() > view.given.into();
+    let is_on_turn = viewer.you == Some(turn);
+    if is_on_turn && !has_news && viewer.style == Style::Classic {
+        // The game's own line says all that the notice would.
+        return viewer.style.text().turn(page, turn);
     }
-    if is_on_turn {
-        viewer.style.text().turn(page, turn);
+    page.star();
+    if has_news {
+        last_move(page, view).text(". ");
     }
+    if !is_on_turn {
+        page.text("Waiting for ").text(turn.letter()).line(".");
+        return;
+    }
+    // The grid has nothing on it that shows a newcomer what to type.
+    let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
+    page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
+    viewer.style.text().turn(page, turn);
 }
 
 fn explain(page: &mut Page, view: &View, ending: Ending) {
