@@ -37,6 +37,7 @@ use std::io;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
+pub use game::variant::Variant;
 pub use launch::{Builder, Server};
 pub use protocol::Style;
 use tokio::net::TcpListener;

@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
     let text = |board: Option<OsString>| board.map(|board| board.to_string_lossy().into_owned());
     let result = match command {
         Command::Serve(options) => return serve::run(&options, &sources),
-        Command::Play { style, bot, seed } => console::play(style, bot, seed),
+        Command::Play { style, variant, bot, seed } => console::play(style, variant, bot, seed),
         Command::Show { board, plain } => console::show(text(board), plain),
         Command::Analyze { board, blank } => {
             console::analyze(text(board), if blank { Empty::Space } else { Empty::Underscore })

@@ -13,8 +13,8 @@ use clap::{
 use ipnet::IpNet;
 
 use crate::{
-    game::Level,
-    protocol::{LEVELS, Style, level_name},
+    game::{Level, Variant},
+    protocol::{LEVELS, Style, level_name, variant_name},
     server::Config,
 };
 
@@ -39,6 +39,10 @@ pub enum Command {
         #[arg(long, default_value = "classic", ignore_case = true,
             value_parser = one_of(&[Style::Classic, Style::Grid], Style::name))]
         style: Style,
+        /// Which game to play
+        #[arg(long, default_value = "standard", ignore_case = true,
+            value_parser = one_of(&Variant::ALL, variant_name))]
+        variant: Variant,
         /// Play X against the computer
         #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "medium",
             ignore_case = true, value_parser = one_of(&LEVELS, level_name))]
@@ -109,6 +113,10 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_STYLE", default_value = Config::DEFAULT.style.name(),
         ignore_case = true, value_parser = one_of(&Style::ALL, Style::name))]
     pub style: Style,
+    /// What new connections play, until they choose
+    #[arg(long, env = "TICTACTOE_VARIANT", default_value = variant_name(Config::DEFAULT.variant),
+        ignore_case = true, value_parser = one_of(&Variant::ALL, variant_name))]
+    pub variant: Variant,
     /// Close both players after their game
     #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
     pub once: bool,

@@ -97,6 +97,7 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .motd(options.motd.as_deref().unwrap_or_default())
         .no_chat(options.no_chat)
         .style(options.style)
+        .variant(options.variant)
         .once(options.once)
         .turn_timeout(*options.turn_timeout)
         .reconnect_grace(*options.reconnect_grace)

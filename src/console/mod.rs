@@ -8,33 +8,41 @@ use std::io;
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{Board, Computer, Game, Level, Mark, ParseError},
+    game::{AnyGame, Board, Computer, Level, Mark, ParseError, Variant},
     protocol::{
-        self, Style, board_text,
+        self, NextMove, Style, ULTIMATE_RULES, board_text, game_text,
         grid::{self, Empty},
     },
 };
 
 /// A whole game. The computer, if there is one, plays O.
-pub fn play(style: Style, level: Option<Level>, seed: Option<u64>) -> Result<(), Failure> {
-    let (mut terminal, text) = (Terminal::new(style), style.text());
-    let mut game = Game::new();
+pub fn play(
+    style: Style,
+    variant: Variant,
+    level: Option<Level>,
+    seed: Option<u64>,
+) -> Result<(), Failure> {
+    let (mut terminal, mut game) = (Terminal::new(style), AnyGame::new(variant));
     let mut computer = level.map(|level| Computer::new(level, seed, 0));
-    text.opening(&mut terminal.page());
+    style.text().opening(&mut terminal.page());
+    if variant == Variant::Ultimate {
+        terminal.page().notices(ULTIMATE_RULES);
+    }
     loop {
         if let Some(outcome) = game.outcome() {
-            text.ending(&mut terminal.page(), &game, outcome);
+            game_text::ending(&mut terminal.page(), &game, outcome);
             return Ok(terminal.flush()?);
         }
-        text.board(&mut terminal.page(), &game);
-        let mark = game.next_mark();
-        let reply = computer.as_mut().filter(|_| mark == Mark::O).and_then(|it| it.choose(game));
-        if let Some(cell) = reply {
-            protocol::computer_moved(&mut terminal.page(), cell);
-            game.play(cell).expect("the computer chooses among the legal moves");
+        game_text::board(&mut terminal.page(), &game);
+        terminal.next = NextMove::of(&game);
+        terminal.flush()?;
+        let on_turn = computer.as_mut().filter(|_| game.next_mark() == Mark::O);
+        if let Some(reply) = on_turn.and_then(|it| it.choose(&game).finish()) {
+            protocol::computer_moved(&mut terminal.page(), reply);
+            game.play(reply).expect("the computer chooses among the legal moves");
         } else {
-            text.turn(&mut terminal.page(), mark);
-            terminal.ask_for_move(|cell| game.play(cell))?;
+            game_text::turn(&mut terminal.page(), &game);
+            terminal.ask_for_move(|chosen| game.play(chosen))?;
         }
     }
 }
@@ -78,7 +86,7 @@ pub fn make_move(board: Option<String>) -> Result<(), Failure> {
         return Err(bad_board("The board is full, so X has no move."));
     }
     grid::framed(&mut terminal.page(), board, Empty::Space);
-    let board = terminal.ask_for_move(|cell| board.place(cell, Mark::X))?;
+    let board = terminal.ask_for_move(|chosen| Ok(board.place(chosen.cell, Mark::X)?))?;
     grid::framed(&mut terminal.page(), board, Empty::Space);
     Ok(terminal.flush()?)
 }

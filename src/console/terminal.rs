@@ -4,12 +4,14 @@ use std::io::{self, IsTerminal, Read, StdinLock, Write};
 
 use super::failure::Failure;
 use crate::{
-    game::{Board, Cell, IllegalMove, ParseError},
-    protocol::{Entry, MAX_LINE, Page, Refusal, Style, board_text},
+    game::{Board, Illegal, Move, ParseError},
+    protocol::{Entry, MAX_LINE, NextMove, Page, Refusal, Style, board_text, game_text},
 };
 
 pub struct Terminal {
     style: Style,
+    /// What is asked for.
+    pub next: NextMove,
     shows_prompt: bool,
     input: io::Bytes<StdinLock<'static>>,
     after_cr: bool,
@@ -27,6 +29,7 @@ impl Terminal {
     pub fn new(style: Style) -> Terminal {
         Terminal {
             style,
+            next: NextMove::Standard,
             // `> ` only invites typing, while the classic prompt is part of the game's text.
             shows_prompt: style == Style::Classic || io::stdin().is_terminal(),
             input: io::stdin().lock().bytes(),
@@ -36,7 +39,7 @@ impl Terminal {
     }
 
     pub fn page(&mut self) -> Page<'_> {
-        Page::for_console(&mut self.output, self.style)
+        Page::for_console(&mut self.output, self.style, self.next)
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -49,8 +52,7 @@ impl Terminal {
     /// Prompts and reads a line. `None` is the end of input.
     pub fn ask(&mut self) -> io::Result<Option<Typed>> {
         if self.shows_prompt {
-            let prompt = self.style.text().prompt();
-            self.page().text(prompt);
+            game_text::prompt(&mut self.page());
         }
         self.flush()?;
         let line = self.read_line()?;
@@ -62,19 +64,17 @@ impl Terminal {
         Ok(line)
     }
 
-    /// Asks for a cell until `play` takes it.
+    /// Asks for a move until `play` takes it.
     pub fn ask_for_move<T>(
         &mut self,
-        mut play: impl FnMut(Cell) -> Result<T, IllegalMove>,
+        mut play: impl FnMut(Move) -> Result<T, Illegal>,
     ) -> Result<T, Failure> {
         loop {
-            let cell = self.ask()?.ok_or(Failure::InputEnded)?.entry().cell(self.style);
-            match cell.map_err(Refusal::Move).and_then(|cell| Ok(play(cell)?)) {
+            let entry = self.ask()?.ok_or(Failure::InputEnded)?.entry();
+            let chosen = entry.to_move(self.style, self.next.variant()).map_err(Refusal::Move);
+            match chosen.and_then(|chosen| Ok(play(chosen)?)) {
                 Ok(played) => return Ok(played),
-                Err(refusal) => {
-                    let message = refusal.text(self.style);
-                    self.page().line(&message);
-                }
+                Err(refusal) => refusal.write(&mut self.page()),
             }
         }
     }

@@ -5,7 +5,7 @@ use std::{error, fmt};
 use super::{ByMark, Cell, Mark};
 
 /// Rows, columns and diagonals. Each octal digit is one row of the board.
-const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+pub(super) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// Nine cells, each empty or marked. The default is the empty board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,16 +2,16 @@
 
 use fastrand::Rng;
 
-use super::{Cell, Game, solver};
+use super::{
+    AnyGame, Cell, Game, Move, Thought, solver,
+    ultimate::{self, casual_move, search},
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Level {
-    /// Plays anywhere.
     Easy,
-    /// Wins or blocks when it can, and otherwise plays anywhere.
     #[default]
     Medium,
-    /// Never loses, and takes the fastest win.
     Hard,
 }
 
@@ -31,13 +31,30 @@ impl Computer {
     }
 
     /// A move for the side on turn, or `None` if the game is over.
-    pub fn choose(&mut self, game: Game) -> Option<Cell> {
-        self.rng.choice(self.level.candidates(game))
+    pub fn choose(&mut self, game: &AnyGame) -> Thought<Option<Move>> {
+        let position = match game {
+            AnyGame::Ultimate(game) => *game.position(),
+            AnyGame::Standard(game) => {
+                return Thought::Done(
+                    self.rng.choice(self.level.candidates(*game)).map(Move::from),
+                );
+            }
+        };
+        // A search that is cut short must not change the later ones.
+        let mut rng = self.rng.fork();
+        let work = match self.level {
+            Level::Easy => return Thought::Done(casual_move(&position, &mut rng).map(Move::from)),
+            Level::Medium => ultimate::MEDIUM,
+            Level::Hard => ultimate::HARD,
+        };
+        Thought::step(move |is_wanted| {
+            Thought::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best.into()))
+        })
     }
 }
 
 impl Level {
-    /// The moves that this level holds to be equally good.
+    /// The moves of the standard game that this level holds to be equally good.
     fn candidates(self, game: Game) -> Vec<Cell> {
         let Some(mark) = game.turn() else { return Vec::new() };
         let board = game.board();
@@ -87,8 +104,8 @@ mod tests {
     #[test]
     fn hard_varies_among_equal_moves() {
         let mut computer = Computer::new(Level::Hard, Some(1), 0);
-        let answers: HashSet<_> =
-            (0..100).map(|_| computer.choose(Game::after("5")).unwrap().position()).collect();
+        let answer = |_| computer.choose(&AnyGame::after("5")).finish().unwrap().number();
+        let answers: HashSet<_> = (0..100).map(answer).collect();
         assert_eq!(answers, HashSet::from([1, 3, 7, 9]));
     }
 
@@ -107,7 +124,8 @@ mod tests {
     #[test]
     fn nobody_moves_after_the_end() {
         for level in [Level::Easy, Level::Medium, Level::Hard] {
-            assert_eq!(Computer::new(level, Some(1), 0).choose(Game::after("14253")), None);
+            let mut computer = Computer::new(level, Some(1), 0);
+            assert_eq!(computer.choose(&AnyGame::after("14253")).finish(), None);
         }
     }
 }

@@ -13,6 +13,7 @@
 
 mod board;
 mod cell;
+mod coach;
 mod computer;
 mod mark;
 #[cfg(test)]
@@ -23,11 +24,17 @@ pub(crate) mod reasons;
 pub(crate) mod review;
 pub(crate) mod solver;
 pub(crate) mod tactics;
+mod thought;
+pub(crate) mod ultimate;
+pub(crate) mod variant;
 
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
+pub(crate) use coach::{Advice, Hint, Review};
 pub(crate) use computer::{Computer, Level};
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
 pub use notation::ParseError;
 pub use play::{Game, Outcome};
+pub(crate) use thought::{IsWanted, Thought};
+pub(crate) use variant::{AnyGame, Illegal, Move, Variant};

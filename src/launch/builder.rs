@@ -10,6 +10,7 @@ use ipnet::IpNet;
 
 use super::ports::{Ports, StartError};
 use crate::{
+    game::Variant,
     protocol::{Motd, Style},
     server::{Config, Listeners, Service},
 };
@@ -123,6 +124,12 @@ impl Builder {
     /// The style of new connections.
     pub fn style(mut self, style: Style) -> Builder {
         self.config.style = style;
+        self
+    }
+
+    /// What new connections play, until they choose with the command `variant`.
+    pub fn variant(mut self, variant: Variant) -> Builder {
+        self.config.variant = variant;
         self
     }
 

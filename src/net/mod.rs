@@ -8,6 +8,7 @@ mod player;
 pub mod proxy;
 mod socket;
 mod telnet;
+mod thinking;
 mod timer;
 mod turn;
 
@@ -16,5 +17,6 @@ pub use listen::{ACCEPT_PAUSE, Listener};
 pub use origin::Origin;
 pub use player::{Permit, Player};
 pub use socket::{Socket, Transport};
+pub use thinking::Thinking;
 pub use timer::Timer;
 pub use turn::Share;

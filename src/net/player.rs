@@ -9,11 +9,13 @@ use std::{
     task::{Context, Poll, ready},
 };
 
+use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{connection::Connection, origin::Origin};
+use super::{connection::Connection, origin::Origin, thinking::Thinking};
 use crate::{
+    game::{Advice, Thought},
     protocol::{Goodbye, Limit},
     session::{Request, Session},
 };
@@ -27,12 +29,17 @@ pub trait Permit: Send {
 
     /// Takes one of the server's few large buffers, if one is left, and keeps it from then on.
     fn take_large_buffer(&mut self) -> bool;
+
+    /// Has `thought` worked out, in this client's share of the computer's time.
+    fn think(&self, thought: Thought<Advice>) -> Thinking<Advice>;
 }
 
 pub struct Player {
     pub session: Session,
     connection: Connection,
     permit: Box<dyn Permit>,
+    /// The answer to the session's open question.
+    thinking: Option<Thinking<Advice>>,
     span: Span,
 }
 
@@ -43,7 +50,7 @@ impl Player {
         permit: impl Permit + 'static,
         span: Span,
     ) -> Box<Player> {
-        Box::new(Player { session, connection, permit: Box::new(permit), span })
+        Box::new(Player { session, connection, permit: Box::new(permit), thinking: None, span })
     }
 
     pub fn origin(&self) -> Origin {
@@ -71,8 +78,16 @@ impl Player {
         self.report_limit();
         let cannot_wait = self.session.is_full() || self.connection.is_gone();
         let request = if cannot_wait { self.flush(cx) } else { None };
-        if let Some(request) = request.or_else(|| self.session.advance()) {
+        if let Some(request) =
+            request.or_else(|| self.advise(cx)).or_else(|| self.session.advance())
+        {
             return Poll::Ready(Ok(Some(request)));
+        }
+        if self.thinking.is_none()
+            && let Some(thought) = self.session.thought()
+        {
+            self.thinking = Some(self.permit.think(thought));
+            return Poll::Ready(Ok(None));
         }
         let has_input = self.connection.poll_input(cx).is_ready();
         if has_input && self.session.is_stalled() {
@@ -96,6 +111,14 @@ impl Player {
             self.session.pause(Instant::now())?;
         }
         self.connection.poll_pause(cx, self.session.deadline()).map(|()| Ok(None))
+    }
+
+    /// Gives the session the answer to its question, if it has come and is still wanted.
+    fn advise(&mut self, cx: &mut Context<'_>) -> Option<Request> {
+        self.thinking.take_if(|_| !self.session.has_question());
+        let Poll::Ready(advice) = self.thinking.as_mut()?.poll_unpin(cx) else { return None };
+        self.thinking = None;
+        self.session.advise(advice)
     }
 
     fn flush(&mut self, cx: &mut Context<'_>) -> Option<Request> {
@@ -128,6 +151,7 @@ impl Player {
     /// Says why, and closes within a bounded time.
     pub async fn close(mut self: Box<Self>, goodbye: Goodbye) {
         debug!(parent: &self.span, ?goodbye, "closing");
+        self.thinking = None;
         self.session.say_goodbye(goodbye);
         self.span.clone().in_scope(|| self.report_limit());
         self.connection.close(mem::take(self.session.output())).await;

@@ -10,6 +10,8 @@ pub enum Ending {
     Forfeited(Mark, Cause),
     /// This side dropped out before both had moved.
     Cancelled(Mark, Cause),
+    /// Before anyone had moved, both players chose the other variant.
+    MadeWay,
     /// The server could not go on with it.
     Aborted,
 }
@@ -33,8 +35,13 @@ impl Ending {
         match self {
             Ending::Played(outcome) => Some(outcome),
             Ending::Forfeited(loser, _) => Some(Outcome::Win(loser.other())),
-            Ending::Cancelled(..) | Ending::Aborted => None,
+            Ending::Cancelled(..) | Ending::MadeWay | Ending::Aborted => None,
         }
+    }
+
+    /// Whether the game never got under way.
+    pub fn is_false_start(self) -> bool {
+        matches!(self, Ending::Cancelled(..) | Ending::MadeWay)
     }
 
     pub fn winner(self) -> Option<Mark> {
@@ -48,7 +55,7 @@ impl Ending {
     pub fn dropout(self) -> Option<Mark> {
         match self {
             Ending::Forfeited(mark, _) | Ending::Cancelled(mark, _) => Some(mark),
-            Ending::Played(_) | Ending::Aborted => None,
+            Ending::Played(_) | Ending::MadeWay | Ending::Aborted => None,
         }
     }
 
@@ -60,7 +67,7 @@ impl Ending {
             Ending::Forfeited(_, Cause::Resigned) => "resigned",
             Ending::Forfeited(_, Cause::Timeout | Cause::Away) => "timeout",
             Ending::Forfeited(_, Cause::Left) => "left",
-            Ending::Cancelled(..) | Ending::Aborted => "cancelled",
+            Ending::Cancelled(..) | Ending::MadeWay | Ending::Aborted => "cancelled",
         }
     }
 }

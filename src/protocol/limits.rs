@@ -2,13 +2,21 @@
 
 use std::time::Duration;
 
+use crate::game::Variant;
+
 /// The longest line that is read, in bytes.
 pub const MAX_LINE: usize = 1024;
-/// How many lines a player may type ahead.
-pub const MAX_QUEUED: usize = 32;
 /// How many lines of chat a player may send in any [`CHAT_WINDOW`].
 pub const CHAT_LINES: usize = 5;
 pub const CHAT_WINDOW: Duration = Duration::from_secs(10);
+
+/// How many lines a player may type ahead: one side of the longest game, and some slips.
+pub fn max_queued(variant: Variant) -> usize {
+    match variant {
+        Variant::Standard => 32,
+        Variant::Ultimate => 64,
+    }
+}
 
 /// Makes the enum, its list and its words from one table, so that none can miss a limit.
 macro_rules! limits {

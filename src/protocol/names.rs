@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::{fold::fold, ids::PlayerId, refusal::Refusal, trim::single_spaced};
-use crate::game::Level;
+use crate::game::{Level, Variant};
 
 /// Invisible, but part of Persian and Sinhala spelling and of many emoji.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
@@ -68,6 +68,13 @@ pub fn level_name(level: Level) -> &'static str {
         Level::Easy => "easy",
         Level::Medium => "medium",
         Level::Hard => "hard",
+    }
+}
+
+pub fn variant_name(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Standard => "standard",
+        Variant::Ultimate => "ultimate",
     }
 }
 

@@ -1,7 +1,7 @@
 //! Why a line changed nothing.
 
 use super::ids::GameNumber;
-use crate::game::{Cell, IllegalMove, ParseError};
+use crate::game::{Illegal, Move, ParseError, Variant, ultimate::BoardError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -12,6 +12,7 @@ pub enum Refusal {
     NoSuchTopic,
     BadStyle,
     BadColor,
+    BadVariant,
     BadChallenge,
     BadOpening {
         number: u8,
@@ -45,8 +46,12 @@ pub enum Refusal {
     NoHint,
     NoFinishedGame,
     NoMistake,
+    StillThinking,
+    EndedMeanwhile,
     NothingToWatch,
+    OnlyOtherVariants,
     NoSuchGame(GameNumber),
+    NotChosen(Variant),
     OwnGame,
     NoRandomness,
     Stopping,
@@ -58,21 +63,25 @@ pub enum MoveError {
     NotAMove,
     OutOfRange,
     Taken,
+    Board(BoardError),
 }
 
 /// What is wrong with one of the moves after `bot from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpeningError {
     NotAPosition,
-    Taken(Cell),
-    EndsTheGame(Cell),
+    NotABoardAndCell,
+    Taken(Move),
+    WrongBoard(Move),
+    EndsTheGame(Move),
 }
 
-impl From<IllegalMove> for Refusal {
-    fn from(illegal: IllegalMove) -> Refusal {
+impl From<Illegal> for Refusal {
+    fn from(illegal: Illegal) -> Refusal {
         match illegal {
-            IllegalMove::Taken => Refusal::Move(MoveError::Taken),
-            IllegalMove::GameOver => Refusal::GameOver,
+            Illegal::Board(error) => Refusal::Move(MoveError::Board(error)),
+            Illegal::Taken => Refusal::Move(MoveError::Taken),
+            Illegal::GameOver => Refusal::GameOver,
         }
     }
 }

@@ -1,19 +1,54 @@
 //! What players and spectators are shown of a match.
 
 use super::{ids::GameNumber, names::Name};
-use crate::game::{ByMark, Game, Mark};
+use crate::game::{AnyGame, ByMark, Mark, Variant, ultimate::Cells};
 
-/// A whole game at one moment. It is so small that events carry it in full, and a viewer needs no
-/// history to draw it.
+/// A whole game at one moment. Events carry it in full, so a viewer needs no history to draw it.
 #[derive(Clone, Debug)]
 pub struct View {
     pub number: GameNumber,
-    pub game: Game,
+    pub game: AnyGame,
     /// How many of its moves it started with, which nobody played.
     pub given: u8,
     pub names: ByMark<Name>,
     /// Whether leaving now would cancel the game, and not lose it.
     pub may_be_cancelled: bool,
+}
+
+/// What the next move has to be, for prompts, errors and help to speak of.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum NextMove {
+    #[default]
+    Standard,
+    Ultimate {
+        mark: Mark,
+        boards: Cells,
+    },
+}
+
+impl NextMove {
+    pub fn of(game: &AnyGame) -> NextMove {
+        match game {
+            AnyGame::Standard(_) => NextMove::Standard,
+            AnyGame::Ultimate(it) => {
+                NextMove::Ultimate { mark: game.next_mark(), boards: it.position().allowed() }
+            }
+        }
+    }
+
+    pub fn first_in(variant: Variant) -> NextMove {
+        match variant {
+            Variant::Standard => NextMove::Standard,
+            Variant::Ultimate => NextMove::Ultimate { mark: Mark::X, boards: Cells::ALL },
+        }
+    }
+
+    pub fn variant(self) -> Variant {
+        match self {
+            NextMove::Standard => Variant::Standard,
+            NextMove::Ultimate { .. } => Variant::Ultimate,
+        }
+    }
 }
 
 /// One of the two players, as a sentence refers to them.

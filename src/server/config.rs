@@ -5,12 +5,17 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
-use crate::protocol::{Motd, Style};
+use crate::{
+    game::Variant,
+    protocol::{Motd, Style},
+};
 
 #[derive(Clone, Debug)]
 pub struct Config {
     /// The style of new connections.
     pub style: Style,
+    /// What new connections would like to play.
+    pub variant: Variant,
     /// Close both players after their game.
     pub once: bool,
     pub motd: Option<Motd>,
@@ -35,6 +40,7 @@ impl Config {
 
     pub const DEFAULT: Config = Config {
         style: Style::Classic,
+        variant: Variant::Standard,
         once: false,
         motd: None,
         has_chat: true,

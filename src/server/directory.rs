@@ -3,11 +3,11 @@
 //! It is shared, not kept by the lobby, so that `games` and `watch` get their answer on the spot
 //! wherever they are typed: in order with other answers, and before any game is cancelled for them.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Mutex};
 
 use super::lock::lock;
 use crate::{
-    game::ByMark,
+    game::{ByMark, Variant},
     protocol::{GameNumber, Name, Notice, Refusal, View},
 };
 
@@ -16,8 +16,9 @@ pub type TableId = u64;
 
 const MAX_LISTED: usize = 20;
 
+/// A list for each variant, so that finding a game of one takes no walk through the other.
 #[derive(Default)]
-pub struct Directory(Mutex<BTreeMap<GameNumber, Listing>>);
+pub struct Directory(Mutex<[BTreeMap<GameNumber, Listing>; Variant::ALL.len()]>);
 
 struct Listing {
     table: TableId,
@@ -27,38 +28,47 @@ struct Listing {
 impl Directory {
     /// Adds a game, or brings its names up to date.
     pub fn list(&self, view: &View, table: TableId) {
-        lock(&self.0).insert(view.number, Listing { table, names: view.names.clone() });
+        let listing = Listing { table, names: view.names.clone() };
+        lock(&self.0)[view.game.variant() as usize].insert(view.number, listing);
     }
 
-    pub fn unlist(&self, number: GameNumber) {
-        lock(&self.0).remove(&number);
+    pub fn unlist(&self, view: &View) {
+        lock(&self.0)[view.game.variant() as usize].remove(&view.number);
     }
 
     /// The answer to `games`.
     pub fn newest(&self) -> Notice {
-        let games = lock(&self.0);
-        let newest = games.iter().rev().take(MAX_LISTED);
-        let newest = newest.map(|(&number, game)| (number, game.names.clone())).collect();
-        Notice::Games { newest, total: games.len() }
+        let (lists, mut newest) = (lock(&self.0), Vec::new());
+        for variant in Variant::ALL {
+            let games = lists[variant as usize].iter().rev().take(MAX_LISTED);
+            newest.extend(games.map(|(&number, game)| (number, variant, game.names.clone())));
+        }
+        newest.sort_by_key(|&(number, ..)| Reverse(number));
+        newest.truncate(MAX_LISTED);
+        Notice::Games { newest, total: lists.iter().map(BTreeMap::len).sum() }
     }
 
-    /// The table of game `number`, or else of the newest game, but never the asker's own.
+    /// The table of game `number`, unless that is the asker's `own`.
     pub fn find(
         &self,
-        number: Option<GameNumber>,
+        number: GameNumber,
         own: Option<TableId>,
-    ) -> Result<TableId, Refusal> {
-        let games = lock(&self.0);
-        let is_another = |table: &TableId| Some(*table) != own;
-        match number {
-            Some(number) => {
-                let table = games.get(&number).ok_or(Refusal::NoSuchGame(number))?.table;
-                Some(table).filter(is_another).ok_or(Refusal::OwnGame)
-            }
-            None => {
-                let mut tables = games.values().rev().map(|game| game.table);
-                tables.find(is_another).ok_or(Refusal::NothingToWatch)
-            }
-        }
+    ) -> Result<(TableId, Variant), Refusal> {
+        let lists = lock(&self.0);
+        let find = |variant: Variant| Some((lists[variant as usize].get(&number)?.table, variant));
+        let found = Variant::ALL.into_iter().find_map(find).ok_or(Refusal::NoSuchGame(number))?;
+        Some(found).filter(|&(table, _)| Some(table) != own).ok_or(Refusal::OwnGame)
+    }
+
+    /// The table of the newest game of `variant`, other than the asker's `own`.
+    pub fn find_any(&self, variant: Variant, own: Option<TableId>) -> Result<TableId, Refusal> {
+        let lists = lock(&self.0);
+        let newest = |variant: Variant| {
+            lists[variant as usize].values().rev().map(|it| it.table).find(|&it| Some(it) != own)
+        };
+        newest(variant).ok_or_else(|| match Variant::ALL.into_iter().find_map(newest) {
+            Some(_) => Refusal::OnlyOtherVariants,
+            None => Refusal::NothingToWatch,
+        })
     }
 }

@@ -8,6 +8,7 @@ use tokio::{sync::mpsc, time::Instant};
 
 use super::{context::Context, directory::TableId, secrets::make_up_room_name};
 use crate::{
+    game::Variant,
     net::{Origin, Player},
     protocol::{Challenge, Destination, Event, Passphrase, Refusal, Venue},
 };
@@ -16,8 +17,8 @@ pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
     /// News for a table's spectators.
     Show(TableId, Box<Event>),
-    /// A public game waits for a player who is away.
-    Stalled(TableId),
+    /// A public game waits for a player who is away. The other would like this variant next.
+    Stalled(TableId, Variant),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
         by: Origin,
@@ -60,7 +61,7 @@ impl Purpose {
     /// Settles what `destination` leaves open. It can fail, so it comes before leaving anything.
     pub fn of(
         destination: Destination,
-        origin: Origin,
+        player: &Player,
         context: &Context,
         own_table: Option<TableId>,
     ) -> Result<Purpose, Refusal> {
@@ -69,12 +70,17 @@ impl Purpose {
             Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
             Destination::Room(None) => Purpose::Meet(Venue::Room(make_up_room_name()?)),
             Destination::Computer(challenge) => Purpose::PlayComputer(challenge),
-            Destination::Watch(number) => {
-                Purpose::Visit(context.directory.find(number, own_table)?)
+            Destination::Watch(None) => {
+                Purpose::Visit(context.directory.find_any(player.session.variant(), own_table)?)
             }
-            Destination::Seat(key) => {
-                Purpose::Return(context.guesses.judge(origin, context.keys.find(key))?, key)
-            }
+            Destination::Watch(Some(number)) => match context.directory.find(number, own_table)? {
+                (table, variant) if player.session.may_watch(variant) => Purpose::Visit(table),
+                (_, variant) => return Err(Refusal::NotChosen(variant)),
+            },
+            Destination::Seat(key) => Purpose::Return(
+                context.guesses.judge(player.origin(), context.keys.find(key))?,
+                key,
+            ),
         })
     }
 }

@@ -18,6 +18,7 @@ mod secrets;
 mod table;
 #[cfg(test)]
 mod tests;
+mod thinker;
 
 use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
@@ -66,7 +67,7 @@ impl Service {
     /// Starts the lobby task.
     pub fn start(config: Config) -> Service {
         let context = Arc::new(Context::new(config));
-        let limits = Arc::new(ConnectionLimits::new(&context.config, context.metrics.clone()));
+        let limits = Arc::new(ConnectionLimits::new(&context));
         let (lobby, mailbox) = Lobby::new(context.clone());
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
         let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());

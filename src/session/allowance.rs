@@ -1,6 +1,6 @@
 //! How fast one client may send lines and chat.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use tokio::time::Instant;
 
@@ -57,7 +57,7 @@ impl LineAllowance {
 
 /// When the latest lines of chat were sent.
 #[derive(Default)]
-pub struct ChatAllowance(VecDeque<Instant>);
+pub struct ChatAllowance(Vec<Instant>);
 
 impl ChatAllowance {
     /// Whether one more line may be sent now.
@@ -67,6 +67,6 @@ impl ChatAllowance {
     }
 
     pub fn count(&mut self, now: Instant) {
-        self.0.push_back(now);
+        self.0.push(now);
     }
 }

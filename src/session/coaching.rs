@@ -1,9 +1,12 @@
-//! The last game, and what a player can learn from it.
+//! `hint`, `review` and `retry`, whose answers may take the computer a while.
+//!
+//! A session has one [`Question`] at a time. Its driver has the [`Session::thought`] for it worked
+//! out, and brings the answer to [`Session::advise`].
 
-use super::Session;
+use super::{Request, Session};
 use crate::{
-    game::{Level, Mark, Outcome, review::mistakes, solver::forecast},
-    protocol::{Cause, Challenge, Ending, Notice, Refusal, View},
+    game::{Advice, Hint, Level, Mark, Review, Thought},
+    protocol::{Cause, Challenge, Destination, Ending, Notice, Refusal, View},
 };
 
 /// What `board`, `review` and `retry` go back to.
@@ -11,36 +14,108 @@ pub struct Finished {
     pub view: View,
     pub side: Option<Mark>,
     pub ending: Ending,
+    /// Kept once it has been worked out.
+    pub review: Option<Review>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    Hint,
+    Review,
+    Retry,
+    ReviewThenRetry,
+}
+
+impl Finished {
+    fn review(&self) -> Thought<Review> {
+        let anew = || Review::of(&self.view.game, self.view.given);
+        self.review.clone().map_or_else(anew, Thought::Done)
+    }
+
+    /// Until a search has been made, any player may have one.
+    fn has_own_mistake(&self) -> bool {
+        self.side.is_some_and(|side| {
+            self.review().now().is_none_or(|review| review.turning_point(side).is_some())
+        })
+    }
 }
 
 impl Session {
     /// The player has lost. If only the clock did that, there is nothing to learn.
     pub fn offer_review(&mut self) {
-        if self.retry().is_ok() {
+        let Ok(last) = self.last_game() else { return };
+        if last.has_own_mistake() {
             self.tell(Notice::OfferReview);
-        } else if let Ok(Finished {
-            view, ending: Ending::Forfeited(loser, Cause::Resigned), ..
-        }) = self.last_game()
-            && forecast(view.game) != Outcome::Win(loser.other())
+        } else if let Ending::Forfeited(loser, Cause::Resigned) = last.ending
+            && last.review().now().is_some_and(|review| review.was_not_lost(loser))
         {
             self.tell(Notice::ResignedEarly);
         }
     }
 
-    pub(super) fn review(&mut self) -> Result<(), Refusal> {
-        let last = self.last_game()?;
-        let (review, side) = (Notice::Review(last.view.clone()), last.side);
-        self.screen.show(&review.into(), side);
-        Ok(())
+    pub fn has_question(&self) -> bool {
+        self.question.is_some()
     }
 
-    /// The game that starts just before the player's first mistake.
-    pub(super) fn retry(&self) -> Result<Challenge, Refusal> {
-        let Finished { view, side, .. } = self.last_game()?;
-        let first =
-            mistakes(&view.game, view.given).into_iter().find(|it| Some(it.mark()) == *side);
-        let first = first.ok_or(Refusal::NoMistake)?;
-        Ok(Challenge { level: Level::Hard, side: first.mark(), opening: first.position })
+    /// The work that the open question needs.
+    pub fn thought(&self) -> Option<Thought<Advice>> {
+        Some(match self.question? {
+            Question::Hint => Hint::of(&self.activity.view()?.game).map(Advice::Hint),
+            _ => self.finished.as_ref()?.review().map(Advice::Review),
+        })
+    }
+
+    /// Answers the open question.
+    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
+        let question = self.question.take()?;
+        let Advice::Review(review) = &advice else {
+            let number = self.activity.view()?.number;
+            self.show(&Notice::Advice(number, advice).into(), self.activity.side());
+            return None;
+        };
+        let last = self.finished.as_mut()?;
+        last.review = Some(review.clone());
+        let (number, side) = (last.view.number, last.side);
+        if question != Question::Retry {
+            self.show(&Notice::Advice(number, advice).into(), side);
+            // The next game may have begun meanwhile.
+            self.show_running_game();
+        }
+        if question == Question::Review {
+            return None;
+        }
+        self.retry().map_err(|refusal| self.tell(refusal)).ok()
+    }
+
+    /// Answers at once if that takes no search.
+    pub(super) fn ask(&mut self, question: Question) -> Result<Option<Request>, Refusal> {
+        match (self.question, question) {
+            (None, Question::Hint) => {}
+            (None, _) => _ = self.last_game()?,
+            (Some(Question::Review), Question::Retry) => {
+                self.question = Some(Question::ReviewThenRetry);
+                return Ok(None);
+            }
+            (Some(_), _) => return Err(Refusal::StillThinking),
+        }
+        self.question = Some(question);
+        match self.thought().and_then(Thought::now) {
+            Some(advice) => return Ok(self.advise(advice)),
+            None if question == Question::Hint => {}
+            None => self.tell(Notice::Reviewing),
+        }
+        Ok(None)
+    }
+
+    /// A game has ended, so the open question would be about another than the player meant.
+    pub(super) fn drop_question(&mut self) {
+        if self.question.take().is_some() {
+            self.tell(Refusal::EndedMeanwhile);
+        }
+    }
+
+    pub(super) fn has_own_mistake(&self) -> bool {
+        self.last_game().is_ok_and(Finished::has_own_mistake)
     }
 
     pub(super) fn last_game(&self) -> Result<&Finished, Refusal> {
@@ -48,5 +123,12 @@ impl Session {
             Some(_) => Err(Refusal::GameRunning),
             None => self.finished.as_deref().ok_or(Refusal::NoFinishedGame),
         }
+    }
+
+    fn retry(&self) -> Result<Request, Refusal> {
+        let last = self.last_game()?;
+        let (side, review) = last.side.zip(last.review.as_ref()).ok_or(Refusal::NoMistake)?;
+        let opening = review.turning_point(side).ok_or(Refusal::NoMistake)?;
+        Ok(Request::Go(Destination::Computer(Challenge { level: Level::Hard, side, opening })))
     }
 }

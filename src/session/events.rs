@@ -10,7 +10,8 @@ use super::{
 use crate::{
     game::Mark,
     protocol::{
-        ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Refusal, Speaker, Venue, View,
+        ChatText, Ending, Event, Goodbye, Limit, Name, Notice, Passphrase, Refusal, Speaker, Venue,
+        View, max_queued,
     },
 };
 
@@ -26,19 +27,25 @@ impl Session {
         if self.backlog.skips(&event) {
             return;
         }
-        self.screen.show(&event, side);
+        self.show(&event, side);
         match event {
             Event::Waiting(venue) => self.activity = Activity::Waiting(venue),
-            Event::Start { view, .. } | Event::Moved(view) | Event::Renamed(view) => {
-                if !view.may_be_cancelled {
-                    self.ahead.forget_used();
-                }
-                self.activity = Activity::InGame { view, side, key };
-                self.idle_deadline = None;
+            Event::Start { view, .. } => {
+                self.explain_rules(view.game.variant());
+                self.follow(view, side, key);
             }
+            Event::Moved(view) | Event::Renamed(view) => self.follow(view, side, key),
             // The queued lines wait for the table's word: `rejoin` or `rest`.
-            Event::End(_, Ending::Cancelled(..)) => self.activity = Activity::Resting,
-            Event::End(view, ending) => self.finish(view, side, ending),
+            Event::End(_, ending) if ending.is_false_start() => {
+                self.drop_question();
+                self.activity = Activity::Resting;
+            }
+            Event::End(view, ending) => {
+                if side.is_some() {
+                    self.count_draws(view.game.variant(), ending);
+                }
+                self.finish(view, side, ending);
+            }
             // The line is far up the screen by now, and the error would seem to come from nowhere.
             Event::Refused(Refusal::Move(_)) if self.ahead.latest_was_queued() => {
                 self.tell(Notice::WasQueued)
@@ -54,12 +61,30 @@ impl Session {
         }
     }
 
+    /// Only shows `event`, in which the player has `side`.
+    pub(super) fn show(&mut self, event: &Event, side: Option<Mark>) {
+        self.screen.show(event, side, self.next_move());
+    }
+
+    fn follow(&mut self, view: View, side: Option<Mark>, key: Option<Passphrase>) {
+        if !view.may_be_cancelled {
+            self.ahead.forget_used();
+        }
+        self.activity = Activity::InGame { view, side, key };
+        self.idle_deadline = None;
+    }
+
     /// Tells an event from a feed that may have skipped some. Each one carries the whole game, so
     /// only a missed start has to be made up for.
     pub fn tell_from_feed(&mut self, event: Event) {
         let is_new = |view: &View| self.activity.view().is_none_or(|it| it.number != view.number);
         match event {
-            Event::Moved(view) if is_new(&view) => self.tell(Event::start_watching(view)),
+            Event::Start { view, .. } => self.start_watching(view),
+            Event::Moved(view) | Event::Renamed(view) | Event::End(view, _)
+                if is_new(&view) && !self.may_watch(view.game.variant()) => {}
+            Event::Moved(view) | Event::Renamed(view) if is_new(&view) => {
+                self.tell(Event::start_watching(view))
+            }
             Event::End(ref view, _) if is_new(view) => {
                 self.tell(Event::start_watching(view.clone()));
                 self.tell(event);
@@ -101,7 +126,7 @@ impl Session {
 
     /// The game was cancelled under this player, who is going to wait for another.
     pub fn rejoin(&mut self) {
-        self.ahead.replay();
+        self.ahead.replay(max_queued(self.variant()));
     }
 
     /// The player awaits no game any more, so nothing that was typed for one may fire in another.
@@ -128,13 +153,14 @@ impl Session {
 
     /// The player has come back to `side` after its game ended, and may ask about that game.
     pub fn recap(&mut self, view: View, side: Mark, ending: Ending) {
-        self.screen.show(&Event::Recap(view.clone(), ending), Some(side));
+        self.show(&Event::Recap(view.clone(), ending), Some(side));
         self.finish(view, Some(side), ending);
     }
 
     fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
+        self.drop_question();
         self.rest_at_table(Role::of(&view, side));
-        self.finished = Some(Box::new(Finished { view, side, ending }));
+        self.finished = Some(Box::new(Finished { view, side, ending, review: None }));
     }
 
     /// Turns `text` into an event, unless the player is chatting too fast or their table is.

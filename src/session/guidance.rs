@@ -47,13 +47,14 @@ impl Session {
                 _ => false,
             },
             Need::FinishedGame => self.last_game().is_ok(),
-            Need::OwnMistake => self.retry().is_ok(),
+            Need::OwnMistake => self.has_own_mistake(),
             Need::Freedom => !self.has(Need::OwnGame) || view.is_some_and(|it| it.may_be_cancelled),
             Need::FreedomToQueue => {
                 // Whoever plays in a room has a key.
                 let is_public = self.waiting_at() == Some(&Venue::Public)
                     || (self.activity.is_playing(Role::AgainstPerson)
-                        && self.activity.key().is_none());
+                        && self.activity.key().is_none()
+                        && self.next_move().variant() == self.variant());
                 self.has(Need::Freedom) && !is_public
             }
         }

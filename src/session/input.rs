@@ -6,10 +6,12 @@ use tokio::time::Instant;
 use super::{
     Sending, Session,
     activity::{Activity, Role},
+    coaching::Question,
     request::Request,
+    type_ahead::Queued,
 };
 use crate::protocol::{
-    Command, Destination, Entry, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Slip, Style,
+    Command, Entry, Event, Goodbye, Input, Limit, Line, Need, Notice, Refusal, Slip, Style,
 };
 
 impl Session {
@@ -30,7 +32,7 @@ impl Session {
             self.attendance.line_received();
         }
         match input {
-            Input::Line(line) => return self.take_line(Line::parse(&line)),
+            Input::Line(line) => return self.take_line(Line::parse(&line, self.variant())),
             Input::TooLong => {
                 self.exceeded = Some(Limit::LineLength);
                 return self.take_entry(Entry::Junk, Some(Slip::TooLong));
@@ -58,17 +60,19 @@ impl Session {
             Line::Command(
                 Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
             ) if !self.terms.has_chat => self.tell(Refusal::ChatIsOff),
-            Line::Command(command) => match command.and_then(|command| self.obey(command)) {
-                Ok(request) => return request,
-                Err(refusal) => {
-                    if refusal == Refusal::ChatTooLong {
-                        self.exceeded = Some(Limit::Chat);
-                    }
-                    self.tell(refusal);
-                }
-            },
+            Line::Command(command) => return self.carry_out(command),
         }
         None
+    }
+
+    pub(super) fn carry_out(&mut self, command: Result<Command, Refusal>) -> Option<Request> {
+        command.and_then(|command| self.obey(command)).unwrap_or_else(|refusal| {
+            if refusal == Refusal::ChatTooLong {
+                self.exceeded = Some(Limit::Chat);
+            }
+            self.tell(refusal);
+            None
+        })
     }
 
     fn obey(&mut self, command: Command) -> Result<Option<Request>, Refusal> {
@@ -79,7 +83,16 @@ impl Session {
                 self.tell(Notice::Analysis { board, may_advise });
             }
             Command::Board => self.show_board()?,
-            Command::Review => self.review()?,
+            Command::Review => return self.ask(Question::Review),
+            Command::Retry => return self.ask(Question::Retry),
+            // Against a person, it would be cheating.
+            Command::Hint if !self.has(Need::ComputerGame) => return Err(Refusal::NoHint),
+            Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
+            Command::Hint => {
+                let count = self.keep(Queued::Hint)?;
+                self.tell(Notice::Queued(count));
+            }
+            Command::Variant(variant) => return Ok(self.choose(variant)),
             Command::Style(style) => self.set_style(style),
             Command::Color(on) => {
                 self.screen.set_color(on);
@@ -104,19 +117,17 @@ impl Session {
                 self.tell(Notice::StillWaiting)
             }
             Command::Go(to) => return Ok(Some(Request::Go(to))),
-            Command::Retry => return Ok(Some(Request::Go(Destination::Computer(self.retry()?)))),
             Command::Quit => return Ok(self.quit()),
             Command::Say(text) => return Ok(Some(Request::Say(text))),
             Command::Resign => return Ok(Some(Request::Resign)),
             Command::Rematch => return Ok(Some(Request::Rematch)),
-            Command::Hint => return Ok(Some(Request::Hint)),
             Command::Games => return Ok(Some(Request::Games)),
         }
         Ok(None)
     }
 
     fn quit(&mut self) -> Option<Request> {
-        if self.ahead.is_empty() || self.sending == Sending::Quitting {
+        if !self.has_lines_pending() || self.sending == Sending::Quitting {
             return Some(Request::Leave(Goodbye::Quit));
         }
         self.sending = Sending::Quitting;
@@ -140,7 +151,7 @@ impl Session {
             Activity::Waiting(venue) => self.tell(Event::Waiting(venue.clone())),
             _ => {
                 let last = self.finished.as_ref().ok_or(Refusal::NoGame)?;
-                self.screen.show(&Event::Recap(last.view.clone(), last.ending), last.side);
+                self.show(&Event::Recap(last.view.clone(), last.ending), last.side);
             }
         }
         Ok(())
@@ -153,10 +164,14 @@ impl Session {
     }
 
     fn set_style(&mut self, style: Style) {
+        let is_news = style != self.screen.style();
         self.screen.set_style(style);
         // A program has skipped all that came before, so it is told again where it stands.
         match (style, &self.activity) {
             (Style::Json, Activity::Waiting(venue)) => self.tell(Event::Waiting(venue.clone())),
+            (Style::Json, Activity::InGame { view, side: None, .. }) if is_news => {
+                self.start_watching(view.clone());
+            }
             (Style::Json, Activity::InGame { view, side, key }) => {
                 self.tell(Event::Start { view: view.clone(), you: *side, key: *key });
             }

@@ -24,6 +24,7 @@ mod request;
 #[cfg(test)]
 mod tests;
 mod type_ahead;
+mod variants;
 
 use std::{sync::Arc, time::Duration};
 
@@ -34,11 +35,15 @@ use self::{
     allowance::{ChatAllowance, LineAllowance},
     attendance::Attendance,
     backlog::Backlog,
-    coaching::Finished,
-    type_ahead::TypeAhead,
+    coaching::{Finished, Question},
+    type_ahead::{Queued, TypeAhead},
+    variants::Taste,
 };
 pub use self::{activity::Role, request::Request};
-use crate::protocol::{Goodbye, Limit, Name, PlayerId, Screen, Style};
+use crate::{
+    game::Variant,
+    protocol::{Command, Goodbye, Limit, Name, PlayerId, Screen, Style},
+};
 
 pub struct Session {
     id: PlayerId,
@@ -48,6 +53,8 @@ pub struct Session {
     activity: Activity,
     /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
     finished: Option<Box<Finished>>,
+    question: Option<Question>,
+    taste: Taste,
     ahead: TypeAhead,
     sending: Sending,
     lines: LineAllowance,
@@ -67,6 +74,8 @@ pub struct Terms {
     /// The same while they owe a first move, before they are away.
     pub first_move: Option<Duration>,
     pub has_chat: bool,
+    /// What they play until they choose.
+    pub variant: Variant,
 }
 
 /// Whether the client has more moves to send.
@@ -87,6 +96,8 @@ impl Session {
             backlog: Backlog::default(),
             activity: Activity::Resting,
             finished: None,
+            question: None,
+            taste: Taste::default(),
             ahead: TypeAhead::default(),
             sending: Sending::Open,
             lines: LineAllowance::new(now),
@@ -131,11 +142,15 @@ impl Session {
         if self.lines.is_overdrawn(self.ahead.len()) {
             return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
         }
-        while self.activity.is_on_turn() {
-            self.screen.prompt();
-            let Some(entry) = self.ahead.pop() else { break };
-            if let Some(request) = self.attempt(entry) {
-                return Some(request);
+        while self.is_to_move() {
+            self.screen.prompt(self.next_move());
+            let request = match self.ahead.pop() {
+                Some(Queued::Move(entry)) => self.attempt(entry),
+                Some(Queued::Hint) => self.carry_out(Ok(Command::Hint)),
+                None => break,
+            };
+            if request.is_some() {
+                return request;
             }
         }
         if self.attendance.take_absence(self.terms.first_move) {
@@ -169,6 +184,11 @@ impl Session {
         self.idle_deadline.or(self.attendance.deadline(self.terms.first_move))
     }
 
+    /// Whether something that the player has typed is still to be played or answered.
+    fn has_lines_pending(&self) -> bool {
+        self.has_queued_lines() || self.has_question()
+    }
+
     /// A player who has said all that they will say stays for as long as nothing is needed of them.
     fn reason_to_leave(&self) -> Option<Goodbye> {
         let goodbye = match (self.sending, &self.activity) {
@@ -181,6 +201,6 @@ impl Session {
             (Sending::Ended, _) => Goodbye::InputEnded,
         };
         let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();
-        (self.ahead.is_empty() && !has_more_to_see).then_some(goodbye)
+        (!self.has_lines_pending() && !has_more_to_see).then_some(goodbye)
     }
 }

@@ -1,12 +1,20 @@
 //! Lines that are no command. Each counts as a move, and gets at most one notice.
 
-use super::{Request, Sending, Session};
-use crate::protocol::{Entry, Event, MoveError, Need, Notice, Refusal, Slip, Style};
+use super::{Request, Sending, Session, coaching::Question, type_ahead::Queued};
+use crate::{
+    game::{Move, Variant},
+    protocol::{Entry, Event, MoveError, Need, Notice, Refusal, Slip, Style, max_queued},
+};
 
 impl Session {
+    /// A move that is typed behind `hint` waits for the hint.
+    pub(super) fn is_to_move(&self) -> bool {
+        self.activity.is_on_turn() && self.question != Some(Question::Hint)
+    }
+
     /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
     pub(super) fn takes_a_move_now(&self) -> bool {
-        self.activity.is_on_turn() && !self.ahead.replay_is_undecided()
+        self.is_to_move() && !self.ahead.replay_is_undecided()
     }
 
     /// Plays `entry`, queues it, or says why it is not kept. `slip` is what the parser saw in it.
@@ -28,7 +36,9 @@ impl Session {
         let request = self.attempt(entry);
         // The error of `grid` asks for numbers, which is no help to someone who has typed one.
         let style = self.screen.style();
-        let is_unhelpful = style == Style::Grid && entry.cell(style) == Err(MoveError::NotAMove);
+        let is_unhelpful = style == Style::Grid
+            && self.next_move().variant() == Variant::Standard
+            && entry.cell(style) == Err(MoveError::NotAMove);
         if let Some(slip) = slip.or(is_unhelpful.then_some(Slip::Notation)) {
             self.tell(self.explain(slip));
         }
@@ -36,23 +46,32 @@ impl Session {
     }
 
     fn queue(&mut self, entry: Entry, slip: Option<Slip>) -> Result<Notice, Refusal> {
-        if self.sending == Sending::Quitting {
-            return Err(Refusal::Quitting);
-        }
-        let count = self.ahead.push(entry)?;
-        let is_misspelled = entry.cell(self.screen.style()).is_err();
+        let count = self.keep(Queued::Move(entry))?;
+        let is_misspelled = self.read(entry).is_err();
         Ok(match slip.or(is_misspelled.then_some(Slip::Notation)) {
             Some(slip) => Notice::QueuedSlip { slip, may_chat: self.has(Need::Listener) },
             None => Notice::Queued(count),
         })
     }
 
+    /// Keeps `line` for the player's turn, and returns how many are queued now.
+    pub(super) fn keep(&mut self, line: Queued) -> Result<usize, Refusal> {
+        if self.sending == Sending::Quitting {
+            return Err(Refusal::Quitting);
+        }
+        self.ahead.push(line, max_queued(self.next_move().variant()))
+    }
+
+    fn read(&self, entry: Entry) -> Result<Move, MoveError> {
+        entry.to_move(self.screen.style(), self.next_move().variant())
+    }
+
     pub(super) fn attempt(&mut self, entry: Entry) -> Option<Request> {
         if self.activity.view().is_some_and(|view| view.may_be_cancelled) {
             self.ahead.remember_used(entry);
         }
-        match entry.cell(self.screen.style()) {
-            Ok(cell) => Some(Request::Move(cell)),
+        match self.read(entry) {
+            Ok(chosen) => Some(Request::Move(chosen)),
             Err(error) => {
                 self.tell(Refusal::Move(error));
                 None

@@ -1,19 +1,20 @@
 //! What a session asks of whoever holds it.
 
 use crate::{
-    game::Cell,
+    game::Move,
     protocol::{ChatText, Destination, Goodbye},
 };
 
 /// What a player cannot settle alone.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Request {
-    Move(Cell),
+    Move(Move),
     Resign,
     Rematch,
-    Hint,
     Say(ChatText),
     Renamed,
+    /// The player would like the other variant now.
+    ChoseVariant,
     Games,
     Go(Destination),
     /// The player has owed a first move for too long. That ends with their next line.

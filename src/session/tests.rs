@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    game::{ByMark, Cell, Game, Mark},
+    game::{AnyGame, ByMark, Cell, Mark},
     protocol::{Cause, Ending, Event, Input, Notice, Venue, View},
 };
 
@@ -10,12 +10,12 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 fn view(positions: &str) -> View {
     let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
-    let game = Game::after(positions);
+    let game = AnyGame::after(positions);
     View { number: 1, game, given: 0, names, may_be_cancelled: positions.len() < 2 }
 }
 
 fn move_to(position: u8) -> Option<Request> {
-    Cell::from_position(position).map(Request::Move)
+    Cell::from_position(position).map(|cell| Request::Move(cell.into()))
 }
 
 impl Session {
@@ -23,7 +23,13 @@ impl Session {
         Session::new(
             1,
             Style::Classic,
-            Terms { idle: Some(MINUTE), first_move: None, has_chat: true }.into(),
+            Terms {
+                idle: Some(MINUTE),
+                first_move: None,
+                has_chat: true,
+                variant: Variant::Standard,
+            }
+            .into(),
             now,
         )
     }

@@ -2,13 +2,22 @@
 
 use std::{collections::VecDeque, mem};
 
-use crate::protocol::{Entry, MAX_QUEUED, Refusal};
+use crate::protocol::{Entry, Refusal};
+
+const MAX_USED: usize = 32;
+
+#[derive(Clone, Copy)]
+pub enum Queued {
+    Move(Entry),
+    /// It is about the position at the player's turn, so it waits for that as a move does.
+    Hint,
+}
 
 #[derive(Default)]
 pub struct TypeAhead {
-    queued: VecDeque<Entry>,
+    queued: VecDeque<Queued>,
     /// The latest lines used up in a game that may yet be cancelled.
-    used: VecDeque<Entry>,
+    used: Vec<Queued>,
     /// That game was cancelled with nothing queued, but a move may be waiting to be read.
     replay_is_undecided: bool,
     latest_was_queued: bool,
@@ -24,18 +33,18 @@ impl TypeAhead {
     }
 
     /// Returns how many lines are queued now.
-    pub fn push(&mut self, entry: Entry) -> Result<usize, Refusal> {
-        if self.len() >= MAX_QUEUED {
+    pub fn push(&mut self, line: Queued, limit: usize) -> Result<usize, Refusal> {
+        if self.len() >= limit {
             return Err(Refusal::QueueFull);
         }
-        self.queued.push_back(entry);
+        self.queued.push_back(line);
         if self.replay_is_undecided {
-            self.replay();
+            self.replay(limit);
         }
         Ok(self.len())
     }
 
-    pub fn pop(&mut self) -> Option<Entry> {
+    pub fn pop(&mut self) -> Option<Queued> {
         self.queued.pop_front().inspect(|_| self.latest_was_queued = true)
     }
 
@@ -56,27 +65,27 @@ impl TypeAhead {
 
     /// Keeps `entry` for [`TypeAhead::replay`]. The valid move comes last, so it always stays.
     pub fn remember_used(&mut self, entry: Entry) {
-        if self.used.len() == MAX_QUEUED {
-            self.used.pop_front();
+        if self.used.len() == MAX_USED {
+            self.used.remove(0);
         }
-        self.used.push_back(entry);
+        self.used.push(Queued::Move(entry));
     }
 
     pub fn forget_used(&mut self) {
-        self.used = VecDeque::new();
+        self.used = Vec::new();
         self.replay_is_undecided = false;
     }
 
     /// Puts what a cancelled game used in front of the queued lines, so that a script starts its
     /// next game from the top. With none queued, this waits for a [`TypeAhead::push`]: only moves
     /// sent ahead tell a script from a person, who wants to choose again.
-    pub fn replay(&mut self) {
+    pub fn replay(&mut self, limit: usize) {
         self.replay_is_undecided = self.queued.is_empty() && !self.used.is_empty();
         if !self.replay_is_undecided {
-            self.used.append(&mut self.queued);
-            self.queued = mem::take(&mut self.used);
+            self.used.extend(self.queued.drain(..));
+            self.queued = mem::take(&mut self.used).into();
             // Each cancelled game could otherwise leave the queue longer than the last.
-            self.queued.truncate(2 * MAX_QUEUED);
+            self.queued.truncate(MAX_USED + limit);
         }
     }
 

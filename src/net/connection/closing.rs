@@ -18,7 +18,7 @@ use crate::{
         options::Setting,
         telnet::{TIMING_MARK_REPLY, TelnetCodec},
     },
-    protocol::{Event, Goodbye, Input, Screen, Style},
+    protocol::{Event, Goodbye, Input, NextMove, Screen, Style},
 };
 
 /// How long a closing client gets to take its last words and hang up.
@@ -32,7 +32,7 @@ impl Connection {
     /// Tells a client who never became a player why not, and closes.
     pub async fn turn_away(mut self, style: Style, goodbye: Goodbye) {
         let mut screen = Screen::new(style);
-        screen.show(&Event::Bye(goodbye), None);
+        screen.show(&Event::Bye(goodbye), None, NextMove::default());
         // The caller may not wait for the end of this.
         self.transport.set(Setting::GiveUpAfter(Some(LINGER)));
         self.close(mem::take(screen.output())).await;

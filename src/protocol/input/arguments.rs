@@ -6,8 +6,11 @@ use super::{
     choice::one_of,
     command::{Command, Destination},
 };
-use crate::protocol::{
-    ChatText, Name, Passphrase, Refusal, RoomName, Style, board_text, trim::trim,
+use crate::{
+    game::Variant,
+    protocol::{
+        ChatText, Name, Passphrase, Refusal, RoomName, Style, board_text, trim::trim, variant_name,
+    },
 };
 
 pub fn room(rest: &str) -> Result<Command, Refusal> {
@@ -20,8 +23,8 @@ pub fn back(rest: &str) -> Result<Command, Refusal> {
     Ok(Command::Go(Destination::Seat(key)))
 }
 
-pub fn bot(rest: &str) -> Result<Command, Refusal> {
-    Ok(Command::Go(Destination::Computer(Challenge::parse(rest)?)))
+pub fn bot(rest: &str, variant: Variant) -> Result<Command, Refusal> {
+    Ok(Command::Go(Destination::Computer(Challenge::parse(rest, variant)?)))
 }
 
 pub fn watch(rest: &str) -> Result<Command, Refusal> {
@@ -44,6 +47,10 @@ pub fn style(rest: &str) -> Result<Command, Refusal> {
 pub fn color(rest: &str) -> Result<Command, Refusal> {
     let name = |on| if on { "on" } else { "off" };
     one_of([true, false], name, trim(rest)).map(Command::Color).ok_or(Refusal::BadColor)
+}
+
+pub fn variant(rest: &str) -> Result<Command, Refusal> {
+    one_of(Variant::ALL, variant_name, trim(rest)).map(Command::Variant).ok_or(Refusal::BadVariant)
 }
 
 pub fn analyze(rest: &str) -> Result<Command, Refusal> {

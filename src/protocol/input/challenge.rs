@@ -2,23 +2,23 @@
 
 use super::{choice::one_of, entry::Entry};
 use crate::{
-    game::{Game, Level, Mark},
+    game::{AnyGame, Illegal, Level, Mark, Variant},
     protocol::{LEVELS, OpeningError, Refusal, Style, level_name, trim::trim},
 };
 
 /// The game that a player asks the computer for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
     pub level: Level,
     /// The player's.
     pub side: Mark,
     /// Never a finished game.
-    pub opening: Game,
+    pub opening: AnyGame,
 }
 
 impl Challenge {
     /// The words may come in any order. Moves may be a pasted JSON array.
-    pub(super) fn parse(text: &str) -> Result<Challenge, Refusal> {
+    pub(super) fn parse(text: &str, variant: Variant) -> Result<Challenge, Refusal> {
         let (mut level, mut side, mut moves) = (None, None, None::<Vec<&str>>);
         let words = trim(text).split(|c: char| c.is_whitespace() || ",，[]".contains(c));
         for word in words.filter(|word| !word.is_empty()) {
@@ -31,25 +31,37 @@ impl Challenge {
             }
         }
         let opening = match moves.as_deref() {
-            None => Game::new(),
+            None => AnyGame::new(variant),
             Some([]) => return Err(Refusal::BadChallenge),
-            Some([digits]) => play_through(digits.split_inclusive(|_| true))?,
-            Some(words) => play_through(words.iter().copied())?,
+            Some([digits]) if variant == Variant::Standard => {
+                play_through(digits.split_inclusive(|_| true), variant)?
+            }
+            Some(words) => play_through(words.iter().copied(), variant)?,
         };
         let (level, side) = (level.unwrap_or_default(), side.unwrap_or(opening.next_mark()));
         Ok(Challenge { level, side, opening })
     }
 }
 
-fn play_through<'a>(moves: impl Iterator<Item = &'a str>) -> Result<Game, Refusal> {
-    let mut game = Game::new();
-    for (number, position) in (1..).zip(moves) {
+fn play_through<'a>(
+    moves: impl Iterator<Item = &'a str>,
+    variant: Variant,
+) -> Result<AnyGame, Refusal> {
+    let mut game = AnyGame::new(variant);
+    for (number, word) in (1..).zip(moves) {
         let refuse = |error| Refusal::BadOpening { number, error };
-        let cell = Entry::parse(position).cell(Style::Classic);
-        let cell = cell.map_err(|_| refuse(OpeningError::NotAPosition))?;
-        game.play(cell).map_err(|_| refuse(OpeningError::Taken(cell)))?;
-        if game.outcome().is_some() {
-            return Err(refuse(OpeningError::EndsTheGame(cell)));
+        let chosen = match (Entry::parse(word).to_move(Style::Classic, variant), variant) {
+            (Ok(chosen), Variant::Standard) => chosen,
+            (Err(_), Variant::Standard) => return Err(refuse(OpeningError::NotAPosition)),
+            // With cells alone allowed, `51 1 2` would pass for three moves.
+            (Ok(chosen), Variant::Ultimate) if chosen.board.is_some() => chosen,
+            (_, Variant::Ultimate) => return Err(refuse(OpeningError::NotABoardAndCell)),
+        };
+        match (game.play(chosen), game.outcome()) {
+            (Ok(()), None) => {}
+            (Ok(()), Some(_)) => return Err(refuse(OpeningError::EndsTheGame(chosen))),
+            (Err(Illegal::Board(_)), _) => return Err(refuse(OpeningError::WrongBoard(chosen))),
+            (Err(_), _) => return Err(refuse(OpeningError::Taken(chosen))),
         }
     }
     Ok(game)
@@ -60,6 +72,10 @@ mod tests {
     use super::*;
     use crate::{game::Cell, protocol::OpeningError::*};
 
+    fn parse(text: &str) -> Result<Challenge, Refusal> {
+        Challenge::parse(text, Variant::Standard)
+    }
+
     #[test]
     fn each_part_may_be_left_out_and_the_side_is_then_the_one_on_turn() {
         for (text, level, side, moves) in [
@@ -69,8 +85,8 @@ mod tests {
             ("easy from 142", Level::Easy, Mark::O, "142"),
             ("X from 5", Level::Medium, Mark::X, "5"),
         ] {
-            let opening = Game::after(moves);
-            assert_eq!(Challenge::parse(text), Ok(Challenge { level, side, opening }), "{text}");
+            let opening = AnyGame::after(moves);
+            assert_eq!(parse(text), Ok(Challenge { level, side, opening }), "{text}");
         }
     }
 
@@ -85,14 +101,14 @@ mod tests {
             "hard　O　from　１４２５",
         ] {
             let expected =
-                Challenge { level: Level::Hard, side: Mark::O, opening: Game::after("1425") };
-            assert_eq!(Challenge::parse(text), Ok(expected), "{text}");
+                Challenge { level: Level::Hard, side: Mark::O, opening: AnyGame::after("1425") };
+            assert_eq!(parse(text), Ok(expected), "{text}");
         }
     }
 
     #[test]
     fn a_bad_sequence_is_refused_at_its_first_bad_move() {
-        let cell = |position| Cell::from_position(position).unwrap();
+        let cell = |position| Cell::from_position(position).unwrap().into();
         for (moves, number, error) in [
             ("140", 3, NotAPosition),
             ("x5", 1, NotAPosition),
@@ -104,14 +120,14 @@ mod tests {
             ("571982643", 9, EndsTheGame(cell(3))),
         ] {
             let refusal = Refusal::BadOpening { number, error };
-            assert_eq!(Challenge::parse(&format!("from {moves}")), Err(refusal), "{moves}");
+            assert_eq!(parse(&format!("from {moves}")), Err(refusal), "{moves}");
         }
     }
 
     #[test]
     fn a_stray_or_repeated_word_is_refused() {
         for text in ["1425", "easy hard", "X O", "0", "from", "hard from O"] {
-            assert_eq!(Challenge::parse(text), Err(Refusal::BadChallenge), "{text}");
+            assert_eq!(parse(text), Err(Refusal::BadChallenge), "{text}");
         }
     }
 }

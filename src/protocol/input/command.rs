@@ -2,7 +2,7 @@
 
 use super::challenge::Challenge;
 use crate::{
-    game::Board,
+    game::{Board, Variant},
     protocol::{ChatText, GameNumber, Name, Passphrase, RoomName, Style, Venue},
 };
 
@@ -14,6 +14,7 @@ pub enum Command {
     Board,
     Style(Style),
     Color(bool),
+    Variant(Variant),
     Analyze(Board),
     Hint,
     Review,

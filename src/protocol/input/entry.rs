@@ -1,11 +1,11 @@
 //! Moves, as people type them.
 
 use crate::{
-    game::Cell,
+    game::{Cell, Move, Variant},
     protocol::{MoveError, Style, trim::trim},
 };
 
-/// A line offered as a move. What it means depends on the style at the moment it is played,
+/// A line offered as a move. What it means depends on the style and game at the moment it is played,
 /// so a queued entry keeps its numbers until then. The text is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {
@@ -27,7 +27,20 @@ impl Entry {
         entry.unwrap_or(Entry::Junk)
     }
 
-    /// The cell that this entry names in `style`. Whether it may be played is for the game to say.
+    /// The move that this entry names. Whether it may be played is for the game to say.
+    pub fn to_move(self, style: Style, variant: Variant) -> Result<Move, MoveError> {
+        let place = |position| Cell::from_position(position).ok_or(MoveError::OutOfRange);
+        let (board, cell) = match (variant, self) {
+            (Variant::Standard, _) => return self.cell(style).map(Move::from),
+            (Variant::Ultimate, Entry::One(cell @ ..10)) => (None, cell),
+            (Variant::Ultimate, Entry::One(both)) => (Some(both / 10), both % 10),
+            (Variant::Ultimate, Entry::Two(board, cell)) => (Some(board), cell),
+            (Variant::Ultimate, Entry::Junk) => return Err(MoveError::NotAMove),
+        };
+        Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
+    }
+
+    /// The same on a single board.
     pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
             (Style::Classic | Style::Json, Entry::One(position)) => Cell::from_position(position),
@@ -61,15 +74,16 @@ fn digit(c: char) -> Option<u8> {
 mod tests {
     use super::*;
     use crate::{
-        game::Game,
+        game::AnyGame,
         protocol::{MoveError::*, Refusal},
     };
 
     fn check(style: Style, expected: Result<u8, MoveError>, lines: &[&str]) {
         let play = |line| -> Result<u8, Refusal> {
-            let cell = Entry::parse(line).cell(style).map_err(Refusal::Move)?;
-            Game::after("1").play(cell)?;
-            Ok(cell.position())
+            let chosen =
+                Entry::parse(line).to_move(style, Variant::Standard).map_err(Refusal::Move)?;
+            AnyGame::after("1").play(chosen)?;
+            Ok(chosen.number())
         };
         for line in lines {
             assert_eq!(play(line), expected.map_err(Refusal::Move), "{line:?}");
@@ -82,6 +96,21 @@ mod tests {
         check(Style::Classic, Err(Taken), &["1"]);
         check(Style::Classic, Err(OutOfRange), &["0", "12", "-4", "261", "99999999999999999999"]);
         check(Style::Classic, Err(NotAMove), &["", "a45", "@#", "2 2", "5.", "5,", "-", "--5"]);
+    }
+
+    #[test]
+    fn ultimate_takes_a_board_and_a_cell_or_a_cell_in_every_style() {
+        for (expected, lines) in [
+            (Ok(53), &["53", "5 3", "5,3", " 5 , 3 ", "５３", "５　３"][..]),
+            (Ok(3), &["3", "３"]),
+            (Err(OutOfRange), &["0", "50", "0 3", "5 10", "100", "553", "-53", "309", "53 1"]),
+            (Err(NotAMove), &["", "5.3", "5 3 1", "e5"]),
+        ] {
+            for (line, style) in lines.iter().flat_map(|line| Style::ALL.map(|it| (line, it))) {
+                let chosen = Entry::parse(line).to_move(style, Variant::Ultimate);
+                assert_eq!(chosen.map(Move::number), expected, "{line:?}");
+            }
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Clients that have come for another protocol: browsers, scanners, and people with the wrong port.
 
 use super::line::Line;
+use crate::game::Variant;
 
 /// How every TLS hello begins: a handshake record, of major version 3.
 pub const TLS_HELLO: [u8; 2] = [0x16, 0x03];
@@ -15,5 +16,6 @@ pub fn is_foreign(line: &str, is_cut: bool) -> bool {
         (Some(target), _) if is_cut => target.starts_with('/'),
         (_, version) => version.is_some_and(|it| it.starts_with("HTTP/")),
     };
-    line.starts_with("SSH-") || (is_request && !matches!(Line::parse(line), Line::Command(_)))
+    line.starts_with("SSH-")
+        || (is_request && !matches!(Line::parse(line, Variant::default()), Line::Command(_)))
 }

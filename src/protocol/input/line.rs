@@ -1,7 +1,10 @@
 //! Telling commands from moves.
 
 use super::{arguments::given, command::Command, entry::Entry, vocabulary::nearest_word};
-use crate::protocol::{Refusal, trim::trim};
+use crate::{
+    game::Variant,
+    protocol::{Refusal, trim::trim},
+};
 
 /// What one line of input turned out to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +30,8 @@ pub enum Slip {
 }
 
 impl Line {
-    pub fn parse(line: &str) -> Line {
+    /// `variant` is the one that the player has chosen.
+    pub fn parse(line: &str, variant: Variant) -> Line {
         let text = trim(line);
         if text.is_empty() {
             return Line::Empty;
@@ -40,12 +44,12 @@ impl Line {
         let mut rest = line.split_once(word).map_or("", |(_, rest)| rest).chars();
         rest.next();
         let (bare_word, rest) = (word.strip_prefix('/').unwrap_or(word), rest.as_str());
-        if let Some(command) = Command::parse(bare_word, rest) {
+        if let Some(command) = Command::parse(bare_word, rest, variant) {
             return Line::Command(command);
         }
         // `not bad` is chat, and no misspelling of `bot bad`.
         let fits = |word: &&str| {
-            given(rest).is_none() || matches!(Command::parse(word, rest), Some(Ok(_)))
+            given(rest).is_none() || matches!(Command::parse(word, rest, variant), Some(Ok(_)))
         };
         match nearest_word(bare_word).filter(fits) {
             Some(word) => Line::NearMiss(word),
@@ -59,27 +63,33 @@ impl Line {
 mod tests {
     use super::*;
     use crate::{
-        game::{Game, Level, Mark, ParseError},
+        game::{AnyGame, Level, Mark, ParseError},
         protocol::{Challenge, Destination, Style, Topic, board_text},
     };
+
+    fn parse(line: &str) -> Line {
+        Line::parse(line, Variant::Standard)
+    }
 
     #[test]
     fn a_command_may_have_any_letter_case_and_a_slash() {
         for line in ["quit", "QUIT", "/Quit", " exit ", "\u{feff}quit"] {
-            assert_eq!(Line::parse(line), Line::Command(Ok(Command::Quit)), "{line:?}");
+            assert_eq!(parse(line), Line::Command(Ok(Command::Quit)), "{line:?}");
         }
     }
 
     #[test]
     fn arguments_are_parsed_with_their_command() {
-        let computer =
-            |level| Destination::Computer(Challenge { level, side: Mark::X, opening: Game::new() });
+        let computer = |level| {
+            Destination::Computer(Challenge { level, side: Mark::X, opening: AnyGame::after("") })
+        };
         for (line, command) in [
             ("?", Command::Help(Topic::Now)),
             ("help  ALL", Command::Help(Topic::All)),
             ("help /Bot hard", Command::Help(Topic::Command("bot"))),
             ("help reviw", Command::Help(Topic::Command("review"))),
             ("style  GRID", Command::Style(Style::Grid)),
+            ("variant Ultimate", Command::Variant(Variant::Ultimate)),
             ("color off", Command::Color(false)),
             ("bot", Command::Go(computer(Level::Medium))),
             ("bot Hard", Command::Go(computer(Level::Hard))),
@@ -88,7 +98,7 @@ mod tests {
             ("room ", Command::Go(Destination::Room(None))),
             ("analyze  XO      ", Command::Analyze(board_text::parse("_XO______").unwrap())),
         ] {
-            assert_eq!(Line::parse(line), Line::Command(Ok(command)), "{line:?}");
+            assert_eq!(parse(line), Line::Command(Ok(command)), "{line:?}");
         }
     }
 
@@ -97,6 +107,7 @@ mod tests {
         for (line, refusal) in [
             ("help me", Refusal::NoSuchTopic),
             ("style", Refusal::BadStyle),
+            ("variant", Refusal::BadVariant),
             ("color red", Refusal::BadColor),
             ("bot 9000", Refusal::BadChallenge),
             ("watch -1", Refusal::BadGameNumber),
@@ -105,17 +116,17 @@ mod tests {
             ("analyze", Refusal::BadBoard(ParseError::Length(0))),
             ("/PLAY 5", Refusal::TakesNoArgument("play")),
         ] {
-            assert_eq!(Line::parse(line), Line::Command(Err(refusal)), "{line:?}");
+            assert_eq!(parse(line), Line::Command(Err(refusal)), "{line:?}");
         }
     }
 
     #[test]
     fn everything_else_is_a_move() {
-        assert_eq!(Line::parse(" \t"), Line::Empty);
-        assert_eq!(Line::parse("5"), Line::Move(Entry::One(5)));
-        assert_eq!(Line::parse("a45"), Line::Move(Entry::Junk));
+        assert_eq!(parse(" \t"), Line::Empty);
+        assert_eq!(parse("5"), Line::Move(Entry::One(5)));
+        assert_eq!(parse("a45"), Line::Move(Entry::Junk));
         for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
-            assert_eq!(Line::parse(line), Line::Mistyped, "{line:?}");
+            assert_eq!(parse(line), Line::Mistyped, "{line:?}");
         }
     }
 
@@ -133,7 +144,7 @@ mod tests {
             ("bto hard", "bot"),
             ("analyse X________", "analyze"),
         ] {
-            assert_eq!(Line::parse(line), Line::NearMiss(word), "{line:?}");
+            assert_eq!(parse(line), Line::NearMiss(word), "{line:?}");
         }
     }
 }

@@ -14,7 +14,7 @@ pub use command::{Command, Destination, Topic};
 pub use entry::Entry;
 pub use foreign::{TLS_HELLO, is_foreign};
 pub use line::{Line, Slip};
-pub use vocabulary::{COMMANDS, Definition, Need};
+pub use vocabulary::{COMMANDS, Definition, Need, ULTIMATE_RULES};
 
 /// One item of what a client sends. A slip is an item like any other.
 #[derive(Clone, Debug, PartialEq, Eq)]

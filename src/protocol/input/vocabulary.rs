@@ -6,7 +6,10 @@ use super::{
     arguments::{self, given},
     command::{Command, Destination, Topic},
 };
-use crate::protocol::{Refusal, fold::fold};
+use crate::{
+    game::Variant,
+    protocol::{Refusal, fold::fold},
+};
 
 /// One command, as it is typed and as `help` explains it.
 #[derive(Debug)]
@@ -44,7 +47,14 @@ pub enum Need {
 enum Parser {
     Alone(Command),
     Argument(fn(&str) -> Result<Command, Refusal>),
+    /// The argument has moves in it, which each variant writes in its own way.
+    Moves(fn(&str, Variant) -> Result<Command, Refusal>),
 }
+
+pub const ULTIMATE_RULES: &str = "\
+Win three small boards in a row. A move is a board and a cell, as in 53.
+The cell that you play names the board that your opponent must play in.
+If that board is won or full, they may choose any open one.";
 
 /// In the order of `help`, which has room to explain only the first few that are of use.
 pub const COMMANDS: &[Definition] = &[
@@ -55,9 +65,8 @@ pub const COMMANDS: &[Definition] = &[
         .details("Before your turn, any line that is not a command is queued as a move."),
     alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
         .needs(Need::LastOpponent),
-    alone("review", Command::Review, "each mistake in the last game, and why it was one")
-        .needs(Need::FinishedGame),
-    alone("retry", Command::Retry, "go back to your first mistake, against the computer")
+    alone("review", Command::Review, "what went wrong in the last game").needs(Need::FinishedGame),
+    alone("retry", Command::Retry, "go back to your mistake, against the computer")
         .needs(Need::OwnMistake),
     parsed("say TEXT", arguments::say, "chat")
         .needs(Need::Listener)
@@ -71,17 +80,20 @@ pub const COMMANDS: &[Definition] = &[
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
         .needs(Need::Freedom)
         .details("Without a name, it makes one up. Anyone who comes third watches."),
-    parsed(
+    Definition::new(
         "bot [LEVEL]",
-        arguments::bot,
+        Parser::Moves(arguments::bot),
         "play the computer, as in: bot easy, bot hard O, bot from 1425",
     )
     .needs(Need::Freedom)
     .details(
         "LEVEL is easy, medium or hard, and medium if you leave it out.\n\
          O lets the computer move first.\n\
-         from 1425 starts with X on positions 1 and 2, and O on 4 and 5.",
+         from 1425 starts with X on positions 1 and 2, and O on 4 and 5.\n\
+         In ultimate, put commas between the moves: from 55,53,37.",
     ),
+    parsed("variant NAME", arguments::variant, "standard, or ultimate with its nine boards")
+        .details(ULTIMATE_RULES),
     parsed("watch [N]", arguments::watch, "watch game N, or any").needs(Need::Freedom),
     alone("games", Command::Games, "list the public games"),
     parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
@@ -105,10 +117,15 @@ pub const COMMANDS: &[Definition] = &[
 
 impl Command {
     /// The command that `word` names, if any, or why the `rest` of its line will not do.
-    pub(super) fn parse(word: &str, rest: &str) -> Option<Result<Command, Refusal>> {
+    pub(super) fn parse(
+        word: &str,
+        rest: &str,
+        variant: Variant,
+    ) -> Option<Result<Command, Refusal>> {
         words().find(|(ours, _)| ours.eq_ignore_ascii_case(word)).map(|(word, it)| {
             match &it.parser {
                 Parser::Argument(parse) => parse(rest),
+                Parser::Moves(parse) => parse(rest, variant),
                 Parser::Alone(command) if given(rest).is_none() => Ok(command.clone()),
                 Parser::Alone(_) => Err(Refusal::TakesNoArgument(word)),
             }

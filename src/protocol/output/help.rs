@@ -1,9 +1,10 @@
 //! What to type: the answers to `help`, and to a line that could be no move.
 
-use crate::protocol::{Definition, MAX_LINE, Slip, Style};
-
-/// With these, a classic board and its prompt are still on a screen of 24 rows.
-const SHORT_HELP_LINES: usize = 10;
+use super::page::Viewer;
+use crate::{
+    game::Variant,
+    protocol::{Definition, MAX_LINE, Slip, Style},
+};
 
 pub const MENU: &str = "\
 Type one of these:
@@ -15,18 +16,26 @@ Type one of these:
   help all   every command";
 
 /// Explains as many of `commands` as there is room for, and names the rest.
-pub fn short(commands: &[&Definition], expects_a_turn: bool, style: Style) -> String {
+pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> String {
     const LAST: &str = "Type help all for every command, help COMMAND for one, or quit to leave.";
-    let mut lines = Vec::from_iter(expects_a_turn.then(|| how_to_move(style).to_owned()));
+    // With these, the board and its prompt are still on a screen of 24 rows.
+    let most = match viewer.next.variant() {
+        Variant::Standard => 10,
+        Variant::Ultimate => 7,
+    };
+    let mut lines = Vec::from_iter(expects_a_turn.then(|| how_to_move(viewer).to_owned()));
     let mut commands = commands.iter().filter(|it| !matches!(it.word(), "help" | "quit"));
-    lines.extend(commands.by_ref().take(SHORT_HELP_LINES - 2 - lines.len()).map(|it| row(it)));
+    lines.extend(commands.by_ref().take(most - 2 - lines.len()).map(|it| row(it)));
     let others: Vec<_> = commands.map(|it| it.word()).collect();
-    lines.extend((!others.is_empty()).then(|| format!("Also: {}.", others.join(", "))));
+    let comma = if others.len() > 10 { " " } else { ", " };
+    lines.extend((!others.is_empty()).then(|| format!("Also: {}.", others.join(comma))));
     lines.join("\n") + "\n" + LAST
 }
 
-pub fn all(commands: &[&Definition], style: Style) -> String {
-    commands.iter().fold(how_to_move(style).to_owned(), |text, it| text + "\n" + &row(it))
+/// With a row for `quit` too, it would not fit on one screen.
+pub fn all(commands: &[&Definition], viewer: Viewer) -> String {
+    let first = format!("{} To leave, type quit.", how_to_move(viewer));
+    commands.iter().filter(|it| it.word() != "quit").fold(first, |text, it| text + "\n" + &row(it))
 }
 
 pub fn one(command: &Definition) -> String {
@@ -37,15 +46,16 @@ fn row(command: &Definition) -> String {
     format!("{:13}  {}", command.usage, command.summary)
 }
 
-pub fn how_to_move(style: Style) -> &'static str {
-    match style {
-        Style::Classic | Style::Json => "To move, type a position from 1 to 9.",
-        Style::Grid => "To move, type a row and a column: 1 3 is top right.",
+pub fn how_to_move(viewer: Viewer) -> &'static str {
+    match (viewer.next.variant(), viewer.style) {
+        (Variant::Ultimate, _) => "To move, type a board and a cell, as in 53.",
+        (_, Style::Classic | Style::Json) => "To move, type a position from 1 to 9.",
+        (_, Style::Grid) => "To move, type a row and a column: 1 3 is top right.",
     }
 }
 
 /// For a line that has been refused, or that was not kept.
-pub fn slip(slip: Slip, may_chat: bool, may_rematch: bool, style: Style) -> String {
+pub fn slip(slip: Slip, may_chat: bool, may_rematch: bool, viewer: Viewer) -> String {
     match slip {
         Slip::Words => {
             let next = if may_rematch { "rematch to play again" } else { "help for your choices" };
@@ -53,17 +63,20 @@ pub fn slip(slip: Slip, may_chat: bool, may_rematch: bool, style: Style) -> Stri
             format!("That is not a command. Type {next}{chat}.")
         }
         Slip::NearMiss(word) => format!("That is not a command. Did you mean {word}?"),
-        Slip::Notation => how_to_move(style).to_owned(),
+        Slip::Notation => how_to_move(viewer).to_owned(),
         Slip::TooLong => format!("That line was too long: the limit is {MAX_LINE} bytes."),
     }
 }
 
 /// For one that is queued all the same, since a pipe counts on an error for it.
-pub fn queued_slip(slip: Slip, may_chat: bool, style: Style) -> String {
-    let what = match (slip, style) {
+pub fn queued_slip(slip: Slip, may_chat: bool, viewer: Viewer) -> String {
+    let what = match (slip, viewer.style) {
         (Slip::Words, _) if may_chat => "Queued as a move. To chat, type say and your message.",
         (Slip::Words, _) => "Queued as a move, since it is not a command (see help).",
         (Slip::NearMiss(word), _) => &format!("Queued as a move. Did you mean {word}?"),
+        (Slip::Notation, _) if viewer.next.variant() == Variant::Ultimate => {
+            "Queued, but a move is a board and a cell, each 1 to 9."
+        }
         (Slip::Notation, Style::Grid) => "Queued, but a move is a row and a column, each 1 to 3.",
         (Slip::Notation, _) => "Queued, but a move is one position from 1 to 9.",
         (Slip::TooLong, _) => &format!("Queued, but too long: the limit is {MAX_LINE} bytes."),

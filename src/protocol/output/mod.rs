@@ -2,7 +2,7 @@
 
 mod advice;
 mod event;
-mod game_text;
+pub mod game_text;
 mod goodbye;
 mod help;
 mod json;

@@ -2,22 +2,29 @@
 
 use super::{
     event::Event,
+    game_text,
     page::{COLUMNS, Page},
-    phrases::{Called, Spot, Who},
+    phrases::{Called, Place, Spot, Who, boards},
 };
 use crate::{
-    game::{Cell, Outcome},
-    protocol::{Cause, ChatText, Ending, PlayerId, Refusal, Seated, Speaker, Style, Venue, View},
+    game::{
+        AnyGame, Move, Outcome, Variant,
+        ultimate::{self, Square},
+    },
+    protocol::{Cause, ChatText, Ending, PlayerId, Seated, Speaker, Style, Venue, View},
 };
 
 pub fn write(page: &mut Page, event: &Event) {
-    let text = page.viewer.style.text();
     match event {
-        Event::Opening => text.opening(page),
+        Event::Opening => page.viewer.style.text().opening(page),
         Event::Renamed(_) => {}
         Event::Waiting(Venue::Public) => {
-            page.star()
-                .line("Waiting for an opponent. Type bot to play the computer now, or help.");
+            let variant = page.viewer.next.variant();
+            page.star().text(match variant {
+                Variant::Standard => "Waiting for an opponent.",
+                Variant::Ultimate => "Waiting for an ultimate opponent.",
+            });
+            page.line(" Type bot to play the computer now, or help.");
         }
         Event::Waiting(Venue::Room(room)) => {
             page.star().text("Waiting in room ").text(room.as_str()).line(".");
@@ -29,7 +36,7 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::Moved(view) | Event::Position(view) => position(page, view),
         Event::End(view, ending) | Event::Recap(view, ending) => {
             if let Some(outcome) = ending.outcome() {
-                text.ending(page, &view.game, outcome);
+                game_text::ending(page, &view.game, outcome);
             }
             explain(page, view, *ending);
         }
@@ -39,8 +46,7 @@ pub fn write(page: &mut Page, event: &Event) {
         }
         Event::Chat { id, from, text } => chat(page, *id, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
-        Event::Refused(Refusal::Move(error)) => _ = page.line(text.error(*error)),
-        Event::Refused(refusal) => page.notices(&refusal.text(page.viewer.style)),
+        Event::Refused(refusal) => refusal.write(page),
         Event::Bye(goodbye) => page.notices(goodbye.text()),
     }
 }
@@ -64,9 +70,13 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
 }
 
 /// The one notice that the console has: a move that nobody saw being typed.
-pub fn computer_moved(page: &mut Page, cell: Cell) {
-    let spot = Spot(cell, page.viewer.style);
-    page.star().text("The computer played ").value(spot).line(".");
+pub fn computer_moved(page: &mut Page, Move { board, cell }: Move) {
+    page.star().text("The computer played ");
+    match board {
+        None => page.value(Spot(cell, page.viewer.style)),
+        Some(board) => page.value(Place(Square { board, cell })),
+    };
+    page.line(".");
 }
 
 fn introduce(page: &mut Page, view: &View) {
@@ -85,21 +95,37 @@ fn introduce(page: &mut Page, view: &View) {
         }
     }
     if view.given > 0 {
-        page.star().text("It starts at move ").value(view.given + 1).text(", from the moves ");
-        view.game.moves().iter().take(view.given.into()).for_each(|cell| _ = page.value(cell));
+        page.star().text("It starts at move ").value(view.given + 1);
+        // Those of ultimate could take four lines.
+        if view.game.variant() == Variant::Standard {
+            page.text(", from the moves ");
+            view.game.moves().take(view.given.into()).for_each(|it| _ = page.value(it));
+        }
         page.line(".");
     }
 }
 
-/// The board, then one notice for the last move and the turn.
+/// The board, then the last move and the turn in words.
 fn position(page: &mut Page, view: &View) {
     let (viewer, turn) = (page.viewer, view.game.next_mark());
-    viewer.style.text().board(page, &view.game);
-    let has_news = view.game.moves().len() > view.given.into();
+    game_text::board(page, &view.game);
+    let has_news = view.game.move_count() > view.given.into();
     let is_on_turn = viewer.you == Some(turn);
+    if let AnyGame::Ultimate(game) = &view.game {
+        page.star();
+        if has_news {
+            last_move(page, view).line(".").star().text(&consequence(game));
+        }
+        match is_on_turn {
+            true => page.text("Your turn"),
+            false => page.text("Waiting for ").text(turn.letter()),
+        };
+        page.text(", in ").text(&boards(game.position().allowed())).line(".");
+        return;
+    }
     if is_on_turn && !has_news && viewer.style == Style::Classic {
         // The game's own line says all that the notice would.
-        return viewer.style.text().turn(page, turn);
+        return game_text::turn(page, &view.game);
     }
     page.star();
     if has_news {
@@ -112,7 +138,17 @@ fn position(page: &mut Page, view: &View) {
     // The grid has nothing on it that shows a newcomer what to type.
     let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
     page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
-    viewer.style.text().turn(page, turn);
+    game_text::turn(page, &view.game);
+}
+
+/// What the last move has done to its small board, if anything.
+fn consequence(game: &ultimate::Game) -> String {
+    let Some(&Square { board, .. }) = game.moves().last() else { return String::new() };
+    match game.position().outcome_of(board) {
+        None => String::new(),
+        Some(Outcome::Win(_)) => format!("That wins board {board}. "),
+        Some(Outcome::Draw) => format!("That fills board {board}. "),
+    }
 }
 
 fn explain(page: &mut Page, view: &View, ending: Ending) {
@@ -126,6 +162,12 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
     };
     page.star();
     match ending {
+        Ending::Played(outcome) if view.game.variant() == Variant::Ultimate => {
+            last_move(page, view).line(".").star().line(match outcome {
+                Outcome::Win(_) => "That makes three boards in a row.",
+                Outcome::Draw => "That closes the last board, and nobody has three in a row.",
+            })
+        }
         Ending::Played(Outcome::Win(_)) => last_move(page, view).line(" and made three in a row."),
         Ending::Played(Outcome::Draw) => last_move(page, view).line(" and filled the board."),
         Ending::Forfeited(mark, cause) => {
@@ -134,21 +176,23 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
         Ending::Cancelled(mark, cause) => {
             page.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
         }
+        Ending::MadeWay => page.line("This game makes way for one of the other variant."),
         Ending::Aborted => page.line("The server had to cancel this game."),
     };
 }
 
 fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
     let (viewer, mark) = (page.viewer, view.game.next_mark().other());
-    if let Some(cell) = view.game.last_move() {
-        // Every move says this twice, and formatting would cost more than drawing the board.
-        let who = Who { mark, name: &view.names[mark], viewer };
-        match who.word() {
-            Some(word) => page.text(word),
-            None => page.value(who),
-        };
-        let [coordinates, place] = Spot(cell, viewer.style).parts();
-        page.text(" played ").text(coordinates).text(place);
+    let Some(Move { board, cell }) = view.game.last_move() else { return page };
+    // Every move says this twice, and formatting would cost more than drawing the board.
+    let who = Who { mark, name: &view.names[mark], viewer };
+    match who.word() {
+        Some(word) => page.text(word),
+        None => page.value(who),
+    };
+    page.text(" played ");
+    match board {
+        None => Spot(cell, viewer.style).parts().into_iter().fold(page, Page::text),
+        Some(board) => page.value(Place(Square { board, cell })),
     }
-    page
 }

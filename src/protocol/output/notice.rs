@@ -8,9 +8,10 @@ use super::{
     phrases::{Called, Who},
 };
 use crate::{
-    game::{Board, ByMark, Mark},
+    game::{Advice, Board, ByMark, Mark, Variant},
     protocol::{
-        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Slip, Style, View,
+        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Slip, Style,
+        ULTIMATE_RULES, variant_name,
     },
 };
 
@@ -28,15 +29,23 @@ pub enum Notice {
     Named(Name),
     MuteSet,
     Analysis { board: Board, may_advise: bool },
-    Hint(View),
-    Review(View),
-    Games { newest: Vec<(GameNumber, ByMark<Name>)>, total: usize },
+    Advice(GameNumber, Advice),
+    Reviewing,
+    Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, menu_port: Option<u16> },
     Delayed(Duration),
     StillWaiting,
     AlreadyPlaying,
     RematchAsked,
     StillHere,
+    // Variants.
+    VariantSet(Variant),
+    UltimateRules,
+    OfferUltimate,
+    UltimateProposed(Seated),
+    UltimateTakesBoth,
+    NotShown(Variant),
+    SeatNeedsVariant(Variant),
     // Typing ahead.
     Queued(usize),
     QueuedSlip { slip: Slip, may_chat: bool },
@@ -79,17 +88,15 @@ impl Notice {
         let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
         match self {
             Motd(motd) => motd.as_str().to_owned().into(),
-            Help { usable, expects_a_turn } => {
-                help::short(usable, *expects_a_turn, viewer.style).into()
-            }
-            HelpOnAll(commands) => help::all(commands, viewer.style).into(),
+            Help { usable, expects_a_turn } => help::short(usable, *expects_a_turn, viewer).into(),
+            HelpOnAll(commands) => help::all(commands, viewer).into(),
             HelpOn(command) => help::one(command).into(),
             Menu => help::MENU.into(),
             Slip { slip, may_chat, may_rematch } => {
-                help::slip(*slip, *may_chat, *may_rematch, viewer.style).into()
+                help::slip(*slip, *may_chat, *may_rematch, viewer).into()
             }
             StyleSet => {
-                format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer.style))
+                format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer))
                     .into()
             }
             ColorSet if viewer.color => "Colour is on.".into(),
@@ -98,8 +105,8 @@ impl Notice {
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
             Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
-            Hint(view) => advice::hint(view.game, viewer).into(),
-            Review(view) => advice::review(&view.game, view.given, viewer).into(),
+            Advice(_, it) => advice::text(it, viewer).into(),
+            Reviewing => "The computer is going through the game. That takes a moment.".into(),
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
@@ -116,12 +123,37 @@ impl Notice {
             }
             StillHere => "Yes, the server is here.".into(),
 
+            VariantSet(variant) => {
+                format!("You have chosen {} for your next game.", variant_name(*variant)).into()
+            }
+            UltimateRules => ULTIMATE_RULES.into(),
+            OfferUltimate => {
+                "Two draws in a row. For a game that is harder to draw, type: variant ultimate"
+                    .into()
+            }
+            UltimateProposed(who) => format!(
+                "{} would like nine boards. To agree, type: variant ultimate",
+                who.label(viewer)
+            )
+            .into(),
+            UltimateTakesBoth => {
+                "Your opponent has to choose ultimate too, and has been told how.".into()
+            }
+            NotShown(variant) => format!(
+                "This game is not of your variant. To see it, type: variant {}",
+                variant_name(*variant)
+            )
+            .into(),
+            SeatNeedsVariant(variant) => format!(
+                "A seat is held. Type back KEY, or variant {} and then room NAME.",
+                variant_name(*variant)
+            )
+            .into(),
+
             Queued(count) => {
                 format!("Queued for your turn ({count} in all). Type cancel to undo.").into()
             }
-            QueuedSlip { slip, may_chat } => {
-                help::queued_slip(*slip, *may_chat, viewer.style).into()
-            }
+            QueuedSlip { slip, may_chat } => help::queued_slip(*slip, *may_chat, viewer).into(),
             WasQueued => "That was the answer to a line that you had queued.".into(),
             Dropped(0) => "Nothing is queued.".into(),
             Dropped(1) => "Dropped 1 queued line.".into(),
@@ -185,12 +217,13 @@ impl Notice {
     }
 }
 
-fn games(newest: &[(GameNumber, ByMark<Name>)], total: usize, viewer: Viewer) -> String {
+fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: Viewer) -> String {
     let viewer = Viewer { you: None, ..viewer };
     let mut text: String = (newest.iter())
-        .map(|(number, names)| {
+        .map(|(number, variant, names)| {
             let [x, o] = Mark::BOTH.map(|mark| Called(mark, &names[mark], viewer));
-            format!("Game {number}: {x} against {o}\n")
+            let label = if *variant == Variant::Ultimate { " (ultimate)" } else { "" };
+            format!("Game {number}: {x} against {o}{label}\n")
         })
         .collect();
     if total > newest.len() {

@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use crate::{
     game::{Board, Cell, Mark},
-    protocol::{Name, Style},
+    protocol::{Name, NextMove, Style},
 };
 
 /// The width of the terminal that the text is laid out for.
@@ -20,6 +20,8 @@ pub struct Viewer {
     pub muted: bool,
     /// Their side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
+    /// In their game, or else in the one that they have chosen.
+    pub next: NextMove,
 }
 
 impl Viewer {
@@ -42,8 +44,8 @@ pub struct Page<'a> {
 
 // A board is dozens of tiny constant strings. Inlined, each is a store and not a call to `memcpy`.
 impl<'a> Page<'a> {
-    pub fn for_console(bytes: &'a mut Vec<u8>, style: Style) -> Page<'a> {
-        Page { viewer: Viewer { style, ..Viewer::default() }, bytes, crlf: false }
+    pub fn for_console(bytes: &'a mut Vec<u8>, style: Style, next: NextMove) -> Page<'a> {
+        Page { viewer: Viewer { style, next, ..Viewer::default() }, bytes, crlf: false }
     }
 
     pub(super) fn for_network(bytes: &'a mut Vec<u8>, viewer: Viewer) -> Page<'a> {
@@ -69,13 +71,29 @@ impl<'a> Page<'a> {
         self
     }
 
+    /// Writes `text`, which stands for `mark`, in colour if the viewer wants that.
+    pub(super) fn marked(
+        &mut self,
+        text: &str,
+        mark: Mark,
+        is_last_move: bool,
+        is_in_line: bool,
+    ) -> &mut Self {
+        let paint = paint(mark, is_last_move, is_in_line);
+        if self.viewer.color {
+            self.value(format_args!("{paint}{text}{paint:#}"))
+        } else {
+            self.text(text)
+        }
+    }
+
     /// Starts a notice, to be ended by [`Page::line`].
     pub(super) fn star(&mut self) -> &mut Self {
         self.text("* ")
     }
 
     /// Writes each line of `text` as a notice.
-    pub(super) fn notices(&mut self, text: &str) {
+    pub fn notices(&mut self, text: &str) {
         for line in text.lines() {
             self.star().line(line);
         }

@@ -4,7 +4,10 @@ use std::fmt;
 
 use super::page::Viewer;
 use crate::{
-    game::{Cell, Mark},
+    game::{
+        Cell, Mark, Move,
+        ultimate::{Cells, Square},
+    },
     protocol::{Name, Seated, Style},
 };
 
@@ -66,13 +69,25 @@ pub fn coordinates(cell: Cell, style: Style) -> &'static str {
 
 /// `5 (centre)`, or `1, 3 or 7`.
 pub fn choices(cells: &[Cell], style: Style) -> String {
-    let name = |&cell: &Cell| coordinates(cell, style);
     match cells {
-        [] => String::new(),
         [only] => Spot(*only, style).to_string(),
-        [most @ .., last] => {
-            format!("{} or {}", most.iter().map(name).collect::<Vec<_>>().join(", "), name(last))
-        }
+        _ => one_of(cells, style),
+    }
+}
+
+/// `board 5`, `board 1, 3 or 7`, or `any board`.
+pub fn boards(boards: Cells) -> String {
+    match boards {
+        Cells::ALL => "any board".to_owned(),
+        _ => format!("board {}", one_of(boards.members(), Style::Classic)),
+    }
+}
+
+fn one_of(cells: &[Cell], style: Style) -> String {
+    let names: Vec<_> = cells.iter().map(|&cell| coordinates(cell, style)).collect();
+    match &names[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
+        _ => names.concat(),
     }
 }
 
@@ -80,19 +95,8 @@ pub fn choices(cells: &[Cell], style: Style) -> String {
 pub struct Spot(pub Cell, pub Style);
 
 impl Spot {
-    pub fn parts(&self) -> [&'static str; 2] {
-        const PLACES: [&str; 9] = [
-            " (top left)",
-            " (top middle)",
-            " (top right)",
-            " (middle left)",
-            " (centre)",
-            " (middle right)",
-            " (bottom left)",
-            " (bottom middle)",
-            " (bottom right)",
-        ];
-        [coordinates(self.0, self.1), PLACES[self.0.index()]]
+    pub fn parts(&self) -> [&'static str; 4] {
+        [coordinates(self.0, self.1), " (", in_words(self.0), ")"]
     }
 }
 
@@ -100,4 +104,29 @@ impl fmt::Display for Spot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.parts().into_iter().try_for_each(|part| f.write_str(part))
     }
+}
+
+/// The same in ultimate: `53 (centre board, top right)`.
+pub struct Place(pub Square);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [board, cell] = [self.0.board, self.0.cell].map(in_words);
+        write!(f, "{} ({board} board, {cell})", Move::from(self.0))
+    }
+}
+
+fn in_words(cell: Cell) -> &'static str {
+    const WORDS: [&str; 9] = [
+        "top left",
+        "top middle",
+        "top right",
+        "middle left",
+        "centre",
+        "middle right",
+        "bottom left",
+        "bottom middle",
+        "bottom right",
+    ];
+    WORDS[cell.index()]
 }

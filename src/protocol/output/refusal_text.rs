@@ -2,26 +2,46 @@
 
 use std::borrow::Cow;
 
+use super::{
+    game_text,
+    page::{Page, Viewer},
+};
 use crate::protocol::{
-    CHAT_LINES, CHAT_WINDOW, ChatText, MAX_QUEUED, Name, OpeningError, Refusal, RoomName, Style,
+    CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
+    variant_name,
 };
 
 impl Refusal {
-    pub fn text(&self, style: Style) -> Cow<'static, str> {
+    /// In a text style, the error for a move is the game's own text, and any other is a notice.
+    pub fn write(&self, page: &mut Page) {
+        match self {
+            Refusal::Move(_) => _ = page.line(&self.text(page.viewer)),
+            _ => page.notices(&self.text(page.viewer)),
+        }
+    }
+
+    pub(super) fn text(&self, viewer: Viewer) -> Cow<'static, str> {
         use Refusal::*;
         match self {
-            Move(error) => style.text().error(*error).into(),
+            Move(error) => game_text::error(*error, viewer),
             NotYourTurn => "It is not your turn. Type board to see the game.".into(),
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
             BadColor => "Type color on or color off.".into(),
+            BadVariant => "Type variant ultimate or variant standard.".into(),
             BadChallenge => {
                 "Type bot easy, bot medium or bot hard, or more, as in: bot hard O from 1425".into()
             }
             BadOpening { number, error } => match error {
                 OpeningError::NotAPosition => {
                     format!("Move {number} is not a position from 1 to 9. Example: bot from 1425")
+                }
+                OpeningError::NotABoardAndCell => {
+                    format!("Move {number} is not a board and a cell. Example: bot from 55,53,37")
+                }
+                OpeningError::WrongBoard(chosen) => {
+                    format!("Move {number} is illegal: {chosen} is in the wrong board.")
                 }
                 OpeningError::Taken(cell) => {
                     format!("Move {number} is illegal: position {cell} is taken by then.")
@@ -51,7 +71,8 @@ impl Refusal {
                 "Nobody is here to read that. Chat opens in a game with a person.".into()
             }
             QueueFull => {
-                format!("Not kept: {MAX_QUEUED} lines are queued. Type cancel to drop them.").into()
+                let most = max_queued(viewer.next.variant());
+                format!("Not kept: {most} lines are queued. Type cancel to drop them.").into()
             }
             Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
             NoGame => "There is no game to show. Type play, bot or watch.".into(),
@@ -73,6 +94,16 @@ impl Refusal {
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NoFinishedGame => "There is no finished game yet. Type play or bot.".into(),
             NoMistake => "The last game has no mistake of yours to retry. Type play or bot.".into(),
+            StillThinking => "The computer is still at work on your last question.".into(),
+            EndedMeanwhile => "A game has ended before your question was answered.".into(),
+            OnlyOtherVariants => {
+                "No public game of your variant is running. Type games for the others.".into()
+            }
+            NotChosen(variant) => format!(
+                "That game is not of your variant. First type: variant {}",
+                variant_name(*variant)
+            )
+            .into(),
             NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),
             NoSuchGame(number) => {
                 format!("No public game {number} is running. Type games for a list.").into()

@@ -4,10 +4,13 @@ use std::mem;
 
 use super::{
     event::Event,
-    json, narration,
+    game_text, json, narration,
     page::{COLUMNS, Page, Viewer},
 };
-use crate::{game::Mark, protocol::Style};
+use crate::{
+    game::{Mark, Variant},
+    protocol::{NextMove, Style},
+};
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
 const FREE_ROWS: u8 = 13;
@@ -52,7 +55,7 @@ impl Screen {
     }
 
     /// `you` is the viewer's side in the game that `event` is about.
-    pub fn show(&mut self, event: &Event, you: Option<Mark>) {
+    pub fn show(&mut self, event: &Event, you: Option<Mark>, next: NextMove) {
         if let Event::Renamed(_) = event {
             // It shows nothing, so it must not interrupt the prompt either.
             return;
@@ -65,7 +68,7 @@ impl Screen {
             Cursor::Unknown => shows_a_board && self.style != Style::Json,
         };
         let from = self.output.len();
-        let mut page = self.page(you);
+        let mut page = self.page(you, next);
         if needs_a_new_line {
             page.line("");
         }
@@ -74,7 +77,12 @@ impl Screen {
             Style::Json => json::write(&mut page, event),
         }
         self.rows_since_board = match event {
-            Event::Start { .. } | Event::Moved(_) | Event::Position(_) => Some(0),
+            Event::Start { view, .. } | Event::Moved(view) | Event::Position(view) => {
+                Some(match view.game.variant() {
+                    Variant::Standard => 0,
+                    Variant::Ultimate => game_text::ultimate::EXTRA_ROWS,
+                })
+            }
             Event::End(..) => None,
             _ => self.rows_since_board.map(|it| it.saturating_add(rows(&self.output[from..]))),
         };
@@ -85,10 +93,9 @@ impl Screen {
     }
 
     /// Shows the prompt, unless the cursor stands after it already.
-    pub fn prompt(&mut self) {
+    pub fn prompt(&mut self, next: NextMove) {
         if self.cursor != Cursor::AtPrompt && self.style != Style::Json {
-            let prompt = self.style.text().prompt();
-            self.page(None).text(prompt);
+            game_text::prompt(&mut self.page(None, next));
             self.cursor = Cursor::AtPrompt;
         }
     }
@@ -113,7 +120,7 @@ impl Screen {
     pub fn set_style(&mut self, style: Style) {
         // A program echoes no Enter, and looks for a line that starts with a brace.
         if style == Style::Json && self.style != Style::Json {
-            self.page(None).line("");
+            self.page(None, NextMove::Standard).line("");
         }
         self.style = style;
     }
@@ -130,12 +137,12 @@ impl Screen {
         self.muted = !self.muted;
     }
 
-    fn page(&mut self, you: Option<Mark>) -> Page<'_> {
+    fn page(&mut self, you: Option<Mark>, next: NextMove) -> Page<'_> {
         if self.output.capacity() == 0 {
             self.output.reserve(BYTES_PER_MOVE);
         }
         let Screen { style, color, muted, .. } = *self;
-        Page::for_network(&mut self.output, Viewer { style, color, muted, you })
+        Page::for_network(&mut self.output, Viewer { style, color, muted, you, next })
     }
 }
 

@@ -10,9 +10,10 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::proxied::WaitingRoom;
 use crate::{
-    net::{Origin, Permit, Share},
+    game::{Advice, Thought},
+    net::{Origin, Permit, Share, Thinking},
     protocol::{Limit, PlayerId},
-    server::{config::Config, lock::lock, monitoring::Metrics},
+    server::{context::Context, lock::lock, monitoring::Metrics, thinker::Thinker},
 };
 
 /// How many refused connections may be waited on at once, to close them gently.
@@ -32,6 +33,7 @@ pub struct ConnectionLimits {
     /// For connections that are not counted by their address.
     pub share: Arc<Share>,
     metrics: Arc<Metrics>,
+    thinker: Thinker,
 }
 
 #[derive(Default)]
@@ -51,7 +53,7 @@ pub struct ConnectionPermit {
 }
 
 impl ConnectionLimits {
-    pub fn new(config: &Config, metrics: Arc<Metrics>) -> ConnectionLimits {
+    pub fn new(Context { config, metrics, thinker, .. }: &Context) -> ConnectionLimits {
         let share = Share::start();
         ConnectionLimits {
             max_connections: config.max_connections,
@@ -61,7 +63,8 @@ impl ConnectionLimits {
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
             lingering_share: share.for_an_address(),
             share,
-            metrics,
+            metrics: metrics.clone(),
+            thinker: thinker.clone(),
         }
     }
 
@@ -114,6 +117,10 @@ impl Permit for ConnectionPermit {
         }
         self.has_large_buffer
     }
+
+    fn think(&self, thought: Thought<Advice>) -> Thinking<Advice> {
+        self.limits.thinker.start(self.origin(), thought)
+    }
 }
 
 impl Drop for ConnectionPermit {
@@ -134,11 +141,12 @@ impl Drop for ConnectionPermit {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::server::Config;
 
     #[tokio::test]
     async fn an_ipv6_network_shares_one_limit_and_a_mapped_address_is_ipv4() {
         let config = Config { max_per_ip: Some(1), ..Config::UNLIMITED };
-        let limits = Arc::new(ConnectionLimits::new(&config, Arc::new(Metrics::new())));
+        let limits = Arc::new(ConnectionLimits::new(&Context::new(config)));
         let admit = |address: &str| limits.admit(address.parse().unwrap());
         let permits = ["2001:db8::1", "2001:db8:0:1::1", "127.0.0.1", "::ffff:127.0.0.2"]
             .map(|address| admit(address).unwrap());

@@ -2,12 +2,13 @@
 
 use tokio::time::Instant;
 
-use crate::{net::Origin, protocol::PlayerId};
+use crate::{game::Variant, net::Origin, protocol::PlayerId};
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub id: PlayerId,
     pub origin: Origin,
+    pub variant: Variant,
     pub arrived: Instant,
     /// Where the opponent was from, if they are back because that one cancelled their game.
     pub cancelled_by: Option<Origin>,

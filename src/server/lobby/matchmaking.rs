@@ -4,28 +4,45 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{IdMap, candidate::Candidate};
 use crate::{
-    game::ByMark,
+    game::{ByMark, Variant},
     protocol::{PlayerId, RoomName, Venue},
     server::directory::TableId,
 };
 
 #[derive(Default)]
 pub struct Matchmaking {
-    /// Two people at one venue make a game, so the queue and each room hold at most one.
-    waiters: HashMap<Venue, Candidate>,
-    venues_of_waiters: IdMap<PlayerId, Venue>,
+    /// Two people at one bench make a game, so each holds at most one.
+    waiters: HashMap<Bench, Candidate>,
+    benches_of_waiters: IdMap<PlayerId, Bench>,
     tables: HashMap<RoomName, TableId>,
     rooms_of_tables: IdMap<TableId, RoomName>,
-    /// Public tables whose game waits for a player who is away.
-    stalled: BTreeSet<TableId>,
+    /// Public tables whose game waits for a player who is away, by the other player's choice.
+    stalled: IdMap<Variant, BTreeSet<TableId>>,
+}
+
+/// Where someone waits. The queue pairs like with like, and friends meet whatever they have chosen.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Bench {
+    Queue(Variant),
+    Room(RoomName),
+}
+
+impl Bench {
+    fn of(venue: &Venue, variant: Variant) -> Bench {
+        match venue {
+            Venue::Public => Bench::Queue(variant),
+            Venue::Room(room) => Bench::Room(room.clone()),
+        }
+    }
 }
 
 impl Matchmaking {
     /// Pairs `newcomer` with whoever waits at `venue`, or leaves them waiting there.
     pub fn arrive(&mut self, newcomer: Candidate, venue: &Venue) -> Option<ByMark<PlayerId>> {
-        let Some(&waiter) = self.waiters.get(venue) else {
-            self.waiters.insert(venue.clone(), newcomer);
-            self.venues_of_waiters.insert(newcomer.id, venue.clone());
+        let bench = Bench::of(venue, newcomer.variant);
+        let Some(&waiter) = self.waiters.get(&bench) else {
+            self.waiters.insert(bench.clone(), newcomer);
+            self.benches_of_waiters.insert(newcomer.id, bench);
             return None;
         };
         self.leave(waiter.id);
@@ -36,13 +53,14 @@ impl Matchmaking {
 
     /// `id` waits no longer, if it did.
     pub fn leave(&mut self, id: PlayerId) {
-        if let Some(venue) = self.venues_of_waiters.remove(&id) {
-            self.waiters.remove(&venue);
+        if let Some(bench) = self.benches_of_waiters.remove(&id) {
+            self.waiters.remove(&bench);
         }
     }
 
-    pub fn waiter_at(&self, venue: &Venue) -> Option<Candidate> {
-        self.waiters.get(venue).copied()
+    /// Who would meet someone who comes to `venue` for `variant`.
+    pub fn waiter_at(&self, venue: &Venue, variant: Variant) -> Option<Candidate> {
+        self.waiters.get(&Bench::of(venue, variant)).copied()
     }
 
     /// A room has one table at a time, which later arrivals join. The queue has any number.
@@ -53,20 +71,21 @@ impl Matchmaking {
         }
     }
 
-    pub fn table_stalled(&mut self, table: TableId) {
-        self.stalled.insert(table);
+    pub fn table_stalled(&mut self, table: TableId, variant: Variant) {
+        self.stalled.entry(variant).or_default().insert(table);
     }
 
     /// The stalled tables, if they should give up their games because someone else could have one.
-    pub fn take_tables_in_the_way(&mut self) -> BTreeSet<TableId> {
-        match self.waiter_at(&Venue::Public) {
-            Some(_) => std::mem::take(&mut self.stalled),
-            None => BTreeSet::new(),
-        }
+    pub fn take_tables_in_the_way(&mut self) -> Vec<TableId> {
+        let has_waiter = |it: &Variant, _: &mut _| self.waiters.contains_key(&Bench::Queue(*it));
+        self.stalled.extract_if(has_waiter).flat_map(|(_, tables)| tables).collect()
     }
 
     pub fn table_closed(&mut self, table: TableId) {
-        self.stalled.remove(&table);
+        self.stalled.retain(|_, tables| {
+            tables.remove(&table);
+            !tables.is_empty()
+        });
         if let Some(room) = self.rooms_of_tables.remove(&table) {
             self.tables.remove(&room);
         }
@@ -95,7 +114,13 @@ mod tests {
 
     fn new(id: PlayerId) -> Candidate {
         let origin = IpAddr::from([127, 0, 0, 1]).into();
-        Candidate { id, origin, arrived: Instant::now(), cancelled_by: None }
+        Candidate {
+            id,
+            origin,
+            variant: Variant::Standard,
+            arrived: Instant::now(),
+            cancelled_by: None,
+        }
     }
 
     fn rejoining(id: PlayerId) -> Candidate {
@@ -118,7 +143,7 @@ mod tests {
             let mut matchmaking = Matchmaking::default();
             assert_eq!(matchmaking.arrive(waiter, &Venue::Public), None);
             assert_eq!(matchmaking.arrive(newcomer, &Venue::Public), Some(ByMark { x, o }));
-            assert!(matchmaking.is_empty() && matchmaking.venues_of_waiters.is_empty());
+            assert!(matchmaking.is_empty() && matchmaking.benches_of_waiters.is_empty());
         }
     }
 
@@ -132,7 +157,24 @@ mod tests {
         assert_eq!(matchmaking.arrive(new(4), &Venue::Public), None);
         assert_eq!(matchmaking.arrive(new(5), &room("DEN")), Some(ByMark { x: 2, o: 5 }));
         matchmaking.leave(1);
-        assert_eq!(matchmaking.waiter_at(&Venue::Public).map(|it| it.id), Some(4));
+        assert_eq!(
+            matchmaking.waiter_at(&Venue::Public, Variant::Standard).map(|it| it.id),
+            Some(4)
+        );
+    }
+
+    #[test]
+    fn each_variant_has_a_queue_and_stalled_tables_of_its_own_but_shares_the_rooms() {
+        let mut matchmaking = Matchmaking::default();
+        let ultimate = |id| Candidate { variant: Variant::Ultimate, ..new(id) };
+        matchmaking.table_stalled(7, Variant::Standard);
+        assert_eq!(matchmaking.arrive(ultimate(1), &Venue::Public), None);
+        assert!(matchmaking.take_tables_in_the_way().is_empty());
+        assert_eq!(matchmaking.arrive(new(2), &Venue::Public), None);
+        assert_eq!(matchmaking.take_tables_in_the_way(), [7]);
+        assert_eq!(matchmaking.arrive(ultimate(3), &Venue::Public), Some(ByMark { x: 1, o: 3 }));
+        assert_eq!(matchmaking.arrive(ultimate(4), &room("den")), None);
+        assert_eq!(matchmaking.arrive(new(5), &room("den")), Some(ByMark { x: 4, o: 5 }));
     }
 
     #[test]

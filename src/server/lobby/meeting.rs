@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::{Lobby, candidate::Candidate, gate::News};
 use crate::{
-    game::ByMark,
+    game::{ByMark, Variant},
     net::Origin,
     protocol::{Goodbye, Notice, PlayerId, Venue},
     server::{
@@ -23,9 +23,9 @@ impl Lobby {
         if let Some(table) = self.matchmaking.table_at(&venue) {
             return self.visit(id, table, Purpose::Meet(venue));
         }
-        let Some(origin) = self.guests.get_mut(id).map(|it| it.origin()) else { return };
-        let now = Instant::now();
-        let newcomer = Candidate { id, origin, arrived: now, cancelled_by };
+        let Some(player) = self.guests.get_mut(id) else { return };
+        let (origin, variant, now) = (player.origin(), player.session.variant(), Instant::now());
+        let newcomer = Candidate { id, origin, variant, arrived: now, cancelled_by };
         if venue != Venue::Public || !self.gate.hold(newcomer, now) {
             self.arrive(newcomer, &venue, now);
         }
@@ -47,6 +47,14 @@ impl Lobby {
         }
     }
 
+    /// A guest has chosen the other variant, which has a queue of its own.
+    pub(super) fn change_queues(&mut self, id: PlayerId) {
+        let player = self.guests.about_to_run(id);
+        if player.is_some_and(|it| it.session.waiting_at() == Some(&Venue::Public)) {
+            self.move_on(id, Purpose::Meet(Venue::Public));
+        }
+    }
+
     pub(super) fn stop_waiting(&mut self, id: PlayerId) {
         self.gate.leave(id);
         self.matchmaking.leave(id);
@@ -56,11 +64,13 @@ impl Lobby {
         let now = Instant::now();
         self.gate.spoiled(by, victim, now);
         // The spoiler's next connection may be in the queue already.
-        if let Some(waiter) = self.matchmaking.waiter_at(&Venue::Public)
-            && waiter.origin == by
-            && self.gate.hold(waiter, now)
-        {
-            self.matchmaking.leave(waiter.id);
+        for variant in Variant::ALL {
+            if let Some(waiter) = self.matchmaking.waiter_at(&Venue::Public, variant)
+                && waiter.origin == by
+                && self.gate.hold(waiter, now)
+            {
+                self.matchmaking.leave(waiter.id);
+            }
         }
     }
 
@@ -86,7 +96,7 @@ impl Lobby {
         if self.dismiss_if_lost(newcomer.id) {
             return;
         }
-        if let Some(waiter) = self.matchmaking.waiter_at(venue) {
+        if let Some(waiter) = self.matchmaking.waiter_at(venue, newcomer.variant) {
             self.isolate(waiter.id, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
         }
         match self.matchmaking.arrive(newcomer, venue) {

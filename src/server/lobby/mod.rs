@@ -126,8 +126,8 @@ impl Lobby {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
             LobbyMail::Show(table, event) => self.audiences.tell(table, *event),
-            LobbyMail::Stalled(table) => {
-                self.matchmaking.table_stalled(table);
+            LobbyMail::Stalled(table, variant) => {
+                self.matchmaking.table_stalled(table, variant);
                 self.make_way();
             }
             LobbyMail::Spoiled { by, victim } => self.note_spoiled(by, victim),
@@ -173,7 +173,7 @@ impl Lobby {
                 let venue = player.session.wait_for_rematch()?;
                 self.route(id, Purpose::Meet(venue));
             }
-            Request::Hint => return Err(Refusal::NoHint),
+            Request::ChoseVariant => self.change_queues(id),
             Request::Renamed | Request::Away => {}
             Request::CaughtUp => self.go_on(id),
             Request::Games => self.tell(id, self.context.directory.newest()),
@@ -181,7 +181,7 @@ impl Lobby {
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
             Request::Go(to) => {
                 let Some(player) = self.guests.about_to_run(id) else { return Ok(()) };
-                let purpose = Purpose::of(to, player.origin(), &self.context, None)?;
+                let purpose = Purpose::of(to, player, &self.context, None)?;
                 self.move_on(id, purpose);
             }
             Request::Leave(goodbye) => self.dismiss(id, goodbye),

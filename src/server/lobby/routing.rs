@@ -7,7 +7,7 @@ use crate::{
     server::{
         directory::TableId,
         mail::{LobbyMail, Purpose, TableMail},
-        table::{Kind, Seat, Table},
+        table::{Kind, Opponent, Seat, Table},
     },
 };
 
@@ -58,12 +58,13 @@ impl Lobby {
     fn play_computer(&mut self, id: PlayerId, Challenge { level, side, opening }: Challenge) {
         if let Some(mut player) = self.take(id) {
             let earlier = player.session.meet_computer();
-            let computer = Seat::Computer(Computer::new(level, self.context.config.seed, earlier));
-            let mut seats = ByMark { x: Seat::Person(player), o: computer };
+            let computer = Computer::new(level, self.context.config.seed, earlier);
+            let opponent = Opponent::new(computer, player.origin(), self.context.thinker.clone());
+            let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(opponent) };
             if side == Mark::O {
                 seats.swap();
             }
-            self.open_table(Kind::Computer { opening }, seats);
+            self.open_table(Kind::Computer { opening, side: side.other() }, seats);
         }
     }
 

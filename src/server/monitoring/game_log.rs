@@ -12,8 +12,8 @@ use tracing::{debug, info};
 
 use super::metrics::Metrics;
 use crate::{
-    game::ByMark,
-    protocol::{Ending, PlayerId, View, outcome_name},
+    game::{ByMark, Variant},
+    protocol::{Ending, PlayerId, View, outcome_name, variant_name},
 };
 
 /// One connection can finish tens of thousands of games against the computer in a second.
@@ -37,7 +37,7 @@ impl GameLog {
     }
 
     pub fn record(&self, view: &View, guests: Guests, ending: Ending, duration: Duration) {
-        if let Ending::Cancelled(..) = ending {
+        if ending.is_false_start() {
             // Every port scan causes one of these.
             debug!(game = view.number, x_guest = guests.x, o_guest = guests.o, "game cancelled");
         } else if (guests.x.is_none() || guests.o.is_none())
@@ -61,18 +61,19 @@ impl GameLog {
 fn write_line(view: &View, guests: Guests, ending: Ending, duration: Duration) {
     let (game, reason) = (view.number, ending.reason());
     let result = ending.outcome().map_or("none", outcome_name);
-    let moves = view.game.moves().iter().map(|cell| char::from(b'0' + cell.position()));
+    let variant = Some(view.game.variant()).filter(|&it| it != Variant::Standard);
     // A string field is escaped in both log formats, which a `%` field is not.
     info!(
         game,
         x = view.names.x.to_string(),
         o = view.names.o.to_string(),
-        moves = moves.collect::<String>(),
+        moves = view.game.to_string(),
         result,
         reason,
         duration_ms = duration.as_millis() as u64,
         x_guest = guests.x,
         o_guest = guests.o,
+        variant = variant.map(variant_name),
         "game finished"
     );
 }

@@ -44,6 +44,8 @@ impl Table {
         self.context.metrics.game_started();
         debug!(game = self.number, "game started");
         self.list();
+        self.has_proposed = false;
+        self.propose_ultimate();
         for mark in Mark::BOTH {
             let (view, key) = (self.view(), self.claims.key_of(mark));
             self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
@@ -52,8 +54,9 @@ impl Table {
     }
 
     fn announce_end(&mut self, ending: Ending) {
-        self.record_end(ending);
-        self.tell_all(Event::End(self.view(), ending));
+        let view = self.view();
+        self.record_end(&view, ending);
+        self.tell_all(Event::End(view, ending));
         if self.rules.is_rematch() && ending.outcome().is_some() {
             self.announce_score();
         }
@@ -113,11 +116,11 @@ impl Table {
         }
     }
 
-    pub(super) fn record_end(&self, ending: Ending) {
-        self.context.directory.unlist(self.number);
+    pub(super) fn record_end(&self, view: &View, ending: Ending) {
+        self.context.directory.unlist(view);
         self.context.metrics.game_ended(ending);
         let guests = ByMark { x: self.seats.x.id(), o: self.seats.o.id() };
-        self.context.game_log.record(&self.view(), guests, ending, self.began.elapsed());
+        self.context.game_log.record(view, guests, ending, self.began.elapsed());
     }
 
     pub(super) fn announce_names(&mut self) {
@@ -136,8 +139,8 @@ impl Table {
     pub(super) fn view(&self) -> View {
         View {
             number: self.number,
-            game: self.rules.game(),
-            given: self.rules.kind().opening().moves().len() as u8,
+            game: self.rules.game().clone(),
+            given: self.rules.given(),
             names: self.names(),
             may_be_cancelled: self.rules.may_be_cancelled(),
         }

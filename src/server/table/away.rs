@@ -14,9 +14,9 @@ impl Table {
     }
 
     pub(super) fn report_away(&mut self, mark: Mark) {
-        if self.is_away(mark) {
+        if let (true, Some(variant)) = (self.is_away(mark), self.seats[mark.other()].variant()) {
             self.seats[mark.other()].tell(Notice::OpponentAway);
-            self.lobby.send(LobbyMail::Stalled(self.id));
+            self.lobby.send(LobbyMail::Stalled(self.id, variant));
         }
     }
 

@@ -68,7 +68,7 @@ impl Table {
         error!(game = self.number, "a match ended with a panic");
         let end = self.rules.abort().map(|_| Event::End(self.view(), Ending::Aborted));
         if let Some(end) = &end {
-            self.record_end(Ending::Aborted);
+            self.record_end(&self.view(), Ending::Aborted);
             self.tell_spectators(|| end.clone());
         }
         let seated = Mark::BOTH.map(|mark| self.seats[mark].vacate()).into_iter().flatten();

@@ -5,9 +5,11 @@ mod announce;
 mod away;
 mod claims;
 mod closing;
+mod opponent;
 mod requests;
 mod rules;
 mod seat;
+mod variants;
 mod visitors;
 
 use std::{panic::AssertUnwindSafe, sync::Arc};
@@ -20,7 +22,7 @@ use self::{
     claims::Claims,
     rules::{Change, Rules},
 };
-pub use self::{rules::Kind, seat::Seat};
+pub use self::{opponent::Opponent, rules::Kind, seat::Seat};
 use super::{
     chat_budget::ChatBudget,
     context::Context,
@@ -40,6 +42,8 @@ pub struct Table {
     claims: Claims,
     /// Somebody has come to watch, at some time.
     is_watched: bool,
+    /// In this game, one player has been told that the other would like ultimate.
+    has_proposed: bool,
     chat: ChatBudget,
     rules: Rules,
     /// The number of the current game, and when it began.
@@ -65,13 +69,15 @@ impl Table {
     ) -> TableMailbox {
         let span = debug_span!(parent: None, "match", table = id, kind = kind.name());
         let ((mailbox, mail), now) = (mpsc::unbounded(), Instant::now());
+        let variant = variants::agreed([seats.x.variant(), seats.o.variant()]);
         let table = Box::new(Table {
             id,
             seats,
             claims: Claims::default(),
             is_watched: false,
+            has_proposed: false,
             chat: ChatBudget::default(),
-            rules: Rules::new(kind, &context.config, now),
+            rules: Rules::new(kind, variant, &context.config, now),
             number: 0,
             began: now,
             deserted: None,

@@ -4,7 +4,7 @@ use tokio::time::Instant;
 
 use super::{Seat, Table, rules::Kind};
 use crate::{
-    game::Mark,
+    game::{AnyGame, Mark},
     protocol::{Cause, Destination, Event, Goodbye, Notice, Refusal, Speaker, Venue},
     server::mail::Purpose,
     session::{Request, Session},
@@ -20,8 +20,8 @@ impl Table {
     fn answer(&mut self, mark: Mark, request: Request) -> Result<(), Refusal> {
         let now = Instant::now();
         match request {
-            Request::Move(cell) => {
-                let change = self.rules.play(mark, cell, now)?;
+            Request::Move(chosen) => {
+                let change = self.rules.play(mark, chosen, now)?;
                 if let Some(session) = self.seats[mark].session() {
                     session.move_accepted();
                 }
@@ -35,13 +35,8 @@ impl Table {
                 self.seats[mark].session().map(Session::wait_for_rematch).transpose()?;
             }
             Request::Rematch => {
-                let change = self.rules.ask_rematch(mark, now)?;
+                let change = self.rules.ask_rematch(mark, self.next_variant(), now)?;
                 self.announce(change);
-            }
-            Request::Hint => {
-                self.rules.allow_hint()?;
-                let hint = Notice::Hint(self.view());
-                self.seats[mark].tell(hint);
             }
             Request::Say(text) => {
                 self.rules.allow_chat()?;
@@ -55,6 +50,7 @@ impl Table {
                 }
             }
             Request::Renamed => self.announce_names(),
+            Request::ChoseVariant => self.reconsider_variant(),
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
             Request::Go(destination) => self.go(mark, destination)?,
             Request::Away => self.report_away(mark),
@@ -70,7 +66,7 @@ impl Table {
     }
 
     fn go(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
-        let (kind, is_running) = (self.rules.kind(), self.rules.running_game().is_some());
+        let (kind, playing) = (self.rules.kind(), self.rules.running_game().map(AnyGame::variant));
         match (&destination, kind) {
             (&Destination::Seat(key), _) => match self.claims.seat_of(key) {
                 Some(seat) if seat == mark => return Err(Refusal::OwnSeat),
@@ -85,7 +81,9 @@ impl Table {
             }
             (Destination::Queue, _) if self.is_away(mark.other()) => self.make_way(),
             // No error: a program may have been paired while its `play` was on the way.
-            (Destination::Queue, _) if kind.is_public() && is_running => {
+            (Destination::Queue, _)
+                if kind.is_public() && playing == self.seats[mark].variant() =>
+            {
                 self.seats[mark].tell(Notice::AlreadyPlaying);
             }
             _ => self.move_on(mark, destination)?,
@@ -95,8 +93,8 @@ impl Table {
 
     fn move_on(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
         self.rules.allow_moving_on()?;
-        let Some(origin) = self.seats[mark].origin() else { return Ok(()) };
-        let purpose = Purpose::of(destination, origin, &self.context, Some(self.id))?;
+        let Seat::Person(player) = &self.seats[mark] else { return Ok(()) };
+        let purpose = Purpose::of(destination, player, &self.context, Some(self.id))?;
         self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
         if let Some(mut player) = self.seats[mark].vacate() {
             player.session.rest();

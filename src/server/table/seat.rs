@@ -2,8 +2,9 @@
 
 use std::future::pending;
 
+use super::Opponent;
 use crate::{
-    game::{Computer, Game},
+    game::{AnyGame, Variant},
     net::{Origin, Player},
     protocol::{Event, Name, PlayerId, Refusal},
     session::{Request, Session},
@@ -11,7 +12,7 @@ use crate::{
 
 pub enum Seat {
     Person(Box<Player>),
-    Computer(Computer),
+    Computer(Box<Opponent>),
     /// Held, or left for good. Boxed, so that a table pays nothing for it while both are seated.
     Empty(Box<Departed>),
 }
@@ -21,18 +22,16 @@ pub struct Departed {
     id: PlayerId,
     name: Name,
     origin: Origin,
+    variant: Variant,
 }
 
 impl Seat {
     /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
-    pub async fn request(&mut self, to_move: Option<Game>) -> Request {
-        match self {
-            Seat::Person(player) => player.request().await,
-            Seat::Computer(computer) => match to_move.and_then(|game| computer.choose(game)) {
-                Some(cell) => Request::Move(cell),
-                None => pending().await,
-            },
-            Seat::Empty(_) => pending().await,
+    pub async fn request(&mut self, to_move: Option<&AnyGame>) -> Request {
+        match (self, to_move) {
+            (Seat::Person(player), _) => player.request().await,
+            (Seat::Computer(computer), Some(game)) => Request::Move(computer.choose(game).await),
+            _ => pending().await,
         }
     }
 
@@ -44,8 +43,10 @@ impl Seat {
     }
 
     pub fn tell(&mut self, event: impl Into<Event>) {
-        if let Some(session) = self.session() {
-            session.tell(event);
+        match (self, event.into()) {
+            (Seat::Person(player), event) => player.session.tell(event),
+            (Seat::Computer(computer), Event::End(..)) => computer.stop_thinking(),
+            _ => {}
         }
     }
 
@@ -58,7 +59,7 @@ impl Seat {
     pub fn name(&self) -> Name {
         match self {
             Seat::Person(player) => player.session.name().clone(),
-            Seat::Computer(computer) => Name::Computer(computer.level),
+            Seat::Computer(computer) => Name::Computer(computer.level()),
             Seat::Empty(departed) => departed.name.clone(),
         }
     }
@@ -80,6 +81,15 @@ impl Seat {
         }
     }
 
+    /// What the player would like next.
+    pub fn variant(&self) -> Option<Variant> {
+        match self {
+            Seat::Person(player) => Some(player.session.variant()),
+            Seat::Computer(_) => None,
+            Seat::Empty(departed) => Some(departed.variant),
+        }
+    }
+
     pub fn is_away(&self) -> bool {
         matches!(self, Seat::Person(player) if player.session.is_away())
     }
@@ -89,7 +99,8 @@ impl Seat {
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let departed = Departed { id: self.id()?, name: self.name(), origin: self.origin()? };
+        let (id, origin, variant) = (self.id()?, self.origin()?, self.variant()?);
+        let departed = Departed { id, name: self.name(), origin, variant };
         match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
             Seat::Person(player) => Some(player),
             Seat::Computer(_) | Seat::Empty(_) => None,

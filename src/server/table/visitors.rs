@@ -25,9 +25,15 @@ impl Table {
             self.rules.drop_out(mark, Cause::Left);
             return self.leaving.push((player, purpose));
         }
+        let variant = self.rules.game().variant();
+        if held.is_some() && !player.session.variant().admits(variant) {
+            return self.show_around(player, Notice::SeatNeedsVariant(variant));
+        }
         let (name, origin) = (player.session.name(), Some(player.origin()));
         let likeness = |it| (self.seats[it].name() == *name, self.seats[it].origin() == origin);
-        let Some(mark) = self.rules.retake_seat(likeness) else { return self.show_around(player) };
+        let Some(mark) = self.rules.retake_seat(likeness) else {
+            return self.show_around(player, Notice::SeatsTaken);
+        };
         let previous = self.seats[mark].name();
         if matches!(name, Name::Guest(_)) {
             player.session.take_name(previous.clone());
@@ -37,14 +43,15 @@ impl Table {
         self.welcome_back(mark);
     }
 
-    fn show_around(&mut self, mut player: Box<Player>) {
+    /// Whoever comes to a room may have wanted a seat, and is told `why` they have none.
+    fn show_around(&mut self, mut player: Box<Player>, why: Notice) {
         player.session.rest_at_table(Role::Spectator);
-        player.session.tell(match self.rules.running_game() {
-            Some(_) => Event::start_watching(self.view()),
-            None => Notice::BetweenGames.into(),
-        });
+        match self.rules.running_game() {
+            Some(_) => player.session.start_watching(self.view()),
+            None => player.session.tell(Notice::BetweenGames),
+        }
         if self.rules.kind().room().is_some() {
-            player.session.tell(Notice::SeatsTaken);
+            player.session.tell(why);
         }
         self.is_watched = true;
         self.lobby.send(LobbyMail::Enter(player, Purpose::Watch(self.id)));
@@ -64,6 +71,9 @@ impl Table {
             return self.lobby.send(LobbyMail::Enter(player, Purpose::Rest));
         };
         player.session.take_name(name.unwrap_or_else(|| self.seats[mark].name()));
+        if let Some(variant) = self.seats[mark].variant() {
+            player.session.resume_variant(variant);
+        }
         self.rules.fill_seat(mark);
         if let Seat::Person(replaced) = mem::replace(&mut self.seats[mark], Seat::Person(player)) {
             self.context.dismiss(replaced, Goodbye::Replaced);
@@ -104,7 +114,8 @@ impl Table {
             && opponent.waiting_at().is_some()
         {
             opponent.opponent_arrived(Instant::now());
-            return self.apply(|rules, now| Some(rules.start_rematch(now)));
+            let variant = self.next_variant();
+            return self.apply(|rules, now| Some(rules.start_rematch(variant, now)));
         }
         self.tell_score(mark);
         match (self.seats[mark.other()].session(), offer) {

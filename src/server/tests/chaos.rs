@@ -18,7 +18,8 @@ use serde_json::Value;
 
 use super::harness::*;
 use crate::{
-    protocol::{Ending, Style},
+    game::Variant,
+    protocol::{Ending, Refusal, Style},
     server::admission::Port,
 };
 
@@ -297,7 +298,11 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
     wait(20 * 60).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
-    assert!(world.context.tasks.is_empty() && world.context.directory.find(None, None).is_err());
+    assert!(
+        world.context.tasks.is_empty()
+            && world.context.directory.find_any(Variant::Standard, None)
+                == Err(Refusal::NothingToWatch)
+    );
     assert!(world.context.keys.is_empty());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);

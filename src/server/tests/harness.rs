@@ -170,6 +170,17 @@ impl World {
         played(self.menu("room den").await, self.menu("room den").await, moves).await
     }
 
+    /// A public game of ultimate, whose `moves` have spaces between them.
+    pub async fn ultimate_game(&self, moves: &str) -> (Client, Client) {
+        let join = || self.menu("variant ultimate\nplay");
+        let mut players = [join().await, join().await];
+        for (ply, line) in moves.split_whitespace().enumerate() {
+            players[ply % 2].send(line).await;
+        }
+        let [x, o] = players;
+        played(x, o, "").await
+    }
+
     pub fn is_stopping(&self) -> bool {
         self.acceptors.is_none()
     }

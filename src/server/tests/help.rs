@@ -4,7 +4,7 @@ use super::harness::*;
 use crate::protocol::COMMANDS;
 
 /// Of use everywhere.
-const ALWAYS: &str = "games name mute style color analyze help quit";
+const ALWAYS: &str = "variant games name mute style color analyze help quit";
 
 /// A place, the first client's way there, and the other commands that are of use in it.
 const PLACES: &[(&str, &str)] = &[
@@ -92,7 +92,8 @@ async fn help_all_has_every_command_and_help_with_one_has_only_that() {
     let (mut x, _o) = World::new().game("51").await;
     let all = x.ask("help all").await;
     for command in COMMANDS {
-        assert!(all.contains(&format!("\n* {} ", command.usage)), "{all}");
+        let row = format!("\n* {} ", command.usage);
+        assert!(all.contains(if command.word() == "quit" { "type quit" } else { &row }), "{all}");
         for word in command.words() {
             assert_eq!(offered(&x.ask(&format!("help {word}")).await), [command.word()]);
         }

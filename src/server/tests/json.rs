@@ -11,7 +11,7 @@ async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
     let _o = world.connect().await;
     x.send("name Ann\nstyle json").await;
     let expected = [
-        json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null}),
+        json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null, "variant": "standard"}),
         json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": []}),
     ];
     assert_eq!(x.objects().await, expected);

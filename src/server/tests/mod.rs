@@ -26,4 +26,7 @@ mod slow_readers;
 mod spectators;
 mod spoilers;
 mod stopping;
+mod thinking;
 mod typing_ahead;
+mod ultimate;
+mod variants;

@@ -21,7 +21,7 @@ async fn classic_grid_and_json_follow_the_same_game() {
         json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves})
     };
     let expected = [
-        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null}),
+        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null, "variant": "standard"}),
         state("_________", "X", 0),
         state("X________", "O", 1),
         state("X__O_____", "X", 2),
@@ -98,7 +98,7 @@ async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
     let (first, last) = (&facts[0], &facts[facts.len() - 1]);
     assert_eq!(
         *first,
-        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null})
+        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null, "variant": "standard"})
     );
     assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
 }

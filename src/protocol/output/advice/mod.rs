@@ -1,5 +1,6 @@
 //! The coach: the answers to `hint`, `review` and `analyze`.
 
+mod estimates;
 mod reasons;
 #[cfg(test)]
 mod tests;
@@ -11,15 +12,24 @@ use super::{
 };
 use crate::{
     game::{
-        Board, Game, Outcome, Verdict,
+        Advice, Board, Game, Hint, Outcome, Review, Verdict,
         reasons::{flaws, merits},
         review::{Mistake, mistakes},
         solver,
     },
-    protocol::Style,
+    protocol::{NextMove, Style},
 };
 
-pub fn hint(game: Game, viewer: Viewer) -> String {
+pub fn text(advice: &Advice, viewer: Viewer) -> String {
+    match advice {
+        Advice::Hint(Hint::Solved(game)) => hint(*game, viewer),
+        Advice::Hint(Hint::Searched(_, estimate)) => estimates::hint(estimate, viewer),
+        Advice::Review(Review::Solved { game, given }) => review(game, *given, viewer),
+        Advice::Review(Review::Searched(review)) => estimates::review(review, viewer),
+    }
+}
+
+fn hint(game: Game, viewer: Viewer) -> String {
     let (mark, best) = (game.next_mark(), solver::best_moves(game));
     let mut lines = vec![match game.board().empty_cells().count() {
         1 => format!("Only {} is left.", choices(&best, viewer.style)),
@@ -27,13 +37,17 @@ pub fn hint(game: Game, viewer: Viewer) -> String {
         _ => format!("Best: {}.", choices(&best, viewer.style)),
     }];
     lines.extend(merits(game).iter().map(|it| indent(&reasons::merit(it, mark, viewer))));
-    lines.push(match (solver::forecast(game), viewer.you) {
+    lines.push(outlook(solver::forecast(game), viewer));
+    lines.join("\n")
+}
+
+fn outlook(forecast: Outcome, viewer: Viewer) -> String {
+    match (forecast, viewer.you) {
         (Outcome::Draw, _) => "With best play it is a draw.".to_owned(),
         (Outcome::Win(winner), None) => format!("With best play {winner} wins."),
         (Outcome::Win(winner), Some(you)) if winner == you => "With best play you win.".to_owned(),
         (Outcome::Win(_), Some(_)) => "With best play you lose.".to_owned(),
-    });
-    lines.join("\n")
+    }
 }
 
 /// What the console says of `board`, and then a hint.
@@ -53,15 +67,14 @@ pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
     verdict + advice
 }
 
-pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
+fn review(game: &Game, given: u8, viewer: Viewer) -> String {
     let (forecast, mistakes) = (solver::forecast(*game), mistakes(game, given));
     let mut lines: Vec<_> = mistakes.iter().map(|it| explain(it, viewer)).collect();
     lines.push(match (mistakes.last(), forecast) {
         // Nothing changed the result after the last mistake, so that one decided it.
-        (Some(last), _) => {
-            let board = drawn(|page| viewer.style.text().diagram(page, last.position.board()));
-            format!("The board before move {}:\n{}", last.number(), indent(&board))
-        }
+        (Some(last), _) => board_before(last.number(), |page| {
+            viewer.style.text().diagram(page, last.position.board())
+        }),
         (None, Outcome::Draw) => "Nobody made a mistake: every move kept the draw.".to_owned(),
         (None, Outcome::Win(mark)) => {
             format!("Nobody made a mistake: {mark} had a win from the start.")
@@ -74,11 +87,17 @@ pub fn review(game: &Game, given: u8, viewer: Viewer) -> String {
         };
         lines.push(format!("The game stopped early. With best play from there, {result}."));
     }
-    if let Some(first) = mistakes.iter().find(|it| viewer.you == Some(it.mark())) {
-        let number = first.number();
-        lines.push(format!("Type retry to try move {number} again, against the computer."));
-    }
+    let first = mistakes.iter().find(|it| viewer.you == Some(it.mark()));
+    lines.extend(first.map(|it| offer_retry(it.number())));
     lines.join("\n")
+}
+
+fn board_before(number: usize, draw: impl FnOnce(&mut Page)) -> String {
+    format!("The board before move {number}:\n{}", indent(&drawn(draw)))
+}
+
+fn offer_retry(number: usize) -> String {
+    format!("Type retry to try move {number} again, against the computer.")
 }
 
 fn explain(mistake: &Mistake, viewer: Viewer) -> String {
@@ -100,7 +119,7 @@ fn explain(mistake: &Mistake, viewer: Viewer) -> String {
 
 fn drawn(draw: impl FnOnce(&mut Page)) -> String {
     let mut bytes = Vec::new();
-    draw(&mut Page::for_console(&mut bytes, Style::Grid));
+    draw(&mut Page::for_console(&mut bytes, Style::Grid, NextMove::Standard));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

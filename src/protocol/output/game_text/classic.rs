@@ -50,7 +50,7 @@ impl GameText for Classic {
 
     fn error(&self, error: MoveError) -> &'static str {
         match error {
-            MoveError::NotAMove | MoveError::OutOfRange => {
+            MoveError::NotAMove | MoveError::OutOfRange | MoveError::Board(_) => {
                 "Incorrect input. Must enter one of the INTEGERS BETWEEN 1 and 9."
             }
             MoveError::Taken => "Position taken. Must enter one of the REMAINING POSITIONS.",

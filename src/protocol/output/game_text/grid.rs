@@ -35,7 +35,7 @@ impl GameText for Grid {
 
     fn error(&self, error: MoveError) -> &'static str {
         match error {
-            MoveError::NotAMove => "You should enter numbers!",
+            MoveError::NotAMove | MoveError::Board(_) => "You should enter numbers!",
             MoveError::OutOfRange => "Coordinates should be from 1 to 3!",
             MoveError::Taken => "This cell is occupied! Choose another one!",
         }
@@ -43,10 +43,7 @@ impl GameText for Grid {
 
     fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
         self.board(page, game);
-        page.line(verdict(match outcome {
-            Outcome::Win(mark) => Verdict::Win(mark),
-            Outcome::Draw => Verdict::Draw,
-        }));
+        page.line(result(outcome));
     }
 }
 
@@ -76,6 +73,13 @@ fn draw(page: &mut Page, board: Board, last_move: Option<Cell>, empty: Empty) {
         &Rows { empty: [row; 3], columns: [2, 4, 6], rule: None },
     );
     page.line(EDGE);
+}
+
+pub(super) fn result(outcome: Outcome) -> &'static str {
+    verdict(match outcome {
+        Outcome::Win(mark) => Verdict::Win(mark),
+        Outcome::Draw => Verdict::Draw,
+    })
 }
 
 fn verdict(verdict: Verdict) -> &'static str {

@@ -2,21 +2,61 @@
 
 mod classic;
 pub mod grid;
+pub(super) mod ultimate;
+
+use std::borrow::Cow;
 
 use self::{classic::Classic, grid::Grid};
-use super::page::Page;
+use super::page::{Page, Viewer};
 use crate::{
-    game::{Board, Game, Mark, Outcome},
-    protocol::{MoveError, Style},
+    game::{AnyGame, Board, Game, Mark, Outcome},
+    protocol::{MoveError, NextMove, Style},
 };
 
-/// That text in one style.
+pub fn board(page: &mut Page, game: &AnyGame) {
+    match game {
+        AnyGame::Standard(game) => page.viewer.style.text().board(page, game),
+        AnyGame::Ultimate(game) => ultimate::board(page, game),
+    }
+}
+
+/// Comes between the board and the prompt, for the player on turn.
+pub fn turn(page: &mut Page, game: &AnyGame) {
+    if let AnyGame::Standard(game) = game {
+        page.viewer.style.text().turn(page, game.next_mark());
+    }
+}
+
+pub fn prompt(page: &mut Page) {
+    match page.viewer.next {
+        NextMove::Standard => _ = page.text(page.viewer.style.text().prompt()),
+        NextMove::Ultimate { mark, boards } => ultimate::prompt(page, mark, boards),
+    }
+}
+
+pub fn error(error: MoveError, viewer: Viewer) -> Cow<'static, str> {
+    match viewer.next {
+        NextMove::Standard => viewer.style.text().error(error).into(),
+        NextMove::Ultimate { boards, .. } => ultimate::error(error, boards).into(),
+    }
+}
+
+pub fn ending(page: &mut Page, game: &AnyGame, outcome: Outcome) {
+    match game {
+        AnyGame::Standard(game) => page.viewer.style.text().ending(page, game, outcome),
+        AnyGame::Ultimate(game) => {
+            ultimate::board(page, game);
+            page.line(grid::result(outcome));
+        }
+    }
+}
+
+/// The standard game's text in one style.
 pub trait GameText {
     fn opening(&self, _page: &mut Page) {}
     fn board(&self, page: &mut Page, game: &Game);
     /// The board in few lines, for a notice to quote.
     fn diagram(&self, page: &mut Page, board: Board);
-    /// Comes between the board and the prompt, for the player on turn.
     fn turn(&self, _page: &mut Page, _mark: Mark) {}
     fn prompt(&self) -> &'static str;
     fn error(&self, error: MoveError) -> &'static str;

@@ -2,12 +2,16 @@
 
 use serde::Serialize;
 
-use super::{Letter, positions};
+use super::{
+    Letter,
+    notation::{cells, numbers},
+};
 use crate::{
     game::{
-        Game, Outcome, Verdict,
+        Advice, Game, Hint, Mark, Move, Outcome, Review, Verdict,
         review::{self, mistakes},
         solver::{best_moves, forecast},
+        ultimate,
     },
     protocol::{GameNumber, Notice, outcome_name},
 };
@@ -19,7 +23,7 @@ pub enum Finding {
         game: GameNumber,
         board: String,
         #[serde(flatten)]
-        advice: Advice,
+        solution: Solution,
     },
     Review {
         game: GameNumber,
@@ -27,16 +31,31 @@ pub enum Finding {
         mistakes: Vec<Mistake>,
         forecast: &'static str,
     },
+    #[serde(rename = "hint")]
+    SearchedHint {
+        game: GameNumber,
+        board: String,
+        best: Vec<u8>,
+        forecast: Option<&'static str>,
+        chance: u8,
+        playouts: u32,
+    },
+    #[serde(rename = "review")]
+    SearchedReview {
+        game: GameNumber,
+        moves: Vec<u8>,
+        mistakes: Vec<Setback>,
+    },
     Analyze {
         board: String,
         verdict: &'static str,
         #[serde(flatten)]
-        advice: Option<Advice>,
+        solution: Option<Solution>,
     },
 }
 
 #[derive(Serialize)]
-pub struct Advice {
+pub struct Solution {
     best: Vec<u8>,
     forecast: &'static str,
 }
@@ -51,20 +70,20 @@ pub struct Mistake {
     instead: Vec<u8>,
 }
 
+#[derive(Serialize)]
+pub struct Setback {
+    number: usize,
+    mark: Letter,
+    played: u8,
+    instead: Vec<u8>,
+    chance_before: u8,
+    chance_after: u8,
+}
+
 impl Finding {
-    pub fn of(notice: &Notice) -> Option<Finding> {
+    pub fn of(notice: &Notice, you: Option<Mark>) -> Option<Finding> {
         Some(match notice {
-            Notice::Hint(view) => Finding::Hint {
-                game: view.number,
-                board: view.game.board().to_string(),
-                advice: Advice::of(view.game),
-            },
-            Notice::Review(view) => Finding::Review {
-                game: view.number,
-                moves: positions(view.game.moves()),
-                mistakes: mistakes(&view.game, view.given).iter().map(Mistake::of).collect(),
-                forecast: outcome_name(forecast(view.game)),
-            },
+            Notice::Advice(number, advice) => Finding::of_advice(*number, advice, you),
             Notice::Analysis { board, may_advise } => Finding::Analyze {
                 board: board.to_string(),
                 verdict: match board.verdict() {
@@ -73,16 +92,45 @@ impl Finding {
                     Verdict::Unfinished => "unfinished",
                     Verdict::Impossible => "impossible",
                 },
-                advice: Game::reaching(*board).filter(|_| *may_advise).map(Advice::of),
+                solution: Game::reaching(*board).filter(|_| *may_advise).map(Solution::of),
             },
             _ => return None,
         })
     }
+
+    fn of_advice(number: GameNumber, advice: &Advice, you: Option<Mark>) -> Finding {
+        match advice {
+            Advice::Hint(Hint::Solved(game)) => Finding::Hint {
+                game: number,
+                board: game.board().to_string(),
+                solution: Solution::of(*game),
+            },
+            Advice::Hint(Hint::Searched(game, estimate)) => Finding::SearchedHint {
+                game: number,
+                board: cells(game),
+                best: numbers([estimate.best]),
+                forecast: estimate.proved.map(outcome_name),
+                chance: estimate.chance,
+                playouts: estimate.playouts,
+            },
+            Advice::Review(Review::Solved { game, given }) => Finding::Review {
+                game: number,
+                moves: numbers(game.moves().iter().copied()),
+                mistakes: mistakes(game, *given).iter().map(Mistake::of).collect(),
+                forecast: outcome_name(forecast(*game)),
+            },
+            Advice::Review(Review::Searched(review)) => Finding::SearchedReview {
+                game: number,
+                moves: numbers(review.game.moves().iter().copied()),
+                mistakes: review.worst_setback(you).map(Setback::of).into_iter().collect(),
+            },
+        }
+    }
 }
 
-impl Advice {
-    fn of(game: Game) -> Advice {
-        Advice { best: positions(&best_moves(game)), forecast: outcome_name(forecast(game)) }
+impl Solution {
+    fn of(game: Game) -> Solution {
+        Solution { best: numbers(best_moves(game)), forecast: outcome_name(forecast(game)) }
     }
 }
 
@@ -94,7 +142,20 @@ impl Mistake {
             played: mistake.played.position(),
             before: outcome_name(mistake.before),
             after: outcome_name(mistake.after),
-            instead: positions(&mistake.instead),
+            instead: numbers(mistake.instead.iter().copied()),
+        }
+    }
+}
+
+impl Setback {
+    fn of(setback: &ultimate::Setback) -> Setback {
+        Setback {
+            number: setback.number(),
+            mark: setback.mark().letter(),
+            played: Move::from(setback.played).number(),
+            instead: numbers([setback.instead]),
+            chance_before: setback.before,
+            chance_after: setback.after,
         }
     }
 }

@@ -2,14 +2,18 @@
 //! New fields go last, since a program may match the start of a line.
 
 mod findings;
+mod notation;
 
 use serde::Serialize;
 
-use self::findings::Finding;
+use self::{
+    findings::Finding,
+    notation::{as_ultimate, board, numbers, small_boards},
+};
 use super::{event::Event, page::Page};
 use crate::{
-    game::{Cell, Mark},
-    protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View},
+    game::{Mark, ultimate::BoardError},
+    protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View, variant_name},
 };
 
 type Letter = &'static str;
@@ -26,6 +30,7 @@ enum Message<'a> {
         x: String,
         o: String,
         key: Option<String>,
+        variant: &'a str,
     },
     State {
         game: GameNumber,
@@ -33,6 +38,10 @@ enum Message<'a> {
         turn: Letter,
         you: Option<Letter>,
         moves: Vec<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        boards: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        legal: Option<Vec<u8>>,
     },
     End {
         game: GameNumber,
@@ -41,6 +50,8 @@ enum Message<'a> {
         reason: &'a str,
         moves: Vec<u8>,
         by: Option<Letter>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        boards: Option<String>,
     },
     Error {
         code: &'a str,
@@ -65,10 +76,14 @@ enum Message<'a> {
 
 pub fn write(page: &mut Page, event: &Event) {
     let you = page.viewer.you.map(Mark::letter);
-    let board = |view: &View| view.game.board().to_string();
-    let state = |view: &View| {
-        let (turn, moves) = (view.game.next_mark().letter(), positions(view.game.moves()));
-        Message::State { game: view.number, board: board(view), turn, you, moves }
+    let state = |view: &View| Message::State {
+        game: view.number,
+        board: board(&view.game),
+        turn: view.game.next_mark().letter(),
+        you,
+        moves: numbers(view.game.moves()),
+        boards: as_ultimate(&view.game).map(small_boards),
+        legal: as_ultimate(&view.game).map(|game| numbers(game.position().legal_moves())),
     };
     match event {
         Event::Opening | Event::Renamed(_) => {}
@@ -79,22 +94,24 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::Start { view, key, .. } => {
             let key = key.map(|key| key.to_string());
             let (x, o) = (view.names.x.to_string(), view.names.o.to_string());
-            page.json(&Message::Start { game: view.number, you, x, o, key });
+            let variant = variant_name(view.game.variant());
+            page.json(&Message::Start { game: view.number, you, x, o, key, variant });
             page.json(&state(view));
         }
         Event::Moved(view) | Event::Position(view) => page.json(&state(view)),
         Event::End(view, ending) => page.json(&Message::End {
             game: view.number,
-            board: board(view),
+            board: board(&view.game),
             winner: ending.winner().map(Mark::letter),
             reason: ending.reason(),
-            moves: positions(view.game.moves()),
+            moves: numbers(view.game.moves()),
             by: ending.dropout().map(Mark::letter),
+            boards: as_ultimate(&view.game).map(small_boards),
         }),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
         Event::Recap(view, _) => {
             page.json(&Message::Notice {
-                text: &format!("Game {} ended on {}.", view.number, board(view)),
+                text: &format!("Game {} ended on {}.", view.number, board(&view.game)),
             });
         }
         Event::RematchOffer { from } => {
@@ -112,25 +129,24 @@ pub fn write(page: &mut Page, event: &Event) {
                 page.json(&Message::Notice { text });
             }
             // It comes last, so a program that has read it has read the whole answer.
-            if let Some(finding) = Finding::of(notice) {
+            if let Some(finding) = Finding::of(notice, page.viewer.you) {
                 page.json(&finding);
             }
         }
         Event::Refused(refusal) => {
             let code = match refusal {
-                Refusal::Move(MoveError::NotAMove) => "not_a_move",
+                Refusal::Move(MoveError::NotAMove | MoveError::Board(BoardError::Missing)) => {
+                    "not_a_move"
+                }
                 Refusal::Move(MoveError::OutOfRange) => "out_of_range",
                 Refusal::Move(MoveError::Taken) => "taken",
+                Refusal::Move(MoveError::Board(_)) => "wrong_board",
                 _ => "refused",
             };
-            page.json(&Message::Error { code, text: &refusal.text(page.viewer.style) });
+            page.json(&Message::Error { code, text: &refusal.text(page.viewer) });
         }
         Event::Bye(goodbye) => {
             page.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
         }
     }
-}
-
-fn positions(cells: &[Cell]) -> Vec<u8> {
-    cells.iter().map(|cell| cell.position()).collect()
 }

@@ -1,7 +1,7 @@
 //! The kinds of table.
 
 use crate::{
-    game::Game,
+    game::{AnyGame, Mark, Variant},
     protocol::{RoomName, Venue},
 };
 
@@ -10,16 +10,16 @@ use crate::{
 pub enum Kind {
     /// Two people, who met at this venue.
     People(Venue),
-    /// One person and the computer.
-    Computer { opening: Game },
+    /// One person and the computer, which has `side`.
+    Computer { opening: AnyGame, side: Mark },
 }
 
 impl Kind {
-    /// The position that each game starts from.
-    pub fn opening(&self) -> Game {
+    /// The position that each game of `variant` starts from.
+    pub fn opening(&self, variant: Variant) -> AnyGame {
         match self {
-            Kind::People(_) => Game::new(),
-            Kind::Computer { opening } => *opening,
+            Kind::Computer { opening, .. } if opening.variant() == variant => opening.clone(),
+            _ => AnyGame::new(variant),
         }
     }
 

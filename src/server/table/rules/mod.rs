@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 pub use self::kind::Kind;
 use crate::{
-    game::{ByMark, Cell, Game, Mark, Outcome},
+    game::{AnyGame, ByMark, Mark, Move, Outcome, Variant},
     protocol::{Cause, Ending, Goodbye, Refusal, Score, Venue},
     server::config::Config,
 };
@@ -26,7 +26,9 @@ pub struct Rules {
     seat_grace: Option<Duration>,
     /// The match is one game long.
     once: bool,
-    game: Game,
+    game: AnyGame,
+    /// How many moves it started with.
+    given: u8,
     score: Score,
     is_rematch: bool,
     phase: Phase,
@@ -82,12 +84,18 @@ impl Phase {
 }
 
 impl Rules {
-    pub fn new(kind: Kind, config: &Config, now: Instant) -> Rules {
+    /// Two people start with the `agreed` variant, and the computer with what it was asked for.
+    pub fn new(kind: Kind, agreed: Variant, config: &Config, now: Instant) -> Rules {
+        let game = match &kind {
+            Kind::People(_) => AnyGame::new(agreed),
+            Kind::Computer { opening, .. } => opening.clone(),
+        };
         Rules {
             turn_timeout: config.turn_timeout,
             seat_grace: kind.room().and(config.reconnect_grace),
             once: config.once,
-            game: kind.opening(),
+            given: game.move_count() as u8,
+            game,
             kind,
             score: Score::default(),
             is_rematch: false,
@@ -102,12 +110,16 @@ impl Rules {
     }
 
     /// The latest game, whether or not it is over.
-    pub fn game(&self) -> Game {
-        self.game
+    pub fn game(&self) -> &AnyGame {
+        &self.game
     }
 
-    pub fn running_game(&self) -> Option<Game> {
-        matches!(self.phase, Phase::Playing { .. }).then_some(self.game)
+    pub fn given(&self) -> u8 {
+        self.given
+    }
+
+    pub fn running_game(&self) -> Option<&AnyGame> {
+        matches!(self.phase, Phase::Playing { .. }).then_some(&self.game)
     }
 
     /// How the last game ended, and who has asked for another.
@@ -126,7 +138,7 @@ impl Rules {
 
     /// A newcomer may be paired before they can type, so a game counts only once both have moved.
     pub fn may_be_cancelled(&self) -> bool {
-        self.game.moves().len() < self.kind.opening().moves().len() + 2
+        self.game.move_count() < usize::from(self.given) + 2
     }
 
     /// `None` while the players stay seated: the game is running, or a rematch may follow.
@@ -151,14 +163,6 @@ impl Rules {
         })
     }
 
-    /// Against a person, a hint would be cheating.
-    pub fn allow_hint(&self) -> Result<(), Refusal> {
-        match (&self.kind, self.running_game()) {
-            (Kind::Computer { .. }, Some(_)) => Ok(()),
-            _ => Err(Refusal::NoHint),
-        }
-    }
-
     pub fn allow_chat(&self) -> Result<(), Refusal> {
         match self.kind {
             Kind::People(_) => Ok(()),
@@ -178,14 +182,14 @@ impl Rules {
     }
 
     /// A refused move changes nothing.
-    pub fn play(&mut self, mark: Mark, cell: Cell, now: Instant) -> Result<Change, Refusal> {
+    pub fn play(&mut self, mark: Mark, chosen: Move, now: Instant) -> Result<Change, Refusal> {
         let Phase::Playing { turn_began, warned } = &mut self.phase else {
             return Err(Refusal::GameOver);
         };
         if self.game.next_mark() != mark {
             return Err(Refusal::NotYourTurn);
         }
-        self.game.play(cell)?;
+        self.game.play(chosen)?;
         (*turn_began, *warned) = (now, false);
         let end = self.game.outcome().and_then(|outcome| self.end(Ending::Played(outcome)));
         Ok(end.unwrap_or(Change::Moved))
@@ -232,21 +236,46 @@ impl Rules {
         self.held_until[mark] = None;
     }
 
-    pub fn ask_rematch(&mut self, mark: Mark, now: Instant) -> Result<Change, Refusal> {
+    /// If that starts one, it is a game of `variant`.
+    pub fn ask_rematch(
+        &mut self,
+        mark: Mark,
+        variant: Variant,
+        now: Instant,
+    ) -> Result<Change, Refusal> {
         let Phase::Over { offer, .. } = &mut self.phase else { return Err(Refusal::GameRunning) };
         match (offer.replace(mark), &self.kind) {
             (None, Kind::People(_)) => Ok(Change::RematchOffered(mark)),
             (Some(asker), _) if asker == mark => Err(Refusal::AlreadyOffered),
             // The computer never says no.
-            (Some(_), _) | (None, Kind::Computer { .. }) => Ok(self.start_rematch(now)),
+            (Some(_), _) | (None, Kind::Computer { .. }) => Ok(self.start_rematch(variant, now)),
         }
     }
 
-    pub fn start_rematch(&mut self, now: Instant) -> Change {
-        (self.game, self.phase, self.is_rematch) =
-            (self.kind.opening(), Phase::new_game(now), true);
+    pub fn start_rematch(&mut self, variant: Variant, now: Instant) -> Change {
+        self.start_game(variant, now);
+        self.is_rematch = true;
         self.score.wins.swap();
+        if let Kind::Computer { side, .. } = &mut self.kind {
+            *side = side.other();
+        }
         Change::Rematch
+    }
+
+    /// Puts a game of `variant` in the place of another in which nobody has moved, if there is one.
+    pub fn make_way_for(&mut self, variant: Variant, now: Instant) -> bool {
+        let is_in_the_way =
+            |it: &AnyGame| it.variant() != variant && it.move_count() == usize::from(self.given);
+        let makes_way = self.running_game().is_some_and(is_in_the_way) && self.stop_at.is_none();
+        if makes_way {
+            self.start_game(variant, now);
+        }
+        makes_way
+    }
+
+    fn start_game(&mut self, variant: Variant, now: Instant) {
+        self.game = self.kind.opening(variant);
+        (self.given, self.phase) = (self.game.move_count() as u8, Phase::new_game(now));
     }
 
     pub fn stop_at(&mut self, deadline: Instant) {
@@ -279,6 +308,10 @@ impl Rules {
 
     fn next_timer(&self) -> Option<(Instant, Timer)> {
         let clock = match (&self.phase, self.turn_timeout) {
+            // The computer has no clock, since its wait for a search is not its own doing.
+            _ if matches!(self.kind, Kind::Computer { side, .. } if side == self.game.next_mark()) => {
+                None
+            }
             (&Phase::Playing { turn_began, warned }, Some(timeout)) => Some(match warned {
                 false => (turn_began + (timeout - timeout / 4), Timer::Warning),
                 true => (turn_began + timeout, Timer::Turn),
@@ -290,7 +323,7 @@ impl Rules {
         [clock, x, o, stop].into_iter().flatten().min_by_key(|&(at, _)| at)
     }
 
-    /// The only way out of [`Phase::Playing`], which is why a game ends exactly once.
+    /// The only way into [`Phase::Over`], which is why a game ends exactly once.
     fn end(&mut self, ending: Ending) -> Option<Change> {
         self.running_game()?;
         match ending.outcome() {

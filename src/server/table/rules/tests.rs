@@ -1,5 +1,8 @@
 use super::*;
-use crate::protocol::{MoveError, RoomName};
+use crate::{
+    game::Cell,
+    protocol::{MoveError, RoomName},
+};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -13,8 +16,8 @@ fn after(positions: &str, now: Instant) -> Rules {
 
 fn after_at(kind: Kind, config: Config, positions: &str, now: Instant) -> Rules {
     let config = Config { turn_timeout: Some(4 * MINUTE), reconnect_grace: Some(MINUTE), ..config };
-    let mut rules = Rules::new(kind, &config, now);
-    for &cell in Game::after(positions).moves() {
+    let mut rules = Rules::new(kind, Variant::Standard, &config, now);
+    for cell in AnyGame::after(positions).moves() {
         rules.play(rules.game.next_mark(), cell, now).unwrap();
     }
     rules
@@ -32,12 +35,12 @@ fn dropping_out_cancels_until_both_have_moved_and_then_loses() {
 fn an_illegal_move_changes_neither_the_game_nor_the_clock() {
     let now = Instant::now();
     let mut rules = after("5", now);
-    assert_eq!(rules.play(Mark::X, Cell::ALL[0], now + MINUTE), Err(Refusal::NotYourTurn));
+    assert_eq!(rules.play(Mark::X, Cell::ALL[0].into(), now + MINUTE), Err(Refusal::NotYourTurn));
     assert_eq!(
-        rules.play(Mark::O, Cell::ALL[4], now + MINUTE),
+        rules.play(Mark::O, Cell::ALL[4].into(), now + MINUTE),
         Err(Refusal::Move(MoveError::Taken))
     );
-    assert_eq!((rules.game(), rules.deadline()), (Game::after("5"), Some(now + 3 * MINUTE)));
+    assert_eq!((rules.game(), rules.deadline()), (&AnyGame::after("5"), Some(now + 3 * MINUTE)));
 }
 
 #[test]
@@ -68,7 +71,7 @@ fn with_two_seats_held_a_known_name_gets_its_own_and_anyone_else_the_oldest() {
 #[test]
 fn a_move_after_the_end_is_refused() {
     let now = Instant::now();
-    assert_eq!(after("14253", now).play(Mark::O, Cell::ALL[8], now), Err(Refusal::GameOver));
+    assert_eq!(after("14253", now).play(Mark::O, Cell::ALL[8].into(), now), Err(Refusal::GameOver));
 }
 
 #[test]
@@ -79,12 +82,16 @@ fn a_cancelled_game_gives_a_place_back_only_if_it_came_from_one() {
         rules.after_game()
     };
     assert_eq!(cancelled(after("5", now)), Some(AfterGame::Rejoin(Mark::O, den())));
-    let against_computer =
-        after_at(Kind::Computer { opening: Game::new() }, Config::UNLIMITED, "", now);
+    let against_computer = after_at(
+        Kind::Computer { opening: AnyGame::after(""), side: Mark::O },
+        Config::UNLIMITED,
+        "",
+        now,
+    );
     assert_eq!(cancelled(against_computer), Some(AfterGame::Rest));
     let mut rematch = after("14253", now);
     for mark in Mark::BOTH {
-        rematch.ask_rematch(mark, now).unwrap();
+        rematch.ask_rematch(mark, Variant::Standard, now).unwrap();
     }
     assert_eq!(cancelled(rematch), Some(AfterGame::Rest));
 }
@@ -107,7 +114,7 @@ fn the_players_stay_after_a_game_unless_one_has_gone() {
     let mut rules = after("1425", now);
     rules.lose_connection(Mark::O, now);
     assert_eq!(rules.after_game(), None);
-    rules.play(Mark::X, Cell::ALL[2], now).unwrap();
+    rules.play(Mark::X, Cell::ALL[2].into(), now).unwrap();
     assert_eq!((rules.after_game(), rules.tick(now + MINUTE)), (None, None));
     assert_eq!(rules.after_game(), left(false));
 }
@@ -118,7 +125,7 @@ fn once_and_stopping_disconnect_the_players_but_only_after_their_game() {
     let config = Config { once: true, ..Config::UNLIMITED };
     let mut rules = after_at(Kind::People(Venue::Public), config, "1425", now);
     assert_eq!(rules.after_game(), None);
-    rules.play(Mark::X, Cell::ALL[2], now).unwrap();
+    rules.play(Mark::X, Cell::ALL[2].into(), now).unwrap();
     assert_eq!(rules.after_game(), Some(AfterGame::Disconnect(Goodbye::GameOver)));
 
     let mut rules = after("1425", now);

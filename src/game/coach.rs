@@ -1,0 +1,76 @@
+//! Hints and reviews. The standard game is solved, and ultimate can only be searched.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::{
+    AnyGame, Game, Mark, Outcome, Thought,
+    review::mistakes,
+    solver::forecast,
+    ultimate::{self, Estimate, HARD, search},
+};
+
+#[derive(Clone, Debug)]
+pub enum Advice {
+    Hint(Hint),
+    Review(Review),
+}
+
+#[derive(Clone, Debug)]
+pub enum Hint {
+    Solved(Game),
+    Searched(Arc<ultimate::Game>, Estimate),
+}
+
+#[derive(Clone, Debug)]
+pub enum Review {
+    /// The first `given` moves are nobody's.
+    Solved {
+        game: Game,
+        given: u8,
+    },
+    Searched(Arc<ultimate::Review>),
+}
+
+impl Hint {
+    /// For a game that goes on. The same position always gets the same hint.
+    pub fn of(game: &AnyGame) -> Thought<Hint> {
+        match game.clone() {
+            AnyGame::Standard(game) => Thought::Done(Hint::Solved(game)),
+            AnyGame::Ultimate(game) => Thought::step(|is_wanted| {
+                let estimate = search(game.position(), HARD, &mut Rng::with_seed(0), is_wanted);
+                Thought::Done(Hint::Searched(game, estimate.expect("the game goes on")))
+            }),
+        }
+    }
+}
+
+impl Review {
+    pub fn of(game: &AnyGame, given: u8) -> Thought<Review> {
+        match game.clone() {
+            AnyGame::Standard(game) => Thought::Done(Review::Solved { game, given }),
+            AnyGame::Ultimate(game) => {
+                ultimate::Review::of(game, given.into()).map(|it| Review::Searched(Arc::new(it)))
+            }
+        }
+    }
+
+    /// The game just before the move that `side` should try again.
+    pub fn turning_point(&self, side: Mark) -> Option<AnyGame> {
+        match self {
+            Review::Solved { game, given } => {
+                let first = mistakes(game, *given).into_iter().find(|it| it.mark() == side)?;
+                Some(AnyGame::Standard(first.position))
+            }
+            Review::Searched(review) => {
+                Some(AnyGame::Ultimate(review.worst_setback(Some(side))?.game.clone()))
+            }
+        }
+    }
+
+    /// Whether `side` is known to have had at least a draw when the game stopped.
+    pub fn was_not_lost(&self, side: Mark) -> bool {
+        matches!(self, Review::Solved { game, .. } if forecast(*game) != Outcome::Win(side.other()))
+    }
+}

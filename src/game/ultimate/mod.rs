@@ -1,0 +1,17 @@
+//! Ultimate tic-tac-toe: nine small boards, where each move chooses the board of the next.
+//!
+//! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
+
+mod cells;
+mod play;
+mod position;
+mod review;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub use cells::Cells;
+pub use play::{BoardError, Game};
+pub use position::{Position, Square};
+pub use review::{Review, Setback};
+pub use search::{Estimate, HARD, MEDIUM, casual_move, search};

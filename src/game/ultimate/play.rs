@@ -1,0 +1,67 @@
+//! A game from its first move, which only legal moves get into.
+
+use super::{Position, Square};
+use crate::game::{Cell, Illegal, Move};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    position: Position,
+    moves: Vec<Square>,
+}
+
+/// What can be wrong with the board of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardError {
+    /// The move names none, though there is a choice.
+    Missing,
+    Wrong(Cell),
+    Closed(Cell),
+}
+
+impl Game {
+    pub fn new() -> Game {
+        Game { position: Position::new(), moves: Vec::new() }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn moves(&self) -> &[Square] {
+        &self.moves
+    }
+
+    /// A refused move changes nothing.
+    pub fn play(&mut self, Move { board, cell }: Move) -> Result<(), Illegal> {
+        let board = match (board, self.position.allowed().members()) {
+            (_, []) => return Err(Illegal::GameOver),
+            (None, &[forced]) => forced,
+            (None, _) => return Err(Illegal::Board(BoardError::Missing)),
+            (Some(board), allowed) if allowed.contains(&board) => board,
+            (Some(board), _) => {
+                return Err(Illegal::Board(match self.position.outcome_of(board) {
+                    Some(_) => BoardError::Closed(board),
+                    None => BoardError::Wrong(board),
+                }));
+            }
+        };
+        if !self.position.empty_cells(board).contains(cell) {
+            return Err(Illegal::Taken);
+        }
+        self.position.play(Square { board, cell });
+        self.moves.push(Square { board, cell });
+        Ok(())
+    }
+
+    /// This game as it stood after its first `count` moves.
+    pub(super) fn rewound(&self, count: usize) -> Game {
+        let moves = self.moves[..count].to_vec();
+        Game { position: moves.iter().copied().fold(Position::new(), Position::then), moves }
+    }
+}
+
+impl From<Square> for Move {
+    fn from(Square { board, cell }: Square) -> Move {
+        Move { board: Some(board), cell }
+    }
+}

@@ -1,0 +1,100 @@
+//! Finding the move after which each side's chances fell most.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::{
+    Estimate, Game, HARD, Square,
+    search::{per_cent, score, search},
+};
+use crate::game::{ByMark, Mark, Thought};
+
+/// This many positions share the work of one hard move.
+const POSITIONS_PER_STEP: usize = 8;
+
+#[derive(Debug)]
+pub struct Review {
+    pub game: Arc<Game>,
+    setbacks: ByMark<Option<Setback>>,
+}
+
+/// A move that lowered its player's chances.
+#[derive(Debug)]
+pub struct Setback {
+    /// The game just before it.
+    pub game: Arc<Game>,
+    pub played: Square,
+    pub instead: Square,
+    /// The player's chances, as in [`Estimate::chance`].
+    pub before: u8,
+    pub after: u8,
+}
+
+impl Review {
+    /// The first `given` moves are nobody's, and so are not judged.
+    pub fn of(game: Arc<Game>, given: usize) -> Thought<Review> {
+        Review::go_on(game, given, given, Vec::new())
+    }
+
+    /// That of `side`, or the worse of the two.
+    pub fn worst_setback(&self, side: Option<Mark>) -> Option<&Setback> {
+        let sides = Mark::BOTH.into_iter().filter(|&mark| side.is_none_or(|side| side == mark));
+        sides.filter_map(|mark| self.setbacks[mark].as_ref()).max_by_key(|it| it.fall())
+    }
+
+    /// `estimates` are those of the positions from move `given` up to move `next`.
+    fn go_on(
+        game: Arc<Game>,
+        given: usize,
+        next: usize,
+        mut estimates: Vec<Estimate>,
+    ) -> Thought<Review> {
+        if next > game.moves().len() {
+            return Thought::Done(Review::conclude(game, given, estimates));
+        }
+        Thought::step(move |is_wanted| {
+            let (work, mut rng) = (HARD / POSITIONS_PER_STEP as u32, Rng::with_seed(0));
+            for count in (next..=game.moves().len()).take(POSITIONS_PER_STEP) {
+                estimates.extend(search(game.rewound(count).position(), work, &mut rng, is_wanted));
+            }
+            Review::go_on(game, given, next + POSITIONS_PER_STEP, estimates)
+        })
+    }
+
+    /// Goes backwards, since what became of a move says more about it than the search before it.
+    fn conclude(game: Arc<Game>, given: usize, mut estimates: Vec<Estimate>) -> Review {
+        let mut setbacks = ByMark::<Option<Setback>>::default();
+        let last = game.position();
+        // Always that of the side to move. Only a finished game has no estimate.
+        let mut chance = match last.outcome() {
+            Some(outcome) => per_cent(score(outcome, last.next_mark())),
+            None => estimates.pop().map_or(50, |it| it.chance),
+        };
+        for (count, estimate) in (given..game.moves().len()).zip(estimates).rev() {
+            let (played, after) = (game.moves()[count], 100 - chance);
+            chance = if played == estimate.best { after } else { after.max(estimate.chance) };
+            let (game, instead) = (Arc::new(game.rewound(count)), estimate.best);
+            let worst = &mut setbacks[game.position().next_mark()];
+            if chance - after >= worst.as_ref().map_or(1, Setback::fall) {
+                *worst = Some(Setback { game, played, instead, before: chance, after });
+            }
+        }
+        Review { game, setbacks }
+    }
+}
+
+impl Setback {
+    /// Counts both sides' moves, from 1.
+    pub fn number(&self) -> usize {
+        self.game.moves().len() + 1
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.game.position().next_mark()
+    }
+
+    fn fall(&self) -> u8 {
+        self.before - self.after
+    }
+}

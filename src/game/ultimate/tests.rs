@@ -1,0 +1,199 @@
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::game::{AnyGame, Board, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, Variant};
+
+fn squares() -> impl Iterator<Item = Square> {
+    Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }))
+}
+
+/// Every position of `count` random games, the final ones too.
+fn random_games(count: usize) -> Vec<Game> {
+    let mut rng = Rng::with_seed(1);
+    let mut next = |game: &Game| {
+        let (mut game, moves) = (game.clone(), Vec::from_iter(game.position().legal_moves()));
+        game.play(rng.choice(moves)?.into()).unwrap();
+        Some(game)
+    };
+    let mut games = Vec::new();
+    (0..count).for_each(|_| games.extend(std::iter::successors(Some(Game::new()), &mut next)));
+    games
+}
+
+fn estimate(game: &Game, work: u32) -> Estimate {
+    search(game.position(), work, &mut Rng::with_seed(1), &|| true).unwrap()
+}
+
+#[test]
+fn the_sequences_of_up_to_seven_moves_have_the_known_counts() {
+    fn count(position: Position, counts: &mut [usize]) {
+        let [here, deeper @ ..] = counts else { return };
+        let boards = position.allowed().members().iter();
+        *here += boards.map(|&it| position.empty_cells(it).members().len()).sum::<usize>();
+        if !deeper.is_empty() {
+            position.legal_moves().for_each(|square| count(position.then(square), deeper));
+        }
+    }
+    let mut counts = [0; 7];
+    count(Position::new(), &mut counts);
+    assert_eq!(counts, [81, 720, 6_336, 55_080, 473_256, 4_020_960, 33_782_544]);
+}
+
+/// Seven moves fill no board and end no game, so the rest is checked against nine plain boards.
+#[test]
+fn whole_games_follow_the_rules_as_they_are_written() {
+    let line = |board: Board| Mark::BOTH.into_iter().find(|&mark| board.has_line(mark));
+    let (mut outcomes, mut full_boards) = (Vec::new(), 0);
+    for game in random_games(60) {
+        let mut boards = [Board::default(); 9];
+        for (Square { board, cell }, mark) in game.moves().iter().zip(Mark::BOTH.iter().cycle()) {
+            boards[board.index()] = boards[board.index()].with(*cell, *mark);
+        }
+        let small = |at: Cell| {
+            let board = boards[at.index()];
+            line(board).map(Outcome::Win).or(board.is_full().then_some(Outcome::Draw))
+        };
+        let large = Cell::ALL.into_iter().fold(Board::default(), |large, at| match small(at) {
+            Some(Outcome::Win(mark)) => large.with(at, mark),
+            _ => large,
+        });
+        let is_filled = Cell::ALL.into_iter().all(|at| small(at).is_some());
+        let outcome = line(large).map(Outcome::Win).or(is_filled.then_some(Outcome::Draw));
+        assert_eq!(game.position().outcome(), outcome, "{game:?}");
+        assert_eq!(Cell::ALL.map(|at| game.position().outcome_of(at)), Cell::ALL.map(small));
+
+        let sent_to = game.moves().last().map(|it| it.cell).filter(|&at| small(at).is_none());
+        let judge = |Square { board, cell }| match boards[board.index()].get(cell) {
+            _ if outcome.is_some() => Err(Illegal::GameOver),
+            _ if small(board).is_some() => Err(Illegal::Board(BoardError::Closed(board))),
+            _ if sent_to.is_some_and(|it| it != board) => {
+                Err(Illegal::Board(BoardError::Wrong(board)))
+            }
+            Some(_) => Err(Illegal::Taken),
+            None => Ok(()),
+        };
+        for square in squares() {
+            let mut next = game.clone();
+            assert_eq!(next.play(square.into()), judge(square), "{square:?} in {game:?}");
+            assert_eq!(next == game, judge(square).is_err());
+        }
+        assert!(game.position().legal_moves().eq(squares().filter(|&it| judge(it).is_ok())));
+        outcomes.extend(outcome);
+        full_boards += usize::from(Cell::ALL.map(small).contains(&Some(Outcome::Draw)));
+    }
+    let all = [Outcome::Win(Mark::X), Outcome::Win(Mark::O), Outcome::Draw];
+    assert!(full_boards > 0 && all.iter().all(|it| outcomes.contains(it)));
+}
+
+#[test]
+fn no_level_misses_a_win_in_one() {
+    let mut chances = 0;
+    for game in random_games(300) {
+        let (position, win) = (*game.position(), Outcome::Win(game.position().next_mark()));
+        let can_win = position.legal_moves().any(|it| position.then(it).outcome() == Some(win));
+        assert_eq!(position.has_win_in_one(), can_win, "{game:?}");
+        for level in [Level::Easy, Level::Medium, Level::Hard].into_iter().filter(|_| can_win) {
+            let mut game = AnyGame::Ultimate(Arc::new(game.clone()));
+            let chosen = Computer::new(level, Some(chances), 0).choose(&game).finish();
+            game.play(chosen.unwrap()).unwrap();
+            assert_eq!(game.outcome(), Some(win), "{level:?} in {game}");
+            chances += 1;
+        }
+    }
+    assert!(chances > 1000);
+}
+
+/// The share of the points that `first` takes from `second`, with sides alternating.
+fn duel(first: Level, second: Level, games: u32) -> f32 {
+    let play = |number: u32| {
+        let [x, o] = [first, second].map(|level| Computer::new(level, Some(1), number));
+        let (mut players, side) = (ByMark { x, o }, Mark::BOTH[number as usize % 2]);
+        if side == Mark::O {
+            players.swap();
+        }
+        let mut game = AnyGame::new(Variant::Ultimate);
+        while let Some(chosen) = players[game.next_mark()].choose(&game).finish() {
+            game.play(chosen).unwrap();
+        }
+        search::score(game.outcome().unwrap(), side)
+    };
+    (0..games).map(play).sum::<f32>() / games as f32
+}
+
+#[test]
+fn medium_clearly_beats_easy() {
+    assert!(duel(Level::Medium, Level::Easy, 40) >= 0.9);
+}
+
+#[test]
+fn hard_clearly_beats_medium_even_with_the_little_work_that_it_has_in_tests() {
+    assert!(duel(Level::Hard, Level::Medium, 30) >= 0.8);
+}
+
+#[test]
+fn what_the_search_calls_proved_is_what_trying_every_move_finds() {
+    /// For the side to move, from -1 to 1.
+    fn value(position: Position) -> i8 {
+        let mut best = match position.outcome() {
+            Some(Outcome::Draw) => 0,
+            _ => -1,
+        };
+        for square in position.legal_moves() {
+            best = if best == 1 { break } else { best.max(-value(position.then(square))) };
+        }
+        best
+    }
+    let mut values = Vec::new();
+    for game in random_games(100) {
+        let position = *game.position();
+        let open = Cell::ALL.into_iter().filter(|&it| position.outcome_of(it).is_none());
+        let left: usize = open.map(|it| position.empty_cells(it).members().len()).sum();
+        if position.outcome().is_none() && left <= 9 {
+            let (Estimate { best, chance, proved, .. }, expected) =
+                (estimate(&game, u32::MAX), value(position));
+            let mark = position.next_mark();
+            let outcomes = [Outcome::Win(mark.other()), Outcome::Draw, Outcome::Win(mark)];
+            let index = (expected + 1) as usize;
+            assert_eq!((proved, chance), (Some(outcomes[index]), [0, 50, 100][index]), "{game:?}");
+            assert_eq!(-value(position.then(best)), expected, "{game:?}");
+            values.push(expected);
+        }
+    }
+    assert!([-1, 0, 1].iter().all(|it| values.contains(it)));
+    assert_eq!(estimate(&Game::new(), HARD).proved, None);
+}
+
+#[test]
+fn a_search_ends_when_it_is_no_longer_wanted() {
+    let asked = std::cell::Cell::new(0);
+    let is_wanted = || asked.replace(asked.get() + 1) < 2;
+    let found = search(&Position::new(), u32::MAX, &mut Rng::with_seed(1), &is_wanted).unwrap();
+    assert!(asked.get() == 3 && found.playouts <= 1000);
+}
+
+#[test]
+fn a_review_finds_the_move_that_threw_a_won_game_away_and_judges_no_given_move() {
+    // The player could win at once, and lets the opponent do so.
+    let blunder = |game: &Game| {
+        let position = *game.position();
+        let played = position.legal_moves().find(|&it| position.then(it).has_win_in_one());
+        Some((game.clone(), played.filter(|_| position.has_win_in_one())?))
+    };
+    let blunders: Vec<_> = random_games(40).iter().filter_map(blunder).take(5).collect();
+    assert_eq!(blunders.len(), 5);
+    for (before, played) in blunders {
+        let (mut game, given) = (before.clone(), before.moves().len());
+        game.play(played.into()).unwrap();
+        let (game, mark) = (Arc::new(game), before.position().next_mark());
+        let review = Review::of(game.clone(), given).finish();
+        let setback = review.worst_setback(Some(mark)).unwrap();
+        assert_eq!((&*setback.game, setback.played), (&before, played));
+        assert_eq!((setback.before, setback.after), (100, 0));
+        assert_eq!(before.position().then(setback.instead).outcome(), Some(Outcome::Win(mark)));
+        assert!(review.worst_setback(Some(mark.other())).is_none());
+        assert_eq!(Review::of(game.clone(), 0).finish().worst_setback(None).unwrap().after, 0);
+        assert!(Review::of(game, given + 1).finish().worst_setback(None).is_none());
+    }
+}

@@ -1,0 +1,152 @@
+//! Both games behind one type, which is all that the server knows of them.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    Cell, Game, IllegalMove, Mark, Outcome,
+    ultimate::{self, BoardError},
+};
+
+/// Which game is played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Variant {
+    /// One board of nine cells.
+    #[default]
+    Standard,
+    /// Nine small boards, where each move chooses the board of the next.
+    Ultimate,
+}
+
+/// A game of either variant. Every event carries one, so the large one is shared and not copied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnyGame {
+    Standard(Game),
+    Ultimate(Arc<ultimate::Game>),
+}
+
+/// A cell, and its board where there are several. A board that is forced may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub board: Option<Cell>,
+    pub cell: Cell,
+}
+
+/// Why [`AnyGame::play`] refused a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Illegal {
+    Taken,
+    Board(BoardError),
+    GameOver,
+}
+
+impl Variant {
+    pub(crate) const ALL: [Variant; 2] = [Variant::Standard, Variant::Ultimate];
+
+    /// Whether someone who has chosen this may be given `game`. Everyone plays the standard one.
+    pub(crate) fn admits(self, game: Variant) -> bool {
+        game == self || game == Variant::Standard
+    }
+}
+
+impl AnyGame {
+    pub fn new(variant: Variant) -> AnyGame {
+        match variant {
+            Variant::Standard => AnyGame::Standard(Game::new()),
+            Variant::Ultimate => AnyGame::Ultimate(Arc::new(ultimate::Game::new())),
+        }
+    }
+
+    pub fn variant(&self) -> Variant {
+        match self {
+            AnyGame::Standard(_) => Variant::Standard,
+            AnyGame::Ultimate(_) => Variant::Ultimate,
+        }
+    }
+
+    /// A refused move changes nothing.
+    pub fn play(&mut self, chosen: Move) -> Result<(), Illegal> {
+        match (self, chosen.board) {
+            (AnyGame::Standard(game), None) => Ok(game.play(chosen.cell)?),
+            (AnyGame::Standard(_), Some(board)) => Err(Illegal::Board(BoardError::Wrong(board))),
+            (AnyGame::Ultimate(game), _) => Arc::make_mut(game).play(chosen),
+        }
+    }
+
+    pub fn move_count(&self) -> usize {
+        match self {
+            AnyGame::Standard(game) => game.moves().len(),
+            AnyGame::Ultimate(game) => game.moves().len(),
+        }
+    }
+
+    pub fn last_move(&self) -> Option<Move> {
+        self.moves().next_back()
+    }
+
+    /// X's first.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
+        (0..self.move_count()).map(move |index| match self {
+            AnyGame::Standard(game) => game.moves()[index].into(),
+            AnyGame::Ultimate(game) => game.moves()[index].into(),
+        })
+    }
+
+    /// The side that did not make the last move, whether or not the game is over.
+    pub fn next_mark(&self) -> Mark {
+        Mark::BOTH[self.move_count() % 2]
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            AnyGame::Standard(game) => game.outcome(),
+            AnyGame::Ultimate(game) => game.position().outcome(),
+        }
+    }
+}
+
+/// The moves as `bot from` takes them: `1425`, or `55,53,37`.
+impl fmt::Display for AnyGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.moves().enumerate().try_for_each(|(index, it)| {
+            let comma = if index > 0 && it.board.is_some() { "," } else { "" };
+            f.write_str(comma).and_then(|()| fmt::Display::fmt(&it, f))
+        })
+    }
+}
+
+impl Move {
+    /// `5`, or `53` for cell 3 of board 5.
+    pub fn number(self) -> u8 {
+        10 * self.board.map_or(0, Cell::position) + self.cell.position()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.number(), f)
+    }
+}
+
+impl From<Cell> for Move {
+    fn from(cell: Cell) -> Move {
+        Move { board: None, cell }
+    }
+}
+
+impl From<IllegalMove> for Illegal {
+    fn from(illegal: IllegalMove) -> Illegal {
+        match illegal {
+            IllegalMove::Taken => Illegal::Taken,
+            IllegalMove::GameOver => Illegal::GameOver,
+        }
+    }
+}
+
+#[cfg(test)]
+impl AnyGame {
+    /// The standard game after `positions`, one digit a move.
+    pub fn after(positions: &str) -> AnyGame {
+        AnyGame::Standard(Game::after(positions))
+    }
+}

@@ -1,0 +1,40 @@
+//! Boards and moves as JSON has them.
+
+use crate::game::{
+    AnyGame, Cell, Mark, Move, Outcome,
+    ultimate::{Game, Square},
+};
+
+pub fn numbers(moves: impl IntoIterator<Item = impl Into<Move>>) -> Vec<u8> {
+    moves.into_iter().map(|it| it.into().number()).collect()
+}
+
+pub fn board(game: &AnyGame) -> String {
+    match game {
+        AnyGame::Standard(game) => game.board().to_string(),
+        AnyGame::Ultimate(game) => cells(game),
+    }
+}
+
+/// Small board by small board.
+pub fn cells(game: &Game) -> String {
+    let squares =
+        Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }));
+    squares.map(|it| game.position().get(it).map_or("_", Mark::letter)).collect()
+}
+
+pub fn small_boards(game: &Game) -> String {
+    let letter = |board| match game.position().outcome_of(board) {
+        None => "_",
+        Some(Outcome::Draw) => "=",
+        Some(Outcome::Win(mark)) => mark.letter(),
+    };
+    Cell::ALL.map(letter).concat()
+}
+
+pub fn as_ultimate(game: &AnyGame) -> Option<&Game> {
+    match game {
+        AnyGame::Standard(_) => None,
+        AnyGame::Ultimate(game) => Some(game),
+    }
+}

@@ -1,0 +1,150 @@
+//! The computer in ultimate, whose moves, hints and reviews take a while.
+
+use serde_json::{Value, json};
+
+use super::{
+    harness::*,
+    ultimate::{X_WINS, first},
+};
+use crate::protocol::Style;
+
+/// The player is X, and can win with 68.
+fn on_the_brink() -> String {
+    format!("variant ultimate\nbot hard from {}", first(24, X_WINS))
+}
+
+fn kinds(facts: &[Value]) -> Vec<&str> {
+    facts.iter().map(|it| it["type"].as_str().unwrap()).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hint_gives_a_move_and_says_whether_the_result_is_proved() {
+    let world = World::new();
+    let mut player = world.menu("variant ultimate\nbot").await;
+    player.is_told("hint", &["would play", "No result is proved", "%", "X to play"]).await;
+    let mut player = world.menu(&on_the_brink()).await;
+    player.is_told("hint", &["would play 68 (", "you win. That is proved.", "X to play"]).await;
+    player.ask("style json").await;
+    player.send("hint").await;
+    let hint = &player.facts().await[0];
+    assert_eq!(
+        [&hint["best"], &hint["forecast"], &hint["chance"]],
+        [&json!([68]), &json!("X"), &json!(100)]
+    );
+    let (mut x, _o) = world.ultimate_game("").await;
+    x.is_told("hint", &["only for a running game against the computer"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn hints_and_moves_that_are_piped_in_keep_their_order_and_all_get_their_answers() {
+    let world = World::json();
+    let mut player = world.menu("").await;
+    player.write(b"variant ultimate\nbot hard\nhint\n55\nhint\nhint\n");
+    player.end_input();
+    let facts = player.facts().await;
+    assert_eq!(kinds(&facts).join(" "), "start state hint state state hint hint end bye");
+    assert_eq!((&facts[2]["board"], &facts[2]["forecast"]), (&facts[1]["board"], &Value::Null));
+    assert!(facts[4]["legal"].as_array().unwrap().contains(&facts[5]["best"][0]));
+    assert_eq!(facts[5], facts[6]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn review_names_the_move_that_cost_most_and_retry_starts_there() {
+    let world = World::new();
+    for lines in [&["review\nretry"][..], &["review", "retry"]] {
+        let mut player = world.menu(&on_the_brink()).await;
+        player.send("62").await;
+        player.is_told("resign", &["Type review"]).await;
+        for line in lines {
+            player.send(line).await;
+        }
+        let review = [
+            "Your chances fell most at move 25, from 100%",
+            "That is an estimate",
+            "was 62 (",
+            "play 68 (",
+        ];
+        let retry = ["The board before move 25", "Type retry", "bot:hard", "It starts at move 25."];
+        player.sees(&[review, retry].concat()).await;
+        player.is_told("68\nretry", &["\nX wins", "no mistake of yours"]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators_and_programs() {
+    let world = World::new();
+    let (mut x, mut o) = world.ultimate_game(&first(24, X_WINS)).await;
+    let mut spectator = world.menu("watch 1").await;
+    x.send("68").await;
+    let text = spectator.is_told("review", &["'s chances fell most"]).await;
+    let fits = text.lines().count() < 24 && text.lines().all(|line| line.len() <= 80);
+    assert!(fits && !text.contains("retry"), "{text}");
+
+    let busy = world.context.thinker.occupy().await;
+    o.ask("style json").await;
+    o.send("review\nreview\nplay").await;
+    assert_eq!(kinds(&o.facts().await), ["error", "waiting"]);
+    drop(busy);
+    let review = &o.facts().await[0];
+    let [mistake] = &review["mistakes"].as_array().unwrap()[..] else { panic!("{review}") };
+    let number = mistake["number"].as_u64().unwrap() as usize;
+    assert_eq!((&mistake["mark"], &mistake["played"]), (&json!("O"), &review["moves"][number - 1]));
+    assert!(mistake["chance_before"].as_u64() > mistake["chance_after"].as_u64());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_search_is_dropped_when_its_player_leaves_or_its_game_ends() {
+    let world = World::new();
+    let _busy = world.context.thinker.occupy().await;
+    let over = format!("{}\n68\nreview", on_the_brink());
+    for (asking, leaving) in [
+        ("variant ultimate\nbot O", "quit"),
+        ("variant ultimate\nbot O", "resign"),
+        ("variant ultimate\nbot O", "variant standard"),
+        ("variant ultimate\nbot O", ""),
+        ("variant ultimate\nbot\nhint", "room"),
+        ("variant ultimate\nbot\nhint", "\x03"),
+        (&over, "quit\nquit"),
+        (&over, ""),
+    ] {
+        let mut player = Some(world.menu(asking).await);
+        assert!(!world.context.thinker.is_idle(), "{asking}");
+        match player.as_mut().filter(|_| !leaving.is_empty()) {
+            Some(player) => player.send(leaving).await,
+            None => drop(player.take()),
+        }
+        settle().await;
+        assert!(world.context.thinker.is_idle(), "{asking}, then {leaving:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_busy_computer_holds_up_nothing_else_and_does_not_lose_on_time() {
+    let world = World::new();
+    let busy = world.context.thinker.occupy().await;
+    let mut player = world.menu("variant ultimate\nbot hard\n55").await;
+    player.is_told("board", &["Waiting for O"]).await;
+    world.menu("bot hard\n5").await.sees(&["bot:hard (O) played"]).await;
+    wait(10 * 60).await;
+    drop(busy);
+    player.sees(&["bot:hard (O) played 5"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_seed_repeats_the_games_whatever_is_asked_meanwhile() {
+    let game = async |seed, aside: &str| {
+        let world =
+            World::with(Config { seed: Some(seed), style: Style::Json, ..Config::UNLIMITED });
+        let mut player = world.menu("variant ultimate\nbot medium O").await;
+        loop {
+            let last = player.facts().await.into_iter().rfind(|it| it["moves"].is_array()).unwrap();
+            if last["type"] == "end" {
+                return last["moves"].clone();
+            }
+            player.send(&format!("{aside}{}", last["legal"][0])).await;
+        }
+    };
+    let moves = game(1, "").await;
+    assert_eq!(game(1, "hint\n").await, moves);
+    assert_ne!(game(2, "").await, moves);
+}

@@ -1,0 +1,153 @@
+//! Where the computer thinks: off the runtime's thread, one step at a time, address by address.
+//!
+//! A step first takes its address's turn and then the server's. Tokio's locks are handed on in order
+//! of asking, so it waits behind at most one step of each other address. The waiting futures are
+//! the whole queue: a connection has two at most, and dropping one takes it out.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, Weak},
+};
+
+use tokio::{sync::Mutex as Turn, task::spawn_blocking};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+use super::lock::lock;
+use crate::{
+    game::Thought,
+    net::{Origin, Thinking},
+};
+
+#[derive(Clone, Default)]
+pub struct Thinker {
+    /// Whoever has this may use a thread, and the memory of a search.
+    turn: Arc<Turn<()>>,
+    lines: Arc<Mutex<HashMap<Origin, Weak<Line>>>>,
+}
+
+/// The thoughts of one address. It lives as long as there are any.
+struct Line {
+    turn: Turn<()>,
+    origin: Origin,
+    thinker: Thinker,
+}
+
+impl Thinker {
+    pub fn start<T: Send + 'static>(&self, origin: Origin, thought: Thought<T>) -> Thinking<T> {
+        Thinking(AbortOnDropHandle::new(tokio::spawn(self.line_of(origin).think(thought))))
+    }
+
+    fn line_of(&self, origin: Origin) -> Arc<Line> {
+        let mut lines = lock(&self.lines);
+        lines.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let line = Arc::new(Line { turn: Turn::new(()), origin, thinker: self.clone() });
+            lines.insert(origin, Arc::downgrade(&line));
+            line
+        })
+    }
+}
+
+impl Line {
+    async fn think<T: Send + 'static>(self: Arc<Line>, mut thought: Thought<T>) -> T {
+        loop {
+            let step = match thought {
+                Thought::Done(answer) => return answer,
+                Thought::Step(step) => step,
+            };
+            let own_turn = self.turn.lock().await;
+            let turn = self.thinker.turn.clone().lock_owned().await;
+            // A thread cannot be aborted. So it is told to stop, and keeps the turn until it has.
+            let aborted = CancellationToken::new();
+            let _on_abort = aborted.clone().drop_guard();
+            let work = spawn_blocking(move || (step(&|| !aborted.is_cancelled()), turn));
+            let (next, turn) = work.await.expect("a search does not panic");
+            // In this order, the address is back in the queue before the next step can end.
+            drop((own_turn, turn));
+            thought = next;
+        }
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        let mut lines = lock(&self.thinker.lines);
+        // On a runtime with many threads, a new line may have taken its place already.
+        if lines.get(&self.origin).is_some_and(|line| line.strong_count() == 0) {
+            lines.remove(&self.origin);
+        }
+    }
+}
+
+#[cfg(test)]
+impl Thinker {
+    pub fn is_idle(&self) -> bool {
+        lock(&self.lines).is_empty()
+    }
+
+    /// No step is taken until the result is dropped.
+    pub async fn occupy(&self) -> impl Drop + use<> {
+        self.turn.clone().lock_owned().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{net::Ipv4Addr, sync::mpsc, time::Duration};
+
+    use tokio::{sync::oneshot, task::yield_now, time::sleep};
+
+    use super::*;
+
+    type Diary = Arc<Mutex<String>>;
+
+    fn from(address: u32) -> Origin {
+        Origin::from(std::net::IpAddr::from(Ipv4Addr::from_bits(address)))
+    }
+
+    /// Writes one of `letters` in each step.
+    fn spelling(letters: &'static str, diary: &Diary) -> Thought<()> {
+        let (Some((letter, rest)), diary) = (letters.split_at_checked(1), diary.clone()) else {
+            return Thought::Done(());
+        };
+        Thought::step(move |_| {
+            lock(&diary).push_str(letter);
+            spelling(rest, &diary)
+        })
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn addresses_take_turns_step_by_step_and_a_dropped_thought_takes_none() {
+        let (thinker, diary) = (Thinker::default(), Diary::default());
+        let (release, released) = mpsc::channel();
+        let first = Thought::step(move |_| Thought::Done(released.recv().unwrap()));
+        let mut all = vec![thinker.start(from(1), first)];
+        for (address, letters) in [(1, "ad"), (1, "?"), (1, "b"), (1, "c"), (2, "12"), (3, "!")] {
+            all.push(thinker.start(from(address), spelling(letters, &diary)));
+        }
+        yield_now().await;
+        drop((all.remove(6), all.remove(2)));
+        release.send(()).unwrap();
+        futures::future::join_all(all).await;
+        assert_eq!(*lock(&diary), "1a2bcd");
+        // Paused time moves on only when every task has done what it can.
+        sleep(Duration::from_millis(1)).await;
+        assert!(thinker.is_idle());
+    }
+
+    #[tokio::test]
+    async fn a_running_step_is_told_to_stop_and_the_next_waits_until_it_has() {
+        let (thinker, diary) = (Thinker::default(), Diary::default());
+        let ((begin, has_begun), own_diary) = (oneshot::channel(), diary.clone());
+        let endless = Thought::step(move |is_wanted| {
+            begin.send(()).unwrap();
+            while is_wanted() {}
+            Thought::Done(lock(&own_diary).push('a'))
+        });
+        let endless = thinker.start(from(1), endless);
+        has_begun.await.unwrap();
+        let next = thinker.start(from(2), spelling("b", &diary));
+        drop(endless);
+        next.await;
+        assert_eq!(*lock(&diary), "ab");
+    }
+}
