@@ -1,8 +1,8 @@
 """Plays a round robin among the functions in PLAYERS, and prints the table.
 
-    python3 round_robin.py [path to tictactoe]
+    python3 round_robin.py [path to tictactoe [standard | ultimate]]
 
-A player gets a `state` object of the JSON style, and returns a position from 1 to 9.
+A player gets a `state` object of the JSON style, and returns a move, such as 5 or 53.
 """
 
 import itertools, json, multiprocessing, shutil, socket, subprocess, sys, time
@@ -12,12 +12,16 @@ from contextlib import ExitStack
 SECONDS_PER_MOVE = 1
 
 
+def legal(state):
+    return state.get("legal") or [i + 1 for i, mark in enumerate(state["board"]) if mark == "_"]
+
+
 def first_empty(state):
-    return state["board"].index("_") + 1
+    return legal(state)[0]
 
 
 def centre_first(state):
-    return next(p for p in (5, 1, 3, 7, 9, 2, 4, 6, 8) if state["board"][p - 1] == "_")
+    return min(legal(state), key=lambda move: (5, 1, 3, 7, 9, 2, 4, 6, 8).index(move % 10))
 
 
 def always_five(state):
@@ -73,10 +77,12 @@ def play(port, room, players):
     return (end["by"], "hung") if end["by"] else ({"X": "O", "O": "X"}.get(end["winner"]), None)
 
 
-def main(program="tictactoe"):
+def main(program="tictactoe", variant="standard"):
     if not shutil.which(program):
         sys.exit(f"{program} was not found. Install it, or give its path as the argument.")
-    flags = f"--listen 127.0.0.1:0 --style json --turn-timeout {SECONDS_PER_MOVE}s"
+    if variant not in ("standard", "ultimate"):
+        sys.exit(f"The variant is standard or ultimate, not {variant}.")
+    flags = f"--listen 127.0.0.1:0 --style json --variant {variant} --turn-timeout {SECONDS_PER_MOVE}s"
     table = {player: Counter() for player in PLAYERS}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     with subprocess.Popen([program, *flags.split()], **pipes) as server:

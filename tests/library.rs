@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::Value;
 use socket2::SockRef;
-use tictactoe::{Builder, Server, Style};
+use tictactoe::{Builder, Server, Style, Variant};
 use tokio::{sync::oneshot, task::spawn_blocking};
 
 /// Only a failing test waits this long.
@@ -93,6 +93,16 @@ fn dropping_ends_an_open_game_and_closes_everything() {
         assert_eq!(player.next("bye")["reason"], "stopping");
         assert!(player.lines.next().is_none());
     }
+}
+
+#[test]
+fn a_server_plays_ultimate_and_can_be_dropped_while_it_searches() {
+    let server = json_server().variant(Variant::Ultimate).start().unwrap();
+    let mut player = Client::connect(server.address());
+    player.send("bot medium O").line_with(r#""turn":"O""#);
+    player.send("bot hard O").line_with(r#""x":"bot:hard""#);
+    drop(server);
+    assert_eq!(player.next("end")["boards"], "_________");
 }
 
 #[test]

@@ -119,7 +119,7 @@ mod tests {
     async fn addresses_take_turns_step_by_step_and_a_dropped_thought_takes_none() {
         let (thinker, diary) = (Thinker::default(), Diary::default());
         let (release, released) = mpsc::channel();
-        let first = Thought::step(move |_| Thought::Done(released.recv().unwrap()));
+        let first = Thought::step(move |_| Thought::Done(released.recv()).map(drop));
         let mut all = vec![thinker.start(from(1), first)];
         for (address, letters) in [(1, "ad"), (1, "?"), (1, "b"), (1, "c"), (2, "12"), (3, "!")] {
             all.push(thinker.start(from(address), spelling(letters, &diary)));
@@ -141,7 +141,8 @@ mod tests {
         let endless = Thought::step(move |is_wanted| {
             begin.send(()).unwrap();
             while is_wanted() {}
-            Thought::Done(lock(&own_diary).push('a'))
+            lock(&own_diary).push('a');
+            Thought::Done(())
         });
         let endless = thinker.start(from(1), endless);
         has_begun.await.unwrap();

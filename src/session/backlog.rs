@@ -16,6 +16,8 @@ const FULL: usize = 2 * 1024;
 const STALLED: usize = 2 * FULL;
 /// ...and it has this long to take some.
 const STALL_TIMEOUT: Duration = Duration::from_secs(5);
+/// Its queued lines wait too from this much on, which takes the many large boards of ultimate.
+const SWAMPED: usize = 2 * STALLED;
 const MAX_UNSENT: usize = 64 * 1024;
 
 const NOT_READING: Goodbye = Goodbye::Limit(Limit::UnsentOutput);
@@ -89,6 +91,11 @@ impl Session {
     /// Whether input has to wait until the client reads.
     pub fn is_stalled(&self) -> bool {
         self.backlog.level == Level::Stalled
+    }
+
+    /// Whether queued lines have to wait as well. If so, [`Request::CaughtUp`] says when to go on.
+    pub(super) fn is_swamped(&mut self) -> bool {
+        self.is_stalled() && self.output().len() >= SWAMPED && !self.has_room()
     }
 
     /// Input is waiting behind a stall. Returns when to ask again, or fails if that time has come.

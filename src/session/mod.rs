@@ -142,7 +142,7 @@ impl Session {
         if self.lines.is_overdrawn(self.ahead.len()) {
             return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
         }
-        while self.is_to_move() {
+        while self.is_to_move() && !self.is_swamped() {
             self.screen.prompt(self.next_move());
             let request = match self.ahead.pop() {
                 Some(Queued::Move(entry)) => self.attempt(entry),

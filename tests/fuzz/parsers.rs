@@ -8,9 +8,10 @@ mod game;
 #[path = "../../src/protocol/mod.rs"]
 mod protocol;
 
-use game::{Board, Cell, Mark};
+use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Command, Destination, Entry, Event, Line, Name, Notice, Screen, Speaker, Style, board_text,
+    Command, Destination, Ending, Entry, Event, Line, Name, NextMove, Notice, Refusal, Screen,
+    Speaker, Style, View, board_text,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -24,7 +25,45 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             assert_eq!(board.place(cell, Mark::O).is_err(), cell == Cell::ALL[4]);
         }
     }
-    let event = match Line::parse(&text) {
+    for variant in Variant::ALL {
+        play(AnyGame::new(variant), &text);
+        answer(&text, variant);
+    }
+});
+
+/// Takes what `;` separates as moves, and shows what comes of it.
+fn play(mut game: AnyGame, text: &str) {
+    for (word, style) in text.split(';').zip(Style::ALL.into_iter().cycle()).take(100) {
+        let (before, next) = (game.clone(), NextMove::of(&game));
+        let chosen = Entry::parse(word).to_move(style, game.variant()).map_err(Refusal::Move);
+        let event = match chosen.and_then(|chosen| Ok(game.play(chosen)?)) {
+            Ok(()) => {
+                let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
+                let view = View {
+                    number: 1,
+                    game: game.clone(),
+                    given: 0,
+                    names,
+                    may_be_cancelled: false,
+                };
+                match game.outcome() {
+                    Some(outcome) => Event::End(view, Ending::Played(outcome)),
+                    None => Event::Moved(view),
+                }
+            }
+            Err(refusal) => {
+                assert_eq!(game, before);
+                refusal.into()
+            }
+        };
+        for line in shown(&event, style, next) {
+            assert!(line.is_ascii() && (style == Style::Json || line.len() <= 80), "{line}");
+        }
+    }
+}
+
+fn answer(text: &str, variant: Variant) {
+    let event = match Line::parse(text, variant) {
         Line::Command(Err(refusal)) => refusal.into(),
         Line::Command(Ok(Command::Analyze(board))) => {
             Notice::Analysis { board, may_advise: true }.into()
@@ -38,30 +77,33 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
         Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
         Line::Command(Ok(Command::Go(Destination::Computer(challenge)))) => {
-            return assert_eq!(challenge.opening.outcome(), None);
+            assert_eq!((challenge.opening.outcome(), challenge.opening.variant()), (None, variant));
+            return play(challenge.opening, "5;55;1;11;9");
         }
         // The network and the console must agree on what a move is.
-        Line::Move(entry) => return assert_eq!(entry, Entry::parse(&text)),
+        Line::Move(entry) => return assert_eq!(entry, Entry::parse(text)),
         Line::Command(Ok(_)) | Line::Mistyped | Line::NearMiss(_) | Line::Empty => {
-            return assert_eq!(Entry::parse(&text), Entry::Junk);
+            return assert_eq!(Entry::parse(text), Entry::Junk);
         }
     };
     for style in Style::ALL {
-        let mut screen = Screen::new(style);
-        screen.show(&event, None);
-        let lines: Vec<_> =
-            std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n").collect();
-        let is_marked_chat = matches!(lines[..], [_, "* (End of chat from guest1.)"]);
+        let lines = shown(&event, style, NextMove::first_in(variant));
+        let is_marked_chat =
+            matches!(&lines[..], [_, end] if end == "* (End of chat from guest1.)");
         let is_analysis = matches!(event, Event::Notice(Notice::Analysis { .. }));
         assert!(lines.len() == 1 || is_marked_chat || is_analysis);
-        for line in lines {
-            assert!(
-                !line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}'))
-            );
-            match style {
-                Style::Json => drop(serde_json::from_str::<serde_json::Value>(line).unwrap()),
-                Style::Classic | Style::Grid => assert!(line.starts_with("* ")),
-            }
-        }
+        assert!(style == Style::Json || lines.iter().all(|line| line.starts_with("* ")));
     }
-});
+}
+
+/// The lines of `event`, which have to be harmless, and valid in `json`.
+fn shown(event: &Event, style: Style, next: NextMove) -> Vec<String> {
+    let mut screen = Screen::new(style);
+    screen.show(event, None, next);
+    let lines = std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n");
+    let check = |line: &&str| {
+        assert!(!line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}')));
+        assert!(style != Style::Json || serde_json::from_str::<serde_json::Value>(line).is_ok());
+    };
+    lines.inspect(check).map(str::to_owned).collect()
+}

@@ -182,3 +182,32 @@ fn completions_and_the_manual_know_the_flags() {
         assert!(manual.contains(part), "{part}");
     }
 }
+
+#[test]
+fn ultimate_is_played_to_its_end_with_errors_that_name_the_board() {
+    let moves =
+        "5\n67\n55\n7 4\n3\n36 69 95 57 75 51 15 53 31 13 34 46 65 54 44 49 99 91 17 71 16 68";
+    let (start, rest) = moves.rsplit_once('\n').unwrap();
+    let input = format!("{start}\n{}", rest.replace(' ', "\n"));
+    let (status, output, _) = run("play --variant ultimate", input);
+    for part in [
+        "* Win three small boards in a row.",
+        "X to play in any board: Type a board and a cell, as in 53. Play in any board.\n",
+        "O to play in board 7: You were not sent to board 5. Play in board 7.\n",
+        "+- 4: X won --+- 5: X won --+- 6: X won --+\n",
+    ] {
+        assert!(output.contains(part), "{part}\n{output}");
+    }
+    assert!(status == 0 && output.ends_with("+\nX wins\n"), "{output}");
+}
+
+#[test]
+fn the_computer_plays_ultimate_at_the_console_as_it_does_on_a_server_with_that_seed() {
+    let (status, output, _) = run("play --variant ultimate --bot medium --seed 3", "55\n");
+    let played = output.split_once("* The computer played ").unwrap().1.split_once('.').unwrap().0;
+    assert!(status == 1 && played.starts_with('5'), "{output}");
+    let server = Server::start("--variant ultimate --seed 3");
+    let mut client = server.connect();
+    client.send("bot medium\n55");
+    client.until(&format!("bot:medium (O) played {played}."));
+}

@@ -118,6 +118,20 @@ fn a_finished_game_is_one_log_line_with_no_chat_no_room_name_and_no_key() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_game_of_ultimate_is_logged_with_moves_that_bot_from_takes() {
+    let server = Server::start("--variant ultimate --log-format json");
+    let mut player = server.connect();
+    player.send("bot easy from 55,53\n37\nresign");
+    player.until("You resigned");
+    drop(player);
+    let log = server.stop_and_read_log();
+    let line: Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
+    assert!(line["moves"].as_str().unwrap().starts_with("55,53,37,7"), "{log}");
+    assert_eq!(line["variant"], "ultimate");
+}
+
+#[test]
 fn at_debug_level_a_line_names_its_match_or_its_connection() {
     let mut command = Server::command("", "--log-format json");
     let server = Server::spawn(command.env("RUST_LOG", "debug").stderr(Stdio::piped()));

@@ -18,7 +18,7 @@ const WORK_PER_CHOICE: u32 = 3;
 const MAX_NODES: usize = 800_000;
 
 /// The weight of a move's being little known, against its record.
-const CURIOSITY: f32 = 0.5;
+const CURIOSITY: f32 = 0.6;
 /// A [`first_impression`] counts as this many visits.
 const PREJUDICE: f32 = 10.0;
 
@@ -204,15 +204,15 @@ impl Tree<'_> {
     }
 }
 
-/// A guess at a move's score from what it does at once.
+/// A guess at a move's score from what it does at once. The weights come of self-play.
 fn first_impression(before: &Position, square: Square, after: &Position) -> f32 {
     let (mover, opponent) = (before.next_mark(), after.next_mark());
     let wins_a_board = after.won(mover) != before.won(mover);
     let gives_a_choice = after.outcome_of(square.cell).is_some();
-    let gives_a_board = after.threats(opponent).meets(after.allowed());
-    0.5 + 0.2 * f32::from(wins_a_board)
-        - 0.2 * f32::from(gives_a_choice)
-        - 0.1 * f32::from(gives_a_board)
+    let threatens = after.threats(mover).meets(!before.threats(mover));
+    let blocks = before.threats(opponent).meets(!after.threats(opponent));
+    0.5 + 0.15 * (f32::from(wins_a_board) - f32::from(gives_a_choice))
+        + 0.05 * (f32::from(threatens) + f32::from(blocks))
 }
 
 /// What `outcome` is worth to `mark`.

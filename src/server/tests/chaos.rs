@@ -19,7 +19,7 @@ use serde_json::Value;
 use super::harness::*;
 use crate::{
     game::Variant,
-    protocol::{Ending, Refusal, Style},
+    protocol::{Ending, Refusal, Style, variant_name},
     server::admission::Port,
 };
 
@@ -52,6 +52,24 @@ const MORE_LINES: &[&str] = &[
     "bot from 1425",
 ];
 
+/// Typed besides those, in the runs that have both variants.
+const ULTIMATE_LINES: &[&str] = &[
+    "variant ultimate",
+    "variant ultimate",
+    "variant ultimate",
+    "variant standard",
+    "bot from 55,53",
+    "hint",
+    "watch 1",
+    "review\nreview",
+    "retry",
+    "bot\nhint\nresign",
+    "resign\nreview",
+    "bot easy\n55\n1\n2\n3\nresign\nreview",
+    "55",
+    "5 1",
+];
+
 /// What is said in the states that are hardest to reach. The runs together must see each.
 const RARE_STATES: &[&str] = &[
     "opponent seems to be away",
@@ -63,6 +81,16 @@ const RARE_STATES: &[&str] = &[
     "key is wrong",
     "A seat is free",
     "was skipped",
+];
+
+const RARE_STATES_OF_ULTIMATE: &[&str] = &[
+    "would like nine boards",
+    "not of your variant",
+    "wrong_board",
+    "would play",
+    "chances fell most",
+    "still at work",
+    "before your question",
 ];
 
 #[derive(Clone, Debug)]
@@ -90,8 +118,8 @@ enum Action {
     Check,
 }
 
-fn action() -> impl Strategy<Value = Action> {
-    let commands: Vec<_> = command_words().chain(MORE_LINES.iter().copied()).collect();
+fn action(lines: &[&'static str]) -> impl Strategy<Value = Action> + use<> {
+    let commands: Vec<_> = command_words().chain(lines.iter().copied()).collect();
     let line = prop_oneof![
         3 => (1..=9u8).prop_map(|position| position.to_string()),
         1 => select(commands).prop_map(str::to_owned),
@@ -110,8 +138,8 @@ fn action() -> impl Strategy<Value = Action> {
 }
 
 /// The last actions of a run that stops the server among its clients. There may be a second signal.
-fn stopping() -> impl Strategy<Value = Vec<Action>> {
-    let action = prop_oneof![40 => action(), 1 => Just(Action::Signal)];
+fn stopping(lines: &[&'static str]) -> impl Strategy<Value = Vec<Action>> + use<> {
+    let action = prop_oneof![40 => action(lines), 1 => Just(Action::Signal)];
     prop::collection::vec(action, 0..40).prop_map(|rest| [vec![Action::Signal], rest].concat())
 }
 
@@ -128,6 +156,8 @@ enum Place {
 struct Tracked {
     client: Client,
     place: Place,
+    /// What they would like next. A key brings a choice along, which they are not told.
+    variant: Option<Variant>,
     is_sending: bool,
 }
 
@@ -140,6 +170,33 @@ struct History {
 }
 
 impl Tracked {
+    fn check_variant(&mut self, object: &Value) {
+        let text = object["text"].as_str().unwrap_or_default();
+        for variant in Variant::ALL {
+            if text.starts_with(&format!("You have chosen {}", variant_name(variant))) {
+                self.variant = Some(variant).filter(|_| self.variant.is_some());
+            }
+            // `retry` goes back to the last game, whatever has been chosen since.
+            let is_retry = [&object["x"], &object["o"]].contains(&&"bot:hard".into());
+            if let (true, Some(chosen)) = (object["variant"] == variant_name(variant), self.variant)
+            {
+                let is_playing = object["you"].is_string();
+                let is_allowed =
+                    chosen == variant || is_playing && (chosen.admits(variant) || is_retry);
+                assert!(is_allowed, "{object} for {chosen:?}");
+            }
+        }
+    }
+
+    /// Where no other client may be, if that is known.
+    fn spot(&self) -> Option<(Place, Option<Variant>)> {
+        match self.place {
+            Place::Waiting(None) => Some((self.place.clone(), Some(self.variant?))),
+            Place::Waiting(_) | Place::Playing(..) => Some((self.place.clone(), None)),
+            Place::Resting | Place::Watching(_) => None,
+        }
+    }
+
     async fn follow(&mut self, history: &mut History) -> Vec<Value> {
         let mut text = self.client.read().await;
         if self.client.is_closed {
@@ -149,7 +206,9 @@ impl Tracked {
         let objects = objects_in(&text);
         for object in &objects {
             let text = object["text"].as_str().unwrap_or_default();
-            history.reached.extend(RARE_STATES.iter().filter(|&&it| text.contains(it)));
+            let states = RARE_STATES.iter().chain(RARE_STATES_OF_ULTIMATE);
+            history.reached.extend(states.filter(|&&it| text.contains(it) || object["code"] == it));
+            self.check_variant(object);
             let game = object["game"].as_u64().unwrap_or_default();
             let is_there =
                 matches!(self.place, Place::Playing(at, _) | Place::Watching(at) if at == game);
@@ -228,18 +287,18 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
             let count = answers.iter().filter(is_last_line).count();
             assert!(count == 1 || tracked.client.is_closed, "{answers:?}");
         }
-        if !tracked.client.is_closed
-            && matches!(tracked.place, Place::Playing(..) | Place::Waiting(_))
-        {
-            assert!(taken.insert(tracked.place.clone()), "two players in {:?}", tracked.place);
+        if let Some(spot) = tracked.spot().filter(|_| !tracked.client.is_closed) {
+            assert!(taken.insert(spot), "two players in {:?}", tracked.place);
         }
     }
 }
 
 #[tokio::main(flavor = "current_thread", start_paused = true)]
-async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
-    let mut world =
-        World::with(Config { style: Style::Json, max_per_ip: Some(64), ..Config::UNLIMITED });
+async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<&'static str> {
+    let config = Config { style: Style::Json, variant, max_per_ip: Some(64), ..Config::UNLIMITED };
+    let mut world = World::with(config);
+    // Searches wait for the next check, so that all kinds of things happen to them meanwhile.
+    let mut busy = world.context.thinker.occupy().await;
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
     let mut history = History::default();
     for action in actions {
@@ -258,8 +317,10 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
                     client: world.enter_from(client as u32 % ADDRESSES, port, PIPE, |pipe| pipe),
                     place: Place::Resting,
+                    variant: Some(variant),
                     is_sending: true,
                 });
+                tracked.variant.take_if(|_| has_both && line.starts_with("back "));
                 tracked.client.write(format!("{line}\n").as_bytes());
             }
             Action::Churn(_) if world.is_stopping() => {}
@@ -283,9 +344,15 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
             }
             Action::Wait(seconds) => wait(seconds).await,
             Action::Signal => world.signal(),
-            Action::Check => check(&mut clients, &mut history).await,
+            Action::Check => {
+                settle().await;
+                drop(busy);
+                check(&mut clients, &mut history).await;
+                busy = world.context.thinker.occupy().await;
+            }
         }
     }
+    drop(busy);
     check(&mut clients, &mut history).await;
 
     if world.is_stopping() {
@@ -303,7 +370,7 @@ async fn run(actions: Vec<Action>) -> HashSet<&'static str> {
             && world.context.directory.find_any(Variant::Standard, None)
                 == Err(Refusal::NothingToWatch)
     );
-    assert!(world.context.keys.is_empty());
+    assert!(world.context.keys.is_empty() && world.context.thinker.is_idle());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
     assert_eq!(world.context.next_game_number(), ended + 1, "every game ended exactly once");
@@ -327,24 +394,47 @@ fn panics() -> usize {
     PANICS.get()
 }
 
-#[test]
-fn everyone_is_in_one_place_and_every_game_ends_once() {
+/// Returns the rare states that were reached. Each run's default is one of `variants`.
+fn run_many(
+    cases: u32,
+    lines: &[&'static str],
+    variants: &'static [Variant],
+) -> HashSet<&'static str> {
     let mut runner = TestRunner::new(ProptestConfig {
-        cases: 96,
+        cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     });
-    let runs = (prop::collection::vec(action(), 0..300), prop::option::of(stopping()));
+    let runs = (
+        prop::collection::vec(action(lines), 0..300),
+        prop::option::of(stopping(lines)),
+        select(variants),
+    );
     let reached = RefCell::new(HashSet::new());
-    let result = runner.run(&runs, |(actions, stopping)| {
+    let result = runner.run(&runs, |(actions, stopping, variant)| {
         fastrand::seed(1);
         let panics_before = panics();
-        let states = run([actions, stopping.unwrap_or_default()].concat());
+        let states =
+            run([actions, stopping.unwrap_or_default()].concat(), variant, variants.len() > 1);
         reached.borrow_mut().extend(states);
         prop_assert_eq!(panics(), panics_before);
         Ok(())
     });
     result.unwrap();
-    assert_eq!(reached.take(), RARE_STATES.iter().copied().collect());
+    reached.take()
+}
+
+#[test]
+fn everyone_is_in_one_place_and_every_game_ends_once() {
+    let reached = run_many(96, MORE_LINES, &[Variant::Standard]);
+    assert_eq!(reached, RARE_STATES.iter().copied().collect());
+}
+
+#[test]
+fn the_same_holds_with_both_variants_and_nobody_gets_one_that_they_have_not_chosen() {
+    let lines = [MORE_LINES, ULTIMATE_LINES, ULTIMATE_LINES, ULTIMATE_LINES].concat();
+    let reached = run_many(96, &lines, &Variant::ALL);
+    let missed = Vec::from_iter(RARE_STATES_OF_ULTIMATE.iter().filter(|it| !reached.contains(*it)));
+    assert!(missed.is_empty(), "{missed:?}");
 }

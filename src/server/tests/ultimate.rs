@@ -16,6 +16,12 @@ pub fn first(count: usize, moves: &str) -> String {
     moves.split(' ').take(count).collect::<Vec<_>>().join(" ")
 }
 
+/// All that X or O types for [`DRAW`].
+fn typed_ahead(side: usize) -> String {
+    let moves = DRAW.split(' ').skip(side).step_by(2);
+    moves.fold("variant ultimate\nplay".to_owned(), |lines, line| lines + "\n" + line)
+}
+
 #[tokio::test(start_paused = true)]
 async fn the_screen_in_the_manual_is_the_real_one() {
     let (mut x, _o) = World::new().ultimate_game(&first(56, DRAW)).await;
@@ -112,14 +118,23 @@ async fn json_has_the_cells_the_boards_and_the_legal_moves() {
 #[tokio::test(start_paused = true)]
 async fn both_sides_of_a_long_game_can_be_typed_ahead() {
     let world = World::new();
-    let mut sides = Vec::new();
-    for side in 0..2 {
-        let moves: Vec<_> = DRAW.split(' ').skip(side).step_by(2).collect();
-        sides.push(world.menu(&format!("variant ultimate\nplay\n{}", moves.join("\n"))).await);
-    }
-    for side in &mut sides {
+    for mut side in [world.menu(&typed_ahead(0)).await, world.menu(&typed_ahead(1)).await] {
         side.sees(&["\nDraw\r\n"]).await;
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_no_large_buffer_left_a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
+    let world = World::new();
+    let mut holders = Vec::new();
+    for _ in 0..128 {
+        holders.push(world.slow_reader(&long_answers(5)).await);
+    }
+    let mut slow = world.slow_reader(&typed_ahead(0)).await;
+    slow.read().await;
+    let mut other = world.menu(&typed_ahead(1)).await;
+    assert!(other.read().await.matches(" played ").count() < 20);
+    assert_eq!(slow.sees(&["\nDraw\r\n"]).await.matches(" played ").count(), 72);
 }
 
 #[tokio::test(start_paused = true)]

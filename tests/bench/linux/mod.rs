@@ -1,9 +1,11 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale` and `neighbours`. The servers under
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The servers under
 //! comparison take turns in short rounds, and each ratio is taken within a round, so that a busy
 //! machine affects both alike. Every figure is a median.
 
+mod client;
+mod computer;
 mod deaf;
 mod floor;
 mod load;
@@ -38,6 +40,9 @@ pub fn main() {
         ["floor"] => floor::run(),
         ["games", port, count] => load::hold_games(port.parse().unwrap(), count.parse().unwrap()),
         ["rooms", port, count] => load::hold_rooms(port.parse().unwrap(), count.parse().unwrap()),
+        ["askers", port, count] => {
+            computer::run_askers(port.parse().unwrap(), count.parse().unwrap())
+        }
         [load @ ("erasers" | "pipers" | "spectators"), port, count] => {
             neighbours::run_load(load, port.parse().unwrap(), count.parse().unwrap());
         }
@@ -55,6 +60,9 @@ pub fn main() {
             }
             if wants("neighbours") {
                 neighbours::compare(most(5_000));
+            }
+            if wants("computer") {
+                computer::measure();
             }
         }
         _ => {}

@@ -10,8 +10,9 @@ use mio::{Events, Interest, Poll, Token};
 use socket2::{Domain, Socket, Type};
 
 use super::{
+    client::Client,
     heading,
-    load::{PATIENCE, connect, connect_from, hold, next_address, quantile_us},
+    load::{connect_from, hold, next_address, quantile_us},
     process::{Helper, Server},
     row,
 };
@@ -20,7 +21,7 @@ const ROUNDS: usize = 5;
 const TIME_PER_ROUND: Duration = Duration::from_secs(1);
 const TIME_BETWEEN_NEWCOMERS: Duration = Duration::from_millis(20);
 /// As many as one address may have, with a few to spare for those that are being closed.
-const HOGS: usize = 60;
+pub const HOGS: usize = 60;
 /// As X and then as O. Enough of the moves are valid to earn the other lines.
 const TWO_LOST_GAMES: &str = "1\n2\n4\nrematch\n5\n1\nresign\nrematch\n";
 
@@ -29,11 +30,13 @@ pub fn compare(spectators: usize) {
     for (load, count, title) in [
         ("erasers", HOGS, "send 64,000-byte lines"),
         ("pipers", HOGS, "pipe moves and rematches"),
+        ("askers", HOGS, "ask for searches"),
         ("spectators", spectators, "watch the game"),
     ] {
         let pairs = [(); ROUNDS].map(|()| {
             let server = Server::with_limits();
-            let mut players = [(); 2].map(|()| Client::new(&server, "room honest"));
+            let mut players =
+                [(); 2].map(|()| Client::new(next_address(), server.menu_port, "room honest"));
             players[0].until("\"turn\":\"X\",\"you\":\"X\"");
             let alone = measure(&server, &mut players);
             let _load = Helper::holding(load, server.menu_port, count);
@@ -71,40 +74,13 @@ fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
         players[0].until("\"board\":\"_________\"");
         if began.elapsed() >= TIME_BETWEEN_NEWCOMERS * waits.commands.len() as u32 {
             let arrived = Instant::now();
-            Client::new(server, "games").until("No public game");
+            Client::new(next_address(), server.menu_port, "games").until("No public game");
             waits.commands.push(arrived.elapsed());
         }
     }
     waits.moves.sort();
     waits.commands.sort();
     waits
-}
-
-/// A connection in the `json` style, from an address that no load comes from alone.
-struct Client(BufReader<TcpStream>);
-
-impl Client {
-    fn new(server: &Server, command: &str) -> Client {
-        let stream = TcpStream::from(connect(server.menu_port, Type::STREAM));
-        stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        let mut client = Client(BufReader::new(stream));
-        client.send(format!("style json\n{command}"));
-        if command.starts_with("room") {
-            client.until("If you are cut off|This room is new");
-        }
-        client
-    }
-
-    fn send(&mut self, line: impl std::fmt::Display) {
-        self.0.get_ref().write_all(format!("{line}\n").as_bytes()).unwrap();
-    }
-
-    /// Reads up to a line that has one of the choices, which `|` separates.
-    fn until(&mut self, choices: &str) {
-        let mut lines = (&mut self.0).lines().map(Result::unwrap);
-        assert!(lines.any(|line| choices.split('|').any(|it| line.contains(it))), "closed");
-    }
 }
 
 /// Runs one load until standard input ends. Its connections read all that they are sent, write as

@@ -85,6 +85,22 @@ fn the_round_robin_prints_the_table_on_the_page() {
 
 #[test]
 #[ignore = "needs python3"]
+fn the_round_robin_plays_whole_games_of_ultimate() {
+    let output = shell(&format!("python3 docs/round_robin.py '{PROGRAM}' ultimate"), "");
+    let row = |player| -> Vec<u8> {
+        let row = output.lines().find_map(|row| row.strip_prefix(player)).unwrap();
+        row.split_whitespace().map(|count| count.parse().unwrap()).collect()
+    };
+    for honest in ["first_empty", "centre_first"].map(row) {
+        assert!(honest[0] >= 4 && honest[..3].iter().sum::<u8>() == 6, "{output}");
+        assert_eq!(honest[3..], [0, 0], "{output}");
+    }
+    // In the standard game, its 5 is a legal first move against `sleeper`.
+    assert_eq!(row("always_five")[3], 5, "{output}");
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn the_round_robin_charges_faults_in_mid_game_too() {
     let program = "
 import round_robin
