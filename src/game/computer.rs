@@ -60,6 +60,7 @@ impl Level {
         let board = game.board();
         match self {
             Level::Easy => board.empty_cells().collect(),
+            // Wins or blocks when it can.
             Level::Medium => [board.threats(mark), board.threats(mark.other())]
                 .into_iter()
                 .find(|cells| !cells.is_empty())

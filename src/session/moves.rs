@@ -2,8 +2,8 @@
 
 use super::{Request, Sending, Session, coaching::Question, type_ahead::Queued};
 use crate::{
-    game::{Move, Variant},
-    protocol::{Entry, Event, MoveError, Need, Notice, Refusal, Slip, Style, max_queued},
+    game::Move,
+    protocol::{Entry, Event, MoveError, Need, Notice, Refusal, Slip, max_queued},
 };
 
 impl Session {
@@ -34,11 +34,8 @@ impl Session {
     fn play_now(&mut self, entry: Entry, slip: Option<Slip>) -> Option<Request> {
         self.ahead.bypass();
         let request = self.attempt(entry);
-        // The error of `grid` asks for numbers, which is no help to someone who has typed one.
-        let style = self.screen.style();
-        let is_unhelpful = style == Style::Grid
-            && self.next_move().variant() == Variant::Standard
-            && entry.cell(style) == Err(MoveError::NotAMove);
+        let is_unhelpful =
+            entry.gets_an_unhelpful_error(self.screen.style(), self.next_move().variant());
         if let Some(slip) = slip.or(is_unhelpful.then_some(Slip::Notation)) {
             self.tell(self.explain(slip));
         }

@@ -209,5 +209,5 @@ fn the_computer_plays_ultimate_at_the_console_as_it_does_on_a_server_with_that_s
     let server = Server::start("--variant ultimate --seed 3");
     let mut client = server.connect();
     client.send("bot medium\n55");
-    client.until(&format!("bot:medium (O) played {played}."));
+    client.until(format!("bot:medium (O) played {played}."));
 }

@@ -3,15 +3,18 @@
 //! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
 
 mod cells;
+mod guesses;
 mod play;
 mod position;
 mod review;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use cells::Cells;
+pub use guesses::casual_move;
 pub use play::{BoardError, Game};
 pub use position::{Position, Square};
 pub use review::{Review, Setback};
-pub use search::{Estimate, HARD, MEDIUM, casual_move, search};
+pub use search::{Estimate, HARD, MEDIUM, search};

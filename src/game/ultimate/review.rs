@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use super::{
     Estimate, Game, HARD, Square,
-    search::{per_cent, score, search},
+    guesses::score,
+    search::{per_cent, search},
 };
 use crate::game::{ByMark, Mark, Thought};
 

@@ -117,7 +117,7 @@ fn duel(first: Level, second: Level, games: u32) -> f32 {
         while let Some(chosen) = players[game.next_mark()].choose(&game).finish() {
             game.play(chosen).unwrap();
         }
-        search::score(game.outcome().unwrap(), side)
+        guesses::score(game.outcome().unwrap(), side)
     };
     (0..games).map(play).sum::<f32>() / games as f32
 }

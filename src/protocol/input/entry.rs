@@ -40,7 +40,12 @@ impl Entry {
         Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
     }
 
-    /// The same on a single board.
+    /// That of `grid` asks for numbers, which is no help to someone who has typed one.
+    pub fn gets_an_unhelpful_error(self, style: Style, variant: Variant) -> bool {
+        (style, variant) == (Style::Grid, Variant::Standard) && !matches!(self, Entry::Two(..))
+    }
+
+    /// The cell that this entry names on a single board.
     pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
             (Style::Classic | Style::Json, Entry::One(position)) => Cell::from_position(position),

@@ -70,13 +70,8 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
 }
 
 /// The one notice that the console has: a move that nobody saw being typed.
-pub fn computer_moved(page: &mut Page, Move { board, cell }: Move) {
-    page.star().text("The computer played ");
-    match board {
-        None => page.value(Spot(cell, page.viewer.style)),
-        Some(board) => page.value(Place(Square { board, cell })),
-    };
-    page.line(".");
+pub fn computer_moved(page: &mut Page, played: Move) {
+    name_move(page.star().text("The computer played "), played).line(".");
 }
 
 fn introduce(page: &mut Page, view: &View) {
@@ -112,16 +107,7 @@ fn position(page: &mut Page, view: &View) {
     let has_news = view.game.move_count() > view.given.into();
     let is_on_turn = viewer.you == Some(turn);
     if let AnyGame::Ultimate(game) = &view.game {
-        page.star();
-        if has_news {
-            last_move(page, view).line(".").star().text(&consequence(game));
-        }
-        match is_on_turn {
-            true => page.text("Your turn"),
-            false => page.text("Waiting for ").text(turn.letter()),
-        };
-        page.text(", in ").text(&boards(game.position().allowed())).line(".");
-        return;
+        return ultimate_turn(page, view, game, has_news);
     }
     if is_on_turn && !has_news && viewer.style == Style::Classic {
         // The game's own line says all that the notice would.
@@ -141,14 +127,22 @@ fn position(page: &mut Page, view: &View) {
     game_text::turn(page, &view.game);
 }
 
-/// What the last move has done to its small board, if anything.
-fn consequence(game: &ultimate::Game) -> String {
-    let Some(&Square { board, .. }) = game.moves().last() else { return String::new() };
-    match game.position().outcome_of(board) {
-        None => String::new(),
-        Some(Outcome::Win(_)) => format!("That wins board {board}. "),
-        Some(Outcome::Draw) => format!("That fills board {board}. "),
+/// The same takes two lines there, with what became of the small board and where to play.
+fn ultimate_turn(page: &mut Page, view: &View, game: &ultimate::Game, has_news: bool) {
+    let (position, turn) = (game.position(), view.game.next_mark());
+    page.star();
+    if let Some(&Square { board, .. }) = game.moves().last().filter(|_| has_news) {
+        last_move(page, view).line(".").star();
+        if let Some(outcome) = position.outcome_of(board) {
+            let did = if outcome == Outcome::Draw { "fills" } else { "wins" };
+            page.value(format_args!("That {did} board {board}. "));
+        }
     }
+    match page.viewer.you == Some(turn) {
+        true => page.text("Your turn"),
+        false => page.text("Waiting for ").text(turn.letter()),
+    };
+    page.text(", in ").text(&boards(position.allowed())).line(".");
 }
 
 fn explain(page: &mut Page, view: &View, ending: Ending) {
@@ -183,16 +177,19 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
 
 fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
     let (viewer, mark) = (page.viewer, view.game.next_mark().other());
-    let Some(Move { board, cell }) = view.game.last_move() else { return page };
+    let Some(played) = view.game.last_move() else { return page };
     // Every move says this twice, and formatting would cost more than drawing the board.
     let who = Who { mark, name: &view.names[mark], viewer };
     match who.word() {
         Some(word) => page.text(word),
         None => page.value(who),
     };
-    page.text(" played ");
+    name_move(page.text(" played "), played)
+}
+
+fn name_move<'p, 'a>(page: &'p mut Page<'a>, Move { board, cell }: Move) -> &'p mut Page<'a> {
     match board {
-        None => Spot(cell, viewer.style).parts().into_iter().fold(page, Page::text),
+        None => Spot(cell, page.viewer.style).parts().into_iter().fold(page, Page::text),
         Some(board) => page.value(Place(Square { board, cell })),
     }
 }

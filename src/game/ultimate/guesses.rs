@@ -1,0 +1,58 @@
+//! Quick judgements that look no further than one move, or one random game.
+
+use fastrand::Rng;
+
+use super::{Position, Square};
+use crate::game::{Mark, Outcome};
+
+/// What `outcome` is worth to `mark`.
+pub fn score(outcome: Outcome, mark: Mark) -> f32 {
+    match outcome {
+        Outcome::Win(winner) => f32::from(winner == mark),
+        Outcome::Draw => 0.5,
+    }
+}
+
+/// A move that wins the game if there is one, and otherwise any.
+pub fn casual_move(position: &Position, rng: &mut Rng) -> Option<Square> {
+    let win = Some(Outcome::Win(position.next_mark()));
+    let winning = position.legal_moves().find(|&it| position.then(it).outcome() == win);
+    winning.or_else(|| rng.choice(Vec::from_iter(position.legal_moves())))
+}
+
+/// A guess at a move's score from what it does at once. The weights come of self-play.
+pub fn first_impression(before: &Position, square: Square, after: &Position) -> f32 {
+    let (mover, opponent) = (before.next_mark(), after.next_mark());
+    let wins_a_board = after.won(mover) != before.won(mover);
+    let gives_a_choice = after.outcome_of(square.cell).is_some();
+    let threatens = after.threats(mover).meets(!before.threats(mover));
+    let blocks = before.threats(opponent).meets(!after.threats(opponent));
+    0.5 + 0.15 * (f32::from(wins_a_board) - f32::from(gives_a_choice))
+        + 0.05 * (f32::from(threatens) + f32::from(blocks))
+}
+
+/// Finishes the game that `last` has brought to `position`, and counts each move as `work`. They are
+/// random, except that nobody misses a win in one. Cleverer ones made the search no stronger.
+pub fn play_out(
+    mut last: Square,
+    mut position: Position,
+    rng: &mut Rng,
+    work: &mut u32,
+) -> Outcome {
+    loop {
+        if position.has_win_in_one() {
+            return Outcome::Win(position.next_mark());
+        } else if let Some(outcome) = position.outcome() {
+            return outcome;
+        }
+        let random = rng.u64(..);
+        // The processor predicts this, and starts on the next move before the last is done.
+        let board = match position.allowed() {
+            allowed if allowed.contains(last.cell) => last.cell,
+            allowed => allowed.pick(random as u32),
+        };
+        last = Square { board, cell: position.empty_cells(board).pick((random >> 32) as u32) };
+        position.play(last);
+        *work += 1;
+    }
+}
