@@ -1,7 +1,7 @@
 //! What players and spectators are shown of a match.
 
 use super::{ids::GameNumber, names::Name};
-use crate::game::{AnyGame, ByMark, Mark, Variant, ultimate::Cells};
+use crate::game::{AnyGame, ByMark, Mark, Outcome, Variant, ultimate::Cells};
 
 /// A whole game at one moment. Events carry it in full, so a viewer needs no history to draw it.
 #[derive(Clone, Debug)]
@@ -84,6 +84,16 @@ impl Speaker {
 /// The results of one pair of players, through their rematches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
-    pub wins: ByMark<u64>,
-    pub draws: u64,
+    pub wins: ByMark<u32>,
+    pub draws: u32,
+}
+
+impl Score {
+    pub fn count(&mut self, outcome: Outcome) {
+        let count = match outcome {
+            Outcome::Win(mark) => &mut self.wins[mark],
+            Outcome::Draw => &mut self.draws,
+        };
+        *count = count.saturating_add(1);
+    }
 }

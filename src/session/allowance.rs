@@ -57,16 +57,19 @@ impl LineAllowance {
 
 /// When the latest lines of chat were sent.
 #[derive(Default)]
-pub struct ChatAllowance(Vec<Instant>);
+pub struct ChatAllowance(Box<[Instant]>);
 
 impl ChatAllowance {
     /// Whether one more line may be sent now.
-    pub fn has_room(&mut self, now: Instant) -> bool {
-        self.0.retain(|&sent| now.duration_since(sent) < CHAT_WINDOW);
-        self.0.len() < CHAT_LINES
+    pub fn has_room(&self, now: Instant) -> bool {
+        self.recent(now).count() < CHAT_LINES
     }
 
     pub fn count(&mut self, now: Instant) {
-        self.0.push(now);
+        self.0 = self.recent(now).chain([now]).collect();
+    }
+
+    fn recent(&self, now: Instant) -> impl Iterator<Item = Instant> {
+        self.0.iter().copied().filter(move |&sent| now.duration_since(sent) < CHAT_WINDOW)
     }
 }

@@ -31,19 +31,15 @@ pub fn first_impression(before: &Position, square: Square, after: &Position) -> 
         + 0.05 * (f32::from(threatens) + f32::from(blocks))
 }
 
-/// Finishes the game that `last` has brought to `position`, and counts each move as `work`. They are
-/// random, except that nobody misses a win in one. Cleverer ones made the search no stronger.
-pub fn play_out(
-    mut last: Square,
-    mut position: Position,
-    rng: &mut Rng,
-    work: &mut u32,
-) -> Outcome {
+/// Finishes the game that `last` has brought to `position`, and says how many moves that took. They
+/// are random, except that nobody misses a win in one. Cleverer ones made the search no stronger.
+pub fn play_out(mut last: Square, mut position: Position, rng: &mut Rng) -> (Outcome, u32) {
+    let mut moves = 0;
     loop {
         if position.has_win_in_one() {
-            return Outcome::Win(position.next_mark());
+            return (Outcome::Win(position.next_mark()), moves);
         } else if let Some(outcome) = position.outcome() {
-            return outcome;
+            return (outcome, moves);
         }
         let random = rng.u64(..);
         // The processor predicts this, and starts on the next move before the last is done.
@@ -53,6 +49,6 @@ pub fn play_out(
         };
         last = Square { board, cell: position.empty_cells(board).pick((random >> 32) as u32) };
         position.play(last);
-        *work += 1;
+        moves += 1;
     }
 }

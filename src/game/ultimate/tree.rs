@@ -95,8 +95,8 @@ impl<'a> Tree<'a> {
         let score = match self.nodes[at] {
             Node { proof: Some(proof), .. } => proof.score(),
             Node { replies: 0, square, .. } => {
-                self.playouts += 1;
-                let outcome = play_out(square, *position, self.rng, &mut self.work);
+                let (outcome, moves) = play_out(square, *position, self.rng);
+                (self.playouts, self.work) = (self.playouts + 1, self.work + moves);
                 score(outcome, position.next_mark().other())
             }
             node => {

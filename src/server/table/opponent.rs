@@ -25,8 +25,9 @@ impl Opponent {
         self.computer.level
     }
 
-    /// Its move in `game`, where it is on turn. Cancel-safe: a search goes on between calls.
-    pub async fn choose(&mut self, game: &AnyGame) -> Move {
+    /// Its move, if it is on turn in a game. Cancel-safe: a search goes on between calls.
+    pub async fn choose(&mut self, to_move: Option<&AnyGame>) -> Move {
+        let Some(game) = to_move else { return pending().await };
         let chosen = match &mut self.thinking {
             Some(thinking) => thinking.await,
             None => match self.computer.choose(game) {
@@ -35,10 +36,7 @@ impl Opponent {
             },
         };
         self.stop_thinking();
-        match chosen {
-            Some(chosen) => chosen,
-            None => pending().await,
-        }
+        chosen.expect("a running game has a move")
     }
 
     pub fn stop_thinking(&mut self) {

@@ -28,10 +28,11 @@ pub struct Departed {
 impl Seat {
     /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
     pub async fn request(&mut self, to_move: Option<&AnyGame>) -> Request {
-        match (self, to_move) {
-            (Seat::Person(player), _) => player.request().await,
-            (Seat::Computer(computer), Some(game)) => Request::Move(computer.choose(game).await),
-            _ => pending().await,
+        match self {
+            Seat::Person(player) => player.request().await,
+            // Boxed, so that the task of a game between people needs no room for it.
+            Seat::Computer(computer) => Request::Move(Box::pin(computer.choose(to_move)).await),
+            Seat::Empty(_) => pending().await,
         }
     }
 

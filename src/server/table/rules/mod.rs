@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 pub use self::kind::Kind;
 use crate::{
-    game::{AnyGame, ByMark, Mark, Move, Outcome, Variant},
+    game::{AnyGame, ByMark, Mark, Move, Variant},
     protocol::{Cause, Ending, Goodbye, Refusal, Score, Venue},
     server::config::Config,
 };
@@ -326,10 +326,8 @@ impl Rules {
     /// The only way into [`Phase::Over`], which is why a game ends exactly once.
     fn end(&mut self, ending: Ending) -> Option<Change> {
         self.running_game()?;
-        match ending.outcome() {
-            Some(Outcome::Win(mark)) => self.score.wins[mark] += 1,
-            Some(Outcome::Draw) => self.score.draws += 1,
-            None => {}
+        if let Some(outcome) = ending.outcome() {
+            self.score.count(outcome);
         }
         self.phase = Phase::Over { ending, offer: None, someone_left: false };
         Some(Change::Ended(ending))
