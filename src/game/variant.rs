@@ -92,6 +92,16 @@ impl AnyGame {
         })
     }
 
+    /// The moves as `bot from` takes them: `1425`, or `55,53,37`.
+    pub fn record(&self) -> String {
+        match self {
+            AnyGame::Standard(game) => {
+                game.moves().iter().map(|it| char::from(b'0' + it.position())).collect()
+            }
+            AnyGame::Ultimate(_) => Vec::from_iter(self.moves().map(|it| it.to_string())).join(","),
+        }
+    }
+
     /// The side that did not make the last move, whether or not the game is over.
     pub fn next_mark(&self) -> Mark {
         Mark::BOTH[self.move_count() % 2]
@@ -105,16 +115,6 @@ impl AnyGame {
     }
 }
 
-/// The moves as `bot from` takes them: `1425`, or `55,53,37`.
-impl fmt::Display for AnyGame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.moves().enumerate().try_for_each(|(index, it)| {
-            let comma = if index > 0 && it.board.is_some() { "," } else { "" };
-            f.write_str(comma).and_then(|()| fmt::Display::fmt(&it, f))
-        })
-    }
-}
-
 impl Move {
     /// `5`, or `53` for cell 3 of board 5.
     pub fn number(self) -> u8 {
@@ -124,7 +124,7 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.number(), f)
+        self.number().fmt(f)
     }
 }
 

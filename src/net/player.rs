@@ -83,7 +83,8 @@ impl Player {
         {
             return Poll::Ready(Ok(Some(request)));
         }
-        if self.thinking.is_none()
+        if self.session.has_question()
+            && self.thinking.is_none()
             && let Some(thought) = self.session.thought()
         {
             self.thinking = Some(self.permit.think(thought));

@@ -1,6 +1,6 @@
 //! Which variant a player would like, and what they are told about the other.
 
-use super::{Request, Session, activity::Role};
+use super::{Request, Session, activity::{Activity, Role}};
 use crate::{
     game::{Outcome, Variant},
     protocol::{Ending, Event, NextMove, Notice, Style, View},
@@ -47,6 +47,9 @@ impl Session {
         let is_news = variant != self.variant();
         self.taste.chosen = Some(variant);
         self.tell(Notice::VariantSet(variant));
+        if matches!(self.activity, Activity::Resting) {
+            self.tell(Notice::OfferNewGame);
+        }
         is_news.then_some(Request::ChoseVariant)
     }
 

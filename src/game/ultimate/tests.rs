@@ -98,7 +98,7 @@ fn no_level_misses_a_win_in_one() {
             let mut game = AnyGame::Ultimate(Arc::new(game.clone()));
             let chosen = Computer::new(level, Some(chances), 0).choose(&game).finish();
             game.play(chosen.unwrap()).unwrap();
-            assert_eq!(game.outcome(), Some(win), "{level:?} in {game}");
+            assert_eq!(game.outcome(), Some(win), "{level:?} in {game:?}");
             chances += 1;
         }
     }

@@ -11,6 +11,18 @@ use crate::{
     protocol::{Name, Seated, Style},
 };
 
+const PLACES: [&str; 9] = [
+    " (top left)",
+    " (top middle)",
+    " (top right)",
+    " (middle left)",
+    " (centre)",
+    " (middle right)",
+    " (bottom left)",
+    " (bottom middle)",
+    " (bottom right)",
+];
+
 /// The subject of a sentence: `You`, `O`, or `alice (O)`.
 pub struct Who<'a> {
     pub mark: Mark,
@@ -95,8 +107,8 @@ fn one_of(cells: &[Cell], style: Style) -> String {
 pub struct Spot(pub Cell, pub Style);
 
 impl Spot {
-    pub fn parts(&self) -> [&'static str; 4] {
-        [coordinates(self.0, self.1), " (", in_words(self.0), ")"]
+    pub fn parts(&self) -> [&'static str; 2] {
+        [coordinates(self.0, self.1), PLACES[self.0.index()]]
     }
 }
 
@@ -111,22 +123,8 @@ pub struct Place(pub Square);
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [board, cell] = [self.0.board, self.0.cell].map(in_words);
+        let [board, cell] =
+            [self.0.board, self.0.cell].map(|it| PLACES[it.index()].trim_matches([' ', '(', ')']));
         write!(f, "{} ({board} board, {cell})", Move::from(self.0))
     }
-}
-
-fn in_words(cell: Cell) -> &'static str {
-    const WORDS: [&str; 9] = [
-        "top left",
-        "top middle",
-        "top right",
-        "middle left",
-        "centre",
-        "middle right",
-        "bottom left",
-        "bottom middle",
-        "bottom right",
-    ];
-    WORDS[cell.index()]
 }

@@ -67,7 +67,7 @@ fn write_line(view: &View, guests: Guests, ending: Ending, duration: Duration) {
         game,
         x = view.names.x.to_string(),
         o = view.names.o.to_string(),
-        moves = view.game.to_string(),
+        moves = view.game.record(),
         result,
         reason,
         duration_ms = duration.as_millis() as u64,

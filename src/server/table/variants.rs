@@ -1,5 +1,7 @@
 //! Which variant a table plays: ultimate only when both of its players have chosen it.
 
+use std::mem;
+
 use tokio::time::Instant;
 
 use super::Table;
@@ -48,7 +50,10 @@ impl Table {
             _ => return,
         };
         self.seats[fan].tell(Notice::UltimateTakesBoth);
-        if !std::mem::replace(&mut self.has_proposed, true) {
+        if self.rules.kind().is_public() && self.rules.may_be_cancelled() {
+            self.seats[fan].tell(Notice::OfferNewGame);
+        }
+        if !mem::replace(&mut self.has_proposed, true) {
             let fan = self.seated(fan);
             self.seats[fan.mark.other()].tell(Notice::UltimateProposed(fan));
         }
