@@ -18,6 +18,7 @@ mod computer;
 mod mark;
 #[cfg(test)]
 mod minimax;
+mod moves;
 mod notation;
 mod play;
 pub(crate) mod reasons;
@@ -34,7 +35,8 @@ pub(crate) use coach::{Advice, Hint, Review};
 pub(crate) use computer::{Computer, Level};
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
+pub(crate) use moves::{BoardError, Illegal, Move};
 pub use notation::ParseError;
 pub use play::{Game, Outcome};
 pub(crate) use thought::{IsWanted, Thought};
-pub(crate) use variant::{AnyGame, Illegal, Move, Variant};
+pub(crate) use variant::{AnyGame, Variant};

@@ -1,11 +1,8 @@
 //! Both games behind one type, which is all that the server knows of them.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
-use super::{
-    Cell, Game, IllegalMove, Mark, Outcome,
-    ultimate::{self, BoardError},
-};
+use super::{BoardError, Game, Illegal, Mark, Move, Outcome, ultimate};
 
 /// Which game is played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,21 +20,6 @@ pub enum Variant {
 pub enum AnyGame {
     Standard(Game),
     Ultimate(Arc<ultimate::Game>),
-}
-
-/// A cell, and its board where there are several. A board that is forced may be left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Move {
-    pub board: Option<Cell>,
-    pub cell: Cell,
-}
-
-/// Why [`AnyGame::play`] refused a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Illegal {
-    Taken,
-    Board(BoardError),
-    GameOver,
 }
 
 impl Variant {
@@ -111,34 +93,6 @@ impl AnyGame {
         match self {
             AnyGame::Standard(game) => game.outcome(),
             AnyGame::Ultimate(game) => game.position().outcome(),
-        }
-    }
-}
-
-impl Move {
-    /// `5`, or `53` for cell 3 of board 5.
-    pub fn number(self) -> u8 {
-        10 * self.board.map_or(0, Cell::position) + self.cell.position()
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.number().fmt(f)
-    }
-}
-
-impl From<Cell> for Move {
-    fn from(cell: Cell) -> Move {
-        Move { board: None, cell }
-    }
-}
-
-impl From<IllegalMove> for Illegal {
-    fn from(illegal: IllegalMove) -> Illegal {
-        match illegal {
-            IllegalMove::Taken => Illegal::Taken,
-            IllegalMove::GameOver => Illegal::GameOver,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Why a line changed nothing.
 
 use super::ids::GameNumber;
-use crate::game::{Illegal, Move, ParseError, Variant, ultimate::BoardError};
+use crate::game::{BoardError, Illegal, Move, ParseError, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {

@@ -1,6 +1,7 @@
 //! The styles that a connection can be in.
 
-/// How a connection is shown its games, and how it types its moves.
+/// How a connection is shown its games, and how it types its moves. Ultimate is the same in
+/// `Classic` and `Grid`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Style {

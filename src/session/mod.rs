@@ -9,6 +9,7 @@
 //! 3. otherwise [`Session::pause`], and then waits for input or for [`Session::deadline`].
 //!
 //! After each write it calls [`Session::flushed`], so the session knows how well its client reads.
+//! If the session has a [`Session::thought`], the driver has that worked out meanwhile.
 
 mod activity;
 mod allowance;

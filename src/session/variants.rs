@@ -1,6 +1,9 @@
 //! Which variant a player would like, and what they are told about the other.
 
-use super::{Request, Session, activity::{Activity, Role}};
+use super::{
+    Request, Session,
+    activity::{Activity, Role},
+};
 use crate::{
     game::{Outcome, Variant},
     protocol::{Ending, Event, NextMove, Notice, Style, View},

@@ -14,7 +14,7 @@ mod tree;
 
 pub use cells::Cells;
 pub use guesses::casual_move;
-pub use play::{BoardError, Game};
+pub use play::Game;
 pub use position::{Position, Square};
 pub use review::{Review, Setback};
 pub use search::{Estimate, HARD, MEDIUM, search};

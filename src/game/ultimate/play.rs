@@ -1,21 +1,12 @@
 //! A game from its first move, which only legal moves get into.
 
 use super::{Position, Square};
-use crate::game::{Cell, Illegal, Move};
+use crate::game::{BoardError, Illegal, Move};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     position: Position,
     moves: Vec<Square>,
-}
-
-/// What can be wrong with the board of a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoardError {
-    /// The move names none, though there is a choice.
-    Missing,
-    Wrong(Cell),
-    Closed(Cell),
 }
 
 impl Game {

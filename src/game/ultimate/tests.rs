@@ -3,7 +3,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::*;
-use crate::game::{AnyGame, Board, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, Variant};
+use crate::game::{
+    AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, Variant,
+};
 
 fn squares() -> impl Iterator<Item = Square> {
     Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }))

@@ -58,7 +58,7 @@ If that board is won or full, they may choose any open one.";
 
 /// In the order of `help`, which has room to explain only the first few that are of use.
 pub const COMMANDS: &[Definition] = &[
-    alone("hint", Command::Hint, "the best moves and why, against the computer")
+    alone("hint", Command::Hint, "what to play now, against the computer")
         .needs(Need::ComputerGame),
     alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
         .needs(Need::QueuedLines)
@@ -94,7 +94,8 @@ pub const COMMANDS: &[Definition] = &[
     ),
     parsed("variant NAME", arguments::variant, "standard, or ultimate with its nine boards")
         .details(ULTIMATE_RULES),
-    parsed("watch [N]", arguments::watch, "watch game N, or any").needs(Need::Freedom),
+    parsed("watch [N]", arguments::watch, "watch game N, or any of your variant")
+        .needs(Need::Freedom),
     alone("games", Command::Games, "list the public games"),
     parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
         .needs(Need::Freedom)
@@ -102,7 +103,7 @@ pub const COMMANDS: &[Definition] = &[
     parsed("name NAME", arguments::name, "what others call you"),
     alone("mute", Command::Mute, "hide or show chat and names"),
     parsed("style STYLE", arguments::style, "classic, grid or json")
-        .details("A move is 1 to 9 in classic, and a row and a column in grid."),
+        .details("A move is 1 to 9 in classic, a row and a column in grid, and 53 in ultimate."),
     parsed("color on|off", arguments::color, "coloured marks"),
     parsed(
         "analyze BOARD",

@@ -69,7 +69,7 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
     }
 }
 
-/// The one notice that the console has: a move that nobody saw being typed.
+/// For the console: a move that nobody saw being typed.
 pub fn computer_moved(page: &mut Page, played: Move) {
     name_move(page.star().text("The computer played "), played).line(".");
 }

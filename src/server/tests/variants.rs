@@ -69,7 +69,8 @@ async fn one_player_alone_changes_no_game_and_is_heard_once() {
 async fn play_leaves_a_public_game_of_the_other_variant_and_the_opponent_keeps_their_place() {
     let world = World::new();
     let (mut x, mut o) = world.game("").await;
-    o.is_told("variant ultimate\nhelp", &["has to choose ultimate too", "Type play", "* play "]).await;
+    o.is_told("variant ultimate\nhelp", &["has to choose ultimate too", "Type play", "* play "])
+        .await;
     o.is_told("play", &["Waiting for an ultimate opponent"]).await;
     x.sees(&["cancelled", "Waiting for an opponent"]).await;
 }

@@ -1,4 +1,4 @@
-//! The coach: the answers to `hint`, `review` and `analyze`.
+//! The coach: the answers to `hint`, `review` and `analyze`. Those for ultimate are in [`estimates`].
 
 mod estimates;
 mod reasons;

@@ -2,13 +2,15 @@
 //!
 //! A cell that may be played shows what to type for it, and the last move is in brackets.
 
-use super::super::{page::Page, phrases::boards};
 use crate::{
     game::{
-        Cell, Mark, Move, Outcome,
-        ultimate::{BoardError, Cells, Game, Square},
+        BoardError, Cell, Mark, Move, Outcome,
+        ultimate::{Cells, Game, Square},
     },
-    protocol::MoveError,
+    protocol::{
+        MoveError,
+        output::{page::Page, phrases::boards},
+    },
 };
 
 /// How many more rows this board and its notices take than the classic one.

@@ -12,7 +12,7 @@ use self::{
 };
 use super::{event::Event, page::Page};
 use crate::{
-    game::{Mark, ultimate::BoardError},
+    game::{BoardError, Mark},
     protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View, variant_name},
 };
 

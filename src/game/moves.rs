@@ -1,0 +1,57 @@
+//! A move in either variant, and what can be wrong with one.
+
+use std::fmt;
+
+use super::{Cell, IllegalMove};
+
+/// A cell, and its board where there are several. A board that is forced may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub board: Option<Cell>,
+    pub cell: Cell,
+}
+
+/// Why a game refused a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Illegal {
+    Taken,
+    Board(BoardError),
+    GameOver,
+}
+
+/// What can be wrong with the board of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardError {
+    /// The move names none, though there is a choice.
+    Missing,
+    Wrong(Cell),
+    Closed(Cell),
+}
+
+impl Move {
+    /// `5`, or `53` for cell 3 of board 5.
+    pub fn number(self) -> u8 {
+        10 * self.board.map_or(0, Cell::position) + self.cell.position()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number().fmt(f)
+    }
+}
+
+impl From<Cell> for Move {
+    fn from(cell: Cell) -> Move {
+        Move { board: None, cell }
+    }
+}
+
+impl From<IllegalMove> for Illegal {
+    fn from(illegal: IllegalMove) -> Illegal {
+        match illegal {
+            IllegalMove::Taken => Illegal::Taken,
+            IllegalMove::GameOver => Illegal::GameOver,
+        }
+    }
+}
