@@ -12,7 +12,7 @@ use tracing::{error, warn};
 use super::{directions::directions, logging::Log, options::Serve, variables::Sources};
 use crate::{
     console::complain,
-    launch::{Addresses, Builder, Server, StartError},
+    launch::{Addresses, Builder, Server, StartError, runtime},
     platform::process,
     server::{MAX_OTHER_CLIENTS, MAX_PENDING_HEADERS},
 };
@@ -24,9 +24,7 @@ pub fn run(options: &Serve, sources: &Sources) -> ExitCode {
     let start = || {
         let inherited = process::inherited_listeners()
             .map_err(|error| format!("cannot use an inherited socket: {error}"))?;
-        // Most of a game's cost is in the kernel, and a second thread would only add wake-ups to it.
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(serve(options, sources, inherited))
+        runtime()?.block_on(serve(options, sources, inherited))
     };
     start().unwrap_or_else(|error| {
         complain(error);

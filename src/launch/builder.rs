@@ -187,7 +187,8 @@ impl Builder {
     /// [grace](Builder::shutdown_grace). Dropping the future cancels them.
     ///
     /// Ports are opened when the future is first polled. To connect before that, or to know a free
-    /// port, bring a [`listener`](Builder::listener).
+    /// port, bring a [`listener`](Builder::listener). In ultimate, the computer thinks on the runtime's
+    /// blocking threads, one at a time.
     ///
     /// # Errors
     ///

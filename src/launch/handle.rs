@@ -14,7 +14,7 @@ use futures::{
     stream,
 };
 
-use super::{builder::Builder, ports::Addresses};
+use super::{builder::Builder, ports::Addresses, runtime::runtime};
 
 /// A running server. It has a thread and a runtime of its own, so its clients may be blocking or
 /// async, on any runtime or none.
@@ -114,7 +114,7 @@ fn run(
     mut signals: UnboundedReceiver<()>,
     started: impl FnOnce(Addresses),
 ) -> io::Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    runtime()?.block_on(async {
         let (mut service, listeners) = builder.open().map_err(|failure| failure.error)?;
         started(Addresses::of(&listeners));
         // The signals end when the handle is dropped, which leaves no grace.

@@ -3,7 +3,9 @@
 mod builder;
 mod handle;
 mod ports;
+mod runtime;
 
 pub use builder::Builder;
 pub use handle::Server;
 pub use ports::{Addresses, StartError};
+pub use runtime::runtime;

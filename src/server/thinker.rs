@@ -6,7 +6,8 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, LazyLock, Mutex, Weak},
+    thread,
 };
 
 use tokio::{sync::Mutex as Turn, task::spawn_blocking};
@@ -59,12 +60,26 @@ impl Line {
             // A thread cannot be aborted. So it is told to stop, and keeps the turn until it has.
             let aborted = CancellationToken::new();
             let _on_abort = aborted.clone().drop_guard();
-            let work = spawn_blocking(move || (step(&|| !aborted.is_cancelled()), turn));
+            let is_wanted = move || {
+                make_room_for_the_runtime();
+                !aborted.is_cancelled()
+            };
+            let work = spawn_blocking(move || (step(&is_wanted), turn));
             let (next, turn) = work.await.expect("a search does not panic");
             // In this order, the address is back in the queue before the next step can end.
             drop((own_turn, turn));
             thought = next;
         }
+    }
+}
+
+/// With one core, a move would wait out the search's time slice. With more, yielding would only
+/// hand the search's time to other programs.
+fn make_room_for_the_runtime() {
+    static HAS_ONE_CORE: LazyLock<bool> =
+        LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() == 1));
+    if *HAS_ONE_CORE {
+        thread::yield_now();
     }
 }
 
