@@ -120,7 +120,8 @@ fn a_finished_game_is_one_log_line_with_no_chat_no_room_name_and_no_key() {
 #[test]
 #[cfg(unix)]
 fn a_game_of_ultimate_is_logged_with_moves_that_bot_from_takes() {
-    let server = Server::start("--variant ultimate --log-format json");
+    let mut command = Server::command("", "--variant ultimate --log-format json");
+    let server = Server::spawn(command.stderr(Stdio::piped()));
     let mut player = server.connect();
     player.send("bot easy from 55,53\n37\nresign");
     player.until("You resigned");
