@@ -185,10 +185,8 @@ fn completions_and_the_manual_know_the_flags() {
 
 #[test]
 fn ultimate_is_played_to_its_end_with_errors_that_name_the_board() {
-    let moves =
-        "5\n67\n55\n7 4\n3\n36 69 95 57 75 51 15 53 31 13 34 46 65 54 44 49 99 91 17 71 16 68";
-    let (start, rest) = moves.rsplit_once('\n').unwrap();
-    let input = format!("{start}\n{}", rest.replace(' ', "\n"));
+    let rest = "36 69 95 57 75 51 15 53 31 13 34 46 65 54 44 49 99 91 17 71 16 68";
+    let input = "5\n67\n55\n7 4\n3\n".to_owned() + &rest.replace(' ', "\n");
     let (status, output, _) = run("play --variant ultimate", input);
     for part in [
         "* Win three small boards in a row.",

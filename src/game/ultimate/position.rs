@@ -10,6 +10,13 @@ pub struct Square {
     pub cell: Cell,
 }
 
+impl Square {
+    /// Board by board.
+    pub fn all() -> impl Iterator<Item = Square> {
+        Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }))
+    }
+}
+
 /// All that matters for the rest of a game, small enough to be copied for every playout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {

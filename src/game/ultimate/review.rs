@@ -75,9 +75,9 @@ impl Review {
         for (count, estimate) in (given..game.moves().len()).zip(estimates).rev() {
             let (played, after) = (game.moves()[count], 100 - chance);
             chance = if played == estimate.best { after } else { after.max(estimate.chance) };
-            let (game, instead) = (Arc::new(game.rewound(count)), estimate.best);
-            let worst = &mut setbacks[game.position().next_mark()];
+            let worst = &mut setbacks[Mark::BOTH[count % 2]];
             if chance - after >= worst.as_ref().map_or(1, Setback::fall) {
+                let (game, instead) = (Arc::new(game.rewound(count)), estimate.best);
                 *worst = Some(Setback { game, played, instead, before: chance, after });
             }
         }

@@ -7,10 +7,6 @@ use crate::game::{
     AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, Variant,
 };
 
-fn squares() -> impl Iterator<Item = Square> {
-    Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }))
-}
-
 /// Every position of `count` random games, the final ones too.
 fn random_games(count: usize) -> Vec<Game> {
     let mut rng = Rng::with_seed(1);
@@ -76,12 +72,12 @@ fn whole_games_follow_the_rules_as_they_are_written() {
             Some(_) => Err(Illegal::Taken),
             None => Ok(()),
         };
-        for square in squares() {
+        for square in Square::all() {
             let mut next = game.clone();
             assert_eq!(next.play(square.into()), judge(square), "{square:?} in {game:?}");
             assert_eq!(next == game, judge(square).is_err());
         }
-        assert!(game.position().legal_moves().eq(squares().filter(|&it| judge(it).is_ok())));
+        assert!(game.position().legal_moves().eq(Square::all().filter(|&it| judge(it).is_ok())));
         outcomes.extend(outcome);
         full_boards += usize::from(Cell::ALL.map(small).contains(&Some(Outcome::Draw)));
     }

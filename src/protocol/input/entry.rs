@@ -42,7 +42,8 @@ impl Entry {
 
     /// That of `grid` asks for numbers, which is no help to someone who has typed one.
     pub fn gets_an_unhelpful_error(self, style: Style, variant: Variant) -> bool {
-        (style, variant) == (Style::Grid, Variant::Standard) && !matches!(self, Entry::Two(..))
+        (style, variant) == (Style::Grid, Variant::Standard)
+            && self.cell(style) == Err(MoveError::NotAMove)
     }
 
     /// The cell that this entry names on a single board.

@@ -1,7 +1,5 @@
 //! The computer in its seat.
 
-use std::future::pending;
-
 use crate::{
     game::{AnyGame, Computer, Level, Move, Thought},
     net::{Origin, Thinking},
@@ -25,9 +23,8 @@ impl Opponent {
         self.computer.level
     }
 
-    /// Its move, if it is on turn in a game. Cancel-safe: a search goes on between calls.
-    pub async fn choose(&mut self, to_move: Option<&AnyGame>) -> Move {
-        let Some(game) = to_move else { return pending().await };
+    /// Its move in `game`, where it is on turn. Cancel-safe: a search goes on between calls.
+    pub async fn choose(&mut self, game: &AnyGame) -> Move {
         let chosen = match &mut self.thinking {
             Some(thinking) => thinking.await,
             None => match self.computer.choose(game) {

@@ -30,8 +30,11 @@ impl Seat {
     pub async fn request(&mut self, to_move: Option<&AnyGame>) -> Request {
         match self {
             Seat::Person(player) => player.request().await,
-            // Boxed, so that the task of a game between people needs no room for it.
-            Seat::Computer(computer) => Request::Move(Box::pin(computer.choose(to_move)).await),
+            Seat::Computer(computer) => match to_move {
+                // Boxed, so that the task of a game between people needs no room for it.
+                Some(game) => Request::Move(Box::pin(computer.choose(game)).await),
+                None => pending().await,
+            },
             Seat::Empty(_) => pending().await,
         }
     }

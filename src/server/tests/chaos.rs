@@ -395,13 +395,9 @@ fn panics() -> usize {
 }
 
 /// Returns the rare states that were reached. Each run's default is one of `variants`.
-fn run_many(
-    cases: u32,
-    lines: &[&'static str],
-    variants: &'static [Variant],
-) -> HashSet<&'static str> {
+fn run_many(lines: &[&'static str], variants: &'static [Variant]) -> HashSet<&'static str> {
     let mut runner = TestRunner::new(ProptestConfig {
-        cases,
+        cases: 96,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -427,14 +423,14 @@ fn run_many(
 
 #[test]
 fn everyone_is_in_one_place_and_every_game_ends_once() {
-    let reached = run_many(96, MORE_LINES, &[Variant::Standard]);
+    let reached = run_many(MORE_LINES, &[Variant::Standard]);
     assert_eq!(reached, RARE_STATES.iter().copied().collect());
 }
 
 #[test]
 fn the_same_holds_with_both_variants_and_nobody_gets_one_that_they_have_not_chosen() {
     let lines = [MORE_LINES, ULTIMATE_LINES, ULTIMATE_LINES, ULTIMATE_LINES].concat();
-    let reached = run_many(96, &lines, &Variant::ALL);
+    let reached = run_many(&lines, &Variant::ALL);
     let missed = Vec::from_iter(RARE_STATES_OF_ULTIMATE.iter().filter(|it| !reached.contains(*it)));
     assert!(missed.is_empty(), "{missed:?}");
 }

@@ -160,6 +160,14 @@ impl World {
         after_the_menu(self.enter(Port::Menu, 256, |pipe| pipe), lines).await
     }
 
+    pub async fn hold_every_large_buffer(&self) -> Vec<Client> {
+        let mut holders = Vec::new();
+        for _ in 0..128 {
+            holders.push(self.slow_reader(&long_answers(5)).await);
+        }
+        holders
+    }
+
     /// X and O of a public game after `moves`, with all output so far read.
     pub async fn game(&self, moves: &str) -> (Client, Client) {
         played(self.connect().await, self.connect().await, moves).await

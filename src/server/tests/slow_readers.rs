@@ -131,10 +131,7 @@ async fn a_waiter_gets_no_more_cancelled_games_until_they_read_and_then_a_real_o
 #[tokio::test(start_paused = true)]
 async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_else_closed() {
     let world = World::new();
-    let mut holders = Vec::new();
-    for _ in 0..128 {
-        holders.push(world.slow_reader(&long_answers(5)).await);
-    }
+    let mut holders = world.hold_every_large_buffer().await;
     let many_helps = long_answers(MANY);
     let ask_much =
         || after_the_menu(world.enter(Port::Menu, many_helps.len() + 1, |it| it), &many_helps);

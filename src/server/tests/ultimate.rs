@@ -126,10 +126,7 @@ async fn both_sides_of_a_long_game_can_be_typed_ahead() {
 #[tokio::test(start_paused = true)]
 async fn with_no_large_buffer_left_a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
     let world = World::new();
-    let mut holders = Vec::new();
-    for _ in 0..128 {
-        holders.push(world.slow_reader(&long_answers(5)).await);
-    }
+    let _holders = world.hold_every_large_buffer().await;
     let mut slow = world.slow_reader(&typed_ahead(0)).await;
     slow.read().await;
     let mut other = world.menu(&typed_ahead(1)).await;

@@ -1,8 +1,8 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The servers under
-//! comparison take turns in short rounds, and each ratio is taken within a round, so that a busy
-//! machine affects both alike. Every figure is a median.
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The
+//! servers under comparison take turns in short rounds, and each ratio is taken within a round, so
+//! that a busy machine affects both alike. Every figure is a median.
 
 mod client;
 mod computer;

@@ -95,7 +95,7 @@ fn the_round_robin_plays_whole_games_of_ultimate() {
         assert!(honest[0] >= 4 && honest[..3].iter().sum::<u8>() == 6, "{output}");
         assert_eq!(honest[3..], [0, 0], "{output}");
     }
-    // In the standard game, its 5 is a legal first move against `sleeper`.
+    // One more than in the standard game: here 5 is no first move, even against `sleeper`.
     assert_eq!(row("always_five")[3], 5, "{output}");
 }
 

@@ -18,9 +18,7 @@ pub fn board(game: &AnyGame) -> String {
 
 /// Small board by small board.
 pub fn cells(game: &Game) -> String {
-    let squares =
-        Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }));
-    squares.map(|it| game.position().get(it).map_or("_", Mark::letter)).collect()
+    Square::all().map(|it| game.position().get(it).map_or("_", Mark::letter)).collect()
 }
 
 pub fn small_boards(game: &Game) -> String {
