@@ -11,7 +11,7 @@ use clap::{
 use super::options::Cli;
 
 /// These two choose addresses, so a flag for either wins over the variables of both.
-const RIVALS: [&str; 2] = ["public", "listen"];
+const ADDRESS_FLAGS: [&str; 2] = ["public", "listen"];
 
 /// Where the settings of `serve` came from.
 pub struct Sources(Option<ArgMatches>);
@@ -41,12 +41,13 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     };
     // This fails again with the variables, which `--help` is to list.
     let flags = Sources::new(&read(&|_| false).or_else(|_| read(&|_| true))?);
-    let has_flag = RIVALS.map(|flag| flags.of(flag).is_some());
+    let has_flag = ADDRESS_FLAGS.map(|flag| flags.of(flag).is_some());
     if has_flag == [true; 2] {
         return Err(bad_value("--public and --listen both choose addresses: drop one".into()));
     }
     let counts = |arg: &Arg| {
-        let is_overruled = has_flag.contains(&true) && RIVALS.contains(&arg.get_id().as_str());
+        let is_overruled =
+            has_flag.contains(&true) && ADDRESS_FLAGS.contains(&arg.get_id().as_str());
         value_of(arg).is_some() && !is_overruled
     };
     let matches = read(&counts).map_err(|error| {

@@ -8,7 +8,7 @@ use std::io;
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{AnyGame, Board, Computer, Level, Mark, ParseError, Variant},
+    game::{AnyGame, Board, Computer, Level, Mark, ParseError, SearchBudget, Variant},
     protocol::{
         self, NextMove, Style, ULTIMATE_RULES, board_text, game_text,
         grid::{self, Empty},
@@ -23,7 +23,7 @@ pub fn play(
     seed: Option<u64>,
 ) -> Result<(), Failure> {
     let (mut terminal, mut game) = (Terminal::new(style), AnyGame::new(variant));
-    let mut computer = level.map(|level| Computer::new(level, seed, 0));
+    let mut computer = level.map(|level| Computer::new(level, SearchBudget::DEFAULT, seed, 0));
     style.text().opening(&mut terminal.page());
     if variant == Variant::Ultimate {
         terminal.page().notices(ULTIMATE_RULES);

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read, StdinLock, Write};
 use super::failure::Failure;
 use crate::{
     game::{Board, Illegal, Move, ParseError},
-    protocol::{Entry, MAX_LINE, NextMove, Page, Refusal, Style, board_text, game_text},
+    protocol::{MAX_LINE, NextMove, Page, Refusal, Style, TypedMove, board_text, game_text},
 };
 
 pub struct Terminal {
@@ -104,10 +104,10 @@ impl Typed {
         }
     }
 
-    fn entry(&self) -> Entry {
+    fn entry(&self) -> TypedMove {
         match self.skipped {
-            0 => Entry::parse(&String::from_utf8_lossy(&self.kept)),
-            _ => Entry::Junk,
+            0 => TypedMove::parse(&String::from_utf8_lossy(&self.kept)),
+            _ => TypedMove::Junk,
         }
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Game, Mark, Outcome, Thought,
+    AnyGame, Game, Mark, Outcome, SearchBudget, SearchJob,
     review::mistakes,
     solver::forecast,
-    ultimate::{self, Estimate, HARD, search},
+    ultimate::{self, Estimate, search},
 };
 
 #[derive(Clone, Debug)]
@@ -34,25 +34,25 @@ pub enum Review {
 }
 
 impl Hint {
-    /// For a game that goes on. The same position always gets the same hint.
-    pub fn of(game: &AnyGame) -> Thought<Hint> {
+    /// `game` must not be over. The same position always gets the same hint.
+    pub fn of(game: &AnyGame, budget: SearchBudget) -> SearchJob<Hint> {
         match game.clone() {
-            AnyGame::Standard(game) => Thought::Done(Hint::Solved(game)),
-            AnyGame::Ultimate(game) => Thought::step(|is_wanted| {
-                let estimate = search(game.position(), HARD, &mut Rng::with_seed(0), is_wanted);
-                Thought::Done(Hint::Searched(game, estimate.expect("the game goes on")))
+            AnyGame::Standard(game) => SearchJob::Done(Hint::Solved(game)),
+            AnyGame::Ultimate(game) => SearchJob::step(move |is_wanted| {
+                let estimate =
+                    search(game.position(), budget.hard, &mut Rng::with_seed(0), is_wanted);
+                SearchJob::Done(Hint::Searched(game, estimate.expect("the game goes on")))
             }),
         }
     }
 }
 
 impl Review {
-    pub fn of(game: &AnyGame, given: u8) -> Thought<Review> {
+    pub fn of(game: &AnyGame, given: u8, budget: SearchBudget) -> SearchJob<Review> {
         match game.clone() {
-            AnyGame::Standard(game) => Thought::Done(Review::Solved { game, given }),
-            AnyGame::Ultimate(game) => {
-                ultimate::Review::of(game, given.into()).map(|it| Review::Searched(Arc::new(it)))
-            }
+            AnyGame::Standard(game) => SearchJob::Done(Review::Solved { game, given }),
+            AnyGame::Ultimate(game) => ultimate::Review::of(game, given.into(), budget)
+                .map(|it| Review::Searched(Arc::new(it))),
         }
     }
 

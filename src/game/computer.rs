@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Cell, Game, Move, Thought, solver,
-    ultimate::{self, casual_move, search},
+    AnyGame, Cell, Game, Move, SearchBudget, SearchJob, solver,
+    ultimate::{search, winning_or_random_move},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,24 +18,25 @@ pub(crate) enum Level {
 /// One opponent, through its rematches.
 pub(crate) struct Computer {
     pub level: Level,
+    budget: SearchBudget,
     rng: Rng,
 }
 
 impl Computer {
     /// With a seed, its choices depend only on that, on the moves it meets, and on how many
     /// `earlier` opponents its player has had.
-    pub fn new(level: Level, seed: Option<u64>, earlier: u32) -> Computer {
+    pub fn new(level: Level, budget: SearchBudget, seed: Option<u64>, earlier: u32) -> Computer {
         // Scrambled first, or one seed's second opponent would be the next seed's first.
         let scrambled = seed.map_or_else(Rng::new, Rng::with_seed).u64(..);
-        Computer { level, rng: Rng::with_seed(scrambled.wrapping_add(earlier.into())) }
+        Computer { level, budget, rng: Rng::with_seed(scrambled.wrapping_add(earlier.into())) }
     }
 
     /// A move for the side on turn, or `None` if the game is over.
-    pub fn choose(&mut self, game: &AnyGame) -> Thought<Option<Move>> {
+    pub fn choose(&mut self, game: &AnyGame) -> SearchJob<Option<Move>> {
         let position = match game {
             AnyGame::Ultimate(game) => *game.position(),
             AnyGame::Standard(game) => {
-                return Thought::Done(
+                return SearchJob::Done(
                     self.rng.choice(self.level.candidates(*game)).map(Move::from),
                 );
             }
@@ -43,12 +44,14 @@ impl Computer {
         // A search that is cut short must not change the later ones.
         let mut rng = self.rng.fork();
         let work = match self.level {
-            Level::Easy => return Thought::Done(casual_move(&position, &mut rng).map(Move::from)),
-            Level::Medium => ultimate::MEDIUM,
-            Level::Hard => ultimate::HARD,
+            Level::Easy => {
+                return SearchJob::Done(winning_or_random_move(&position, &mut rng).map(Move::from));
+            }
+            Level::Medium => self.budget.medium,
+            Level::Hard => self.budget.hard,
         };
-        Thought::step(move |is_wanted| {
-            Thought::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best.into()))
+        SearchJob::step(move |is_wanted| {
+            SearchJob::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best.into()))
         })
     }
 }
@@ -104,7 +107,7 @@ mod tests {
 
     #[test]
     fn hard_varies_among_equal_moves() {
-        let mut computer = Computer::new(Level::Hard, Some(1), 0);
+        let mut computer = Computer::new(Level::Hard, SearchBudget::DEFAULT, Some(1), 0);
         let answer = |_| computer.choose(&AnyGame::after("5")).finish().unwrap().number();
         let answers: HashSet<_> = (0..100).map(answer).collect();
         assert_eq!(answers, HashSet::from([1, 3, 7, 9]));
@@ -125,7 +128,7 @@ mod tests {
     #[test]
     fn nobody_moves_after_the_end() {
         for level in [Level::Easy, Level::Medium, Level::Hard] {
-            let mut computer = Computer::new(level, Some(1), 0);
+            let mut computer = Computer::new(level, SearchBudget::DEFAULT, Some(1), 0);
             assert_eq!(computer.choose(&AnyGame::after("14253")).finish(), None);
         }
     }

@@ -23,9 +23,9 @@ mod notation;
 mod play;
 pub(crate) mod reasons;
 pub(crate) mod review;
+mod search_job;
 pub(crate) mod solver;
 pub(crate) mod tactics;
-mod thought;
 pub(crate) mod ultimate;
 pub(crate) mod variant;
 
@@ -38,5 +38,6 @@ pub use mark::Mark;
 pub(crate) use moves::{BoardError, Illegal, Move};
 pub use notation::ParseError;
 pub use play::{Game, Outcome};
-pub(crate) use thought::{IsWanted, Thought};
+pub(crate) use search_job::{IsWanted, SearchJob};
+pub(crate) use ultimate::SearchBudget;
 pub(crate) use variant::{AnyGame, Variant};

@@ -1,4 +1,4 @@
-//! Finding the moves that decided a game.
+//! CoachMessage the moves that decided a game.
 
 use super::{Cell, Game, Mark, Outcome, solver::forecast};
 

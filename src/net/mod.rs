@@ -1,9 +1,9 @@
 //! One client, from its socket up to a [`Player`]. Nothing here knows a command or a rule.
 
+mod address;
 mod connection;
 mod listen;
 mod options;
-mod origin;
 mod player;
 pub mod proxy;
 mod socket;
@@ -12,9 +12,9 @@ mod thinking;
 mod timer;
 mod turn;
 
+pub use address::ClientAddress;
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, Listener};
-pub use origin::Origin;
 pub use player::{Permit, Player};
 pub use socket::{Socket, Transport};
 pub use thinking::Thinking;

@@ -13,16 +13,16 @@ use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{connection::Connection, origin::Origin, thinking::Thinking};
+use super::{address::ClientAddress, connection::Connection, thinking::Thinking};
 use crate::{
-    game::{Advice, Thought},
+    game::{Advice, SearchJob},
     protocol::{Goodbye, Limit},
     session::{Request, Session},
 };
 
 /// The server's permission for a connection to be open. It is dropped once that has closed.
 pub trait Permit: Send {
-    fn origin(&self) -> Origin;
+    fn origin(&self) -> ClientAddress;
 
     /// The client has exceeded `limit`.
     fn limit_exceeded(&self, limit: Limit);
@@ -31,7 +31,7 @@ pub trait Permit: Send {
     fn take_large_buffer(&mut self) -> bool;
 
     /// Has `thought` worked out, in this client's share of the computer's time.
-    fn think(&self, thought: Thought<Advice>) -> Thinking<Advice>;
+    fn think(&self, thought: SearchJob<Advice>) -> Thinking<Advice>;
 }
 
 pub struct Player {
@@ -53,7 +53,7 @@ impl Player {
         Box::new(Player { session, connection, permit: Box::new(permit), thinking: None, span })
     }
 
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self) -> ClientAddress {
         self.permit.origin()
     }
 

@@ -11,7 +11,7 @@ pub enum Ending {
     /// This side dropped out before both had moved.
     Cancelled(Mark, Cause),
     /// Before anyone had moved, both players chose the other variant.
-    MadeWay,
+    VariantChanged,
     /// The server could not go on with it.
     Aborted,
 }
@@ -35,13 +35,13 @@ impl Ending {
         match self {
             Ending::Played(outcome) => Some(outcome),
             Ending::Forfeited(loser, _) => Some(Outcome::Win(loser.other())),
-            Ending::Cancelled(..) | Ending::MadeWay | Ending::Aborted => None,
+            Ending::Cancelled(..) | Ending::VariantChanged | Ending::Aborted => None,
         }
     }
 
     /// Whether the game never got under way.
-    pub fn is_false_start(self) -> bool {
-        matches!(self, Ending::Cancelled(..) | Ending::MadeWay)
+    pub fn is_cancellation(self) -> bool {
+        matches!(self, Ending::Cancelled(..) | Ending::VariantChanged)
     }
 
     pub fn winner(self) -> Option<Mark> {
@@ -55,7 +55,7 @@ impl Ending {
     pub fn dropout(self) -> Option<Mark> {
         match self {
             Ending::Forfeited(mark, _) | Ending::Cancelled(mark, _) => Some(mark),
-            Ending::Played(_) | Ending::MadeWay | Ending::Aborted => None,
+            Ending::Played(_) | Ending::VariantChanged | Ending::Aborted => None,
         }
     }
 
@@ -67,7 +67,7 @@ impl Ending {
             Ending::Forfeited(_, Cause::Resigned) => "resigned",
             Ending::Forfeited(_, Cause::Timeout | Cause::Away) => "timeout",
             Ending::Forfeited(_, Cause::Left) => "left",
-            Ending::Cancelled(..) | Ending::MadeWay | Ending::Aborted => "cancelled",
+            Ending::Cancelled(..) | Ending::VariantChanged | Ending::Aborted => "cancelled",
         }
     }
 }

@@ -10,7 +10,7 @@ pub const MAX_LINE: usize = 1024;
 pub const CHAT_LINES: usize = 5;
 pub const CHAT_WINDOW: Duration = Duration::from_secs(10);
 
-/// How many lines a player may type ahead: one side of the longest game, and some slips.
+/// How many lines a player may type ahead: one side of the longest game, and some typos.
 pub fn max_queued(variant: Variant) -> usize {
     match variant {
         Variant::Standard => 32,

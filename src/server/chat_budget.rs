@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use tokio::time::Instant;
 
 use crate::{
-    net::{Origin, Player},
+    net::{ClientAddress, Player},
     protocol::{CHAT_LINES, CHAT_WINDOW, ChatText, Event, Refusal, Speaker},
 };
 
@@ -18,7 +18,7 @@ const LINES: usize = 2 * LINES_PER_ADDRESS;
 
 /// The lines of the latest [`CHAT_WINDOW`].
 #[derive(Default)]
-pub struct ChatBudget(VecDeque<(Instant, Origin)>);
+pub struct ChatBudget(VecDeque<(Instant, ClientAddress)>);
 
 impl ChatBudget {
     /// Turns `text` into an event for those who can hear, if this and the speaker's allowance let it.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ipnet::IpNet;
 
 use crate::{
-    game::Variant,
+    game::{SearchBudget, Variant},
     protocol::{Motd, Style},
 };
 
@@ -32,6 +32,7 @@ pub struct Config {
     pub proxies: Vec<IpNet>,
     /// For the computer's choices, and nothing else.
     pub seed: Option<u64>,
+    pub search_budget: SearchBudget,
 }
 
 impl Config {
@@ -53,6 +54,7 @@ impl Config {
         max_per_ip: Some(64),
         proxies: Vec::new(),
         seed: None,
+        search_budget: SearchBudget::DEFAULT,
     };
 
     #[cfg(test)]

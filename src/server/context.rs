@@ -48,6 +48,7 @@ impl Context {
                 first_move,
                 has_chat: config.has_chat,
                 variant: config.variant,
+                search_budget: config.search_budget,
             }),
             deserted_rooms: DesertedRooms::new(config.max_per_ip),
             guesses: Guesses::new(config.max_per_ip.is_some()),

@@ -5,20 +5,20 @@
 use std::sync::{Arc, Mutex};
 
 use super::lock::lock;
-use crate::net::Origin;
+use crate::net::ClientAddress;
 
 const MAX_ROOMS: usize = 1024;
 
 pub struct DesertedRooms {
     /// Where each room's last player was from.
-    origins: Arc<Mutex<Vec<Origin>>>,
+    origins: Arc<Mutex<Vec<ClientAddress>>>,
     max_per_origin: usize,
 }
 
 /// Counts as one deserted room until it is dropped.
 pub struct Deserted {
-    origin: Origin,
-    origins: Arc<Mutex<Vec<Origin>>>,
+    origin: ClientAddress,
+    origins: Arc<Mutex<Vec<ClientAddress>>>,
 }
 
 impl DesertedRooms {
@@ -28,7 +28,7 @@ impl DesertedRooms {
         DesertedRooms { origins: Arc::default(), max_per_origin }
     }
 
-    pub fn add(&self, origin: Origin) -> Option<Box<Deserted>> {
+    pub fn add(&self, origin: ClientAddress) -> Option<Box<Deserted>> {
         let mut origins = lock(&self.origins);
         let from_there = origins.iter().filter(|&&it| it == origin).count();
         (origins.len() < MAX_ROOMS && from_there < self.max_per_origin).then(|| {

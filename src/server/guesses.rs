@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::Mutex, time::Duration};
 use tokio::time::Instant;
 
 use super::lock::lock;
-use crate::{net::Origin, protocol::Refusal};
+use crate::{net::ClientAddress, protocol::Refusal};
 
 const WRONG_KEYS_PER_PERIOD: u16 = 500;
 const PERIOD: Duration = Duration::from_secs(60);
@@ -18,7 +18,7 @@ pub struct Guesses {
     /// None are counted where one address may be everybody, and a guesser would lock them all out.
     max_addresses: usize,
     /// When the period began, and the wrong keys since.
-    wrong: Mutex<(Instant, HashMap<Origin, u16>)>,
+    wrong: Mutex<(Instant, HashMap<ClientAddress, u16>)>,
 }
 
 impl Guesses {
@@ -28,7 +28,7 @@ impl Guesses {
     }
 
     /// Passes on what a key has `found`, unless `origin` has tried too many wrong ones.
-    pub fn judge<T>(&self, origin: Origin, found: Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn judge<T>(&self, origin: ClientAddress, found: Result<T, Refusal>) -> Result<T, Refusal> {
         let (began, wrong) = &mut *lock(&self.wrong);
         if began.elapsed() >= PERIOD {
             (*began, *wrong) = (Instant::now(), HashMap::new());

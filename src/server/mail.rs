@@ -6,10 +6,10 @@
 
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{context::Context, directory::TableId, secrets::make_up_room_name};
+use super::{context::Context, directory::TableId, secrets::random_room_name};
 use crate::{
     game::Variant,
-    net::{Origin, Player},
+    net::{ClientAddress, Player},
     protocol::{Challenge, Destination, Event, Passphrase, Refusal, Venue},
 };
 
@@ -21,8 +21,8 @@ pub enum LobbyMail {
     Stalled(TableId, Variant),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
-        by: Origin,
-        victim: Origin,
+        by: ClientAddress,
+        victim: ClientAddress,
     },
     /// A table's last mail. Its players come with the news, so they never find their room taken.
     TableClosed(TableId, Vec<(Box<Player>, Purpose)>),
@@ -47,7 +47,7 @@ pub enum Purpose {
     Rest,
     Meet(Venue),
     /// To wait again, ahead of whoever has come since, after an opponent from there cancelled.
-    Rejoin(Venue, Option<Origin>),
+    Rejoin(Venue, Option<ClientAddress>),
     PlayComputer(Challenge),
     /// To be shown a table's game.
     Visit(TableId),
@@ -68,7 +68,7 @@ impl Purpose {
         Ok(match destination {
             Destination::Queue => Purpose::Meet(Venue::Public),
             Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
-            Destination::Room(None) => Purpose::Meet(Venue::Room(make_up_room_name()?)),
+            Destination::Room(None) => Purpose::Meet(Venue::Room(random_room_name()?)),
             Destination::Computer(challenge) => Purpose::PlayComputer(challenge),
             Destination::Watch(None) => {
                 Purpose::Visit(context.directory.find_any(player.session.variant(), own_table)?)

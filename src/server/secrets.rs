@@ -9,12 +9,12 @@ use super::{directory::TableId, lock::lock};
 use crate::protocol::{Passphrase, Refusal, RoomName};
 
 /// A secret is all that keeps strangers out, so it comes from the system's generator.
-fn make_up() -> Option<Passphrase> {
+fn random_passphrase() -> Option<Passphrase> {
     getrandom::u64().ok().map(Passphrase::from_random)
 }
 
-pub fn make_up_room_name() -> Result<RoomName, Refusal> {
-    RoomName::parse(&make_up().ok_or(Refusal::NoRandomness)?.to_string())
+pub fn random_room_name() -> Result<RoomName, Refusal> {
+    RoomName::parse(&random_passphrase().ok_or(Refusal::NoRandomness)?.to_string())
 }
 
 /// The table of each key that works. It is shared, so that a wrong key is refused on the spot, and
@@ -30,7 +30,7 @@ pub struct IssuedKey {
 
 impl Keys {
     pub fn issue(&self, table: TableId) -> Option<IssuedKey> {
-        let key = make_up()?;
+        let key = random_passphrase()?;
         lock(&self.0).insert(key, table);
         Some(IssuedKey { key, keys: self.clone() })
     }
@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn names_do_not_repeat() {
-        let names = (0..20).map(|_| make_up_room_name().unwrap());
+        let names = (0..20).map(|_| random_room_name().unwrap());
         assert_eq!(names.collect::<HashSet<_>>().len(), 20);
     }
 }

@@ -15,30 +15,34 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::lock::lock;
 use crate::{
-    game::Thought,
-    net::{Origin, Thinking},
+    game::SearchJob,
+    net::{ClientAddress, Thinking},
 };
 
 #[derive(Clone, Default)]
 pub struct Thinker {
     /// Whoever has this may use a thread, and the memory of a search.
     turn: Arc<Turn<()>>,
-    lines: Arc<Mutex<HashMap<Origin, Weak<Line>>>>,
+    lines: Arc<Mutex<HashMap<ClientAddress, Weak<Line>>>>,
 }
 
 /// The thoughts of one address. It lives as long as there are any.
 struct Line {
     turn: Turn<()>,
-    origin: Origin,
+    origin: ClientAddress,
     thinker: Thinker,
 }
 
 impl Thinker {
-    pub fn start<T: Send + 'static>(&self, origin: Origin, thought: Thought<T>) -> Thinking<T> {
+    pub fn start<T: Send + 'static>(
+        &self,
+        origin: ClientAddress,
+        thought: SearchJob<T>,
+    ) -> Thinking<T> {
         Thinking(AbortOnDropHandle::new(tokio::spawn(self.line_of(origin).think(thought))))
     }
 
-    fn line_of(&self, origin: Origin) -> Arc<Line> {
+    fn line_of(&self, origin: ClientAddress) -> Arc<Line> {
         let mut lines = lock(&self.lines);
         lines.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
             let line = Arc::new(Line { turn: Turn::new(()), origin, thinker: self.clone() });
@@ -49,11 +53,11 @@ impl Thinker {
 }
 
 impl Line {
-    async fn think<T: Send + 'static>(self: Arc<Line>, mut thought: Thought<T>) -> T {
+    async fn think<T: Send + 'static>(self: Arc<Line>, mut thought: SearchJob<T>) -> T {
         loop {
             let step = match thought {
-                Thought::Done(answer) => return answer,
-                Thought::Step(step) => step,
+                SearchJob::Done(answer) => return answer,
+                SearchJob::Step(step) => step,
             };
             let own_turn = self.turn.lock().await;
             let turn = self.thinker.turn.clone().lock_owned().await;
@@ -115,16 +119,16 @@ mod tests {
 
     type Diary = Arc<Mutex<String>>;
 
-    fn from(address: u32) -> Origin {
-        Origin::from(std::net::IpAddr::from(Ipv4Addr::from_bits(address)))
+    fn from(address: u32) -> ClientAddress {
+        ClientAddress::from(std::net::IpAddr::from(Ipv4Addr::from_bits(address)))
     }
 
     /// Writes one of `letters` in each step.
-    fn spelling(letters: &'static str, diary: &Diary) -> Thought<()> {
+    fn spelling(letters: &'static str, diary: &Diary) -> SearchJob<()> {
         let (Some((letter, rest)), diary) = (letters.split_at_checked(1), diary.clone()) else {
-            return Thought::Done(());
+            return SearchJob::Done(());
         };
-        Thought::step(move |_| {
+        SearchJob::step(move |_| {
             lock(&diary).push_str(letter);
             spelling(rest, &diary)
         })
@@ -134,7 +138,7 @@ mod tests {
     async fn addresses_take_turns_step_by_step_and_a_dropped_thought_takes_none() {
         let (thinker, diary) = (Thinker::default(), Diary::default());
         let (release, released) = mpsc::channel();
-        let first = Thought::step(move |_| Thought::Done(released.recv()).map(drop));
+        let first = SearchJob::step(move |_| SearchJob::Done(released.recv()).map(drop));
         let mut all = vec![thinker.start(from(1), first)];
         for (address, letters) in [(1, "ad"), (1, "?"), (1, "b"), (1, "c"), (2, "12"), (3, "!")] {
             all.push(thinker.start(from(address), spelling(letters, &diary)));
@@ -153,11 +157,11 @@ mod tests {
     async fn a_running_step_is_told_to_stop_and_the_next_waits_until_it_has() {
         let (thinker, diary) = (Thinker::default(), Diary::default());
         let ((begin, has_begun), own_diary) = (oneshot::channel(), diary.clone());
-        let endless = Thought::step(move |is_wanted| {
+        let endless = SearchJob::step(move |is_wanted| {
             begin.send(()).unwrap();
             while is_wanted() {}
             lock(&own_diary).push('a');
-            Thought::Done(())
+            SearchJob::Done(())
         });
         let endless = thinker.start(from(1), endless);
         has_begun.await.unwrap();

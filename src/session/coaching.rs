@@ -5,7 +5,7 @@
 
 use super::{Request, Session};
 use crate::{
-    game::{Advice, Hint, Level, Mark, Review, Thought},
+    game::{Advice, Hint, Level, Mark, Review, SearchBudget, SearchJob},
     protocol::{Cause, Challenge, Destination, Ending, Notice, Refusal, View},
 };
 
@@ -27,15 +27,15 @@ pub enum Question {
 }
 
 impl Finished {
-    fn review(&self) -> Thought<Review> {
-        let anew = || Review::of(&self.view.game, self.view.given);
-        self.review.clone().map_or_else(anew, Thought::Done)
+    fn review(&self, budget: SearchBudget) -> SearchJob<Review> {
+        let anew = || Review::of(&self.view.game, self.view.given, budget);
+        self.review.clone().map_or_else(anew, SearchJob::Done)
     }
 
     /// Until a search has been made, any player may have one.
-    fn has_own_mistake(&self) -> bool {
+    fn has_own_mistake(&self, budget: SearchBudget) -> bool {
         self.side.is_some_and(|side| {
-            self.review().now().is_none_or(|review| review.turning_point(side).is_some())
+            self.review(budget).result().is_none_or(|review| review.turning_point(side).is_some())
         })
     }
 }
@@ -44,10 +44,13 @@ impl Session {
     /// The player has lost. If only the clock did that, there is nothing to learn.
     pub fn offer_review(&mut self) {
         let Ok(last) = self.last_game() else { return };
-        if last.has_own_mistake() {
+        if last.has_own_mistake(self.terms.search_budget) {
             self.tell(Notice::OfferReview);
         } else if let Ending::Forfeited(loser, Cause::Resigned) = last.ending
-            && last.review().now().is_some_and(|review| review.was_not_lost(loser))
+            && last
+                .review(self.terms.search_budget)
+                .result()
+                .is_some_and(|review| review.was_not_lost(loser))
         {
             self.tell(Notice::ResignedEarly);
         }
@@ -58,10 +61,12 @@ impl Session {
     }
 
     /// The work that the open question needs.
-    pub fn thought(&self) -> Option<Thought<Advice>> {
+    pub fn thought(&self) -> Option<SearchJob<Advice>> {
         Some(match self.question? {
-            Question::Hint => Hint::of(&self.activity.view()?.game).map(Advice::Hint),
-            _ => self.finished.as_ref()?.review().map(Advice::Review),
+            Question::Hint => {
+                Hint::of(&self.activity.view()?.game, self.terms.search_budget).map(Advice::Hint)
+            }
+            _ => self.finished.as_ref()?.review(self.terms.search_budget).map(Advice::Review),
         })
     }
 
@@ -99,7 +104,7 @@ impl Session {
             (Some(_), _) => return Err(Refusal::StillThinking),
         }
         self.question = Some(question);
-        match self.thought().and_then(Thought::now) {
+        match self.thought().and_then(SearchJob::result) {
             Some(advice) => return Ok(self.advise(advice)),
             None if question == Question::Hint => {}
             None => self.tell(Notice::Reviewing),
@@ -115,7 +120,7 @@ impl Session {
     }
 
     pub(super) fn has_own_mistake(&self) -> bool {
-        self.last_game().is_ok_and(Finished::has_own_mistake)
+        self.last_game().is_ok_and(|it| it.has_own_mistake(self.terms.search_budget))
     }
 
     pub(super) fn last_game(&self) -> Result<&Finished, Refusal> {

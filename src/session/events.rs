@@ -36,7 +36,7 @@ impl Session {
             }
             Event::Moved(view) | Event::Renamed(view) => self.follow(view, side, key),
             // The queued lines wait for the table's word: `rejoin` or `rest`.
-            Event::End(_, ending) if ending.is_false_start() => {
+            Event::End(_, ending) if ending.is_cancellation() => {
                 self.drop_question();
                 self.activity = Activity::Resting;
             }

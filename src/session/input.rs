@@ -11,7 +11,8 @@ use super::{
     type_ahead::Queued,
 };
 use crate::protocol::{
-    Command, Entry, Event, Goodbye, Input, Limit, Line, Need, Notice, Refusal, Slip, Style,
+    Command, Event, Goodbye, Input, Limit, Line, Notice, Refusal, Requirement, Style, TypedMove,
+    Typo,
 };
 
 impl Session {
@@ -35,7 +36,7 @@ impl Session {
             Input::Line(line) => return self.take_line(Line::parse(&line, self.variant())),
             Input::TooLong => {
                 self.exceeded = Some(Limit::LineLength);
-                return self.take_entry(Entry::Junk, Some(Slip::TooLong));
+                return self.take_entry(TypedMove::Junk, Some(Typo::TooLong));
             }
             Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
             Input::Foreign => return Some(Request::Leave(Goodbye::Limit(Limit::Protocol))),
@@ -50,12 +51,14 @@ impl Session {
 
     fn take_line(&mut self, line: Line) -> Option<Request> {
         match line {
-            Line::Empty if self.takes_a_move_now() => return self.take_entry(Entry::Junk, None),
+            Line::Empty if self.takes_a_move_now() => {
+                return self.take_entry(TypedMove::Junk, None);
+            }
             Line::Empty => {}
             Line::Move(entry) => return self.take_entry(entry, None),
-            Line::Mistyped => return self.take_entry(Entry::Junk, Some(Slip::Words)),
+            Line::Mistyped => return self.take_entry(TypedMove::Junk, Some(Typo::Words)),
             Line::NearMiss(word) => {
-                return self.take_entry(Entry::Junk, Some(Slip::NearMiss(word)));
+                return self.take_entry(TypedMove::Junk, Some(Typo::NearMiss(word)));
             }
             Line::Command(
                 Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
@@ -86,7 +89,7 @@ impl Session {
             Command::Review => return self.ask(Question::Review),
             Command::Retry => return self.ask(Question::Retry),
             // Against a person, it would be cheating.
-            Command::Hint if !self.has(Need::ComputerGame) => return Err(Refusal::NoHint),
+            Command::Hint if !self.has(Requirement::ComputerGame) => return Err(Refusal::NoHint),
             Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
             Command::Hint => {
                 let count = self.keep(Queued::Hint)?;

@@ -77,6 +77,7 @@ pub struct Terms {
     pub has_chat: bool,
     /// What they play until they choose.
     pub variant: Variant,
+    pub search_budget: crate::game::SearchBudget,
 }
 
 /// Whether the client has more moves to send.

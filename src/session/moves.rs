@@ -3,7 +3,7 @@
 use super::{Request, Sending, Session, coaching::Question, type_ahead::Queued};
 use crate::{
     game::Move,
-    protocol::{Entry, Event, MoveError, Need, Notice, Refusal, Slip, max_queued},
+    protocol::{Event, MoveError, Notice, Refusal, Requirement, TypedMove, Typo, max_queued},
 };
 
 impl Session {
@@ -17,36 +17,36 @@ impl Session {
         self.is_to_move() && !self.ahead.replay_is_undecided()
     }
 
-    /// Plays `entry`, queues it, or says why it is not kept. `slip` is what the parser saw in it.
-    pub(super) fn take_entry(&mut self, entry: Entry, slip: Option<Slip>) -> Option<Request> {
+    /// Plays `entry`, queues it, or says why it is not kept. `typo` is what the parser saw in it.
+    pub(super) fn take_entry(&mut self, entry: TypedMove, typo: Option<Typo>) -> Option<Request> {
         if self.takes_a_move_now() {
-            return self.play_now(entry, slip);
+            return self.play_now(entry, typo);
         }
         let answer = if !self.activity.expects_a_turn() {
-            slip.map_or(Notice::NotKept, |slip| self.explain(slip)).into()
+            typo.map_or(Notice::NotKept, |typo| self.explain(typo)).into()
         } else {
-            self.queue(entry, slip).map_or_else(Event::from, Event::from)
+            self.queue(entry, typo).map_or_else(Event::from, Event::from)
         };
         self.tell(answer);
         None
     }
 
-    fn play_now(&mut self, entry: Entry, slip: Option<Slip>) -> Option<Request> {
+    fn play_now(&mut self, entry: TypedMove, typo: Option<Typo>) -> Option<Request> {
         self.ahead.bypass();
         let request = self.attempt(entry);
         let is_unhelpful =
             entry.gets_an_unhelpful_error(self.screen.style(), self.next_move().variant());
-        if let Some(slip) = slip.or(is_unhelpful.then_some(Slip::Notation)) {
-            self.tell(self.explain(slip));
+        if let Some(typo) = typo.or(is_unhelpful.then_some(Typo::Notation)) {
+            self.tell(self.explain(typo));
         }
         request
     }
 
-    fn queue(&mut self, entry: Entry, slip: Option<Slip>) -> Result<Notice, Refusal> {
+    fn queue(&mut self, entry: TypedMove, typo: Option<Typo>) -> Result<Notice, Refusal> {
         let count = self.keep(Queued::Move(entry))?;
         let is_misspelled = self.read(entry).is_err();
-        Ok(match slip.or(is_misspelled.then_some(Slip::Notation)) {
-            Some(slip) => Notice::QueuedSlip { slip, may_chat: self.has(Need::Listener) },
+        Ok(match typo.or(is_misspelled.then_some(Typo::Notation)) {
+            Some(typo) => Notice::QueuedTypo { typo, may_chat: self.has(Requirement::ChatPartner) },
             None => Notice::Queued(count),
         })
     }
@@ -59,11 +59,11 @@ impl Session {
         self.ahead.push(line, max_queued(self.next_move().variant()))
     }
 
-    fn read(&self, entry: Entry) -> Result<Move, MoveError> {
+    fn read(&self, entry: TypedMove) -> Result<Move, MoveError> {
         entry.to_move(self.screen.style(), self.next_move().variant())
     }
 
-    pub(super) fn attempt(&mut self, entry: Entry) -> Option<Request> {
+    pub(super) fn attempt(&mut self, entry: TypedMove) -> Option<Request> {
         if self.activity.view().is_some_and(|view| view.may_be_cancelled) {
             self.ahead.remember_used(entry);
         }

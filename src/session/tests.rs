@@ -28,6 +28,7 @@ impl Session {
                 first_move: None,
                 has_chat: true,
                 variant: Variant::Standard,
+                search_budget: crate::game::SearchBudget::DEFAULT,
             }
             .into(),
             now,

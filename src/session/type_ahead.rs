@@ -2,13 +2,13 @@
 
 use std::{collections::VecDeque, mem};
 
-use crate::protocol::{Entry, Refusal};
+use crate::protocol::{Refusal, TypedMove};
 
 const MAX_USED: usize = 32;
 
 #[derive(Clone, Copy)]
 pub enum Queued {
-    Move(Entry),
+    Move(TypedMove),
     /// It is about the position at the player's turn, so it waits for that as a move does.
     Hint,
 }
@@ -64,7 +64,7 @@ impl TypeAhead {
     }
 
     /// Keeps `entry` for [`TypeAhead::replay`]. The valid move comes last, so it always stays.
-    pub fn remember_used(&mut self, entry: Entry) {
+    pub fn remember_used(&mut self, entry: TypedMove) {
         if self.used.len() == MAX_USED {
             self.used.remove(0);
         }

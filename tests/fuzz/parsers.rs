@@ -10,7 +10,7 @@ mod protocol;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Command, Destination, Ending, Entry, Event, Line, Name, NextMove, Notice, Refusal, Screen,
+    Command, Destination, Ending, TypedMove, Event, Line, Name, NextMove, Notice, Refusal, Screen,
     Speaker, Style, View, board_text,
 };
 
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let board = Board::default().with(Cell::ALL[4], Mark::X);
     for style in Style::ALL {
-        if let Ok(cell) = Entry::parse(&text).cell(style) {
+        if let Ok(cell) = TypedMove::parse(&text).cell(style) {
             assert_eq!(board.place(cell, Mark::O).is_err(), cell == Cell::ALL[4]);
         }
     }
@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 fn play(mut game: AnyGame, text: &str) {
     for (word, style) in text.split(';').zip(Style::ALL.into_iter().cycle()).take(100) {
         let (before, next) = (game.clone(), NextMove::of(&game));
-        let chosen = Entry::parse(word).to_move(style, game.variant()).map_err(Refusal::Move);
+        let chosen = TypedMove::parse(word).to_move(style, game.variant()).map_err(Refusal::Move);
         let event = match chosen.and_then(|chosen| Ok(game.play(chosen)?)) {
             Ok(()) => {
                 let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
@@ -81,9 +81,9 @@ fn answer(text: &str, variant: Variant) {
             return play(challenge.opening, "5;55;1;11;9");
         }
         // The network and the console must agree on what a move is.
-        Line::Move(entry) => return assert_eq!(entry, Entry::parse(text)),
+        Line::Move(entry) => return assert_eq!(entry, TypedMove::parse(text)),
         Line::Command(Ok(_)) | Line::Mistyped | Line::NearMiss(_) | Line::Empty => {
-            return assert_eq!(Entry::parse(text), Entry::Junk);
+            return assert_eq!(TypedMove::parse(text), TypedMove::Junk);
         }
     };
     for style in Style::ALL {

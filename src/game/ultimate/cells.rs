@@ -11,45 +11,45 @@ pub struct Cells(u16);
 /// Aligned, so that finding one takes only a shift.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-struct Facts {
+struct Lookup {
     members: [Cell; 9],
     count: u8,
     has_line: bool,
     completions: Cells,
 }
 
-static FACTS: [Facts; 512] = {
-    let mut all = [Facts::of(0); 512];
+static LOOKUP: [Lookup; 512] = {
+    let mut all = [Lookup::of(0); 512];
     let mut bits = 0;
     while bits < all.len() {
-        all[bits] = Facts::of(bits as u16);
+        all[bits] = Lookup::of(bits as u16);
         bits += 1;
     }
     all
 };
 
-impl Facts {
-    const fn of(bits: u16) -> Facts {
-        let mut facts =
-            Facts { members: Cell::ALL, count: 0, has_line: false, completions: Cells::NONE };
+impl Lookup {
+    const fn of(bits: u16) -> Lookup {
+        let mut lookup =
+            Lookup { members: Cell::ALL, count: 0, has_line: false, completions: Cells::NONE };
         let mut index = 0;
         while index < Cell::ALL.len() {
             if bits & Cell::ALL[index].bit() != 0 {
-                facts.members[facts.count as usize] = Cell::ALL[index];
-                facts.count += 1;
+                lookup.members[lookup.count as usize] = Cell::ALL[index];
+                lookup.count += 1;
             }
             index += 1;
         }
         let mut index = 0;
         while index < LINES.len() {
             let missing = LINES[index] & !bits;
-            facts.has_line |= missing == 0;
+            lookup.has_line |= missing == 0;
             if missing.is_power_of_two() {
-                facts.completions.0 |= missing;
+                lookup.completions.0 |= missing;
             }
             index += 1;
         }
-        facts
+        lookup
     }
 }
 
@@ -80,27 +80,27 @@ impl Cells {
 
     /// Row by row.
     pub fn members(self) -> &'static [Cell] {
-        let facts = self.facts();
-        &facts.members[..facts.count.into()]
+        let lookup = self.lookup();
+        &lookup.members[..lookup.count.into()]
     }
 
     /// The member that `random` falls on, of a set that is not empty.
     pub fn pick(self, random: u32) -> Cell {
-        let facts = self.facts();
-        facts.members[((u64::from(random) * u64::from(facts.count)) >> 32) as usize]
+        let lookup = self.lookup();
+        lookup.members[((u64::from(random) * u64::from(lookup.count)) >> 32) as usize]
     }
 
     pub fn has_line(self) -> bool {
-        self.facts().has_line
+        self.lookup().has_line
     }
 
     /// The cells that would each make a line with two of these.
     pub fn completions(self) -> Cells {
-        self.facts().completions
+        self.lookup().completions
     }
 
-    fn facts(self) -> &'static Facts {
-        &FACTS[usize::from(self.0 & Cells::ALL.0)]
+    fn lookup(self) -> &'static Lookup {
+        &LOOKUP[usize::from(self.0 & Cells::ALL.0)]
     }
 }
 

@@ -3,7 +3,7 @@
 //! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
 
 mod cells;
-mod guesses;
+mod heuristics;
 mod play;
 mod position;
 mod review;
@@ -13,8 +13,8 @@ mod tests;
 mod tree;
 
 pub use cells::Cells;
-pub use guesses::casual_move;
+pub use heuristics::winning_or_random_move;
 pub use play::Game;
 pub use position::{Position, Square};
 pub use review::{Review, Setback};
-pub use search::{Estimate, HARD, MEDIUM, search};
+pub use search::{Estimate, SearchBudget, search};

@@ -1,15 +1,15 @@
-//! Finding the move after which each side's chances fell most.
+//! CoachMessage the move after which each side's chances fell most.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::{
-    Estimate, Game, HARD, Square,
-    guesses::score,
+    Estimate, Game, SearchBudget, Square,
+    heuristics::score,
     search::{per_cent, search},
 };
-use crate::game::{ByMark, Mark, Thought};
+use crate::game::{ByMark, Mark, SearchJob};
 
 /// This many positions share the work of one hard move.
 const POSITIONS_PER_STEP: usize = 8;
@@ -34,32 +34,33 @@ pub struct Setback {
 
 impl Review {
     /// The first `given` moves are nobody's, and so are not judged.
-    pub fn of(game: Arc<Game>, given: usize) -> Thought<Review> {
-        Review::go_on(game, given, given, Vec::new())
+    pub fn of(game: Arc<Game>, given: usize, budget: SearchBudget) -> SearchJob<Review> {
+        Review::estimate_from(game, given, given, budget, Vec::new())
     }
 
-    /// That of `side`, or the worse of the two.
+    /// The worst setback of `side`, or of either side if that is `None`.
     pub fn worst_setback(&self, side: Option<Mark>) -> Option<&Setback> {
         let sides = Mark::BOTH.into_iter().filter(|&mark| side.is_none_or(|side| side == mark));
         sides.filter_map(|mark| self.setbacks[mark].as_ref()).max_by_key(|it| it.fall())
     }
 
-    /// `estimates` are those of the positions from move `given` up to move `next`.
-    fn go_on(
+    /// Searches the positions from move `next` on. `estimates` has those from `given` to `next`.
+    fn estimate_from(
         game: Arc<Game>,
         given: usize,
         next: usize,
+        budget: SearchBudget,
         mut estimates: Vec<Estimate>,
-    ) -> Thought<Review> {
+    ) -> SearchJob<Review> {
         if next > game.moves().len() {
-            return Thought::Done(Review::conclude(game, given, estimates));
+            return SearchJob::Done(Review::conclude(game, given, estimates));
         }
-        Thought::step(move |is_wanted| {
-            let (work, mut rng) = (HARD / POSITIONS_PER_STEP as u32, Rng::with_seed(0));
+        SearchJob::step(move |is_wanted| {
+            let (work, mut rng) = (budget.hard / POSITIONS_PER_STEP as u32, Rng::with_seed(0));
             for count in (next..=game.moves().len()).take(POSITIONS_PER_STEP) {
                 estimates.extend(search(game.rewound(count).position(), work, &mut rng, is_wanted));
             }
-            Review::go_on(game, given, next + POSITIONS_PER_STEP, estimates)
+            Review::estimate_from(game, given, next + POSITIONS_PER_STEP, budget, estimates)
         })
     }
 
@@ -67,7 +68,7 @@ impl Review {
     fn conclude(game: Arc<Game>, given: usize, mut estimates: Vec<Estimate>) -> Review {
         let mut setbacks = ByMark::<Option<Setback>>::default();
         let last = game.position();
-        // Always that of the side to move. Only a finished game has no estimate.
+        // `chance` is always that of the side to move. Only a finished game has no estimate.
         let mut chance = match last.outcome() {
             Some(outcome) => per_cent(score(outcome, last.next_mark())),
             None => estimates.pop().map_or(50, |it| it.chance),

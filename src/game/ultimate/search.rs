@@ -5,10 +5,23 @@ use fastrand::Rng;
 use super::{Position, Square, tree::Tree};
 use crate::game::{IsWanted, Outcome};
 
-/// Work is counted in moves made, so that a seed gives the same game on a busy machine.
-/// This much takes about a quarter of a second. Unit tests are too many for that.
-pub const HARD: u32 = if cfg!(test) { 50_000 } else { 18_000_000 };
-pub const MEDIUM: u32 = 3_000;
+/// How much work a search may do at each level. Work is counted in moves tried and not in time, so
+/// that a seed gives the same game on a busy machine.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchBudget {
+    pub medium: u32,
+    /// Hints and reviews use this budget too.
+    pub hard: u32,
+}
+
+impl SearchBudget {
+    /// A `hard` move takes about a quarter of a second.
+    pub const DEFAULT: SearchBudget = SearchBudget { medium: 3_000, hard: 18_000_000 };
+
+    /// For tests that make hundreds of `hard` searches.
+    #[cfg(test)]
+    pub const SMALL: SearchBudget = SearchBudget { hard: 50_000, ..SearchBudget::DEFAULT };
+}
 
 /// What a search has found out about a position.
 #[derive(Clone, Copy, Debug)]

@@ -94,7 +94,9 @@ fn no_level_misses_a_win_in_one() {
         assert_eq!(position.has_win_in_one(), can_win, "{game:?}");
         for level in [Level::Easy, Level::Medium, Level::Hard].into_iter().filter(|_| can_win) {
             let mut game = AnyGame::Ultimate(Arc::new(game.clone()));
-            let chosen = Computer::new(level, Some(chances), 0).choose(&game).finish();
+            let chosen = Computer::new(level, SearchBudget::DEFAULT, Some(chances), 0)
+                .choose(&game)
+                .finish();
             game.play(chosen.unwrap()).unwrap();
             assert_eq!(game.outcome(), Some(win), "{level:?} in {game:?}");
             chances += 1;
@@ -104,9 +106,9 @@ fn no_level_misses_a_win_in_one() {
 }
 
 /// The share of the points that `first` takes from `second`, with sides alternating.
-fn duel(first: Level, second: Level, games: u32) -> f32 {
+fn duel(first: Level, second: Level, budget: SearchBudget, games: u32) -> f32 {
     let play = |number: u32| {
-        let [x, o] = [first, second].map(|level| Computer::new(level, Some(1), number));
+        let [x, o] = [first, second].map(|level| Computer::new(level, budget, Some(1), number));
         let (mut players, side) = (ByMark { x, o }, Mark::BOTH[number as usize % 2]);
         if side == Mark::O {
             players.swap();
@@ -115,19 +117,19 @@ fn duel(first: Level, second: Level, games: u32) -> f32 {
         while let Some(chosen) = players[game.next_mark()].choose(&game).finish() {
             game.play(chosen).unwrap();
         }
-        guesses::score(game.outcome().unwrap(), side)
+        heuristics::score(game.outcome().unwrap(), side)
     };
     (0..games).map(play).sum::<f32>() / games as f32
 }
 
 #[test]
 fn medium_clearly_beats_easy() {
-    assert!(duel(Level::Medium, Level::Easy, 40) >= 0.9);
+    assert!(duel(Level::Medium, Level::Easy, SearchBudget::DEFAULT, 40) >= 0.9);
 }
 
 #[test]
-fn hard_clearly_beats_medium_even_with_the_little_work_that_it_has_in_tests() {
-    assert!(duel(Level::Hard, Level::Medium, 30) >= 0.8);
+fn hard_clearly_beats_medium_even_on_a_small_budget() {
+    assert!(duel(Level::Hard, Level::Medium, SearchBudget::SMALL, 30) >= 0.8);
 }
 
 #[test]
@@ -160,7 +162,7 @@ fn what_the_search_calls_proved_is_what_trying_every_move_finds() {
         }
     }
     assert!([-1, 0, 1].iter().all(|it| values.contains(it)));
-    assert_eq!(estimate(&Game::new(), HARD).proved, None);
+    assert_eq!(estimate(&Game::new(), SearchBudget::DEFAULT.hard).proved, None);
 }
 
 #[test]
@@ -185,13 +187,25 @@ fn a_review_finds_the_move_that_threw_a_won_game_away_and_judges_no_given_move()
         let (mut game, given) = (before.clone(), before.moves().len());
         game.play(played.into()).unwrap();
         let (game, mark) = (Arc::new(game), before.position().next_mark());
-        let review = Review::of(game.clone(), given).finish();
+        let review = Review::of(game.clone(), given, SearchBudget::DEFAULT).finish();
         let setback = review.worst_setback(Some(mark)).unwrap();
         assert_eq!((&*setback.game, setback.played), (&before, played));
         assert_eq!((setback.before, setback.after), (100, 0));
         assert_eq!(before.position().then(setback.instead).outcome(), Some(Outcome::Win(mark)));
         assert!(review.worst_setback(Some(mark.other())).is_none());
-        assert_eq!(Review::of(game.clone(), 0).finish().worst_setback(None).unwrap().after, 0);
-        assert!(Review::of(game, given + 1).finish().worst_setback(None).is_none());
+        assert_eq!(
+            Review::of(game.clone(), 0, SearchBudget::SMALL)
+                .finish()
+                .worst_setback(None)
+                .unwrap()
+                .after,
+            0
+        );
+        assert!(
+            Review::of(game, given + 1, SearchBudget::DEFAULT)
+                .finish()
+                .worst_setback(None)
+                .is_none()
+        );
     }
 }

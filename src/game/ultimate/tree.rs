@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::{
     Position, Square,
-    guesses::{first_impression, play_out, score},
+    heuristics::{play_out, prior_score, score},
 };
 use crate::game::{Mark, Outcome};
 
@@ -17,9 +17,9 @@ const WORK_PER_CHOICE: u32 = 3;
 const MAX_NODES: usize = 800_000;
 
 /// The weight of a move's being little known, against its record.
-const CURIOSITY: f32 = 0.6;
-/// A [`first_impression`] counts as this many visits.
-const PREJUDICE: f32 = 10.0;
+const EXPLORATION: f32 = 0.6;
+/// A [`prior_score`] counts as this many visits.
+const PRIOR_VISITS: f32 = 10.0;
 
 /// A move. Its figures are from the view of the side that makes it.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ struct Node {
     /// The mean score of those visits, and one over the square root of their number. Both are read
     /// far more often than they change.
     mean: f32,
-    doubt: f32,
+    uncertainty: f32,
     /// The replies lie side by side. There are none until the second visit.
     first_reply: u32,
     replies: u8,
@@ -88,7 +88,7 @@ impl<'a> Tree<'a> {
     fn visit(&mut self, at: usize, position: &mut Position) -> f32 {
         let node = self.nodes[at];
         let has_room = self.nodes.len() + 81 <= MAX_NODES;
-        if node.replies == 0 && node.proof.is_none() && node.visits > PREJUDICE && has_room {
+        if node.replies == 0 && node.proof.is_none() && node.visits > PRIOR_VISITS && has_room {
             self.expand(at, position);
         }
         self.work += WORK_PER_CHOICE;
@@ -123,7 +123,7 @@ impl<'a> Tree<'a> {
                 Some(Outcome::Draw) => Some(Proof::Draw),
                 None => next.has_win_in_one().then_some(Proof::Loss),
             };
-            self.nodes.push(Node::new(square, proof, first_impression(position, square, &next)));
+            self.nodes.push(Node::new(square, proof, prior_score(position, square, &next)));
             self.work += 1;
         }
         self.nodes[at].first_reply = first as u32;
@@ -144,10 +144,10 @@ impl<'a> Tree<'a> {
 
     /// The unproved reply with the highest upper confidence bound (UCB1), and whether another draws.
     fn most_promising_reply(&self, node: Node) -> (usize, bool) {
-        let curiosity = CURIOSITY * node.visits.ln().sqrt();
+        let exploration = EXPLORATION * node.visits.ln().sqrt();
         let (mut best, mut highest, mut has_a_draw) = (0, f32::MIN, false);
         for (index, reply) in self.replies(node).iter().enumerate() {
-            let bound = reply.mean + curiosity * reply.doubt;
+            let bound = reply.mean + exploration * reply.uncertainty;
             has_a_draw |= reply.proof == Some(Proof::Draw);
             if bound > highest && reply.proof.is_none() {
                 (best, highest) = (index, bound);
@@ -163,14 +163,14 @@ impl<'a> Tree<'a> {
 
 impl Node {
     fn new(square: Square, proof: Option<Proof>, guess: f32) -> Node {
-        let (visits, doubt) = (PREJUDICE, PREJUDICE.sqrt().recip());
-        Node { square, proof, visits, mean: guess, doubt, first_reply: 0, replies: 0 }
+        let (visits, uncertainty) = (PRIOR_VISITS, PRIOR_VISITS.sqrt().recip());
+        Node { square, proof, visits, mean: guess, uncertainty, first_reply: 0, replies: 0 }
     }
 
     fn count(&mut self, score: f32) {
         self.visits += 1.0;
         self.mean += (score - self.mean) / self.visits;
-        self.doubt = self.visits.sqrt().recip();
+        self.uncertainty = self.visits.sqrt().recip();
     }
 
     fn chance(&self) -> f32 {

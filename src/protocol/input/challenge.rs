@@ -1,6 +1,6 @@
 //! The arguments of `bot`: a level, a side, and the moves to start from.
 
-use super::{choice::one_of, entry::Entry};
+use super::{choice::one_of, typed_move::TypedMove};
 use crate::{
     game::{AnyGame, Illegal, Level, Mark, Variant},
     protocol::{LEVELS, OpeningError, Refusal, Style, level_name, trim::trim},
@@ -50,7 +50,7 @@ fn play_through<'a>(
     let mut game = AnyGame::new(variant);
     for (number, word) in (1..).zip(moves) {
         let refuse = |error| Refusal::BadOpening { number, error };
-        let chosen = match (Entry::parse(word).to_move(Style::Classic, variant), variant) {
+        let chosen = match (TypedMove::parse(word).to_move(Style::Classic, variant), variant) {
             (Ok(chosen), Variant::Standard) => chosen,
             (Err(_), Variant::Standard) => return Err(refuse(OpeningError::NotAPosition)),
             // With cells alone allowed, `51 1 2` would pass for three moves.

@@ -1,6 +1,6 @@
 //! Telling commands from moves.
 
-use super::{arguments::given, command::Command, entry::Entry, vocabulary::nearest_word};
+use super::{arguments::given, command::Command, typed_move::TypedMove, vocabulary::nearest_word};
 use crate::{
     game::Variant,
     protocol::{Refusal, trim::trim},
@@ -16,12 +16,12 @@ pub enum Line {
     Mistyped,
     /// The same, and this is the command.
     NearMiss(&'static str),
-    Move(Entry),
+    Move(TypedMove),
 }
 
 /// Why a line that counts as a move cannot be one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum Typo {
     Words,
     NearMiss(&'static str),
     /// It is not how moves are written in the player's style.
@@ -37,7 +37,7 @@ impl Line {
             return Line::Empty;
         }
         if !text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '?')) {
-            return Line::Move(Entry::parse(text));
+            return Line::Move(TypedMove::parse(text));
         }
         let word = text.split(char::is_whitespace).next().unwrap_or(text);
         // The argument keeps its spaces, all but the first: in a board they are cells.
@@ -53,7 +53,9 @@ impl Line {
         };
         match nearest_word(bare_word).filter(fits) {
             Some(word) => Line::NearMiss(word),
-            None if word == bare_word && word.contains(char::is_numeric) => Line::Move(Entry::Junk),
+            None if word == bare_word && word.contains(char::is_numeric) => {
+                Line::Move(TypedMove::Junk)
+            }
             None => Line::Mistyped,
         }
     }
@@ -123,8 +125,8 @@ mod tests {
     #[test]
     fn everything_else_is_a_move() {
         assert_eq!(parse(" \t"), Line::Empty);
-        assert_eq!(parse("5"), Line::Move(Entry::One(5)));
-        assert_eq!(parse("a45"), Line::Move(Entry::Junk));
+        assert_eq!(parse("5"), Line::Move(TypedMove::One(5)));
+        assert_eq!(parse("a45"), Line::Move(TypedMove::Junk));
         for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
             assert_eq!(parse(line), Line::Mistyped, "{line:?}");
         }

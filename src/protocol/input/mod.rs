@@ -4,19 +4,19 @@ mod arguments;
 mod challenge;
 mod choice;
 mod command;
-mod entry;
 mod foreign;
 mod line;
+mod typed_move;
 mod vocabulary;
 
 pub use challenge::Challenge;
 pub use command::{Command, Destination, Topic};
-pub use entry::Entry;
 pub use foreign::{TLS_HELLO, is_foreign};
-pub use line::{Line, Slip};
-pub use vocabulary::{COMMANDS, Definition, Need, ULTIMATE_RULES};
+pub use line::{Line, Typo};
+pub use typed_move::TypedMove;
+pub use vocabulary::{COMMANDS, Definition, Requirement, ULTIMATE_RULES};
 
-/// One item of what a client sends. A slip is an item like any other.
+/// One item of what a client sends. A typo is an item like any other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Free of telnet commands, escape sequences and control characters.

@@ -19,28 +19,28 @@ pub struct Definition {
     pub summary: &'static str,
     /// What `help COMMAND` adds.
     pub details: &'static str,
-    pub need: Need,
+    pub requirement: Requirement,
     alias: Option<&'static str>,
     parser: Parser,
 }
 
 /// What a player must have, for a command to be of use just now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum Requirement {
     Nothing,
     GameToShow,
     OwnGame,
     ComputerGame,
-    Listener,
+    ChatPartner,
     QueuedLines,
-    /// To play again.
+    /// An opponent who can be asked for a rematch.
     LastOpponent,
     FinishedGame,
     OwnMistake,
-    /// No game that leaving would lose.
-    Freedom,
-    /// That, and no place in the public queue or a public game.
-    FreedomToQueue,
+    /// The player is in no game that leaving would lose.
+    FreeToLeave,
+    /// The player is free to leave, and not in the public queue or a public game already.
+    FreeToQueue,
 }
 
 #[derive(Debug)]
@@ -59,33 +59,34 @@ If that board is won or full, they may choose any open one.";
 /// In the order of `help`, which has room to explain only the first few that are of use.
 pub const COMMANDS: &[Definition] = &[
     alone("hint", Command::Hint, "what to play now, against the computer")
-        .needs(Need::ComputerGame),
+        .requires(Requirement::ComputerGame),
     alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
-        .needs(Need::QueuedLines)
+        .requires(Requirement::QueuedLines)
         .details("Before your turn, any line that is not a command is queued as a move."),
     alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
-        .needs(Need::LastOpponent),
-    alone("review", Command::Review, "what went wrong in the last game").needs(Need::FinishedGame),
+        .requires(Requirement::LastOpponent),
+    alone("review", Command::Review, "what went wrong in the last game")
+        .requires(Requirement::FinishedGame),
     alone("retry", Command::Retry, "go back to your mistake, against the computer")
-        .needs(Need::OwnMistake),
+        .requires(Requirement::OwnMistake),
     parsed("say TEXT", arguments::say, "chat")
-        .needs(Need::Listener)
+        .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
-    alone("board", Command::Board, "show the game again").needs(Need::GameToShow),
+    alone("board", Command::Board, "show the game again").requires(Requirement::GameToShow),
     alone("resign", Command::Resign, "give up this game")
-        .needs(Need::OwnGame)
+        .requires(Requirement::OwnGame)
         .details("Until you have both moved, that cancels the game and nobody loses."),
     alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone")
-        .needs(Need::FreedomToQueue),
+        .requires(Requirement::FreeToQueue),
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
-        .needs(Need::Freedom)
+        .requires(Requirement::FreeToLeave)
         .details("Without a name, it makes one up. Anyone who comes third watches."),
     Definition::new(
         "bot [LEVEL]",
         Parser::Moves(arguments::bot),
         "play the computer, as in: bot easy, bot hard O, bot from 1425",
     )
-    .needs(Need::Freedom)
+    .requires(Requirement::FreeToLeave)
     .details(
         "LEVEL is easy, medium or hard, and medium if you leave it out.\n\
          O lets the computer move first.\n\
@@ -95,10 +96,10 @@ pub const COMMANDS: &[Definition] = &[
     parsed("variant NAME", arguments::variant, "standard, or ultimate with its nine boards")
         .details(ULTIMATE_RULES),
     parsed("watch [N]", arguments::watch, "watch game N, or any of your variant")
-        .needs(Need::Freedom),
+        .requires(Requirement::FreeToLeave),
     alone("games", Command::Games, "list the public games"),
     parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
-        .needs(Need::Freedom)
+        .requires(Requirement::FreeToLeave)
         .details("You are given the key at your first game in the room."),
     parsed("name NAME", arguments::name, "what others call you"),
     alone("mute", Command::Mute, "hide or show chat and names"),
@@ -134,12 +135,12 @@ impl Command {
     }
 }
 
-/// The command word that `typed` is closest to, within one slip for every three of its letters.
+/// The command word that `typed` is closest to, within one edit for every three of its letters.
 pub(super) fn nearest_word(typed: &str) -> Option<&'static str> {
     // Comparing takes time, and nothing this long is close.
     let typed = fold(Some(typed).filter(|it| it.len() <= 32)?).to_lowercase();
-    let slips = words().map(|(word, _)| (strsim::osa_distance(&typed, word), word));
-    slips.filter(|(slips, word)| *slips <= word.len() / 3).min_by_key(|it| it.0).map(|it| it.1)
+    let distances = words().map(|(word, _)| (strsim::osa_distance(&typed, word), word));
+    distances.filter(|(edits, word)| *edits <= word.len() / 3).min_by_key(|it| it.0).map(|it| it.1)
 }
 
 fn words() -> impl Iterator<Item = (&'static str, &'static Definition)> {
@@ -159,17 +160,24 @@ impl Definition {
         self.usage.split_once(' ').map_or(self.usage, |(word, _)| word)
     }
 
-    /// That, and any other word for this command.
+    /// The command's word and its alias.
     pub fn words(&self) -> impl Iterator<Item = &'static str> {
         iter::once(self.word()).chain(self.alias)
     }
 
     const fn new(usage: &'static str, parser: Parser, summary: &'static str) -> Definition {
-        Definition { usage, summary, details: "", need: Need::Nothing, alias: None, parser }
+        Definition {
+            usage,
+            summary,
+            details: "",
+            requirement: Requirement::Nothing,
+            alias: None,
+            parser,
+        }
     }
 
-    const fn needs(mut self, need: Need) -> Definition {
-        self.need = need;
+    const fn requires(mut self, requirement: Requirement) -> Definition {
+        self.requirement = requirement;
         self
     }
 

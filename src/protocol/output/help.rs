@@ -3,7 +3,7 @@
 use super::page::Viewer;
 use crate::{
     game::Variant,
-    protocol::{Definition, MAX_LINE, Slip, Style},
+    protocol::{Definition, MAX_LINE, Style, Typo},
 };
 
 pub const MENU: &str = "\
@@ -55,31 +55,31 @@ pub fn how_to_move(viewer: Viewer) -> &'static str {
 }
 
 /// For a line that has been refused, or that was not kept.
-pub fn slip(slip: Slip, may_chat: bool, may_rematch: bool, viewer: Viewer) -> String {
-    match slip {
-        Slip::Words => {
+pub fn typo(typo: Typo, may_chat: bool, may_rematch: bool, viewer: Viewer) -> String {
+    match typo {
+        Typo::Words => {
             let next = if may_rematch { "rematch to play again" } else { "help for your choices" };
             let chat = if may_chat { ", or say TEXT to chat" } else { "" };
             format!("That is not a command. Type {next}{chat}.")
         }
-        Slip::NearMiss(word) => format!("That is not a command. Did you mean {word}?"),
-        Slip::Notation => how_to_move(viewer).to_owned(),
-        Slip::TooLong => format!("That line was too long: the limit is {MAX_LINE} bytes."),
+        Typo::NearMiss(word) => format!("That is not a command. Did you mean {word}?"),
+        Typo::Notation => how_to_move(viewer).to_owned(),
+        Typo::TooLong => format!("That line was too long: the limit is {MAX_LINE} bytes."),
     }
 }
 
 /// For one that is queued all the same, since a pipe counts on an error for it.
-pub fn queued_slip(slip: Slip, may_chat: bool, viewer: Viewer) -> String {
-    let what = match (slip, viewer.style) {
-        (Slip::Words, _) if may_chat => "Queued as a move. To chat, type say and your message.",
-        (Slip::Words, _) => "Queued as a move, since it is not a command (see help).",
-        (Slip::NearMiss(word), _) => &format!("Queued as a move. Did you mean {word}?"),
-        (Slip::Notation, _) if viewer.next.variant() == Variant::Ultimate => {
+pub fn queued_typo(typo: Typo, may_chat: bool, viewer: Viewer) -> String {
+    let what = match (typo, viewer.style) {
+        (Typo::Words, _) if may_chat => "Queued as a move. To chat, type say and your message.",
+        (Typo::Words, _) => "Queued as a move, since it is not a command (see help).",
+        (Typo::NearMiss(word), _) => &format!("Queued as a move. Did you mean {word}?"),
+        (Typo::Notation, _) if viewer.next.variant() == Variant::Ultimate => {
             "Queued, but a move is a board and a cell, each 1 to 9."
         }
-        (Slip::Notation, Style::Grid) => "Queued, but a move is a row and a column, each 1 to 3.",
-        (Slip::Notation, _) => "Queued, but a move is one position from 1 to 9.",
-        (Slip::TooLong, _) => &format!("Queued, but too long: the limit is {MAX_LINE} bytes."),
+        (Typo::Notation, Style::Grid) => "Queued, but a move is a row and a column, each 1 to 3.",
+        (Typo::Notation, _) => "Queued, but a move is one position from 1 to 9.",
+        (Typo::TooLong, _) => &format!("Queued, but too long: the limit is {MAX_LINE} bytes."),
     };
     format!("{what} Type cancel to undo.")
 }

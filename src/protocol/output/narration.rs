@@ -4,7 +4,7 @@ use super::{
     event::Event,
     game_text,
     page::{COLUMNS, Page},
-    phrases::{Called, Place, Spot, Who, boards},
+    phrases::{Called, CellName, SquareName, Who, boards},
 };
 use crate::{
     game::{
@@ -170,7 +170,7 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
         Ending::Cancelled(mark, cause) => {
             page.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
         }
-        Ending::MadeWay => page.line("This game makes way for one of the other variant."),
+        Ending::VariantChanged => page.line("This game makes way for one of the other variant."),
         Ending::Aborted => page.line("The server had to cancel this game."),
     };
 }
@@ -189,7 +189,7 @@ fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
 
 fn name_move<'p, 'a>(page: &'p mut Page<'a>, Move { board, cell }: Move) -> &'p mut Page<'a> {
     match board {
-        None => Spot(cell, page.viewer.style).parts().into_iter().fold(page, Page::text),
-        Some(board) => page.value(Place(Square { board, cell })),
+        None => CellName(cell, page.viewer.style).parts().into_iter().fold(page, Page::text),
+        Some(board) => page.value(SquareName(Square { board, cell })),
     }
 }

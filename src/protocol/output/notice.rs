@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::{Advice, Board, ByMark, Mark, Variant},
     protocol::{
-        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Slip, Style,
+        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Style, Typo,
         ULTIMATE_RULES, variant_name,
     },
 };
@@ -23,7 +23,7 @@ pub enum Notice {
     HelpOnAll(Vec<&'static Definition>),
     HelpOn(&'static Definition),
     Menu,
-    Slip { slip: Slip, may_chat: bool, may_rematch: bool },
+    Typo { typo: Typo, may_chat: bool, may_rematch: bool },
     StyleSet,
     ColorSet,
     Named(Name),
@@ -48,7 +48,7 @@ pub enum Notice {
     SeatNeedsVariant(Variant),
     // Typing ahead.
     Queued(usize),
-    QueuedSlip { slip: Slip, may_chat: bool },
+    QueuedTypo { typo: Typo, may_chat: bool },
     WasQueued,
     Dropped(usize),
     NotKept,
@@ -92,8 +92,8 @@ impl Notice {
             HelpOnAll(commands) => help::all(commands, viewer).into(),
             HelpOn(command) => help::one(command).into(),
             Menu => help::MENU.into(),
-            Slip { slip, may_chat, may_rematch } => {
-                help::slip(*slip, *may_chat, *may_rematch, viewer).into()
+            Typo { typo, may_chat, may_rematch } => {
+                help::typo(*typo, *may_chat, *may_rematch, viewer).into()
             }
             StyleSet => {
                 format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer))
@@ -153,7 +153,7 @@ impl Notice {
             Queued(count) => {
                 format!("Queued for your turn ({count} in all). Type cancel to undo.").into()
             }
-            QueuedSlip { slip, may_chat } => help::queued_slip(*slip, *may_chat, viewer).into(),
+            QueuedTypo { typo, may_chat } => help::queued_typo(*typo, *may_chat, viewer).into(),
             WasQueued => "That was the answer to a line that you had queued.".into(),
             Dropped(0) => "Nothing is queued.".into(),
             Dropped(1) => "Dropped 1 queued line.".into(),

@@ -11,7 +11,7 @@ use crate::{
     protocol::{Name, Seated, Style},
 };
 
-const PLACES: [&str; 9] = [
+const CELL_WORDS: [&str; 9] = [
     " (top left)",
     " (top middle)",
     " (top right)",
@@ -82,7 +82,7 @@ pub fn coordinates(cell: Cell, style: Style) -> &'static str {
 /// `5 (centre)`, or `1, 3 or 7`.
 pub fn choices(cells: &[Cell], style: Style) -> String {
     match cells {
-        [only] => Spot(*only, style).to_string(),
+        [only] => CellName(*only, style).to_string(),
         _ => one_of(cells, style),
     }
 }
@@ -104,27 +104,27 @@ fn one_of(cells: &[Cell], style: Style) -> String {
 }
 
 /// A cell as the viewer would type it, and in words for those who hear the board: `5 (centre)`.
-pub struct Spot(pub Cell, pub Style);
+pub struct CellName(pub Cell, pub Style);
 
-impl Spot {
+impl CellName {
     pub fn parts(&self) -> [&'static str; 2] {
-        [coordinates(self.0, self.1), PLACES[self.0.index()]]
+        [coordinates(self.0, self.1), CELL_WORDS[self.0.index()]]
     }
 }
 
-impl fmt::Display for Spot {
+impl fmt::Display for CellName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.parts().into_iter().try_for_each(|part| f.write_str(part))
     }
 }
 
 /// The same in ultimate: `53 (centre board, top right)`.
-pub struct Place(pub Square);
+pub struct SquareName(pub Square);
 
-impl fmt::Display for Place {
+impl fmt::Display for SquareName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [board, cell] =
-            [self.0.board, self.0.cell].map(|it| PLACES[it.index()].trim_matches([' ', '(', ')']));
+        let [board, cell] = [self.0.board, self.0.cell]
+            .map(|it| CELL_WORDS[it.index()].trim_matches([' ', '(', ')']));
         write!(f, "{} ({board} board, {cell})", Move::from(self.0))
     }
 }

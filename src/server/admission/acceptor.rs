@@ -13,7 +13,9 @@ use tracing::{debug, debug_span, warn};
 
 use super::limits::ConnectionLimits;
 use crate::{
-    net::{ACCEPT_PAUSE, Connection, Listener, Origin, Player, Socket, Transport, proxy::Header},
+    net::{
+        ACCEPT_PAUSE, ClientAddress, Connection, Listener, Player, Socket, Transport, proxy::Header,
+    },
     platform::sockets::{is_out_of_descriptors, spare_descriptor},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     server::{
@@ -79,7 +81,7 @@ impl Acceptor {
                 Ok((stream, peer)) => {
                     self.admit(Socket::new(stream), peer, BytesMut::new());
                     // One address that connects as fast as it can gets two in a turn, not all.
-                    let origin = Origin::from(peer);
+                    let origin = ClientAddress::from(peer);
                     let is_repeat = last_origin.replace(origin) == Some(origin);
                     if is_repeat && config.max_per_ip.is_some() {
                         last_origin = None;
@@ -117,7 +119,7 @@ impl Acceptor {
 
     /// Leaves the wait for the header to a task, once there is a place for it.
     pub async fn admit_from_proxy(&self, mut transport: impl Transport + 'static, proxy: IpAddr) {
-        let (place, acceptor) = (self.limits.waiting_room.place().await, self.clone());
+        let (place, acceptor) = (self.limits.pending_headers.place().await, self.clone());
         self.ports.spawn(async move {
             match acceptor.close.run_until_cancelled(place.wait_for_header(&mut transport)).await {
                 Some(Some(Header::Client { address, input })) => {

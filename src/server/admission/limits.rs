@@ -8,10 +8,10 @@ use std::{
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::proxied::WaitingRoom;
+use super::proxied::PendingHeaders;
 use crate::{
-    game::{Advice, Thought},
-    net::{Origin, Permit, Share, Thinking},
+    game::{Advice, SearchJob},
+    net::{ClientAddress, Permit, Share, Thinking},
     protocol::{Limit, PlayerId},
     server::{context::Context, lock::lock, monitoring::Metrics, thinker::Thinker},
 };
@@ -26,7 +26,7 @@ pub struct ConnectionLimits {
     max_connections: Option<usize>,
     max_per_ip: Option<usize>,
     counts: Mutex<Counts>,
-    pub waiting_room: WaitingRoom,
+    pub pending_headers: PendingHeaders,
     lingering: Arc<Semaphore>,
     /// Those who linger count as one address, whatever they go on sending.
     lingering_share: Arc<Share>,
@@ -41,7 +41,7 @@ struct Counts {
     ever: PlayerId,
     open: usize,
     large_buffers: usize,
-    by_origin: HashMap<Origin, (usize, Arc<Share>)>,
+    by_origin: HashMap<ClientAddress, (usize, Arc<Share>)>,
 }
 
 /// One admitted connection. Dropping it frees its place, so no way out can leak one.
@@ -59,7 +59,7 @@ impl ConnectionLimits {
             max_connections: config.max_connections,
             max_per_ip: config.max_per_ip,
             counts: Mutex::default(),
-            waiting_room: WaitingRoom::new(),
+            pending_headers: PendingHeaders::new(),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
             lingering_share: share.for_an_address(),
             share,
@@ -101,7 +101,7 @@ impl ConnectionLimits {
 }
 
 impl Permit for ConnectionPermit {
-    fn origin(&self) -> Origin {
+    fn origin(&self) -> ClientAddress {
         self.address.into()
     }
 
@@ -118,7 +118,7 @@ impl Permit for ConnectionPermit {
         self.has_large_buffer
     }
 
-    fn think(&self, thought: Thought<Advice>) -> Thinking<Advice> {
+    fn think(&self, thought: SearchJob<Advice>) -> Thinking<Advice> {
         self.limits.thinker.start(self.origin(), thought)
     }
 }

@@ -13,36 +13,36 @@ use crate::net::proxy::{Header, read_header};
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 /// A proxy sends the header as it connects, so one that takes longer than this is *late*.
 const ON_TIME: Duration = Duration::from_millis(250);
-const PLACES: usize = 128;
-pub const MAX_PENDING_HEADERS: usize = 2 * PLACES;
+const SLOTS: usize = 128;
+pub const MAX_PENDING_HEADERS: usize = 2 * SLOTS;
 
 /// Where connections wait for their headers.
 ///
 /// While the first kind of place is full, the acceptor waits, so a burst loses nobody. A late header
 /// needs a place of the second kind or is given up on, so silent connections cannot keep it full.
-pub struct WaitingRoom {
+pub struct PendingHeaders {
     on_time: Arc<Semaphore>,
     late: Arc<Semaphore>,
 }
 
-pub struct Place {
+pub struct Slot {
     /// `None` if the semaphore was closed, which nothing does.
     on_time: Option<OwnedSemaphorePermit>,
     late: Arc<Semaphore>,
 }
 
-impl WaitingRoom {
-    pub fn new() -> WaitingRoom {
-        let [on_time, late] = [PLACES; 2].map(Semaphore::new).map(Arc::new);
-        WaitingRoom { on_time, late }
+impl PendingHeaders {
+    pub fn new() -> PendingHeaders {
+        let [on_time, late] = [SLOTS; 2].map(Semaphore::new).map(Arc::new);
+        PendingHeaders { on_time, late }
     }
 
-    pub async fn place(&self) -> Place {
-        Place { on_time: self.on_time.clone().acquire_owned().await.ok(), late: self.late.clone() }
+    pub async fn place(&self) -> Slot {
+        Slot { on_time: self.on_time.clone().acquire_owned().await.ok(), late: self.late.clone() }
     }
 }
 
-impl Place {
+impl Slot {
     /// `None` if no good header comes in time.
     pub async fn wait_for_header(self, stream: &mut (impl AsyncRead + Unpin)) -> Option<Header> {
         let mut header = pin!(read_header(stream));

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     IdMap,
-    feed::{Feed, Place},
+    feed::{Cursor, Feed},
 };
 use crate::{
     protocol::{Event, PlayerId},
@@ -30,9 +30,9 @@ pub struct Audiences {
 #[derive(Default)]
 struct Audience {
     feed: Feed,
-    ready: BTreeMap<PlayerId, Place>,
+    ready: BTreeMap<PlayerId, Cursor>,
     /// Those with no room for output. They cost nothing until they have read some.
-    full: BTreeMap<PlayerId, Place>,
+    full: BTreeMap<PlayerId, Cursor>,
     last_served: PlayerId,
     chat: ChatBudget,
     table_has_closed: bool,
@@ -84,9 +84,9 @@ impl Audiences {
     /// `id` has room for output again.
     pub fn resume(&mut self, id: PlayerId) {
         if let Some((table, audience)) = self.of(id)
-            && let Some(place) = audience.full.remove(&id)
+            && let Some(cursor) = audience.full.remove(&id)
         {
-            audience.ready.insert(id, place);
+            audience.ready.insert(id, cursor);
             self.due.insert(table);
         }
     }
@@ -125,7 +125,7 @@ impl Audience {
     fn next_due(&mut self) -> Option<PlayerId> {
         let later = self.ready.range((Excluded(self.last_served), Unbounded));
         let mut in_turn = later.chain(self.ready.range(..=self.last_served));
-        let next = in_turn.find(|(_, place)| self.table_has_closed || self.feed.has_news(place));
+        let next = in_turn.find(|(_, cursor)| self.table_has_closed || self.feed.has_news(cursor));
         match next {
             Some((&id, _)) => self.last_served = id,
             None => self.feed.forget(),
@@ -135,18 +135,18 @@ impl Audience {
 
     fn pass_on(&mut self, session: &mut Session) -> bool {
         let id = session.id();
-        let Some(place) = self.ready.get_mut(&id) else { return false };
-        while self.feed.has_news(place) && session.has_room() {
-            self.feed.step(place, |event| session.tell_from_feed(event));
+        let Some(cursor) = self.ready.get_mut(&id) else { return false };
+        while self.feed.has_news(cursor) && session.has_room() {
+            self.feed.step(cursor, |event| session.tell_from_feed(event));
         }
         if self.table_has_closed {
             // There is no waiting for a slow reader now: a stopping server would wait with them.
             if session.is_behind() {
-                self.feed.skip(place, |event| session.tell_from_feed(event));
+                self.feed.skip(cursor, |event| session.tell_from_feed(event));
             }
-            return !self.feed.has_news(place);
+            return !self.feed.has_news(cursor);
         }
-        if self.feed.has_news(place) {
+        if self.feed.has_news(cursor) {
             self.full.extend(self.ready.remove_entry(&id));
         }
         false

@@ -6,13 +6,13 @@
 //! - Each connection waits a moment. A health check is gone before that has passed.
 //! - Each game spoiled for *another* address is a minute of debt, which time pays off. While in
 //!   debt, its connections enter one at a time, and the gap doubles with each minute that is owed.
-//!   So however many it has, it soon gets one try a minute, and one slip costs next to nothing.
+//!   So however many it has, it soon gets one try a minute, and one typo costs next to nothing.
 
 use std::{collections::HashMap, time::Duration};
 
 use tokio::time::Instant;
 
-use crate::net::Origin;
+use crate::net::ClientAddress;
 
 pub const FIRST_WAIT: Duration = Duration::from_millis(250);
 const DEBT_PER_GAME: Duration = Duration::from_secs(60);
@@ -23,7 +23,7 @@ const MAX_RECORDS: usize = 4096;
 pub struct Backoff {
     /// Off where one address may stand for many people.
     keeps_debts: bool,
-    records: HashMap<Origin, Record>,
+    records: HashMap<ClientAddress, Record>,
 }
 
 struct Record {
@@ -50,7 +50,7 @@ impl Backoff {
         Backoff { keeps_debts, records: HashMap::new() }
     }
 
-    pub fn spoiled(&mut self, by: Origin, victim: Origin, now: Instant) {
+    pub fn spoiled(&mut self, by: ClientAddress, victim: ClientAddress, now: Instant) {
         if self.records.len() >= MAX_RECORDS
             && !self.records.contains_key(&by)
             && let Some((&stalest, _)) = self.records.iter().min_by_key(|(_, it)| it.expiry())
@@ -68,25 +68,30 @@ impl Backoff {
 
     /// A connection that came at `arrived` has left during its wait. It would have spoiled a game,
     /// so a health check is never forgotten.
-    pub fn gave_up(&mut self, origin: Origin, arrived: Instant) {
+    pub fn gave_up(&mut self, origin: ClientAddress, arrived: Instant) {
         if let Some(record) = self.records.get_mut(&origin) {
             record.last_trouble = record.last_trouble.max(arrived);
         }
     }
 
-    pub fn entered(&mut self, origin: Origin, now: Instant) {
+    pub fn entered(&mut self, origin: ClientAddress, now: Instant) {
         if let Some(record) = self.records.get_mut(&origin) {
             record.close_gate(now);
         }
     }
 
     /// When a connection that came at `arrived` may enter, unless that is `now`.
-    pub fn wait_until(&self, origin: Origin, arrived: Instant, now: Instant) -> Option<Instant> {
+    pub fn wait_until(
+        &self,
+        origin: ClientAddress,
+        arrived: Instant,
+        now: Instant,
+    ) -> Option<Instant> {
         let record = self.records.get(&origin).filter(|record| record.expiry() > now)?;
         Some(record.next_entry.max(arrived + FIRST_WAIT)).filter(|&at| at > now)
     }
 
-    pub fn is_in_debt(&self, origin: Origin, now: Instant) -> bool {
+    pub fn is_in_debt(&self, origin: ClientAddress, now: Instant) -> bool {
         self.records.get(&origin).is_some_and(|record| record.in_debt_until > now)
     }
 }
@@ -97,12 +102,12 @@ mod tests {
 
     use super::*;
 
-    fn origin(number: usize) -> Origin {
+    fn origin(number: usize) -> ClientAddress {
         IpAddr::from(Ipv4Addr::from_bits(number as u32)).into()
     }
 
     /// The waits of an address that spoils each game as soon as it gets it.
-    fn waits_in_ms(mut backoff: Backoff, victim: Origin) -> [u128; 12] {
+    fn waits_in_ms(mut backoff: Backoff, victim: ClientAddress) -> [u128; 12] {
         let mut now = Instant::now();
         [(); 12].map(|()| {
             backoff.spoiled(origin(1), victim, now);

@@ -2,16 +2,16 @@
 
 use tokio::time::Instant;
 
-use crate::{game::Variant, net::Origin, protocol::PlayerId};
+use crate::{game::Variant, net::ClientAddress, protocol::PlayerId};
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub id: PlayerId,
-    pub origin: Origin,
+    pub origin: ClientAddress,
     pub variant: Variant,
     pub arrived: Instant,
     /// Where the opponent was from, if they are back because that one cancelled their game.
-    pub cancelled_by: Option<Origin>,
+    pub cancelled_by: Option<ClientAddress>,
 }
 
 impl Candidate {

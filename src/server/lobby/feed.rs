@@ -16,35 +16,35 @@ const LENGTH: usize = 64;
 /// An event, and how many came before it.
 type Numbered = (u64, Event);
 /// Where a game's ending will be. It lives as long as someone has yet to get it.
-type Finale = Arc<OnceLock<Numbered>>;
+type EndingSlot = Arc<OnceLock<Numbered>>;
 
 #[derive(Default)]
 pub struct Feed {
-    /// Each with the finale of its game.
-    recent: VecDeque<(Event, Finale)>,
+    /// Each with the ending of its game.
+    recent: VecDeque<(Event, EndingSlot)>,
     told: u64,
     /// The latest start, move or ending.
     board: Option<Numbered>,
-    finale: Finale,
+    ending: EndingSlot,
 }
 
 /// How far one spectator has got.
-pub struct Place {
+pub struct Cursor {
     next: u64,
-    finale: Finale,
+    ending: EndingSlot,
 }
 
 impl Feed {
-    /// The place of someone who knows all that has been told so far.
-    pub fn present(&self) -> Place {
-        Place { next: self.told, finale: self.finale.clone() }
+    /// The cursor of someone who knows all that has been told so far.
+    pub fn present(&self) -> Cursor {
+        Cursor { next: self.told, ending: self.ending.clone() }
     }
 
     pub fn tell(&mut self, event: Event) {
         let numbered = || (self.told, event.clone());
         match event {
-            Event::Start { .. } => self.finale = Finale::default(),
-            Event::End(..) => _ = self.finale.set(numbered()),
+            Event::Start { .. } => self.ending = EndingSlot::default(),
+            Event::End(..) => _ = self.ending.set(numbered()),
             _ => {}
         }
         if let Event::Start { .. } | Event::Moved(_) | Event::End(..) = event {
@@ -53,7 +53,7 @@ impl Feed {
         if self.recent.len() == LENGTH {
             self.recent.pop_front();
         }
-        self.recent.push_back((event, self.finale.clone()));
+        self.recent.push_back((event, self.ending.clone()));
         self.told += 1;
     }
 
@@ -62,27 +62,27 @@ impl Feed {
         self.recent = VecDeque::new();
     }
 
-    pub fn has_news(&self, place: &Place) -> bool {
-        place.next < self.told
+    pub fn has_news(&self, cursor: &Cursor) -> bool {
+        cursor.next < self.told
     }
 
     /// Tells the next event, or skips if that is gone.
-    pub fn step(&self, place: &mut Place, mut tell: impl FnMut(Event)) {
-        let index = self.recent.len().checked_sub((self.told - place.next) as usize);
-        let Some((event, finale)) = index.and_then(|index| self.recent.get(index)) else {
-            return self.skip(place, tell);
+    pub fn step(&self, cursor: &mut Cursor, mut tell: impl FnMut(Event)) {
+        let index = self.recent.len().checked_sub((self.told - cursor.next) as usize);
+        let Some((event, ending)) = index.and_then(|index| self.recent.get(index)) else {
+            return self.skip(cursor, tell);
         };
-        *place = Place { next: place.next + 1, finale: finale.clone() };
+        *cursor = Cursor { next: cursor.next + 1, ending: ending.clone() };
         tell(event.clone());
     }
 
     /// Tells no more than it takes to be up to date.
-    pub fn skip(&self, place: &mut Place, mut tell: impl FnMut(Event)) {
-        let Place { mut next, finale } = mem::replace(place, self.present());
+    pub fn skip(&self, cursor: &mut Cursor, mut tell: impl FnMut(Event)) {
+        let Cursor { mut next, ending } = mem::replace(cursor, self.present());
         if next < self.told {
             tell(Notice::Skipped.into());
         }
-        for (number, event) in finale.get().into_iter().chain(&self.board) {
+        for (number, event) in ending.get().into_iter().chain(&self.board) {
             if *number >= next {
                 next = number + 1;
                 tell(event.clone());

@@ -9,7 +9,7 @@ use super::{
     backoff::{Backoff, FIRST_WAIT},
     candidate::Candidate,
 };
-use crate::{net::Origin, protocol::PlayerId};
+use crate::{net::ClientAddress, protocol::PlayerId};
 
 /// When a candidate is next looked at. Those who are due together keep their order of arrival.
 type Ticket = (Instant, Instant, PlayerId);
@@ -32,7 +32,7 @@ impl Gate {
         Gate { backoff, line: BTreeMap::new(), tickets: IdMap::default() }
     }
 
-    pub fn spoiled(&mut self, by: Origin, victim: Origin, now: Instant) {
+    pub fn spoiled(&mut self, by: ClientAddress, victim: ClientAddress, now: Instant) {
         self.backoff.spoiled(by, victim, now);
     }
 

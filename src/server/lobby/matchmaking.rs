@@ -11,9 +11,9 @@ use crate::{
 
 #[derive(Default)]
 pub struct Matchmaking {
-    /// Two people at one bench make a game, so each holds at most one.
-    waiters: HashMap<Bench, Candidate>,
-    benches_of_waiters: IdMap<PlayerId, Bench>,
+    /// Two people at one pool make a game, so each holds at most one.
+    waiters: HashMap<Pool, Candidate>,
+    pools_of_waiters: IdMap<PlayerId, Pool>,
     tables: HashMap<RoomName, TableId>,
     rooms_of_tables: IdMap<TableId, RoomName>,
     /// Public tables whose game waits for a player who is away, by the other player's choice.
@@ -22,16 +22,16 @@ pub struct Matchmaking {
 
 /// Where someone waits. The queue pairs like with like, and friends meet whatever they have chosen.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Bench {
+enum Pool {
     Queue(Variant),
     Room(RoomName),
 }
 
-impl Bench {
-    fn of(venue: &Venue, variant: Variant) -> Bench {
+impl Pool {
+    fn of(venue: &Venue, variant: Variant) -> Pool {
         match venue {
-            Venue::Public => Bench::Queue(variant),
-            Venue::Room(room) => Bench::Room(room.clone()),
+            Venue::Public => Pool::Queue(variant),
+            Venue::Room(room) => Pool::Room(room.clone()),
         }
     }
 }
@@ -39,10 +39,10 @@ impl Bench {
 impl Matchmaking {
     /// Pairs `newcomer` with whoever waits at `venue`, or leaves them waiting there.
     pub fn arrive(&mut self, newcomer: Candidate, venue: &Venue) -> Option<ByMark<PlayerId>> {
-        let bench = Bench::of(venue, newcomer.variant);
-        let Some(&waiter) = self.waiters.get(&bench) else {
-            self.waiters.insert(bench.clone(), newcomer);
-            self.benches_of_waiters.insert(newcomer.id, bench);
+        let pool = Pool::of(venue, newcomer.variant);
+        let Some(&waiter) = self.waiters.get(&pool) else {
+            self.waiters.insert(pool.clone(), newcomer);
+            self.pools_of_waiters.insert(newcomer.id, pool);
             return None;
         };
         self.leave(waiter.id);
@@ -53,14 +53,14 @@ impl Matchmaking {
 
     /// `id` waits no longer, if it did.
     pub fn leave(&mut self, id: PlayerId) {
-        if let Some(bench) = self.benches_of_waiters.remove(&id) {
-            self.waiters.remove(&bench);
+        if let Some(pool) = self.pools_of_waiters.remove(&id) {
+            self.waiters.remove(&pool);
         }
     }
 
     /// Who would meet someone who comes to `venue` for `variant`.
     pub fn waiter_at(&self, venue: &Venue, variant: Variant) -> Option<Candidate> {
-        self.waiters.get(&Bench::of(venue, variant)).copied()
+        self.waiters.get(&Pool::of(venue, variant)).copied()
     }
 
     /// A room has one table at a time, which later arrivals join. The queue has any number.
@@ -77,7 +77,7 @@ impl Matchmaking {
 
     /// The stalled tables, if they should give up their games because someone else could have one.
     pub fn take_tables_in_the_way(&mut self) -> Vec<TableId> {
-        let has_waiter = |it: &Variant, _: &mut _| self.waiters.contains_key(&Bench::Queue(*it));
+        let has_waiter = |it: &Variant, _: &mut _| self.waiters.contains_key(&Pool::Queue(*it));
         self.stalled.extract_if(has_waiter).flat_map(|(_, tables)| tables).collect()
     }
 
@@ -143,7 +143,7 @@ mod tests {
             let mut matchmaking = Matchmaking::default();
             assert_eq!(matchmaking.arrive(waiter, &Venue::Public), None);
             assert_eq!(matchmaking.arrive(newcomer, &Venue::Public), Some(ByMark { x, o }));
-            assert!(matchmaking.is_empty() && matchmaking.benches_of_waiters.is_empty());
+            assert!(matchmaking.is_empty() && matchmaking.pools_of_waiters.is_empty());
         }
     }
 

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::{Lobby, candidate::Candidate, gate::News};
 use crate::{
     game::{ByMark, Variant},
-    net::Origin,
+    net::ClientAddress,
     protocol::{Goodbye, Notice, PlayerId, Venue},
     server::{
         mail::{Purpose, TableMail},
@@ -19,7 +19,7 @@ use crate::{
 const NOTICEABLE: Duration = Duration::from_secs(1);
 
 impl Lobby {
-    pub(super) fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<Origin>) {
+    pub(super) fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
         if let Some(table) = self.matchmaking.table_at(&venue) {
             return self.visit(id, table, Purpose::Meet(venue));
         }
@@ -38,7 +38,12 @@ impl Lobby {
     }
 
     /// Others can cancel game after game, so a guest who is not reading of them gets no next one yet.
-    pub(super) fn rejoin(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<Origin>) {
+    pub(super) fn rejoin(
+        &mut self,
+        id: PlayerId,
+        venue: Venue,
+        cancelled_by: Option<ClientAddress>,
+    ) {
         let Some(player) = self.guests.get_mut(id) else { return };
         if player.session.has_room() {
             self.meet(id, venue, cancelled_by);
@@ -60,7 +65,7 @@ impl Lobby {
         self.matchmaking.leave(id);
     }
 
-    pub(super) fn note_spoiled(&mut self, by: Origin, victim: Origin) {
+    pub(super) fn note_spoiled(&mut self, by: ClientAddress, victim: ClientAddress) {
         let now = Instant::now();
         self.gate.spoiled(by, victim, now);
         // The spoiler's next connection may be in the queue already.

@@ -58,7 +58,12 @@ impl Lobby {
     fn play_computer(&mut self, id: PlayerId, Challenge { level, side, opening }: Challenge) {
         if let Some(mut player) = self.take(id) {
             let earlier = player.session.meet_computer();
-            let computer = Computer::new(level, self.context.config.seed, earlier);
+            let computer = Computer::new(
+                level,
+                self.context.config.search_budget,
+                self.context.config.seed,
+                earlier,
+            );
             let opponent = Opponent::new(computer, player.origin(), self.context.thinker.clone());
             let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(opponent) };
             if side == Mark::O {

@@ -37,7 +37,7 @@ impl GameLog {
     }
 
     pub fn record(&self, view: &View, guests: Guests, ending: Ending, duration: Duration) {
-        if ending.is_false_start() {
+        if ending.is_cancellation() {
             // Every port scan causes one of these.
             debug!(game = view.number, x_guest = guests.x, o_guest = guests.o, "game cancelled");
         } else if (guests.x.is_none() || guests.o.is_none())

@@ -1,21 +1,21 @@
 //! The computer in its seat.
 
 use crate::{
-    game::{AnyGame, Computer, Level, Move, Thought},
-    net::{Origin, Thinking},
+    game::{AnyGame, Computer, Level, Move, SearchJob},
+    net::{ClientAddress, Thinking},
     server::thinker::Thinker,
 };
 
 pub struct Opponent {
     computer: Computer,
     /// Its searches count against the address of its player.
-    origin: Origin,
+    origin: ClientAddress,
     thinker: Thinker,
     thinking: Option<Thinking<Option<Move>>>,
 }
 
 impl Opponent {
-    pub fn new(computer: Computer, origin: Origin, thinker: Thinker) -> Box<Opponent> {
+    pub fn new(computer: Computer, origin: ClientAddress, thinker: Thinker) -> Box<Opponent> {
         Box::new(Opponent { computer, origin, thinker, thinking: None })
     }
 
@@ -28,7 +28,7 @@ impl Opponent {
         let chosen = match &mut self.thinking {
             Some(thinking) => thinking.await,
             None => match self.computer.choose(game) {
-                Thought::Done(chosen) => chosen,
+                SearchJob::Done(chosen) => chosen,
                 thought => self.thinking.insert(self.thinker.start(self.origin, thought)).await,
             },
         };

@@ -5,7 +5,7 @@ use std::future::pending;
 use super::Opponent;
 use crate::{
     game::{AnyGame, Variant},
-    net::{Origin, Player},
+    net::{ClientAddress, Player},
     protocol::{Event, Name, PlayerId, Refusal},
     session::{Request, Session},
 };
@@ -21,7 +21,7 @@ pub enum Seat {
 pub struct Departed {
     id: PlayerId,
     name: Name,
-    origin: Origin,
+    origin: ClientAddress,
     variant: Variant,
 }
 
@@ -77,7 +77,7 @@ impl Seat {
         }
     }
 
-    pub fn origin(&self) -> Option<Origin> {
+    pub fn origin(&self) -> Option<ClientAddress> {
         match self {
             Seat::Person(player) => Some(player.origin()),
             Seat::Computer(_) => None,

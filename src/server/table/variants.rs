@@ -32,8 +32,8 @@ impl Table {
         if !(is_unanimous && self.rules.make_way_for(variant, Instant::now())) {
             return self.propose_ultimate();
         }
-        self.record_end(&view, Ending::MadeWay);
-        self.tell_all(Event::End(view, Ending::MadeWay));
+        self.record_end(&view, Ending::VariantChanged);
+        self.tell_all(Event::End(view, Ending::VariantChanged));
         for mark in Mark::BOTH {
             if let Some(session) = self.seats[mark].session() {
                 session.rejoin();

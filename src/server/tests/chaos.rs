@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use super::harness::*;
 use crate::{
-    game::Variant,
+    game::{SearchBudget, Variant},
     protocol::{Ending, Refusal, Style, variant_name},
     server::admission::Port,
 };
@@ -27,7 +27,7 @@ const CLIENTS: usize = 6;
 const ADDRESSES: u32 = 3;
 /// Small enough for a client to fall behind.
 const PIPE: usize = 512;
-/// Typed besides each command's word: arguments, slips, and more of what gets games going.
+/// Typed besides each command's word: arguments, typos, and more of what gets games going.
 const MORE_LINES: &[&str] = &[
     "play",
     "play",
@@ -145,7 +145,7 @@ fn stopping(lines: &[&'static str]) -> impl Strategy<Value = Vec<Action>> + use<
 
 /// Where a client has been told that it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-enum Place {
+enum Location {
     #[default]
     Resting,
     Waiting(Option<String>),
@@ -155,7 +155,7 @@ enum Place {
 
 struct Tracked {
     client: Client,
-    place: Place,
+    place: Location,
     /// What they would like next. A key brings a choice along, which they are not told.
     variant: Option<Variant>,
     is_sending: bool,
@@ -189,11 +189,11 @@ impl Tracked {
     }
 
     /// Where no other client may be, if that is known.
-    fn spot(&self) -> Option<(Place, Option<Variant>)> {
+    fn spot(&self) -> Option<(Location, Option<Variant>)> {
         match self.place {
-            Place::Waiting(None) => Some((self.place.clone(), Some(self.variant?))),
-            Place::Waiting(_) | Place::Playing(..) => Some((self.place.clone(), None)),
-            Place::Resting | Place::Watching(_) => None,
+            Location::Waiting(None) => Some((self.place.clone(), Some(self.variant?))),
+            Location::Waiting(_) | Location::Playing(..) => Some((self.place.clone(), None)),
+            Location::Resting | Location::Watching(_) => None,
         }
     }
 
@@ -210,13 +210,16 @@ impl Tracked {
             history.reached.extend(states.filter(|&&it| text.contains(it) || object["code"] == it));
             self.check_variant(object);
             let game = object["game"].as_u64().unwrap_or_default();
-            let is_there =
-                matches!(self.place, Place::Playing(at, _) | Place::Watching(at) if at == game);
+            let is_there = matches!(self.place, Location::Playing(at, _) | Location::Watching(at) if at == game);
             let kind = object["type"].as_str().unwrap();
             // A key can move a player to the other seat of their own game.
             let changes_seats = is_there && object["key"].is_string();
             if matches!(kind, "start" | "waiting") && !changes_seats {
-                assert!(!matches!(self.place, Place::Playing(..)), "{object} in {:?}", self.place);
+                assert!(
+                    !matches!(self.place, Location::Playing(..)),
+                    "{object} in {:?}",
+                    self.place
+                );
             }
             if let Some(key) =
                 object["key"].as_str().filter(|&key| history.keys.iter().all(|it| it != key))
@@ -224,19 +227,23 @@ impl Tracked {
                 history.keys.push(key.to_owned());
             }
             match (kind, object["you"].as_str()) {
-                ("start", Some(you)) => self.place = Place::Playing(game, you.to_owned()),
-                ("start", None) => self.place = Place::Watching(game),
+                ("start", Some(you)) => self.place = Location::Playing(game, you.to_owned()),
+                ("start", None) => self.place = Location::Watching(game),
                 ("waiting", _) => {
-                    self.place = Place::Waiting(object["room"].as_str().map(str::to_lowercase))
+                    self.place = Location::Waiting(object["room"].as_str().map(str::to_lowercase))
                 }
                 ("state", _) => assert!(is_there, "{object} in {:?}", self.place),
                 ("end", _) => {
                     assert!(is_there, "{object} in {:?}", self.place);
                     assert_eq!(history.endings.entry(game).or_insert(object.clone()), object);
-                    self.place = Place::Resting;
+                    self.place = Location::Resting;
                 }
                 ("bye", _) if object["reason"] == "stopping" => {
-                    assert!(!matches!(self.place, Place::Playing(..)), "no end: {:?}", self.place);
+                    assert!(
+                        !matches!(self.place, Location::Playing(..)),
+                        "no end: {:?}",
+                        self.place
+                    );
                 }
                 // A visit to a table that is between games, or has just closed.
                 ("notice", _)
@@ -244,7 +251,7 @@ impl Tracked {
                         .iter()
                         .any(|it| object.to_string().contains(it)) =>
                 {
-                    self.place = Place::Resting;
+                    self.place = Location::Resting;
                 }
                 _ => {}
             }
@@ -268,7 +275,7 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
     follow_all(clients, history).await;
     // Two may wait for a public game while the gate holds one of them, but not for long.
     for doublings in 0..11 {
-        if clients.iter().flatten().filter(|it| it.place == Place::Waiting(None)).count() > 1 {
+        if clients.iter().flatten().filter(|it| it.place == Location::Waiting(None)).count() > 1 {
             wait_ms(250 << doublings).await;
             follow_all(clients, history).await;
         }
@@ -295,7 +302,13 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
 
 #[tokio::main(flavor = "current_thread", start_paused = true)]
 async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<&'static str> {
-    let config = Config { style: Style::Json, variant, max_per_ip: Some(64), ..Config::UNLIMITED };
+    let config = Config {
+        style: Style::Json,
+        variant,
+        search_budget: SearchBudget::SMALL,
+        max_per_ip: Some(64),
+        ..Config::UNLIMITED
+    };
     let mut world = World::with(config);
     // Searches wait for the next check, so that all kinds of things happen to them meanwhile.
     let mut busy = world.context.thinker.occupy().await;
@@ -316,7 +329,7 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
                 let port = if game_port { Port::Game } else { Port::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
                     client: world.enter_from(client as u32 % ADDRESSES, port, PIPE, |pipe| pipe),
-                    place: Place::Resting,
+                    place: Location::Resting,
                     variant: Some(variant),
                     is_sending: true,
                 });

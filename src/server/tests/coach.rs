@@ -18,9 +18,9 @@ async fn retry_starts_before_the_players_first_mistake_on_their_side_against_har
 #[tokio::test(start_paused = true)]
 async fn a_retry_that_goes_wrong_can_be_retried_and_one_that_is_given_up_leaves_the_last() {
     let mut player = World::new().menu("bot hard\n1\n2\n4").await;
-    for slip in ["6", "resign", "8"] {
+    for typo in ["6", "resign", "8"] {
         player.is_told("retry", &["from the moves 1523.", PROMPT]).await;
-        player.send(slip).await;
+        player.send(typo).await;
     }
     player.is_told("review", &["Move 5: you played 8"]).await;
 }

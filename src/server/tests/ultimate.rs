@@ -40,8 +40,8 @@ async fn every_screen_of_a_game_fits_80_by_24_in_ascii_and_the_rules_come_once()
     players[0].ask("room den").await;
     let mut screens = vec![players[1].ask("room den").await, players[0].read().await];
     for (ply, line) in DRAW.split(' ').chain(["rematch", "rematch"]).enumerate() {
-        for slip in ["help", "hello", "0"].into_iter().filter(|_| ply == 0 || ply == 56) {
-            screens.push(players[0].ask("board").await + "\n" + &players[0].ask(slip).await);
+        for typo in ["help", "hello", "0"].into_iter().filter(|_| ply == 0 || ply == 56) {
+            screens.push(players[0].ask("board").await + "\n" + &players[0].ask(typo).await);
         }
         players[ply % 2].send(line).await;
         for player in &mut players {

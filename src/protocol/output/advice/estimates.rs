@@ -3,7 +3,7 @@
 use super::{board_before, offer_retry, outlook};
 use crate::{
     game::ultimate::{Estimate, Review},
-    protocol::output::{game_text::ultimate, page::Viewer, phrases::Place},
+    protocol::output::{game_text::ultimate, page::Viewer, phrases::SquareName},
 };
 
 pub fn hint(estimate: &Estimate, viewer: Viewer) -> String {
@@ -11,7 +11,7 @@ pub fn hint(estimate: &Estimate, viewer: Viewer) -> String {
         Some(outcome) => format!("{} That is proved.", outlook(outcome, viewer)),
         None => format!("No result is proved. It puts your chances at about {}%.", estimate.chance),
     };
-    format!("The computer would play {}.\n{verdict}", Place(estimate.best))
+    format!("The computer would play {}.\n{verdict}", SquareName(estimate.best))
 }
 
 pub fn review(review: &Review, viewer: Viewer) -> String {
@@ -27,8 +27,8 @@ pub fn review(review: &Review, viewer: Viewer) -> String {
         format!(
             "{whose} chances fell most at move {number}, from {before}% to {after}%. That is an estimate."
         ),
-        format!("  The move was {}.", Place(setback.played)),
-        format!("  The computer would play {}.", Place(setback.instead)),
+        format!("  The move was {}.", SquareName(setback.played)),
+        format!("  The computer would play {}.", SquareName(setback.instead)),
         board_before(number, |page| ultimate::board(page, &setback.game)),
     ];
     lines.extend(viewer.you.map(|_| offer_retry(number)));

@@ -8,7 +8,7 @@ mod tests;
 use super::{
     game_text::grid,
     page::{Page, Viewer},
-    phrases::{Spot, choices},
+    phrases::{CellName, choices},
 };
 use crate::{
     game::{
@@ -107,7 +107,7 @@ fn explain(mistake: &Mistake, viewer: Viewer) -> String {
         Outcome::Win(winner) if winner == mark => "win",
         Outcome::Win(_) => "loss",
     });
-    let (who, played) = (viewer.calls(mark), Spot(mistake.played, viewer.style));
+    let (who, played) = (viewer.calls(mark), CellName(mistake.played, viewer.style));
     let flaws = flaws(mistake.position, mistake.played);
     let why: String = flaws.iter().map(|it| reasons::flaw(it, mark, viewer) + "\n").collect();
     let instead = choices(&mistake.instead, viewer.style);

@@ -1,13 +1,13 @@
 //! The `json` style, for programs. Types and fields may be added, and never removed or changed.
 //! New fields go last, since a program may match the start of a line.
 
-mod findings;
+mod coach;
 mod notation;
 
 use serde::Serialize;
 
 use self::{
-    findings::Finding,
+    coach::CoachMessage,
     notation::{as_ultimate, board, numbers, small_boards},
 };
 use super::{event::Event, page::Page};
@@ -129,8 +129,8 @@ pub fn write(page: &mut Page, event: &Event) {
                 page.json(&Message::Notice { text });
             }
             // It comes last, so a program that has read it has read the whole answer.
-            if let Some(finding) = Finding::of(notice, page.viewer.you) {
-                page.json(&finding);
+            if let Some(message) = CoachMessage::of(notice, page.viewer.you) {
+                page.json(&message);
             }
         }
         Event::Refused(refusal) => {

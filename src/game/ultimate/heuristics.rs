@@ -14,14 +14,14 @@ pub fn score(outcome: Outcome, mark: Mark) -> f32 {
 }
 
 /// A move that wins the game if there is one, and otherwise any.
-pub fn casual_move(position: &Position, rng: &mut Rng) -> Option<Square> {
+pub fn winning_or_random_move(position: &Position, rng: &mut Rng) -> Option<Square> {
     let win = Some(Outcome::Win(position.next_mark()));
     let winning = position.legal_moves().find(|&it| position.then(it).outcome() == win);
     winning.or_else(|| rng.choice(Vec::from_iter(position.legal_moves())))
 }
 
 /// A guess at a move's score from what it does at once. The weights come of self-play.
-pub fn first_impression(before: &Position, square: Square, after: &Position) -> f32 {
+pub fn prior_score(before: &Position, square: Square, after: &Position) -> f32 {
     let (mover, opponent) = (before.next_mark(), after.next_mark());
     let wins_a_board = after.won(mover) != before.won(mover);
     let gives_a_choice = after.outcome_of(square.cell).is_some();

@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Finding {
+pub enum CoachMessage {
     Hint {
         game: GameNumber,
         board: String,
@@ -80,11 +80,11 @@ pub struct Setback {
     chance_after: u8,
 }
 
-impl Finding {
-    pub fn of(notice: &Notice, you: Option<Mark>) -> Option<Finding> {
+impl CoachMessage {
+    pub fn of(notice: &Notice, you: Option<Mark>) -> Option<CoachMessage> {
         Some(match notice {
-            Notice::Advice(number, advice) => Finding::of_advice(*number, advice, you),
-            Notice::Analysis { board, may_advise } => Finding::Analyze {
+            Notice::Advice(number, advice) => CoachMessage::of_advice(*number, advice, you),
+            Notice::Analysis { board, may_advise } => CoachMessage::Analyze {
                 board: board.to_string(),
                 verdict: match board.verdict() {
                     Verdict::Win(mark) => outcome_name(Outcome::Win(mark)),
@@ -98,14 +98,14 @@ impl Finding {
         })
     }
 
-    fn of_advice(number: GameNumber, advice: &Advice, you: Option<Mark>) -> Finding {
+    fn of_advice(number: GameNumber, advice: &Advice, you: Option<Mark>) -> CoachMessage {
         match advice {
-            Advice::Hint(Hint::Solved(game)) => Finding::Hint {
+            Advice::Hint(Hint::Solved(game)) => CoachMessage::Hint {
                 game: number,
                 board: game.board().to_string(),
                 solution: Solution::of(*game),
             },
-            Advice::Hint(Hint::Searched(game, estimate)) => Finding::SearchedHint {
+            Advice::Hint(Hint::Searched(game, estimate)) => CoachMessage::SearchedHint {
                 game: number,
                 board: cells(game),
                 best: numbers([estimate.best]),
@@ -113,13 +113,13 @@ impl Finding {
                 chance: estimate.chance,
                 playouts: estimate.playouts,
             },
-            Advice::Review(Review::Solved { game, given }) => Finding::Review {
+            Advice::Review(Review::Solved { game, given }) => CoachMessage::Review {
                 game: number,
                 moves: numbers(game.moves().iter().copied()),
                 mistakes: mistakes(game, *given).iter().map(Mistake::of).collect(),
                 forecast: outcome_name(forecast(*game)),
             },
-            Advice::Review(Review::Searched(review)) => Finding::SearchedReview {
+            Advice::Review(Review::Searched(review)) => CoachMessage::SearchedReview {
                 game: number,
                 moves: numbers(review.game.moves().iter().copied()),
                 mistakes: review.worst_setback(you).map(Setback::of).into_iter().collect(),

@@ -18,7 +18,7 @@ impl Client {
 async fn off_turn_it_is_queued_and_the_notice_says_what_it_was_not() {
     let (mut x, mut o) = World::new().game("").await;
     let too_long = "5".repeat(2000);
-    let slips = [
+    let typos = [
         ("hi there", "type say"),
         ("hello?", "type say"),
         ("hlep", "Did you mean help?"),
@@ -26,11 +26,11 @@ async fn off_turn_it_is_queued_and_the_notice_says_what_it_was_not() {
         ("0", "position from 1 to 9"),
         (&too_long, "1024 bytes"),
     ];
-    for (line, advice) in slips {
+    for (line, advice) in typos {
         o.gets_one_notice(line, &["Queued", advice, "cancel"]).await;
     }
     x.send("5").await;
-    let refused = format!("{PROMPT}\r\n{INCORRECT}\r\n{WAS_QUEUED}\r\n").repeat(slips.len());
+    let refused = format!("{PROMPT}\r\n{INCORRECT}\r\n{WAS_QUEUED}\r\n").repeat(typos.len());
     assert!(o.read().await.ends_with(&format!("turn!\r\n{refused}{PROMPT}")));
 }
 

@@ -8,23 +8,23 @@ use crate::{
 /// A line offered as a move. What it means depends on the style and game at the moment it is played,
 /// so a queued entry keeps its numbers until then. The text is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum TypedMove {
     One(u8),
     Two(u8, u8),
     Junk,
 }
 
-impl Entry {
-    pub fn parse(line: &str) -> Entry {
+impl TypedMove {
+    pub fn parse(line: &str) -> TypedMove {
         let line = trim(line);
         let pair = line.split_once([',', '，']).or_else(|| line.split_once(char::is_whitespace));
         let entry = match pair {
             Some((row, column)) => {
-                integer(row).zip(integer(column)).map(|(row, column)| Entry::Two(row, column))
+                integer(row).zip(integer(column)).map(|(row, column)| TypedMove::Two(row, column))
             }
-            None => integer(line).map(Entry::One),
+            None => integer(line).map(TypedMove::One),
         };
-        entry.unwrap_or(Entry::Junk)
+        entry.unwrap_or(TypedMove::Junk)
     }
 
     /// The move that this entry names. Whether it may be played is for the game to say.
@@ -32,10 +32,10 @@ impl Entry {
         let place = |position| Cell::from_position(position).ok_or(MoveError::OutOfRange);
         let (board, cell) = match (variant, self) {
             (Variant::Standard, _) => return self.cell(style).map(Move::from),
-            (Variant::Ultimate, Entry::One(cell @ ..10)) => (None, cell),
-            (Variant::Ultimate, Entry::One(both)) => (Some(both / 10), both % 10),
-            (Variant::Ultimate, Entry::Two(board, cell)) => (Some(board), cell),
-            (Variant::Ultimate, Entry::Junk) => return Err(MoveError::NotAMove),
+            (Variant::Ultimate, TypedMove::One(cell @ ..10)) => (None, cell),
+            (Variant::Ultimate, TypedMove::One(both)) => (Some(both / 10), both % 10),
+            (Variant::Ultimate, TypedMove::Two(board, cell)) => (Some(board), cell),
+            (Variant::Ultimate, TypedMove::Junk) => return Err(MoveError::NotAMove),
         };
         Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
     }
@@ -49,8 +49,10 @@ impl Entry {
     /// The cell that this entry names on a single board.
     pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
-            (Style::Classic | Style::Json, Entry::One(position)) => Cell::from_position(position),
-            (Style::Grid, Entry::Two(row, column)) => Cell::from_row_column(row, column),
+            (Style::Classic | Style::Json, TypedMove::One(position)) => {
+                Cell::from_position(position)
+            }
+            (Style::Grid, TypedMove::Two(row, column)) => Cell::from_row_column(row, column),
             _ => return Err(MoveError::NotAMove),
         };
         cell.ok_or(MoveError::OutOfRange)
@@ -87,7 +89,7 @@ mod tests {
     fn check(style: Style, expected: Result<u8, MoveError>, lines: &[&str]) {
         let play = |line| -> Result<u8, Refusal> {
             let chosen =
-                Entry::parse(line).to_move(style, Variant::Standard).map_err(Refusal::Move)?;
+                TypedMove::parse(line).to_move(style, Variant::Standard).map_err(Refusal::Move)?;
             AnyGame::after("1").play(chosen)?;
             Ok(chosen.number())
         };
@@ -113,7 +115,7 @@ mod tests {
             (Err(NotAMove), &["", "5.3", "5 3 1", "e5"]),
         ] {
             for (line, style) in lines.iter().flat_map(|line| Style::ALL.map(|it| (line, it))) {
-                let chosen = Entry::parse(line).to_move(style, Variant::Ultimate);
+                let chosen = TypedMove::parse(line).to_move(style, Variant::Ultimate);
                 assert_eq!(chosen.map(Move::number), expected, "{line:?}");
             }
         }

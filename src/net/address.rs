@@ -4,11 +4,11 @@ use std::net::{IpAddr, Ipv6Addr};
 
 /// An IPv4 address or an IPv6 /64, since one household has a whole one of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Origin(IpAddr);
+pub struct ClientAddress(IpAddr);
 
-impl From<IpAddr> for Origin {
-    fn from(address: IpAddr) -> Origin {
-        Origin(match address.to_canonical() {
+impl From<IpAddr> for ClientAddress {
+    fn from(address: IpAddr) -> ClientAddress {
+        ClientAddress(match address.to_canonical() {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             v4 => v4,
         })
