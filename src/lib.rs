@@ -28,6 +28,7 @@ mod launch;
 mod net;
 mod platform;
 mod protocol;
+mod scheduler;
 mod server;
 mod session;
 

@@ -45,7 +45,9 @@ impl Computer {
         let mut rng = self.rng.fork();
         let work = match self.level {
             Level::Easy => {
-                return SearchJob::Done(winning_or_random_move(&position, &mut rng).map(Move::from));
+                return SearchJob::Done(
+                    winning_or_random_move(&position, &mut rng).map(Move::from),
+                );
             }
             Level::Medium => self.budget.medium,
             Level::Hard => self.budget.hard,

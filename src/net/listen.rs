@@ -12,20 +12,15 @@ use tokio::net::{TcpListener, TcpStream};
 use super::options;
 use crate::platform::sockets;
 
-/// How long to rest after `accept` fails in a way that trying again at once would only repeat.
+/// How long to pause after `accept` fails in a way that trying again at once would only repeat.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// The kernel lowers this to its own maximum, `net.core.somaxconn` on Linux.
 const BACKLOG: i32 = 65_535;
 
 /// A listener whose connections all have our options.
-///
-/// Inheriting them from the listener saves eight system calls on each. But those that were queued
-/// before it had them inherit nothing, and macOS never passes on the keepalive time. So each is given
-/// its options, until one comes that has them already. All that are behind it in the queue do too.
 pub struct Listener {
     tcp: TcpListener,
     address: SocketAddr,
-    passes_on_options: bool,
     /// The service manager keeps it open after us, so whoever is queued can wait for the next server.
     pub is_inherited: bool,
 }
@@ -52,10 +47,11 @@ impl Listener {
 
     /// Takes over a listener from anywhere, with whatever it has queued.
     pub fn adopt(listener: std::net::TcpListener) -> io::Result<Listener> {
+        // The handshake offers a receive window, so the buffer must be small before `accept`.
         options::set(&SockRef::from(&listener))?;
         listener.set_nonblocking(true)?;
         let (address, tcp) = (listener.local_addr()?, TcpListener::from_std(listener)?);
-        Ok(Listener { tcp, address, passes_on_options: false, is_inherited: false })
+        Ok(Listener { tcp, address, is_inherited: false })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -71,20 +67,15 @@ impl Listener {
     }
 
     /// The next connection that is still good, and where it is from. Cancel-safe.
-    pub async fn accept(&mut self) -> io::Result<(TcpStream, IpAddr)> {
+    pub async fn accept(&self) -> io::Result<(TcpStream, IpAddr)> {
         let (stream, peer) = loop {
             match self.tcp.accept().await {
                 Err(error) if sockets::concerns_one_client(&error) => {}
                 result => break result?,
             }
         };
-        let socket = SockRef::from(&stream);
-        self.passes_on_options =
-            self.passes_on_options || options::are_alike(&socket, &SockRef::from(&self.tcp));
-        if !self.passes_on_options {
-            // This fails only once the connection has ended, which its first read or write shows.
-            let _ = options::set(&socket);
-        }
+        // This fails only once the connection has ended, which its first read or write shows.
+        let _ = options::set(&SockRef::from(&stream));
         Ok((stream, peer.ip().to_canonical()))
     }
 }
@@ -93,7 +84,7 @@ impl Listener {
 mod tests {
     use super::*;
 
-    async fn next_has_its_options(listener: &mut Listener) {
+    async fn next_has_its_options(listener: &Listener) {
         let (stream, _) = listener.accept().await.unwrap();
         let socket = SockRef::from(&stream);
         assert!(socket.tcp_nodelay().unwrap());
@@ -107,11 +98,10 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn accepted_sockets_inherit_their_options() {
-        let mut listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
+    async fn accepted_sockets_have_their_options() {
+        let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
         let _client = TcpStream::connect(listener.address()).await.unwrap();
-        next_has_its_options(&mut listener).await;
-        assert!(listener.passes_on_options || !cfg!(target_os = "linux"));
+        next_has_its_options(&listener).await;
     }
 
     #[tokio::test]
@@ -122,10 +112,10 @@ mod tests {
         // Its owner has thought of one option, which must not pass for all.
         SockRef::from(&foreign).set_tcp_nodelay(true).unwrap();
         let _early = [connect(), connect()];
-        let mut listener = Listener::adopt(foreign).unwrap();
+        let listener = Listener::adopt(foreign).unwrap();
         let _late = [connect(), connect()];
         for _ in 0..4 {
-            next_has_its_options(&mut listener).await;
+            next_has_its_options(&listener).await;
         }
     }
 }

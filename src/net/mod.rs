@@ -1,4 +1,7 @@
 //! One client, from its socket up to a [`Player`]. Nothing here knows a command or a rule.
+//!
+//! A [`Socket`] carries bytes, a [`Transport`] frames them as lines, a [`Connection`] paces and
+//! closes that, and a [`Player`] joins the connection to a session.
 
 mod address;
 mod connection;
@@ -6,17 +9,17 @@ mod listen;
 mod options;
 mod player;
 pub mod proxy;
+mod send_buffer;
 mod socket;
 mod telnet;
-mod thinking;
 mod timer;
-mod turn;
+pub mod transport;
 
 pub use address::ClientAddress;
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, Listener};
 pub use player::{Permit, Player};
-pub use socket::{Socket, Transport};
-pub use thinking::Thinking;
+pub use socket::{Socket, TcpSocket};
+pub use telnet::Telnet;
 pub use timer::Timer;
-pub use turn::Share;
+pub use transport::Transport;

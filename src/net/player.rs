@@ -1,11 +1,10 @@
 //! One connected person or program: a connection, and the session that it drives.
 //!
-//! Whoever holds a [`Player`], the lobby or a table, tells its session of events and awaits its
+//! Whoever holds a [`Player`], the lobby or a table, tells its session what happens and awaits its
 //! [`Player::request`]s. Output is sent only while a request is awaited.
 
 use std::{
     future::poll_fn,
-    mem,
     task::{Context, Poll, ready},
 };
 
@@ -13,48 +12,55 @@ use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{address::ClientAddress, connection::Connection, thinking::Thinking};
+use super::{address::ClientAddress, connection::Connection, timer::Timer, transport::Received};
 use crate::{
-    game::{Advice, SearchJob},
-    protocol::{Goodbye, Limit},
+    game::Advice,
+    protocol::{Event, Goodbye, Limit},
+    scheduler::{SearchHandle, SearchQueue},
     session::{Request, Session},
 };
 
 /// The server's permission for a connection to be open. It is dropped once that has closed.
 pub trait Permit: Send {
-    fn origin(&self) -> ClientAddress;
+    fn address(&self) -> ClientAddress;
 
-    /// The client has exceeded `limit`.
+    /// Reports that the client has exceeded `limit`.
     fn limit_exceeded(&self, limit: Limit);
-
-    /// Takes one of the server's few large buffers, if one is left, and keeps it from then on.
-    fn take_large_buffer(&mut self) -> bool;
-
-    /// Has `thought` worked out, in this client's share of the computer's time.
-    fn think(&self, thought: SearchJob<Advice>) -> Thinking<Advice>;
 }
 
 pub struct Player {
     pub session: Session,
     connection: Connection,
+    timer: Timer,
+    searches: SearchQueue,
+    /// The search for the session's open question.
+    search: Option<SearchHandle<Advice>>,
     permit: Box<dyn Permit>,
-    /// The answer to the session's open question.
-    thinking: Option<Thinking<Advice>>,
     span: Span,
 }
 
+/// Ready after any progress, with the request that it led to, if any.
+type Step = Poll<Option<Request>>;
+
 impl Player {
+    /// A player is boxed because channels carry it, and set aside room for many messages.
     pub fn new(
         session: Session,
         connection: Connection,
+        searches: SearchQueue,
         permit: impl Permit + 'static,
         span: Span,
     ) -> Box<Player> {
-        Box::new(Player { session, connection, permit: Box::new(permit), thinking: None, span })
+        let (timer, permit) = (Timer::default(), Box::new(permit));
+        Box::new(Player { session, connection, timer, searches, search: None, permit, span })
     }
 
-    pub fn origin(&self) -> ClientAddress {
-        self.permit.origin()
+    pub fn address(&self) -> ClientAddress {
+        self.permit.address()
+    }
+
+    pub fn searches(&self) -> &SearchQueue {
+        &self.searches
     }
 
     /// Runs the session until it needs its holder.
@@ -65,74 +71,76 @@ impl Player {
         poll_fn(|cx| {
             let _entered = self.span.clone().entered();
             loop {
-                if let Some(request) = ready!(self.poll_step(cx)).transpose() {
-                    return Poll::Ready(request.unwrap_or_else(Request::Leave));
+                self.report_limit();
+                if let Some(request) = ready!(self.poll_step(cx)) {
+                    return Poll::Ready(request);
                 }
             }
         })
         .await
     }
 
-    /// Does one thing, which may end in a request.
-    fn poll_step(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<Request>, Goodbye>> {
-        self.report_limit();
-        let cannot_wait = self.session.is_full() || self.connection.is_gone();
-        let request = if cannot_wait { self.flush(cx) } else { None };
-        if let Some(request) =
-            request.or_else(|| self.advise(cx)).or_else(|| self.session.advance())
-        {
-            return Poll::Ready(Ok(Some(request)));
+    /// Does the first thing that can be done. Output comes last unless it has piled up, so that all
+    /// that a move causes is one write.
+    fn poll_step(&mut self, cx: &mut Context<'_>) -> Step {
+        if let Some(request) = self.flush_if_urgent(cx).or_else(|| self.session.advance()) {
+            Poll::Ready(Some(request))
+        } else if let Poll::Ready(advice) = self.poll_search(cx) {
+            Poll::Ready(self.session.advise(advice))
+        } else if self.connection.poll_input(cx).is_ready() {
+            self.handle_input(cx)
+        } else if let Some(request) = self.flush(cx) {
+            Poll::Ready(Some(request))
+        } else {
+            let deadline = self.session.pause(Instant::now());
+            self.wait(cx, deadline)
         }
-        if self.session.has_question()
-            && self.thinking.is_none()
-            && let Some(thought) = self.session.thought()
-        {
-            self.thinking = Some(self.permit.think(thought));
-            return Poll::Ready(Ok(None));
-        }
-        let has_input = self.connection.poll_input(cx).is_ready();
-        if has_input && self.session.is_stalled() {
-            let deadline = self.session.stall(Instant::now())?;
-            return self.connection.poll_deadline(cx, Some(deadline)).map(|()| Ok(None));
-        }
-        if has_input && self.connection.poll_turn(cx).is_ready() {
-            let ((input, bytes), now) = (self.connection.take_step(), Instant::now());
-            self.session.count_bytes(bytes, now);
-            return Poll::Ready(Ok(input.and_then(|input| self.session.receive(input, now))));
-        }
-        // Output has waited for this pause, so all that a move causes is one write.
-        if let Some(request) = self.flush(cx) {
-            return Poll::Ready(Ok(Some(request)));
-        }
-        if has_input {
-            // The queue wakes us for our turn.
-            return Poll::Pending;
-        }
-        if self.session.minds_pauses() {
-            self.session.pause(Instant::now())?;
-        }
-        self.connection.poll_pause(cx, self.session.deadline()).map(|()| Ok(None))
     }
 
-    /// Gives the session the answer to its question, if it has come and is still wanted.
-    fn advise(&mut self, cx: &mut Context<'_>) -> Option<Request> {
-        self.thinking.take_if(|_| !self.session.has_question());
-        let Poll::Ready(advice) = self.thinking.as_mut()?.poll_unpin(cx) else { return None };
-        self.thinking = None;
-        self.session.advise(advice)
+    /// Gives the session the next input, unless the client must read first or has spent its budget.
+    fn handle_input(&mut self, cx: &mut Context<'_>) -> Step {
+        if self.session.outbox().is_stalled() {
+            let deadline = self.session.outbox().time_stall(Instant::now());
+            return self.wait(cx, deadline.map(Some));
+        }
+        match self.connection.take_input(cx) {
+            Some(Received { input, bytes }) => {
+                Poll::Ready(self.session.receive(input, bytes, Instant::now()))
+            }
+            None => self.flush(cx).map_or(Poll::Pending, |request| Poll::Ready(Some(request))),
+        }
+    }
+
+    /// Keeps a search running for as long as the session has a question.
+    fn poll_search(&mut self, cx: &mut Context<'_>) -> Poll<Advice> {
+        if let Some(job) = self.session.take_search() {
+            self.search = Some(self.searches.start(job));
+        }
+        self.search.take_if(|_| !self.session.has_question());
+        let Some(search) = &mut self.search else { return Poll::Pending };
+        let advice = ready!(search.poll_unpin(cx));
+        self.search = None;
+        Poll::Ready(advice)
+    }
+
+    fn flush_if_urgent(&mut self, cx: &mut Context<'_>) -> Option<Request> {
+        (self.session.outbox().is_full() || self.connection.is_gone()).then(|| self.flush(cx))?
     }
 
     fn flush(&mut self, cx: &mut Context<'_>) -> Option<Request> {
-        let Player { session, connection, permit, .. } = self;
-        connection.flush(cx, session.output());
-        if session.is_full() && !connection.has_large_buffer() && permit.take_large_buffer() {
-            connection.enlarge_buffer();
-            connection.flush(cx, session.output());
-        }
-        if connection.is_gone() {
+        self.connection.flush(cx, self.session.outbox());
+        if self.connection.is_gone() {
             return Some(Request::Leave(Goodbye::HungUp));
         }
-        session.flushed(connection.has_large_buffer())
+        self.session.flushed(self.connection.has_large_buffer())
+    }
+
+    /// Waits for a deadline, or leaves if the client's time is up already.
+    fn wait(&mut self, cx: &mut Context<'_>, deadline: Result<Option<Instant>, Goodbye>) -> Step {
+        match deadline {
+            Ok(deadline) => self.timer.poll_until(cx, deadline).map(|()| None),
+            Err(goodbye) => Poll::Ready(Some(Request::Leave(goodbye))),
+        }
     }
 
     fn report_limit(&mut self) {
@@ -144,17 +152,18 @@ impl Player {
     /// Reads ahead, without waiting, to see whether this player will never move. That takes the
     /// place of the holder's waker, so a request must be awaited again afterwards.
     pub fn check_lost(&mut self) -> bool {
-        self.connection.read_ahead();
-        self.connection.is_gone()
-            || (self.connection.is_spent() && !self.session.has_queued_lines())
+        self.connection.check_ended()
+            && (self.connection.is_gone() || !self.session.has_queued_lines())
     }
 
     /// Says why, and closes within a bounded time.
     pub async fn close(mut self: Box<Self>, goodbye: Goodbye) {
         debug!(parent: &self.span, ?goodbye, "closing");
-        self.thinking = None;
-        self.session.say_goodbye(goodbye);
-        self.span.clone().in_scope(|| self.report_limit());
-        self.connection.close(mem::take(self.session.output())).await;
+        self.search = None;
+        if let Goodbye::Limit(limit) = goodbye {
+            self.span.in_scope(|| self.permit.limit_exceeded(limit));
+        }
+        self.session.tell(Event::Bye(goodbye));
+        self.connection.close(self.session.outbox()).await;
     }
 }

@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use crate::{
     game::{SearchBudget, Variant},
     protocol::{Motd, Style},
+    session::SessionConfig,
 };
 
 #[derive(Clone, Debug)]
@@ -30,7 +31,7 @@ pub struct Config {
     pub max_per_ip: Option<usize>,
     /// Connections from these begin with a PROXY header.
     pub proxies: Vec<IpNet>,
-    /// For the computer's choices, and nothing else.
+    /// Seeds the computer's choices, and nothing else.
     pub seed: Option<u64>,
     pub search_budget: SearchBudget,
 }
@@ -57,10 +58,25 @@ impl Config {
         search_budget: SearchBudget::DEFAULT,
     };
 
-    #[cfg(test)]
-    pub const UNLIMITED: Config = {
-        let mut config = Config::DEFAULT;
-        config.max_per_ip = None;
-        config
-    };
+    /// Whether one address may stand for many people, as behind a proxy that sends no header. A host
+    /// says so by lifting the limit for each address.
+    ///
+    /// One client must then not be held against the others. So each connection has a read budget of
+    /// its own, arrivals are not paced, wrong keys are not counted, and a spoiled game is no debt.
+    pub fn addresses_are_shared(&self) -> bool {
+        self.max_per_ip.is_none()
+    }
+
+    /// The settings of a session on the game port or the menu port.
+    pub fn session(&self) -> SessionConfig {
+        SessionConfig {
+            style: self.style,
+            variant: self.variant,
+            json_means_program: true,
+            has_chat: self.has_chat,
+            idle_timeout: self.idle_timeout,
+            away_timeout: self.turn_timeout.map(|turn| turn / 4),
+            search_budget: self.search_budget,
+        }
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! The channels are unbounded, so that no task ever waits for another. They are bounded all the
 //! same: nearly every message carries a player, and a player is in one place at a time. The rest
-//! come of a player's step, and the lobby reads them faster than steps can be taken.
+//! come of a player's line, and the lobby reads them faster than the read budget lets lines in.
 
 use tokio::{sync::mpsc, time::Instant};
 
@@ -16,7 +16,7 @@ use crate::{
 pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
     /// News for a table's spectators.
-    Show(TableId, Box<Event>),
+    Show(TableId, Event),
     /// A public game waits for a player who is away. The other would like this variant next.
     Stalled(TableId, Variant),
     /// A public game has been cancelled, through the fault of a player from `by`.
@@ -36,7 +36,7 @@ pub enum TableMail {
     /// go back to the lobby with the purpose that brought them.
     Visit(Box<Player>, Purpose),
     /// The answer to [`LobbyMail::Stalled`], once someone else waits.
-    MakeWay,
+    CancelIfAway,
     Stop {
         deadline: Instant,
     },
@@ -44,21 +44,21 @@ pub enum TableMail {
 
 /// What a player comes to the lobby for.
 pub enum Purpose {
-    Rest,
+    Idle,
     Meet(Venue),
-    /// To wait again, ahead of whoever has come since, after an opponent from there cancelled.
+    /// To wait again, ahead of whoever has come since, after an opponent at this address cancelled.
     Rejoin(Venue, Option<ClientAddress>),
     PlayComputer(Challenge),
     /// To be shown a table's game.
     Visit(TableId),
-    /// To follow that game from there on.
+    /// To follow a table's game, after a visit has shown it.
     Watch(TableId),
     /// To take the seat that this key is for.
     Return(TableId, Passphrase),
 }
 
 impl Purpose {
-    /// Settles what `destination` leaves open. It can fail, so it comes before leaving anything.
+    /// Resolves `destination`. That can fail, so it is done before the player leaves anything.
     pub fn of(
         destination: Destination,
         player: &Player,
@@ -70,15 +70,17 @@ impl Purpose {
             Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
             Destination::Room(None) => Purpose::Meet(Venue::Room(random_room_name()?)),
             Destination::Computer(challenge) => Purpose::PlayComputer(challenge),
-            Destination::Watch(None) => {
-                Purpose::Visit(context.directory.find_any(player.session.variant(), own_table)?)
-            }
+            Destination::Watch(None) => Purpose::Visit(
+                context.directory.find_any(player.session.profile().variant(), own_table)?,
+            ),
             Destination::Watch(Some(number)) => match context.directory.find(number, own_table)? {
-                (table, variant) if player.session.may_watch(variant) => Purpose::Visit(table),
+                (table, variant) if player.session.profile().may_watch(variant) => {
+                    Purpose::Visit(table)
+                }
                 (_, variant) => return Err(Refusal::NotChosen(variant)),
             },
             Destination::Seat(key) => Purpose::Return(
-                context.guesses.judge(player.origin(), context.keys.find(key))?,
+                context.addresses.check_key(player.address(), context.keys.find(key))?,
                 key,
             ),
         })
@@ -95,5 +97,4 @@ impl LobbyMailbox {
     }
 }
 
-/// Tokio's channel sets aside room for 32 messages, and most tables never get one.
-pub type TableMailbox = futures::channel::mpsc::UnboundedSender<TableMail>;
+pub type TableMailbox = mpsc::UnboundedSender<TableMail>;

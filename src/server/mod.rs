@@ -3,13 +3,12 @@
 //! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three share a [`Context`],
 //! and [`monitoring`] shows the host what goes on.
 
+mod addresses;
 mod admission;
-mod chat_budget;
+mod chat;
 mod config;
 mod context;
-mod deserted;
 mod directory;
-mod guesses;
 mod lobby;
 mod lock;
 mod mail;
@@ -18,7 +17,6 @@ mod secrets;
 mod table;
 #[cfg(test)]
 mod tests;
-mod thinker;
 
 use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
@@ -32,7 +30,7 @@ use tracing::info;
 
 pub use self::{admission::MAX_PENDING_HEADERS, config::Config, monitoring::DROPPED_LOG_LINES};
 use self::{
-    admission::{Acceptor, ConnectionLimits, Port},
+    admission::{Acceptor, Admission, PendingHeaders, Port},
     context::Context,
     lobby::Lobby,
     mail::{LobbyMail, LobbyMailbox},
@@ -55,7 +53,8 @@ pub struct Listeners {
 /// The tasks of one server.
 pub struct Service {
     context: Arc<Context>,
-    limits: Arc<ConnectionLimits>,
+    admission: Arc<Admission>,
+    pending_headers: PendingHeaders,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
     /// The tasks of the listeners, and the signal for them to end.
@@ -67,11 +66,12 @@ impl Service {
     /// Starts the lobby task.
     pub fn start(config: Config) -> Service {
         let context = Arc::new(Context::new(config));
-        let limits = Arc::new(ConnectionLimits::new(&context));
         let (lobby, mailbox) = Lobby::new(context.clone());
+        let admission = Arc::new(Admission::new(context.clone(), mailbox.clone()));
+        let pending_headers = PendingHeaders::new();
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
         let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());
-        Service { context, limits, lobby, mailbox, ports, close_ports }
+        Service { context, admission, pending_headers, lobby, mailbox, ports, close_ports }
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -99,7 +99,7 @@ impl Service {
         move |()| mem::take(&mut grace)
     }
 
-    /// Serves until everyone has been told goodbye, which comes of an item of `graces`.
+    /// Serves until an item of `graces` stops the server, and everyone has been told goodbye.
     pub async fn serve(
         &mut self,
         listeners: Listeners,
@@ -148,9 +148,9 @@ impl Service {
     fn acceptor(&self, port: Port) -> Acceptor {
         Acceptor {
             port,
-            limits: self.limits.clone(),
+            admission: self.admission.clone(),
+            pending_headers: self.pending_headers.clone(),
             context: self.context.clone(),
-            lobby: self.mailbox.clone(),
             ports: self.ports.clone(),
             close: self.close_ports.clone(),
         }

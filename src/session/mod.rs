@@ -1,208 +1,338 @@
 //! One player's state, as a machine with no socket and no clock.
 //!
-//! A [`Session`] is given the client's input and is told of events. It appends what the client
-//! should read to its output, answers every line that concerns only this player, and yields the
-//! rest as [`Request`]s. Its driver calls, in a loop:
-//!
-//! 1. [`Session::advance`], for whatever needs no more input;
-//! 2. [`Session::receive`], if there is input;
-//! 3. otherwise [`Session::pause`], and then waits for input or for [`Session::deadline`].
-//!
-//! After each write it calls [`Session::flushed`], so the session knows how well its client reads.
-//! If the session has a [`Session::thought`], the driver has that worked out meanwhile.
+//! A [`Session`] has two users. Its *holder*, the lobby or a table, tells it [`Update`]s and hears
+//! its [`Request`]s. Its *driver*, a `Player`, brings it input and drains its [`Outbox`]. The session
+//! answers every line that concerns only this player, wherever they are.
 
 mod activity;
-mod allowance;
-mod attendance;
-mod backlog;
-mod coaching;
-mod events;
-mod guidance;
-mod input;
-mod moves;
-mod parting;
+mod coach;
+mod config;
+mod display;
+mod idle;
+mod input_queue;
+mod interpreter;
+mod outbox;
+mod preference;
+mod profile;
+mod rate_limit;
 mod request;
+mod situation;
 #[cfg(test)]
 mod tests;
-mod type_ahead;
-mod variants;
-
-use std::{sync::Arc, time::Duration};
+mod update;
 
 use tokio::time::Instant;
 
 use self::{
     activity::Activity,
-    allowance::{ChatAllowance, LineAllowance},
-    attendance::Attendance,
-    backlog::Backlog,
-    coaching::{Finished, Question},
-    type_ahead::{Queued, TypeAhead},
-    variants::Taste,
+    coach::Coach,
+    display::Display,
+    idle::IdleTracker,
+    input_queue::{InputQueue, Tail},
+    interpreter::Interpreter,
+    outbox::Missed,
+    rate_limit::RateLimiter,
 };
-pub use self::{activity::Role, request::Request};
+pub use self::{
+    config::SessionConfig, outbox::Outbox, profile::Profile, request::Request, update::Update,
+};
 use crate::{
-    game::Variant,
-    protocol::{Command, Goodbye, Limit, Name, PlayerId, Screen, Style},
+    game::{Advice, Mark, SearchJob},
+    protocol::{
+        Command, Ending, Event, Goodbye, Input, Limit, Line, Notice, PlayerId, ProtocolSniffer,
+        Refusal, RoomName, Typo, View, max_queued,
+    },
 };
 
 pub struct Session {
-    id: PlayerId,
-    name: Name,
-    screen: Screen,
-    backlog: Backlog,
+    profile: Profile,
     activity: Activity,
-    /// The latest game that was not cancelled. Boxed, so that a first game does not pay for it.
-    finished: Option<Box<Finished>>,
-    question: Option<Question>,
-    taste: Taste,
-    ahead: TypeAhead,
-    sending: Sending,
-    lines: LineAllowance,
-    chat: ChatAllowance,
-    terms: Arc<Terms>,
-    /// Set when input pauses outside a game, and cleared by input or a game.
-    idle_deadline: Option<Instant>,
-    attendance: Attendance,
+    queue: InputQueue,
+    coach: Coach,
+    idle: IdleTracker,
+    limiter: RateLimiter,
+    sniffer: ProtocolSniffer,
+    display: Display,
     exceeded: Option<Limit>,
-    computers_met: u32,
 }
 
-/// The host's settings for every player. All sessions share one. A time of `None` is for ever.
-pub struct Terms {
-    /// How long they may be silent outside a game, before they are closed.
-    pub idle: Option<Duration>,
-    /// The same while they owe a first move, before they are away.
-    pub first_move: Option<Duration>,
-    pub has_chat: bool,
-    /// What they play until they choose.
-    pub variant: Variant,
-    pub search_budget: crate::game::SearchBudget,
-}
-
-/// Whether the client has more moves to send.
-#[derive(Clone, Copy, PartialEq)]
-enum Sending {
-    Open,
-    /// `quit` waits behind the queued lines.
-    Quitting,
-    Ended,
-}
-
+/// What the holder calls.
 impl Session {
-    pub fn new(id: PlayerId, style: Style, terms: Arc<Terms>, now: Instant) -> Session {
+    pub fn new(id: PlayerId, config: &SessionConfig, now: Instant) -> Session {
         Session {
-            id,
-            name: Name::Guest(id),
-            screen: Screen::new(style),
-            backlog: Backlog::default(),
-            activity: Activity::Resting,
-            finished: None,
-            question: None,
-            taste: Taste::default(),
-            ahead: TypeAhead::default(),
-            sending: Sending::Open,
-            lines: LineAllowance::new(now),
-            chat: ChatAllowance::default(),
-            terms,
-            attendance: Attendance::default(),
-            idle_deadline: None,
+            profile: Profile::new(id, config),
+            activity: Activity::Idle,
+            queue: InputQueue::default(),
+            coach: Coach::new(config.search_budget),
+            idle: IdleTracker::new(config),
+            limiter: RateLimiter::new(now),
+            sniffer: ProtocolSniffer::default(),
+            display: Display::default(),
             exceeded: None,
-            computers_met: 0,
         }
     }
 
-    pub fn id(&self) -> PlayerId {
-        self.id
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    pub fn name(&self) -> &Name {
-        &self.name
+    pub fn activity(&self) -> &Activity {
+        &self.activity
     }
 
-    pub fn has_queued_lines(&self) -> bool {
-        !self.ahead.is_empty()
+    pub fn outbox(&mut self) -> &mut Outbox {
+        self.display.outbox()
     }
 
-    /// Whether they have owed first moves for too long, without sending a line.
+    /// Whether the player has delayed first moves for too long, without sending a line.
     pub fn is_away(&self) -> bool {
-        self.attendance.is_away()
+        self.idle.is_away()
     }
 
-    /// What the client has yet to be sent. The driver removes what it sends.
-    pub fn output(&mut self) -> &mut Vec<u8> {
-        self.screen.output()
+    /// Counts a line of chat, unless the player is chatting too fast or their table is.
+    pub fn charge_chat(&mut self, table_has_room: bool, now: Instant) -> Result<(), Refusal> {
+        let charged = self.limiter.charge_chat(table_has_room, now);
+        charged.inspect_err(|_| self.exceeded = Some(Limit::Chat))
     }
 
-    /// The limit that the client has just exceeded, once.
-    pub fn take_exceeded(&mut self) -> Option<Limit> {
-        self.exceeded.take()
-    }
-
-    /// Prompts, plays queued lines, and leaves if that is all that is left to do.
-    pub fn advance(&mut self) -> Option<Request> {
-        if self.lines.is_overdrawn(self.ahead.len()) {
-            return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
-        }
-        while self.is_to_move() && !self.is_swamped() {
-            self.screen.prompt(self.next_move());
-            let request = match self.ahead.pop() {
-                Some(Queued::Move(entry)) => self.attempt(entry),
-                Some(Queued::Hint) => self.carry_out(Ok(Command::Hint)),
-                None => break,
-            };
-            if request.is_some() {
-                return request;
+    /// Shows the player what `update` means for them. Nothing else changes their activity.
+    pub fn tell(&mut self, update: impl Into<Update>) {
+        let update = update.into();
+        let next = self.activity.after(&update, &self.profile);
+        match update {
+            Update::Event(event) => self.follow(event, next.as_ref()),
+            Update::MoveAccepted => self.limiter.reward_move(),
+            Update::Paired(now) => {
+                self.show_any(self.idle.has_waited_long(now).then_some(Notice::OpponentArrived));
+            }
+            Update::PairedWithComputer => self.profile.count_computer(),
+            Update::Lost => self.show_any(self.coach.offer_review()),
+            Update::Requeued => self.queue.replay(max_queued(self.profile.variant())),
+            Update::Left | Update::OpponentReturned | Update::JoinedAudience => self.stop_waiting(),
+            Update::MatchOver(room) => self.offer_new_game(room),
+            Update::RematchAsked => self.show(Notice::RematchAsked),
+            Update::OpponentLeft { who, room } => match &next {
+                None => {}
+                Some(Activity::Waiting(venue)) => {
+                    self.show(Notice::OpponentLeftRoom { who, has_asked: true });
+                    self.show(Event::Waiting(venue.clone()));
+                }
+                Some(Activity::AloneInRoom(_)) if !self.profile.is_program() => {
+                    self.show(Notice::OpponentLeftRoom { who, has_asked: false });
+                    self.offer_new_game(None);
+                }
+                Some(_) => {
+                    self.show(Notice::OpponentLeft(who));
+                    self.offer_new_game(room);
+                }
+            },
+            Update::TookSeat { name, variant } => {
+                self.profile.set_name(name);
+                self.profile.preference().inherit(variant);
+            }
+            Update::MissedEnding { view, side, ending } => {
+                let recap = Event::Recap(view.clone(), ending);
+                self.display.show_as(Some(side), &recap, &self.profile, &self.activity);
+                self.finish(view, Some(side), ending);
             }
         }
-        if self.attendance.take_absence(self.terms.first_move) {
+        if let Some(next) = next {
+            self.activity = next;
+        }
+    }
+
+    /// Handles an event that leads to the `next` activity, if any.
+    fn follow(&mut self, event: Event, next: Option<&Activity>) {
+        let side = self.activity.side();
+        match (&event, next) {
+            (Event::Waiting(_), None) | (Event::Bye(Goodbye::HungUp), _) => {}
+            (Event::Start { view, .. }, Some(Activity::BetweenGames(_))) => {
+                self.stop_waiting();
+                self.show(Notice::NotShown(view.game.variant()));
+            }
+            (_, Some(Activity::InGame { view, side, .. })) => {
+                self.display.show_as(*side, &event, &self.profile, &self.activity);
+                let rules = self.profile.preference().game_started(view.game.variant());
+                self.show_any(rules);
+                self.idle.reset_idle_timer();
+                if !view.may_be_cancelled {
+                    self.queue.forget_used();
+                }
+            }
+            // The queued lines stay until the table says whether another game follows.
+            (Event::End(_, ending), _) if ending.is_cancellation() => {
+                self.show(event.clone());
+                self.drop_question();
+            }
+            (Event::End(view, ending), _) => {
+                self.show(event.clone());
+                if side.is_some() {
+                    let offer = self.profile.preference().game_ended(view.game.variant(), *ending);
+                    self.show_any(offer);
+                }
+                self.finish(view.clone(), side, *ending);
+            }
+            (Event::Refused(refusal), _) => self.interpreter().refuse(refusal.clone()),
+            _ => self.show(event),
+        }
+    }
+
+    fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
+        self.drop_question();
+        self.stop_waiting();
+        self.coach.remember(view, side, ending);
+    }
+
+    /// After a game ends, an open question would be about another game than the player meant.
+    fn drop_question(&mut self) {
+        if self.coach.drop_question().is_some() {
+            self.show(Refusal::EndedMeanwhile);
+        }
+    }
+
+    /// The player awaits no game any more, so nothing that was typed for one may fire in another.
+    fn stop_waiting(&mut self) {
+        self.idle.stop_waiting();
+        if let dropped @ 1.. = self.queue.clear() {
+            self.show(Notice::Dropped(dropped));
+        }
+    }
+
+    fn offer_new_game(&mut self, room: Option<RoomName>) {
+        self.stop_waiting();
+        self.show(Notice::OfferNewGame);
+        self.show_any(room.map(Notice::OfferRoom));
+    }
+}
+
+/// What the driver calls.
+impl Session {
+    /// Does all that needs no more input: prompts, plays queued lines, and leaves after the last.
+    pub fn advance(&mut self) -> Option<Request> {
+        if self.limiter.is_exceeded(self.queue.len()) {
+            return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
+        }
+        if let Some(request) = self.interpreter().play_queued() {
+            return Some(request);
+        }
+        if self.idle.mark_away_if_due() {
             return Some(Request::Away);
         }
         self.reason_to_leave().map(Request::Leave)
     }
 
-    /// All that the client has sent so far has been received. Fails if it has been idle too long.
-    pub fn pause(&mut self, now: Instant) -> Result<(), Goodbye> {
-        if self.ahead.replay_is_undecided() {
-            self.ahead.forget_used();
+    /// Takes `bytes` of input, and the item that they complete, if any.
+    pub fn receive(&mut self, input: Option<Input>, bytes: usize, now: Instant) -> Option<Request> {
+        self.outbox().note_input();
+        self.limiter.charge_bytes(bytes, now);
+        let input = self.sniffer.check(input?);
+        self.idle.reset_idle_timer();
+        // Telnet options come in bursts, and are charged by their bytes.
+        if !matches!(input, Input::Reply(_) | Input::Ended) {
+            self.limiter.charge_line(now);
         }
-        self.attendance.update(self.activity.holdup(), now);
-        if let (Some(timeout), None) = (self.terms.idle, self.activity.view())
-            && *self.idle_deadline.get_or_insert(now + timeout) <= now
-        {
-            return Err(Goodbye::Limit(Limit::Idle));
+        if matches!(input, Input::Line(_) | Input::TooLong(_)) {
+            self.display.screen().line_typed();
+            self.idle.line_received();
         }
-        Ok(())
+        let line = match input {
+            Input::Line(line) => Line::parse(&line, self.profile.variant()),
+            Input::TooLong(_) => Line::Typo(Typo::TooLong),
+            Input::EndOfFile => Line::Command(Ok(Command::Quit)),
+            Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
+            Input::Foreign => return Some(Request::Leave(Goodbye::Limit(Limit::Protocol))),
+            Input::LeaveKey | Input::Interrupt => return Some(Request::Leave(Goodbye::Quit)),
+            Input::Reply(bytes) => {
+                self.outbox().buffer().extend(bytes);
+                return None;
+            }
+            Input::AreYouThere => {
+                self.show(Notice::StillHere);
+                return None;
+            }
+            Input::Ended => {
+                self.queue.push_end_of_input();
+                // If the client has closed outright, this notice brings back a reset.
+                self.show_any(self.reason_to_leave().is_none().then_some(Notice::InputEnded));
+                return None;
+            }
+        };
+        match line {
+            Line::Typo(Typo::TooLong) => self.exceeded = Some(Limit::LineLength),
+            Line::Command(Err(Refusal::ChatTooLong)) if self.profile.has_chat() => {
+                self.exceeded = Some(Limit::Chat);
+            }
+            _ => {}
+        }
+        self.interpreter().take_line(line)
     }
 
-    /// Whether a pause changes anything. In mid-game it does not, and the clock need not be read.
-    pub fn minds_pauses(&self) -> bool {
-        self.activity.view().is_none_or(|view| view.may_be_cancelled)
-            || !self.attendance.is_present()
+    /// Notes that the client has been sent all that it will take for now.
+    pub fn flushed(&mut self, has_large_buffer: bool) -> Option<Request> {
+        self.display.screen().sent();
+        match self.outbox().end_flush(has_large_buffer) {
+            Err(goodbye) => Some(Request::Leave(goodbye)),
+            Ok(Missed::Nothing) => None,
+            Ok(missed) => {
+                self.show_any((missed == Missed::Skipped).then_some(Notice::Skipped));
+                Some(Request::CaughtUp)
+            }
+        }
     }
 
-    /// When [`Session::pause`] is due again.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.idle_deadline.or(self.attendance.deadline(self.terms.first_move))
+    /// Notes that all input so far has been received. Returns when to call again if no more comes,
+    /// or fails after the idle timeout.
+    pub fn pause(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
+        self.queue.input_paused();
+        self.idle.tick(&self.activity, now)
     }
 
-    /// Whether something that the player has typed is still to be played or answered.
-    fn has_lines_pending(&self) -> bool {
-        self.has_queued_lines() || self.has_question()
+    pub fn has_queued_lines(&self) -> bool {
+        !self.queue.is_empty()
     }
 
-    /// A player who has said all that they will say stays for as long as nothing is needed of them.
+    /// Whether the result of the latest search is still wanted.
+    pub fn has_question(&self) -> bool {
+        self.coach.question().is_some()
+    }
+
+    /// The search for a new question. The driver runs it, and calls [`Session::advise`].
+    pub fn take_search(&mut self) -> Option<SearchJob<Advice>> {
+        self.coach.take_job()
+    }
+
+    /// Answers the open question.
+    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
+        self.interpreter().advise(advice)
+    }
+
+    /// A limit that the client has exceeded without being closed. Each is returned once.
+    pub fn take_exceeded(&mut self) -> Option<Limit> {
+        self.exceeded.take()
+    }
+
+    /// A player who will send no more stays for as long as nothing is needed of them.
     fn reason_to_leave(&self) -> Option<Goodbye> {
-        let goodbye = match (self.sending, &self.activity) {
-            (Sending::Open, _) => return None,
-            (Sending::Quitting, _) => Goodbye::Quit,
-            (
-                Sending::Ended,
-                Activity::Resting | Activity::BetweenGames(_) | Activity::LeftBehind(_),
-            ) => Goodbye::HungUp,
-            (Sending::Ended, _) => Goodbye::InputEnded,
+        let goodbye = match self.queue.tail() {
+            Tail::MoreInput => return None,
+            Tail::Quit => Goodbye::Quit,
+            Tail::EndOfInput if self.activity.expects_a_turn() => Goodbye::InputEnded,
+            Tail::EndOfInput => Goodbye::HungUp,
         };
         let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();
-        (!self.has_lines_pending() && !has_more_to_see).then_some(goodbye)
+        (!self.has_queued_lines() && !self.has_question() && !has_more_to_see).then_some(goodbye)
+    }
+
+    fn interpreter(&mut self) -> Interpreter<'_> {
+        let Session { activity, profile, queue, coach, display, .. } = self;
+        Interpreter { activity, profile, queue, coach, display }
+    }
+
+    fn show(&mut self, event: impl Into<Event>) {
+        self.display.show(event.into(), &self.profile, &self.activity);
+    }
+
+    fn show_any(&mut self, notice: Option<Notice>) {
+        notice.into_iter().for_each(|notice| self.show(notice));
     }
 }

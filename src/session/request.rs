@@ -2,7 +2,7 @@
 
 use crate::{
     game::Move,
-    protocol::{ChatText, Destination, Goodbye},
+    protocol::{ChatText, Destination, Goodbye, Venue},
 };
 
 /// What a player cannot settle alone.
@@ -11,13 +11,17 @@ pub enum Request {
     Move(Move),
     Resign,
     Rematch,
+    /// The player would wait here for a rematch, with an opponent who has left.
+    WaitAt(Venue),
     Say(ChatText),
     Renamed,
     /// The player would like the other variant now.
     ChoseVariant,
+    /// A spectator has switched to `json`, and needs the start of the game again.
+    RestartWatching,
     Games,
     Go(Destination),
-    /// The player has owed a first move for too long. That ends with their next line.
+    /// The player has delayed a first move for too long, and is away until their next line.
     Away,
     /// There is room for output again, after some was held back or skipped.
     CaughtUp,

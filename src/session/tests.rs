@@ -1,14 +1,28 @@
 //! A session on its own, with no runtime.
 
+use std::time::Duration;
+
 use super::*;
 use crate::{
-    game::{AnyGame, ByMark, Cell, Mark},
-    protocol::{Cause, Ending, Event, Input, Notice, Venue, View},
+    game::{AnyGame, ByMark, Cell, SearchBudget, Variant},
+    protocol::{Cause, Name, Style, Venue},
 };
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-fn view(positions: &str) -> View {
+pub fn config(style: Style) -> SessionConfig {
+    SessionConfig {
+        style,
+        variant: Variant::Standard,
+        json_means_program: true,
+        has_chat: true,
+        idle_timeout: Some(MINUTE),
+        away_timeout: Some(MINUTE / 2),
+        search_budget: SearchBudget::DEFAULT,
+    }
+}
+
+pub fn view(positions: &str) -> View {
     let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
     let game = AnyGame::after(positions);
     View { number: 1, game, given: 0, names, may_be_cancelled: positions.len() < 2 }
@@ -19,76 +33,63 @@ fn move_to(position: u8) -> Option<Request> {
 }
 
 impl Session {
-    fn resting(now: Instant) -> Session {
-        Session::new(
-            1,
-            Style::Classic,
-            Terms {
-                idle: Some(MINUTE),
-                first_move: None,
-                has_chat: true,
-                variant: Variant::Standard,
-                search_budget: crate::game::SearchBudget::DEFAULT,
-            }
-            .into(),
-            now,
-        )
+    fn idle(now: Instant) -> Session {
+        Session::new(1, &config(Style::Classic), now)
     }
 
     /// X, whose game was cancelled after its first move, 5, and who is X again in the next.
     fn after_a_cancelled_game(queued: &[&str]) -> Session {
-        let mut session = Session::resting(Instant::now());
+        let mut session = Session::idle(Instant::now());
         session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
         assert_eq!(session.type_line("5"), move_to(5));
         session.tell(Event::Moved(view("5")));
         queued.iter().for_each(|line| assert_eq!(session.type_line(line), None));
         session.tell(Event::End(view("5"), Ending::Cancelled(Mark::O, Cause::Left)));
-        session.rejoin();
+        session.tell(Update::Requeued);
         session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
         session
     }
 
     fn type_line(&mut self, line: &str) -> Option<Request> {
-        self.receive(Input::Line(line.into()), Instant::now())
+        self.receive(Some(Input::Line(line.into())), 0, Instant::now())
     }
 
     fn answer_to(&mut self, line: &str) -> String {
-        self.output().clear();
+        let earlier = self.outbox().unsent().len();
         self.type_line(line);
-        String::from_utf8(self.output().clone()).unwrap()
+        String::from_utf8(self.outbox().unsent()[earlier..].to_vec()).unwrap()
     }
 }
 
 #[test]
 fn the_idle_deadline_runs_from_the_last_input_and_not_during_a_game() {
     let start = Instant::now();
-    let mut session = Session::resting(start);
-    assert_eq!((session.pause(start), session.deadline()), (Ok(()), Some(start + MINUTE)));
+    let mut session = Session::idle(start);
+    assert_eq!(session.pause(start), Ok(Some(start + MINUTE)));
     session.tell(Event::Waiting(Venue::Public));
-    session.pause(start + MINUTE / 2).unwrap();
-    assert_eq!(session.deadline(), Some(start + MINUTE));
+    assert_eq!(session.pause(start + MINUTE / 2), Ok(Some(start + MINUTE)));
 
     session.tell(Event::Start { view: view(""), you: None, key: None });
-    assert_eq!((session.pause(start + 9 * MINUTE), session.deadline()), (Ok(()), None));
-    session.rest();
+    assert_eq!(session.pause(start + 9 * MINUTE), Ok(None));
+    session.tell(Update::Left);
     session.pause(start + 10 * MINUTE).unwrap();
-    session.receive(Input::AreYouThere, start + 11 * MINUTE);
-    assert_eq!(session.pause(start + 11 * MINUTE), Ok(()));
+    session.receive(Some(Input::AreYouThere), 0, start + 11 * MINUTE);
+    assert_eq!(session.pause(start + 11 * MINUTE), Ok(Some(start + 12 * MINUTE)));
     assert_eq!(session.pause(start + 12 * MINUTE), Err(Goodbye::Limit(Limit::Idle)));
 }
 
 #[test]
 fn a_notice_changes_no_state() {
-    let mut session = Session::resting(Instant::now());
+    let mut session = Session::idle(Instant::now());
     session.tell(Notice::RematchAsked);
     assert!(session.answer_to("5").contains("not kept"));
-    session.await_rematch();
+    session.tell(Update::RematchAsked);
     assert!(session.answer_to("5").contains("Queued"));
 }
 
 #[test]
 fn a_finished_game_is_shown_from_the_side_that_the_player_had_in_it() {
-    let mut session = Session::resting(Instant::now());
+    let mut session = Session::idle(Instant::now());
     session.tell(Event::Start { view: view("52"), you: Some(Mark::O), key: None });
     session.tell(Event::End(view("52"), Ending::Forfeited(Mark::O, Cause::Resigned)));
     session.tell(Event::Start { view: view(""), you: Some(Mark::X), key: None });
@@ -99,12 +100,12 @@ fn a_finished_game_is_shown_from_the_side_that_the_player_had_in_it() {
 
 #[test]
 fn quit_stays_the_reason_for_leaving_when_the_input_ends_behind_it() {
-    let mut session = Session::resting(Instant::now());
+    let mut session = Session::idle(Instant::now());
     session.tell(Event::Waiting(Venue::Public));
     assert_eq!((session.type_line("5"), session.type_line("quit")), (None, None));
-    session.receive(Input::Ended, Instant::now());
+    session.receive(Some(Input::Ended), 0, Instant::now());
     assert_eq!(session.advance(), None);
-    session.rest();
+    session.tell(Update::Left);
     assert_eq!(session.advance(), Some(Request::Leave(Goodbye::Quit)));
 }
 

@@ -11,7 +11,7 @@ mod protocol;
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
     Command, Destination, Ending, TypedMove, Event, Line, Name, NextMove, Notice, Refusal, Screen,
-    Speaker, Style, View, board_text,
+    Speaker, Style, View, Viewer, board_text,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -82,7 +82,7 @@ fn answer(text: &str, variant: Variant) {
         }
         // The network and the console must agree on what a move is.
         Line::Move(entry) => return assert_eq!(entry, TypedMove::parse(text)),
-        Line::Command(Ok(_)) | Line::Mistyped | Line::NearMiss(_) | Line::Empty => {
+        Line::Command(Ok(_)) | Line::Typo(_) | Line::Empty => {
             return assert_eq!(TypedMove::parse(text), TypedMove::Junk);
         }
     };
@@ -98,9 +98,9 @@ fn answer(text: &str, variant: Variant) {
 
 /// The lines of `event`, which have to be harmless, and valid in `json`.
 fn shown(event: &Event, style: Style, next: NextMove) -> Vec<String> {
-    let mut screen = Screen::new(style);
-    screen.show(event, None, next);
-    let lines = std::str::from_utf8(screen.output()).unwrap().split_terminator("\r\n");
+    let mut output = Vec::new();
+    Screen::default().show(&mut output, event, Viewer { style, next, ..Viewer::default() });
+    let lines = std::str::from_utf8(&output).unwrap().split_terminator("\r\n");
     let check = |line: &&str| {
         assert!(!line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}')));
         assert!(style != Style::Json || serde_json::from_str::<serde_json::Value>(line).is_ok());

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../src/net/telnet/mod.rs"]
+#[path = "../../src/net/telnet/codec/mod.rs"]
 mod codec;
 #[path = "../../src/game/mod.rs"]
 mod game;
@@ -20,7 +20,7 @@ fn decode(bytes: &[u8], read_size: usize) -> Vec<Input> {
         inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer)));
         assert!(buffer.is_empty());
     }
-    inputs.extend(std::iter::from_fn(|| codec.decode_eof(&mut buffer)));
+    inputs.extend(codec.unfinished_line());
     inputs
 }
 
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let whole = decode(bytes, usize::MAX);
     assert_eq!(decode(bytes, usize::from(read_size) + 1), whole);
     for input in whole {
-        if let Input::Line(line) = input {
+        if let Input::Line(line) | Input::TooLong(line) = protocol::ProtocolSniffer::default().check(input) {
             assert!(line.chars().count() <= protocol::MAX_LINE && !line.contains(char::is_control));
         }
     }

@@ -13,7 +13,7 @@ pub const SEND_FLAGS: i32 = nix::libc::MSG_EOR | nix::libc::MSG_NOSIGNAL;
 pub const SEND_FLAGS: i32 = 0;
 
 /// Whether asking for the peer's address fails once a connection has ended.
-pub const FORGETS_THE_PEER: bool = true;
+pub const PEER_ADDR_FAILS_ONCE_CLOSED: bool = true;
 
 /// Lets a port be bound while the connections of an earlier server are still open.
 pub fn allow_rebinding(socket: &Socket) -> io::Result<()> {
@@ -50,22 +50,18 @@ pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
 
 /// How long output may go untaken before the kernel ends the connection.
 #[cfg(target_os = "linux")]
-pub fn give_up_after(socket: &Socket, time: Option<Duration>) -> io::Result<()> {
+pub fn set_user_timeout(socket: &Socket, time: Option<Duration>) -> io::Result<()> {
     socket.set_tcp_user_timeout(time)
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+pub fn set_user_timeout(_: &Socket, _: Option<Duration>) -> io::Result<()> {
     Ok(())
 }
 
 /// Keepalive that gives up when its probes have gone unanswered for `time`.
 pub fn probe_for(time: Duration) -> TcpKeepalive {
     TcpKeepalive::new().with_retries(5).with_interval(time / 5)
-}
-
-pub fn keepalive_time(socket: &Socket) -> io::Result<Duration> {
-    socket.tcp_keepalive_time()
 }
 
 /// Whether `accept` has reported the end of one waiting connection, and the next may be fine.

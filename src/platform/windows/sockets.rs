@@ -11,7 +11,7 @@ use socket2::{Socket, TcpKeepalive};
 pub const SEND_FLAGS: i32 = 0;
 
 /// A socket keeps its peer's address until it is closed.
-pub const FORGETS_THE_PEER: bool = false;
+pub const PEER_ADDR_FAILS_ONCE_CLOSED: bool = false;
 
 /// Windows allows it unasked. Here `SO_REUSEADDR` would bind a port that another server listens on.
 pub fn allow_rebinding(_: &Socket) -> io::Result<()> {
@@ -26,17 +26,13 @@ pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
     Ok(())
 }
 
-pub fn give_up_after(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+pub fn set_user_timeout(_: &Socket, _: Option<Duration>) -> io::Result<()> {
     Ok(())
 }
 
 /// Windows sends ten probes, and not every version lets that be changed.
 pub fn probe_for(time: Duration) -> TcpKeepalive {
     TcpKeepalive::new().with_interval(time / 10)
-}
-
-pub fn keepalive_time(_: &Socket) -> io::Result<Duration> {
-    Err(ErrorKind::Unsupported.into())
 }
 
 pub fn concerns_one_client(error: &io::Error) -> bool {

@@ -12,19 +12,18 @@ pub enum Line {
     Empty,
     /// A command, or why its argument will not do.
     Command(Result<Command, Refusal>),
-    /// Neither a command nor a move, but it reads as if meant for a command.
-    Mistyped,
-    /// The same, and this is the command.
-    NearMiss(&'static str),
+    Typo(Typo),
     Move(TypedMove),
 }
 
 /// Why a line that counts as a move cannot be one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Typo {
+    /// The line reads as if meant for a command, but is like none.
     Words,
+    /// The line is a misspelling of this command.
     NearMiss(&'static str),
-    /// It is not how moves are written in the player's style.
+    /// The line is not how moves are written in the player's style.
     Notation,
     TooLong,
 }
@@ -52,11 +51,11 @@ impl Line {
             given(rest).is_none() || matches!(Command::parse(word, rest, variant), Some(Ok(_)))
         };
         match nearest_word(bare_word).filter(fits) {
-            Some(word) => Line::NearMiss(word),
+            Some(word) => Line::Typo(Typo::NearMiss(word)),
             None if word == bare_word && word.contains(char::is_numeric) => {
                 Line::Move(TypedMove::Junk)
             }
-            None => Line::Mistyped,
+            None => Line::Typo(Typo::Words),
         }
     }
 }
@@ -128,7 +127,7 @@ mod tests {
         assert_eq!(parse("5"), Line::Move(TypedMove::One(5)));
         assert_eq!(parse("a45"), Line::Move(TypedMove::Junk));
         for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
-            assert_eq!(parse(line), Line::Mistyped, "{line:?}");
+            assert_eq!(parse(line), Line::Typo(Typo::Words), "{line:?}");
         }
     }
 
@@ -146,7 +145,7 @@ mod tests {
             ("bto hard", "bot"),
             ("analyse X________", "analyze"),
         ] {
-            assert_eq!(parse(line), Line::NearMiss(word), "{line:?}");
+            assert_eq!(parse(line), Line::Typo(Typo::NearMiss(word)), "{line:?}");
         }
     }
 }

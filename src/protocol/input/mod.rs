@@ -11,23 +11,23 @@ mod vocabulary;
 
 pub use challenge::Challenge;
 pub use command::{Command, Destination, Topic};
-pub use foreign::{TLS_HELLO, is_foreign};
+pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
 pub use typed_move::TypedMove;
 pub use vocabulary::{COMMANDS, Definition, Requirement, ULTIMATE_RULES};
 
-/// One item of what a client sends. A typo is an item like any other.
+/// One item of what a client sends, as its transport has decoded it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Free of telnet commands, escape sequences and control characters.
     Line(String),
-    /// A line of more than [`MAX_LINE`](super::MAX_LINE) bytes has ended.
-    TooLong,
-    /// Far more than that has come without a line end.
+    /// A line of more than [`MAX_LINE`](super::MAX_LINE) bytes has ended. This is its start.
+    TooLong(String),
+    /// So much has come without a line end that the client must be closed.
     Endless,
     /// The client has opened with HTTP, SSH or TLS.
     Foreign,
-    /// Bytes to send back. Every option is refused, so clients stay in line mode and echo locally.
+    /// The transport's own answer to the client, which has to keep its place among the other output.
     Reply([u8; 3]),
     AreYouThere,
     /// Ctrl-C or Ctrl-D, sent as a key.

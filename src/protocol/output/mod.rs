@@ -18,5 +18,5 @@ pub use game_text::grid;
 pub use goodbye::Goodbye;
 pub use narration::computer_moved;
 pub use notice::Notice;
-pub use page::Page;
+pub use page::{Page, Viewer};
 pub use screen::Screen;

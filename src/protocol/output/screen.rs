@@ -1,35 +1,26 @@
-//! One connection's screen: each event in its style, and the prompt kept in its place.
-
-use std::mem;
+//! One client's terminal: where its cursor stands, and how far the board has scrolled away.
 
 use super::{
     event::Event,
     game_text, json, narration,
     page::{COLUMNS, Page, Viewer},
 };
-use crate::{
-    game::{Mark, Variant},
-    protocol::{NextMove, Style},
-};
+use crate::{game::Variant, protocol::Style};
 
 /// How many rows of an 80 by 24 terminal are free below a classic board and its prompt.
 const FREE_ROWS: u8 = 13;
-/// Room for the most that one move shows.
-const BYTES_PER_MOVE: usize = 640;
 
+#[derive(Default)]
 pub struct Screen {
-    style: Style,
-    color: bool,
-    muted: bool,
     cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
-    output: Vec<u8>,
 }
 
 /// Where the next byte will appear on the client's terminal.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Cursor {
+    #[default]
     LineStart,
     /// After a prompt that has not been answered.
     AtPrompt,
@@ -38,43 +29,29 @@ enum Cursor {
 }
 
 impl Screen {
-    pub fn new(style: Style) -> Screen {
-        Screen {
-            style,
-            color: false,
-            muted: false,
-            cursor: Cursor::LineStart,
-            rows_since_board: None,
-            output: Vec::new(),
-        }
-    }
-
-    /// What has been shown, and not yet taken away to be sent.
-    pub fn output(&mut self) -> &mut Vec<u8> {
-        &mut self.output
-    }
-
-    /// `you` is the viewer's side in the game that `event` is about.
-    pub fn show(&mut self, event: &Event, you: Option<Mark>, next: NextMove) {
+    /// Appends `event` to `output`, in the viewer's style.
+    pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer) {
         if let Event::Renamed(_) = event {
-            // It shows nothing, so it must not interrupt the prompt either.
+            // A new name shows nothing, so it must not interrupt the prompt either.
             return;
         }
         let shows_a_board = matches!(event, Event::Start { .. } | Event::Moved(_) | Event::End(..));
-        let needs_a_new_line = match mem::replace(&mut self.cursor, Cursor::LineStart) {
+        let needs_a_new_line = match self.cursor {
             Cursor::LineStart => false,
             Cursor::AtPrompt => true,
             // A notice reads well enough after half a word, and empty lines push the board away.
-            Cursor::Unknown => shows_a_board && self.style != Style::Json,
+            Cursor::Unknown => shows_a_board && viewer.style != Style::Json,
         };
-        let from = self.output.len();
-        let mut page = self.page(you, next);
+        self.cursor = Cursor::LineStart;
+        let from = output.len();
         if needs_a_new_line {
-            page.line("");
+            self.start_line(output);
         }
-        match page.viewer.style {
-            Style::Classic | Style::Grid => narration::write(&mut page, event),
-            Style::Json => json::write(&mut page, event),
+        match viewer.style {
+            Style::Classic | Style::Grid => {
+                narration::write(&mut Page::for_network(output, viewer), event)
+            }
+            Style::Json => json::write(&mut Page::for_network(output, viewer), event),
         }
         self.rows_since_board = match event {
             Event::Start { view, .. } | Event::Moved(view) | Event::Position(view) => {
@@ -84,20 +61,26 @@ impl Screen {
                 })
             }
             Event::End(..) => None,
-            _ => self.rows_since_board.map(|it| it.saturating_add(rows(&self.output[from..]))),
+            _ => self.rows_since_board.map(|it| it.saturating_add(rows(&output[from..]))),
         };
     }
 
-    pub fn board_is_out_of_view(&self) -> bool {
-        self.style != Style::Json && self.rows_since_board > Some(FREE_ROWS)
+    pub fn start_line(&mut self, output: &mut Vec<u8>) {
+        Page::for_network(output, Viewer::default()).line("");
+        self.cursor = Cursor::LineStart;
     }
 
-    /// Shows the prompt, unless the cursor stands after it already.
-    pub fn prompt(&mut self, next: NextMove) {
-        if self.cursor != Cursor::AtPrompt && self.style != Style::Json {
-            game_text::prompt(&mut self.page(None, next));
-            self.cursor = Cursor::AtPrompt;
-        }
+    pub fn board_is_out_of_view(&self, style: Style) -> bool {
+        style != Style::Json && self.rows_since_board > Some(FREE_ROWS)
+    }
+
+    pub fn needs_a_prompt(&self, style: Style) -> bool {
+        style != Style::Json && self.cursor != Cursor::AtPrompt
+    }
+
+    pub fn prompt(&mut self, output: &mut Vec<u8>, viewer: Viewer) {
+        game_text::prompt(&mut Page::for_network(output, viewer));
+        self.cursor = Cursor::AtPrompt;
     }
 
     /// A line has come. The client has echoed its Enter, so the answer needs no new line.
@@ -111,38 +94,6 @@ impl Screen {
         if self.cursor == Cursor::LineStart {
             self.cursor = Cursor::Unknown;
         }
-    }
-
-    pub fn style(&self) -> Style {
-        self.style
-    }
-
-    pub fn set_style(&mut self, style: Style) {
-        // A program echoes no Enter, and looks for a line that starts with a brace.
-        if style == Style::Json && self.style != Style::Json {
-            self.page(None, NextMove::Standard).line("");
-        }
-        self.style = style;
-    }
-
-    pub fn set_color(&mut self, on: bool) {
-        self.color = on;
-    }
-
-    pub fn is_muted(&self) -> bool {
-        self.muted
-    }
-
-    pub fn toggle_mute(&mut self) {
-        self.muted = !self.muted;
-    }
-
-    fn page(&mut self, you: Option<Mark>, next: NextMove) -> Page<'_> {
-        if self.output.capacity() == 0 {
-            self.output.reserve(BYTES_PER_MOVE);
-        }
-        let Screen { style, color, muted, .. } = *self;
-        Page::for_network(&mut self.output, Viewer { style, color, muted, you, next })
     }
 }
 

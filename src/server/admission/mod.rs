@@ -1,9 +1,140 @@
-//! Getting in: the accept loop, the wait for a proxy's header, and the limits on connections.
+//! Getting in: each connection becomes a player in the lobby, or is told why not.
 
 mod acceptor;
-mod limits;
-mod proxied;
+mod pending_headers;
+mod permit;
 
-pub use acceptor::{Acceptor, Port};
-pub use limits::{ConnectionLimits, MAX_LINGERING};
-pub use proxied::MAX_PENDING_HEADERS;
+use std::{
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use futures::FutureExt;
+use tokio::{sync::Semaphore, task::coop::unconstrained, time::Instant};
+use tracing::{debug, debug_span};
+
+use self::permit::ConnectionPermit;
+pub use self::{
+    acceptor::Acceptor,
+    pending_headers::{MAX_PENDING_HEADERS, PendingHeaders},
+};
+use super::{
+    addresses::{Exhausted, Resource},
+    context::Context,
+    mail::{LobbyMail, LobbyMailbox, Purpose},
+};
+use crate::{
+    net::{Connection, Player, Transport},
+    protocol::{Event, Goodbye, Limit, Notice, Venue},
+    scheduler::{FairQueue, SharedBudget},
+    session::{Outbox, Session},
+};
+
+/// How many rejected connections may be waited on at once, to close them gently.
+pub const MAX_LINGERING: usize = 32;
+/// How many connections may have a large send buffer. With the small ones that all have, this bounds
+/// the memory that clients can pin.
+const MAX_LARGE_BUFFERS: usize = 128;
+
+#[derive(Clone, Copy)]
+pub enum Port {
+    /// Leads into the queue.
+    Game,
+    /// Leads to the list of choices.
+    Menu,
+}
+
+/// Admits or rejects connections, whatever their transport.
+pub struct Admission {
+    context: Arc<Context>,
+    lobby: LobbyMailbox,
+    admitted: AtomicU64,
+    reads: FairQueue,
+    large_buffers: Arc<Semaphore>,
+    lingering: Arc<Semaphore>,
+    /// Rejected connections count as one address, whatever they go on sending.
+    lingering_budget: Arc<SharedBudget>,
+}
+
+impl Admission {
+    pub fn new(context: Arc<Context>, lobby: LobbyMailbox) -> Admission {
+        Admission {
+            context,
+            lobby,
+            admitted: AtomicU64::new(0),
+            reads: FairQueue::start(),
+            large_buffers: Arc::new(Semaphore::new(MAX_LARGE_BUFFERS)),
+            lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
+            lingering_budget: Arc::default(),
+        }
+    }
+
+    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr, port: Port) {
+        let Context { config, addresses, searches, metrics, .. } = &*self.context;
+        let lease = match addresses.lease(address.into(), Resource::Connection) {
+            Ok(lease) => lease,
+            Err(Exhausted::Total) => return self.refuse(transport, address, Limit::Connections),
+            Err(Exhausted::PerAddress) => {
+                return self.refuse(transport, address, Limit::PerAddress);
+            }
+        };
+        let guest = self.admitted.fetch_add(1, Relaxed) + 1;
+        debug!(guest, %address, "connected");
+
+        let mut session = Session::new(guest, &config.session(), Instant::now());
+        session.tell(Event::Opening);
+        if let Some(motd) = &config.motd {
+            session.tell(Notice::Motd(motd.clone()));
+        }
+        let purpose = match port {
+            Port::Game => Purpose::Meet(Venue::Public),
+            Port::Menu => {
+                session.tell(Notice::Menu);
+                Purpose::Idle
+            }
+        };
+
+        let (read_budget, search_lock) = addresses.time_share(address.into());
+        let player = Player::new(
+            session,
+            self.connection(transport, read_budget),
+            searches.queue(search_lock),
+            ConnectionPermit::new(guest, address, lease, metrics.clone()),
+            debug_span!(parent: None, "connection", guest, %address),
+        );
+        self.lobby.send(LobbyMail::Enter(player, purpose));
+    }
+
+    /// Rejects a client that has exceeded `limit`, and counts that.
+    pub fn refuse(&self, transport: impl Transport + 'static, address: IpAddr, limit: Limit) {
+        self.context.metrics.limit_exceeded(limit, None, address);
+        self.reject(transport, Goodbye::Limit(limit));
+    }
+
+    /// Says goodbye, and waits for the client to hang up unless too many are being waited for.
+    pub fn reject(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
+        let Ok(permit) = self.lingering.clone().try_acquire_owned() else {
+            return self.reject_at_once(transport, goodbye);
+        };
+        let connection = self.connection(transport, Some(self.lingering_budget.clone()));
+        let closing = connection.reject(Outbox::with_goodbye(self.context.config.style, goodbye));
+        self.context.tasks.spawn(closing.map(|()| drop(permit)));
+    }
+
+    /// Polls the goodbye once, which writes it and reads what input there is, and frees the socket.
+    pub fn reject_at_once(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
+        let outbox = Outbox::with_goodbye(self.context.config.style, goodbye);
+        unconstrained(self.connection(transport, None).reject(outbox)).now_or_never();
+    }
+
+    fn connection(
+        &self,
+        transport: impl Transport + 'static,
+        shared: Option<Arc<SharedBudget>>,
+    ) -> Connection {
+        Connection::new(transport, self.reads.budget(shared), self.large_buffers.clone())
+    }
+}

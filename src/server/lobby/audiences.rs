@@ -1,51 +1,47 @@
 //! Who watches which table, and which of them is told the news next.
 //!
-//! A table sends each event once, whatever its audience. Tables take turns here, and so do each
-//! one's spectators, so a crowd at one table holds up no other.
+//! A table sends each event once, whatever its audience. Tables are served round-robin, and so are
+//! each one's spectators, so a crowd at one table holds up no other.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     ops::Bound::{Excluded, Unbounded},
 };
 
-use super::{
-    IdMap,
-    feed::{Cursor, Feed},
-};
+use super::feed::{Cursor, Feed};
 use crate::{
     protocol::{Event, PlayerId},
-    server::{chat_budget::ChatBudget, directory::TableId},
+    server::{addresses::Conversation, chat::ChatLimit, directory::TableId},
     session::Session,
 };
 
 #[derive(Default)]
 pub struct Audiences {
-    by_table: IdMap<TableId, Audience>,
-    tables: IdMap<PlayerId, TableId>,
+    by_table: HashMap<TableId, Audience>,
+    tables: HashMap<PlayerId, TableId>,
     /// The tables where somebody may have news to get.
     due: BTreeSet<TableId>,
     last_served: TableId,
 }
 
-#[derive(Default)]
 struct Audience {
     feed: Feed,
     ready: BTreeMap<PlayerId, Cursor>,
-    /// Those with no room for output. They cost nothing until they have read some.
+    /// The spectators with no room for output. They cost nothing until they have read some.
     full: BTreeMap<PlayerId, Cursor>,
     last_served: PlayerId,
-    chat: ChatBudget,
+    chat: ChatLimit,
     table_has_closed: bool,
 }
 
 impl Audiences {
     pub fn join(&mut self, id: PlayerId, table: TableId) {
-        let audience = self.by_table.entry(table).or_default();
+        let audience = self.by_table.entry(table).or_insert_with(|| Audience::new(table));
         audience.ready.insert(id, audience.feed.present());
         self.tables.insert(id, table);
     }
 
-    /// `id` watches no longer, if it did.
+    /// Removes `id` from its audience, if it is in one.
     pub fn leave(&mut self, id: PlayerId) {
         let Some((table, audience)) = self.of(id) else { return };
         audience.ready.remove(&id);
@@ -62,7 +58,7 @@ impl Audiences {
     }
 
     /// The table that `id` watches, and how much its spectators have said.
-    pub fn chat_of(&mut self, id: PlayerId) -> Option<(TableId, &mut ChatBudget)> {
+    pub fn chat_of(&mut self, id: PlayerId) -> Option<(TableId, &mut ChatLimit)> {
         self.of(id).map(|(table, audience)| (table, &mut audience.chat))
     }
 
@@ -95,7 +91,7 @@ impl Audiences {
         !self.due.is_empty()
     }
 
-    /// The next spectator with news to get, if the table whose turn it is has one.
+    /// The next spectator with news to get, if the next table has one.
     pub fn next_due(&mut self) -> Option<PlayerId> {
         let later = self.due.range((Excluded(self.last_served), Unbounded));
         self.last_served = *later.chain(&self.due).next()?;
@@ -106,9 +102,10 @@ impl Audiences {
         next
     }
 
-    /// Tells a spectator as much as they have room for. Returns whether that was the last.
+    /// Tells a spectator as much as they have room for. Returns whether their table has closed, and
+    /// they have had all of its news.
     pub fn pass_on(&mut self, session: &mut Session) -> bool {
-        self.of(session.id()).is_some_and(|(_, audience)| audience.pass_on(session))
+        self.of(session.profile().id()).is_some_and(|(_, audience)| audience.pass_on(session))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -122,10 +119,21 @@ impl Audiences {
 }
 
 impl Audience {
+    fn new(table: TableId) -> Audience {
+        Audience {
+            feed: Feed::default(),
+            ready: BTreeMap::new(),
+            full: BTreeMap::new(),
+            last_served: 0,
+            chat: ChatLimit::new(Conversation::Spectators(table)),
+            table_has_closed: false,
+        }
+    }
+
     fn next_due(&mut self) -> Option<PlayerId> {
         let later = self.ready.range((Excluded(self.last_served), Unbounded));
-        let mut in_turn = later.chain(self.ready.range(..=self.last_served));
-        let next = in_turn.find(|(_, cursor)| self.table_has_closed || self.feed.has_news(cursor));
+        let mut in_order = later.chain(self.ready.range(..=self.last_served));
+        let next = in_order.find(|(_, cursor)| self.table_has_closed || self.feed.has_news(cursor));
         match next {
             Some((&id, _)) => self.last_served = id,
             None => self.feed.forget(),
@@ -134,15 +142,18 @@ impl Audience {
     }
 
     fn pass_on(&mut self, session: &mut Session) -> bool {
-        let id = session.id();
+        let id = session.profile().id();
         let Some(cursor) = self.ready.get_mut(&id) else { return false };
-        while self.feed.has_news(cursor) && session.has_room() {
-            self.feed.step(cursor, |event| session.tell_from_feed(event));
+        while self.feed.has_news(cursor) && !session.outbox().is_full() {
+            self.feed.step(cursor, |event| tell_spectator(session, event));
+        }
+        if self.feed.has_news(cursor) {
+            session.outbox().note_held_back();
         }
         if self.table_has_closed {
             // There is no waiting for a slow reader now: a stopping server would wait with them.
-            if session.is_behind() {
-                self.feed.skip(cursor, |event| session.tell_from_feed(event));
+            if session.outbox().is_behind() {
+                self.feed.skip(cursor, |event| tell_spectator(session, event));
             }
             return !self.feed.has_news(cursor);
         }
@@ -151,4 +162,20 @@ impl Audience {
         }
         false
     }
+}
+
+/// A feed may skip events. Each carries the whole game, so only a missed start has to be made up for.
+fn tell_spectator(session: &mut Session, event: Event) {
+    if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
+        && session.activity().view().is_none_or(|shown| shown.number != view.number)
+    {
+        if !session.profile().may_watch(view.game.variant()) {
+            return;
+        }
+        session.tell(Event::start_watching(view.clone()));
+        if !matches!(event, Event::End(..)) {
+            return;
+        }
+    }
+    session.tell(event);
 }

@@ -7,7 +7,7 @@ use crate::{game::Variant, net::ClientAddress, protocol::PlayerId};
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub id: PlayerId,
-    pub origin: ClientAddress,
+    pub address: ClientAddress,
     pub variant: Variant,
     pub arrived: Instant,
     /// Where the opponent was from, if they are back because that one cancelled their game.

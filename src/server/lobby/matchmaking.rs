@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{IdMap, candidate::Candidate};
+use super::candidate::Candidate;
 use crate::{
     game::{ByMark, Variant},
     protocol::{PlayerId, RoomName, Venue},
@@ -11,13 +11,13 @@ use crate::{
 
 #[derive(Default)]
 pub struct Matchmaking {
-    /// Two people at one pool make a game, so each holds at most one.
+    /// Two people in one pool make a game, so each holds at most one.
     waiters: HashMap<Pool, Candidate>,
-    pools_of_waiters: IdMap<PlayerId, Pool>,
+    pools_of_waiters: HashMap<PlayerId, Pool>,
     tables: HashMap<RoomName, TableId>,
-    rooms_of_tables: IdMap<TableId, RoomName>,
-    /// Public tables whose game waits for a player who is away, by the other player's choice.
-    stalled: IdMap<Variant, BTreeSet<TableId>>,
+    rooms_of_tables: HashMap<TableId, RoomName>,
+    /// Public tables whose game waits for a player who is away, by the other player's variant.
+    stalled: HashMap<Variant, BTreeSet<TableId>>,
 }
 
 /// Where someone waits. The queue pairs like with like, and friends meet whatever they have chosen.
@@ -75,8 +75,8 @@ impl Matchmaking {
         self.stalled.entry(variant).or_default().insert(table);
     }
 
-    /// The stalled tables, if they should give up their games because someone else could have one.
-    pub fn take_tables_in_the_way(&mut self) -> Vec<TableId> {
+    /// The stalled tables whose waiting player could now be paired with someone else.
+    pub fn take_stalled_tables(&mut self) -> Vec<TableId> {
         let has_waiter = |it: &Variant, _: &mut _| self.waiters.contains_key(&Pool::Queue(*it));
         self.stalled.extract_if(has_waiter).flat_map(|(_, tables)| tables).collect()
     }
@@ -113,10 +113,10 @@ mod tests {
     use super::*;
 
     fn new(id: PlayerId) -> Candidate {
-        let origin = IpAddr::from([127, 0, 0, 1]).into();
+        let address = IpAddr::from([127, 0, 0, 1]).into();
         Candidate {
             id,
-            origin,
+            address,
             variant: Variant::Standard,
             arrived: Instant::now(),
             cancelled_by: None,
@@ -124,7 +124,7 @@ mod tests {
     }
 
     fn rejoining(id: PlayerId) -> Candidate {
-        Candidate { cancelled_by: Some(new(0).origin), ..new(id) }
+        Candidate { cancelled_by: Some(new(0).address), ..new(id) }
     }
 
     fn room(name: &str) -> Venue {
@@ -169,9 +169,9 @@ mod tests {
         let ultimate = |id| Candidate { variant: Variant::Ultimate, ..new(id) };
         matchmaking.table_stalled(7, Variant::Standard);
         assert_eq!(matchmaking.arrive(ultimate(1), &Venue::Public), None);
-        assert!(matchmaking.take_tables_in_the_way().is_empty());
+        assert!(matchmaking.take_stalled_tables().is_empty());
         assert_eq!(matchmaking.arrive(new(2), &Venue::Public), None);
-        assert_eq!(matchmaking.take_tables_in_the_way(), [7]);
+        assert_eq!(matchmaking.take_stalled_tables(), [7]);
         assert_eq!(matchmaking.arrive(ultimate(3), &Venue::Public), Some(ByMark { x: 1, o: 3 }));
         assert_eq!(matchmaking.arrive(ultimate(4), &room("den")), None);
         assert_eq!(matchmaking.arrive(new(5), &room("den")), Some(ByMark { x: 4, o: 5 }));

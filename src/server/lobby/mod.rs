@@ -1,58 +1,57 @@
-//! The lobby task. Its guests are all the players who are not at a table: those who wait, watch or
-//! rest. It never awaits a socket, and only stopping has to touch all of them at once.
+//! The lobby task. Its *guests* are all the players who are not at a table: those who wait, watch or
+//! are idle. It never awaits a socket, and only stopping has to touch all of them at once.
 
 mod audiences;
-mod backoff;
 mod candidate;
 mod feed;
-mod gate;
 mod matchmaking;
-mod meeting;
-mod routing;
+mod penalty_queue;
+mod tables;
 mod wake_set;
-mod watching;
 
 use std::{
     future::ready,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
+    time::Duration,
 };
 
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{sync::mpsc, task::yield_now, time::Instant};
 use tracing::error;
 
 use self::{
-    audiences::Audiences, backoff::Backoff, gate::Gate, matchmaking::Matchmaking, wake_set::WakeSet,
+    audiences::Audiences,
+    candidate::Candidate,
+    matchmaking::Matchmaking,
+    penalty_queue::{Due, PenaltyQueue},
+    tables::Tables,
+    wake_set::WakeSet,
 };
 use super::{
     context::Context,
     directory::TableId,
-    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
+    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail},
 };
 use crate::{
-    net::{Player, Timer},
-    protocol::{Event, Goodbye, PlayerId, Refusal},
-    session::Request,
+    game::Variant,
+    net::{ClientAddress, Player, Timer},
+    protocol::{ChatText, Event, Goodbye, Notice, PlayerId, Refusal, Speaker, Venue},
+    session::{Request, Update},
 };
 
-/// Taken singly, a wave of mail could use up the task's budget and leave none for the guests.
+/// Taken singly, a wave of mail could use up tokio's budget for the task, and starve the guests.
 const MAIL_BATCH: usize = 128;
-
-/// For keys that the server makes up. No client can choose them, so the hash need not resist that.
-type IdMap<K, V> = rustc_hash::FxHashMap<K, V>;
+/// A shorter wait in the penalty queue is not worth explaining.
+const NOTICEABLE_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Lobby {
     state: State,
     guests: WakeSet<PlayerId, Box<Player>>,
-    gate: Gate,
+    penalties: PenaltyQueue,
     matchmaking: Matchmaking,
     audiences: Audiences,
-    /// Every table whose last mail has yet to come.
-    tables: IdMap<TableId, TableMailbox>,
-    tables_opened: TableId,
+    tables: Tables,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
-    /// For new tables to write back to, and for visitors who found theirs closed.
-    mailbox: LobbyMailbox,
     context: Arc<Context>,
 }
 
@@ -70,21 +69,18 @@ impl Lobby {
         let lobby = Lobby {
             state: State::Open,
             guests: WakeSet::new(),
-            gate: Gate::new(Backoff::new(context.config.max_per_ip.is_some())),
+            penalties: PenaltyQueue::new(context.addresses.clone()),
             matchmaking: Matchmaking::default(),
             audiences: Audiences::default(),
-            tables: IdMap::default(),
-            tables_opened: 0,
+            tables: Tables::new(mailbox.clone(), context.clone()),
             mail,
-            mailbox: mailbox.clone(),
             context,
         };
         (lobby, mailbox)
     }
 
     pub async fn run(mut self) {
-        let mut batch = Vec::new();
-        let mut timer = Timer::default();
+        let (mut batch, mut timer) = (Vec::new(), Timer::default());
         while !self.is_finished() {
             // Mail goes first, so two who arrive together are paired before either is written to.
             // Spectators' news goes last, so that no crowd keeps anyone from being answered.
@@ -93,13 +89,13 @@ impl Lobby {
                 _ = self.mail.recv_many(&mut batch, MAIL_BATCH) => {
                     batch.drain(..).for_each(|mail| self.read_mail(mail));
                 }
-                () = timer.until(self.gate.deadline()) => self.open_gate(),
+                () = timer.until(self.penalties.deadline()) => self.release_penalties(),
                 id = self.guests.woken() => self.isolate(id, Lobby::serve),
                 () = ready(()), if self.audiences.is_due() => self.serve_a_spectator().await,
             }
         }
         debug_assert!(
-            self.gate.is_empty() && self.matchmaking.is_empty() && self.audiences.is_empty()
+            self.penalties.is_empty() && self.matchmaking.is_empty() && self.audiences.is_empty()
         );
     }
 
@@ -125,37 +121,33 @@ impl Lobby {
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
-            LobbyMail::Show(table, event) => self.audiences.tell(table, *event),
+            LobbyMail::Show(table, event) => self.audiences.tell(table, event),
             LobbyMail::Stalled(table, variant) => {
                 self.matchmaking.table_stalled(table, variant);
-                self.make_way();
+                self.cancel_stalled_games();
             }
-            LobbyMail::Spoiled { by, victim } => self.note_spoiled(by, victim),
+            LobbyMail::Spoiled { by, victim } => self.penalise(by, victim),
             LobbyMail::TableClosed(table, players) => {
-                self.tables.remove(&table);
+                self.tables.remove(table);
                 self.matchmaking.table_closed(table);
                 self.audiences.table_closed(table);
                 players.into_iter().for_each(|(player, purpose)| self.enter(player, purpose));
             }
-            LobbyMail::Stop { deadline } => self.stop(deadline),
+            LobbyMail::Stop { deadline } => {
+                self.state = State::Stopping;
+                self.tables.stop_all(deadline);
+                // Spectators hear of it from their table, and stay until it closes.
+                for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
+                    self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
+                }
+            }
         }
     }
 
     fn enter(&mut self, player: Box<Player>, purpose: Purpose) {
-        let id = player.session.id();
+        let id = player.session.profile().id();
         self.guests.insert(id, player);
         self.isolate(id, |lobby, id| lobby.route(id, purpose));
-    }
-
-    fn stop(&mut self, deadline: Instant) {
-        self.state = State::Stopping;
-        for table in self.tables.values() {
-            let _ = table.unbounded_send(TableMail::Stop { deadline });
-        }
-        // Spectators hear of it from their table, and stay until it closes.
-        for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
-            self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
-        }
     }
 
     /// Serves a guest for as long as that needs no waiting.
@@ -166,21 +158,35 @@ impl Lobby {
     }
 
     fn answer(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {
+        let Some(player) = self.guests.get_without_waking(id) else { return Ok(()) };
+        let activity = player.session.activity();
         match request {
             Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
-            Request::Rematch => {
-                let player = self.guests.get_mut(id).ok_or(Refusal::NoOpponent)?;
-                let venue = player.session.wait_for_rematch()?;
+            Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::WaitAt(venue) => {
+                player.session.tell(Event::Waiting(venue.clone()));
                 self.route(id, Purpose::Meet(venue));
             }
-            Request::ChoseVariant => self.change_queues(id),
-            Request::Renamed | Request::Away => {}
-            Request::CaughtUp => self.go_on(id),
-            Request::Games => self.tell(id, self.context.directory.newest()),
+            // Each variant has a queue of its own.
+            Request::ChoseVariant if activity.waiting_at() == Some(&Venue::Public) => {
+                self.move_on(id, Purpose::Meet(Venue::Public));
+            }
+            Request::ChoseVariant | Request::Renamed | Request::Away => {}
+            Request::RestartWatching => {
+                let start = activity.view().cloned().map(Event::start_watching);
+                start.into_iter().for_each(|start| player.session.tell(start));
+            }
+            Request::CaughtUp => {
+                self.audiences.resume(id);
+                if let Some(venue) = activity.waiting_at().cloned() {
+                    self.stop_waiting(id);
+                    self.route(id, Purpose::Meet(venue));
+                }
+            }
+            Request::Games => player.session.tell(self.context.directory.newest()),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
             Request::Go(to) => {
-                let Some(player) = self.guests.about_to_run(id) else { return Ok(()) };
                 let purpose = Purpose::of(to, player, &self.context, None)?;
                 self.move_on(id, purpose);
             }
@@ -189,10 +195,180 @@ impl Lobby {
         Ok(())
     }
 
-    fn tell(&mut self, id: PlayerId, event: impl Into<Event>) {
-        if let Some(player) = self.guests.get_mut(id) {
-            player.session.tell(event);
+    /// A guest stops waiting or watching, for a new purpose.
+    fn move_on(&mut self, id: PlayerId, purpose: Purpose) {
+        self.tell(id, Update::Left);
+        self.audiences.leave(id);
+        self.stop_waiting(id);
+        self.route(id, purpose);
+    }
+
+    /// Gives a guest what they came for.
+    fn route(&mut self, id: PlayerId, purpose: Purpose) {
+        match purpose {
+            Purpose::Watch(table) => self.audiences.join(id, table),
+            Purpose::Visit(table) | Purpose::Return(table, _) if self.tables.contains(table) => {
+                self.visit(id, table, purpose)
+            }
+            Purpose::Visit(_) => {
+                self.tell(id, Notice::PlayersLeft);
+                self.route(id, Purpose::Idle);
+            }
+            Purpose::Return(..) => {
+                self.tell(id, Refusal::WrongKey);
+                self.route(id, Purpose::Idle);
+            }
+            _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),
+            Purpose::Idle => {}
+            Purpose::Meet(venue) => self.meet(id, venue, None),
+            Purpose::Rejoin(venue, by) => self.rejoin(id, venue, by),
+            Purpose::PlayComputer(challenge) => {
+                if let Some(player) = self.take(id) {
+                    self.tables.open_against_computer(player, challenge);
+                }
+            }
         }
+    }
+
+    /// Sends a guest to a table, which seats them or hands them back to watch.
+    fn visit(&mut self, id: PlayerId, table: TableId, purpose: Purpose) {
+        if let Some(player) = self.take(id) {
+            self.tables.send(table, TableMail::Visit(player, purpose));
+        }
+    }
+
+    fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
+        if let Some(table) = self.matchmaking.table_at(&venue) {
+            return self.visit(id, table, Purpose::Meet(venue));
+        }
+        let Some(player) = self.guests.get_mut(id) else { return };
+        let (address, variant) = (player.address(), player.session.profile().variant());
+        let is_news = player.session.activity().waiting_at() != Some(&venue);
+        let newcomer = Candidate { id, address, variant, arrived: Instant::now(), cancelled_by };
+        if venue != Venue::Public || !self.penalties.hold(newcomer, newcomer.arrived) {
+            self.arrive(newcomer, &venue);
+        }
+        // A guest who has been paired is gone by now, and is told neither of these.
+        self.tell(id, Event::Waiting(venue.clone()));
+        if let (true, Venue::Room(room), None) = (is_news, venue, cancelled_by) {
+            self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+        }
+    }
+
+    /// Others can cancel game after game, so a guest with a full outbox gets no next one yet.
+    fn rejoin(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
+        let Some(player) = self.guests.get_mut(id) else { return };
+        if player.session.outbox().is_full() {
+            player.session.outbox().note_held_back();
+            player.session.tell(Event::Waiting(venue));
+        } else {
+            self.meet(id, venue, cancelled_by);
+        }
+    }
+
+    fn arrive(&mut self, newcomer: Candidate, venue: &Venue) {
+        // Nobody is paired with a connection that is known to be lost.
+        if self.dismiss_if_lost(newcomer.id) {
+            return;
+        }
+        if let Some(waiter) = self.matchmaking.waiter_at(venue, newcomer.variant) {
+            self.isolate(waiter.id, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
+        }
+        let Some(pair) = self.matchmaking.arrive(newcomer, venue) else {
+            return self.cancel_stalled_games();
+        };
+        if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
+            self.matchmaking.table_opened(self.tables.open_for_two(x, o, venue), venue);
+        }
+    }
+
+    fn cancel_stalled_games(&mut self) {
+        for table in self.matchmaking.take_stalled_tables() {
+            self.tables.send(table, TableMail::CancelIfAway);
+        }
+    }
+
+    fn penalise(&mut self, by: ClientAddress, victim: ClientAddress) {
+        let now = Instant::now();
+        self.context.addresses.spoiled(by, victim, now);
+        // The spoiler's next connection may be in the public queue already.
+        for variant in Variant::ALL {
+            if let Some(waiter) = self.matchmaking.waiter_at(&Venue::Public, variant)
+                && waiter.address == by
+                && self.penalties.hold(waiter, now)
+            {
+                self.matchmaking.leave(waiter.id);
+            }
+        }
+    }
+
+    fn release_penalties(&mut self) {
+        let now = Instant::now();
+        while let Some(due) = self.penalties.tick(now) {
+            match due {
+                Due::Released(candidate) => {
+                    self.isolate(candidate.id, |lobby, _| lobby.arrive(candidate, &Venue::Public));
+                }
+                Due::Delayed(id, wait) if wait >= NOTICEABLE_WAIT => {
+                    self.isolate(id, |lobby, id| lobby.tell(id, Notice::Delayed(wait)));
+                }
+                Due::Delayed(..) => {}
+            }
+        }
+    }
+
+    /// Serves one spectator and yields, since a move that comes meanwhile waits for that write.
+    async fn serve_a_spectator(&mut self) {
+        if let Some(id) = self.audiences.next_due() {
+            self.isolate(id, |lobby, id| {
+                lobby.pass_on_news(id);
+                lobby.serve(id);
+            });
+            yield_now().await;
+        }
+    }
+
+    fn pass_on_news(&mut self, id: PlayerId) {
+        let Some(player) = self.guests.get_without_waking(id) else { return };
+        match (self.audiences.pass_on(&mut player.session), self.state) {
+            (false, _) => {}
+            (true, State::Stopping) => self.dismiss(id, Goodbye::Stopping),
+            (true, State::Open) => {
+                self.tell(id, Notice::PlayersLeft);
+                self.move_on(id, Purpose::Idle);
+            }
+        }
+    }
+
+    /// In the lobby only spectators have anyone to talk to: each other.
+    fn say(&mut self, id: PlayerId, text: ChatText) -> Result<(), Refusal> {
+        let speaker = self.guests.get_without_waking(id).zip(self.audiences.chat_of(id));
+        let (player, (table, limit)) = speaker.ok_or(Refusal::NobodyToHear)?;
+        let from = Speaker::Spectator(player.session.profile().name().clone());
+        let chat = limit.speak(&self.context.addresses, player, from, text)?;
+        self.audiences.tell(table, chat);
+        // The speaker's own line comes back before the answer to their next.
+        self.pass_on_news(id);
+        Ok(())
+    }
+
+    fn tell(&mut self, id: PlayerId, update: impl Into<Update>) {
+        if let Some(player) = self.guests.get_mut(id) {
+            player.session.tell(update);
+        }
+    }
+
+    fn stop_waiting(&mut self, id: PlayerId) {
+        self.penalties.leave(id);
+        self.matchmaking.leave(id);
+    }
+
+    fn dismiss_if_lost(&mut self, id: PlayerId) -> bool {
+        let is_lost = self.guests.get_mut(id).is_none_or(|player| player.check_lost());
+        if is_lost {
+            self.dismiss(id, Goodbye::InputEnded);
+        }
+        is_lost
     }
 
     fn dismiss(&mut self, id: PlayerId, goodbye: Goodbye) {

@@ -5,6 +5,7 @@
 //! and `StreamMap` polls every member on each wake-up.
 
 use std::{
+    collections::HashMap,
     hash::Hash,
     pin::pin,
     sync::{
@@ -16,10 +17,8 @@ use std::{
 
 use tokio::sync::mpsc;
 
-use super::IdMap;
-
 pub struct WakeSet<K, T> {
-    members: IdMap<K, (T, Arc<KeyWaker<K>>)>,
+    members: HashMap<K, (T, Arc<KeyWaker<K>>)>,
     post: mpsc::UnboundedSender<K>,
     posted: mpsc::UnboundedReceiver<K>,
 }
@@ -46,7 +45,7 @@ impl<K: Copy> Wake for KeyWaker<K> {
 impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
     pub fn new() -> WakeSet<K, T> {
         let (post, posted) = mpsc::unbounded_channel();
-        WakeSet { members: IdMap::default(), post, posted }
+        WakeSet { members: HashMap::new(), post, posted }
     }
 
     /// A new member starts out woken.
@@ -67,8 +66,8 @@ impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
         Some(member)
     }
 
-    /// The same without the wake-up, for a caller that goes on to [`WakeSet::try_run`].
-    pub fn about_to_run(&mut self, key: K) -> Option<&mut T> {
+    /// For a caller that only reads the member, or goes on to [`WakeSet::try_run`].
+    pub fn get_without_waking(&mut self, key: K) -> Option<&mut T> {
         self.members.get_mut(&key).map(|(member, _)| member)
     }
 

@@ -31,7 +31,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(250);
 const TIME_PER_CLIENT_IN_A_HURRY: Duration = Duration::from_millis(2);
 const MAX_REQUEST: usize = 16 * 1024;
 
-pub async fn serve(mut listener: Listener, metrics: Arc<Metrics>) {
+pub async fn serve(listener: Listener, metrics: Arc<Metrics>) {
     let mut clients = VecDeque::<(Instant, AbortOnDropHandle<()>)>::new();
     let mut busy_since = Instant::now();
     loop {

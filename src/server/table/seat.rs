@@ -2,54 +2,51 @@
 
 use std::future::pending;
 
-use super::Opponent;
+use super::ComputerPlayer;
 use crate::{
     game::{AnyGame, Variant},
     net::{ClientAddress, Player},
     protocol::{Event, Name, PlayerId, Refusal},
-    session::{Request, Session},
+    session::{Request, Update},
 };
 
 pub enum Seat {
     Person(Box<Player>),
-    Computer(Box<Opponent>),
-    /// Held, or left for good. Boxed, so that a table pays nothing for it while both are seated.
-    Empty(Box<Departed>),
+    Computer(ComputerPlayer),
+    /// Held, or left for good.
+    Empty(Departed),
 }
 
 /// What is remembered of the player who had a seat.
 pub struct Departed {
     id: PlayerId,
     name: Name,
-    origin: ClientAddress,
+    address: ClientAddress,
     variant: Variant,
 }
 
 impl Seat {
+    #[cfg(test)]
+    pub fn held(address: ClientAddress, variant: Variant) -> Seat {
+        Seat::Empty(Departed { id: 1, name: Name::Guest(1), address, variant })
+    }
+
     /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
     pub async fn request(&mut self, to_move: Option<&AnyGame>) -> Request {
         match self {
             Seat::Person(player) => player.request().await,
             Seat::Computer(computer) => match to_move {
-                // Boxed, so that the task of a game between people needs no room for it.
-                Some(game) => Request::Move(Box::pin(computer.choose(game)).await),
+                Some(game) => Request::Move(computer.choose(game).await),
                 None => pending().await,
             },
             Seat::Empty(_) => pending().await,
         }
     }
 
-    pub fn session(&mut self) -> Option<&mut Session> {
-        match self {
-            Seat::Person(player) => Some(&mut player.session),
-            Seat::Computer(_) | Seat::Empty(_) => None,
-        }
-    }
-
-    pub fn tell(&mut self, event: impl Into<Event>) {
-        match (self, event.into()) {
-            (Seat::Person(player), event) => player.session.tell(event),
-            (Seat::Computer(computer), Event::End(..)) => computer.stop_thinking(),
+    pub fn tell(&mut self, update: impl Into<Update>) {
+        match (self, update.into()) {
+            (Seat::Person(player), update) => player.session.tell(update),
+            (Seat::Computer(computer), Update::Event(Event::End(..))) => computer.stop_searching(),
             _ => {}
         }
     }
@@ -62,7 +59,7 @@ impl Seat {
 
     pub fn name(&self) -> Name {
         match self {
-            Seat::Person(player) => player.session.name().clone(),
+            Seat::Person(player) => player.session.profile().name().clone(),
             Seat::Computer(computer) => Name::Computer(computer.level()),
             Seat::Empty(departed) => departed.name.clone(),
         }
@@ -71,24 +68,24 @@ impl Seat {
     /// The connection that has the seat, or had it last.
     pub fn id(&self) -> Option<PlayerId> {
         match self {
-            Seat::Person(player) => Some(player.session.id()),
+            Seat::Person(player) => Some(player.session.profile().id()),
             Seat::Computer(_) => None,
             Seat::Empty(departed) => Some(departed.id),
         }
     }
 
-    pub fn origin(&self) -> Option<ClientAddress> {
+    pub fn address(&self) -> Option<ClientAddress> {
         match self {
-            Seat::Person(player) => Some(player.origin()),
+            Seat::Person(player) => Some(player.address()),
             Seat::Computer(_) => None,
-            Seat::Empty(departed) => Some(departed.origin),
+            Seat::Empty(departed) => Some(departed.address),
         }
     }
 
-    /// What the player would like next.
+    /// The variant that the player would like next.
     pub fn variant(&self) -> Option<Variant> {
         match self {
-            Seat::Person(player) => Some(player.session.variant()),
+            Seat::Person(player) => Some(player.session.profile().variant()),
             Seat::Computer(_) => None,
             Seat::Empty(departed) => Some(departed.variant),
         }
@@ -98,14 +95,19 @@ impl Seat {
         matches!(self, Seat::Person(player) if player.session.is_away())
     }
 
+    /// Whether the player is waiting in the room for their opponent to come back.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.activity().waiting_at().is_some())
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self, Seat::Empty(_))
     }
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
-        let (id, origin, variant) = (self.id()?, self.origin()?, self.variant()?);
-        let departed = Departed { id, name: self.name(), origin, variant };
-        match std::mem::replace(self, Seat::Empty(Box::new(departed))) {
+        let (id, address, variant) = (self.id()?, self.address()?, self.variant()?);
+        let departed = Departed { id, name: self.name(), address, variant };
+        match std::mem::replace(self, Seat::Empty(departed)) {
             Seat::Person(player) => Some(player),
             Seat::Computer(_) | Seat::Empty(_) => None,
         }

@@ -72,7 +72,7 @@ async fn any_line_starts_the_count_again() {
 
 #[tokio::test(start_paused = true)]
 async fn two_people_who_keep_leaving_an_idler_meet_once_it_has_owed_them_enough() {
-    let world = World::with(Config { max_per_ip: Some(64), ..Config::UNLIMITED });
+    let world = World::new();
     let mut idler = world.connect_from(1).await;
     // Time in the queue is owed to nobody.
     wait(100).await;
@@ -111,7 +111,7 @@ async fn a_public_rematch_makes_way_too() {
 
 #[tokio::test(start_paused = true)]
 async fn nobody_is_away_in_a_room_in_a_game_under_way_or_without_a_clock() {
-    let no_clock = World::with(Config { turn_timeout: None, ..Config::UNLIMITED });
+    let no_clock = World::with(Config { turn_timeout: None, ..Config::DEFAULT });
     let (world, other) = (World::new(), World::new());
     let mut games = [world.room_game("").await, other.game("51").await, no_clock.game("").await];
     let _newcomers = (world.connect().await, other.connect().await, no_clock.connect().await);
@@ -130,7 +130,7 @@ async fn the_bell_rings_in_text_for_whoever_has_waited_over_ten_seconds() {
         (Style::Json, 10_100, 0),
     ] {
         for venue in ["play", "room den"] {
-            let world = World::with(Config { style, ..Config::UNLIMITED });
+            let world = World::with(Config { style, ..Config::DEFAULT });
             let mut waiter = world.menu("").await;
             wait(60).await;
             waiter.send(venue).await;

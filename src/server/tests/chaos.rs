@@ -273,7 +273,7 @@ async fn follow_all(clients: &mut [Option<Tracked>], history: &mut History) {
 
 async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
     follow_all(clients, history).await;
-    // Two may wait for a public game while the gate holds one of them, but not for long.
+    // Two may wait for a public game while the penalty queue holds one of them, but not for long.
     for doublings in 0..11 {
         if clients.iter().flatten().filter(|it| it.place == Location::Waiting(None)).count() > 1 {
             wait_ms(250 << doublings).await;
@@ -306,12 +306,12 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
         style: Style::Json,
         variant,
         search_budget: SearchBudget::SMALL,
-        max_per_ip: Some(64),
-        ..Config::UNLIMITED
+        ..Config::DEFAULT
     };
     let mut world = World::with(config);
     // Searches wait for the next check, so that all kinds of things happen to them meanwhile.
-    let mut busy = world.context.thinker.occupy().await;
+    let searches = world.context.searches.clone();
+    let mut busy = searches.occupy().await;
     let mut clients: [Option<Tracked>; CLIENTS] = Default::default();
     let mut history = History::default();
     for action in actions {
@@ -328,7 +328,7 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
             Action::Type { client, line, game_port } => {
                 let port = if game_port { Port::Game } else { Port::Menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
-                    client: world.enter_from(client as u32 % ADDRESSES, port, PIPE, |pipe| pipe),
+                    client: world.enter_from(client as u32 % ADDRESSES, port, PIPE),
                     place: Location::Resting,
                     variant: Some(variant),
                     is_sending: true,
@@ -361,7 +361,7 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
                 settle().await;
                 drop(busy);
                 check(&mut clients, &mut history).await;
-                busy = world.context.thinker.occupy().await;
+                busy = searches.occupy().await;
             }
         }
     }
@@ -383,7 +383,7 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
             && world.context.directory.find_any(Variant::Standard, None)
                 == Err(Refusal::NothingToWatch)
     );
-    assert!(world.context.keys.is_empty() && world.context.thinker.is_idle());
+    assert!(world.context.keys.is_empty() && world.context.searches.is_idle());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
     assert_eq!(world.context.next_game_number(), ended + 1, "every game ended exactly once");

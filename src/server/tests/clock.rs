@@ -42,7 +42,7 @@ async fn a_client_that_never_moves_is_unqueued_and_its_opponent_gets_another() {
 #[tokio::test(start_paused = true)]
 async fn without_a_timeout_a_game_waits_for_ever() {
     let (mut x, _o) =
-        World::with(Config { turn_timeout: None, ..Config::UNLIMITED }).game("51").await;
+        World::with(Config { turn_timeout: None, ..Config::DEFAULT }).game("51").await;
     wait(1_000_000).await;
     x.is_told("9", &["You played 9"]).await;
 }

@@ -12,7 +12,7 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
         .flat_map(|word| ["{}", "{} x", "{}x", "help {}"].map(|it| it.replace("{}", word)));
     for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
         for place in 0..8 {
-            let world = World::with(Config { menu_port: Some(65535), ..Config::UNLIMITED });
+            let world = World::with(Config { menu_port: Some(65535), ..Config::DEFAULT });
             let (mut x, mut o) = world.game("").await;
             x.send("name XXXXXXXXXXXXXXXX").await;
             o.send("name OOOOOOOOOOOOOOOO").await;

@@ -82,7 +82,7 @@ async fn a_bad_sequence_names_its_move_and_cancels_nothing() {
 }
 
 fn seeded(seed: u64) -> World {
-    World::with(Config { seed: Some(seed), ..Config::UNLIMITED })
+    World::with(Config { seed: Some(seed), ..Config::DEFAULT })
 }
 
 /// What the computer plays in four games of one connection, with `bystanders` playing it meanwhile.

@@ -9,7 +9,10 @@ use std::{
 use tokio::io::{AsyncRead, DuplexStream, Join, ReadBuf, ReadHalf, WriteHalf, join, split};
 
 use super::harness::*;
-use crate::{net::Transport, server::admission::Port};
+use crate::{
+    net::{Socket, Telnet},
+    server::admission::Port,
+};
 
 struct Tripwire(ReadHalf<DuplexStream>);
 
@@ -27,22 +30,21 @@ impl AsyncRead for Tripwire {
 
 type Faulty = Join<Tripwire, WriteHalf<DuplexStream>>;
 
-impl Transport for Faulty {
-    fn poll_reset(&mut self, _: &mut Context<'_>) -> Poll<()> {
-        Poll::Pending
-    }
-}
+impl Socket for Faulty {}
 
-fn faulty(pipe: DuplexStream) -> Faulty {
-    let (read, write) = split(pipe);
-    join(Tripwire(read), write)
+fn enter_faulty(world: &World, port: Port) -> Client {
+    let faulty = |pipe| {
+        let (read, write) = split(pipe);
+        Telnet::new(join(Tripwire(read), write))
+    };
+    world.enter_over(faulty, world.next_address(), port, 1 << 16)
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_panic_ends_one_match_tells_its_players_and_leaks_nothing() {
     let world = World::new();
     let (mut x, mut o) = world.game("1425").await;
-    let mut trigger = world.enter(Port::Menu, 1 << 16, faulty);
+    let mut trigger = enter_faulty(&world, Port::Menu);
     trigger.send("room den").await;
     let (opponent, mut spectator) = (world.menu("room den").await, world.menu("room den").await);
     trigger.send("!").await;
@@ -62,7 +64,7 @@ async fn a_panic_in_the_lobby_costs_one_guest_whether_they_arrive_rest_wait_or_w
     let (mut x, mut o) = world.game("1425").await;
     let mut bystander = world.menu("room attic").await;
     for lines in [None, Some(""), Some("play"), Some("room den"), Some("watch")] {
-        let mut trigger = world.enter(lines.map_or(Port::Game, |_| Port::Menu), 1 << 16, faulty);
+        let mut trigger = enter_faulty(&world, lines.map_or(Port::Game, |_| Port::Menu));
         if let Some(lines) = lines {
             trigger.send(lines).await;
         }
@@ -82,7 +84,7 @@ async fn a_panic_in_the_lobby_costs_one_guest_whether_they_arrive_rest_wait_or_w
 #[tokio::test(start_paused = true)]
 async fn a_panic_while_a_waiter_is_being_paired_does_not_cost_the_newcomer() {
     let world = World::new();
-    let mut waiter = world.enter(Port::Game, 1 << 16, faulty);
+    let mut waiter = enter_faulty(&world, Port::Game);
     waiter.sees(&["Waiting for an opponent"]).await;
     // The lobby reads its mail first, so it comes upon the byte while it looks for a partner.
     waiter.write(b"!");

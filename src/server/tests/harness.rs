@@ -1,16 +1,7 @@
 //! A server without sockets, and clients for it.
 
-use std::{
-    cell::Cell,
-    io,
-    net::Ipv4Addr,
-    str::Utf8Chunk,
-    sync::Arc,
-    task::{Context as TaskContext, Poll},
-    time::Duration,
-};
+use std::{cell::Cell, io, net::Ipv4Addr, str::Utf8Chunk, sync::Arc, time::Duration};
 
-use bytes::BytesMut;
 use futures::{FutureExt, channel::mpsc};
 use serde_json::Value;
 use tokio::{
@@ -21,7 +12,7 @@ use tokio::{
 
 pub use crate::server::Config;
 use crate::{
-    net::Transport,
+    net::{Socket, Telnet, Transport},
     protocol::{COMMANDS, Style},
     server::{
         Listeners, Service,
@@ -36,11 +27,7 @@ pub const O_WINS: &str = ":) Winner is PLAYER O";
 pub const PROXY: u32 = 7;
 
 /// A write to a dropped pipe fails on the spot, so there is no later reset to wait for.
-impl Transport for DuplexStream {
-    fn poll_reset(&mut self, _: &mut TaskContext<'_>) -> Poll<()> {
-        Poll::Pending
-    }
-}
+impl Socket for DuplexStream {}
 
 pub fn command_words() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().flat_map(|command| command.words())
@@ -68,78 +55,86 @@ pub struct World {
     pub context: Arc<Context>,
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
-    acceptors: Option<(Acceptor, Acceptor)>,
+    acceptor: Option<Acceptor>,
     signals: mpsc::UnboundedSender<()>,
-    /// The address of the latest stranger.
-    strangers: Cell<u32>,
+    /// The address of the latest client that was not given one, and the step to the next.
+    addresses: (Cell<u32>, u32),
 }
 
 impl World {
     pub fn new() -> World {
-        World::with(Config::UNLIMITED)
+        World::with(Config::DEFAULT)
     }
 
     pub fn json() -> World {
-        World::with(Config { style: Style::Json, ..Config::UNLIMITED })
+        World::with(Config { style: Style::Json, ..Config::DEFAULT })
+    }
+
+    /// A server whose clients all have one address, and not one each.
+    pub fn at_one_address(mut self) -> World {
+        self.addresses.1 = 0;
+        self
     }
 
     pub fn with(config: Config) -> World {
         let server = Service::start(config);
-        let acceptors = Some((server.acceptor(Port::Game), server.acceptor(Port::Menu)));
+        let acceptor = Some(server.acceptor(Port::Game));
         let (signals, received) = mpsc::unbounded();
         let context = server.context.clone();
         World {
             context,
             lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(Listeners::default(), received)),
-            acceptors,
+            acceptor,
             signals,
-            strangers: Cell::new(1000),
+            addresses: (Cell::new(1000), 1),
         }
     }
 
-    /// Connects through a pipe that holds `capacity` bytes, whose server end `wrap` may dress up.
-    /// Each client is from an address of its own, unless the server limits addresses.
-    pub fn enter<T: Transport + 'static>(
-        &self,
-        port: Port,
-        capacity: usize,
-        wrap: fn(DuplexStream) -> T,
-    ) -> Client {
-        self.strangers
-            .set(self.strangers.get() + u32::from(self.context.config.max_per_ip.is_none()));
-        self.enter_from(self.strangers.get(), port, capacity, wrap)
+    /// Connects from a new address, through a pipe that holds `capacity` bytes.
+    pub fn enter(&self, port: Port, capacity: usize) -> Client {
+        self.enter_over(Telnet::new, self.next_address(), port, capacity)
     }
 
-    pub fn enter_from<T: Transport + 'static>(
+    pub fn enter_from(&self, address: u32, port: Port, capacity: usize) -> Client {
+        self.enter_over(Telnet::new, address, port, capacity)
+    }
+
+    /// Connects over the transport that `wrap` makes of the server's end of the pipe.
+    pub fn enter_over<T: Transport + 'static>(
         &self,
+        wrap: fn(DuplexStream) -> T,
         address: u32,
         port: Port,
         capacity: usize,
-        wrap: fn(DuplexStream) -> T,
     ) -> Client {
-        let (game, menu) = self.acceptors.as_ref().expect("the server is not stopping");
-        let acceptor = if matches!(port, Port::Game) { game } else { menu };
+        let acceptor = self.acceptor.as_ref().expect("the server is not stopping");
         let (pipe, server_end) = duplex(capacity);
-        acceptor.admit(wrap(server_end), Ipv4Addr::from_bits(address).into(), BytesMut::new());
+        acceptor.admission.admit(wrap(server_end), Ipv4Addr::from_bits(address).into(), port);
         Client { pipe, is_closed: false }
     }
 
+    pub fn next_address(&self) -> u32 {
+        let (latest, step) = &self.addresses;
+        latest.set(latest.get() + step);
+        latest.get()
+    }
+
     pub async fn connect(&self) -> Client {
-        let client = self.enter(Port::Game, 1 << 20, |pipe| pipe);
+        let client = self.enter(Port::Game, 1 << 20);
         settle().await;
         client
     }
 
     pub async fn connect_from(&self, address: u32) -> Client {
-        let client = self.enter_from(address, Port::Game, 1 << 20, |pipe| pipe);
+        let client = self.enter_from(address, Port::Game, 1 << 20);
         settle().await;
         client
     }
 
     /// Connects to the game port from [`PROXY`], which owes a header.
     pub async fn via_proxy(&self) -> Client {
-        let (game, _) = self.acceptors.as_ref().expect("the server is not stopping");
+        let game = self.acceptor.as_ref().expect("the server is not stopping");
         let (pipe, server_end) = duplex(1 << 20);
         game.admit_from_proxy(server_end, Ipv4Addr::from_bits(PROXY).into()).await;
         Client { pipe, is_closed: false }
@@ -147,17 +142,17 @@ impl World {
 
     /// Connects to the menu port and types `lines`.
     pub async fn menu(&self, lines: &str) -> Client {
-        after_the_menu(self.enter(Port::Menu, 1 << 20, |pipe| pipe), lines).await
+        after_the_menu(self.enter(Port::Menu, 1 << 20), lines).await
     }
 
-    /// The same from a certain address.
+    /// Connects to the menu port from `address`, and types `lines`.
     pub async fn menu_from(&self, address: u32, lines: &str) -> Client {
-        after_the_menu(self.enter_from(address, Port::Menu, 1 << 20, |pipe| pipe), lines).await
+        after_the_menu(self.enter_from(address, Port::Menu, 1 << 20), lines).await
     }
 
-    /// The same through a pipe that holds next to nothing.
+    /// Connects to the menu port through a pipe that holds next to nothing, and types `lines`.
     pub async fn slow_reader(&self, lines: &str) -> Client {
-        after_the_menu(self.enter(Port::Menu, 256, |pipe| pipe), lines).await
+        after_the_menu(self.enter(Port::Menu, 256), lines).await
     }
 
     pub async fn hold_every_large_buffer(&self) -> Vec<Client> {
@@ -173,7 +168,7 @@ impl World {
         played(self.connect().await, self.connect().await, moves).await
     }
 
-    /// The same in the room `den`.
+    /// X and O of a game in the room `den` after `moves`.
     pub async fn room_game(&self, moves: &str) -> (Client, Client) {
         played(self.menu("room den").await, self.menu("room den").await, moves).await
     }
@@ -190,11 +185,11 @@ impl World {
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.acceptors.is_none()
+        self.acceptor.is_none()
     }
 
     pub fn signal(&mut self) {
-        self.acceptors = None;
+        self.acceptor = None;
         // A second signal may find the server gone.
         let _ = self.signals.unbounded_send(());
     }
@@ -325,7 +320,7 @@ impl Client {
         objects_in(&self.read().await)
     }
 
-    /// The same without notices, whose wording is not promised.
+    /// Reads the `json` style without its notices, whose wording is not promised.
     pub async fn facts(&mut self) -> Vec<Value> {
         self.objects().await.into_iter().filter(|object| object["type"] != "notice").collect()
     }

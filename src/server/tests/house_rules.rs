@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn with_motd(text: &str, style: Style) -> World {
-    World::with(Config { motd: Motd::parse(text).unwrap(), style, ..Config::UNLIMITED })
+    World::with(Config { motd: Motd::parse(text).unwrap(), style, ..Config::DEFAULT })
 }
 
 #[tokio::test(start_paused = true)]
@@ -26,7 +26,7 @@ async fn the_message_follows_the_opening_as_one_notice_for_each_line_however_it_
 #[tokio::test(start_paused = true)]
 async fn the_message_comes_before_the_menu_and_stays_text_in_json() {
     let world = with_motd("\"a\"\n\x1b[1mb", Style::Json);
-    let objects = world.enter(Port::Menu, 1 << 20, |it| it).objects().await;
+    let objects = world.enter(Port::Menu, 1 << 20).objects().await;
     let texts = ["\"a\"", "\x1b[1mb", "Type one of these:"];
     assert_eq!(objects[..3], texts.map(|text| json!({"type": "notice", "text": text})));
 }
@@ -42,7 +42,7 @@ async fn the_longest_message_holds_up_no_game_and_a_longer_one_is_refused() {
 
 #[tokio::test(start_paused = true)]
 async fn without_chat_nobody_is_heard_and_help_does_not_offer_it() {
-    let world = World::with(Config { has_chat: false, ..Config::UNLIMITED });
+    let world = World::with(Config { has_chat: false, ..Config::DEFAULT });
     let (mut x, mut o) = world.game("51").await;
     let mut spectator = world.menu("watch").await;
     for line in ["say hello".into(), "say".into(), format!("say {}", "x".repeat(300))] {

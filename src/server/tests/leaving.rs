@@ -8,7 +8,7 @@ async fn a_ghost_is_never_paired_even_if_the_next_player_is_right_behind() {
     with_moves.send("1\n2").await;
     drop(with_moves);
     settle().await;
-    drop(world.enter(Port::Game, 4096, |pipe| pipe));
+    drop(world.enter(Port::Game, 4096));
     let text = world.connect().await.sees(&["Waiting for an opponent"]).await;
     assert!(!text.contains("Game"), "{text}");
 }
@@ -86,7 +86,7 @@ async fn a_client_that_stops_sending_is_lost_only_when_it_must_move() {
 
 #[tokio::test(start_paused = true)]
 async fn once_closes_both_after_an_ending_but_not_after_a_cancelled_game() {
-    let world = World::with(Config { once: true, ..Config::UNLIMITED });
+    let world = World::with(Config { once: true, ..Config::DEFAULT });
     let (mut x, scanner) = world.game("").await;
     drop(scanner);
     x.sees(&["cancelled", "Waiting for an opponent"]).await;

@@ -5,7 +5,10 @@ use crate::server::admission::Port;
 
 /// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
 async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {
-    let world = World::with(Config { turn_timeout: None, ..config });
+    let mut world = World::with(Config { turn_timeout: None, ..config });
+    if reason == "per_ip" {
+        world = world.at_one_address();
+    }
     let (mut x, mut o) = world.game("14").await;
     trouble(&world).await;
     assert_eq!(world.refusals(reason), 1);
@@ -26,19 +29,15 @@ async fn a_third_gets_in_and_a_fourth_only_after_it(world: &World, message: &str
 
 #[tokio::test(start_paused = true)]
 async fn connections_in_all() {
-    beside_a_game(
-        Config { max_connections: Some(3), ..Config::UNLIMITED },
-        "full",
-        async |world| {
-            a_third_gets_in_and_a_fourth_only_after_it(world, "The server is full").await;
-        },
-    )
+    beside_a_game(Config { max_connections: Some(3), ..Config::DEFAULT }, "full", async |world| {
+        a_third_gets_in_and_a_fourth_only_after_it(world, "The server is full").await;
+    })
     .await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn connections_from_one_address() {
-    beside_a_game(Config { max_per_ip: Some(3), ..Config::UNLIMITED }, "per_ip", async |world| {
+    beside_a_game(Config { max_per_ip: Some(3), ..Config::DEFAULT }, "per_ip", async |world| {
         a_third_gets_in_and_a_fourth_only_after_it(world, "from your address").await;
     })
     .await;
@@ -46,7 +45,7 @@ async fn connections_from_one_address() {
 
 #[tokio::test(start_paused = true)]
 async fn idle_time_outside_a_game() {
-    beside_a_game(Config::UNLIMITED, "idle", async |world| {
+    beside_a_game(Config::DEFAULT, "idle", async |world| {
         let (mut idler, mut spectator) = (world.connect().await, world.menu("watch").await);
         wait(899).await;
         idler.is_told("cancel", &["Nothing is queued"]).await;
@@ -62,7 +61,7 @@ async fn idle_time_outside_a_game() {
 #[tokio::test(start_paused = true)]
 async fn idle_time_starts_when_the_game_ends() {
     let (mut x, mut o) =
-        World::with(Config { turn_timeout: None, ..Config::UNLIMITED }).game("1425").await;
+        World::with(Config { turn_timeout: None, ..Config::DEFAULT }).game("1425").await;
     wait(5000).await;
     x.send("3").await;
     wait(899).await;
@@ -73,7 +72,7 @@ async fn idle_time_starts_when_the_game_ends() {
 
 #[tokio::test(start_paused = true)]
 async fn the_length_of_a_line() {
-    beside_a_game(Config::UNLIMITED, "long_line", async |world| {
+    beside_a_game(Config::DEFAULT, "long_line", async |world| {
         let mut player = world.menu("bot").await;
         let answer =
             player.is_told(&format!("{:1025}", 5), &["Incorrect", "1024 bytes", PROMPT]).await;
@@ -85,7 +84,7 @@ async fn the_length_of_a_line() {
 
 #[tokio::test(start_paused = true)]
 async fn bytes_without_a_line_end() {
-    beside_a_game(Config::UNLIMITED, "no_line_end", async |world| {
+    beside_a_game(Config::DEFAULT, "no_line_end", async |world| {
         let mut player = world.menu("").await;
         player.is_told(&"x".repeat(65_536), &["too long"]).await;
         player.write(&b"\xff\xf1".repeat(32_768));
@@ -99,7 +98,7 @@ async fn bytes_without_a_line_end() {
 #[tokio::test(start_paused = true)]
 async fn another_protocol_is_told_so_and_none_of_its_lines_is_obeyed() {
     for opening in [&b"POST / HTTP/1.1\r\nHost: a\r\n"[..], b"SSH-2.0-a", b"\x16\x03\x01\x02\0"] {
-        beside_a_game(Config::UNLIMITED, "wrong_protocol", async |world| {
+        beside_a_game(Config::DEFAULT, "wrong_protocol", async |world| {
             let (mut waiter, mut probe) = world.game("").await;
             probe.write(&[opening, b"\r\nname Eve\r\nsay buy now\r\n"].concat());
             let told = probe.is_closed_after(&["This port is tic-tac-toe"]).await;
@@ -112,7 +111,7 @@ async fn another_protocol_is_told_so_and_none_of_its_lines_is_obeyed() {
 
 #[tokio::test(start_paused = true)]
 async fn bursts_of_200_lines_then_20_a_second() {
-    beside_a_game(Config::UNLIMITED, "flood", async |world| {
+    beside_a_game(Config::DEFAULT, "flood", async |world| {
         let mut player = world.menu("").await;
         wait(60).await;
         player.write(&b"cancel\n".repeat(200));
@@ -128,7 +127,7 @@ async fn bursts_of_200_lines_then_20_a_second() {
 
 #[tokio::test(start_paused = true)]
 async fn every_2048_bytes_count_as_a_line_and_the_longest_line_as_one() {
-    beside_a_game(Config::UNLIMITED, "flood", async |world| {
+    beside_a_game(Config::DEFAULT, "flood", async |world| {
         let mut player = world.menu("").await;
         wait(60).await;
         let (longest, erased) = (format!("{:1024}\r\n", "cancel"), "a\x08".repeat(9 * 1024) + "\n");
@@ -156,7 +155,7 @@ async fn a_valid_move_is_free_and_earns_a_line_even_when_typed_ahead() {
 
 #[tokio::test(start_paused = true)]
 async fn chat_has_five_lines_in_ten_seconds() {
-    beside_a_game(Config::UNLIMITED, "chat", async |world| {
+    beside_a_game(Config::DEFAULT, "chat", async |world| {
         let (mut x, mut o) = world.room_game("").await;
         x.send("say 1\nsay 2\nsay 3\nsay 4\nsay 5").await;
         wait(9).await;
@@ -170,7 +169,7 @@ async fn chat_has_five_lines_in_ten_seconds() {
 
 #[tokio::test(start_paused = true)]
 async fn chat_has_200_characters() {
-    beside_a_game(Config::UNLIMITED, "chat", async |world| {
+    beside_a_game(Config::DEFAULT, "chat", async |world| {
         let (mut x, mut o) = world.room_game("").await;
         x.is_told(&format!("say {}", "é".repeat(201)), &["Not sent"]).await;
         x.send(&format!("say {}", "é".repeat(200))).await;
@@ -183,8 +182,8 @@ async fn chat_has_200_characters() {
 #[tokio::test(start_paused = true)]
 async fn unsent_output() {
     const PIPE: usize = 512;
-    beside_a_game(Config::UNLIMITED, "not_reading", async |world| {
-        let mut client = world.enter(Port::Menu, PIPE, |pipe| pipe);
+    beside_a_game(Config::DEFAULT, "not_reading", async |world| {
+        let mut client = world.enter(Port::Menu, PIPE);
         let help = client.ask(&long_answers(1)).await.len();
         let most = (64 * 1024 + PIPE) / help;
         client.send(&long_answers(most)).await;
@@ -199,9 +198,9 @@ async fn unsent_output() {
 async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
     let world = World::new();
     let mut reader = world.connect().await;
-    let mut deaf = world.enter(Port::Game, 64, |pipe| pipe);
+    let mut deaf = world.enter(Port::Game, 64);
     settle().await;
-    let mut spectator = world.enter(Port::Menu, 64, |pipe| pipe);
+    let mut spectator = world.enter(Port::Menu, 64);
     spectator.send("watch").await;
     for game in 0.. {
         let (x, o) =
@@ -224,9 +223,9 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
 
 #[tokio::test(start_paused = true)]
 async fn a_crowd_of_refused_clients_is_told_but_not_waited_for() {
-    let world = World::with(Config { max_connections: Some(1), ..Config::UNLIMITED });
+    let world = World::with(Config { max_connections: Some(1), ..Config::DEFAULT });
     let _only = world.connect().await;
-    let mut crowd: Vec<_> = (0..500).map(|_| world.enter(Port::Game, 256, |pipe| pipe)).collect();
+    let mut crowd: Vec<_> = (0..500).map(|_| world.enter(Port::Game, 256)).collect();
     assert_eq!(world.context.tasks.len(), 32);
     for client in &mut crowd {
         client.is_closed_after(&["full"]).await;

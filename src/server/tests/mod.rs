@@ -26,6 +26,7 @@ mod slow_readers;
 mod spectators;
 mod spoilers;
 mod stopping;
+mod transports;
 mod typing_ahead;
 mod typos;
 mod ultimate;

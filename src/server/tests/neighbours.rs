@@ -10,8 +10,8 @@ use crate::server::admission::Port;
 const NEIGHBOUR: u32 = 1;
 const LOST_GAME: &str = "bot hard\n1\n2\n4\n";
 
-fn limiting_addresses() -> World {
-    World::with(Config { max_per_ip: Some(64), ..Config::UNLIMITED })
+fn sharing_addresses() -> World {
+    World::with(Config { max_per_ip: None, ..Config::DEFAULT })
 }
 
 impl Client {
@@ -30,7 +30,7 @@ impl Client {
 }
 
 async fn hogs(world: &World) -> Vec<Client> {
-    let hog = |_| world.enter_from(NEIGHBOUR, Port::Menu, 1 << 20, |pipe| pipe);
+    let hog = |_| world.enter_from(NEIGHBOUR, Port::Menu, 1 << 20);
     let hogs = (0..60).map(hog).collect();
     settle().await;
     hogs
@@ -38,7 +38,7 @@ async fn hogs(world: &World) -> Vec<Client> {
 
 #[tokio::test(start_paused = true)]
 async fn a_move_waits_for_few_piped_games_and_all_of_those_get_played() {
-    for world in [World::new(), limiting_addresses()] {
+    for world in [sharing_addresses(), World::new()] {
         let ((mut x, mut o), mut hogs) = (world.game("14").await, hogs(&world).await);
         hogs.iter_mut().for_each(|hog| hog.write(LOST_GAME.repeat(20).as_bytes()));
         while world.games_ended("line") < 200 {
@@ -55,7 +55,7 @@ async fn a_move_waits_for_few_piped_games_and_all_of_those_get_played() {
 
 #[tokio::test(start_paused = true)]
 async fn an_address_gains_nothing_by_spreading_its_lines_over_its_connections() {
-    let world = limiting_addresses();
+    let world = World::new();
     let ((mut x, mut o), mut hogs) = (world.game("14").await, hogs(&world).await);
     hogs.iter_mut().for_each(|hog| hog.write(LOST_GAME.as_bytes()));
     yield_now().await;
@@ -85,7 +85,7 @@ async fn a_crowd_of_spectators_holds_up_no_newcomer_no_player_and_no_other_table
     let ((mut other_x, _other_o), mut few) = (world.game("14").await, world.menu("watch 2").await);
     x.write(b"2\n");
     let mut rounds = o.rounds_until("played 2").await;
-    let mut newcomer = world.enter(Port::Menu, 1 << 16, |pipe| pipe);
+    let mut newcomer = world.enter(Port::Menu, 1 << 16);
     newcomer.write(b"games\n");
     rounds += newcomer.rounds_until("Type watch and a number").await;
     other_x.write(b"3\n");
@@ -131,7 +131,7 @@ async fn coming_back_again_and_again_renews_no_chat_and_hides_no_board() {
 
 #[tokio::test(start_paused = true)]
 async fn an_address_that_guesses_at_keys_is_told_nothing_more_for_a_minute() {
-    let world = limiting_addresses();
+    let world = World::new();
     let (_x, mut o) = (world.menu("room den").await, world.menu("room den").await);
     let (right, wrong) = (o.back_command().await, "back otter-lamp-mango-kite-42\n".repeat(100));
     for _ in 0..5 {
@@ -148,7 +148,7 @@ async fn an_address_that_guesses_at_keys_is_told_nothing_more_for_a_minute() {
 
 #[tokio::test(start_paused = true)]
 async fn one_address_cannot_use_up_the_deserted_rooms() {
-    for (world, its_share) in [(limiting_addresses(), 64), (World::new(), 512)] {
+    for (world, its_share) in [(World::new(), 64), (sharing_addresses(), 512)] {
         let desert = async |address, room: &str| {
             let join = async |cell| world.menu_from(address, &format!("room {room}\n{cell}")).await;
             drop((join(5).await, join(1).await));

@@ -10,7 +10,7 @@ fn header(host: usize) -> String {
 
 #[tokio::test(start_paused = true)]
 async fn lines_behind_the_header_are_played_and_its_address_is_the_one_that_counts() {
-    let world = World::with(Config { max_per_ip: Some(1), ..Config::UNLIMITED });
+    let world = World::with(Config { max_per_ip: Some(1), ..Config::DEFAULT });
     let mut x = world.via_proxy().await;
     x.send(&format!("{}\n1\n2\n3", header(1))).await;
     let mut twin = world.via_proxy().await;
@@ -24,7 +24,7 @@ async fn lines_behind_the_header_are_played_and_its_address_is_the_one_that_coun
 
 #[tokio::test(start_paused = true)]
 async fn a_client_of_unknown_address_has_the_address_of_the_proxy() {
-    let world = World::with(Config { max_per_ip: Some(1), ..Config::UNLIMITED });
+    let world = World::with(Config { max_per_ip: Some(1), ..Config::DEFAULT });
     let mut unknown = world.via_proxy().await;
     unknown.is_told("PROXY UNKNOWN\r", &["Waiting for an opponent"]).await;
     world.connect_from(PROXY).await.is_closed_after(&["Too many connections"]).await;

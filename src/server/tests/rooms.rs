@@ -27,7 +27,7 @@ async fn names_that_look_the_same_are_one_room_and_bad_utf8_is_none() {
 
 #[tokio::test(start_paused = true)]
 async fn a_made_up_name_comes_with_an_invitation_that_works() {
-    let world = World::with(Config { menu_port: Some(3334), ..Config::UNLIMITED });
+    let world = World::with(Config { menu_port: Some(3334), ..Config::DEFAULT });
     let mut host = world.menu("room").await;
     let invitation = host.sees(&["connect to port 3334"]).await;
     let command = invitation.lines().last().unwrap().trim_start_matches(['*', ' ']);
@@ -121,7 +121,7 @@ async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
     let (mut x, mut o) = World::new().room_game("51").await;
     x.send("quit").await;
     o.sees(&[O_WINS]).await;
-    let no_grace = World::with(Config { reconnect_grace: None, ..Config::UNLIMITED });
+    let no_grace = World::with(Config { reconnect_grace: None, ..Config::DEFAULT });
     for (x, mut o) in [World::new().game("51").await, no_grace.room_game("51").await] {
         drop(x);
         o.sees(&[O_WINS]).await;

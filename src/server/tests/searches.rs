@@ -80,7 +80,7 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
     let fits = text.lines().count() < 24 && text.lines().all(|line| line.len() <= 80);
     assert!(fits && !text.contains("retry"), "{text}");
 
-    let busy = world.context.thinker.occupy().await;
+    let busy = world.context.searches.occupy().await;
     o.ask("style json").await;
     o.send("review\nreview\nplay").await;
     assert_eq!(kinds(&o.facts().await), ["error", "waiting"]);
@@ -95,7 +95,7 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
 #[tokio::test(start_paused = true)]
 async fn a_search_is_dropped_when_its_player_leaves_or_its_game_ends() {
     let world = World::new();
-    let _busy = world.context.thinker.occupy().await;
+    let _busy = world.context.searches.occupy().await;
     let over = format!("{}\n68\nreview", on_the_brink());
     for (asking, leaving) in [
         ("variant ultimate\nbot O", "quit"),
@@ -108,20 +108,20 @@ async fn a_search_is_dropped_when_its_player_leaves_or_its_game_ends() {
         (&over, ""),
     ] {
         let mut player = Some(world.menu(asking).await);
-        assert!(!world.context.thinker.is_idle(), "{asking}");
+        assert!(!world.context.searches.is_idle(), "{asking}");
         match player.as_mut().filter(|_| !leaving.is_empty()) {
             Some(player) => player.send(leaving).await,
             None => drop(player.take()),
         }
         settle().await;
-        assert!(world.context.thinker.is_idle(), "{asking}, then {leaving:?}");
+        assert!(world.context.searches.is_idle(), "{asking}, then {leaving:?}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_busy_computer_holds_up_nothing_else_and_does_not_lose_on_time() {
     let world = World::new();
-    let busy = world.context.thinker.occupy().await;
+    let busy = world.context.searches.occupy().await;
     let mut player = world.menu("variant ultimate\nbot hard\n55").await;
     player.is_told("board", &["Waiting for O"]).await;
     world.menu("bot hard\n5").await.sees(&["bot:hard (O) played"]).await;
@@ -133,8 +133,7 @@ async fn a_busy_computer_holds_up_nothing_else_and_does_not_lose_on_time() {
 #[tokio::test(start_paused = true)]
 async fn a_seed_repeats_the_games_whatever_is_asked_meanwhile() {
     let game = async |seed, aside: &str| {
-        let world =
-            World::with(Config { seed: Some(seed), style: Style::Json, ..Config::UNLIMITED });
+        let world = World::with(Config { seed: Some(seed), style: Style::Json, ..Config::DEFAULT });
         let mut player = world.menu("variant ultimate\nbot medium O").await;
         loop {
             let last = player.facts().await.into_iter().rfind(|it| it["moves"].is_array()).unwrap();

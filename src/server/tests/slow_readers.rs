@@ -133,8 +133,7 @@ async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_els
     let world = World::new();
     let mut holders = world.hold_every_large_buffer().await;
     let many_helps = long_answers(MANY);
-    let ask_much =
-        || after_the_menu(world.enter(Port::Menu, many_helps.len() + 1, |it| it), &many_helps);
+    let ask_much = || after_the_menu(world.enter(Port::Menu, many_helps.len() + 1), &many_helps);
     let (mut reader, _deaf) = (ask_much().await, ask_much().await);
     wait(4).await;
     assert_eq!(reader.read().await.matches("To move, type").count(), MANY);

@@ -9,7 +9,7 @@ const WAITER: u32 = 1;
 const OTHER: u32 = 2;
 
 fn world(max_per_ip: Option<usize>) -> World {
-    World::with(Config { max_per_ip, idle_timeout: None, ..Config::UNLIMITED })
+    World::with(Config { max_per_ip, idle_timeout: None, ..Config::DEFAULT })
 }
 
 /// Connects from `address`, and returns once paired, with how many quarter seconds that took.
@@ -64,10 +64,10 @@ async fn the_wait_doubles_only_for_games_spoiled_for_another_address_that_is_lim
 
 #[tokio::test(start_paused = true)]
 async fn a_crowd_from_one_address_waits_side_by_side_and_keeps_its_order() {
-    let world = world(Some(64));
+    let world = world(Some(64)).at_one_address();
     drop(world.game("").await);
     settle().await;
-    let mut crowd: Vec<_> = (0..60).map(|_| world.enter(Port::Game, 4096, |pipe| pipe)).collect();
+    let mut crowd: Vec<_> = (0..60).map(|_| world.enter(Port::Game, 4096)).collect();
     wait_ms(251).await;
     for (place, player) in crowd.iter_mut().enumerate() {
         let text = player.sees(&[["you are X", "you are O"][place % 2]]).await;
@@ -79,7 +79,7 @@ async fn a_crowd_from_one_address_waits_side_by_side_and_keeps_its_order() {
 type Trouble = fn(&World, &mut Client, &str);
 
 fn reconnect(world: &World, client: &mut Client) {
-    *client = world.enter_from(OTHER, Port::Game, 1 << 20, |pipe| pipe);
+    *client = world.enter_from(OTHER, Port::Game, 1 << 20);
 }
 
 #[tokio::test(start_paused = true)]

@@ -41,7 +41,7 @@ async fn say_is_offered_only_where_somebody_could_hear() {
     x.gets_one_notice("hi there", &[INCORRECT, "help", "say TEXT", PROMPT]).await;
     world.menu("watch").await.gets_one_notice("hi there", &["say TEXT"]).await;
 
-    let silent = World::with(Config { has_chat: false, ..Config::UNLIMITED });
+    let silent = World::with(Config { has_chat: false, ..Config::DEFAULT });
     let (x, o) = silent.game("").await;
     for mut player in [x, o, world.menu("").await, world.menu("bot").await, world.connect().await] {
         let text = player.gets_one_notice("hi there", &["not a command", "help"]).await;

@@ -29,7 +29,7 @@ async fn the_queue_pairs_like_with_like_and_changing_while_you_wait_moves_you() 
 
 #[tokio::test(start_paused = true)]
 async fn the_flag_is_the_choice_of_whoever_makes_none() {
-    let config = Config { variant: Variant::Ultimate, style: Style::Json, ..Config::UNLIMITED };
+    let config = Config { variant: Variant::Ultimate, style: Style::Json, ..Config::DEFAULT };
     let world = World::with(config);
     let (mut x, _o) = (world.connect().await, world.connect().await);
     assert_eq!(starts(&mut x).await, ["ultimate"]);

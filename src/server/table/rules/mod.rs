@@ -27,7 +27,7 @@ pub struct Rules {
     /// The match is one game long.
     once: bool,
     game: AnyGame,
-    /// How many moves it started with.
+    /// How many moves the game started with.
     given: u8,
     score: Score,
     is_rematch: bool,
@@ -61,8 +61,8 @@ pub enum AfterGame {
     /// venue again.
     Rejoin(Mark, Venue),
     /// Any other game was cancelled, and leaves nobody a place to go back to.
-    Rest,
-    /// One player has gone. Unless that is how they lost, the other has yet to be told.
+    Idle,
+    /// One player has gone. The other knows that already if it `forfeited` the game.
     OpponentLeft {
         forfeited: bool,
     },
@@ -152,7 +152,7 @@ impl Rules {
             {
                 AfterGame::Rejoin(by.other(), venue.clone())
             }
-            (Ending::Cancelled(..), _) => AfterGame::Rest,
+            (Ending::Cancelled(..), _) => AfterGame::Idle,
             _ if self.once => AfterGame::Disconnect(Goodbye::GameOver),
             (Ending::Forfeited(_, Cause::Left), _) => AfterGame::OpponentLeft { forfeited: true },
             // Between games, a seat is held only while somebody is there to come back to.
@@ -236,7 +236,7 @@ impl Rules {
         self.held_until[mark] = None;
     }
 
-    /// If that starts one, it is a game of `variant`.
+    /// Asks for a rematch or accepts one. A game that starts is of `variant`.
     pub fn ask_rematch(
         &mut self,
         mark: Mark,
@@ -262,15 +262,15 @@ impl Rules {
         Change::Rematch
     }
 
-    /// Puts a game of `variant` in the place of another in which nobody has moved, if there is one.
-    pub fn make_way_for(&mut self, variant: Variant, now: Instant) -> bool {
-        let is_in_the_way =
+    /// Replaces a game in which nobody has moved with one of `variant`, and returns whether it did.
+    pub fn change_variant(&mut self, variant: Variant, now: Instant) -> bool {
+        let is_replaceable =
             |it: &AnyGame| it.variant() != variant && it.move_count() == usize::from(self.given);
-        let makes_way = self.running_game().is_some_and(is_in_the_way) && self.stop_at.is_none();
-        if makes_way {
+        let changes = self.running_game().is_some_and(is_replaceable) && self.stop_at.is_none();
+        if changes {
             self.start_game(variant, now);
         }
-        makes_way
+        changes
     }
 
     fn start_game(&mut self, variant: Variant, now: Instant) {

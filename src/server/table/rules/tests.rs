@@ -11,7 +11,7 @@ fn den() -> Venue {
 }
 
 fn after(positions: &str, now: Instant) -> Rules {
-    after_at(Kind::People(den()), Config::UNLIMITED, positions, now)
+    after_at(Kind::People(den()), Config::DEFAULT, positions, now)
 }
 
 fn after_at(kind: Kind, config: Config, positions: &str, now: Instant) -> Rules {
@@ -84,16 +84,16 @@ fn a_cancelled_game_gives_a_place_back_only_if_it_came_from_one() {
     assert_eq!(cancelled(after("5", now)), Some(AfterGame::Rejoin(Mark::O, den())));
     let against_computer = after_at(
         Kind::Computer { opening: AnyGame::after(""), side: Mark::O },
-        Config::UNLIMITED,
+        Config::DEFAULT,
         "",
         now,
     );
-    assert_eq!(cancelled(against_computer), Some(AfterGame::Rest));
+    assert_eq!(cancelled(against_computer), Some(AfterGame::Idle));
     let mut rematch = after("14253", now);
     for mark in Mark::BOTH {
         rematch.ask_rematch(mark, Variant::Standard, now).unwrap();
     }
-    assert_eq!(cancelled(rematch), Some(AfterGame::Rest));
+    assert_eq!(cancelled(rematch), Some(AfterGame::Idle));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn the_players_stay_after_a_game_unless_one_has_gone() {
 #[test]
 fn once_and_stopping_disconnect_the_players_but_only_after_their_game() {
     let now = Instant::now();
-    let config = Config { once: true, ..Config::UNLIMITED };
+    let config = Config { once: true, ..Config::DEFAULT };
     let mut rules = after_at(Kind::People(Venue::Public), config, "1425", now);
     assert_eq!(rules.after_game(), None);
     rules.play(Mark::X, Cell::ALL[2].into(), now).unwrap();

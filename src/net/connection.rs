@@ -1,0 +1,212 @@
+//! Input and output over any transport, with bounded memory and without ever waiting for the client.
+
+use std::{
+    future::poll_fn,
+    io,
+    sync::Arc,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
+
+use futures::FutureExt;
+use tokio::{
+    io::AsyncReadExt,
+    sync::Semaphore,
+    task::coop::unconstrained,
+    time::{sleep, timeout},
+};
+
+use super::{
+    options::SocketOption,
+    send_buffer::SendBuffer,
+    socket::READ_SIZE,
+    transport::{Received, Transport},
+};
+use crate::{protocol::Input, scheduler::ReadBudget, session::Outbox};
+
+/// How long a closing client gets to take its last output and hang up.
+const LINGER: Duration = Duration::from_secs(1);
+/// How often to check whether the last output has arrived, since the kernel does not report it.
+const DELIVERY_CHECK: Duration = Duration::from_millis(50);
+
+pub struct Connection {
+    transport: Box<dyn Transport>,
+    peer: Peer,
+    /// Input that has been decoded, and waits for the read budget or for the client to read.
+    next: Option<Received>,
+    budget: ReadBudget,
+    send_buffer: SendBuffer,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Peer {
+    Sending,
+    /// The client has shut its sending side, and may or may not be listening.
+    HalfClosed,
+    Gone,
+}
+
+impl Connection {
+    pub fn new(
+        transport: impl Transport + 'static,
+        budget: ReadBudget,
+        large_buffers: Arc<Semaphore>,
+    ) -> Connection {
+        let (transport, send_buffer) = (Box::new(transport), SendBuffer::new(large_buffers));
+        Connection { transport, peer: Peer::Sending, next: None, budget, send_buffer }
+    }
+
+    /// Ready while there is input to take. After [`Input::Ended`] this is pending for ever.
+    pub(super) fn poll_input(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        if self.next.is_none() && self.peer == Peer::Sending {
+            match self.transport.poll_receive(cx) {
+                Poll::Pending => self.budget.input_paused(),
+                Poll::Ready(Err(_)) => self.peer = Peer::Gone,
+                Poll::Ready(Ok(received)) => {
+                    if received.input == Some(Input::Ended) {
+                        self.peer = Peer::HalfClosed;
+                    }
+                    self.next = Some(received);
+                }
+            }
+        }
+        if self.next.is_some() { Poll::Ready(()) } else { Poll::Pending }
+    }
+
+    /// Takes that input, or returns `None` and arranges a wake-up if the read budget is spent.
+    pub(super) fn take_input(&mut self, cx: &mut Context<'_>) -> Option<Received> {
+        let received = self.next.take_if(|_| self.budget.poll_ready(cx).is_ready())?;
+        self.budget.spend(received.bytes);
+        self.send_buffer.note_input();
+        Some(received)
+    }
+
+    /// Reads once, without waiting, and returns whether no more lines will come.
+    pub(super) fn check_ended(&mut self) -> bool {
+        unconstrained(poll_fn(|cx| self.poll_input(cx))).now_or_never();
+        self.peer != Peer::Sending
+    }
+
+    pub(super) fn is_gone(&self) -> bool {
+        self.peer == Peer::Gone
+    }
+
+    pub(super) fn has_large_buffer(&self) -> bool {
+        self.send_buffer.is_large()
+    }
+
+    /// Sends as much as the client will take now, and arranges a wake-up for the rest.
+    pub(super) fn flush(&mut self, cx: &mut Context<'_>, outbox: &mut Outbox) {
+        self.send_buffer.adjust_timeout(self.transport.socket(), outbox.unsent().len());
+        if self.poll_drain(cx, outbox).is_pending()
+            && outbox.is_full()
+            && self.send_buffer.enlarge(self.transport.socket())
+        {
+            let _ = self.poll_drain(cx, outbox);
+        }
+        if self.peer == Peer::HalfClosed && self.transport.socket().poll_reset(cx).is_ready() {
+            self.peer = Peer::Gone;
+        }
+    }
+
+    /// Ready once all output has left the transport, or the client is gone.
+    fn poll_drain(&mut self, cx: &mut Context<'_>, outbox: &mut Outbox) -> Poll<()> {
+        if !self.is_gone() && ready!(self.poll_send_all(cx, outbox)).is_err() {
+            self.peer = Peer::Gone;
+        }
+        Poll::Ready(())
+    }
+
+    fn poll_send_all(&mut self, cx: &mut Context<'_>, outbox: &mut Outbox) -> Poll<io::Result<()>> {
+        loop {
+            ready!(self.transport.poll_flush(cx))?;
+            if outbox.unsent().is_empty() {
+                return Poll::Ready(Ok(()));
+            }
+            let count @ 1.. = ready!(self.transport.poll_send(cx, outbox.unsent()))? else {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            };
+            outbox.consume(count);
+            self.send_buffer.note_sent(count);
+        }
+    }
+
+    /// Like [`Connection::close`], for a caller that may drop the future after its first poll.
+    pub async fn reject(mut self, mut outbox: Outbox) {
+        self.transport.socket().set(SocketOption::UserTimeout(Some(LINGER)));
+        self.close(&mut outbox).await;
+    }
+
+    /// Sends the rest of `outbox` within a bounded time, so that the kernel is left holding nothing.
+    pub(super) async fn close(&mut self, outbox: &mut Outbox) {
+        outbox.prepend(&self.transport.begin_close(&mut self.budget).await);
+        if timeout(LINGER, self.linger(outbox)).await.is_err() {
+            // The kernel would go on holding the output, where no limit of ours counts it. But a
+            // client that is merely slow to hang up could lose output that it has yet to read.
+            let is_merely_slow = self.peer == Peer::Sending
+                && outbox.unsent().is_empty()
+                && !self.has_large_buffer();
+            self.transport.socket().set(match is_merely_slow {
+                true => SocketOption::UserTimeout(Some(LINGER)),
+                false => SocketOption::ResetOnClose,
+            });
+        }
+    }
+
+    async fn linger(&mut self, outbox: &mut Outbox) {
+        poll_fn(|cx| self.poll_drain(cx, outbox)).await;
+        if self.is_gone() || poll_fn(|cx| self.transport.poll_shutdown(cx)).await.is_err() {
+            return;
+        }
+        // Closing with input unread would send a reset, and the client could lose the last output.
+        while self.peer == Peer::Sending {
+            match self.transport.socket().read_buf(&mut Vec::with_capacity(READ_SIZE)).await {
+                Ok(0) => self.peer = Peer::HalfClosed,
+                Ok(_) => self.budget.acquire(0).await,
+                Err(_) => self.peer = Peer::Gone,
+            }
+        }
+        // Until the client has it all, the connection has to go on counting against its address.
+        while !self.transport.socket().is_closed() {
+            sleep(DELIVERY_CHECK).await;
+        }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::task::Waker;
+
+    use socket2::SockRef;
+    use tokio::{io::AsyncWriteExt, net::TcpStream};
+
+    use super::*;
+    use crate::{
+        net::{Listener, TcpSocket, Telnet, options::USER_TIMEOUT},
+        scheduler::FairQueue,
+    };
+
+    #[tokio::test]
+    async fn the_kernel_waits_for_a_client_who_was_sent_much_that_it_did_not_ask_for() {
+        let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
+        let mut client = TcpStream::connect(listener.address()).await.unwrap();
+        let (stream, _) = listener.accept().await.unwrap();
+        let socket = SockRef::from(&stream).try_clone().unwrap();
+        let transport = Telnet::new(TcpSocket(stream));
+        let (budget, large_buffers) = (FairQueue::start().budget(None), Semaphore::new(0));
+        let mut connection = Connection::new(transport, budget, large_buffers.into());
+        let cx = || Context::from_waker(Waker::noop());
+        let timeout_after = |connection: &mut Connection, bytes| {
+            let mut outbox = Outbox::default();
+            outbox.prepend(&vec![0; bytes]);
+            connection.flush(&mut cx(), &mut outbox);
+            socket.tcp_user_timeout().unwrap()
+        };
+        assert_eq!(timeout_after(&mut connection, 2047), Some(USER_TIMEOUT));
+        assert_eq!(timeout_after(&mut connection, 1), None);
+        client.write_all(b"5\n").await.unwrap();
+        poll_fn(|cx| connection.poll_input(cx)).await;
+        connection.take_input(&mut cx()).unwrap();
+        assert_eq!(timeout_after(&mut connection, 1), Some(USER_TIMEOUT));
+    }
+}

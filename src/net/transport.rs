@@ -1,0 +1,49 @@
+//! The seam between a session and the way that its lines are framed on the wire.
+
+use std::{
+    io,
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use futures::{FutureExt, future::BoxFuture};
+
+use super::socket::Socket;
+use crate::{protocol::Input, scheduler::ReadBudget};
+
+/// The result of one step of decoding.
+pub struct Received {
+    /// `None` if the bytes complete no item. They count against the client's limits all the same.
+    pub input: Option<Input>,
+    pub bytes: usize,
+}
+
+/// Turns a stream into lines, and lines into a stream.
+pub trait Transport: Send {
+    /// Decodes up to the end of the next item, and no more than one read. The last item is
+    /// [`Input::Ended`].
+    fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>>;
+
+    /// Takes the start of `lines`, which end in CR LF, and returns how many bytes it took.
+    ///
+    /// A transport may hold those bytes until it is flushed, and is given no more until then. No
+    /// limit counts what it holds, so it should take little at a time.
+    fn poll_send(&mut self, cx: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>>;
+
+    fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(self.socket()).poll_flush(cx)
+    }
+
+    /// Runs before the last output is sent, within a bounded time, and returns bytes that must go
+    /// ahead of that output. Any input that it reads is paid for from `budget`.
+    fn begin_close<'a>(&'a mut self, _budget: &'a mut ReadBudget) -> BoxFuture<'a, Vec<u8>> {
+        async { Vec::new() }.boxed()
+    }
+
+    /// Ends the output.
+    fn poll_shutdown(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(self.socket()).poll_shutdown(cx)
+    }
+
+    fn socket(&mut self) -> &mut dyn Socket;
+}

@@ -1,0 +1,113 @@
+//! Everything that the server knows about each client address, and the limits that follow from it.
+
+mod backoff;
+mod record;
+mod records;
+mod resource;
+
+use std::sync::{Arc, Mutex};
+
+use tokio::time::Instant;
+
+use self::{
+    backoff::Backoff,
+    records::Records,
+    resource::{Counts, Quotas},
+};
+pub use self::{
+    backoff::FIRST_WAIT,
+    resource::{Conversation, Exhausted, Resource},
+};
+use super::{config::Config, lock::lock};
+use crate::{
+    net::ClientAddress,
+    protocol::Refusal,
+    scheduler::{AddressLock, SharedBudget},
+};
+
+/// A handle to the server's one record for each address.
+#[derive(Clone)]
+pub struct AddressBook(Arc<Book>);
+
+struct Book {
+    quotas: Quotas,
+    /// See [`Config::addresses_are_shared`].
+    are_shared: bool,
+    /// What all addresses together hold, and the record of each.
+    state: Mutex<(Counts, Records)>,
+}
+
+/// One unit of a resource, which counts against an address until this is dropped. So no way out of
+/// a task can leak one.
+pub struct Lease {
+    book: AddressBook,
+    address: ClientAddress,
+    resource: Resource,
+}
+
+impl AddressBook {
+    pub fn new(config: &Config) -> AddressBook {
+        let (quotas, are_shared) = (Quotas::of(config), config.addresses_are_shared());
+        AddressBook(Arc::new(Book { quotas, are_shared, state: Mutex::default() }))
+    }
+
+    pub fn lease(&self, address: ClientAddress, resource: Resource) -> Result<Lease, Exhausted> {
+        let (totals, records) = &mut *lock(&self.0.state);
+        records.update(address, |record| {
+            self.0.quotas.check(resource, totals, &record.leases)?;
+            record.leases.add(resource);
+            Ok(())
+        })?;
+        totals.add(resource);
+        Ok(Lease { book: self.clone(), address, resource })
+    }
+
+    /// What a connection has in common with the others of its address: the budget for reading, if
+    /// that is not its own, and the lock for searches.
+    pub fn time_share(&self, address: ClientAddress) -> (Option<Arc<SharedBudget>>, AddressLock) {
+        lock(&self.0.state).1.update(address, |record| {
+            ((!self.0.are_shared).then(|| record.reads.clone()), record.searches.clone())
+        })
+    }
+
+    /// Passes on what a key has `found`, unless `address` has tried too many wrong ones.
+    pub fn check_key<T>(
+        &self,
+        address: ClientAddress,
+        found: Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        if !self.0.are_shared {
+            let records = &mut lock(&self.0.state).1;
+            records.update(address, |record| record.count_key(found.is_ok(), Instant::now()))?;
+        }
+        found
+    }
+
+    /// Notes that a public game was cancelled under `victim`, through the fault of `by`.
+    pub fn spoiled(&self, by: ClientAddress, victim: ClientAddress, now: Instant) {
+        lock(&self.0.state).1.update(by, |record| {
+            let backoff = record.backoff.get_or_insert(Backoff::new(now));
+            backoff.spoiled(by != victim && !self.0.are_shared, now);
+        });
+    }
+
+    /// Runs `work` on the backoff of an address that has spoiled games.
+    pub fn with_backoff<T>(
+        &self,
+        address: ClientAddress,
+        work: impl FnOnce(&mut Backoff) -> T,
+    ) -> Option<T> {
+        lock(&self.0.state).1.update(address, |record| record.backoff.as_mut().map(work))
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let (totals, records) = &mut *lock(&self.book.0.state);
+        totals.remove(self.resource);
+        records.update(self.address, |record| record.leases.remove(self.resource));
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,97 @@
+//! The things that clients hold, with a limit for each address and another for all together.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use crate::{
+    protocol::CHAT_LINES,
+    server::{config::Config, directory::TableId},
+};
+
+const MAX_DESERTED_ROOMS: usize = 1024;
+/// Two people's worth, since they may share an address.
+const CHAT_LINES_PER_ADDRESS: usize = 2 * CHAT_LINES;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Connection,
+    /// A room that holds both of its seats. No connection counts against it, so without a limit of
+    /// their own such rooms could be piled up.
+    DesertedRoom,
+    /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add up.
+    ChatLine(Conversation),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Conversation {
+    Players(TableId),
+    Spectators(TableId),
+}
+
+/// Which of a resource's two limits has been reached.
+#[derive(Debug, PartialEq)]
+pub enum Exhausted {
+    Total,
+    PerAddress,
+}
+
+/// How much of each resource is held.
+#[derive(Default)]
+pub struct Counts(HashMap<Resource, usize>);
+
+impl Counts {
+    pub fn add(&mut self, resource: Resource) {
+        *self.0.entry(resource).or_default() += 1;
+    }
+
+    pub fn remove(&mut self, resource: Resource) {
+        match self.0.entry(resource) {
+            Entry::Occupied(count) if *count.get() == 1 => _ = count.remove(),
+            count => _ = count.and_modify(|count| *count -= 1),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn get(&self, resource: Resource) -> usize {
+        self.0.get(&resource).copied().unwrap_or_default()
+    }
+}
+
+pub struct Quotas {
+    max_connections: usize,
+    max_per_ip: usize,
+}
+
+impl Quotas {
+    pub fn of(config: &Config) -> Quotas {
+        let [max_connections, max_per_ip] =
+            [config.max_connections, config.max_per_ip].map(|it| it.unwrap_or(usize::MAX));
+        Quotas { max_connections, max_per_ip }
+    }
+
+    /// Whether an address that holds `own` may have one more, while all together hold `totals`.
+    pub fn check(
+        &self,
+        resource: Resource,
+        totals: &Counts,
+        own: &Counts,
+    ) -> Result<(), Exhausted> {
+        // No address gets more than half of the rooms or the chat, so none can shut the others out.
+        let (total, per_address) = match resource {
+            Resource::Connection => (self.max_connections, self.max_per_ip),
+            Resource::DesertedRoom => {
+                (MAX_DESERTED_ROOMS, self.max_per_ip.min(MAX_DESERTED_ROOMS / 2))
+            }
+            Resource::ChatLine(_) => (2 * CHAT_LINES_PER_ADDRESS, CHAT_LINES_PER_ADDRESS),
+        };
+        if totals.get(resource) >= total {
+            Err(Exhausted::Total)
+        } else if own.get(resource) >= per_address {
+            Err(Exhausted::PerAddress)
+        } else {
+            Ok(())
+        }
+    }
+}

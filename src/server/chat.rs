@@ -1,0 +1,39 @@
+//! The limit on one conversation: that of a table's players, or that of its spectators.
+
+use std::collections::VecDeque;
+
+use tokio::time::Instant;
+
+use super::addresses::{AddressBook, Conversation, Lease, Resource};
+use crate::{
+    net::Player,
+    protocol::{CHAT_WINDOW, ChatText, Event, Refusal, Speaker},
+};
+
+pub struct ChatLimit {
+    conversation: Conversation,
+    /// The lines of the latest [`CHAT_WINDOW`], each of which counts against its speaker's address.
+    recent: VecDeque<(Instant, Option<Lease>)>,
+}
+
+impl ChatLimit {
+    pub fn new(conversation: Conversation) -> ChatLimit {
+        ChatLimit { conversation, recent: VecDeque::new() }
+    }
+
+    /// Turns `text` into an event for those who can hear it, unless a limit refuses it.
+    pub fn speak(
+        &mut self,
+        addresses: &AddressBook,
+        player: &mut Player,
+        from: Speaker,
+        text: ChatText,
+    ) -> Result<Event, Refusal> {
+        let now = Instant::now();
+        self.recent.retain(|&(said, _)| now - said < CHAT_WINDOW);
+        let lease = addresses.lease(player.address(), Resource::ChatLine(self.conversation)).ok();
+        player.session.charge_chat(lease.is_some(), now)?;
+        self.recent.push_back((now, lease));
+        Ok(Event::Chat { id: player.session.profile().id(), from, text })
+    }
+}

@@ -1,0 +1,53 @@
+//! The bookkeeping for a table's current game: its number, listing, metrics and log line.
+
+use std::{mem, sync::Arc};
+
+use tokio::time::Instant;
+use tracing::debug;
+
+use crate::{
+    game::ByMark,
+    protocol::{Ending, GameNumber, PlayerId, View},
+    server::{context::Context, directory::TableId},
+};
+
+pub struct GameRecord {
+    number: GameNumber,
+    began: Instant,
+    has_proposed_ultimate: bool,
+    context: Arc<Context>,
+}
+
+impl GameRecord {
+    /// The number is 0 until the first [`GameRecord::start`].
+    pub fn new(context: Arc<Context>) -> GameRecord {
+        GameRecord { number: 0, began: Instant::now(), has_proposed_ultimate: false, context }
+    }
+
+    pub fn number(&self) -> GameNumber {
+        self.number
+    }
+
+    pub fn start(&mut self) {
+        (self.number, self.began) = (self.context.next_game_number(), Instant::now());
+        self.has_proposed_ultimate = false;
+        self.context.metrics.game_started();
+        debug!(game = self.number, "game started");
+    }
+
+    /// Puts the game on the public list, or brings its names there up to date.
+    pub fn list(&self, view: &View, table: TableId) {
+        self.context.directory.list(view, table);
+    }
+
+    /// Notes a proposal of ultimate, and returns whether it is the first in this game.
+    pub fn note_proposal(&mut self) -> bool {
+        !mem::replace(&mut self.has_proposed_ultimate, true)
+    }
+
+    pub fn end(&self, view: &View, guests: ByMark<Option<PlayerId>>, ending: Ending) {
+        self.context.directory.unlist(view);
+        self.context.metrics.game_ended(ending);
+        self.context.game_log.record(view, guests, ending, self.began.elapsed());
+    }
+}

@@ -1,0 +1,126 @@
+//! Tracks how long a player has been silent: outside a game, and while their first move is due.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{activity::Activity, config::SessionConfig};
+use crate::protocol::{Goodbye, Limit};
+
+/// Someone who has waited for longer than this is probably looking at another window.
+const LONG_WAIT: Duration = Duration::from_secs(10);
+
+pub struct IdleTracker {
+    idle_timeout: Option<Duration>,
+    away_timeout: Option<Duration>,
+    /// Set when input pauses outside a game, and cleared by input or a game.
+    idle_deadline: Option<Instant>,
+    /// How long the player has delayed first moves, over any number of games, since their last line.
+    delay: Duration,
+    state: State,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Present,
+    /// Waiting for an opponent, or for the opponent's first move.
+    Waiting {
+        since: Instant,
+    },
+    /// The player's own first move is due. `delay` counts up to `as_of`.
+    Delaying {
+        as_of: Instant,
+    },
+    Away,
+}
+
+impl IdleTracker {
+    pub fn new(config: &SessionConfig) -> IdleTracker {
+        IdleTracker {
+            idle_timeout: config.idle_timeout,
+            away_timeout: config.away_timeout,
+            idle_deadline: None,
+            delay: Duration::ZERO,
+            state: State::Present,
+        }
+    }
+
+    pub fn reset_idle_timer(&mut self) {
+        self.idle_deadline = None;
+    }
+
+    /// Any line shows that the player is there, but does not end their wait for somebody else.
+    pub fn line_received(&mut self) {
+        self.delay = Duration::ZERO;
+        if !matches!(self.state, State::Waiting { .. }) {
+            self.state = State::Present;
+        }
+    }
+
+    pub fn stop_waiting(&mut self) {
+        self.state = State::Present;
+    }
+
+    /// Brings both timers up to `now`. Returns when to call again, or fails after the idle timeout.
+    pub fn tick(&mut self, activity: &Activity, now: Instant) -> Result<Option<Instant>, Goodbye> {
+        if let State::Delaying { as_of } = self.state {
+            self.delay += now - as_of;
+        }
+        let is_starting = activity.side().is_some() && activity.may_be_cancelled();
+        self.state = match (activity.is_on_turn(), self.state) {
+            _ if !is_starting && activity.waiting_at().is_none() => State::Present,
+            (true, State::Away) | (false, State::Waiting { .. }) => self.state,
+            (true, _) => State::Delaying { as_of: now },
+            (false, _) => State::Waiting { since: now },
+        };
+        if let (State::Delaying { .. }, Some(timeout)) = (self.state, self.away_timeout) {
+            return Ok(Some(now + timeout.saturating_sub(self.delay)));
+        }
+        let (Some(timeout), None) = (self.idle_timeout, activity.view()) else { return Ok(None) };
+        let deadline = *self.idle_deadline.get_or_insert(now + timeout);
+        if now < deadline { Ok(Some(deadline)) } else { Err(Goodbye::Limit(Limit::Idle)) }
+    }
+
+    /// Marks the player as away if they have delayed for too long, and returns whether it did.
+    pub fn mark_away_if_due(&mut self) -> bool {
+        let is_due = matches!(self.state, State::Delaying { .. })
+            && self.away_timeout.is_some_and(|timeout| self.delay >= timeout);
+        if is_due {
+            self.state = State::Away;
+        }
+        is_due
+    }
+
+    pub fn is_away(&self) -> bool {
+        matches!(self.state, State::Away)
+    }
+
+    pub fn has_waited_long(&self, now: Instant) -> bool {
+        matches!(self.state, State::Waiting { since } if now - since > LONG_WAIT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Mark,
+        protocol::{Style, Venue},
+        session::tests::{config, view},
+    };
+
+    #[test]
+    fn delays_add_up_over_games_without_the_time_in_the_queue_and_a_line_ends_the_absence() {
+        let (mut idle, start) = (IdleTracker::new(&config(Style::Classic)), Instant::now());
+        let at = |seconds| start + Duration::from_secs(seconds);
+        let to_move = Activity::InGame { view: view(""), side: Some(Mark::X), key: None };
+        assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));
+        idle.tick(&Activity::Waiting(Venue::Public), at(20)).unwrap();
+        assert_eq!(idle.tick(&to_move, at(50)), Ok(Some(at(60))));
+        assert!(!idle.mark_away_if_due());
+        idle.tick(&to_move, at(60)).unwrap();
+        assert_eq!([(); 2].map(|()| idle.mark_away_if_due()), [true, false]);
+        idle.line_received();
+        assert!(!idle.is_away());
+    }
+}

@@ -1,0 +1,163 @@
+//! Lines typed before the player's turn, and the `quit` or end of input that waits behind them.
+
+use std::{collections::VecDeque, mem};
+
+use crate::protocol::{Refusal, TypedMove};
+
+const MAX_USED: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Queued {
+    Move(TypedMove),
+    /// A hint is about the position at the player's turn, so it waits for that as a move does.
+    Hint,
+}
+
+/// What follows the queued lines.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tail {
+    #[default]
+    MoreInput,
+    Quit,
+    EndOfInput,
+}
+
+#[derive(Default)]
+pub struct InputQueue {
+    queued: VecDeque<Queued>,
+    tail: Tail,
+    /// The latest lines used up in a game that may yet be cancelled, for [`InputQueue::replay`].
+    used: Vec<Queued>,
+    /// That game was cancelled with nothing queued, but a move may be waiting to be read.
+    replay_is_undecided: bool,
+    latest_was_queued: bool,
+}
+
+impl InputQueue {
+    pub fn len(&self) -> usize {
+        self.queued.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.queued.is_empty()
+    }
+
+    pub fn tail(&self) -> Tail {
+        self.tail
+    }
+
+    /// Returns how many lines are queued now.
+    pub fn push(&mut self, line: Queued, limit: usize) -> Result<usize, Refusal> {
+        if self.tail == Tail::Quit {
+            return Err(Refusal::Quitting);
+        } else if self.len() >= limit {
+            return Err(Refusal::QueueFull);
+        }
+        self.queued.push_back(line);
+        if self.replay_is_undecided {
+            self.replay(limit);
+        }
+        Ok(self.len())
+    }
+
+    pub fn push_quit(&mut self) {
+        self.tail = Tail::Quit;
+    }
+
+    /// A queued `quit` stays the reason for leaving.
+    pub fn push_end_of_input(&mut self) {
+        if self.tail == Tail::MoreInput {
+            self.tail = Tail::EndOfInput;
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Queued> {
+        self.queued.pop_front().inspect(|_| self.latest_was_queued = true)
+    }
+
+    /// Notes that a line is played as it is typed.
+    pub fn bypass(&mut self) {
+        self.latest_was_queued = false;
+    }
+
+    /// Whether the line that was played last came from the queue.
+    pub fn latest_was_queued(&self) -> bool {
+        self.latest_was_queued
+    }
+
+    /// Drops the queued lines and a queued `quit`, and returns how many lines there were.
+    pub fn cancel(&mut self) -> usize {
+        self.tail = Tail::MoreInput;
+        mem::take(&mut self.queued).len()
+    }
+
+    /// Drops all that was typed for one game, and returns how many lines were still queued.
+    pub fn clear(&mut self) -> usize {
+        self.forget_used();
+        mem::take(&mut self.queued).len()
+    }
+
+    /// A player's valid move comes after their bad ones, so dropping the oldest never loses it.
+    pub fn remember_used(&mut self, typed: TypedMove) {
+        if self.used.len() == MAX_USED {
+            self.used.remove(0);
+        }
+        self.used.push(Queued::Move(typed));
+    }
+
+    pub fn forget_used(&mut self) {
+        self.used = Vec::new();
+        self.replay_is_undecided = false;
+    }
+
+    /// Puts what a cancelled game used in front of the queued lines, so that a script starts its
+    /// next game from the top. With none queued, this waits for a [`InputQueue::push`]: only moves
+    /// sent ahead tell a script from a person, who wants to choose again.
+    pub fn replay(&mut self, limit: usize) {
+        self.replay_is_undecided = self.queued.is_empty() && !self.used.is_empty();
+        if !self.replay_is_undecided {
+            self.used.extend(self.queued.drain(..));
+            self.queued = mem::take(&mut self.used).into();
+            // Each cancelled game could otherwise leave the queue longer than the last.
+            self.queued.truncate(MAX_USED + limit);
+        }
+    }
+
+    pub fn replay_is_undecided(&self) -> bool {
+        self.replay_is_undecided
+    }
+
+    /// All input so far has been read, so no move was waiting, and an undecided replay is off.
+    pub fn input_paused(&mut self) {
+        if self.replay_is_undecided {
+            self.forget_used();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIVE: TypedMove = TypedMove::One(5);
+
+    #[test]
+    fn no_line_is_queued_past_the_limit_or_behind_quit_until_cancel() {
+        let mut queue = InputQueue::default();
+        assert_eq!([(); 2].map(|()| queue.push(Queued::Hint, 1)), [Ok(1), Err(Refusal::QueueFull)]);
+        queue.push_quit();
+        assert_eq!((queue.clear(), queue.push(Queued::Hint, 1)), (1, Err(Refusal::Quitting)));
+        assert_eq!((queue.cancel(), queue.push(Queued::Hint, 1)), (0, Ok(1)));
+    }
+
+    #[test]
+    fn replays_go_in_front_and_do_not_grow_the_queue_without_end() {
+        let mut queue = InputQueue::default();
+        queue.push(Queued::Hint, 8).unwrap();
+        for _ in 0..100 {
+            queue.remember_used(FIVE);
+            queue.replay(8);
+        }
+        assert_eq!((queue.len(), queue.pop()), (MAX_USED + 8, Some(Queued::Move(FIVE))));
+    }
+}

@@ -1,0 +1,292 @@
+//! What each line does. A line is answered here, queued, or turned into a [`Request`].
+
+use super::{
+    activity::{Activity, Role},
+    coach::{Coach, Question, Response},
+    display::Display,
+    input_queue::{InputQueue, Queued, Tail},
+    profile::Profile,
+    request::Request,
+    situation::Situation,
+};
+use crate::{
+    game::{Advice, Mark, Variant},
+    protocol::{
+        Command, Destination, Event, Goodbye, Line, Notice, Refusal, Requirement, Style, TypedMove,
+        Typo, Venue, max_queued,
+    },
+};
+
+/// A request, nothing more to do, or a refusal to show.
+type Handled = Result<Option<Request>, Refusal>;
+
+/// Borrows the parts of a session that a line may change. The activity is not one of them: a line
+/// can only ask the holder to change that.
+pub struct Interpreter<'a> {
+    pub activity: &'a Activity,
+    pub profile: &'a mut Profile,
+    pub queue: &'a mut InputQueue,
+    pub coach: &'a mut Coach,
+    pub display: &'a mut Display,
+}
+
+impl Interpreter<'_> {
+    pub fn take_line(&mut self, line: Line) -> Option<Request> {
+        let handled = match line {
+            Line::Empty if !self.takes_a_move_now() => Ok(None),
+            Line::Empty => self.take_move(TypedMove::Junk, None),
+            Line::Move(typed) => self.take_move(typed, None),
+            Line::Typo(typo) => self.take_move(TypedMove::Junk, Some(typo)),
+            Line::Command(
+                Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
+            ) if !self.profile.has_chat() => Err(Refusal::ChatIsOff),
+            Line::Command(command) => command.and_then(|command| self.obey(command)),
+        };
+        self.or_refuse(handled)
+    }
+
+    /// While it is the player's turn, prompts and plays their queued lines, up to the first request.
+    pub fn play_queued(&mut self) -> Option<Request> {
+        while self.is_to_move() {
+            if self.display.outbox().is_blocked() {
+                self.display.outbox().note_held_back();
+                break;
+            }
+            self.display.prompt(self.profile, self.activity);
+            let handled = match self.queue.pop()? {
+                Queued::Move(typed) => self.play(typed),
+                Queued::Hint => self.obey(Command::Hint),
+            };
+            if let Some(request) = self.or_refuse(handled) {
+                return Some(request);
+            }
+        }
+        None
+    }
+
+    /// Answers the open question.
+    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
+        let question = self.coach.answer(&advice)?;
+        if question == Question::Hint {
+            self.show(Notice::Advice(self.activity.view()?.number, advice));
+            return None;
+        }
+        if question != Question::Retry {
+            let last = self.coach.last_game()?;
+            self.show_as(last.side, Notice::Advice(last.view.number, advice).into());
+            // The next game may have begun during the search.
+            self.show_running_game();
+        }
+        let retry = match (question, self.activity.view()) {
+            (Question::Review, _) => return None,
+            (_, Some(_)) => Err(Refusal::GameRunning),
+            (_, None) => self.coach.retry().ok_or(Refusal::NoMistake),
+        };
+        self.or_refuse(retry.map(|it| Some(Request::Go(Destination::Computer(it)))))
+    }
+
+    pub fn refuse(&mut self, refusal: Refusal) {
+        let was_queued = matches!(refusal, Refusal::Move(_)) && self.queue.latest_was_queued();
+        self.show(refusal);
+        if was_queued {
+            // The line is far up the screen by now, and the error would seem to come from nowhere.
+            self.show(Notice::WasQueued);
+        }
+    }
+
+    fn or_refuse(&mut self, handled: Handled) -> Option<Request> {
+        handled.map_err(|refusal| self.refuse(refusal)).ok()?
+    }
+
+    /// Plays a line that is no command, queues it, or says why it is not kept. It gets one notice
+    /// at most. `typo` is what the parser found wrong with it.
+    fn take_move(&mut self, typed: TypedMove, typo: Option<Typo>) -> Handled {
+        let (style, variant) = (self.profile.style(), self.variant());
+        if self.takes_a_move_now() {
+            self.queue.bypass();
+            let notation = typed.gets_an_unhelpful_error(style, variant).then_some(Typo::Notation);
+            let handled = self.play(typed);
+            let request = self.or_refuse(handled);
+            if let Some(typo) = typo.or(notation) {
+                self.show(self.situation().explain(typo));
+            }
+            Ok(request)
+        } else if self.activity.expects_a_turn() {
+            let notation = typed.to_move(style, variant).is_err().then_some(Typo::Notation);
+            self.enqueue(Queued::Move(typed), typo.or(notation))
+        } else {
+            self.show(typo.map_or(Notice::NotKept, |typo| self.situation().explain(typo)));
+            Ok(None)
+        }
+    }
+
+    fn play(&mut self, typed: TypedMove) -> Handled {
+        if self.activity.may_be_cancelled() {
+            self.queue.remember_used(typed);
+        }
+        let chosen = typed.to_move(self.profile.style(), self.variant()).map_err(Refusal::Move)?;
+        Ok(Some(Request::Move(chosen)))
+    }
+
+    fn enqueue(&mut self, line: Queued, typo: Option<Typo>) -> Handled {
+        let count = self.queue.push(line, max_queued(self.variant()))?;
+        let may_chat = self.situation().meets(Requirement::ChatPartner);
+        self.show(typo.map_or(Notice::Queued(count), |typo| Notice::QueuedTypo { typo, may_chat }));
+        Ok(None)
+    }
+
+    /// A move that is typed behind `hint` waits for the hint.
+    fn is_to_move(&self) -> bool {
+        self.activity.is_on_turn() && self.coach.question() != Some(Question::Hint)
+    }
+
+    /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
+    fn takes_a_move_now(&self) -> bool {
+        self.is_to_move() && !self.queue.replay_is_undecided()
+    }
+
+    fn obey(&mut self, command: Command) -> Handled {
+        match command {
+            Command::Help(topic) => self.show(self.situation().help(topic)?),
+            Command::Analyze(board) => {
+                let may_advise = !self.activity.is_playing(Role::AgainstPerson);
+                self.show(Notice::Analysis { board, may_advise });
+            }
+            Command::Board => self.show_board()?,
+            Command::Review => return self.ask(Question::Review),
+            Command::Retry => return self.ask(Question::Retry),
+            // Against a person, a hint would be cheating.
+            Command::Hint if !self.activity.is_playing(Role::AgainstComputer) => {
+                return Err(Refusal::NoHint);
+            }
+            Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
+            Command::Hint => return self.enqueue(Queued::Hint, None),
+            Command::Variant(variant) => return Ok(self.choose(variant)),
+            Command::Style(style) => return Ok(self.set_style(style)),
+            Command::Color(on) => {
+                self.profile.set_color(on);
+                self.show(Notice::ColorSet);
+                self.show_running_game();
+            }
+            Command::Mute => {
+                self.profile.toggle_mute();
+                self.show(Notice::MuteSet);
+            }
+            Command::Cancel => {
+                let dropped = self.queue.cancel();
+                self.show(Notice::Dropped(dropped));
+            }
+            Command::Name(name) => {
+                self.profile.set_name(name.clone());
+                self.show(Notice::Named(name));
+                return Ok(Some(Request::Renamed));
+            }
+            Command::Go(to) if self.activity.waiting_at().is_some_and(|venue| to.is(venue)) => {
+                self.show(Notice::StillWaiting);
+            }
+            Command::Go(to) => return Ok(Some(Request::Go(to))),
+            Command::Quit => return Ok(self.quit()),
+            Command::Say(text) => return Ok(Some(Request::Say(text))),
+            Command::Resign => return Ok(Some(Request::Resign)),
+            Command::Rematch => return self.rematch().map(Some),
+            Command::Games => return Ok(Some(Request::Games)),
+        }
+        Ok(None)
+    }
+
+    fn ask(&mut self, question: Question) -> Handled {
+        match self.coach.ask(question, self.activity.view())? {
+            Response::Advice(advice) => return Ok(self.advise(advice)),
+            Response::Searching(Some(notice)) => self.show(notice),
+            Response::Searching(None) => {}
+        }
+        Ok(None)
+    }
+
+    /// A person whose opponent has left a room waits for them there.
+    fn rematch(&self) -> Result<Request, Refusal> {
+        match self.activity {
+            _ if self.profile.is_program() => Ok(Request::Rematch),
+            Activity::AloneInRoom(room) => Ok(Request::WaitAt(Venue::Room(room.clone()))),
+            Activity::Waiting(Venue::Room(_)) => Err(Refusal::AlreadyOffered),
+            _ => Ok(Request::Rematch),
+        }
+    }
+
+    fn quit(&mut self) -> Option<Request> {
+        let has_lines_pending = !self.queue.is_empty() || self.coach.question().is_some();
+        if !has_lines_pending || self.queue.tail() == Tail::Quit {
+            return Some(Request::Leave(Goodbye::Quit));
+        }
+        self.queue.push_quit();
+        self.show(Notice::QuitQueued);
+        None
+    }
+
+    fn choose(&mut self, variant: Variant) -> Option<Request> {
+        let has_changed = self.profile.preference().choose(variant);
+        self.show(Notice::VariantSet(variant));
+        if let Activity::Idle = self.activity {
+            self.show(Notice::OfferNewGame);
+        }
+        has_changed.then_some(Request::ChoseVariant)
+    }
+
+    fn set_style(&mut self, style: Style) -> Option<Request> {
+        let enters_json = style == Style::Json && self.profile.style() != Style::Json;
+        self.profile.set_style(style);
+        if enters_json {
+            // A program echoes no Enter, and looks for a line that starts with a brace.
+            self.display.start_line();
+        }
+        // A JSON client has skipped all that came before, so it is told again where it stands.
+        match (style, self.activity) {
+            (Style::Json, Activity::Waiting(venue)) => self.show(Event::Waiting(venue.clone())),
+            (_, Activity::InGame { side: None, .. }) if enters_json => {
+                return Some(Request::RestartWatching);
+            }
+            (Style::Json, Activity::InGame { view, side, key }) => {
+                self.show(Event::Start { view: view.clone(), you: *side, key: *key });
+            }
+            _ => {
+                self.show(Notice::StyleSet);
+                self.show_running_game();
+            }
+        }
+        None
+    }
+
+    fn show_board(&mut self) -> Result<(), Refusal> {
+        match self.activity {
+            Activity::InGame { .. } => self.show_running_game(),
+            Activity::Waiting(venue) => self.show(Event::Waiting(venue.clone())),
+            _ => {
+                let last = self.coach.last_game().ok_or(Refusal::NoGame)?;
+                self.show_as(last.side, Event::Recap(last.view.clone(), last.ending));
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, event: impl Into<Event>) {
+        self.display.show(event.into(), self.profile, self.activity);
+    }
+
+    fn show_as(&mut self, side: Option<Mark>, event: Event) {
+        self.display.show_as(side, &event, self.profile, self.activity);
+    }
+
+    fn show_running_game(&mut self) {
+        self.display.show_running_game(self.profile, self.activity);
+    }
+
+    /// The variant in which a move typed now would be played.
+    fn variant(&self) -> Variant {
+        self.activity.next_move(self.profile).variant()
+    }
+
+    fn situation(&self) -> Situation<'_> {
+        let Interpreter { activity, profile, queue, coach, .. } = self;
+        Situation { profile, activity, queue, coach }
+    }
+}

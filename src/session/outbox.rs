@@ -1,0 +1,189 @@
+//! Output that the client has not taken yet, and what is done about a client that reads slowly.
+//!
+//! Output that others cause is skipped or held back once a little has piled up. So only a client's
+//! own requests can bring its outbox to the limit.
+
+use std::{mem, time::Duration};
+
+use tokio::time::Instant;
+
+use crate::protocol::{Event, Goodbye, Limit, Notice, Screen, Style, Viewer};
+
+/// This much is sent without waiting for more. A client that leaves this much unsent is behind.
+const FULL: usize = 2 * 1024;
+/// With this much unsent and no large send buffer, a client's input is no longer read.
+const STALLED: usize = 2 * FULL;
+/// How long a stalled client has to take some output before it is closed.
+const STALL_TIMEOUT: Duration = Duration::from_secs(5);
+/// With this much unsent, a stalled client's queued moves wait too. Only ultimate's boards reach it.
+const BLOCKED: usize = 2 * STALLED;
+const MAX_UNSENT: usize = 64 * 1024;
+/// Room for the output of one move.
+const INITIAL_CAPACITY: usize = 640;
+
+const NOT_READING: Goodbye = Goodbye::Limit(Limit::UnsentOutput);
+
+#[derive(Default)]
+pub struct Outbox {
+    bytes: Vec<u8>,
+    /// How the client stood after the latest flush.
+    reader: Reader,
+    /// Input has come since that flush, so new output is the client's own doing.
+    has_new_input: bool,
+    missed: Missed,
+    stall_deadline: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Reader {
+    #[default]
+    KeepingUp,
+    Behind,
+    Stalled,
+}
+
+/// What a client has gone without, for lack of room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Missed {
+    #[default]
+    Nothing,
+    HeldBack,
+    Skipped,
+}
+
+impl Outbox {
+    /// The only output for a client that gets no session.
+    pub fn with_goodbye(style: Style, goodbye: Goodbye) -> Outbox {
+        let (mut outbox, viewer) = (Outbox::default(), Viewer { style, ..Viewer::default() });
+        Screen::default().show(outbox.buffer(), &Event::Bye(goodbye), viewer);
+        outbox
+    }
+
+    /// The buffer to append output to.
+    pub(super) fn buffer(&mut self) -> &mut Vec<u8> {
+        if self.bytes.is_empty() {
+            self.bytes.reserve(INITIAL_CAPACITY);
+        }
+        &mut self.bytes
+    }
+
+    pub fn prepend(&mut self, bytes: &[u8]) {
+        self.bytes.splice(..0, bytes.iter().copied());
+    }
+
+    pub fn unsent(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Removes bytes that have been sent. An empty outbox holds no memory.
+    pub fn consume(&mut self, count: usize) {
+        self.bytes.drain(..count);
+        if self.bytes.is_empty() {
+            self.bytes = Vec::new();
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes.len() >= FULL
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.reader != Reader::KeepingUp
+    }
+
+    /// Whether input has to wait until the client reads.
+    pub fn is_stalled(&self) -> bool {
+        self.reader == Reader::Stalled
+    }
+
+    /// Whether queued moves have to wait until the client reads.
+    pub(super) fn is_blocked(&self) -> bool {
+        self.is_stalled() && self.bytes.len() >= BLOCKED
+    }
+
+    /// Whether to leave `event` out. Others can repeat chat and notices without end. Each start, move
+    /// and ending needs something from this player, or is held back while the outbox is full.
+    pub(super) fn skips(&self, event: &Event) -> bool {
+        let is_expendable = match event {
+            Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
+            Event::Notice(_) | Event::Chat { .. } | Event::RematchOffer { .. } => true,
+            _ => false,
+        };
+        is_expendable && self.is_behind() && !self.has_new_input
+    }
+
+    pub(super) fn note_skipped(&mut self) {
+        self.missed = Missed::Skipped;
+    }
+
+    /// Notes that output is waiting for room, so that the session reports when there is some.
+    pub fn note_held_back(&mut self) {
+        self.missed = self.missed.max(Missed::HeldBack);
+    }
+
+    pub(super) fn note_input(&mut self) {
+        (self.has_new_input, self.stall_deadline) = (true, None);
+    }
+
+    /// Starts the stall timer, unless it is running. Returns its deadline, or fails once that is past.
+    pub fn time_stall(&mut self, now: Instant) -> Result<Instant, Goodbye> {
+        self.bytes.shrink_to_fit();
+        let deadline = *self.stall_deadline.get_or_insert(now + STALL_TIMEOUT);
+        if now < deadline { Ok(deadline) } else { Err(NOT_READING) }
+    }
+
+    /// Judges what a flush has left. Returns what the client had missed, once it has caught up.
+    pub(super) fn end_flush(&mut self, has_large_buffer: bool) -> Result<Missed, Goodbye> {
+        self.reader = match self.bytes.len() {
+            ..FULL => Reader::KeepingUp,
+            STALLED.. if !has_large_buffer => Reader::Stalled,
+            _ => Reader::Behind,
+        };
+        if mem::take(&mut self.has_new_input) && self.bytes.len() > MAX_UNSENT {
+            return Err(NOT_READING);
+        }
+        Ok(if self.is_behind() { Missed::Nothing } else { mem::take(&mut self.missed) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn left_with(unsent: usize, has_large_buffer: bool) -> Outbox {
+        let mut outbox = Outbox::default();
+        outbox.buffer().resize(unsent, b'x');
+        outbox.end_flush(has_large_buffer).unwrap();
+        outbox
+    }
+
+    #[test]
+    fn a_client_falls_behind_then_stalls_and_a_large_buffer_spares_it_the_stall() {
+        let state = |it: Outbox| [it.is_behind(), it.is_stalled(), it.is_blocked()];
+        assert_eq!(state(left_with(FULL - 1, false)), [false, false, false]);
+        assert_eq!(state(left_with(FULL, false)), [true, false, false]);
+        assert_eq!(state(left_with(STALLED, false)), [true, true, false]);
+        assert_eq!(state(left_with(BLOCKED, false)), [true, true, true]);
+        assert_eq!(state(left_with(BLOCKED, true)), [true, false, false]);
+    }
+
+    #[test]
+    fn only_a_clients_own_input_gets_it_closed_and_no_answer_to_that_is_skipped() {
+        let mut outbox = left_with(MAX_UNSENT + 1, true);
+        assert!(outbox.skips(&Notice::StillHere.into()));
+        outbox.note_input();
+        assert!(!outbox.skips(&Notice::StillHere.into()));
+        assert_eq!(outbox.end_flush(true), Err(NOT_READING));
+    }
+
+    #[test]
+    fn what_was_missed_is_reported_once_and_only_after_catching_up() {
+        let mut outbox = left_with(FULL, false);
+        outbox.note_skipped();
+        outbox.note_held_back();
+        assert_eq!(outbox.end_flush(false), Ok(Missed::Nothing));
+        outbox.consume(1);
+        let reports = [(); 2].map(|()| outbox.end_flush(false));
+        assert_eq!(reports, [Ok(Missed::Skipped), Ok(Missed::Nothing)]);
+    }
+}

@@ -1,0 +1,74 @@
+//! What a player could do just now: for `help`, and for the notice after a typo.
+
+use super::{
+    activity::{Activity, Role},
+    coach::Coach,
+    input_queue::InputQueue,
+    profile::Profile,
+};
+use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue};
+
+/// A read-only view of the parts of a session that decide which commands are of use.
+pub struct Situation<'a> {
+    pub profile: &'a Profile,
+    pub activity: &'a Activity,
+    pub queue: &'a InputQueue,
+    pub coach: &'a Coach,
+}
+
+impl Situation<'_> {
+    pub fn help(&self, topic: Topic) -> Result<Notice, Refusal> {
+        let mut commands = (COMMANDS.iter())
+            .filter(|it| self.profile.has_chat() || it.requirement != Requirement::ChatPartner);
+        Ok(match topic {
+            Topic::Now => Notice::Help {
+                usable: commands.filter(|it| self.meets(it.requirement)).collect(),
+                expects_a_turn: self.activity.expects_a_turn(),
+            },
+            Topic::All => Notice::HelpOnAll(commands.collect()),
+            Topic::Command(word) => {
+                let command = commands.find(|it| it.words().any(|it| it == word));
+                Notice::HelpOn(command.ok_or(Refusal::ChatIsOff)?)
+            }
+        })
+    }
+
+    pub fn explain(&self, typo: Typo) -> Notice {
+        let may_chat = self.meets(Requirement::ChatPartner);
+        Notice::Typo { typo, may_chat, may_rematch: self.meets(Requirement::LastOpponent) }
+    }
+
+    pub fn meets(&self, requirement: Requirement) -> bool {
+        let Situation { profile, activity, queue, coach } = self;
+        let (is_running, has_finished) = (activity.view().is_some(), coach.last_game().is_some());
+        match requirement {
+            Requirement::Nothing => true,
+            Requirement::GameToShow => {
+                is_running || (has_finished && activity.waiting_at().is_none())
+            }
+            Requirement::OwnGame => activity.side().is_some(),
+            Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
+            Requirement::ChatPartner => {
+                profile.has_chat()
+                    && matches!(activity.role(), Some(Role::AgainstPerson | Role::Spectator))
+            }
+            Requirement::QueuedLines => !queue.is_empty(),
+            Requirement::LastOpponent => match activity {
+                Activity::BetweenGames(role) => *role != Role::Spectator,
+                Activity::AloneInRoom(_) => !profile.is_program(),
+                _ => false,
+            },
+            Requirement::FinishedGame => !is_running && has_finished,
+            Requirement::OwnMistake => !is_running && coach.may_have_own_mistake(),
+            Requirement::FreeToLeave => activity.side().is_none() || activity.may_be_cancelled(),
+            Requirement::FreeToQueue => {
+                // Whoever plays in a room has a key.
+                let is_public = activity.waiting_at() == Some(&Venue::Public)
+                    || (activity.is_playing(Role::AgainstPerson)
+                        && activity.key().is_none()
+                        && activity.next_move(profile).variant() == profile.variant());
+                self.meets(Requirement::FreeToLeave) && !is_public
+            }
+        }
+    }
+}

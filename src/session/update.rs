@@ -1,0 +1,65 @@
+//! What the lobby and the tables tell a session.
+
+use tokio::time::Instant;
+
+use crate::{
+    game::{Mark, Variant},
+    protocol::{Ending, Event, Name, Notice, Refusal, RoomName, Seated, View},
+};
+
+/// Something that has happened to a player. The session decides what follows from it.
+pub enum Update {
+    /// An event to show. Those about a game also move the player into it or out of it.
+    Event(Event),
+    MoveAccepted,
+    /// The player has been given an opponent, at this time.
+    Paired(Instant),
+    PairedWithComputer,
+    /// The game that has just ended is lost, and the player is there to ask why.
+    Lost,
+    /// The game has been cancelled under the player, who will get another in its place.
+    Requeued,
+    /// The player has left a queue, room, table or audience.
+    Left,
+    /// The match has broken up, and the player knows why. It was in this room, if any.
+    MatchOver(Option<RoomName>),
+    RematchAsked,
+    /// The opponent has gone between games. A second such update changes nothing.
+    OpponentLeft {
+        who: Seated,
+        room: Option<RoomName>,
+    },
+    /// The opponent has come back between games.
+    OpponentReturned,
+    /// The player has become a spectator at a table.
+    JoinedAudience,
+    /// The player has taken over a seat, with the name and the variant that go with it.
+    TookSeat {
+        name: Name,
+        variant: Option<Variant>,
+    },
+    /// The player has come back to `side` after its game ended.
+    MissedEnding {
+        view: View,
+        side: Mark,
+        ending: Ending,
+    },
+}
+
+impl From<Event> for Update {
+    fn from(event: Event) -> Update {
+        Update::Event(event)
+    }
+}
+
+impl From<Notice> for Update {
+    fn from(notice: Notice) -> Update {
+        Update::Event(notice.into())
+    }
+}
+
+impl From<Refusal> for Update {
+    fn from(refusal: Refusal) -> Update {
+        Update::Event(refusal.into())
+    }
+}
