@@ -192,7 +192,7 @@ mod tests {
         let mut client = TcpStream::connect(listener.address()).await.unwrap();
         let (stream, _) = listener.accept().await.unwrap();
         let socket = SockRef::from(&stream).try_clone().unwrap();
-        let transport = Telnet::new(TcpSocket(stream));
+        let transport = Telnet::new(TcpSocket::new(stream));
         let (budget, large_buffers) = (FairQueue::start().budget(None), Semaphore::new(0));
         let mut connection = Connection::new(transport, budget, large_buffers.into());
         let cx = || Context::from_waker(Waker::noop());

@@ -2,21 +2,24 @@
 //! after the end of input, and output that never arrives.
 
 use std::{
-    io::{self, ErrorKind},
+    io::{self, ErrorKind, Read},
     pin::Pin,
     task::{Context, Poll, ready},
+    time::Duration,
 };
 
 use socket2::SockRef;
 use tokio::{
     io::{AsyncRead, AsyncWrite, Interest, ReadBuf},
     net::TcpStream,
+    time::Instant,
 };
 
-use super::options::SocketOption;
+use super::{options::SocketOption, timer::Timer};
 use crate::platform::sockets::{PEER_ADDR_FAILS_ONCE_CLOSED, SEND_FLAGS};
 
 pub const READ_SIZE: usize = 1024;
+const REREAD_DELAY: Duration = Duration::from_millis(100);
 
 /// What a transport runs on: a [`TcpSocket`], or an in-memory pipe in tests.
 pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
@@ -34,22 +37,40 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
     fn set(&self, _option: SocketOption) {}
 }
 
-pub struct TcpSocket(pub TcpStream);
+pub struct TcpSocket {
+    stream: TcpStream,
+    /// When to read again although tokio reports no input.
+    reread_at: Option<Instant>,
+    timer: Timer,
+}
+
+impl TcpSocket {
+    pub fn new(stream: TcpStream) -> TcpSocket {
+        TcpSocket { stream, reread_at: None, timer: Timer::default() }
+    }
+}
 
 impl AsyncRead for TcpSocket {
-    /// Tokio's own `poll_read` takes a short read to mean that no more input is waiting. But a read
-    /// also stops short at the urgent byte of a telnet Synch, and no wake-up follows for the rest.
+    /// Tokio takes a short read to mean that no more input is waiting. But a read also stops short at
+    /// the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after any
+    /// input, this asks the kernel once more.
     fn poll_read(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buf: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        loop {
-            ready!(self.0.poll_read_ready(cx))?;
-            match self.0.try_read_buf(buf) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                result => return Poll::Ready(result.map(drop)),
+        let TcpSocket { stream, reread_at, timer } = self.get_mut();
+        if let Poll::Ready(result) = Pin::new(&mut *stream).poll_read(cx, buf) {
+            reread_at.get_or_insert_with(|| Instant::now() + REREAD_DELAY);
+            return Poll::Ready(result);
+        }
+        ready!(timer.poll_until(cx, *reread_at));
+        match (&*SockRef::from(&*stream)).read(buf.initialize_unfilled()) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                (*reread_at, *timer) = (None, Timer::default());
+                Poll::Pending
             }
+            result => Poll::Ready(result.map(|count| buf.advance(count))),
         }
     }
 }
@@ -60,12 +81,12 @@ impl AsyncWrite for TcpSocket {
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let send = || SockRef::from(&self.0).send_with_flags(bytes, SEND_FLAGS);
+        let send = || SockRef::from(&self.stream).send_with_flags(bytes, SEND_FLAGS);
         // Ask the kernel first: `poll_reset` makes tokio forget that the socket is writable.
         let mut result = send();
         while result.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
-            ready!(self.0.poll_write_ready(cx))?;
-            result = self.0.try_io(Interest::WRITABLE, send);
+            ready!(self.stream.poll_write_ready(cx))?;
+            result = self.stream.try_io(Interest::WRITABLE, send);
         }
         Poll::Ready(result)
     }
@@ -75,7 +96,7 @@ impl AsyncWrite for TcpSocket {
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_shutdown(cx)
+        Pin::new(&mut self.stream).poll_shutdown(cx)
     }
 }
 
@@ -86,12 +107,12 @@ impl Socket for TcpSocket {
         if !PEER_ADDR_FAILS_ONCE_CLOSED {
             return Poll::Pending;
         }
-        let was_reset = || match self.0.peer_addr() {
+        let was_reset = || match self.stream.peer_addr() {
             Ok(_) => Err(ErrorKind::WouldBlock.into()),
             Err(_not_connected) => Ok(()),
         };
-        while ready!(self.0.poll_write_ready(cx)).is_ok() {
-            if self.0.try_io(Interest::WRITABLE, was_reset).is_ok() {
+        while ready!(self.stream.poll_write_ready(cx)).is_ok() {
+            if self.stream.try_io(Interest::WRITABLE, was_reset).is_ok() {
                 break;
             }
         }
@@ -99,11 +120,11 @@ impl Socket for TcpSocket {
     }
 
     fn is_closed(&self) -> bool {
-        !PEER_ADDR_FAILS_ONCE_CLOSED || self.0.peer_addr().is_err()
+        !PEER_ADDR_FAILS_ONCE_CLOSED || self.stream.peer_addr().is_err()
     }
 
     fn set(&self, option: SocketOption) {
         // This fails only once the connection has ended, which the next read or write shows.
-        let _ = option.apply(&SockRef::from(&self.0));
+        let _ = option.apply(&SockRef::from(&self.stream));
     }
 }

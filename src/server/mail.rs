@@ -97,4 +97,5 @@ impl LobbyMailbox {
     }
 }
 
-pub type TableMailbox = mpsc::UnboundedSender<TableMail>;
+/// Tokio's channel sets aside room for 32 messages, which would add half to a game's memory.
+pub type TableMailbox = futures::channel::mpsc::UnboundedSender<TableMail>;

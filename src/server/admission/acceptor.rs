@@ -43,7 +43,7 @@ impl Acceptor {
         // Closing the listener would reset the clients in its backlog without a word.
         let waiting = std::iter::from_fn(|| unconstrained(listener.accept()).now_or_never()?.ok());
         for (stream, _) in waiting.take(LAST_CLIENTS) {
-            self.admission.reject(Telnet::new(TcpSocket(stream)), Goodbye::Stopping);
+            self.admission.reject(Telnet::new(TcpSocket::new(stream)), Goodbye::Stopping);
         }
     }
 
@@ -61,10 +61,10 @@ impl Acceptor {
             };
             match accepted {
                 Ok((stream, peer)) if config.proxies.iter().any(|it| it.contains(&peer)) => {
-                    self.admit_from_proxy(TcpSocket(stream), peer).await;
+                    self.admit_from_proxy(TcpSocket::new(stream), peer).await;
                 }
                 Ok((stream, peer)) => {
-                    self.admission.admit(Telnet::new(TcpSocket(stream)), peer, self.port);
+                    self.admission.admit(Telnet::new(TcpSocket::new(stream)), peer, self.port);
                     // One address that connects as fast as it can gets two of a batch, not all.
                     let address = ClientAddress::from(peer);
                     let is_repeat = last_address.replace(address) == Some(address);
@@ -98,8 +98,10 @@ impl Acceptor {
     fn say_full(&self, listener: &Listener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
         self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
-        self.admission
-            .reject_at_once(Telnet::new(TcpSocket(stream)), Goodbye::Limit(Limit::Connections));
+        self.admission.reject_at_once(
+            Telnet::new(TcpSocket::new(stream)),
+            Goodbye::Limit(Limit::Connections),
+        );
         true
     }
 

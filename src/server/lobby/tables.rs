@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use tokio::{sync::mpsc::error::SendError, time::Instant};
+use tokio::time::Instant;
 
 use crate::{
     game::{ByMark, Computer, Mark},
@@ -58,8 +58,10 @@ impl Tables {
 
     /// A visitor to a table that has just closed enters the lobby again, behind the news of that.
     pub fn send(&self, table: TableId, mail: TableMail) {
-        let sent = self.mailboxes.get(&table).map(|mailbox| mailbox.send(mail));
-        if let Some(Err(SendError(TableMail::Visit(player, purpose)))) = sent {
+        if let Some(mailbox) = self.mailboxes.get(&table)
+            && let Err(undelivered) = mailbox.unbounded_send(mail)
+            && let TableMail::Visit(player, purpose) = undelivered.into_inner()
+        {
             self.lobby.send(LobbyMail::Enter(player, purpose));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use tokio::sync::mpsc;
+use futures::{StreamExt, channel::mpsc};
 
 use crate::{
     net::Player,
@@ -25,7 +25,7 @@ pub struct LobbyLink {
 
 impl LobbyLink {
     pub fn new(table: TableId, lobby: LobbyMailbox) -> (LobbyLink, TableMailbox) {
-        let (mailbox, mail) = mpsc::unbounded_channel();
+        let (mailbox, mail) = mpsc::unbounded();
         (LobbyLink { table, lobby, mail, is_watched: false, leaving: Vec::new() }, mailbox)
     }
 
@@ -35,7 +35,7 @@ impl LobbyLink {
 
     /// `None` if the lobby is gone. Cancel-safe.
     pub async fn receive(&mut self) -> Option<TableMail> {
-        self.mail.recv().await
+        self.mail.next().await
     }
 
     pub fn send(&self, mail: LobbyMail) {
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn an_unwatched_table_mails_the_lobby_only_that_it_has_closed() {
-        let (lobby, mut mail) = mpsc::unbounded_channel();
+        let (lobby, mut mail) = tokio::sync::mpsc::unbounded_channel();
         let (link, mailbox) = LobbyLink::new(7, LobbyMailbox(lobby));
         link.tell_spectators(Notice::StillHere);
         drop(link);
