@@ -8,7 +8,7 @@ use super::fold::fold;
 /// 256 short words, chosen so that hearing one is enough to spell it.
 const WORDS: &str = "\
     acorn actor adult album angel ankle apple apron arrow atlas attic bacon badge bagel banjo barn \
-    basket bath beard pool bike bird blade boat bone book boot bottle box brick bridge brush \
+    basket bath beard bench bike bird blade boat bone book boot bottle box brick bridge brush \
     bubble bucket bunny butter button cabin cable cactus cake camel camera candle canoe card carpet castle \
     cat cave chain chair chalk cheese cherry chess chin city cliff clock cloud clown coach coat \
     cobra coffee coin comet copper cork corn cotton cow crab crane crow crown cube cup daisy \
