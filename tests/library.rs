@@ -1,52 +1,20 @@
 //! The server through the library's public interface alone. This needs no default feature.
 
+#[path = "support/client.rs"]
+mod client;
+
 use std::{
-    io::{BufRead, BufReader, ErrorKind, Lines, Write},
-    net::{SocketAddr, TcpListener, TcpStream},
+    io::ErrorKind,
+    net::{SocketAddr, TcpListener},
     time::Duration,
 };
 
-use serde_json::Value;
+use client::Client;
 use socket2::SockRef;
 use tictactoe::{Builder, Server, Style, Variant};
 use tokio::{sync::oneshot, task::spawn_blocking};
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(20);
 const MOMENT: Duration = Duration::from_millis(1);
-
-struct Client {
-    stream: TcpStream,
-    lines: Lines<BufReader<TcpStream>>,
-}
-
-impl Client {
-    fn connect(address: SocketAddr) -> Client {
-        // A Mac starts with 256, and these tests together have more clients than that.
-        #[cfg(unix)]
-        let _ = rlimit::increase_nofile_limit(4096);
-        let stream = TcpStream::connect(address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Client { lines: BufReader::new(stream.try_clone().unwrap()).lines(), stream }
-    }
-
-    fn send(&mut self, lines: &str) -> &mut Client {
-        self.stream.write_all(format!("{lines}\n").as_bytes()).unwrap();
-        self
-    }
-
-    /// The next line with `part` in it.
-    #[track_caller]
-    fn line_with(&mut self, part: &str) -> String {
-        self.lines.by_ref().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
-    }
-
-    /// The next object of this type.
-    #[track_caller]
-    fn next(&mut self, kind: &str) -> Value {
-        serde_json::from_str(&self.line_with(&format!(r#"{{"type":"{kind}""#))).unwrap()
-    }
-}
 
 fn json_server() -> Builder {
     Server::builder().style(Style::Json)
@@ -61,7 +29,8 @@ fn free_listener() -> (TcpListener, SocketAddr) {
 /// X and O of a game in `room`, with X to move after 1, 4, 2 and 5.
 fn open_game(address: SocketAddr, room: &str) -> [Client; 2] {
     let [mut x, mut o] = [(); 2].map(|()| Client::connect(address));
-    x.send(&format!("style json\nroom {room}\n1\n2")).line_with(&format!(r#""room":"{room}""#));
+    x.send(&format!("style json\nroom {room}\n1\n2"));
+    x.line_with(&format!(r#""room":"{room}""#));
     o.send(&format!("style json\nroom {room}\n4\n5"));
     x.line_with("XX_OO____");
     [x, o]
@@ -91,7 +60,7 @@ fn dropping_ends_an_open_game_and_closes_everything() {
     assert_eq!(o.next("end")["reason"], "cancelled");
     for mut player in [x, o] {
         assert_eq!(player.next("bye")["reason"], "stopping");
-        assert!(player.lines.next().is_none());
+        assert_eq!(player.rest(), "");
     }
 }
 
@@ -99,8 +68,10 @@ fn dropping_ends_an_open_game_and_closes_everything() {
 fn a_server_plays_ultimate_and_can_be_dropped_while_it_searches() {
     let server = json_server().variant(Variant::Ultimate).start().unwrap();
     let mut player = Client::connect(server.address());
-    player.send("bot medium O").line_with(r#""turn":"O""#);
-    player.send("bot hard O").line_with(r#""x":"bot:hard""#);
+    player.send("bot medium O");
+    player.line_with(r#""turn":"O""#);
+    player.send("bot hard O");
+    player.line_with(r#""x":"bot:hard""#);
     drop(server);
     assert_eq!(player.next("end")["boards"], "_________");
 }
@@ -146,7 +117,8 @@ async fn a_builder_serves_listeners_of_your_own_on_your_runtime() {
     play_games(address);
     let mut visitor = Client::connect(menu_address);
     visitor.line_with("Type one of these");
-    visitor.send("room").line_with(&format!("connect to port {}", menu_address.port()));
+    visitor.send("room");
+    visitor.line_with(&format!("connect to port {}", menu_address.port()));
     let [mut x, o] = open_game(menu_address, "den");
     drop(stop);
     assert_eq!(x.next("end")["reason"], "cancelled");
@@ -161,9 +133,10 @@ async fn a_connection_from_before_serve_was_polled_has_its_options() {
     let mut client = Client::connect(listener.local_addr().unwrap());
     let session = spawn_blocking(move || {
         client.line_with("Waiting for an opponent");
-        client.stream.write_all(b"name Z").unwrap();
+        client.write(b"name Z");
         SockRef::from(&client.stream).send_out_of_band(b"o").unwrap();
-        assert_eq!(client.send("e").line_with("name"), "* Your name is now Zoe.");
+        client.send("e");
+        assert_eq!(client.line_with("name"), "* Your name is now Zoe.");
     });
     tictactoe::serve(listener, async { session.await.unwrap() }).await.unwrap();
 }
@@ -203,7 +176,9 @@ fn each_limit_and_the_idle_timeout_close_a_client() {
 #[test]
 fn the_clock_the_grace_for_a_seat_and_once_are_settings() {
     let server = json_server().turn_timeout(MOMENT).start().unwrap();
-    assert_eq!(Client::connect(server.address()).send("bot").next("end")["reason"], "cancelled");
+    let mut player = Client::connect(server.address());
+    player.send("bot");
+    assert_eq!(player.next("end")["reason"], "cancelled");
 
     let server = json_server().reconnect_grace(MOMENT).once(true).start().unwrap();
     let [mut x, o] = open_game(server.address(), "den");
@@ -216,7 +191,9 @@ fn the_clock_the_grace_for_a_seat_and_once_are_settings() {
 fn a_proxy_with_more_bits_than_there_are_is_one_address() {
     let proxy = |ip: &str| json_server().proxy_from(ip.parse().unwrap(), u8::MAX).start().unwrap();
     let (server, other) = (proxy("127.0.0.1"), proxy("127.0.0.0"));
-    assert_eq!(Client::connect(server.address()).send("5").next("bye")["reason"], "proxy_header");
+    let mut direct = Client::connect(server.address());
+    direct.send("5");
+    assert_eq!(direct.next("bye")["reason"], "proxy_header");
     Client::connect(other.address()).next("waiting");
 }
 
@@ -241,7 +218,8 @@ fn stop_gives_a_running_game_its_grace() {
     let [mut x, _o] = open_game(server.address(), "den");
     server.stop();
     x.line_with("10m to finish");
-    assert_eq!(x.send("3").next("end")["winner"], "X");
+    x.send("3");
+    assert_eq!(x.next("end")["winner"], "X");
     assert_eq!(x.next("bye")["reason"], "stopping");
 }
 
@@ -270,7 +248,8 @@ fn two_servers_in_one_process_share_no_players_and_no_metrics() {
     let _players = open_game(busy.address(), "den");
     for (server, expected) in [(&busy, "2"), (&quiet, "0")] {
         let mut scraper = Client::connect(server.metrics_address().unwrap());
-        scraper.send("GET /metrics HTTP/1.0\r\n\r").line_with("# TYPE tictactoe_connections");
+        scraper.send("GET /metrics HTTP/1.0\r\n\r");
+        scraper.line_with("# TYPE tictactoe_connections");
         assert_eq!(scraper.line_with(""), format!("tictactoe_connections {expected}"));
     }
 }

@@ -1,22 +1,17 @@
 //! The log: written to standard error by a thread of its own, so that no game waits for it.
 
 use std::{
-    env, fmt,
+    env,
     io::{self, BufWriter, Stderr, Write},
     mem,
     sync::{Mutex, atomic::Ordering::Relaxed, mpsc},
     thread,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::{
-    EnvFilter,
-    filter::Directive,
-    fmt::{MakeWriter, format::Writer},
-    util::SubscriberInitExt,
-};
+use tracing_subscriber::{EnvFilter, filter::Directive, fmt::MakeWriter, util::SubscriberInitExt};
 
 use super::options::LogFormat;
 use crate::server::DROPPED_LOG_LINES;
@@ -67,11 +62,8 @@ fn subscriber(
     // `RUST_LOG` is laid over the default, so whatever it does not mention is still logged.
     let directives = rust_log().into_iter().filter_map(|text| directive(&text));
     let filter = directives.fold(EnvFilter::new("info"), EnvFilter::add_directive);
-    let log = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .with_timer(timestamp as fn(&mut Writer) -> fmt::Result)
-        .with_writer(writer);
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(writer);
     match format {
         LogFormat::Text => log.into(),
         LogFormat::Json => log.json().flatten_event(true).into(),
@@ -90,11 +82,6 @@ fn directive(text: &str) -> Option<Directive> {
         || text.starts_with(env!("CARGO_CRATE_NAME"))
         || text.parse::<LevelFilter>().is_ok();
     text.parse().ok().filter(|_| is_meant)
-}
-
-/// The same text as the default timer's, for less work.
-fn timestamp(line: &mut Writer) -> fmt::Result {
-    write!(line, "{}", humantime::format_rfc3339_micros(SystemTime::now()))
 }
 
 /// The way to the log thread. It keeps the metric up to date even while that thread is blocked.

@@ -96,8 +96,8 @@ fn a_client_that_half_closes_and_dies_later_is_noticed_at_the_next_write() {
     x.until("O left");
 }
 
-/// The kernel's timers cannot be paused, so this takes 20 seconds.
 #[test]
+#[ignore = "takes 20 seconds, since the kernel's timers cannot be paused"]
 #[cfg(target_os = "linux")]
 fn a_dead_link_is_noticed_whether_or_not_output_is_unacknowledged() {
     const RETURN: u16 = 0x06;

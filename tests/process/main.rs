@@ -3,6 +3,8 @@
 // What only the gated tests use lies among the rest.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
+#[path = "../support/client.rs"]
+mod client;
 mod console;
 mod games;
 mod listening;

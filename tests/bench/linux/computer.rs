@@ -6,9 +6,8 @@ use std::{
 };
 
 use super::{
-    client::Client,
     heading,
-    load::{hold, next_address, quantile_us},
+    load::{hold, json_client, next_address, quantile_us},
     neighbours::HOGS,
     process::{Helper, Server},
     row,
@@ -18,9 +17,12 @@ const ROUNDS: usize = 15;
 
 pub fn measure() {
     let server = Server::with_limits();
-    let mut player = Client::new(next_address(), server.menu_port, "variant ultimate\nbot");
+    let mut player = json_client(next_address(), server.menu_port, "variant ultimate\nbot");
     let mut rates = [(); ROUNDS].map(|()| {
-        let (hint, cpu_us) = server.cpu_us_during(|| player.ask("hint", "\"type\":\"hint\""));
+        let (hint, cpu_us) = server.cpu_us_during(|| {
+            player.send("hint");
+            player.next("hint")
+        });
         hint["playouts"].as_f64().unwrap() * 1e6 / cpu_us
     });
     rates.sort_by(f64::total_cmp);
@@ -36,9 +38,10 @@ pub fn measure() {
 
 fn waits_for_a_move(server: &Server) -> [Duration; ROUNDS] {
     let mut waits = [(); ROUNDS].map(|()| {
-        let mut player = Client::new(next_address(), server.menu_port, "variant ultimate");
+        let mut player = json_client(next_address(), server.menu_port, "variant ultimate");
         let asked = Instant::now();
-        player.ask("bot hard O", "\"turn\":\"O\"");
+        player.send("bot hard O");
+        player.line_with("\"turn\":\"O\"");
         asked.elapsed()
     });
     waits.sort();
@@ -53,10 +56,11 @@ pub fn run_askers(menu_port: u16, count: usize) {
         ("bot easy\n55\n1\n2\n3\n4\n5\n6\nresign\nreview", "\"type\":\"review\""),
     ];
     for (question, answer) in questions.into_iter().cycle().take(count) {
-        let mut client = Client::new(Ipv4Addr::LOCALHOST, menu_port, "variant ultimate");
+        let mut client = json_client(Ipv4Addr::LOCALHOST, menu_port, "variant ultimate");
         std::thread::spawn(move || {
             loop {
-                client.ask(question, answer);
+                client.send(question);
+                client.line_with(answer);
             }
         });
     }

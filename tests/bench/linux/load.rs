@@ -2,7 +2,7 @@
 //! style, and panics at any board or result that is not the expected one.
 
 use std::{
-    io::{BufRead, BufReader, ErrorKind, Read, Write},
+    io::{ErrorKind, Read, Write},
     net::{Ipv4Addr, SocketAddr},
     sync::atomic::{AtomicU32, Ordering},
     time::{Duration, Instant},
@@ -12,9 +12,10 @@ use mio::{Events, Interest, Poll, Token, net::TcpStream};
 use nix::sys::socket::{setsockopt, sockopt::IpBindAddressNoPort};
 use socket2::{Domain, Socket, Type};
 
+use super::client::{Client, PATIENCE};
+
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
 const DRAW: &[u8; 9] = b"571982643";
-pub const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -70,11 +71,10 @@ pub fn hold_games(port: u16, count: usize) {
 /// Keeps `count` players waiting, each in a room of their own, until standard input ends.
 pub fn hold_rooms(menu_port: u16, count: usize) {
     let join = |room| {
-        let mut stream = std::net::TcpStream::from(connect(menu_port, Type::STREAM));
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.write_all(format!("room {room}\n").as_bytes()).unwrap();
-        assert!(BufReader::new(&stream).lines().any(|line| line.unwrap().contains("room is new")));
-        stream
+        let mut client = Client::new(connect(menu_port, Type::STREAM).into());
+        client.send(&format!("room {room}"));
+        client.line_with("room is new");
+        client
     };
     let _players: Vec<_> = (0..count).map(join).collect();
     hold();
@@ -89,6 +89,14 @@ pub fn hold() {
 pub fn next_address() -> Ipv4Addr {
     static OPENED: AtomicU32 = AtomicU32::new(0);
     Ipv4Addr::new(127, 0, 0, 2 + (OPENED.fetch_add(1, Ordering::Relaxed) % 250) as u8)
+}
+
+/// Connects to the menu port from an address, and sends `command` in the `json` style.
+pub fn json_client(from: Ipv4Addr, menu_port: u16, command: &str) -> Client {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    let mut client = Client::new(connect_from(from, menu_port, socket).into());
+    client.send(&format!("style json\n{command}"));
+    client
 }
 
 pub fn connect(port: u16, kind: Type) -> Socket {

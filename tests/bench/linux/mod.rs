@@ -1,9 +1,10 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
 //! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The
-//! servers under comparison take turns in short rounds, and each ratio is taken within a round, so
+//! servers under comparison alternate in short rounds, and each ratio is taken within a round, so
 //! that a busy machine affects both alike. Every figure is a median.
 
+#[path = "../../support/client.rs"]
 mod client;
 mod computer;
 mod deaf;
@@ -12,12 +13,9 @@ mod load;
 mod neighbours;
 mod process;
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpStream,
-    time::Duration,
-};
+use std::{net::TcpStream, time::Duration};
 
+use client::Client;
 use load::{Plan, Round};
 use process::{Helper, Server};
 
@@ -129,14 +127,13 @@ fn cpu_per_command(server: &Server, command: &str, answer_ends: &str, times: usi
     const COMMANDS: usize = 500;
     let ((), cpu) = server.cpu_us_during(|| {
         for _ in 0..COMMANDS / times {
-            let stream = TcpStream::connect(("127.0.0.1", server.menu_port)).unwrap();
-            stream.set_read_timeout(Some(Duration::from_secs(10))).unwrap();
+            let mut client =
+                Client::new(TcpStream::connect(("127.0.0.1", server.menu_port)).unwrap());
             // The menu comes first, and ends with `help`.
-            let mut lines = BufReader::new(&stream).lines().map(Result::unwrap);
-            assert!(lines.any(|line| line.starts_with("*   help")));
+            client.line_with("*   help");
             for _ in 0..times {
-                (&stream).write_all(command.as_bytes()).unwrap();
-                assert!(lines.any(|line| line.contains(answer_ends)));
+                client.write(command.as_bytes());
+                client.line_with(answer_ends);
             }
         }
     });

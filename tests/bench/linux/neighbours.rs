@@ -1,7 +1,7 @@
 //! What one game and one newcomer notice of the loads that others can bring.
 
 use std::{
-    io::{BufRead, BufReader, ErrorKind, Read, Write},
+    io::{ErrorKind, Read, Write},
     net::{Ipv4Addr, TcpStream},
     time::{Duration, Instant},
 };
@@ -12,7 +12,7 @@ use socket2::{Domain, Socket, Type};
 use super::{
     client::Client,
     heading,
-    load::{connect_from, hold, next_address, quantile_us},
+    load::{connect_from, hold, json_client, next_address, quantile_us},
     process::{Helper, Server},
     row,
 };
@@ -35,9 +35,12 @@ pub fn compare(spectators: usize) {
     ] {
         let pairs = [(); ROUNDS].map(|()| {
             let server = Server::with_limits();
-            let mut players =
-                [(); 2].map(|()| Client::new(next_address(), server.menu_port, "room honest"));
-            players[0].until("\"turn\":\"X\",\"you\":\"X\"");
+            let mut players = ["This room is new", "If you are cut off"].map(|answer| {
+                let mut player = json_client(next_address(), server.menu_port, "room honest");
+                player.line_with(answer);
+                player
+            });
+            players[0].line_with("\"turn\":\"X\",\"you\":\"X\"");
             let alone = measure(&server, &mut players);
             let _load = Helper::holding(load, server.menu_port, count);
             [alone, measure(&server, &mut players)]
@@ -65,16 +68,16 @@ fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
         let answers = ["X________", "X__O_____", "XX_O_____", "XX_OO____", "XXXOO____"];
         for (ply, (position, board)) in "14253".chars().zip(answers).enumerate() {
             let sent = Instant::now();
-            players[ply % 2].send(position);
-            players[1 - ply % 2].until(board);
+            players[ply % 2].send(&position.to_string());
+            players[1 - ply % 2].line_with(board);
             waits.moves.push(sent.elapsed());
         }
         players.iter_mut().for_each(|player| player.send("rematch"));
         players.swap(0, 1);
-        players[0].until("\"board\":\"_________\"");
+        players[0].line_with("\"board\":\"_________\"");
         if began.elapsed() >= TIME_BETWEEN_NEWCOMERS * waits.commands.len() as u32 {
             let arrived = Instant::now();
-            Client::new(next_address(), server.menu_port, "games").until("No public game");
+            json_client(next_address(), server.menu_port, "games").line_with("No public game");
             waits.commands.push(arrived.elapsed());
         }
     }
@@ -100,7 +103,7 @@ pub fn run_load(load: &str, menu_port: u16, count: usize) {
         // The server may have refused it already, and then it is opened again.
         let _ = stream.write_all(opening.as_bytes());
         if refrain.is_empty() {
-            assert!(BufReader::new(&stream).lines().any(|it| it.unwrap().contains("watching")));
+            Client::new(stream.try_clone().unwrap()).line_with("watching");
         }
         stream.set_nonblocking(true).unwrap();
         let mut stream = mio::net::TcpStream::from_std(stream);

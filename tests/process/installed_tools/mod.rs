@@ -1,5 +1,4 @@
-//! Tests that need other programs. `.ci/run` installs them and runs
-//! `cargo test installed_tools -- --ignored`.
+//! Tests that need other programs. `.ci/run` installs them and runs these.
 
 mod hosting_page;
 mod scripting_page;
