@@ -16,7 +16,8 @@
 //! - `cli` is the `tictactoe` program, with its log. The library itself only emits `tracing` events.
 //! - `metrics` is the HTTP port with `/metrics` and `/health`. `cli` needs it.
 
-// What only the program uses lies among the rest. The default build finds what is really unused.
+// Code that only `cli` uses is not gated item by item. The default build finds what is really
+// unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]

@@ -84,7 +84,7 @@ fn directive(text: &str) -> Option<Directive> {
     text.parse().ok().filter(|_| is_meant)
 }
 
-/// The way to the log thread. It keeps the metric up to date even while that thread is blocked.
+/// The queue to the log thread. It keeps the metric up to date even while that thread is blocked.
 struct Queue {
     queue: NonBlocking,
     lost: ErrorCounter,
@@ -102,7 +102,8 @@ impl Write for Queue {
     }
 }
 
-/// Rests after each batch. Waking the log thread for every line would cost more than the line.
+/// A writer that sleeps after each batch. Waking the log thread for every line would cost more than
+/// the line.
 struct Batched {
     stderr: BufWriter<Stderr>,
     format: LogFormat,
@@ -128,7 +129,7 @@ impl Write for Batched {
 }
 
 impl Batched {
-    /// Goes round the queue, where the report could be dropped too.
+    /// Reports dropped lines straight to standard error, since the queue could drop the report too.
     fn report(&mut self, dropped: u64) {
         let lines = dropped - mem::replace(&mut self.reported, dropped);
         if lines > 0 {

@@ -17,7 +17,7 @@ use crate::{
     server::{MAX_OTHER_CLIENTS, MAX_PENDING_HEADERS},
 };
 
-/// For the standard streams, the runtime and the listeners.
+/// The descriptors of the standard streams, the runtime and the listeners.
 const OWN_DESCRIPTORS: usize = 24;
 
 pub fn run(options: &Serve, sources: &Sources) -> ExitCode {
@@ -67,8 +67,8 @@ async fn serve(
     Ok(status)
 }
 
-/// An inherited address and the setting that rules it out. The server cannot move such a socket, and
-/// must not be public while its host believes otherwise.
+/// An inherited address and the setting that rules it out. The server cannot move such a socket,
+/// and must not be public while its host believes otherwise.
 fn contradiction(
     Addresses { game, menu, .. }: &Addresses,
     options: &Serve,

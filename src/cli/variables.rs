@@ -10,7 +10,7 @@ use clap::{
 
 use super::options::Cli;
 
-/// These two choose addresses, so a flag for either wins over the variables of both.
+/// These two flags choose addresses, so a flag for either wins over the variables of both.
 const ADDRESS_FLAGS: [&str; 2] = ["public", "listen"];
 
 /// Where the settings of `serve` came from.
@@ -39,7 +39,7 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
         let cli = Cli::command().mut_subcommand("serve", |serve| serve.mut_args(forget_unheeded));
         cli.try_get_matches_from(arguments)
     };
-    // This fails again with the variables, which `--help` is to list.
+    // A failure is repeated with the variables, so that `--help` lists them.
     let flags = Sources::new(&read(&|_| false).or_else(|_| read(&|_| true))?);
     let has_flag = ADDRESS_FLAGS.map(|flag| flags.of(flag).is_some());
     if has_flag == [true; 2] {

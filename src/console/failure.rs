@@ -5,7 +5,7 @@ use std::io;
 /// Why a console command did not succeed.
 #[derive(Debug)]
 pub enum Failure {
-    /// The user has been told what was wrong with it.
+    /// The user has been told what was wrong with the board.
     BadBoard,
     InputEnded,
     Io(io::Error),

@@ -1,4 +1,4 @@
-//! The same game and styles on standard input and output.
+//! The game and its text styles on standard input and output.
 
 mod failure;
 mod terminal;
@@ -78,7 +78,7 @@ pub fn analyze(board: Option<String>, empty: Empty) -> Result<(), Failure> {
     result
 }
 
-/// One move for X, whatever the counts.
+/// Asks for one move for X, however many marks each side has.
 pub fn make_move(board: Option<String>) -> Result<(), Failure> {
     let mut terminal = Terminal::new(Style::Grid);
     let board = one_board(&mut terminal, board)?;

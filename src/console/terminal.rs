@@ -10,7 +10,7 @@ use crate::{
 
 pub struct Terminal {
     style: Style,
-    /// What is asked for.
+    /// The move that the prompt asks for.
     pub next: NextMove,
     shows_prompt: bool,
     input: io::Bytes<StdinLock<'static>>,
@@ -70,8 +70,8 @@ impl Terminal {
         mut play: impl FnMut(Move) -> Result<T, Illegal>,
     ) -> Result<T, Failure> {
         loop {
-            let entry = self.ask()?.ok_or(Failure::InputEnded)?.entry();
-            let chosen = entry.to_move(self.style, self.next.variant()).map_err(Refusal::Move);
+            let typed = self.ask()?.ok_or(Failure::InputEnded)?.typed_move();
+            let chosen = typed.to_move(self.style, self.next.variant()).map_err(Refusal::Move);
             match chosen.and_then(|chosen| Ok(play(chosen)?)) {
                 Ok(played) => return Ok(played),
                 Err(refusal) => refusal.write(&mut self.page()),
@@ -104,7 +104,7 @@ impl Typed {
         }
     }
 
-    fn entry(&self) -> TypedMove {
+    fn typed_move(&self) -> TypedMove {
         match self.skipped {
             0 => TypedMove::parse(&String::from_utf8_lossy(&self.kept)),
             _ => TypedMove::Junk,

@@ -26,22 +26,22 @@ impl Cell {
         matches!((row, column), (1..=3, 1..=3)).then(|| Cell(3 * (row - 1) + column - 1))
     }
 
-    /// From 1 to 9.
+    /// The position, from 1 to 9.
     pub const fn position(self) -> u8 {
         self.0 + 1
     }
 
-    /// From 1 to 3.
+    /// The row, from 1 to 3.
     pub const fn row(self) -> u8 {
         self.0 / 3 + 1
     }
 
-    /// From 1 to 3.
+    /// The column, from 1 to 3.
     pub const fn column(self) -> u8 {
         self.0 % 3 + 1
     }
 
-    /// From 0 to 8.
+    /// The index, from 0 to 8.
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }

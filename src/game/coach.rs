@@ -25,7 +25,7 @@ pub enum Hint {
 
 #[derive(Clone, Debug)]
 pub enum Review {
-    /// The first `given` moves are nobody's.
+    /// The game started with its first `given` moves, so those are not judged.
     Solved {
         game: Game,
         given: u8,

@@ -23,10 +23,11 @@ pub(crate) struct Computer {
 }
 
 impl Computer {
-    /// With a seed, its choices depend only on that, on the moves it meets, and on how many
+    /// With a seed, the choices depend only on that seed, on the moves played, and on how many
     /// `earlier` opponents its player has had.
     pub fn new(level: Level, budget: SearchBudget, seed: Option<u64>, earlier: u32) -> Computer {
-        // Scrambled first, or one seed's second opponent would be the next seed's first.
+        // The seed is scrambled first, or one seed's second opponent would be the next seed's
+        // first.
         let scrambled = seed.map_or_else(Rng::new, Rng::with_seed).u64(..);
         Computer { level, budget, rng: Rng::with_seed(scrambled.wrapping_add(earlier.into())) }
     }

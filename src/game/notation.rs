@@ -12,9 +12,9 @@ pub enum ParseError {
     Length(usize),
     /// A board has this character, which stands for neither a mark nor an empty cell.
     Character(char),
-    /// It is not a position from 1 to 9.
+    /// The text is not a position from 1 to 9.
     NotACell,
-    /// It is neither `X` nor `O`.
+    /// The text is neither `X` nor `O`.
     NotAMark,
 }
 

@@ -5,7 +5,7 @@ use super::{Cell, Game, Mark, Outcome, solver::forecast};
 /// A move that changed the result with best play, which is always for the worse.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
-    /// The game just before it.
+    /// The game just before the move.
     pub position: Game,
     pub played: Cell,
     pub before: Outcome,
@@ -15,7 +15,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// Counts both sides' moves, from 1.
+    /// The move's number, counting both sides' moves from 1.
     pub fn number(&self) -> usize {
         self.position.moves().len() + 1
     }
@@ -25,7 +25,7 @@ impl Mistake {
     }
 }
 
-/// The first `given` moves are nobody's, and so are not judged.
+/// The mistakes in `game`, after the `given` moves that it started with.
 pub fn mistakes(game: &Game, given: u8) -> Vec<Mistake> {
     let mut found = Vec::new();
     let mut replay = Game::new();

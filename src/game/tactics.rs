@@ -32,7 +32,7 @@ pub struct Fork {
 }
 
 impl Tactic {
-    /// The quickest, if the side to move has a win.
+    /// The quickest win of the side to move, if it has one.
     pub fn of(game: Game) -> Option<Tactic> {
         let mark = game.turn().filter(|&mark| forecast(game) == Outcome::Win(mark))?;
         let best = best_moves(game);

@@ -66,7 +66,7 @@ impl AnyGame {
         self.moves().next_back()
     }
 
-    /// X's first.
+    /// The moves so far, X's first.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
         (0..self.move_count()).map(move |index| match self {
             AnyGame::Standard(game) => game.moves()[index].into(),

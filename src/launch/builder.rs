@@ -15,11 +15,12 @@ use crate::{
     server::{Config, Listeners, Service},
 };
 
-/// The settings of a server, which [`start`](Builder::start) or [`serve`](Builder::serve) then runs.
+/// The settings of a server, which [`start`](Builder::start) or [`serve`](Builder::serve) then
+/// runs.
 ///
 /// A method has the name, the meaning and the default of its flag of `tictactoe serve`, except that
-/// the port is any free one, and that the open-file limit is left to you. For a time or a limit, zero
-/// means no timeout, no grace or no limit. A time of over a year counts as a year.
+/// the port is any free one, and that the open-file limit is left to you. For a time or a limit,
+/// zero means no timeout, no grace or no limit. A time of over a year counts as a year.
 ///
 /// ```
 /// use std::time::Duration;
@@ -38,7 +39,7 @@ use crate::{
 pub struct Builder {
     config: Config,
     ports: Ports,
-    /// Checked at the start, which can fail.
+    /// The message is checked when the server starts, since a setter cannot fail.
     motd: String,
 }
 
@@ -170,7 +171,8 @@ impl Builder {
     }
 
     /// The most connections from one IPv4 address or IPv6 /64. All of a test's clients have one
-    /// address, so a crowd of them needs this.
+    /// address, so a crowd of them needs this. Zero also means that addresses are shared, so that
+    /// no client is held against the others at its address.
     pub fn max_per_ip(mut self, limit: usize) -> Builder {
         self.config.max_per_ip = (limit > 0).then_some(limit);
         self
@@ -187,8 +189,8 @@ impl Builder {
     /// [grace](Builder::shutdown_grace). Dropping the future cancels them.
     ///
     /// Ports are opened when the future is first polled. To connect before that, or to know a free
-    /// port, bring a [`listener`](Builder::listener). In ultimate, the computer thinks on the runtime's
-    /// blocking threads, one at a time.
+    /// port, bring a [`listener`](Builder::listener). In ultimate, the computer searches on the
+    /// runtime's blocking threads, one at a time.
     ///
     /// # Errors
     ///
@@ -199,14 +201,14 @@ impl Builder {
         service.run(listeners, futures::stream::once(stop)).await
     }
 
-    /// Sockets from the service manager. Each serves the metrics or the menu if it has their address
-    /// or port, and otherwise the game.
+    /// Sockets from the service manager. Each serves the metrics or the menu if it has their
+    /// address or port, and otherwise the game.
     pub(crate) fn inherit(mut self, listeners: Vec<TcpListener>) -> Builder {
         self.ports.inherited = listeners;
         self
     }
 
-    /// Needs a runtime.
+    /// Opens the ports and starts the lobby. Needs a runtime.
     pub(crate) fn open(mut self) -> Result<(Service, Listeners), StartError> {
         self.config.motd = Motd::parse(&self.motd).map_err(|message| StartError {
             error: io::Error::new(io::ErrorKind::InvalidInput, message),

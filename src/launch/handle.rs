@@ -38,7 +38,7 @@ use super::{builder::Builder, ports::Addresses, runtime::runtime};
 pub struct Server {
     addresses: Addresses,
     signals: UnboundedSender<()>,
-    /// Taken when this is dropped.
+    /// `None` only while the server is being dropped.
     thread: Option<JoinHandle<()>>,
 }
 

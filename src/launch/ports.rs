@@ -1,4 +1,4 @@
-//! From settings to listeners, or to the cause and the setting to change.
+//! Opening the ports. A failure names its cause and the setting to change.
 
 use std::{
     io::{self, ErrorKind},
@@ -24,7 +24,7 @@ pub struct Ports {
     pub inherited: Vec<TcpListener>,
 }
 
-/// Where it does listen. There is at least one address for the game.
+/// Where a server does listen. There is at least one address for the game.
 #[derive(Debug)]
 pub struct Addresses {
     pub game: Vec<SocketAddr>,
@@ -34,7 +34,7 @@ pub struct Addresses {
 
 pub struct StartError {
     pub error: io::Error,
-    /// As the command line spells it.
+    /// The setting to change, as the command line spells it.
     pub setting: &'static str,
 }
 

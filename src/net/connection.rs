@@ -1,4 +1,5 @@
-//! Input and output over any transport, with bounded memory and without ever waiting for the client.
+//! Input and output over any transport, with bounded memory and without ever waiting for the
+//! client.
 
 use std::{
     future::poll_fn,
@@ -137,7 +138,8 @@ impl Connection {
         self.close(&mut outbox).await;
     }
 
-    /// Sends the rest of `outbox` within a bounded time, so that the kernel is left holding nothing.
+    /// Sends the rest of `outbox` within a bounded time, so that the kernel is left holding
+    /// nothing.
     pub(super) async fn close(&mut self, outbox: &mut Outbox) {
         outbox.prepend(&self.transport.begin_close(&mut self.budget).await);
         if timeout(LINGER, self.linger(outbox)).await.is_err() {

@@ -14,17 +14,18 @@ use crate::platform::sockets;
 
 /// How long to pause after `accept` fails in a way that trying again at once would only repeat.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
-/// The kernel lowers this to its own maximum, `net.core.somaxconn` on Linux.
+/// The kernel lowers the backlog to its own maximum, `net.core.somaxconn` on Linux.
 const BACKLOG: i32 = 65_535;
 
 /// A listener whose connections all have our options.
 pub struct Listener {
     tcp: TcpListener,
     address: SocketAddr,
-    /// Connections inherit the options, which saves nine system calls each. That holds only on Linux,
-    /// and only if the listener had them before anyone could connect.
+    /// Connections inherit the options, which saves nine system calls each. That holds only on
+    /// Linux, and only if the listener had them before anyone could connect.
     passes_on_options: bool,
-    /// The service manager keeps it open after us, so whoever is queued can wait for the next server.
+    /// The service manager keeps an inherited socket open, so its backlog waits for the next
+    /// server.
     pub is_inherited: bool,
 }
 
@@ -65,7 +66,7 @@ impl Listener {
         self.address
     }
 
-    /// The IPs that it listens on. Unlike ours, systemd's `[::]` takes IPv4 as well.
+    /// The IPs that this listens on. Unlike ours, systemd's `[::]` takes IPv4 as well.
     pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
         let ip = self.address.ip();
         let takes_both = ip == Ipv6Addr::UNSPECIFIED

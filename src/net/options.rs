@@ -6,21 +6,24 @@ use socket2::SockRef;
 
 use crate::platform::sockets;
 
-// Left alone, the kernel would hold megabytes each way. Linux doubles these, for its bookkeeping.
+// By default the kernel would buffer megabytes each way. Linux doubles these sizes, for its
+// bookkeeping.
 const RECEIVE_BUFFER: usize = 4 * 1024;
 const SEND_BUFFER: usize = 4 * 1024;
 const LARGE_SEND_BUFFER: usize = 128 * 1024;
 /// A link that is quiet for this long is probed, and given up on after as long again.
 const KEEPALIVE_TIME: Duration = Duration::from_secs(10);
-/// How long output may go unacknowledged. Keepalive pauses meanwhile, and this counts from the write,
-/// so the two times can add up, which is why neither is longer.
+/// How long output may go unacknowledged. Keepalive pauses meanwhile, and this counts from the
+/// write, so the two times can add up, which is why neither is longer.
 pub const USER_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Gives a listener or a connection the options that every connection starts with.
 pub fn set(socket: &SockRef) -> io::Result<()> {
-    // Otherwise the second of two writes waits some 40 ms for the first to be acknowledged.
+    // With Nagle's algorithm, the second of two writes waits some 40 ms for the first to be
+    // acknowledged.
     socket.set_tcp_nodelay(true)?;
-    // Otherwise a telnet Synch loses its first byte, and the second lands in the line.
+    // Without inline urgent data, a telnet Synch loses its first byte, and the second lands in the
+    // line.
     socket.set_out_of_band_inline(true)?;
     socket.set_tcp_keepalive(&sockets::probe_for(KEEPALIVE_TIME).with_time(KEEPALIVE_TIME))?;
     SocketOption::UserTimeout(Some(USER_TIMEOUT)).apply(socket)?;

@@ -19,7 +19,7 @@ pub enum Header {
     Client {
         /// `None` if the client has no IP address, or the proxy does not know it.
         address: Option<IpAddr>,
-        /// What was read behind the header.
+        /// The client's own input that was read along with the header.
         input: BytesMut,
     },
 }

@@ -51,9 +51,9 @@ impl TcpSocket {
 }
 
 impl AsyncRead for TcpSocket {
-    /// Tokio takes a short read to mean that no more input is waiting. But a read also stops short at
-    /// the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after any
-    /// input, this asks the kernel once more.
+    /// Tokio takes a short read to mean that no more input is waiting. But a read also stops short
+    /// at the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after
+    /// any input, this asks the kernel once more.
     fn poll_read(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -101,8 +101,8 @@ impl AsyncWrite for TcpSocket {
 }
 
 impl Socket for TcpSocket {
-    /// The read side stays ready for ever after the end of input, but a reset also wakes writers. So
-    /// this clears write readiness, and looks at the socket whenever that comes back.
+    /// The read side stays ready for ever after the end of input, but a reset also wakes writers.
+    /// So this clears write readiness, and looks at the socket whenever that comes back.
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         if !PEER_ADDR_FAILS_ONCE_CLOSED {
             return Poll::Pending;

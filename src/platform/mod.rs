@@ -1,4 +1,5 @@
-//! Everything that differs between operating systems. Each has the same modules, with the same items.
+//! Everything that differs between operating systems. Each has the same modules, with the same
+//! items.
 
 #[cfg(unix)]
 mod unix;

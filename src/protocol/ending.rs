@@ -4,7 +4,7 @@ use crate::game::{Mark, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// The board decided it.
+    /// The game was played to its end.
     Played(Outcome),
     /// This side dropped out once both had moved, and loses.
     Forfeited(Mark, Cause),
@@ -12,7 +12,7 @@ pub enum Ending {
     Cancelled(Mark, Cause),
     /// Before anyone had moved, both players chose the other variant.
     VariantChanged,
-    /// The server could not go on with it.
+    /// The server could not go on with the game.
     Aborted,
 }
 
@@ -22,7 +22,7 @@ pub enum Cause {
     Resigned,
     Timeout,
     Left,
-    /// They owed a first move for too long, while someone could have had a game.
+    /// The player delayed a first move for too long, while someone could have had a game.
     Away,
 }
 
@@ -39,7 +39,7 @@ impl Ending {
         }
     }
 
-    /// Whether the game never got under way.
+    /// Whether the players ended the game before both had moved.
     pub fn is_cancellation(self) -> bool {
         matches!(self, Ending::Cancelled(..) | Ending::VariantChanged)
     }

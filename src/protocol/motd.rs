@@ -9,7 +9,8 @@ use super::trim::BYTE_ORDER_MARK;
 pub struct Motd(Arc<str>);
 
 impl Motd {
-    // A screenful. The limits on memory count on an opening that the kernel's buffer will take.
+    // The message may fill one screen. The limits on memory count on an opening that the kernel's
+    // buffer will take.
     const MAX_LINES: usize = 24;
     const MAX_BYTES: usize = 2000;
 

@@ -13,7 +13,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 use super::{fold::fold, ids::PlayerId, refusal::Refusal, trim::single_spaced};
 use crate::game::{Level, Variant};
 
-/// Invisible, but part of Persian and Sinhala spelling and of many emoji.
+/// These are invisible, but part of Persian and Sinhala spelling and of many emoji.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ pub enum Venue {
 #[derive(Clone, Debug)]
 pub struct RoomName(Arc<Spellings>);
 
-/// Folding is slow, so it is done once, by whoever typed the text.
+/// A text as typed, and folded for comparing. Folding is slow, so it is done only once.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Spellings {
     typed: Box<str>,
@@ -156,7 +156,8 @@ impl ChatText {
     }
 }
 
-/// Bad bytes have all become one character by now, which would make different names equal.
+/// Refuses text that had bad bytes. They have all become U+FFFD, which would make different names
+/// equal.
 fn was_utf8(text: &str) -> Result<(), Refusal> {
     if text.contains(char::REPLACEMENT_CHARACTER) { Err(Refusal::NotUtf8) } else { Ok(()) }
 }

@@ -55,7 +55,7 @@ impl fmt::Display for Passphrase {
     }
 }
 
-/// Shows nothing, so that no log line or panic message can.
+/// Hides the secret, so that no log line or panic message can show it.
 impl fmt::Debug for Passphrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Passphrase").finish_non_exhaustive()

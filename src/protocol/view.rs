@@ -8,7 +8,7 @@ use crate::game::{AnyGame, ByMark, Mark, Outcome, Variant, ultimate::Cells};
 pub struct View {
     pub number: GameNumber,
     pub game: AnyGame,
-    /// How many of its moves it started with, which nobody played.
+    /// How many moves the game started with, which nobody played.
     pub given: u8,
     pub names: ByMark<Name>,
     /// Whether leaving now would cancel the game, and not lose it.
@@ -56,7 +56,7 @@ impl NextMove {
 pub struct Seated {
     pub mark: Mark,
     pub name: Name,
-    /// The name alone could mean either player.
+    /// The opponent's name looks the same.
     pub has_namesake: bool,
 }
 

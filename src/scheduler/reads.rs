@@ -1,10 +1,10 @@
 //! Read budgets, so that no client can keep the server from the others.
 //!
 //! Tokio polls sockets between rounds of tasks, so a move waits for all the work of one round. Its
-//! own budget counts reads, and one read can hold hundreds of lines. So each address has a budget of
-//! lines for a round. Once that is spent, its connections wait in a round-robin queue, which releases
-//! one in each round. A round then stays short however much is sent, and an idle server still gives
-//! a busy client all of its time.
+//! own budget counts reads, and one read can hold hundreds of lines. So each address has a budget
+//! of lines for a round. Once that is spent, its connections wait in a round-robin queue, which
+//! releases one in each round. A round then stays short however much is sent, and an idle server
+//! still gives a busy client all of its time.
 
 use std::{
     future::poll_fn,

@@ -13,7 +13,7 @@ use crate::{
 pub struct ChatLimit {
     conversation: Conversation,
     /// The lines of the latest [`CHAT_WINDOW`], each of which counts against its speaker's address.
-    recent: VecDeque<(Instant, Option<Lease>)>,
+    recent: VecDeque<(Instant, Lease)>,
 }
 
 impl ChatLimit {
@@ -33,7 +33,7 @@ impl ChatLimit {
         self.recent.retain(|&(said, _)| now - said < CHAT_WINDOW);
         let lease = addresses.lease(player.address(), Resource::ChatLine(self.conversation)).ok();
         player.session.charge_chat(lease.is_some(), now)?;
-        self.recent.push_back((now, lease));
+        self.recent.extend(lease.map(|lease| (now, lease)));
         Ok(Event::Chat { id: player.session.profile().id(), from, text })
     }
 }

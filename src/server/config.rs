@@ -58,8 +58,8 @@ impl Config {
         search_budget: SearchBudget::DEFAULT,
     };
 
-    /// Whether one address may stand for many people, as behind a proxy that sends no header. A host
-    /// says so by lifting the limit for each address.
+    /// Whether one address may stand for many people, as behind a proxy that sends no header. A
+    /// host says so by lifting the limit for each address.
     ///
     /// One client must then not be held against the others. So each connection has a read budget of
     /// its own, arrivals are not paced, wrong keys are not counted, and a spoiled game is no debt.

@@ -1,7 +1,8 @@
 //! The list of running public games.
 //!
-//! It is shared, not kept by the lobby, so that `games` and `watch` get their answer on the spot
-//! wherever they are typed: in order with other answers, and before any game is cancelled for them.
+//! The list is shared, not kept by the lobby, so that `games` and `watch` get their answer on the
+//! spot wherever they are typed: in order with other answers, and before any game is cancelled for
+//! them.
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Mutex};
 

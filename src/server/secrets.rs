@@ -17,8 +17,8 @@ pub fn random_room_name() -> Result<RoomName, Refusal> {
     RoomName::parse(&random_passphrase().ok_or(Refusal::NoRandomness)?.to_string())
 }
 
-/// The table of each key that works. It is shared, so that a wrong key is refused on the spot, and
-/// before any game is cancelled for it.
+/// The table of each key that works. The map is shared, so that a wrong key is refused on the spot,
+/// and before any game is cancelled for it.
 #[derive(Clone, Default)]
 pub struct Keys(Arc<Mutex<HashMap<Passphrase, TableId>>>);
 

@@ -15,7 +15,8 @@ pub struct IdleTracker {
     away_timeout: Option<Duration>,
     /// Set when input pauses outside a game, and cleared by input or a game.
     idle_deadline: Option<Instant>,
-    /// How long the player has delayed first moves, over any number of games, since their last line.
+    /// How long the player has delayed first moves, over any number of games, since their last
+    /// line.
     delay: Duration,
     state: State,
 }

@@ -45,7 +45,8 @@ impl Interpreter<'_> {
         self.or_refuse(handled)
     }
 
-    /// While it is the player's turn, prompts and plays their queued lines, up to the first request.
+    /// While it is the player's turn, prompts and plays their queued lines, up to the first
+    /// request.
     pub fn play_queued(&mut self) -> Option<Request> {
         while self.is_to_move() {
             if self.display.outbox().is_blocked() {
@@ -288,5 +289,40 @@ impl Interpreter<'_> {
     fn situation(&self) -> Situation<'_> {
         let Interpreter { activity, profile, queue, coach, .. } = self;
         Situation { profile, activity, queue, coach }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::{Cell, SearchBudget},
+        protocol::RoomName,
+        session::tests::{config, view},
+    };
+
+    /// The request that `line` leads to, and how many lines are queued after it.
+    fn take(line: &str, style: Style, activity: &Activity) -> (Option<Request>, usize) {
+        let (profile, queue) = (&mut Profile::new(1, &config(style)), &mut InputQueue::default());
+        let (coach, display) = (&mut Coach::new(SearchBudget::DEFAULT), &mut Display::default());
+        let line = Line::parse(line, Variant::Standard);
+        (Interpreter { activity, profile, queue, coach, display }.take_line(line), queue.len())
+    }
+
+    #[test]
+    fn a_move_is_played_on_turn_queued_before_it_and_dropped_with_no_game_to_come() {
+        let playing = |side| Activity::InGame { view: view(""), side: Some(side), key: None };
+        let centre = Request::Move(Cell::ALL[4].into());
+        assert_eq!(take("5", Style::Classic, &playing(Mark::X)), (Some(centre), 0));
+        assert_eq!(take("5", Style::Classic, &playing(Mark::O)), (None, 1));
+        assert_eq!(take("5", Style::Classic, &Activity::Idle), (None, 0));
+    }
+
+    #[test]
+    fn rematch_in_an_empty_room_waits_there_unless_a_program_asks() {
+        let room = RoomName::parse("den").unwrap();
+        let (alone, wait) = (Activity::AloneInRoom(room.clone()), Venue::Room(room));
+        assert_eq!(take("rematch", Style::Grid, &alone).0, Some(Request::WaitAt(wait)));
+        assert_eq!(take("rematch", Style::Json, &alone).0, Some(Request::Rematch));
     }
 }

@@ -1,8 +1,8 @@
 //! One player's state, as a machine with no socket and no clock.
 //!
 //! A [`Session`] has two users. Its *holder*, the lobby or a table, tells it [`Update`]s and hears
-//! its [`Request`]s. Its *driver*, a `Player`, brings it input and drains its [`Outbox`]. The session
-//! answers every line that concerns only this player, wherever they are.
+//! its [`Request`]s. Its *driver*, a `Player`, brings it input and drains its [`Outbox`]. The
+//! session answers every line that concerns only this player, wherever they are.
 
 mod activity;
 mod coach;
@@ -235,28 +235,26 @@ impl Session {
             self.display.screen().line_typed();
             self.idle.line_received();
         }
-        let line = match input {
-            Input::Line(line) => Line::parse(&line, self.profile.variant()),
-            Input::TooLong(_) => Line::Typo(Typo::TooLong),
-            Input::EndOfFile => Line::Command(Ok(Command::Quit)),
-            Input::Endless => return Some(Request::Leave(Goodbye::Limit(Limit::NoLineEnd))),
-            Input::Foreign => return Some(Request::Leave(Goodbye::Limit(Limit::Protocol))),
-            Input::LeaveKey | Input::Interrupt => return Some(Request::Leave(Goodbye::Quit)),
-            Input::Reply(bytes) => {
-                self.outbox().buffer().extend(bytes);
-                return None;
-            }
-            Input::AreYouThere => {
-                self.show(Notice::StillHere);
-                return None;
-            }
+        let leave = |goodbye| Some(Request::Leave(goodbye));
+        match input {
+            Input::Line(line) => return self.take_line(Line::parse(&line, self.profile.variant())),
+            Input::TooLong(_) => return self.take_line(Line::Typo(Typo::TooLong)),
+            Input::EndOfFile => return self.take_line(Line::Command(Ok(Command::Quit))),
+            Input::LeaveKey | Input::Interrupt => return leave(Goodbye::Quit),
+            Input::Endless => return leave(Goodbye::Limit(Limit::NoLineEnd)),
+            Input::Foreign => return leave(Goodbye::Limit(Limit::Protocol)),
+            Input::Reply(bytes) => self.outbox().buffer().extend(bytes),
+            Input::AreYouThere => self.show(Notice::StillHere),
             Input::Ended => {
                 self.queue.push_end_of_input();
                 // If the client has closed outright, this notice brings back a reset.
                 self.show_any(self.reason_to_leave().is_none().then_some(Notice::InputEnded));
-                return None;
             }
-        };
+        }
+        None
+    }
+
+    fn take_line(&mut self, line: Line) -> Option<Request> {
         match line {
             Line::Typo(Typo::TooLong) => self.exceeded = Some(Limit::LineLength),
             Line::Command(Err(Refusal::ChatTooLong)) if self.profile.has_chat() => {

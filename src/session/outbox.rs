@@ -15,7 +15,8 @@ const FULL: usize = 2 * 1024;
 const STALLED: usize = 2 * FULL;
 /// How long a stalled client has to take some output before it is closed.
 const STALL_TIMEOUT: Duration = Duration::from_secs(5);
-/// With this much unsent, a stalled client's queued moves wait too. Only ultimate's boards reach it.
+/// With this much unsent, a stalled client's queued moves wait too. Only ultimate's boards reach
+/// it.
 const BLOCKED: usize = 2 * STALLED;
 const MAX_UNSENT: usize = 64 * 1024;
 /// Room for the output of one move.
@@ -101,8 +102,8 @@ impl Outbox {
         self.is_stalled() && self.bytes.len() >= BLOCKED
     }
 
-    /// Whether to leave `event` out. Others can repeat chat and notices without end. Each start, move
-    /// and ending needs something from this player, or is held back while the outbox is full.
+    /// Whether to leave `event` out. Others can repeat chat and notices without end. Each start,
+    /// move and ending needs something from this player, or is held back while the outbox is full.
     pub(super) fn skips(&self, event: &Event) -> bool {
         let is_expendable = match event {
             Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
@@ -125,7 +126,8 @@ impl Outbox {
         (self.has_new_input, self.stall_deadline) = (true, None);
     }
 
-    /// Starts the stall timer, unless it is running. Returns its deadline, or fails once that is past.
+    /// Starts the stall timer, unless it is running. Returns its deadline, or fails once that is
+    /// past.
     pub fn time_stall(&mut self, now: Instant) -> Result<Instant, Goodbye> {
         self.bytes.shrink_to_fit();
         let deadline = *self.stall_deadline.get_or_insert(now + STALL_TIMEOUT);

@@ -72,3 +72,26 @@ impl Situation<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::{Mark, SearchBudget},
+        protocol::Style,
+        session::tests::{config, view},
+    };
+
+    #[test]
+    fn a_player_is_free_to_leave_until_both_have_moved_and_a_spectator_always() {
+        let (profile, queue) = (&Profile::new(1, &config(Style::Grid)), &InputQueue::default());
+        let coach = &Coach::new(SearchBudget::DEFAULT);
+        for (moves, side, is_free) in
+            [("5", Some(Mark::X), true), ("51", Some(Mark::X), false), ("51", None, true)]
+        {
+            let activity = &Activity::InGame { view: view(moves), side, key: None };
+            let situation = Situation { profile, activity, queue, coach };
+            assert_eq!(situation.meets(Requirement::FreeToLeave), is_free, "{moves} {side:?}");
+        }
+    }
+}

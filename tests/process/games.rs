@@ -1,5 +1,5 @@
-//! Whole games over real sockets, and the mishaps that only real sockets have. On Windows, the server
-//! does not see a reset that follows the end of input.
+//! Whole games over real sockets, and the mishaps that only real sockets have. On Windows, the
+//! server does not see a reset that follows the end of input.
 
 use socket2::SockRef;
 

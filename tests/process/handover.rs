@@ -1,4 +1,5 @@
-//! One server after another on the same port: in turn, with `--reuse-port`, and with inherited sockets.
+//! One server after another on the same port: in turn, with `--reuse-port`, and with inherited
+//! sockets.
 
 use std::{
     net::{SocketAddr, TcpListener},
@@ -13,9 +14,9 @@ use socket2::{Domain, Socket, Type};
 
 use crate::support::*;
 
-/// Runs `work` while four clients connect to a menu port and play the computer, again and again. `work` can wait for
-/// more games with the function that it is given. Returns how many were told to connect again before
-/// their game began. Anything else but a finished game fails.
+/// Runs `work` while four clients connect to a menu port and play the computer, again and again.
+/// `work` can wait for more games with the function that it is given. Returns how many were told to
+/// connect again before their game began. Anything else but a finished game fails.
 pub fn among_arrivals(address: SocketAddr, work: impl FnOnce(&dyn Fn())) -> usize {
     let (finished, sent_away) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let is_over = AtomicBool::new(false);

@@ -1,6 +1,6 @@
 //! The real program, run as a process and reached over loopback.
 
-// What only the gated tests use lies among the rest.
+// Helpers that only the Linux tests use are not gated item by item.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 #[path = "../support/client.rs"]

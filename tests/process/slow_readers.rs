@@ -7,7 +7,8 @@ use crate::support::*;
 #[test]
 fn a_goodbye_that_is_not_taken_in_time_leaves_nothing_in_the_kernel() {
     let server = Server::start("--menu-port 0");
-    // The first fits in the kernel's small buffer, the second in its large one, the third in neither.
+    // The first fits in the kernel's small buffer, the second in its large one, the third in
+    // neither.
     let clients = [3, 100, 199].map(|count| {
         let mut client = Client::with_tiny_buffer(server.addresses[1]);
         client.until("every command");

@@ -1,7 +1,7 @@
 //! The blocking TCP client of the process tests, the library tests and the benchmark. Every wait is
 //! for output, and ends in failure at last.
 
-// Each of those uses only a part of it.
+// Each test crate uses only some of the methods.
 #![allow(dead_code)]
 
 use std::{

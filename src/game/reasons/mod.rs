@@ -29,17 +29,17 @@ pub struct Refutation {
 /// A reason why a move changed the result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flaw {
-    /// The player's own win.
+    /// The player had this win.
     Missed(Tactic),
-    /// The opponent's.
+    /// The opponent has this win now.
     Allowed(Tactic),
 }
 
-/// Empty only where every move draws and nothing needs a block.
+/// Why the best moves are best. Empty only where every move draws and nothing needs a block.
 pub fn merits(game: Game) -> Vec<Merit> {
     let threats = game.board().threats(game.next_mark().other());
-    let doom = best_moves(game).first().and_then(|&best| refute(game, best));
-    let outlook = match (Tactic::of(game), doom) {
+    let best_refuted = best_moves(game).first().and_then(|&best| refute(game, best));
+    let outlook = match (Tactic::of(game), best_refuted) {
         (Some(line @ Tactic::Line(_)), _) => return vec![Merit::Wins(line)],
         _ if threats.len() > 1 => return vec![Merit::CannotBlock(threats)],
         (Some(tactic), _) => Some(Merit::Wins(tactic)),

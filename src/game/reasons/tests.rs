@@ -11,7 +11,7 @@ fn double_threats(position: Position, side: i8) -> Vec<Cell> {
     position.empty().filter(|&it| position.put(it, side).threats(side).len() > 1).collect()
 }
 
-/// Of those, the ones after which the opponent does not simply win.
+/// The double threats after which the opponent does not simply win.
 fn forks(position: Position) -> Vec<Cell> {
     let is_safe = |&it: &Cell| position.play(it).threats(-position.side()).is_empty();
     double_threats(position, position.side()).into_iter().filter(is_safe).collect()

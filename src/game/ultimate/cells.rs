@@ -61,7 +61,8 @@ impl Cells {
         Cells(cell.bit())
     }
 
-    /// This set with `cell` in it or not. Random games defeat branch prediction, so there is none.
+    /// This set with `cell` in it or not. Random games defeat branch prediction, so it has no
+    /// branch.
     pub fn with(self, cell: Cell, is_member: bool) -> Cells {
         Cells(self.0 & !cell.bit() | u16::from(is_member) << cell.index())
     }
@@ -78,7 +79,7 @@ impl Cells {
         self == Cells::NONE
     }
 
-    /// Row by row.
+    /// The cells of the set, row by row.
     pub fn members(self) -> &'static [Cell] {
         let lookup = self.lookup();
         &lookup.members[..lookup.count.into()]

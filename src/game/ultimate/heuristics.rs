@@ -1,4 +1,4 @@
-//! Quick judgements that look no further than one move, or one random game.
+//! Heuristics for the search, which look no further than one move, or one random game.
 
 use fastrand::Rng;
 
@@ -20,7 +20,7 @@ pub fn winning_or_random_move(position: &Position, rng: &mut Rng) -> Option<Squa
     winning.or_else(|| rng.choice(Vec::from_iter(position.legal_moves())))
 }
 
-/// A guess at a move's score from what it does at once. The weights come of self-play.
+/// A guess at a move's score from what it does at once. The weights were tuned by self-play.
 pub fn prior_score(before: &Position, square: Square, after: &Position) -> f32 {
     let (mover, opponent) = (before.next_mark(), after.next_mark());
     let wins_a_board = after.won(mover) != before.won(mover);
@@ -42,7 +42,8 @@ pub fn play_out(mut last: Square, mut position: Position, rng: &mut Rng) -> (Out
             return (outcome, moves);
         }
         let random = rng.u64(..);
-        // The processor predicts this, and starts on the next move before the last is done.
+        // The processor predicts the forced board, and starts on the next move before the last is
+        // done.
         let board = match position.allowed() {
             allowed if allowed.contains(last.cell) => last.cell,
             allowed => allowed.pick(random as u32),

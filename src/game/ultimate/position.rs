@@ -11,7 +11,7 @@ pub struct Square {
 }
 
 impl Square {
-    /// Board by board.
+    /// Every square, board by board.
     pub fn all() -> impl Iterator<Item = Square> {
         Cell::ALL.into_iter().flat_map(|board| Cell::ALL.map(|cell| Square { board, cell }))
     }
@@ -26,7 +26,7 @@ pub struct Position {
     waiter: Side,
     /// The boards that are neither won nor full.
     open: Cells,
-    /// Those in which the next move may be. None, once the game is over.
+    /// The boards in which the next move may be. There are none once the game is over.
     allowed: Cells,
     next_mark: Mark,
 }
@@ -84,7 +84,7 @@ impl Position {
         !(x | o)
     }
 
-    /// Board by board.
+    /// The legal moves, board by board.
     pub fn legal_moves(&self) -> impl Iterator<Item = Square> {
         self.allowed.members().iter().flat_map(|&board| {
             self.empty_cells(board).members().iter().map(move |&cell| Square { board, cell })

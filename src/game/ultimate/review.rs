@@ -23,7 +23,7 @@ pub struct Review {
 /// A move that lowered its player's chances.
 #[derive(Debug)]
 pub struct Setback {
-    /// The game just before it.
+    /// The game just before the move.
     pub game: Arc<Game>,
     pub played: Square,
     pub instead: Square,
@@ -33,7 +33,7 @@ pub struct Setback {
 }
 
 impl Review {
-    /// The first `given` moves are nobody's, and so are not judged.
+    /// Reviews `game`, after the `given` moves that it started with.
     pub fn of(game: Arc<Game>, given: usize, budget: SearchBudget) -> SearchJob<Review> {
         Review::estimate_from(game, given, given, budget, Vec::new())
     }
@@ -64,7 +64,8 @@ impl Review {
         })
     }
 
-    /// Goes backwards, since what became of a move says more about it than the search before it.
+    /// Finds the setbacks, from the last move back, since what became of a move says more about it
+    /// than the search before it.
     fn conclude(game: Arc<Game>, given: usize, mut estimates: Vec<Estimate>) -> Review {
         let mut setbacks = ByMark::<Option<Setback>>::default();
         let last = game.position();
@@ -87,7 +88,7 @@ impl Review {
 }
 
 impl Setback {
-    /// Counts both sides' moves, from 1.
+    /// The move's number, counting both sides' moves from 1.
     pub fn number(&self) -> usize {
         self.game.moves().len() + 1
     }

@@ -1,7 +1,7 @@
 //! Monte Carlo tree search, which proves a result where it can.
 //!
-//! Each visit walks down the tree by the moves that look best or are least known, plays random moves
-//! from there to the end, and credits the result to every move on its way.
+//! Each visit walks down the tree by the moves that look best or are least known, plays random
+//! moves from there to the end, and credits the result to every move on its way.
 
 use fastrand::Rng;
 
@@ -16,7 +16,7 @@ const WORK_PER_CHOICE: u32 = 3;
 /// A tree that has reached this size, which is 16 MB, grows no further.
 const MAX_NODES: usize = 800_000;
 
-/// The weight of a move's being little known, against its record.
+/// The exploration constant of UCB1: how much a rarely visited move is favoured.
 const EXPLORATION: f32 = 0.6;
 /// A [`prior_score`] counts as this many visits.
 const PRIOR_VISITS: f32 = 10.0;
@@ -31,7 +31,8 @@ struct Node {
     /// far more often than they change.
     mean: f32,
     uncertainty: f32,
-    /// The replies lie side by side. There are none until the second visit.
+    /// The index of the first reply, behind which the others follow.
+    /// There are none until the second visit.
     first_reply: u32,
     replies: u8,
 }
@@ -45,7 +46,7 @@ enum Proof {
 
 pub struct Tree<'a> {
     position: Position,
-    /// The first stands for whichever move has led to `position`.
+    /// The first node stands for whichever move has led to `position`.
     nodes: Vec<Node>,
     rng: &'a mut Rng,
     pub work: u32,
@@ -78,9 +79,9 @@ impl<'a> Tree<'a> {
         // A high total takes both many visits and good results. Among lost moves, it marks the one
         // that is hardest to refute.
         let rank = |it: &&Node| (it.proof.is_none(), (it.mean * it.visits) as u32);
-        let favourite = moves.iter().max_by_key(rank)?;
-        let draw = proved(Proof::Draw).filter(|_| favourite.chance() < 0.5);
-        let best = proved(Proof::Win).or(draw).unwrap_or(favourite);
+        let leader = moves.iter().max_by_key(rank)?;
+        let draw = proved(Proof::Draw).filter(|_| leader.chance() < 0.5);
+        let best = proved(Proof::Win).or(draw).unwrap_or(leader);
         Some((best.square, best.chance()))
     }
 
@@ -106,7 +107,8 @@ impl<'a> Tree<'a> {
                 if self.nodes[reply].proof.is_some() {
                     self.try_to_prove(at);
                 }
-                // Whoever is sure of a draw tries the other moves only to see whether one is better.
+                // Whoever is sure of a draw tries the other moves only to see whether one is
+                // better.
                 if has_a_draw && self.nodes[reply].chance() < 0.5 { 0.5 } else { score }
             }
         };
@@ -142,7 +144,8 @@ impl<'a> Tree<'a> {
         };
     }
 
-    /// The unproved reply with the highest upper confidence bound (UCB1), and whether another draws.
+    /// The unproved reply with the highest upper confidence bound (UCB1), and whether another
+    /// draws.
     fn most_promising_reply(&self, node: Node) -> (usize, bool) {
         let exploration = EXPLORATION * node.visits.ln().sqrt();
         let (mut best, mut highest, mut has_a_draw) = (0, f32::MIN, false);

@@ -12,8 +12,8 @@ use tokio::signal::unix::{SignalKind, signal};
 
 /// An item for each request to stop. Needs a runtime.
 ///
-/// SIGHUP is one only if the log is on a terminal, which has then gone. And it can only be the
-/// first, since both the kernel and the shell send it, and a second request ends the grace.
+/// SIGHUP counts only if the log is on a terminal, which has then gone. It counts only as the first
+/// request, since both the kernel and the shell send it, and a second request ends the grace.
 pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
     let each = |kind| {
         signal(kind).map(|mut it| stream::poll_fn(move |cx| it.poll_recv(cx)).map(move |()| kind))
@@ -28,7 +28,7 @@ pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
     }))
 }
 
-/// Raises the limit as far as it goes, and returns it.
+/// Raises the open-file limit as far as it goes, and returns it.
 pub fn raise_open_file_limit() -> io::Result<u64> {
     rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())
 }

@@ -14,7 +14,7 @@ pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
     Ok(stream::select(interrupts, closes))
 }
 
-/// What the systemd unit allows, so that the number of players has some bound.
+/// Windows has no such limit. The systemd unit's value gives the number of players some bound.
 pub fn raise_open_file_limit() -> io::Result<u64> {
     Ok(10_000)
 }

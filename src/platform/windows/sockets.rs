@@ -13,7 +13,8 @@ pub const SEND_FLAGS: i32 = 0;
 /// A socket keeps its peer's address until it is closed.
 pub const PEER_ADDR_FAILS_ONCE_CLOSED: bool = false;
 
-/// Windows allows it unasked. Here `SO_REUSEADDR` would bind a port that another server listens on.
+/// Windows allows rebinding by default. Here `SO_REUSEADDR` would bind a port that another server
+/// listens on.
 pub fn allow_rebinding(_: &Socket) -> io::Result<()> {
     Ok(())
 }
@@ -39,7 +40,7 @@ pub fn concerns_one_client(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
 }
 
-/// A process may have millions of handles.
+/// Running out is no concern on Windows, where a process may have millions of handles.
 pub fn is_out_of_descriptors(_: &io::Error) -> bool {
     false
 }

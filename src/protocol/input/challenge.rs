@@ -10,9 +10,9 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
     pub level: Level,
-    /// The player's.
+    /// The player's side.
     pub side: Mark,
-    /// Never a finished game.
+    /// The position to start from, which is never a finished game.
     pub opening: AnyGame,
 }
 

@@ -31,7 +31,7 @@ pub enum Command {
 /// What a player wants help with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    /// What they can do just now.
+    /// The commands that are of use just now.
     Now,
     All,
     /// The command that this is the word for.

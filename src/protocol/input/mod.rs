@@ -27,7 +27,8 @@ pub enum Input {
     Endless,
     /// The client has opened with HTTP, SSH or TLS.
     Foreign,
-    /// The transport's own answer to the client, which has to keep its place among the other output.
+    /// The transport's own answer to the client, which has to keep its place among the other
+    /// output.
     Reply([u8; 3]),
     AreYouThere,
     /// Ctrl-C or Ctrl-D, sent as a key.

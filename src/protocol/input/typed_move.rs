@@ -5,8 +5,8 @@ use crate::{
     protocol::{MoveError, Style, trim::trim},
 };
 
-/// A line offered as a move. What it means depends on the style and game at the moment it is played,
-/// so a queued entry keeps its numbers until then. The text is dropped.
+/// A line offered as a move. What it means depends on the style and game at the moment it is
+/// played, so a queued one keeps its numbers until then. The text is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TypedMove {
     One(u8),
@@ -18,16 +18,16 @@ impl TypedMove {
     pub fn parse(line: &str) -> TypedMove {
         let line = trim(line);
         let pair = line.split_once([',', '，']).or_else(|| line.split_once(char::is_whitespace));
-        let entry = match pair {
+        let typed = match pair {
             Some((row, column)) => {
                 integer(row).zip(integer(column)).map(|(row, column)| TypedMove::Two(row, column))
             }
             None => integer(line).map(TypedMove::One),
         };
-        entry.unwrap_or(TypedMove::Junk)
+        typed.unwrap_or(TypedMove::Junk)
     }
 
-    /// The move that this entry names. Whether it may be played is for the game to say.
+    /// The move that this line names. Whether it may be played is for the game to say.
     pub fn to_move(self, style: Style, variant: Variant) -> Result<Move, MoveError> {
         let place = |position| Cell::from_position(position).ok_or(MoveError::OutOfRange);
         let (board, cell) = match (variant, self) {
@@ -40,13 +40,13 @@ impl TypedMove {
         Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
     }
 
-    /// That of `grid` asks for numbers, which is no help to someone who has typed one.
+    /// The error of `grid` asks for numbers, which is no help to someone who has typed one.
     pub fn gets_an_unhelpful_error(self, style: Style, variant: Variant) -> bool {
         (style, variant) == (Style::Grid, Variant::Standard)
             && self.cell(style) == Err(MoveError::NotAMove)
     }
 
-    /// The cell that this entry names on a single board.
+    /// The cell that this line names on a single board.
     pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
             (Style::Classic | Style::Json, TypedMove::One(position)) => {

@@ -56,7 +56,8 @@ Win three small boards in a row. A move is a board and a cell, as in 53.
 The cell that you play names the board that your opponent must play in.
 If that board is won or full, they may choose any open one.";
 
-/// In the order of `help`, which has room to explain only the first few that are of use.
+/// Every command, in the order of `help`, which has room to explain only the first few that are of
+/// use.
 pub const COMMANDS: &[Definition] = &[
     alone("hint", Command::Hint, "what to play now, against the computer")
         .requires(Requirement::ComputerGame),

@@ -18,7 +18,7 @@ Type one of these:
 /// Explains as many of `commands` as there is room for, and names the rest.
 pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> String {
     const LAST: &str = "Type help all for every command, help COMMAND for one, or quit to leave.";
-    // With these, the board and its prompt are still on a screen of 24 rows.
+    // With this many lines of help, the board and its prompt are still on a screen of 24 rows.
     let most = match viewer.next.variant() {
         Variant::Standard => 10,
         Variant::Ultimate => 7,
@@ -32,7 +32,7 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
     lines.join("\n") + "\n" + LAST
 }
 
-/// With a row for `quit` too, it would not fit on one screen.
+/// Every command. `quit` is named in the first line, since another row would not fit the screen.
 pub fn all(commands: &[&Definition], viewer: Viewer) -> String {
     let first = format!("{} To leave, type quit.", how_to_move(viewer));
     commands.iter().filter(|it| it.word() != "quit").fold(first, |text, it| text + "\n" + &row(it))
@@ -54,7 +54,7 @@ pub fn how_to_move(viewer: Viewer) -> &'static str {
     }
 }
 
-/// For a line that has been refused, or that was not kept.
+/// The notice for a typo that has been refused as a move, or that was not kept.
 pub fn typo(typo: Typo, may_chat: bool, may_rematch: bool, viewer: Viewer) -> String {
     match typo {
         Typo::Words => {
@@ -68,7 +68,7 @@ pub fn typo(typo: Typo, may_chat: bool, may_rematch: bool, viewer: Viewer) -> St
     }
 }
 
-/// For one that is queued all the same, since a pipe counts on an error for it.
+/// The notice for a typo before the player's turn. It is queued, since a script expects its error.
 pub fn queued_typo(typo: Typo, may_chat: bool, viewer: Viewer) -> String {
     let what = match (typo, viewer.style) {
         (Typo::Words, _) if may_chat => "Queued as a move. To chat, type say and your message.",

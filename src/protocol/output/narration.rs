@@ -20,14 +20,14 @@ pub fn write(page: &mut Page, event: &Event) {
         Event::Renamed(_) => {}
         Event::Waiting(Venue::Public) => {
             let variant = page.viewer.next.variant();
-            page.star().text(match variant {
+            page.notice_prefix().text(match variant {
                 Variant::Standard => "Waiting for an opponent.",
                 Variant::Ultimate => "Waiting for an ultimate opponent.",
             });
             page.line(" Type bot to play the computer now, or help.");
         }
         Event::Waiting(Venue::Room(room)) => {
-            page.star().text("Waiting in room ").text(room.as_str()).line(".");
+            page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
         Event::Start { view, .. } => {
             introduce(page, view);
@@ -42,7 +42,9 @@ pub fn write(page: &mut Page, event: &Event) {
         }
         Event::RematchOffer { from } => {
             let from = from.label(page.viewer);
-            page.star().text(&from).line(" would like another game. Type rematch to accept.");
+            page.notice_prefix()
+                .text(&from)
+                .line(" would like another game. Type rematch to accept.");
         }
         Event::Chat { id, from, text } => chat(page, *id, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
@@ -52,7 +54,7 @@ pub fn write(page: &mut Page, event: &Event) {
 }
 
 fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
-    // This goes in front of the name, where no speaker can put it.
+    // The role goes in front of the name, where no speaker can put it.
     let role = match speaker {
         Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
         Speaker::Player(Seated { mark, .. }) => format!("({mark}) "),
@@ -65,19 +67,19 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
     // at the start of the next row. So the server says where such a line ends.
     // Terminals disagree on widths, but no character has more columns than bytes.
     if line.len() > COLUMNS {
-        page.star().text("(End of chat from ").value(from).line(".)");
+        page.notice_prefix().text("(End of chat from ").value(from).line(".)");
     }
 }
 
 /// For the console: a move that nobody saw being typed.
 pub fn computer_moved(page: &mut Page, played: Move) {
-    name_move(page.star().text("The computer played "), played).line(".");
+    name_move(page.notice_prefix().text("The computer played "), played).line(".");
 }
 
 fn introduce(page: &mut Page, view: &View) {
     let viewer = page.viewer;
     let name = |mark| Called(mark, &view.names[mark], viewer);
-    page.star().text("Game ").value(view.number);
+    page.notice_prefix().text("Game ").value(view.number);
     match viewer.you {
         Some(you) => {
             page.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
@@ -90,8 +92,8 @@ fn introduce(page: &mut Page, view: &View) {
         }
     }
     if view.given > 0 {
-        page.star().text("It starts at move ").value(view.given + 1);
-        // Those of ultimate could take four lines.
+        page.notice_prefix().text("It starts at move ").value(view.given + 1);
+        // The given moves of ultimate could take four lines.
         if view.game.variant() == Variant::Standard {
             page.text(", from the moves ");
             view.game.moves().take(view.given.into()).for_each(|it| _ = page.value(it));
@@ -113,7 +115,7 @@ fn position(page: &mut Page, view: &View) {
         // The game's own line says all that the notice would.
         return game_text::turn(page, &view.game);
     }
-    page.star();
+    page.notice_prefix();
     if has_news {
         last_move(page, view).text(". ");
     }
@@ -127,12 +129,12 @@ fn position(page: &mut Page, view: &View) {
     game_text::turn(page, &view.game);
 }
 
-/// The same takes two lines there, with what became of the small board and where to play.
+/// The last move and the turn in ultimate, with what became of the small board and where to play.
 fn ultimate_turn(page: &mut Page, view: &View, game: &ultimate::Game, has_news: bool) {
     let (position, turn) = (game.position(), view.game.next_mark());
-    page.star();
+    page.notice_prefix();
     if let Some(&Square { board, .. }) = game.moves().last().filter(|_| has_news) {
-        last_move(page, view).line(".").star();
+        last_move(page, view).line(".").notice_prefix();
         if let Some(outcome) = position.outcome_of(board) {
             let did = if outcome == Outcome::Draw { "fills" } else { "wins" };
             page.value(format_args!("That {did} board {board}. "));
@@ -154,10 +156,10 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
         Cause::Left => " left",
         Cause::Away => " made no first move",
     };
-    page.star();
+    page.notice_prefix();
     match ending {
         Ending::Played(outcome) if view.game.variant() == Variant::Ultimate => {
-            last_move(page, view).line(".").star().line(match outcome {
+            last_move(page, view).line(".").notice_prefix().line(match outcome {
                 Outcome::Win(_) => "That makes three boards in a row.",
                 Outcome::Draw => "That closes the last board, and nobody has three in a row.",
             })

@@ -18,14 +18,14 @@ pub struct Viewer {
     pub style: Style,
     pub color: bool,
     pub muted: bool,
-    /// Their side in the game being shown. `None` for a spectator.
+    /// The reader's side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
-    /// In their game, or else in the one that they have chosen.
+    /// The next move of the reader's game, or else the first of the variant that they have chosen.
     pub next: NextMove,
 }
 
 impl Viewer {
-    /// A chosen name is free text, and so a way round `mute`.
+    /// Whether `mute` hides this name. A chosen name is free text, and could be used as chat.
     pub fn hides(self, mark: Mark, name: &Name) -> bool {
         self.muted && self.you != Some(mark) && matches!(name, Name::Chosen(_))
     }
@@ -88,14 +88,14 @@ impl<'a> Page<'a> {
     }
 
     /// Starts a notice, to be ended by [`Page::line`].
-    pub(super) fn star(&mut self) -> &mut Self {
+    pub(super) fn notice_prefix(&mut self) -> &mut Self {
         self.text("* ")
     }
 
     /// Writes each line of `text` as a notice.
     pub fn notices(&mut self, text: &str) {
         for line in text.lines() {
-            self.star().line(line);
+            self.notice_prefix().line(line);
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Page<'a> {
             }
         }
         let row_length = (self.bytes.len() - start) / 3;
-        // From the end, since a mark in colour moves all that follows it.
+        // Marks are placed from the end, since a mark in colour moves all that follows it.
         for &cell in Cell::ALL.iter().rev() {
             let at = start + cell.index() / 3 * row_length + rows.columns[cell.index() % 3];
             match board.get(cell) {
@@ -138,7 +138,7 @@ impl<'a> Page<'a> {
 /// How a style lays out the rows of a board.
 pub(super) struct Rows {
     pub empty: [&'static str; 3],
-    /// Where the cells are in each.
+    /// The columns of the three cells in each row.
     pub columns: [usize; 3],
     /// A line under each row.
     pub rule: Option<&'static str>,

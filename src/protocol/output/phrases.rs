@@ -61,7 +61,7 @@ impl fmt::Display for Called<'_> {
 }
 
 impl Seated {
-    /// Their name, and their mark too if it takes that to tell them apart.
+    /// The player's name, with their mark if the opponent's name looks the same.
     pub(super) fn label(&self, viewer: Viewer) -> String {
         match self.has_namesake && !viewer.hides(self.mark, &self.name) {
             true => format!("{} ({})", self.name, self.mark),
@@ -118,7 +118,7 @@ impl fmt::Display for CellName {
     }
 }
 
-/// The same in ultimate: `53 (centre board, top right)`.
+/// A square of ultimate, as typed and in words: `53 (centre board, top right)`.
 pub struct SquareName(pub Square);
 
 impl fmt::Display for SquareName {

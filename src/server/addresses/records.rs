@@ -19,7 +19,8 @@ pub struct Records {
 }
 
 impl Records {
-    /// Runs `work` on the record of `address`, or on a blank one. It is kept if it has anything in it.
+    /// Runs `work` on the record of `address`, or on a blank one. It is kept if it has anything in
+    /// it.
     pub fn update<T>(&mut self, address: ClientAddress, work: impl FnOnce(&mut Record) -> T) -> T {
         let record = self.by_address.entry(address).or_default();
         if let Some(expiry) = record.expiry() {

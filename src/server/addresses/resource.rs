@@ -17,7 +17,8 @@ pub enum Resource {
     /// A room that holds both of its seats. No connection counts against it, so without a limit of
     /// their own such rooms could be piled up.
     DesertedRoom,
-    /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add up.
+    /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add
+    /// up.
     ChatLine(Conversation),
 }
 

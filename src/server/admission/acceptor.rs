@@ -78,7 +78,7 @@ impl Acceptor {
                         warn!(%error, "cannot accept; if this goes on, lower --max-connections");
                     }
                     drop(spare);
-                    let answered = self.say_full(listener);
+                    let answered = self.reject_as_full(listener);
                     spare = spare_descriptor();
                     if !answered {
                         sleep(ACCEPT_PAUSE).await;
@@ -95,7 +95,7 @@ impl Acceptor {
     }
 
     /// Tells one waiting client that the server is full, and frees the descriptor at once.
-    fn say_full(&self, listener: &Listener) -> bool {
+    fn reject_as_full(&self, listener: &Listener) -> bool {
         let Some(Ok((stream, peer))) = listener.accept().now_or_never() else { return false };
         self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
         self.admission.reject_at_once(

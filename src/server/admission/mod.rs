@@ -35,8 +35,8 @@ use crate::{
 
 /// How many rejected connections may be waited on at once, to close them gently.
 pub const MAX_LINGERING: usize = 32;
-/// How many connections may have a large send buffer. With the small ones that all have, this bounds
-/// the memory that clients can pin.
+/// How many connections may have a large send buffer. With the small ones that all have, this
+/// bounds the memory that clients can pin.
 const MAX_LARGE_BUFFERS: usize = 128;
 
 #[derive(Clone, Copy)]

@@ -10,12 +10,13 @@ pub struct Candidate {
     pub address: ClientAddress,
     pub variant: Variant,
     pub arrived: Instant,
-    /// Where the opponent was from, if they are back because that one cancelled their game.
+    /// The address of the opponent who cancelled this candidate's last game, if that is why they
+    /// wait.
     pub cancelled_by: Option<ClientAddress>,
 }
 
 impl Candidate {
-    /// Whether they are X against someone who was waiting for them. Whoever came first is, and a
+    /// Whether this newcomer is X against `waiter`. Whoever came first is X, and a
     /// cancelled game costs nobody their place.
     pub fn comes_before(&self, waiter: &Candidate) -> bool {
         self.cancelled_by.is_some() && (waiter.cancelled_by.is_none() || self.id < waiter.id)

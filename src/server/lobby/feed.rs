@@ -15,12 +15,12 @@ const LENGTH: usize = 64;
 
 /// An event, and how many came before it.
 type Numbered = (u64, Event);
-/// Where a game's ending will be. It lives as long as someone has yet to get it.
+/// Filled when a game ends, and kept for as long as a spectator has yet to get that ending.
 type EndingSlot = Arc<OnceLock<Numbered>>;
 
 #[derive(Default)]
 pub struct Feed {
-    /// Each with the ending of its game.
+    /// The latest events, each with the slot for its game's ending.
     recent: VecDeque<(Event, EndingSlot)>,
     told: u64,
     /// The latest start, move or ending.
@@ -66,7 +66,7 @@ impl Feed {
         cursor.next < self.told
     }
 
-    /// Tells the next event, or skips if that is gone.
+    /// Tells the event at `cursor`, or skips to the present if that event is gone.
     pub fn step(&self, cursor: &mut Cursor, mut tell: impl FnMut(Event)) {
         let index = self.recent.len().checked_sub((self.told - cursor.next) as usize);
         let Some((event, ending)) = index.and_then(|index| self.recent.get(index)) else {
@@ -76,7 +76,8 @@ impl Feed {
         tell(event.clone());
     }
 
-    /// Tells no more than it takes to be up to date.
+    /// Moves `cursor` to the present, and tells only the ending that it missed and the current
+    /// board.
     pub fn skip(&self, cursor: &mut Cursor, mut tell: impl FnMut(Event)) {
         let Cursor { mut next, ending } = mem::replace(cursor, self.present());
         if next < self.told {

@@ -20,7 +20,7 @@ pub struct Matchmaking {
     stalled: HashMap<Variant, BTreeSet<TableId>>,
 }
 
-/// Where someone waits. The queue pairs like with like, and friends meet whatever they have chosen.
+/// Who can be paired. Each variant has a public pool, and a room is one pool for both variants.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Pool {
     Queue(Variant),
@@ -51,7 +51,7 @@ impl Matchmaking {
         Some(ByMark { x: x.id, o: o.id })
     }
 
-    /// `id` waits no longer, if it did.
+    /// Removes `id` from its pool, if it is in one.
     pub fn leave(&mut self, id: PlayerId) {
         if let Some(pool) = self.pools_of_waiters.remove(&id) {
             self.waiters.remove(&pool);

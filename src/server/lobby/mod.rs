@@ -1,5 +1,5 @@
-//! The lobby task. Its *guests* are all the players who are not at a table: those who wait, watch or
-//! are idle. It never awaits a socket, and only stopping has to touch all of them at once.
+//! The lobby task. Its *guests* are all the players who are not at a table: those who wait, watch
+//! or are idle. It never awaits a socket, and only stopping has to touch all of them at once.
 
 mod audiences;
 mod candidate;

@@ -59,14 +59,14 @@ impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
         self.members.remove(&key).map(|(member, _)| member)
     }
 
-    /// Wakes the member too, since a change may give it something to do.
+    /// Gets a member and wakes it, since a change may give it something to do.
     pub fn get_mut(&mut self, key: K) -> Option<&mut T> {
         let (member, waker) = self.members.get_mut(&key)?;
         waker.wake_by_ref();
         Some(member)
     }
 
-    /// For a caller that only reads the member, or goes on to [`WakeSet::try_run`].
+    /// Gets a member for a caller that only reads it, or goes on to [`WakeSet::try_run`].
     pub fn get_without_waking(&mut self, key: K) -> Option<&mut T> {
         self.members.get_mut(&key).map(|(member, _)| member)
     }

@@ -16,6 +16,7 @@ use crate::{
     protocol::{Ending, PlayerId, View, outcome_name, variant_name},
 };
 
+/// How many games against the computer are logged.
 /// One connection can finish tens of thousands of games against the computer in a second.
 const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
 
@@ -24,7 +25,7 @@ const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
 type Guests = ByMark<Option<PlayerId>>;
 
 pub struct GameLog {
-    /// In this period.
+    /// How many games against the computer have ended in this period.
     computer_games: AtomicU64,
     metrics: Arc<Metrics>,
 }

@@ -22,12 +22,12 @@ use tokio_util::task::AbortOnDropHandle;
 use super::metrics::Metrics;
 use crate::net::{ACCEPT_PAUSE, Listener};
 
-/// Further clients wait in the backlog, and so take no descriptors from players.
+/// Clients past this many wait in the backlog, and so take no descriptors from players.
 pub const MAX_HTTP_CLIENTS: usize = 8;
 const TIME_PER_CLIENT: Duration = Duration::from_secs(2);
-/// Once clients have been waiting for this long, the oldest ones make room for them...
+/// Once clients have been waiting for this long, the oldest ones are closed to make room.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// ...after just enough time to answer a request that has come already.
+/// How long a client is served even then: enough to answer a request that has come already.
 const TIME_PER_CLIENT_IN_A_HURRY: Duration = Duration::from_millis(2);
 const MAX_REQUEST: usize = 16 * 1024;
 

@@ -21,10 +21,11 @@ use crate::{
 /// Each limit is logged at most once in this time, however many clients exceed it.
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
-/// Kept by whoever writes the log. A process has one log, however many servers it runs.
+/// How many log lines were lost. This is static since a process has one log, however many servers.
 pub static DROPPED_LOG_LINES: AtomicU64 = AtomicU64::new(0);
 
-/// Plain numbers, so that a server without a metrics port needs no library for them.
+/// The metrics are plain numbers, so that a server without a metrics port needs no library for
+/// them.
 pub struct Metrics {
     pub connections: AtomicU64,
     pub(super) unlogged_games: AtomicU64,
@@ -34,7 +35,7 @@ pub struct Metrics {
     last_warned: Mutex<HashMap<Limit, Instant>>,
 }
 
-/// Every series is there from the start, so that a graph shows its first rise.
+/// A counter for each reason. All exist from the start, so that a graph shows its first rise.
 pub(super) struct ByReason(pub Vec<(&'static str, AtomicU64)>);
 
 impl Metrics {
@@ -58,7 +59,8 @@ impl Metrics {
         self.games.count(ending.reason());
     }
 
-    /// A client who was never admitted is no `guest`.
+    /// Counts and logs a limit that a client has exceeded. `guest` is `None` if it was never
+    /// admitted.
     pub fn limit_exceeded(&self, limit: Limit, guest: Option<PlayerId>, address: IpAddr) {
         let reason = limit.reason();
         let total = self.refusals.count(reason);

@@ -117,8 +117,8 @@ impl Announcer<'_> {
         }
     }
 
-    /// Shows the table to a new spectator. In a room they may have wanted a seat, and are told `why`
-    /// they have none.
+    /// Shows the table to a new spectator. In a room they may have wanted a seat, and are told
+    /// `why` they have none.
     pub fn greet_spectator(&self, player: &mut Player, why: Notice) {
         player.session.tell(Update::JoinedAudience);
         player.session.tell(match self.rules.running_game() {

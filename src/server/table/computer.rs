@@ -21,7 +21,8 @@ impl ComputerPlayer {
         self.computer.level
     }
 
-    /// The computer's move in `game`, where it is on turn. Cancel-safe: a search goes on between calls.
+    /// The computer's move in `game`, where it is on turn. Cancel-safe: a search goes on between
+    /// calls.
     pub async fn choose(&mut self, game: &AnyGame) -> Move {
         let chosen = match &mut self.search {
             Some(search) => search.await,

@@ -47,7 +47,8 @@ pub struct Table {
     record: GameRecord,
     chat: ChatLimit,
     context: Arc<Context>,
-    /// Dropped last, so that the keys are gone by the time the lobby hears that the table has closed.
+    /// Dropped last, so that the keys are gone by the time the lobby hears that the table has
+    /// closed.
     link: LobbyLink,
 }
 
@@ -253,8 +254,8 @@ impl Table {
         }
     }
 
-    /// Being away counts only in a public game. That keeps its whole clock, unless the opponent asks
-    /// for someone else, or the lobby has someone else waiting.
+    /// Being away counts only in a public game. That keeps its whole clock, unless the opponent
+    /// asks for someone else, or the lobby has someone else waiting.
     fn is_away(&self, mark: Mark) -> bool {
         self.rules.kind().is_public() && self.seats[mark].is_away()
     }
@@ -273,8 +274,8 @@ impl Table {
         }
     }
 
-    /// Gives a visitor without a key a held seat, or else lets them watch. Only rooms hold seats, and
-    /// whoever has reached a room's table knows its name.
+    /// Gives a visitor without a key a held seat, or else lets them watch. Only rooms hold seats,
+    /// and whoever has reached a room's table knows its name.
     fn receive_visitor(&mut self, mut player: Box<Player>, purpose: Purpose) {
         let (held, variant) = (self.rules.held_seats().next(), self.rules.game().variant());
         if let (Some(mark), None) = (held, self.rules.running_game()) {

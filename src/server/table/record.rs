@@ -51,3 +51,19 @@ impl GameRecord {
         self.context.game_log.record(view, guests, ending, self.began.elapsed());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::server::Config;
+
+    #[test]
+    fn each_game_has_a_new_number_and_one_proposal() {
+        let mut record = GameRecord::new(Arc::new(Context::new(Config::DEFAULT)));
+        for number in [1, 2] {
+            record.start();
+            assert_eq!(record.number(), number);
+            assert_eq!([(); 2].map(|()| record.note_proposal()), [true, false]);
+        }
+    }
+}

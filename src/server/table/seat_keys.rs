@@ -19,9 +19,9 @@ pub struct SeatKeys(Vec<Claim>);
 
 struct Claim {
     mark: Mark,
-    /// Missing only if the system had no randomness to give.
+    /// The key is missing only if the system had no randomness to give.
     key: Option<IssuedKey>,
-    /// What its holder was called when someone else took the seat.
+    /// What the key's holder was called when someone else took the seat.
     name: Option<Name>,
 }
 

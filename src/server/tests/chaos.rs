@@ -441,7 +441,7 @@ fn everyone_is_in_one_place_and_every_game_ends_once() {
 }
 
 #[test]
-fn the_same_holds_with_both_variants_and_nobody_gets_one_that_they_have_not_chosen() {
+fn with_both_variants_everyone_is_in_one_place_and_nobody_gets_one_that_they_have_not_chosen() {
     let lines = [MORE_LINES, ULTIMATE_LINES, ULTIMATE_LINES, ULTIMATE_LINES].concat();
     let reached = run_many(&lines, &Variant::ALL);
     let missed = Vec::from_iter(RARE_STATES_OF_ULTIMATE.iter().filter(|it| !reached.contains(*it)));

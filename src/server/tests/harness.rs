@@ -91,7 +91,7 @@ impl World {
         }
     }
 
-    /// Connects from a new address, through a pipe that holds `capacity` bytes.
+    /// Connects from the next address, through a pipe that holds `capacity` bytes.
     pub fn enter(&self, port: Port, capacity: usize) -> Client {
         self.enter_over(Telnet::new, self.next_address(), port, capacity)
     }

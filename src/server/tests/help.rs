@@ -3,7 +3,7 @@
 use super::harness::*;
 use crate::protocol::COMMANDS;
 
-/// Of use everywhere.
+/// The commands that are of use everywhere.
 const ALWAYS: &str = "variant games name mute style color analyze help quit";
 
 /// A place, the first client's way there, and the other commands that are of use in it.
@@ -68,7 +68,8 @@ async fn help_offers_what_is_of_use_in_ten_lines() {
 #[tokio::test(start_paused = true)]
 async fn nothing_that_help_offers_is_refused() {
     for (steps, of_use) in PLACES {
-        // `back` would need a key, and a waiting script's `rematch` is refused where a person's is not.
+        // `back` would need a key, and a waiting script's `rematch` is refused where a person's is
+        // not.
         for word in of_use.split(' ').filter(|&word| word != "back") {
             let (_world, mut clients) = reach(steps).await;
             let line = match word {

@@ -1,4 +1,4 @@
-//! Stories told to the real lobby and matches, over in-memory pipes and in paused time.
+//! Scenarios for the real lobby and matches, over in-memory pipes and in paused time.
 //! What needs real sockets or a real process is under `tests/`.
 
 mod away;

@@ -80,7 +80,7 @@ async fn in_a_room_a_rematch_waits_for_an_opponent_who_has_left() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn in_json_that_is_a_refusal_and_room_waits() {
+async fn a_programs_rematch_is_refused_once_the_opponent_has_left_and_room_waits() {
     for how in ["quit", "lost", "lost long ago"] {
         let world = World::json();
         let (mut x, o) = world.room_game("14253").await;

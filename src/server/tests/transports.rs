@@ -1,5 +1,5 @@
-//! A transport that is not telnet. Like a WebSocket, it has framing of its own, and holds its output
-//! until it is flushed.
+//! A transport that is not telnet. Like a WebSocket, it has framing of its own, and holds its
+//! output until it is flushed.
 
 use std::{
     io,

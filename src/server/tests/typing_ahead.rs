@@ -103,7 +103,7 @@ async fn port_scans_do_not_spoil_a_waiting_script() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_scan_that_ends_while_the_scripts_lines_are_being_read_does_not_either() {
+async fn a_scan_that_ends_while_the_scripts_lines_are_being_read_does_not_spoil_it() {
     let world = World::new();
     let (mut script, scanner) = world.game("").await;
     script.write(b"1\n2\n3\n");
@@ -124,7 +124,8 @@ async fn a_persons_first_move_is_not_replayed_after_a_cancelled_game() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn nor_is_it_for_a_half_typed_line_or_a_command_that_was_waiting_to_be_read() {
+async fn a_first_move_is_not_replayed_for_a_half_typed_line_or_a_command_that_was_waiting_to_be_read()
+ {
     for (read, unread) in [("sa", ""), ("", "sa"), ("", "mute\n"), ("", "\n")] {
         for next_opponent_waits in [false, true] {
             let world = World::new();

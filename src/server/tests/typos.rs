@@ -91,7 +91,7 @@ async fn a_near_miss_is_named_and_not_obeyed() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_slip_that_cannot_be_queued_is_told_only_that() {
+async fn a_typo_that_cannot_be_queued_is_told_only_that() {
     let (_x, mut o) = World::new().game("").await;
     o.send("1\nquit").await;
     o.gets_one_notice("hi there", &["Not kept"]).await;

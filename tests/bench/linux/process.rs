@@ -57,12 +57,12 @@ impl Server {
         Server::with_flags(&mut Command::new(PROGRAM), &["--max-per-ip", "0"])
     }
 
-    /// The same with the usual limit on each address.
+    /// The real server with the usual limit on each address.
     pub fn with_limits() -> Server {
         Server::with_flags(&mut Command::new(PROGRAM), &[])
     }
 
-    /// The same with so many descriptors, and a cap on the memory of the process.
+    /// The real server with so many descriptors, and a cap on the memory of the process.
     pub fn confined(open_files: usize, memory_kib: usize) -> Server {
         let limits =
             format!("ulimit -n {open_files} && ulimit -d {memory_kib} && exec \"$0\" \"$@\"");

@@ -1,4 +1,5 @@
-//! The coach: the answers to `hint`, `review` and `analyze`. Those for ultimate are in [`estimates`].
+//! The coach: the answers to `hint`, `review` and `analyze`. Those for ultimate are in
+//! [`estimates`].
 
 mod estimates;
 mod reasons;

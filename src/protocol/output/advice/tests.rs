@@ -107,7 +107,7 @@ fn a_hint_lists_no_moves_when_all_are_as_good() {
 
 #[test]
 fn all_that_the_coach_can_say_fits_80_columns() {
-    // Its coordinates are the longer ones.
+    // The grid style has the longer coordinates.
     let viewers = Mark::BOTH.map(|you| viewer(Style::Grid, you));
     for game in Game::every_unfinished() {
         let given = game.moves().len() as u8;

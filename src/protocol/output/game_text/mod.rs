@@ -20,7 +20,7 @@ pub fn board(page: &mut Page, game: &AnyGame) {
     }
 }
 
-/// Comes between the board and the prompt, for the player on turn.
+/// Writes the line between the board and the prompt, for the player on turn.
 pub fn turn(page: &mut Page, game: &AnyGame) {
     if let AnyGame::Standard(game) = game {
         page.viewer.style.text().turn(page, game.next_mark());

@@ -67,7 +67,7 @@ pub fn prompt(page: &mut Page, mark: Mark, allowed: Cells) {
     page.text(mark.letter()).text(" to play in ").text(&boards(allowed)).text(": ");
 }
 
-/// Each names where to play.
+/// The error for a move, which always names where to play.
 pub fn error(error: MoveError, allowed: Cells) -> String {
     let what = match error {
         MoveError::NotAMove | MoveError::Board(BoardError::Missing) => {

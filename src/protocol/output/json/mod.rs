@@ -128,7 +128,7 @@ pub fn write(page: &mut Page, event: &Event) {
             for text in notice.text(page.viewer).lines() {
                 page.json(&Message::Notice { text });
             }
-            // It comes last, so a program that has read it has read the whole answer.
+            // The object comes last, so a program that has read it has read the whole answer.
             if let Some(message) = CoachMessage::of(notice, page.viewer.you) {
                 page.json(&message);
             }

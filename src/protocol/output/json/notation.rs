@@ -16,7 +16,7 @@ pub fn board(game: &AnyGame) -> String {
     }
 }
 
-/// Small board by small board.
+/// All 81 cells, small board by small board.
 pub fn cells(game: &Game) -> String {
     Square::all().map(|it| game.position().get(it).map_or("_", Mark::letter)).collect()
 }

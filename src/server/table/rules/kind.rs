@@ -34,7 +34,7 @@ impl Kind {
         matches!(self, Kind::People(Venue::Public))
     }
 
-    /// For the log, which never has a room's name.
+    /// The word for this kind in the log, which never has a room's name.
     pub fn name(&self) -> &'static str {
         match self {
             Kind::People(Venue::Public) => "public",

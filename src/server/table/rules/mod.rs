@@ -57,10 +57,10 @@ pub enum Change {
 /// What follows an ending, when no rematch can.
 #[derive(Debug, PartialEq, Eq)]
 pub enum AfterGame {
-    /// The first game was cancelled under this side, or its opponent is away. It waits at its
-    /// venue again.
+    /// The first game was cancelled under this side, or its opponent is away. This side waits at
+    /// its venue again.
     Rejoin(Mark, Venue),
-    /// Any other game was cancelled, and leaves nobody a place to go back to.
+    /// A rematch or a game against the computer was cancelled, so nobody has a place to go back to.
     Idle,
     /// One player has gone. The other knows that already if it `forfeited` the game.
     OpponentLeft {
@@ -84,7 +84,8 @@ impl Phase {
 }
 
 impl Rules {
-    /// Two people start with the `agreed` variant, and the computer with what it was asked for.
+    /// Two people start a new game of the `agreed` variant. A computer's game starts from its
+    /// opening.
     pub fn new(kind: Kind, agreed: Variant, config: &Config, now: Instant) -> Rules {
         let game = match &kind {
             Kind::People(_) => AnyGame::new(agreed),
@@ -207,7 +208,7 @@ impl Rules {
         }
     }
 
-    /// Like dropping out, except that the seat is held where seats are.
+    /// `mark` has lost their connection. A room holds their seat, and elsewhere they drop out.
     pub fn lose_connection(&mut self, mark: Mark, now: Instant) -> Option<Change> {
         let Some(grace) = self.seat_grace.filter(|_| !self.may_be_cancelled()) else {
             return self.drop_out(mark, Cause::Left);
