@@ -1,6 +1,6 @@
 //! The things that clients hold, with a limit for each address and another for all together.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::HashMap;
 
 use crate::{
     protocol::CHAT_LINES,
@@ -11,7 +11,7 @@ const MAX_DESERTED_ROOMS: usize = 1024;
 /// Two people's worth, since they may share an address.
 const CHAT_LINES_PER_ADDRESS: usize = 2 * CHAT_LINES;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Resource {
     Connection,
     /// A room that holds both of its seats. No connection counts against it, so without a limit of
@@ -37,26 +37,40 @@ pub enum Exhausted {
 
 /// How much of each resource is held.
 #[derive(Default)]
-pub struct Counts(HashMap<Resource, usize>);
+pub struct Counts {
+    connections: usize,
+    deserted_rooms: usize,
+    chat_lines: HashMap<Conversation, usize>,
+}
 
 impl Counts {
     pub fn add(&mut self, resource: Resource) {
-        *self.0.entry(resource).or_default() += 1;
+        self.set(resource, self.get(resource) + 1);
     }
 
     pub fn remove(&mut self, resource: Resource) {
-        match self.0.entry(resource) {
-            Entry::Occupied(count) if *count.get() == 1 => _ = count.remove(),
-            count => _ = count.and_modify(|count| *count -= 1),
-        }
+        self.set(resource, self.get(resource) - 1);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.connections == 0 && self.deserted_rooms == 0 && self.chat_lines.is_empty()
     }
 
     fn get(&self, resource: Resource) -> usize {
-        self.0.get(&resource).copied().unwrap_or_default()
+        match resource {
+            Resource::Connection => self.connections,
+            Resource::DesertedRoom => self.deserted_rooms,
+            Resource::ChatLine(within) => self.chat_lines.get(&within).copied().unwrap_or(0),
+        }
+    }
+
+    fn set(&mut self, resource: Resource, count: usize) {
+        match resource {
+            Resource::Connection => self.connections = count,
+            Resource::DesertedRoom => self.deserted_rooms = count,
+            Resource::ChatLine(within) if count == 0 => _ = self.chat_lines.remove(&within),
+            Resource::ChatLine(within) => _ = self.chat_lines.insert(within, count),
+        }
     }
 }
 

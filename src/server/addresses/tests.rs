@@ -98,3 +98,14 @@ fn wrong_keys_and_the_read_budget_are_counted_unless_addresses_are_shared() {
         assert_eq!(book.time_share(address(1)).0.is_some(), max_per_ip.is_some());
     }
 }
+
+#[test]
+fn chat_is_counted_for_each_conversation_and_leaves_no_record_behind() {
+    let book = book(Some(64));
+    let say = |conversation| book.lease(address(1), Resource::ChatLine(conversation));
+    let lines = [(); 10].map(|()| say(Conversation::Players(1)).unwrap());
+    assert_eq!(say(Conversation::Players(1)).err(), Some(Exhausted::PerAddress));
+    assert!(say(Conversation::Players(2)).is_ok() && say(Conversation::Spectators(1)).is_ok());
+    drop(lines);
+    assert_eq!(book.len(), 0);
+}
