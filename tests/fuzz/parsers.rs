@@ -10,8 +10,8 @@ mod protocol;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Command, Destination, Ending, TypedMove, Event, Line, Name, NextMove, Notice, Refusal, Screen,
-    Speaker, Style, View, Viewer, board_text,
+    Command, Destination, Ending, Event, Line, Name, NextMove, Notice, Refusal, Screen, Speaker,
+    Style, TypedMove, View, Viewer, board_text,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

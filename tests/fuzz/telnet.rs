@@ -29,7 +29,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let whole = decode(bytes, usize::MAX);
     assert_eq!(decode(bytes, usize::from(read_size) + 1), whole);
     for input in whole {
-        if let Input::Line(line) | Input::TooLong(line) = protocol::ProtocolSniffer::default().check(input) {
+        if let Input::Line(line) | Input::TooLong(line) =
+            protocol::ProtocolSniffer::default().check(input)
+        {
             assert!(line.chars().count() <= protocol::MAX_LINE && !line.contains(char::is_control));
         }
     }
