@@ -1,4 +1,4 @@
-//! CoachMessage the moves that decided a game.
+//! Finding the moves that decided a game.
 
 use super::{Cell, Game, Mark, Outcome, solver::forecast};
 

@@ -21,7 +21,8 @@ pub struct SearchScheduler(Arc<Worker>);
 
 #[derive(Default)]
 struct Worker {
-    /// Whoever holds this lock may use a thread, and the memory of a search.
+    /// Whoever holds this lock may use a thread, and the memory of a search. Only searches clone
+    /// the `Arc`, so its count shows whether any is left.
     lock: Arc<Mutex<()>>,
 }
 

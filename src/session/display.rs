@@ -21,7 +21,7 @@ impl Display {
             return self.outbox.note_skipped();
         }
         self.show_as(activity.side(), &event, profile, activity);
-        // Only output that others can repeat redraws: a game of moves alone shows each board once.
+        // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
         if let Event::Chat { .. }
         | Event::Notice(Notice::SeatHeld { .. } | Notice::SeatRetaken { .. }) = event
             && self.screen.board_is_out_of_view(profile.style())

@@ -81,7 +81,7 @@ fn answer(text: &str, variant: Variant) {
             return play(challenge.opening, "5;55;1;11;9");
         }
         // The network and the console must agree on what a move is.
-        Line::Move(entry) => return assert_eq!(entry, TypedMove::parse(text)),
+        Line::Move(typed) => return assert_eq!(typed, TypedMove::parse(text)),
         Line::Command(Ok(_)) | Line::Typo(_) | Line::Empty => {
             return assert_eq!(TypedMove::parse(text), TypedMove::Junk);
         }

@@ -1,4 +1,4 @@
-//! CoachMessage the move after which each side's chances fell most.
+//! Finding the move after which each side's chances fell most.
 
 use std::sync::Arc;
 

@@ -10,18 +10,18 @@ use crate::{
     scheduler::{AddressLock, SharedBudget},
 };
 
-/// A right guess closes a player. By reconnecting, one address could otherwise try enough keys to
-/// hit one on a full server within minutes.
+/// Guessing a seat's key disconnects its player. Without this limit, one address could reconnect
+/// and try enough keys to hit one on a full server within minutes.
 const WRONG_KEYS_PER_PERIOD: u16 = 500;
 const PERIOD: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Record {
-    /// Its connections, deserted rooms and recent chat.
+    /// The address's connections, deserted rooms and recent chat.
     pub leases: Counts,
     pub reads: Arc<SharedBudget>,
     pub searches: AddressLock,
-    /// Set once it has spoiled a game.
+    /// Set once the address has spoiled a game.
     pub backoff: Option<Backoff>,
     wrong_keys: Option<WrongKeys>,
 }

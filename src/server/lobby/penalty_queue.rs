@@ -36,7 +36,7 @@ impl PenaltyQueue {
 
     /// Puts `candidate` in the queue if they have to wait, and says whether it did.
     pub fn hold(&mut self, candidate: Candidate, now: Instant) -> bool {
-        // Whoever was cancelled on keeps their place. But an address in debt could stock up on
+        // A player whose opponent cancelled keeps their place. But an address in debt could gather
         // such players, by cancelling games among its own connections.
         let keeps_place = candidate.cancelled_by.is_some_and(|by| {
             by != candidate.address

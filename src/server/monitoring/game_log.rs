@@ -16,8 +16,8 @@ use crate::{
     protocol::{Ending, PlayerId, View, outcome_name, variant_name},
 };
 
-/// How many games against the computer are logged.
-/// One connection can finish tens of thousands of games against the computer in a second.
+/// How many games against the computer are logged. One connection can finish tens of thousands of
+/// them in a second.
 const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
 
 /// The numbers of the players' connections, by which other lines know them. A name proves nothing.
