@@ -1,7 +1,7 @@
 //! The kernel's side of a connection's output: how much it holds, and how long it waits for the
 //! client to take it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -15,7 +15,8 @@ const MUCH_OUTPUT: usize = 2 * 1024;
 
 pub struct SendBuffer {
     size: Size,
-    user_timeout: UserTimeout,
+    /// What the socket is set to, so that it is set again only for a change.
+    user_timeout: Option<Duration>,
     sent_since_input: usize,
 }
 
@@ -27,16 +28,10 @@ enum Size {
     },
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum UserTimeout {
-    On,
-    Off,
-}
-
 impl SendBuffer {
     pub fn new(large_buffers: Arc<Semaphore>) -> SendBuffer {
         let size = Size::Small(large_buffers);
-        SendBuffer { size, user_timeout: UserTimeout::On, sent_since_input: 0 }
+        SendBuffer { size, user_timeout: Some(USER_TIMEOUT), sent_since_input: 0 }
     }
 
     pub fn is_large(&self) -> bool {
@@ -55,13 +50,11 @@ impl SendBuffer {
     /// The user timeout finds a dead link, but would also end a live client that is not reading. So
     /// it is off whenever others may have filled that client's buffer.
     pub fn adjust_timeout(&mut self, socket: &dyn Socket, unsent: usize) {
-        let (wanted, time) = match self.sent_since_input.saturating_add(unsent) {
-            ..MUCH_OUTPUT => (UserTimeout::On, Some(USER_TIMEOUT)),
-            _ => (UserTimeout::Off, None),
-        };
+        let output = self.sent_since_input.saturating_add(unsent);
+        let wanted = (output < MUCH_OUTPUT).then_some(USER_TIMEOUT);
         if self.user_timeout != wanted {
             self.user_timeout = wanted;
-            socket.set(SocketOption::UserTimeout(time));
+            socket.set(SocketOption::UserTimeout(wanted));
         }
     }
 

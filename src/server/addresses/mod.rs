@@ -33,8 +33,14 @@ struct Book {
     quotas: Quotas,
     /// See [`Config::addresses_are_shared`].
     are_shared: bool,
-    /// What all addresses together hold, and the record of each.
-    state: Mutex<(Counts, Records)>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// What all addresses together hold.
+    totals: Counts,
+    records: Records,
 }
 
 /// One unit of a resource, which counts against an address until this is dropped. So no way out of
@@ -52,7 +58,7 @@ impl AddressBook {
     }
 
     pub fn lease(&self, address: ClientAddress, resource: Resource) -> Result<Lease, Exhausted> {
-        let (totals, records) = &mut *lock(&self.0.state);
+        let State { totals, records } = &mut *lock(&self.0.state);
         records.update(address, |record| {
             self.0.quotas.check(resource, totals, &record.leases)?;
             record.leases.add(resource);
@@ -65,7 +71,7 @@ impl AddressBook {
     /// What a connection has in common with the others of its address: the budget for reading, if
     /// that is not its own, and the lock for searches.
     pub fn time_share(&self, address: ClientAddress) -> (Option<Arc<SharedBudget>>, AddressLock) {
-        lock(&self.0.state).1.update(address, |record| {
+        lock(&self.0.state).records.update(address, |record| {
             ((!self.0.are_shared).then(|| record.reads.clone()), record.searches.clone())
         })
     }
@@ -77,7 +83,7 @@ impl AddressBook {
         found: Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         if !self.0.are_shared {
-            let records = &mut lock(&self.0.state).1;
+            let records = &mut lock(&self.0.state).records;
             records.update(address, |record| record.count_key(found.is_ok(), Instant::now()))?;
         }
         found
@@ -85,7 +91,7 @@ impl AddressBook {
 
     /// Notes that a public game was cancelled under `victim`, through the fault of `by`.
     pub fn spoiled(&self, by: ClientAddress, victim: ClientAddress, now: Instant) {
-        lock(&self.0.state).1.update(by, |record| {
+        lock(&self.0.state).records.update(by, |record| {
             let backoff = record.backoff.get_or_insert(Backoff::new(now));
             backoff.spoiled(by != victim && !self.0.are_shared, now);
         });
@@ -97,13 +103,13 @@ impl AddressBook {
         address: ClientAddress,
         work: impl FnOnce(&mut Backoff) -> T,
     ) -> Option<T> {
-        lock(&self.0.state).1.update(address, |record| record.backoff.as_mut().map(work))
+        lock(&self.0.state).records.update(address, |record| record.backoff.as_mut().map(work))
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let (totals, records) = &mut *lock(&self.book.0.state);
+        let State { totals, records } = &mut *lock(&self.book.0.state);
         totals.remove(self.resource);
         records.update(self.address, |record| record.leases.remove(self.resource));
     }

@@ -12,7 +12,7 @@ fn book(max_per_ip: Option<usize>) -> AddressBook {
 
 impl AddressBook {
     fn len(&self) -> usize {
-        lock(&self.0.state).1.len()
+        lock(&self.0.state).records.len()
     }
 
     fn wait_until(&self, address: ClientAddress, now: Instant) -> Option<Instant> {
