@@ -22,6 +22,7 @@ use super::{
     send_buffer::SendBuffer,
     socket::READ_SIZE,
     transport::{Received, Transport},
+    watchdog::Watchdog,
 };
 use crate::{protocol::Input, scheduler::ReadBudget, session::Outbox};
 
@@ -37,6 +38,7 @@ pub struct Connection {
     next: Option<Received>,
     budget: ReadBudget,
     send_buffer: SendBuffer,
+    watchdog: Watchdog,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,8 +55,14 @@ impl Connection {
         budget: ReadBudget,
         large_buffers: Arc<Semaphore>,
     ) -> Connection {
-        let (transport, send_buffer) = (Box::new(transport), SendBuffer::new(large_buffers));
-        Connection { transport, peer: Peer::Sending, next: None, budget, send_buffer }
+        Connection {
+            transport: Box::new(transport),
+            peer: Peer::Sending,
+            next: None,
+            budget,
+            send_buffer: SendBuffer::Small(large_buffers),
+            watchdog: Watchdog::default(),
+        }
     }
 
     /// Ready while there is input to take. After [`Input::Ended`] this is pending for ever.
@@ -78,7 +86,6 @@ impl Connection {
     pub(super) fn take_input(&mut self, cx: &mut Context<'_>) -> Option<Received> {
         let received = self.next.take_if(|_| self.budget.poll_ready(cx).is_ready())?;
         self.budget.spend(received.bytes);
-        self.send_buffer.note_input();
         Some(received)
     }
 
@@ -98,7 +105,6 @@ impl Connection {
 
     /// Sends as much as the client will take now, and arranges a wake-up for the rest.
     pub(super) fn flush(&mut self, cx: &mut Context<'_>, outbox: &mut Outbox) {
-        self.send_buffer.adjust_timeout(self.transport.socket(), outbox.unsent().len());
         if self.poll_drain(cx, outbox).is_pending()
             && outbox.is_full()
             && self.send_buffer.enlarge(self.transport.socket())
@@ -106,6 +112,10 @@ impl Connection {
             let _ = self.poll_drain(cx, outbox);
         }
         if self.peer == Peer::HalfClosed && self.transport.socket().poll_reset(cx).is_ready() {
+            self.peer = Peer::Gone;
+        }
+        if self.watchdog.poll_dead(cx, self.transport.socket()).is_ready() {
+            self.transport.socket().set(SocketOption::ResetOnClose);
             self.peer = Peer::Gone;
         }
     }
@@ -128,13 +138,13 @@ impl Connection {
                 return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
             };
             outbox.consume(count);
-            self.send_buffer.note_sent(count);
+            self.watchdog.note_sent();
         }
     }
 
     /// Like [`Connection::close`], for a caller that may drop the future after its first poll.
     pub async fn reject(mut self, mut outbox: Outbox) {
-        self.transport.socket().set(SocketOption::UserTimeout(Some(LINGER)));
+        self.transport.socket().set(SocketOption::UserTimeout(LINGER));
         self.close(&mut outbox).await;
     }
 
@@ -149,7 +159,7 @@ impl Connection {
                 && outbox.unsent().is_empty()
                 && !self.has_large_buffer();
             self.transport.socket().set(match is_merely_slow {
-                true => SocketOption::UserTimeout(Some(LINGER)),
+                true => SocketOption::UserTimeout(LINGER),
                 false => SocketOption::ResetOnClose,
             });
         }
@@ -172,43 +182,5 @@ impl Connection {
         while !self.transport.socket().is_closed() {
             sleep(DELIVERY_CHECK).await;
         }
-    }
-}
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    use std::task::Waker;
-
-    use socket2::SockRef;
-    use tokio::{io::AsyncWriteExt, net::TcpStream};
-
-    use super::*;
-    use crate::{
-        net::{Listener, TcpSocket, Telnet, options::USER_TIMEOUT},
-        scheduler::FairQueue,
-    };
-
-    #[tokio::test]
-    async fn the_kernel_waits_for_a_client_who_was_sent_much_that_it_did_not_ask_for() {
-        let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
-        let mut client = TcpStream::connect(listener.address()).await.unwrap();
-        let (stream, _) = listener.accept().await.unwrap();
-        let socket = SockRef::from(&stream).try_clone().unwrap();
-        let transport = Telnet::new(TcpSocket::new(stream));
-        let (budget, large_buffers) = (FairQueue::start().budget(None), Semaphore::new(0));
-        let mut connection = Connection::new(transport, budget, large_buffers.into());
-        let cx = || Context::from_waker(Waker::noop());
-        let timeout_after = |connection: &mut Connection, bytes| {
-            let mut outbox = Outbox::default();
-            outbox.prepend(&vec![0; bytes]);
-            connection.flush(&mut cx(), &mut outbox);
-            socket.tcp_user_timeout().unwrap()
-        };
-        assert_eq!(timeout_after(&mut connection, 2047), Some(USER_TIMEOUT));
-        assert_eq!(timeout_after(&mut connection, 1), None);
-        client.write_all(b"5\n").await.unwrap();
-        poll_fn(|cx| connection.poll_input(cx)).await;
-        connection.take_input(&mut cx()).unwrap();
-        assert_eq!(timeout_after(&mut connection, 1), Some(USER_TIMEOUT));
     }
 }

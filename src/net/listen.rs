@@ -21,7 +21,7 @@ const BACKLOG: i32 = 65_535;
 pub struct Listener {
     tcp: TcpListener,
     address: SocketAddr,
-    /// Connections inherit the options, which saves nine system calls each. That holds only on
+    /// Connections inherit the options, which saves eight system calls each. That holds only on
     /// Linux, and only if the listener had them before anyone could connect.
     passes_on_options: bool,
     /// The service manager keeps an inherited socket open, so its backlog waits for the next

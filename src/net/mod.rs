@@ -14,6 +14,7 @@ mod socket;
 mod telnet;
 mod timer;
 pub mod transport;
+mod watchdog;
 
 pub use address::ClientAddress;
 pub use connection::Connection;

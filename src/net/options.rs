@@ -11,11 +11,10 @@ use crate::platform::sockets;
 const RECEIVE_BUFFER: usize = 4 * 1024;
 const SEND_BUFFER: usize = 4 * 1024;
 const LARGE_SEND_BUFFER: usize = 128 * 1024;
-/// A link that is quiet for this long is probed, and given up on after as long again.
+/// A link that is quiet for this long is probed.
 const KEEPALIVE_TIME: Duration = Duration::from_secs(10);
-/// How long output may go unacknowledged. Keepalive pauses meanwhile, and this counts from the
-/// write, so the two times can add up, which is why neither is longer.
-pub const USER_TIMEOUT: Duration = Duration::from_secs(20);
+/// How long probes may go unanswered. The last one comes after an outage of 45 s has ended.
+const PROBE_TIME: Duration = Duration::from_secs(60);
 
 /// Gives a listener or a connection the options that every connection starts with.
 pub fn set(socket: &SockRef) -> io::Result<()> {
@@ -25,8 +24,7 @@ pub fn set(socket: &SockRef) -> io::Result<()> {
     // Without inline urgent data, a telnet Synch loses its first byte, and the second lands in the
     // line.
     socket.set_out_of_band_inline(true)?;
-    socket.set_tcp_keepalive(&sockets::probe_for(KEEPALIVE_TIME).with_time(KEEPALIVE_TIME))?;
-    SocketOption::UserTimeout(Some(USER_TIMEOUT)).apply(socket)?;
+    socket.set_tcp_keepalive(&sockets::probe_for(PROBE_TIME).with_time(KEEPALIVE_TIME))?;
     socket.set_recv_buffer_size(RECEIVE_BUFFER)?;
     socket.set_send_buffer_size(SEND_BUFFER)
 }
@@ -36,7 +34,7 @@ pub fn set(socket: &SockRef) -> io::Result<()> {
 pub enum SocketOption {
     LargeSendBuffer,
     /// How long output may go untaken before the kernel ends the connection, even a closed one.
-    UserTimeout(Option<Duration>),
+    UserTimeout(Duration),
     /// Closing discards all output that is left.
     ResetOnClose,
 }

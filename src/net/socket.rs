@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use super::{options::SocketOption, timer::Timer};
-use crate::platform::sockets::{PEER_ADDR_FAILS_ONCE_CLOSED, SEND_FLAGS};
+use crate::platform::sockets::{self, PEER_ADDR_FAILS_ONCE_CLOSED, SEND_FLAGS};
 
 pub const READ_SIZE: usize = 1024;
 const REREAD_DELAY: Duration = Duration::from_millis(100);
@@ -32,6 +32,11 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
     /// Whether the peer has received everything. Valid once both sides have stopped sending.
     fn is_closed(&self) -> bool {
         true
+    }
+
+    /// How long the peer has been silent, if it has not answered the latest output.
+    fn silence_with_output_in_flight(&self) -> Option<Duration> {
+        None
     }
 
     fn set(&self, _option: SocketOption) {}
@@ -121,6 +126,10 @@ impl Socket for TcpSocket {
 
     fn is_closed(&self) -> bool {
         !PEER_ADDR_FAILS_ONCE_CLOSED || self.stream.peer_addr().is_err()
+    }
+
+    fn silence_with_output_in_flight(&self) -> Option<Duration> {
+        sockets::silence_with_output_in_flight(&SockRef::from(&self.stream))
     }
 
     fn set(&self, option: SocketOption) {

@@ -97,25 +97,6 @@ fn a_client_that_half_closes_and_dies_later_is_noticed_at_the_next_write() {
 }
 
 #[test]
-#[ignore = "takes 20 seconds, since the kernel's timers cannot be paused"]
-#[cfg(target_os = "linux")]
-fn a_dead_link_is_noticed_whether_or_not_output_is_unacknowledged() {
-    const RETURN: u16 = 0x06;
-    let server = Server::start("--turn-timeout 0");
-    let mut games = [server.game("51"), server.game("51")];
-    for (_x, o) in &mut games {
-        // A filter drops only what comes in, so O must have nothing left to send again.
-        o.until("You played 1");
-        let keep_nothing = socket2::SockFilter::new(RETURN, 0, 0, 0);
-        SockRef::from(&o.stream).attach_filter(&[keep_nothing]).unwrap();
-    }
-    games[0].0.send("9");
-    for (x, _o) in &mut games {
-        x.until("O left");
-    }
-}
-
-#[test]
 fn two_hundred_games_run_at_once_without_mixing_and_a_silent_client_holds_up_none() {
     let server = Server::start("--max-per-ip 0 --style json");
     let connect = || {

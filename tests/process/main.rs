@@ -25,6 +25,8 @@ mod handover;
 #[cfg(target_os = "linux")]
 mod installed_tools;
 #[cfg(target_os = "linux")]
+mod outages;
+#[cfg(target_os = "linux")]
 mod slow_readers;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -50,18 +50,35 @@ pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
 
 /// How long output may go untaken before the kernel ends the connection.
 #[cfg(target_os = "linux")]
-pub fn set_user_timeout(socket: &Socket, time: Option<Duration>) -> io::Result<()> {
-    socket.set_tcp_user_timeout(time)
+pub fn set_user_timeout(socket: &Socket, time: Duration) -> io::Result<()> {
+    socket.set_tcp_user_timeout(Some(time))
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn set_user_timeout(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+pub fn set_user_timeout(_: &Socket, _: Duration) -> io::Result<()> {
     Ok(())
+}
+
+/// How long ago the peer's last acknowledgement came, if data has been sent since.
+#[cfg(target_os = "linux")]
+pub fn silence_with_output_in_flight(socket: &Socket) -> Option<Duration> {
+    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
+
+    // The start of `struct tcp_info`, whose full length depends on the kernel. Its last four fields
+    // are the milliseconds since data and an acknowledgement were sent, and since each was received.
+    sockopt_impl!(TcpInfo, GetOnly, libc::IPPROTO_TCP, libc::TCP_INFO, [u32; 15]);
+    let [.., data_sent, _, _, ack_received] = getsockopt(socket, TcpInfo).ok()?;
+    (data_sent < ack_received).then(|| Duration::from_millis(ack_received.into()))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
+    None
 }
 
 /// Keepalive that gives up when its probes have gone unanswered for `time`.
 pub fn probe_for(time: Duration) -> TcpKeepalive {
-    TcpKeepalive::new().with_retries(5).with_interval(time / 5)
+    TcpKeepalive::new().with_retries(10).with_interval(time / 10)
 }
 
 /// Whether `accept` has reported the end of one waiting connection, and the next may be fine.

@@ -27,8 +27,12 @@ pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
     Ok(())
 }
 
-pub fn set_user_timeout(_: &Socket, _: Option<Duration>) -> io::Result<()> {
+pub fn set_user_timeout(_: &Socket, _: Duration) -> io::Result<()> {
     Ok(())
+}
+
+pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
+    None
 }
 
 /// Windows sends ten probes, and not every version lets that be changed.
