@@ -26,6 +26,7 @@ mod cli;
 mod console;
 pub mod game;
 mod launch;
+mod lock;
 mod net;
 mod platform;
 mod protocol;

@@ -38,7 +38,7 @@ impl Hint {
     pub fn of(game: &AnyGame, budget: SearchBudget) -> SearchJob<Hint> {
         match game.clone() {
             AnyGame::Standard(game) => SearchJob::Done(Hint::Solved(game)),
-            AnyGame::Ultimate(game) => SearchJob::step(move |is_wanted| {
+            AnyGame::Ultimate(game) => SearchJob::step(budget.hard, move |is_wanted| {
                 let estimate =
                     search(game.position(), budget.hard, &mut Rng::with_seed(0), is_wanted);
                 SearchJob::Done(Hint::Searched(game, estimate.expect("the game goes on")))

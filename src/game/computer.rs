@@ -53,7 +53,7 @@ impl Computer {
             Level::Medium => self.budget.medium,
             Level::Hard => self.budget.hard,
         };
-        SearchJob::step(move |is_wanted| {
+        SearchJob::step(work, move |is_wanted| {
             SearchJob::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best.into()))
         })
     }

@@ -7,18 +7,24 @@ pub type IsWanted<'a> = &'a dyn Fn() -> bool;
 /// most, and whoever holds the job chooses when and on which thread to run it.
 pub enum SearchJob<T> {
     Done(T),
-    Step(Box<dyn FnOnce(IsWanted) -> SearchJob<T> + Send>),
+    Step {
+        /// The step's budget, in moves tried.
+        work: u32,
+        run: Box<dyn FnOnce(IsWanted) -> SearchJob<T> + Send>,
+    },
 }
 
 impl<T: 'static> SearchJob<T> {
-    pub fn step(step: impl FnOnce(IsWanted) -> SearchJob<T> + Send + 'static) -> SearchJob<T> {
-        SearchJob::Step(Box::new(step))
+    pub fn step(work: u32, run: impl FnOnce(IsWanted) -> SearchJob<T> + Send + 'static) -> Self {
+        SearchJob::Step { work, run: Box::new(run) }
     }
 
     pub fn map<U: 'static>(self, convert: fn(T) -> U) -> SearchJob<U> {
         match self {
             SearchJob::Done(result) => SearchJob::Done(convert(result)),
-            SearchJob::Step(step) => SearchJob::step(move |is_wanted| step(is_wanted).map(convert)),
+            SearchJob::Step { work, run } => {
+                SearchJob::step(work, move |is_wanted| run(is_wanted).map(convert))
+            }
         }
     }
 
@@ -26,7 +32,7 @@ impl<T: 'static> SearchJob<T> {
     pub fn result(self) -> Option<T> {
         match self {
             SearchJob::Done(result) => Some(result),
-            SearchJob::Step(_) => None,
+            SearchJob::Step { .. } => None,
         }
     }
 
@@ -34,7 +40,7 @@ impl<T: 'static> SearchJob<T> {
     pub fn finish(self) -> T {
         match self {
             SearchJob::Done(result) => result,
-            SearchJob::Step(step) => step(&|| true).finish(),
+            SearchJob::Step { run, .. } => run(&|| true).finish(),
         }
     }
 }

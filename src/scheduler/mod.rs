@@ -2,6 +2,7 @@
 
 mod reads;
 mod searches;
+mod step_queue;
 
 pub use reads::{FairQueue, ReadBudget, SharedBudget};
-pub use searches::{AddressLock, SearchHandle, SearchQueue, SearchScheduler};
+pub use searches::{SearchHandle, SearchQueue, SearchScheduler};

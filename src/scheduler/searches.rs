@@ -1,40 +1,39 @@
-//! Runs searches off the runtime's thread, one step at a time, and round-robin among addresses.
-//!
-//! A step first takes its address's lock and then the worker's. Tokio's locks are fair, so it waits
-//! behind at most one step of each other address. The waiting futures are the whole queue: a
-//! connection has two at most, and dropping one takes it out.
+//! Runs searches off the runtime's thread, one step at a time, in the order of a [`StepQueue`].
 
 use std::{
+    net::IpAddr,
     pin::Pin,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, Mutex},
     task::{Context, Poll},
     thread,
 };
 
-use tokio::{sync::Mutex, task::spawn_blocking};
+use tokio::{sync::oneshot, task::spawn_blocking};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use crate::game::SearchJob;
+use super::step_queue::{Flow, StepQueue};
+use crate::{game::SearchJob, lock::lock};
 
 #[derive(Clone, Default)]
-pub struct SearchScheduler(Arc<Worker>);
+pub struct SearchScheduler(Arc<Mutex<Worker>>);
 
 #[derive(Default)]
 struct Worker {
-    /// Whoever holds this lock may use a thread, and the memory of a search. Only searches clone
-    /// the `Arc`, so its count shows whether any is left.
-    lock: Arc<Mutex<()>>,
+    is_busy: bool,
+    waiting: StepQueue<oneshot::Sender<Permit>>,
 }
 
-/// Held by the one search of an address that may ask for the worker.
-#[derive(Clone, Default)]
-pub struct AddressLock(Arc<Mutex<()>>);
+/// The right to a thread, and to the memory of a search. Dropping it passes it on.
+struct Permit {
+    scheduler: SearchScheduler,
+    flow: Flow,
+}
 
 /// Where the searches of one address wait.
 #[derive(Clone)]
 pub struct SearchQueue {
-    address: AddressLock,
-    worker: Arc<Worker>,
+    address: IpAddr,
+    scheduler: SearchScheduler,
 }
 
 /// The result of a search. Dropping this ends the search. A panic in the search comes out here, and
@@ -42,27 +41,78 @@ pub struct SearchQueue {
 pub struct SearchHandle<T>(AbortOnDropHandle<T>);
 
 impl SearchScheduler {
-    pub fn queue(&self, address: AddressLock) -> SearchQueue {
-        SearchQueue { address, worker: self.0.clone() }
+    pub fn queue(&self, address: IpAddr) -> SearchQueue {
+        SearchQueue { address, scheduler: self.clone() }
     }
 
-    /// Whether no search is running or waiting.
+    /// Whether no search is running or waiting, apart from [`SearchScheduler::occupy`].
     #[cfg(test)]
     pub fn is_idle(&self) -> bool {
-        Arc::strong_count(&self.0.lock) == 1
+        let waiting = &mut lock(&self.0).waiting;
+        waiting.retain(|it| !it.is_closed());
+        waiting.is_empty()
     }
 
     /// Keeps every step waiting until the result is dropped.
     #[cfg(test)]
     pub async fn occupy(&self) -> impl Drop {
-        self.0.lock.lock().await
+        self.acquire(Flow { address: [0; 4].into(), work: 0 }).await
+    }
+
+    async fn acquire(&self, flow: Flow) -> Permit {
+        let (grant, granted) = oneshot::channel();
+        lock(&self.0).waiting.push(flow, grant);
+        self.dispatch();
+        granted.await.expect("the scheduler outlives its steps")
+    }
+
+    /// Forgets the steps that have been dropped, and starts the next one if the worker is free.
+    fn dispatch(&self) {
+        let mut worker = lock(&self.0);
+        worker.waiting.retain(|it| !it.is_closed());
+        if !worker.is_busy
+            && let Some((flow, grant)) = worker.waiting.pop()
+        {
+            worker.is_busy = true;
+            // A permit that cannot be delivered is dropped here, which takes the lock.
+            drop(worker);
+            let _ = grant.send(Permit { scheduler: self.clone(), flow });
+        }
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut worker = lock(&self.scheduler.0);
+        worker.waiting.finish(self.flow);
+        worker.is_busy = false;
+        drop(worker);
+        self.scheduler.dispatch();
     }
 }
 
 impl SearchQueue {
     pub fn start<T: Send + 'static>(&self, job: SearchJob<T>) -> SearchHandle<T> {
-        let search = run(job, self.address.clone(), self.worker.lock.clone());
-        SearchHandle(AbortOnDropHandle::new(tokio::spawn(search)))
+        SearchHandle(AbortOnDropHandle::new(tokio::spawn(self.clone().run(job))))
+    }
+
+    async fn run<T: Send + 'static>(self, mut job: SearchJob<T>) -> T {
+        loop {
+            let (work, run) = match job {
+                SearchJob::Done(result) => return result,
+                SearchJob::Step { work, run } => (work, run),
+            };
+            let permit = self.scheduler.acquire(Flow { address: self.address, work }).await;
+            // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.
+            let aborted = CancellationToken::new();
+            let _on_abort = aborted.clone().drop_guard();
+            let is_wanted = move || {
+                yield_on_one_core();
+                !aborted.is_cancelled()
+            };
+            let step = spawn_blocking(move || (run(&is_wanted), permit));
+            (job, _) = step.await.expect("a search does not panic");
+        }
     }
 }
 
@@ -71,33 +121,6 @@ impl<T> Future for SearchHandle<T> {
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         Pin::new(&mut self.0).poll(cx).map(|result| result.expect("a search does not panic"))
-    }
-}
-
-async fn run<T: Send + 'static>(
-    mut job: SearchJob<T>,
-    address: AddressLock,
-    worker: Arc<Mutex<()>>,
-) -> T {
-    loop {
-        let step = match job {
-            SearchJob::Done(result) => return result,
-            SearchJob::Step(step) => step,
-        };
-        let address_lock = address.0.lock().await;
-        let worker_lock = worker.clone().lock_owned().await;
-        // A thread cannot be aborted. So it is told to stop, and keeps the lock until it has.
-        let aborted = CancellationToken::new();
-        let _on_abort = aborted.clone().drop_guard();
-        let is_wanted = move || {
-            yield_on_one_core();
-            !aborted.is_cancelled()
-        };
-        let work = spawn_blocking(move || (step(&is_wanted), worker_lock));
-        let (next, worker_lock) = work.await.expect("a search does not panic");
-        // In this order, the address is back in the queue before the next step can end.
-        drop((address_lock, worker_lock));
-        job = next;
     }
 }
 
@@ -115,7 +138,7 @@ fn yield_on_one_core() {
 mod tests {
     use std::{sync::mpsc, time::Duration};
 
-    use tokio::{sync::oneshot, task::yield_now, time::sleep};
+    use tokio::{task::yield_now, time::sleep};
 
     use super::*;
 
@@ -124,7 +147,7 @@ mod tests {
         let (Some((letter, rest)), log) = (letters.split_at_checked(1), log.clone()) else {
             return SearchJob::Done(());
         };
-        SearchJob::step(move |_| {
+        SearchJob::step(1, move |_| {
             log.send(letter).unwrap();
             spelling(rest, &log)
         })
@@ -133,9 +156,9 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn addresses_alternate_step_by_step_and_a_dropped_search_takes_no_step() {
         let (scheduler, (log, logged)) = (SearchScheduler::default(), mpsc::channel());
-        let queues = [(); 3].map(|()| scheduler.queue(AddressLock::default()));
+        let queues = [0, 1, 2].map(|it| scheduler.queue([it; 4].into()));
         let (release, released) = mpsc::channel();
-        let first = SearchJob::step(move |_| SearchJob::Done(released.recv()).map(drop));
+        let first = SearchJob::step(1, move |_| SearchJob::Done(released.recv()).map(drop));
         let mut all = vec![queues[0].start(first)];
         for (address, letters) in [(0, "ad"), (0, "?"), (0, "b"), (0, "c"), (1, "12"), (2, "!")] {
             all.push(queues[address].start(spelling(letters, &log)));
@@ -154,15 +177,15 @@ mod tests {
     async fn a_running_step_is_told_to_stop_and_the_next_waits_until_it_has() {
         let (scheduler, (log, logged)) = (SearchScheduler::default(), mpsc::channel());
         let ((begin, has_begun), own_log) = (oneshot::channel(), log.clone());
-        let endless = SearchJob::step(move |is_wanted| {
+        let endless = SearchJob::step(1, move |is_wanted| {
             begin.send(()).unwrap();
             while is_wanted() {}
             own_log.send("a").unwrap();
             SearchJob::Done(())
         });
-        let endless = scheduler.queue(AddressLock::default()).start(endless);
+        let endless = scheduler.queue([0; 4].into()).start(endless);
         has_begun.await.unwrap();
-        let next = scheduler.queue(AddressLock::default()).start(spelling("b", &log));
+        let next = scheduler.queue([1; 4].into()).start(spelling("b", &log));
         drop(endless);
         next.await;
         assert_eq!(String::from_iter(logged.try_iter()), "ab");

@@ -6,9 +6,9 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Mutex};
 
-use super::lock::lock;
 use crate::{
     game::{ByMark, Variant},
+    lock::lock,
     protocol::{GameNumber, Name, Notice, Refusal, View},
 };
 

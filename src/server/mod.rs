@@ -10,7 +10,6 @@ mod config;
 mod context;
 mod directory;
 mod lobby;
-mod lock;
 mod mail;
 mod monitoring;
 mod secrets;

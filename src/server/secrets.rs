@@ -5,8 +5,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{directory::TableId, lock::lock};
-use crate::protocol::{Passphrase, Refusal, RoomName};
+use super::directory::TableId;
+use crate::{
+    lock::lock,
+    protocol::{Passphrase, Refusal, RoomName},
+};
 
 /// A secret is all that keeps strangers out, so it comes from the system's generator.
 fn random_passphrase() -> Option<Passphrase> {

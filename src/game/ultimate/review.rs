@@ -55,7 +55,7 @@ impl Review {
         if next > game.moves().len() {
             return SearchJob::Done(Review::conclude(game, given, estimates));
         }
-        SearchJob::step(move |is_wanted| {
+        SearchJob::step(budget.hard, move |is_wanted| {
             let (work, mut rng) = (budget.hard / POSITIONS_PER_STEP as u32, Rng::with_seed(0));
             for count in (next..=game.moves().len()).take(POSITIONS_PER_STEP) {
                 estimates.extend(search(game.rewound(count).position(), work, &mut rng, is_wanted));

@@ -18,12 +18,8 @@ pub use self::{
     backoff::FIRST_WAIT,
     resource::{Conversation, Exhausted, Resource},
 };
-use super::{config::Config, lock::lock};
-use crate::{
-    net::ClientAddress,
-    protocol::Refusal,
-    scheduler::{AddressLock, SharedBudget},
-};
+use super::config::Config;
+use crate::{lock::lock, net::ClientAddress, protocol::Refusal, scheduler::SharedBudget};
 
 /// A handle to the server's one record for each address.
 #[derive(Clone)]
@@ -68,12 +64,11 @@ impl AddressBook {
         Ok(Lease { book: self.clone(), address, resource })
     }
 
-    /// What a connection has in common with the others of its address: the budget for reading, if
-    /// that is not its own, and the lock for searches.
-    pub fn time_share(&self, address: ClientAddress) -> (Option<Arc<SharedBudget>>, AddressLock) {
-        lock(&self.0.state).records.update(address, |record| {
-            ((!self.0.are_shared).then(|| record.reads.clone()), record.searches.clone())
-        })
+    /// The budget for reading that a connection has in common with the others of its address, if
+    /// it has none of its own.
+    pub fn read_budget(&self, address: ClientAddress) -> Option<Arc<SharedBudget>> {
+        let shared = || lock(&self.0.state).records.update(address, |record| record.reads.clone());
+        (!self.0.are_shared).then(shared)
     }
 
     /// Passes on what a key has `found`, unless `address` has tried too many wrong ones.

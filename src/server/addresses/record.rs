@@ -5,10 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::{backoff::Backoff, resource::Counts};
-use crate::{
-    protocol::Refusal,
-    scheduler::{AddressLock, SharedBudget},
-};
+use crate::{protocol::Refusal, scheduler::SharedBudget};
 
 /// Guessing a seat's key disconnects its player. Without this limit, one address could reconnect
 /// and try enough keys to hit one on a full server within minutes.
@@ -20,7 +17,6 @@ pub struct Record {
     /// The address's connections, deserted rooms and recent chat.
     pub leases: Counts,
     pub reads: Arc<SharedBudget>,
-    pub searches: AddressLock,
     /// Set once the address has spoiled a game.
     pub backoff: Option<Backoff>,
     wrong_keys: Option<WrongKeys>,

@@ -95,7 +95,7 @@ fn wrong_keys_and_the_read_budget_are_counted_unless_addresses_are_shared() {
         let book = book(max_per_ip);
         (0..500).for_each(|_| _ = book.check_key::<()>(address(1), Err(Refusal::WrongKey)));
         assert_eq!(book.check_key(address(1), Ok(())), last);
-        assert_eq!(book.time_share(address(1)).0.is_some(), max_per_ip.is_some());
+        assert_eq!(book.read_budget(address(1)).is_some(), max_per_ip.is_some());
     }
 }
 

@@ -27,7 +27,7 @@ use super::{
     mail::{LobbyMail, LobbyMailbox, Purpose},
 };
 use crate::{
-    net::{Connection, Player, Transport},
+    net::{ClientAddress, Connection, Player, Transport},
     protocol::{Event, Goodbye, Limit, Notice, Venue},
     scheduler::{FairQueue, SharedBudget},
     session::{Outbox, Session},
@@ -97,11 +97,10 @@ impl Admission {
             }
         };
 
-        let (read_budget, search_lock) = addresses.time_share(address.into());
         let player = Player::new(
             session,
-            self.connection(transport, read_budget),
-            searches.queue(search_lock),
+            self.connection(transport, addresses.read_budget(address.into())),
+            searches.queue(ClientAddress::from(address).network()),
             ConnectionPermit::new(guest, address, lease, metrics.clone()),
             debug_span!(parent: None, "connection", guest, %address),
         );

@@ -14,8 +14,8 @@ use tokio::time::Instant;
 use tracing::warn;
 
 use crate::{
+    lock::lock,
     protocol::{Ending, Limit, PlayerId},
-    server::lock::lock,
 };
 
 /// Each limit is logged at most once in this time, however many clients exceed it.
