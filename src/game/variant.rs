@@ -66,6 +66,14 @@ impl AnyGame {
         self.moves().next_back()
     }
 
+    /// This game as it stood before its last move.
+    pub fn before_last_move(&self) -> AnyGame {
+        let mut earlier = AnyGame::new(self.variant());
+        let moves = self.moves().take(self.move_count().saturating_sub(1));
+        moves.for_each(|it| earlier.play(it).expect("the move has been played before"));
+        earlier
+    }
+
     /// The moves so far, X's first.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
         (0..self.move_count()).map(move |index| match self {

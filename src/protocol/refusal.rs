@@ -7,6 +7,8 @@ use crate::game::{BoardError, Illegal, Move, ParseError, Variant};
 pub enum Refusal {
     Move(MoveError),
     NotYourTurn,
+    /// A tagged move is for another position, or is not the sender's to make.
+    Stale,
     /// Holds one of our own command words, never free text.
     TakesNoArgument(&'static str),
     NoSuchTopic,
@@ -48,6 +50,7 @@ pub enum Refusal {
     NoMistake,
     StillThinking,
     EndedMeanwhile,
+    MovedMeanwhile,
     NothingToWatch,
     OnlyOtherVariants,
     NoSuchGame(GameNumber),

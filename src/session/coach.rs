@@ -95,6 +95,15 @@ impl Coach {
         self.question.take()
     }
 
+    /// Drops a `retry` that waits for its search. A review that was asked for still comes.
+    pub fn drop_retry(&mut self) {
+        match self.question {
+            Some(Question::Retry) => _ = self.drop_question(),
+            Some(Question::ReviewThenRetry) => self.question = Some(Question::Review),
+            Some(Question::Hint | Question::Review) | None => {}
+        }
+    }
+
     /// The game from just before the player's mistake, once the last game has been reviewed.
     pub fn retry(&self) -> Option<Challenge> {
         let last = self.last_game()?;

@@ -12,8 +12,8 @@ use super::{
 use crate::{
     game::{Advice, Mark, Variant},
     protocol::{
-        Command, Destination, Event, Goodbye, Line, Notice, Refusal, Requirement, Style, TypedMove,
-        Typo, Venue, max_queued,
+        Command, Destination, Event, Goodbye, Line, Notice, PositionTag, Refusal, Requirement,
+        Style, TypedMove, Typo, Venue, max_queued,
     },
 };
 
@@ -36,6 +36,7 @@ impl Interpreter<'_> {
             Line::Empty if !self.takes_a_move_now() => Ok(None),
             Line::Empty => self.take_move(TypedMove::Junk, None),
             Line::Move(typed) => self.take_move(typed, None),
+            Line::TaggedMove(tag, typed) => self.take_tagged_move(tag, typed),
             Line::Typo(typo) => self.take_move(TypedMove::Junk, Some(typo)),
             Line::Command(
                 Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
@@ -121,10 +122,23 @@ impl Interpreter<'_> {
         }
     }
 
+    /// A tagged move is played now or never: it is neither queued, nor kept for a replay.
+    fn take_tagged_move(&mut self, tag: PositionTag, typed: TypedMove) -> Handled {
+        if !self.activity.is_on_turn() || self.activity.view().is_none_or(|it| !tag.names(it)) {
+            return Err(Refusal::Stale);
+        }
+        self.queue.bypass();
+        self.request_move(typed)
+    }
+
     fn play(&mut self, typed: TypedMove) -> Handled {
         if self.activity.may_be_cancelled() {
             self.queue.remember_used(typed);
         }
+        self.request_move(typed)
+    }
+
+    fn request_move(&self, typed: TypedMove) -> Handled {
         let chosen = typed.to_move(self.profile.style(), self.variant()).map_err(Refusal::Move)?;
         Ok(Some(Request::Move(chosen)))
     }
@@ -147,6 +161,10 @@ impl Interpreter<'_> {
     }
 
     fn obey(&mut self, command: Command) -> Handled {
+        // Of two games that are asked for, the later one wins.
+        if let Command::Go(_) | Command::Rematch = command {
+            self.coach.drop_retry();
+        }
         match command {
             Command::Help(topic) => self.show(self.situation().help(topic)?),
             Command::Analyze(board) => {

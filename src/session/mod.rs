@@ -24,8 +24,8 @@ mod update;
 use tokio::time::Instant;
 
 use self::{
-    activity::Activity,
-    coach::Coach,
+    activity::{Activity, Role},
+    coach::{Coach, Question},
     display::Display,
     idle::IdleTracker,
     input_queue::{InputQueue, Tail},
@@ -101,7 +101,13 @@ impl Session {
         let next = self.activity.after(&update, &self.profile);
         match update {
             Update::Event(event) => self.follow(event, next.as_ref()),
-            Update::MoveAccepted => self.limiter.reward_move(),
+            Update::MoveAccepted => {
+                self.limiter.reward_move();
+                if self.coach.question() == Some(Question::Hint) {
+                    self.coach.drop_question();
+                    self.show(Refusal::MovedMeanwhile);
+                }
+            }
             Update::Paired(now) => {
                 self.show_any(self.idle.has_waited_long(now).then_some(Notice::OpponentArrived));
             }
@@ -144,6 +150,12 @@ impl Session {
     /// Handles an event that leads to the `next` activity, if any.
     fn follow(&mut self, event: Event, next: Option<&Activity>) {
         let side = self.activity.side();
+        if let Event::End(_, ending) = event
+            && self.activity.role() != Some(Role::AgainstComputer)
+            && side.is_none_or(|side| ending.dropout() != Some(side))
+        {
+            self.limiter.allow_answers_to_an_ending();
+        }
         match (&event, next) {
             (Event::Waiting(_), None) | (Event::Bye(Goodbye::HungUp), _) => {}
             (Event::Start { view, .. }, Some(Activity::BetweenGames(_))) => {

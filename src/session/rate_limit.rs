@@ -9,6 +9,8 @@ use crate::protocol::{CHAT_LINES, CHAT_WINDOW, MAX_LINE, Refusal};
 const BURST: i32 = 200;
 /// Twenty lines a second.
 const TIME_PER_LINE: Duration = Duration::from_millis(50);
+/// A move that was on its way, a word of chat, a review, the next game, and as much again.
+const ANSWERS_TO_AN_ENDING: i32 = 8;
 /// Room for the longest line, with its edits and telnet commands. More counts as another line.
 const BYTES_PER_LINE: usize = 2 * MAX_LINE;
 
@@ -49,6 +51,11 @@ impl RateLimiter {
     /// A valid move gets its own token back, and earns one more.
     pub fn reward_move(&mut self) {
         self.tokens = BURST.min(self.tokens + 2);
+    }
+
+    /// An opponent can end games at any speed, and answering that is no flood.
+    pub fn allow_answers_to_an_ending(&mut self) {
+        self.tokens = BURST.min(self.tokens + ANSWERS_TO_AN_ENDING);
     }
 
     /// `queued` lines may yet turn out to be valid moves, and do not count.

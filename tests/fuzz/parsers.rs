@@ -82,7 +82,7 @@ fn answer(text: &str, variant: Variant) {
         }
         // The network and the console must agree on what a move is.
         Line::Move(typed) => return assert_eq!(typed, TypedMove::parse(text)),
-        Line::Command(Ok(_)) | Line::Typo(_) | Line::Empty => {
+        Line::Command(Ok(_)) | Line::TaggedMove(..) | Line::Typo(_) | Line::Empty => {
             return assert_eq!(TypedMove::parse(text), TypedMove::Junk);
         }
     };

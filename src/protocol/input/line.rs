@@ -1,6 +1,9 @@
 //! Telling commands from moves.
 
-use super::{arguments::given, command::Command, typed_move::TypedMove, vocabulary::nearest_word};
+use super::{
+    arguments::given, command::Command, position_tag::PositionTag, typed_move::TypedMove,
+    vocabulary::nearest_word,
+};
 use crate::{
     game::Variant,
     protocol::{Refusal, trim::trim},
@@ -14,6 +17,8 @@ pub enum Line {
     Command(Result<Command, Refusal>),
     Typo(Typo),
     Move(TypedMove),
+    /// A move for one position only.
+    TaggedMove(PositionTag, TypedMove),
 }
 
 /// Why a line that counts as a move cannot be one.
@@ -34,6 +39,9 @@ impl Line {
         let text = trim(line);
         if text.is_empty() {
             return Line::Empty;
+        }
+        if let Some((tag, rest)) = PositionTag::split(text) {
+            return Line::TaggedMove(tag, TypedMove::parse(rest));
         }
         if !text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '?')) {
             return Line::Move(TypedMove::parse(text));
@@ -125,7 +133,9 @@ mod tests {
     fn everything_else_is_a_move() {
         assert_eq!(parse(" \t"), Line::Empty);
         assert_eq!(parse("5"), Line::Move(TypedMove::One(5)));
-        assert_eq!(parse("a45"), Line::Move(TypedMove::Junk));
+        for line in ["a45", "@#", "@12 5", "@12. 5", "@.4 5", "@1.2.3 5"] {
+            assert_eq!(parse(line), Line::Move(TypedMove::Junk), "{line:?}");
+        }
         for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
             assert_eq!(parse(line), Line::Typo(Typo::Words), "{line:?}");
         }

@@ -6,6 +6,7 @@ mod choice;
 mod command;
 mod foreign;
 mod line;
+mod position_tag;
 mod typed_move;
 mod vocabulary;
 
@@ -13,6 +14,7 @@ pub use challenge::Challenge;
 pub use command::{Command, Destination, Topic};
 pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
+pub use position_tag::PositionTag;
 pub use typed_move::TypedMove;
 pub use vocabulary::{COMMANDS, Definition, Requirement, ULTIMATE_RULES};
 

@@ -25,6 +25,7 @@ impl Refusal {
         match self {
             Move(error) => game_text::error(*error, viewer),
             NotYourTurn => "It is not your turn. Type board to see the game.".into(),
+            Stale => "Not played: you are not to move in that position. Type board.".into(),
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
@@ -96,6 +97,7 @@ impl Refusal {
             NoMistake => "The last game has no mistake of yours to retry. Type play or bot.".into(),
             StillThinking => "The computer is still at work on your last question.".into(),
             EndedMeanwhile => "A game has ended before your question was answered.".into(),
+            MovedMeanwhile => "You have moved before the hint was ready.".into(),
             OnlyOtherVariants => {
                 "No public game of your variant is running. Type games for the others.".into()
             }

@@ -10,7 +10,7 @@ use std::{
 
 use super::feed::{Cursor, Feed};
 use crate::{
-    protocol::{Event, PlayerId},
+    protocol::{Event, PlayerId, View},
     server::{addresses::Conversation, chat::ChatLimit, directory::TableId},
     session::Session,
 };
@@ -173,7 +173,12 @@ fn tell_spectator(session: &mut Session, event: Event) {
         if !session.profile().may_watch(view.game.variant()) {
             return;
         }
-        session.tell(Event::start_watching(view.clone()));
+        // A start says whose turn it is, so it needs a board that is not finished.
+        let game = match view.game.outcome() {
+            Some(_) => view.game.before_last_move(),
+            None => view.game.clone(),
+        };
+        session.tell(Event::start_watching(View { game, ..view.clone() }));
         if !matches!(event, Event::End(..)) {
             return;
         }

@@ -17,6 +17,7 @@ mod leaving;
 mod limits;
 mod names;
 mod neighbours;
+mod programs;
 mod proxied;
 mod rematch;
 mod rooms;

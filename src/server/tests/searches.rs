@@ -147,3 +147,36 @@ async fn a_seed_repeats_the_games_whatever_is_asked_meanwhile() {
     assert_eq!(game(1, "hint\n").await, moves);
     assert_ne!(game(2, "").await, moves);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_retry_that_waits_for_its_search_gives_way_to_what_is_typed_later() {
+    for (lines, expected) in [
+        ("retry\nroom den", "waiting"),
+        ("review\nretry\nroom den", "waiting review"),
+        ("room den\nretry", "waiting start state"),
+    ] {
+        let world = World::json();
+        let mut player = world.menu(&format!("{}\n62", on_the_brink())).await;
+        player.ask("resign").await;
+        let busy = world.context.searches.occupy().await;
+        player.send(lines).await;
+        drop(busy);
+        assert_eq!(kinds(&player.facts().await).join(" "), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn medium_does_not_wait_behind_a_queue_of_hard_searches() {
+    let world = World::json().at_one_address();
+    let busy = world.context.searches.occupy().await;
+    let mut players = Vec::new();
+    for level in ["hard"; 30].into_iter().chain(["medium"]) {
+        players.push(world.menu(&format!("variant ultimate\nbot {level} O")).await);
+    }
+    drop(busy);
+    // This gets the worker after one step, and keeps it.
+    let _busy = world.context.searches.occupy().await;
+    settle().await;
+    let has_moved = |player: &mut Client| player.take().contains("\"turn\":\"O\"");
+    assert_eq!(players.iter_mut().position(has_moved), Some(30));
+}

@@ -146,3 +146,15 @@ async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_els
     let _next = ask_much().await;
     assert_eq!(world.refusals("not_reading"), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_spectator_who_has_missed_a_whole_game_is_told_no_turn_on_its_finished_board() {
+    let world = World::json();
+    let (mut x, mut o) = world.game("").await;
+    let mut spectator = world.slow_reader("watch").await;
+    spectator.fall_behind().await;
+    play_games(&mut x, &mut o, MANY).await;
+    play(&mut x, &mut o, "14253").await;
+    let last_game = ["start 101", "state XX_OO____", "end XXXOO____"];
+    assert_eq!(story(&mut spectator).await[1..], last_game);
+}

@@ -141,6 +141,7 @@ pub fn write(page: &mut Page, event: &Event) {
                 Refusal::Move(MoveError::OutOfRange) => "out_of_range",
                 Refusal::Move(MoveError::Taken) => "taken",
                 Refusal::Move(MoveError::Board(_)) => "wrong_board",
+                Refusal::Stale => "stale",
                 _ => "refused",
             };
             page.json(&Message::Error { code, text: &refusal.text(page.viewer) });
