@@ -3,7 +3,6 @@
 use std::{
     ffi::OsString,
     net::{IpAddr, SocketAddr, ToSocketAddrs},
-    time::Duration,
 };
 
 use clap::{
@@ -120,17 +119,15 @@ pub struct Serve {
     /// Close both players after their game
     #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
     pub once: bool,
-    /// Time for each move
-    #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time,
-        default_value_t = shown(Config::DEFAULT.turn_timeout))]
-    pub turn_timeout: humantime::Duration,
-    /// How long a room holds the seat of a lost connection
-    #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time,
-        default_value_t = shown(Config::DEFAULT.reconnect_grace))]
-    pub reconnect_grace: humantime::Duration,
+    /// Time for each move [default: 2m, or 15m for people in a room or against the computer]
+    #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time)]
+    pub turn_timeout: Option<humantime::Duration>,
+    /// How long a room holds the seat of a lost connection [default: 15m, or 1m with a program]
+    #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time)]
+    pub reconnect_grace: Option<humantime::Duration>,
     /// Close a connection that is silent this long outside a game
     #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
-        default_value_t = shown(Config::DEFAULT.idle_timeout))]
+        default_value_t = Config::DEFAULT.idle_timeout.unwrap_or_default().into())]
     pub idle_timeout: humantime::Duration,
     /// How long running games get to finish after a signal to stop
     #[arg(long, env = "TICTACTOE_SHUTDOWN_GRACE", value_name = "TIME", value_parser = time,
@@ -208,10 +205,6 @@ fn time(text: &str) -> Result<humantime::Duration, &'static str> {
         Ok(_) => Err("more than a year"),
         Err(_) => Err("not a time like 500ms, 30s, 2m or 0"),
     }
-}
-
-fn shown(default: Option<Duration>) -> humantime::Duration {
-    default.unwrap_or_default().into()
 }
 
 /// Parses the name of one of `choices`, for types that know nothing of clap.

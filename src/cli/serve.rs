@@ -97,8 +97,6 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .style(options.style)
         .variant(options.variant)
         .once(options.once)
-        .turn_timeout(*options.turn_timeout)
-        .reconnect_grace(*options.reconnect_grace)
         .idle_timeout(*options.idle_timeout)
         .shutdown_grace(*options.shutdown_grace)
         .max_connections(options.max_connections.unwrap_or(room))
@@ -111,6 +109,12 @@ fn builder(options: &Serve) -> io::Result<Builder> {
     }
     if let Some(port) = options.menu_port {
         builder = builder.menu_port(port);
+    }
+    if let Some(time) = options.turn_timeout {
+        builder = builder.turn_timeout(*time);
+    }
+    if let Some(time) = options.reconnect_grace {
+        builder = builder.reconnect_grace(*time);
     }
     if let Some(seed) = options.seed {
         builder = builder.seed(seed);

@@ -140,15 +140,17 @@ impl Builder {
         self
     }
 
-    /// The time for each move.
+    /// The time for each move, in every game. Without it, people get 15 minutes in a room and
+    /// against the computer, and all other games 2.
     pub fn turn_timeout(mut self, time: Duration) -> Builder {
-        self.config.turn_timeout = unless_zero(time);
+        self.config = self.config.with_turn_timeout(unless_zero(time));
         self
     }
 
-    /// How long a room holds the seat of a lost connection.
+    /// How long every room holds the seat of a lost connection. Without it, that is 15 minutes, or
+    /// one in a game with a program.
     pub fn reconnect_grace(mut self, time: Duration) -> Builder {
-        self.config.reconnect_grace = unless_zero(time);
+        self.config = self.config.with_reconnect_grace(unless_zero(time));
         self
     }
 

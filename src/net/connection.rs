@@ -91,8 +91,18 @@ impl Connection {
 
     /// Reads once, without waiting, and returns whether no more lines will come.
     pub(super) fn check_ended(&mut self) -> bool {
-        unconstrained(poll_fn(|cx| self.poll_input(cx))).now_or_never();
+        self.peek();
         self.peer != Peer::Sending
+    }
+
+    /// Reads once, without waiting, and returns the item that is next.
+    pub(super) fn peek(&mut self) -> Option<&Input> {
+        unconstrained(poll_fn(|cx| self.poll_input(cx))).now_or_never();
+        self.next.as_ref()?.input.as_ref()
+    }
+
+    pub(super) fn is_mid_line(&self) -> bool {
+        self.transport.is_mid_line()
     }
 
     pub(super) fn is_gone(&self) -> bool {

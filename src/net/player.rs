@@ -86,7 +86,7 @@ impl Player {
         if let Some(request) = self.flush_if_urgent(cx).or_else(|| self.session.advance()) {
             Poll::Ready(Some(request))
         } else if let Poll::Ready(advice) = self.poll_search(cx) {
-            Poll::Ready(self.session.advise(advice))
+            Poll::Ready(self.session.advise(advice, Instant::now()))
         } else if self.connection.poll_input(cx).is_ready() {
             self.handle_input(cx)
         } else if let Some(request) = self.flush(cx) {
@@ -105,6 +105,7 @@ impl Player {
         }
         match self.connection.take_input(cx) {
             Some(Received { input, bytes }) => {
+                self.session.set_mid_line(self.connection.is_mid_line());
                 Poll::Ready(self.session.receive(input, bytes, Instant::now()))
             }
             None => self.flush(cx).map_or(Poll::Pending, |request| Poll::Ready(Some(request))),
@@ -154,6 +155,14 @@ impl Player {
     pub fn check_lost(&mut self) -> bool {
         self.connection.check_ended()
             && (self.connection.is_gone() || !self.session.has_queued_lines())
+    }
+
+    /// Reads ahead as [`Player::check_lost`] does, to let the session know of lines that were sent
+    /// together with the last one.
+    pub fn check_unread(&mut self) {
+        if self.connection.peek().is_some() {
+            self.session.note_unread();
+        }
     }
 
     /// Says why, and closes within a bounded time.

@@ -24,6 +24,11 @@ pub trait Transport: Send {
     /// [`Input::Ended`].
     fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>>;
 
+    /// Whether text has come that no line end has followed yet.
+    fn is_mid_line(&self) -> bool {
+        false
+    }
+
     /// Takes the start of `lines`, which end in CR LF, and returns how many bytes it took.
     ///
     /// A transport may hold those bytes until it is flushed, and is given no more until then. No

@@ -59,6 +59,13 @@ impl Ending {
         }
     }
 
+    pub fn is_timeout_of(self, side: Mark) -> bool {
+        let (Ending::Forfeited(mark, cause) | Ending::Cancelled(mark, cause)) = self else {
+            return false;
+        };
+        mark == side && matches!(cause, Cause::Timeout | Cause::Away)
+    }
+
     /// The word for this ending in JSON, logs and metrics.
     pub fn reason(self) -> &'static str {
         match self {

@@ -4,6 +4,7 @@
 //! bytes. The files beside them hold what both speak of.
 
 pub mod board_text;
+mod clock;
 mod ending;
 mod fold;
 mod ids;
@@ -18,6 +19,7 @@ mod style;
 mod trim;
 mod view;
 
+pub use clock::Clock;
 pub use ending::{Cause, Ending, outcome_name};
 pub use ids::{GameNumber, PlayerId};
 pub use input::*;

@@ -1,5 +1,7 @@
 //! Why a line changed nothing.
 
+use std::time::Duration;
+
 use super::ids::GameNumber;
 use crate::game::{BoardError, Illegal, Move, ParseError, Variant};
 
@@ -34,7 +36,10 @@ pub enum Refusal {
     QueueFull,
     Quitting,
     NoGame,
+    NoRunningGame,
     NotPlaying,
+    NothingToClaim,
+    ClaimTooEarly(Duration),
     GameRunning,
     GameUnderWay,
     GameOver,

@@ -1,6 +1,6 @@
 //! What players and spectators are shown of a match.
 
-use super::{ids::GameNumber, names::Name};
+use super::{clock::Clock, ids::GameNumber, names::Name};
 use crate::game::{AnyGame, ByMark, Mark, Outcome, Variant, ultimate::Cells};
 
 /// A whole game at one moment. Events carry it in full, so a viewer needs no history to draw it.
@@ -13,6 +13,9 @@ pub struct View {
     pub names: ByMark<Name>,
     /// Whether leaving now would cancel the game, and not lose it.
     pub may_be_cancelled: bool,
+    /// Whether a seat has been empty for long enough that the other player may claim the game.
+    pub may_be_claimed: bool,
+    pub clock: Clock,
 }
 
 /// What the next move has to be, for prompts, errors and help to speak of.

@@ -21,11 +21,15 @@ pub struct Config {
     pub once: bool,
     pub motd: Option<Motd>,
     pub has_chat: bool,
+    /// Only tests turn this off, to read what people are told as JSON.
+    pub json_means_program: bool,
     /// The port that room invitations name.
     pub menu_port: Option<u16>,
-    pub turn_timeout: Option<Duration>,
+    /// For public games, and games with a program in either seat.
+    pub times: Times,
+    /// For people in a room or against the computer, who keep no stranger waiting.
+    pub friendly_times: Times,
     pub idle_timeout: Option<Duration>,
-    pub reconnect_grace: Option<Duration>,
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
@@ -34,6 +38,13 @@ pub struct Config {
     /// Seeds the computer's choices, and nothing else.
     pub seed: Option<u64>,
     pub search_budget: SearchBudget,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Times {
+    pub turn_timeout: Option<Duration>,
+    /// How long a room holds the seat of a lost connection.
+    pub reconnect_grace: Option<Duration>,
 }
 
 impl Config {
@@ -46,10 +57,17 @@ impl Config {
         once: false,
         motd: None,
         has_chat: true,
+        json_means_program: true,
         menu_port: None,
-        turn_timeout: Some(Duration::from_secs(2 * 60)),
+        times: Times {
+            turn_timeout: Some(Duration::from_secs(2 * 60)),
+            reconnect_grace: Some(Duration::from_secs(60)),
+        },
+        friendly_times: Times {
+            turn_timeout: Some(Duration::from_secs(15 * 60)),
+            reconnect_grace: Some(Duration::from_secs(15 * 60)),
+        },
         idle_timeout: Some(Duration::from_secs(15 * 60)),
-        reconnect_grace: Some(Duration::from_secs(60)),
         shutdown_grace: Duration::from_secs(30),
         max_connections: None,
         max_per_ip: Some(64),
@@ -57,6 +75,18 @@ impl Config {
         seed: None,
         search_budget: SearchBudget::DEFAULT,
     };
+
+    /// Sets the time for each move of every game.
+    pub fn with_turn_timeout(mut self, time: Option<Duration>) -> Config {
+        (self.times.turn_timeout, self.friendly_times.turn_timeout) = (time, time);
+        self
+    }
+
+    /// Sets the time for which every room holds a seat.
+    pub fn with_reconnect_grace(mut self, time: Option<Duration>) -> Config {
+        (self.times.reconnect_grace, self.friendly_times.reconnect_grace) = (time, time);
+        self
+    }
 
     /// Whether one address may stand for many people, as behind a proxy that sends no header. A
     /// host says so by lifting the limit for each address.
@@ -72,10 +102,10 @@ impl Config {
         SessionConfig {
             style: self.style,
             variant: self.variant,
-            json_means_program: true,
+            json_means_program: self.json_means_program,
             has_chat: self.has_chat,
             idle_timeout: self.idle_timeout,
-            away_timeout: self.turn_timeout.map(|turn| turn / 4),
+            away_timeout: self.times.turn_timeout.map(|turn| turn / 4),
             search_budget: self.search_budget,
         }
     }

@@ -6,7 +6,11 @@
 
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{context::Context, directory::TableId, secrets::random_room_name};
+use super::{
+    context::Context,
+    directory::TableId,
+    secrets::{IssuedKey, random_room_name},
+};
 use crate::{
     game::Variant,
     net::{ClientAddress, Player},
@@ -17,8 +21,7 @@ pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
     /// News for a table's spectators.
     Show(TableId, Event),
-    /// A public game waits for a player who is away. The other would like this variant next.
-    Stalled(TableId, Variant),
+    TableChanged(TableId, TableState),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
         by: ClientAddress,
@@ -31,12 +34,25 @@ pub enum LobbyMail {
     },
 }
 
+/// What the lobby has to know of a table. A table starts out active.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TableState {
+    Active,
+    /// A public game waits for a player who is away. The other is at this address, and would like
+    /// this variant next.
+    Stalled(ClientAddress, Variant),
+    /// A room holds a seat for this address, and nobody is connected.
+    Deserted(ClientAddress),
+}
+
 pub enum TableMail {
     /// Someone has come to watch, or to take a seat. If the table has closed meanwhile, they
     /// go back to the lobby with the purpose that brought them.
     Visit(Box<Player>, Purpose),
-    /// The answer to [`LobbyMail::Stalled`], once someone else waits.
+    /// The answer to [`TableState::Stalled`], once someone else would like a game.
     CancelIfAway,
+    /// The answer to [`TableState::Deserted`], once there are too many such rooms.
+    CloseIfDeserted,
     Stop {
         deadline: Instant,
     },
@@ -46,15 +62,30 @@ pub enum TableMail {
 pub enum Purpose {
     Idle,
     Meet(Venue),
-    /// To wait again, ahead of whoever has come since, after an opponent at this address cancelled.
-    Rejoin(Venue, Option<ClientAddress>),
+    /// To wait again, where the player has been before.
+    Rejoin(Place),
     PlayComputer(Challenge),
     /// To be shown a table's game.
     Visit(TableId),
     /// To follow a table's game, after a visit has shown it.
     Watch(TableId),
-    /// To take the seat that this key is for.
-    Return(TableId, Passphrase),
+    /// To take the seat, or the place in a room, that this key is for.
+    Return(Passphrase),
+}
+
+/// What a player keeps from one wait to the next.
+pub struct Place {
+    pub venue: Venue,
+    /// The address of the opponent who has cancelled the player's game. That puts the player ahead
+    /// of whoever has come since.
+    pub cancelled_by: Option<ClientAddress>,
+    pub key: Option<IssuedKey>,
+}
+
+impl From<Venue> for Place {
+    fn from(venue: Venue) -> Place {
+        Place { venue, cancelled_by: None, key: None }
+    }
 }
 
 impl Purpose {
@@ -79,10 +110,10 @@ impl Purpose {
                 }
                 (_, variant) => return Err(Refusal::NotChosen(variant)),
             },
-            Destination::Seat(key) => Purpose::Return(
-                context.addresses.check_key(player.address(), context.keys.find(key))?,
-                key,
-            ),
+            Destination::Seat(key) => {
+                context.addresses.check_key(player.address(), context.keys.find(key))?;
+                Purpose::Return(key)
+            }
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What a player is doing, and the one function that decides what they do next.
 
+use tokio::time::Instant;
+
 use super::{profile::Profile, update::Update};
 use crate::{
     game::Mark,
@@ -55,7 +57,7 @@ impl Activity {
                 Event::Start { view, you, key } => {
                     InGame { view: view.clone(), side: *you, key: *key }
                 }
-                Event::Moved(view) | Event::Renamed(view) => {
+                Event::Moved(view) | Event::Updated(view) => {
                     InGame { view: view.clone(), side: self.side(), key: self.key() }
                 }
                 Event::End(_, ending) if ending.is_cancellation() => Idle,
@@ -81,8 +83,16 @@ impl Activity {
             | Update::PairedWithComputer
             | Update::Lost
             | Update::Requeued
-            | Update::TookSeat { .. } => return None,
+            | Update::TookSeat(_)
+            | Update::Key(_) => return None,
         })
+    }
+
+    /// Brings the running game's clock up to `now`, for whatever is shown next.
+    pub(super) fn run_clock(&mut self, now: Instant) {
+        if let Activity::InGame { view, .. } = self {
+            view.clock.run_until(now.into_std());
+        }
     }
 
     pub fn waiting_at(&self) -> Option<&Venue> {

@@ -23,7 +23,9 @@ impl Display {
         self.show_as(activity.side(), &event, profile, activity);
         // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
         if let Event::Chat { .. }
-        | Event::Notice(Notice::SeatHeld { .. } | Notice::SeatRetaken { .. }) = event
+        | Event::Notice(
+            Notice::SeatHeld { .. } | Notice::SeatRetaken { .. } | Notice::OfferClaim,
+        ) = event
             && self.screen.board_is_out_of_view(profile.style())
         {
             self.show_running_game(profile, activity);

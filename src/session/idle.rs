@@ -82,14 +82,13 @@ impl IdleTracker {
         if now < deadline { Ok(Some(deadline)) } else { Err(Goodbye::Limit(Limit::Idle)) }
     }
 
-    /// Marks the player as away if they have delayed for too long, and returns whether it did.
-    pub fn mark_away_if_due(&mut self) -> bool {
-        let is_due = matches!(self.state, State::Delaying { .. })
-            && self.away_timeout.is_some_and(|timeout| self.delay >= timeout);
-        if is_due {
+    /// Marks the player as away if they have delayed for too long.
+    pub fn mark_away_if_due(&mut self) {
+        if matches!(self.state, State::Delaying { .. })
+            && self.away_timeout.is_some_and(|timeout| self.delay >= timeout)
+        {
             self.state = State::Away;
         }
-        is_due
     }
 
     pub fn is_away(&self) -> bool {
@@ -118,9 +117,11 @@ mod tests {
         assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));
         idle.tick(&Activity::Waiting(Venue::Public), at(20)).unwrap();
         assert_eq!(idle.tick(&to_move, at(50)), Ok(Some(at(60))));
-        assert!(!idle.mark_away_if_due());
+        idle.mark_away_if_due();
+        assert!(!idle.is_away());
         idle.tick(&to_move, at(60)).unwrap();
-        assert_eq!([(); 2].map(|()| idle.mark_away_if_due()), [true, false]);
+        idle.mark_away_if_due();
+        assert!(idle.is_away());
         idle.line_received();
         assert!(!idle.is_away());
     }

@@ -172,6 +172,10 @@ impl Interpreter<'_> {
                 self.show(Notice::Analysis { board, may_advise });
             }
             Command::Board => self.show_board()?,
+            Command::Time => {
+                let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
+                self.show(Notice::Time { turn: view.game.next_mark(), clock: view.clock });
+            }
             Command::Review => return self.ask(Question::Review),
             Command::Retry => return self.ask(Question::Retry),
             // Against a person, a hint would be cheating.
@@ -207,6 +211,7 @@ impl Interpreter<'_> {
             Command::Quit => return Ok(self.quit()),
             Command::Say(text) => return Ok(Some(Request::Say(text))),
             Command::Resign => return Ok(Some(Request::Resign)),
+            Command::Claim => return Ok(Some(Request::Claim)),
             Command::Rematch => return self.rematch().map(Some),
             Command::Games => return Ok(Some(Request::Games)),
         }
@@ -281,7 +286,7 @@ impl Interpreter<'_> {
             Activity::Waiting(venue) => self.show(Event::Waiting(venue.clone())),
             _ => {
                 let last = self.coach.last_game().ok_or(Refusal::NoGame)?;
-                self.show_as(last.side, Event::Recap(last.view.clone(), last.ending));
+                self.show_as(last.side, Event::FinalPosition(last.view.clone(), last.ending));
             }
         }
         Ok(())

@@ -17,24 +17,35 @@ mod profile;
 mod rate_limit;
 mod request;
 mod situation;
+mod status;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod update;
+
+use std::mem;
 
 use tokio::time::Instant;
 
 use self::{
     activity::{Activity, Role},
-    coach::{Coach, Question},
+    coach::Coach,
     display::Display,
     idle::IdleTracker,
     input_queue::{InputQueue, Tail},
     interpreter::Interpreter,
     outbox::Missed,
     rate_limit::RateLimiter,
+    situation::Situation,
+    status::Status,
+    thinking::ThinkingTimer,
 };
 pub use self::{
-    config::SessionConfig, outbox::Outbox, profile::Profile, request::Request, update::Update,
+    config::SessionConfig,
+    outbox::Outbox,
+    profile::{Identity, Profile},
+    request::Request,
+    update::Update,
 };
 use crate::{
     game::{Advice, Mark, SearchJob},
@@ -50,6 +61,11 @@ pub struct Session {
     queue: InputQueue,
     coach: Coach,
     idle: IdleTracker,
+    thinking: ThinkingTimer,
+    /// The status that the holder last heard of.
+    reported: Status,
+    /// Text has come, and no line end behind it.
+    is_mid_line: bool,
     limiter: RateLimiter,
     sniffer: ProtocolSniffer,
     display: Display,
@@ -65,6 +81,9 @@ impl Session {
             queue: InputQueue::default(),
             coach: Coach::new(config.search_budget),
             idle: IdleTracker::new(config),
+            thinking: ThinkingTimer::default(),
+            reported: Status::default(),
+            is_mid_line: false,
             limiter: RateLimiter::new(now),
             sniffer: ProtocolSniffer::default(),
             display: Display::default(),
@@ -89,6 +108,11 @@ impl Session {
         self.idle.is_away()
     }
 
+    pub fn situation(&self) -> Situation<'_> {
+        let Session { profile, activity, queue, coach, .. } = self;
+        Situation { profile, activity, queue, coach }
+    }
+
     /// Counts a line of chat, unless the player is chatting too fast or their table is.
     pub fn charge_chat(&mut self, table_has_room: bool, now: Instant) -> Result<(), Refusal> {
         let charged = self.limiter.charge_chat(table_has_room, now);
@@ -103,7 +127,7 @@ impl Session {
             Update::Event(event) => self.follow(event, next.as_ref()),
             Update::MoveAccepted => {
                 self.limiter.reward_move();
-                if self.coach.question() == Some(Question::Hint) {
+                if self.situation().awaits_hint() {
                     self.coach.drop_question();
                     self.show(Refusal::MovedMeanwhile);
                 }
@@ -132,10 +156,11 @@ impl Session {
                     self.offer_new_game(room);
                 }
             },
-            Update::TookSeat { name, variant } => {
+            Update::TookSeat(Identity { name, chosen_variant }) => {
                 self.profile.set_name(name);
-                self.profile.preference().inherit(variant);
+                self.profile.preference().inherit(chosen_variant);
             }
+            Update::Key(key) => self.profile.set_key(key),
             Update::MissedEnding { view, side, ending } => {
                 let recap = Event::Recap(view.clone(), ending);
                 self.display.show_as(Some(side), &recap, &self.profile, &self.activity);
@@ -150,12 +175,19 @@ impl Session {
     /// Handles an event that leads to the `next` activity, if any.
     fn follow(&mut self, event: Event, next: Option<&Activity>) {
         let side = self.activity.side();
-        if let Event::End(_, ending) = event
-            && self.activity.role() != Some(Role::AgainstComputer)
-            && side.is_none_or(|side| ending.dropout() != Some(side))
-        {
-            self.limiter.allow_answers_to_an_ending();
-        }
+        let is_out_of_time = match event {
+            Event::Notice(Notice::Hurry(_)) => true,
+            Event::End(_, ending) => {
+                self.count_ending(ending);
+                side.is_some_and(|side| ending.is_timeout_of(side))
+            }
+            Event::Start { .. } | Event::Moved(_) => {
+                // A new turn has a wait of its own, and a clock that is not paused.
+                (self.thinking, self.reported.awaits_hint) = (ThinkingTimer::Stopped, false);
+                false
+            }
+            _ => false,
+        };
         match (&event, next) {
             (Event::Waiting(_), None) | (Event::Bye(Goodbye::HungUp), _) => {}
             (Event::Start { view, .. }, Some(Activity::BetweenGames(_))) => {
@@ -187,6 +219,22 @@ impl Session {
             (Event::Refused(refusal), _) => self.interpreter().refuse(refusal.clone()),
             _ => self.show(event),
         }
+        self.show_any((is_out_of_time && self.is_mid_line).then_some(Notice::NeedsLineEnd));
+    }
+
+    /// Notes, for the limits, whose doing the end of a game between people was.
+    fn count_ending(&mut self, ending: Ending) {
+        if self.activity.role() == Some(Role::AgainstComputer) {
+            return;
+        }
+        let has_dropped_out = ending.dropout().is_some_and(|it| self.activity.side() == Some(it));
+        if !has_dropped_out {
+            self.limiter.allow_answers_to_an_ending();
+        }
+        self.profile.set_cancellations(match ending.is_cancellation() {
+            true => self.profile.cancellations().saturating_add(has_dropped_out.into()),
+            false => 0,
+        });
     }
 
     fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
@@ -227,8 +275,10 @@ impl Session {
         if let Some(request) = self.interpreter().play_queued() {
             return Some(request);
         }
-        if self.idle.mark_away_if_due() {
-            return Some(Request::Away);
+        self.idle.mark_away_if_due();
+        let status = self.situation().status(self.idle.is_away());
+        if mem::replace(&mut self.reported, status) != status {
+            return Some(Request::StatusChanged);
         }
         self.reason_to_leave().map(Request::Leave)
     }
@@ -239,6 +289,7 @@ impl Session {
         self.limiter.charge_bytes(bytes, now);
         let input = self.sniffer.check(input?);
         self.idle.reset_idle_timer();
+        self.activity.run_clock(now);
         // Telnet options come in bursts, and are charged by their bytes.
         if !matches!(input, Input::Reply(_) | Input::Ended) {
             self.limiter.charge_line(now);
@@ -293,8 +344,26 @@ impl Session {
     /// Notes that all input so far has been received. Returns when to call again if no more comes,
     /// or fails after the idle timeout.
     pub fn pause(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
+        // The status may change with the end of unread input, so that calls for another step.
+        let again = self.queue.has_unread().then_some(now);
         self.queue.input_paused();
-        self.idle.tick(&self.activity, now)
+        let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
+        self.show_any(thinking.is_some_and(|due| due <= now).then_some(Notice::Thinking));
+        if self.has_question() {
+            self.idle.reset_idle_timer();
+        }
+        let idle = self.idle.tick(&self.activity, now)?;
+        Ok([again, thinking, idle].into_iter().flatten().min())
+    }
+
+    /// Notes whether the client has left a line unfinished.
+    pub fn set_mid_line(&mut self, is_mid_line: bool) {
+        self.is_mid_line = is_mid_line;
+    }
+
+    /// Notes that more input is waiting to be received.
+    pub fn note_unread(&mut self) {
+        self.queue.note_unread();
     }
 
     pub fn has_queued_lines(&self) -> bool {
@@ -312,7 +381,10 @@ impl Session {
     }
 
     /// Answers the open question.
-    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
+    pub fn advise(&mut self, advice: Advice, now: Instant) -> Option<Request> {
+        self.thinking = ThinkingTimer::Stopped;
+        self.idle.reset_idle_timer();
+        self.activity.run_clock(now);
         self.interpreter().advise(advice)
     }
 

@@ -26,6 +26,10 @@ impl VariantPreference {
         self.chosen.unwrap_or(self.default)
     }
 
+    pub fn chosen(&self) -> Option<Variant> {
+        self.chosen
+    }
+
     /// Returns whether the preference has changed.
     pub fn choose(&mut self, variant: Variant) -> bool {
         self.chosen.replace(variant).unwrap_or(self.default) != variant

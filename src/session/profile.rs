@@ -3,8 +3,15 @@
 use super::{config::SessionConfig, preference::VariantPreference};
 use crate::{
     game::{Mark, Variant},
-    protocol::{Name, NextMove, PlayerId, Style, Viewer},
+    protocol::{Name, NextMove, Passphrase, PlayerId, Style, Viewer},
 };
+
+/// What a player gets back with their seat, on a new connection.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Identity {
+    pub name: Name,
+    pub chosen_variant: Option<Variant>,
+}
 
 pub struct Profile {
     id: PlayerId,
@@ -13,7 +20,9 @@ pub struct Profile {
     color: bool,
     muted: bool,
     preference: VariantPreference,
+    key: Option<Passphrase>,
     computers_met: u32,
+    cancellations: u8,
     json_means_program: bool,
     has_chat: bool,
 }
@@ -27,7 +36,9 @@ impl Profile {
             color: false,
             muted: false,
             preference: VariantPreference::new(config.variant),
+            key: None,
             computers_met: 0,
+            cancellations: 0,
             json_means_program: config.json_means_program,
             has_chat: config.has_chat,
         }
@@ -39,6 +50,10 @@ impl Profile {
 
     pub fn name(&self) -> &Name {
         &self.name
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity { name: self.name.clone(), chosen_variant: self.preference.chosen() }
     }
 
     /// The variant that the player would like next.
@@ -61,6 +76,15 @@ impl Profile {
         self.computers_met
     }
 
+    /// How many games against people the player has cancelled since they last finished a game.
+    pub fn cancellations(&self) -> u8 {
+        self.cancellations
+    }
+
+    pub(super) fn has_chosen_variant(&self) -> bool {
+        self.preference.chosen().is_some()
+    }
+
     pub(super) fn style(&self) -> Style {
         self.style
     }
@@ -74,7 +98,7 @@ impl Profile {
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
-        Viewer { style: self.style, color: self.color, muted: self.muted, you, next }
+        Viewer { style: self.style, color: self.color, muted: self.muted, you, next, key: self.key }
     }
 
     pub(super) fn preference(&mut self) -> &mut VariantPreference {
@@ -83,6 +107,14 @@ impl Profile {
 
     pub(super) fn set_name(&mut self, name: Name) {
         self.name = name;
+    }
+
+    pub(super) fn set_key(&mut self, key: Option<Passphrase>) {
+        self.key = key;
+    }
+
+    pub(super) fn set_cancellations(&mut self, count: u8) {
+        self.cancellations = count;
     }
 
     pub(super) fn set_style(&mut self, style: Style) {

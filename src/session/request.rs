@@ -10,19 +10,21 @@ use crate::{
 pub enum Request {
     Move(Move),
     Resign,
+    Claim,
     Rematch,
     /// The player would wait here for a rematch, with an opponent who has left.
     WaitAt(Venue),
     Say(ChatText),
     Renamed,
-    /// The player would like the other variant now.
+    /// The player has made a new choice of variant.
     ChoseVariant,
     /// A spectator has switched to `json`, and needs the start of the game again.
     RestartWatching,
     Games,
     Go(Destination),
-    /// The player has delayed a first move for too long, and is away until their next line.
-    Away,
+    /// There is a change in whether the player is away, waits for a hint, or would follow their
+    /// opponent's choice of variant.
+    StatusChanged,
     /// There is room for output again, after some was held back or skipped.
     CaughtUp,
     /// The player must be closed, and not asked for another request.

@@ -46,7 +46,11 @@ impl Situation<'_> {
             Requirement::GameToShow => {
                 is_running || (has_finished && activity.waiting_at().is_none())
             }
+            Requirement::RunningGame => is_running,
             Requirement::OwnGame => activity.side().is_some(),
+            Requirement::GameToClaim => {
+                activity.side().is_some() && activity.view().is_some_and(|it| it.may_be_claimed)
+            }
             Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
             Requirement::ChatPartner => {
                 profile.has_chat()

@@ -2,9 +2,10 @@
 
 use tokio::time::Instant;
 
+use super::profile::Identity;
 use crate::{
-    game::{Mark, Variant},
-    protocol::{Ending, Event, Name, Notice, Refusal, RoomName, Seated, View},
+    game::Mark,
+    protocol::{Ending, Event, Notice, Passphrase, Refusal, RoomName, Seated, View},
 };
 
 /// Something that has happened to a player. The session decides what follows from it.
@@ -33,11 +34,11 @@ pub enum Update {
     OpponentReturned,
     /// The player has become a spectator at a table.
     JoinedAudience,
-    /// The player has taken over a seat, with the name and the variant that go with it.
-    TookSeat {
-        name: Name,
-        variant: Option<Variant>,
-    },
+    /// The player has taken over a seat, or a place in a room, from this identity.
+    TookSeat(Identity),
+    /// The player's key to the room that they are in. It is missing only if the system had no
+    /// randomness to give.
+    Key(Option<Passphrase>),
     /// The player has come back to `side` after its game ended.
     MissedEnding {
         view: View,

@@ -45,6 +45,8 @@ fn play(mut game: AnyGame, text: &str) {
                     given: 0,
                     names,
                     may_be_cancelled: false,
+                    may_be_claimed: false,
+                    clock: Default::default(),
                 };
                 match game.outcome() {
                     Some(outcome) => Event::End(view, Ending::Played(outcome)),

@@ -96,6 +96,10 @@ impl<S: Socket> Transport for Telnet<S> {
         }
     }
 
+    fn is_mid_line(&self) -> bool {
+        self.codec.is_mid_line()
+    }
+
     fn poll_send(&mut self, cx: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.socket).poll_write(cx, lines)
     }

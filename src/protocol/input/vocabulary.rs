@@ -20,6 +20,8 @@ pub struct Definition {
     /// What `help COMMAND` adds.
     pub details: &'static str,
     pub requirement: Requirement,
+    /// `help all` has no room for a row each, and puts this one in the row of the command before it.
+    pub shares_a_row: bool,
     alias: Option<&'static str>,
     parser: Parser,
 }
@@ -29,7 +31,9 @@ pub struct Definition {
 pub enum Requirement {
     Nothing,
     GameToShow,
+    RunningGame,
     OwnGame,
+    GameToClaim,
     ComputerGame,
     ChatPartner,
     QueuedLines,
@@ -74,9 +78,16 @@ pub const COMMANDS: &[Definition] = &[
         .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
     alone("board", Command::Board, "show the game again").requires(Requirement::GameToShow),
+    alone("time", Command::Time, "what is left on the clock")
+        .requires(Requirement::RunningGame)
+        .in_the_same_row(),
     alone("resign", Command::Resign, "give up this game")
         .requires(Requirement::OwnGame)
         .details("Until you have both moved, that cancels the game and nobody loses."),
+    alone("claim", Command::Claim, "win if your friend stays cut off")
+        .requires(Requirement::GameToClaim)
+        .in_the_same_row()
+        .details("It is offered in a room, once the other seat has been empty for a minute."),
     alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone")
         .requires(Requirement::FreeToQueue),
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
@@ -101,7 +112,7 @@ pub const COMMANDS: &[Definition] = &[
     alone("games", Command::Games, "list the public games"),
     parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
         .requires(Requirement::FreeToLeave)
-        .details("You are given the key at your first game in the room."),
+        .details("You are given the key when you enter the room."),
     parsed("name NAME", arguments::name, "what others call you"),
     alone("mute", Command::Mute, "hide or show chat and names"),
     parsed("style STYLE", arguments::style, "classic, grid or json")
@@ -172,6 +183,7 @@ impl Definition {
             summary,
             details: "",
             requirement: Requirement::Nothing,
+            shares_a_row: false,
             alias: None,
             parser,
         }
@@ -184,6 +196,11 @@ impl Definition {
 
     const fn details(mut self, details: &'static str) -> Definition {
         self.details = details;
+        self
+    }
+
+    const fn in_the_same_row(mut self) -> Definition {
+        self.shares_a_row = true;
         self
     }
 

@@ -2,7 +2,7 @@
 
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
-    game::Mark,
+    game::{Mark, Variant},
     protocol::{ChatText, Ending, Passphrase, PlayerId, Refusal, Seated, Speaker, Venue, View},
 };
 
@@ -19,16 +19,20 @@ pub enum Event {
         key: Option<Passphrase>,
     },
     Moved(View),
-    /// A player of the running game has a new name. Announcing it would be chat that `mute`
-    /// does not stop, so it only shows in later notices.
-    Renamed(View),
+    /// The running game has changed in a way that shows only later, such as a paused clock.
+    /// Announcing a new name would be chat that `mute` does not stop.
+    Updated(View),
     /// The running game once more.
     Position(View),
     End(View, Ending),
     /// A finished game once more.
+    FinalPosition(View, Ending),
+    /// How the game ended, for a player who has come back to their seat since.
     Recap(View, Ending),
     RematchOffer {
         from: Seated,
+        /// The variant of the next game, unless it is that of the last.
+        change: Option<Variant>,
     },
     Chat {
         id: PlayerId,

@@ -25,7 +25,7 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
     };
     let mut lines = Vec::from_iter(expects_a_turn.then(|| how_to_move(viewer).to_owned()));
     let mut commands = commands.iter().filter(|it| !matches!(it.word(), "help" | "quit"));
-    lines.extend(commands.by_ref().take(most - 2 - lines.len()).map(|it| row(it)));
+    lines.extend(commands.by_ref().take(most - 2 - lines.len()).map(|it| row(&[it])));
     let others: Vec<_> = commands.map(|it| it.word()).collect();
     let comma = if others.len() > 10 { " " } else { ", " };
     lines.extend((!others.is_empty()).then(|| format!("Also: {}.", others.join(comma))));
@@ -35,15 +35,18 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
 /// Every command. `quit` is named in the first line, since another row would not fit the screen.
 pub fn all(commands: &[&Definition], viewer: Viewer) -> String {
     let first = format!("{} To leave, type quit.", how_to_move(viewer));
-    commands.iter().filter(|it| it.word() != "quit").fold(first, |text, it| text + "\n" + &row(it))
+    let rows = commands.chunk_by(|_, next| next.shares_a_row);
+    rows.filter(|it| it[0].word() != "quit").fold(first, |text, it| text + "\n" + &row(it))
 }
 
 pub fn one(command: &Definition) -> String {
-    format!("{}\n{}", row(command), command.details)
+    format!("{}\n{}", row(&[command]), command.details)
 }
 
-fn row(command: &Definition) -> String {
-    format!("{:13}  {}", command.usage, command.summary)
+fn row(commands: &[&Definition]) -> String {
+    let (usages, summaries): (Vec<_>, Vec<_>) =
+        commands.iter().map(|it| (it.usage, it.summary)).unzip();
+    format!("{:13}  {}", usages.join(", "), summaries.join("; "))
 }
 
 pub fn how_to_move(viewer: Viewer) -> &'static str {

@@ -1,10 +1,12 @@
 //! Events in the two text styles: the game's own text, and the notices that put it into words.
 
+use std::{mem, time::Duration};
+
 use super::{
     event::Event,
     game_text,
     page::{COLUMNS, Page},
-    phrases::{Called, CellName, SquareName, Who, boards},
+    phrases::{Called, CellName, SquareName, Who, boards, duration},
 };
 use crate::{
     game::{
@@ -14,10 +16,11 @@ use crate::{
     protocol::{Cause, ChatText, Ending, PlayerId, Seated, Speaker, Style, Venue, View},
 };
 
-pub fn write(page: &mut Page, event: &Event) {
+/// `known_clock` is the time for each move that the viewer was last told.
+pub fn write(page: &mut Page, event: &Event, known_clock: &mut Option<Duration>) {
     match event {
         Event::Opening => page.viewer.style.text().opening(page),
-        Event::Renamed(_) => {}
+        Event::Updated(_) => {}
         Event::Waiting(Venue::Public) => {
             let variant = page.viewer.next.variant();
             page.notice_prefix().text(match variant {
@@ -30,21 +33,26 @@ pub fn write(page: &mut Page, event: &Event) {
             page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
         Event::Start { view, .. } => {
-            introduce(page, view);
+            introduce(page, view, known_clock);
             position(page, view);
         }
         Event::Moved(view) | Event::Position(view) => position(page, view),
-        Event::End(view, ending) | Event::Recap(view, ending) => {
+        Event::End(view, ending)
+        | Event::FinalPosition(view, ending)
+        | Event::Recap(view, ending) => {
             if let Some(outcome) = ending.outcome() {
                 game_text::ending(page, &view.game, outcome);
             }
             explain(page, view, *ending);
         }
-        Event::RematchOffer { from } => {
+        Event::RematchOffer { from, change } => {
             let from = from.label(page.viewer);
-            page.notice_prefix()
-                .text(&from)
-                .line(" would like another game. Type rematch to accept.");
+            page.notice_prefix().text(&from).text(match change {
+                None => " would like another game.",
+                Some(Variant::Standard) => " would like a standard game next.",
+                Some(Variant::Ultimate) => " would like ultimate next.",
+            });
+            page.line(" Type rematch to accept.");
         }
         Event::Chat { id, from, text } => chat(page, *id, from, text),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
@@ -76,14 +84,23 @@ pub fn computer_moved(page: &mut Page, played: Move) {
     name_move(page.notice_prefix().text("The computer played "), played).line(".");
 }
 
-fn introduce(page: &mut Page, view: &View) {
+fn introduce(page: &mut Page, view: &View, known_clock: &mut Option<Duration>) {
     let viewer = page.viewer;
     let name = |mark| Called(mark, &view.names[mark], viewer);
     page.notice_prefix().text("Game ").value(view.number);
     match viewer.you {
         Some(you) => {
             page.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
-            page.text(", against ").value(name(you.other())).line(". Try help.");
+            page.text(", against ").value(name(you.other())).text(".");
+            let is_news = mem::replace(known_clock, view.clock.per_move) != view.clock.per_move;
+            let end = match view.clock.per_move.filter(|_| is_news) {
+                Some(time) => &format!(" Clock: {} a move. Try help.", duration(time)),
+                None => " Try help.",
+            };
+            if page.column() + end.len() > COLUMNS {
+                page.line("").text("*");
+            }
+            page.line(end);
         }
         None if viewer.muted => _ = page.line(". You are watching."),
         None => {

@@ -5,13 +5,13 @@ use std::{borrow::Cow, time::Duration};
 use super::{
     advice, help,
     page::Viewer,
-    phrases::{Called, Who},
+    phrases::{Called, Who, duration},
 };
 use crate::{
     game::{Advice, Board, ByMark, Mark, Variant},
     protocol::{
-        Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Style, Typo,
-        ULTIMATE_RULES, variant_name,
+        Clock, Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Style,
+        Typo, ULTIMATE_RULES, variant_name,
     },
 };
 
@@ -31,6 +31,8 @@ pub enum Notice {
     Analysis { board: Board, may_advise: bool },
     Advice(GameNumber, Advice),
     Reviewing,
+    Thinking,
+    Time { turn: Mark, clock: Clock },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, menu_port: Option<u16> },
     Delayed(Duration),
@@ -44,6 +46,7 @@ pub enum Notice {
     OfferUltimate,
     UltimateProposed(Seated),
     UltimateTakesBoth,
+    Following(Seated, Variant),
     NotShown(Variant),
     SeatNeedsVariant(Variant),
     // Typing ahead.
@@ -59,9 +62,11 @@ pub enum Notice {
     OpponentAway,
     LeftQueue,
     Hurry(Duration),
+    NeedsLineEnd,
     Key(Passphrase),
     SeatHeld { mark: Mark, name: Name, grace: Duration },
     SeatRetaken { mark: Mark, name: Name },
+    OfferClaim,
     Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
     OpponentLeft(Seated),
     OpponentLeftRoom { who: Seated, has_asked: bool },
@@ -107,12 +112,21 @@ impl Notice {
             Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
             Advice(_, it) => advice::text(it, viewer).into(),
             Reviewing => "The computer is going through the game. That takes a moment.".into(),
+            Thinking => "The computer is thinking. That costs you no time.".into(),
+            Time { turn, clock } => match (clock.left, clock.per_move) {
+                (Some(left), _) if viewer.you == Some(*turn) => Hurry(left).text(viewer),
+                (Some(left), _) => format!("{turn} has {} left to move.", duration(left)).into(),
+                (None, Some(time)) => {
+                    format!("The computer has no clock. You get {} a move.", duration(time)).into()
+                }
+                (None, None) => "This game has no clock.".into(),
+            },
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
             NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
             Delayed(wait) => format!(
                 "Too many games were cancelled from your address, so you wait {}s or more.\n\
-                 There is no wait for room or bot.",
+                 There is no wait for room, bot, or an opponent at your own address.",
                 wait.as_secs()
             )
             .into(),
@@ -139,6 +153,14 @@ impl Notice {
             UltimateTakesBoth => {
                 "Your opponent has to choose ultimate too, and has been told how.".into()
             }
+            Following(who, Variant::Standard) => {
+                format!("{} has chosen the standard game.", who.label(viewer)).into()
+            }
+            Following(who, Variant::Ultimate) => format!(
+                "{} has chosen ultimate. For one board, type: variant standard",
+                who.label(viewer)
+            )
+            .into(),
             NotShown(variant) => format!(
                 "This game is not of your variant. To see it, type: variant {}",
                 variant_name(*variant)
@@ -171,12 +193,14 @@ impl Notice {
             }
             LeftQueue => "You seem to be away, so you left the queue. Type play to rejoin.".into(),
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
+            NeedsLineEnd => "What you typed needs a line end: press Enter, or send \\n.".into(),
             Key(key) => format!("If you are cut off, reconnect and type: back {key}").into(),
             SeatHeld { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));
                 format!("{who} lost the connection, and has {grace} to come back.").into()
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
+            OfferClaim => "Your opponent is still cut off. Wait, or type claim to win now.".into(),
             Score { names, score, you } => {
                 let label = |mark| Seated::at(mark, names).label(Viewer { you: *you, ..viewer });
                 let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", label(mark), score.wins[mark]));
@@ -235,11 +259,4 @@ fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: V
 fn invitation(room: &RoomName, menu_port: Option<u16>) -> String {
     let port = menu_port.map(|port| format!(" to port {port}")).unwrap_or_default();
     format!("This room is new. Ask a friend to connect{port} and type:\n  room {}", room.as_str())
-}
-
-/// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
-fn duration(exact: Duration) -> humantime::FormattedDuration {
-    let unit = if exact.as_secs() >= 10 { 1000 } else { 10 };
-    let millis = exact.as_millis().next_multiple_of(unit);
-    humantime::format_duration(Duration::from_millis(millis as u64))
 }

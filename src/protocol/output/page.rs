@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use crate::{
     game::{Board, Cell, Mark},
-    protocol::{Name, NextMove, Style},
+    protocol::{Name, NextMove, Passphrase, Style},
 };
 
 /// The width of the terminal that the text is laid out for.
@@ -22,6 +22,8 @@ pub struct Viewer {
     pub you: Option<Mark>,
     /// The next move of the reader's game, or else the first of the variant that they have chosen.
     pub next: NextMove,
+    /// The reader's key to the latest room that they have entered.
+    pub key: Option<Passphrase>,
 }
 
 impl Viewer {
@@ -85,6 +87,11 @@ impl<'a> Page<'a> {
         } else {
             self.text(text)
         }
+    }
+
+    /// How many bytes the line that is being written has so far.
+    pub(super) fn column(&self) -> usize {
+        self.bytes.iter().rev().take_while(|&&byte| byte != b'\n').count()
     }
 
     /// Starts a notice, to be ended by [`Page::line`].

@@ -1,6 +1,6 @@
-//! How a sentence refers to a player and to a cell.
+//! How a sentence refers to a player, to a cell and to a time.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use super::page::Viewer;
 use crate::{
@@ -127,4 +127,11 @@ impl fmt::Display for SquareName {
             .map(|it| CELL_WORDS[it.index()].trim_matches([' ', '(', ')']));
         write!(f, "{} ({board} board, {cell})", Move::from(self.0))
     }
+}
+
+/// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
+pub fn duration(exact: Duration) -> humantime::FormattedDuration {
+    let unit = if exact.as_secs() >= 10 { 1000 } else { 10 };
+    let millis = exact.as_millis().next_multiple_of(unit);
+    humantime::format_duration(Duration::from_millis(millis as u64))
 }

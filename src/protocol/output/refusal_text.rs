@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{
     game_text,
     page::{Page, Viewer},
+    phrases::duration,
 };
 use crate::protocol::{
     CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
@@ -78,15 +79,20 @@ impl Refusal {
             Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
             NoGame => "There is no game to show. Type play, bot or watch.".into(),
             NotPlaying => "You are not playing a game. Type help for your choices.".into(),
+            NoRunningGame => "No game is running. Type play, bot or watch.".into(),
+            NothingToClaim => {
+                "There is no game to claim. That is for when a friend stays cut off.".into()
+            }
+            ClaimTooEarly(wait) => {
+                format!("Your opponent may yet come back. Try again in {}.", duration(*wait)).into()
+            }
             GameRunning => "The game is not over yet. Try again after its end.".into(),
             GameUnderWay => "You have both moved. Finish this game first, or type resign.".into(),
             GameOver => "The game is over. Type rematch for another.".into(),
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
-            NoKey => {
-                "Type back and the key that you were given at your first game in a room.".into()
-            }
+            NoKey => "Type back and the key that you were given when you entered a room.".into(),
             WrongKey => {
                 "That key is wrong, or its match is over. Check it, or type room NAME.".into()
             }

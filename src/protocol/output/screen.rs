@@ -1,5 +1,7 @@
 //! One client's terminal: where its cursor stands, and how far the board has scrolled away.
 
+use std::time::Duration;
+
 use super::{
     event::Event,
     game_text, json, narration,
@@ -15,6 +17,8 @@ pub struct Screen {
     cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
+    /// The time for each move that the player was last told. It is said again only if it changes.
+    known_clock: Option<Duration>,
 }
 
 /// Where the next byte will appear on the client's terminal.
@@ -31,8 +35,8 @@ enum Cursor {
 impl Screen {
     /// Appends `event` to `output`, in the viewer's style.
     pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer) {
-        if let Event::Renamed(_) = event {
-            // A new name shows nothing, so it must not interrupt the prompt either.
+        if let Event::Updated(_) = event {
+            // An update shows nothing, so it must not interrupt the prompt either.
             return;
         }
         let shows_a_board = matches!(event, Event::Start { .. } | Event::Moved(_) | Event::End(..));
@@ -49,7 +53,8 @@ impl Screen {
         }
         match viewer.style {
             Style::Classic | Style::Grid => {
-                narration::write(&mut Page::for_network(output, viewer), event)
+                let page = &mut Page::for_network(output, viewer);
+                narration::write(page, event, &mut self.known_clock);
             }
             Style::Json => json::write(&mut Page::for_network(output, viewer), event),
         }

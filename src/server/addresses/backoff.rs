@@ -3,8 +3,9 @@
 //!
 //! - Each connection waits a moment. A health check is gone before that has passed.
 //! - Each game spoiled for *another* address is a minute of debt, which time pays off. While in
-//!   debt, its connections enter one at a time, and the gap doubles with each minute that is owed.
-//!   So however many it has, it soon gets one try a minute, and one accident costs next to nothing.
+//!   debt, its connections meet other addresses one at a time, and the gap doubles with each
+//!   minute that is owed. So however many it has, it soon gets one try a minute, and one accident
+//!   costs next to nothing.
 
 use std::time::Duration;
 

@@ -14,7 +14,7 @@ const PERIOD: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Record {
-    /// The address's connections, deserted rooms and recent chat.
+    /// The address's connections and recent chat.
     pub leases: Counts,
     pub reads: Arc<SharedBudget>,
     /// Set once the address has spoiled a game.

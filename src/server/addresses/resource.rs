@@ -7,16 +7,12 @@ use crate::{
     server::{config::Config, directory::TableId},
 };
 
-const MAX_DESERTED_ROOMS: usize = 1024;
 /// Two people's worth, since they may share an address.
 const CHAT_LINES_PER_ADDRESS: usize = 2 * CHAT_LINES;
 
 #[derive(Clone, Copy)]
 pub enum Resource {
     Connection,
-    /// A room that holds both of its seats. No connection counts against it, so without a limit of
-    /// their own such rooms could be piled up.
-    DesertedRoom,
     /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add
     /// up.
     ChatLine(Conversation),
@@ -39,7 +35,6 @@ pub enum Exhausted {
 #[derive(Default)]
 pub struct Counts {
     connections: usize,
-    deserted_rooms: usize,
     chat_lines: HashMap<Conversation, usize>,
 }
 
@@ -53,13 +48,12 @@ impl Counts {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.connections == 0 && self.deserted_rooms == 0 && self.chat_lines.is_empty()
+        self.connections == 0 && self.chat_lines.is_empty()
     }
 
     fn get(&self, resource: Resource) -> usize {
         match resource {
             Resource::Connection => self.connections,
-            Resource::DesertedRoom => self.deserted_rooms,
             Resource::ChatLine(within) => self.chat_lines.get(&within).copied().unwrap_or(0),
         }
     }
@@ -67,7 +61,6 @@ impl Counts {
     fn set(&mut self, resource: Resource, count: usize) {
         match resource {
             Resource::Connection => self.connections = count,
-            Resource::DesertedRoom => self.deserted_rooms = count,
             Resource::ChatLine(within) if count == 0 => _ = self.chat_lines.remove(&within),
             Resource::ChatLine(within) => _ = self.chat_lines.insert(within, count),
         }
@@ -93,12 +86,9 @@ impl Quotas {
         totals: &Counts,
         own: &Counts,
     ) -> Result<(), Exhausted> {
-        // No address gets more than half of the rooms or the chat, so none can shut the others out.
+        // No address gets more than half of the chat, so none can shut the others out.
         let (total, per_address) = match resource {
             Resource::Connection => (self.max_connections, self.max_per_ip),
-            Resource::DesertedRoom => {
-                (MAX_DESERTED_ROOMS, self.max_per_ip.min(MAX_DESERTED_ROOMS / 2))
-            }
             Resource::ChatLine(_) => (2 * CHAT_LINES_PER_ADDRESS, CHAT_LINES_PER_ADDRESS),
         };
         if totals.get(resource) >= total {

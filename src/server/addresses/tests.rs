@@ -73,20 +73,18 @@ fn a_crowd_of_addresses_neither_grows_the_records_nor_pushes_out_the_worst() {
 }
 
 #[test]
-fn an_address_with_a_connection_or_a_deserted_room_is_never_evicted() {
-    for resource in [Resource::Connection, Resource::DesertedRoom] {
-        let (book, now) = (book(Some(1)), Instant::now());
-        // Its record is the first to expire, and was inactive for a while.
-        book.spoiled(address(1), address(0), now);
-        let lease = book.lease(address(1), resource).unwrap();
-        for by in 2..MAX_INACTIVE + 100 {
-            book.spoiled(address(by), address(0), now + FIRST_WAIT);
-        }
-        assert_eq!(book.lease(address(1), resource).err(), Some(Exhausted::PerAddress));
-        assert_eq!(book.len(), MAX_INACTIVE + 1);
-        drop(lease);
-        assert_eq!((book.len(), book.wait_until(address(1), now)), (MAX_INACTIVE, None));
+fn an_address_with_a_connection_is_never_evicted() {
+    let (book, now, resource) = (book(Some(1)), Instant::now(), Resource::Connection);
+    // Its record is the first to expire, and was inactive for a while.
+    book.spoiled(address(1), address(0), now);
+    let lease = book.lease(address(1), resource).unwrap();
+    for by in 2..MAX_INACTIVE + 100 {
+        book.spoiled(address(by), address(0), now + FIRST_WAIT);
     }
+    assert_eq!(book.lease(address(1), resource).err(), Some(Exhausted::PerAddress));
+    assert_eq!(book.len(), MAX_INACTIVE + 1);
+    drop(lease);
+    assert_eq!((book.len(), book.wait_until(address(1), now)), (MAX_INACTIVE, None));
 }
 
 #[test]

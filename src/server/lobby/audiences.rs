@@ -167,7 +167,7 @@ impl Audience {
 /// A feed may skip events. Each carries the whole game, so only a missed start has to be made up
 /// for.
 fn tell_spectator(session: &mut Session, event: Event) {
-    if let Event::Moved(view) | Event::Renamed(view) | Event::End(view, _) = &event
+    if let Event::Moved(view) | Event::Updated(view) | Event::End(view, _) = &event
         && session.activity().view().is_none_or(|shown| shown.number != view.number)
     {
         if !session.profile().may_watch(view.game.variant()) {

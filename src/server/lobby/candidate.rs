@@ -13,6 +13,8 @@ pub struct Candidate {
     /// The address of the opponent who cancelled this candidate's last game, if that is why they
     /// wait.
     pub cancelled_by: Option<ClientAddress>,
+    /// The candidate's address is in debt, so for now they may meet only others at that address.
+    pub is_confined: bool,
 }
 
 impl Candidate {

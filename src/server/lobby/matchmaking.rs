@@ -1,10 +1,11 @@
 //! Who meets whom. This is a plain state machine over ids, which never touches a player.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::candidate::Candidate;
 use crate::{
     game::{ByMark, Variant},
+    net::ClientAddress,
     protocol::{PlayerId, RoomName, Venue},
     server::directory::TableId,
 };
@@ -16,14 +17,24 @@ pub struct Matchmaking {
     pools_of_waiters: HashMap<PlayerId, Pool>,
     tables: HashMap<RoomName, TableId>,
     rooms_of_tables: HashMap<TableId, RoomName>,
-    /// Public tables whose game waits for a player who is away, by the other player's variant.
-    stalled: HashMap<Variant, BTreeSet<TableId>>,
+    /// Two of one variant make a game, so there are few.
+    stalls: Vec<Stall>,
+}
+
+/// A public table whose game waits for a player who is away, and what the other would like next.
+#[derive(Clone, Copy)]
+struct Stall {
+    table: TableId,
+    address: ClientAddress,
+    variant: Variant,
 }
 
 /// Who can be paired. Each variant has a public pool, and a room is one pool for both variants.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Pool {
     Queue(Variant),
+    /// For those who are confined to their own address.
+    Address(ClientAddress, Variant),
     Room(RoomName),
 }
 
@@ -39,8 +50,11 @@ impl Pool {
 impl Matchmaking {
     /// Pairs `newcomer` with whoever waits at `venue`, or leaves them waiting there.
     pub fn arrive(&mut self, newcomer: Candidate, venue: &Venue) -> Option<ByMark<PlayerId>> {
-        let pool = Pool::of(venue, newcomer.variant);
-        let Some(&waiter) = self.waiters.get(&pool) else {
+        let Some(waiter) = self.opponent_for(&newcomer, venue) else {
+            let pool = match newcomer.is_confined {
+                true => Pool::Address(newcomer.address, newcomer.variant),
+                false => Pool::of(venue, newcomer.variant),
+            };
             self.waiters.insert(pool.clone(), newcomer);
             self.pools_of_waiters.insert(newcomer.id, pool);
             return None;
@@ -58,7 +72,15 @@ impl Matchmaking {
         }
     }
 
-    /// Who would meet someone who comes to `venue` for `variant`.
+    /// Whom `newcomer` would meet at `venue`.
+    pub fn opponent_for(&self, newcomer: &Candidate, venue: &Venue) -> Option<Candidate> {
+        let &Candidate { address, variant, is_confined, .. } = newcomer;
+        let confined = || self.waiters.get(&Pool::Address(address, variant)).copied();
+        (self.waiter_at(venue, variant).filter(|it| !is_confined || it.address == address))
+            .or_else(|| confined().filter(|_| *venue == Venue::Public))
+    }
+
+    /// Who waits at `venue` for `variant`, and may meet anyone.
     pub fn waiter_at(&self, venue: &Venue, variant: Variant) -> Option<Candidate> {
         self.waiters.get(&Pool::of(venue, variant)).copied()
     }
@@ -71,21 +93,28 @@ impl Matchmaking {
         }
     }
 
-    pub fn table_stalled(&mut self, table: TableId, variant: Variant) {
-        self.stalled.entry(variant).or_default().insert(table);
+    pub fn add_stall(&mut self, table: TableId, address: ClientAddress, variant: Variant) {
+        self.stalls.push(Stall { table, address, variant });
     }
 
-    /// The stalled tables whose waiting player could now be paired with someone else.
+    pub fn remove_stall(&mut self, table: TableId) {
+        self.stalls.retain(|it| it.table != table);
+    }
+
+    /// The stalled tables whose waiting player could now be paired: with someone in the queue, or
+    /// with the waiting player of another such table.
     pub fn take_stalled_tables(&mut self) -> Vec<TableId> {
-        let has_waiter = |it: &Variant, _: &mut _| self.waiters.contains_key(&Pool::Queue(*it));
-        self.stalled.extract_if(has_waiter).flat_map(|(_, tables)| tables).collect()
+        let all = self.stalls.clone();
+        let has_opponent = |&mut Stall { table, address, variant }: &mut Stall| {
+            let pools = [Pool::Queue(variant), Pool::Address(address, variant)];
+            pools.iter().any(|pool| self.waiters.contains_key(pool))
+                || all.iter().any(|other| other.variant == variant && other.table != table)
+        };
+        self.stalls.extract_if(.., has_opponent).map(|it| it.table).collect()
     }
 
     pub fn table_closed(&mut self, table: TableId) {
-        self.stalled.retain(|_, tables| {
-            tables.remove(&table);
-            !tables.is_empty()
-        });
+        self.remove_stall(table);
         if let Some(room) = self.rooms_of_tables.remove(&table) {
             self.tables.remove(&room);
         }
@@ -100,7 +129,7 @@ impl Matchmaking {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waiters.is_empty() && self.tables.is_empty() && self.stalled.is_empty()
+        self.waiters.is_empty() && self.tables.is_empty() && self.stalls.is_empty()
     }
 }
 
@@ -120,6 +149,7 @@ mod tests {
             variant: Variant::Standard,
             arrived: Instant::now(),
             cancelled_by: None,
+            is_confined: false,
         }
     }
 
@@ -167,7 +197,7 @@ mod tests {
     fn each_variant_has_a_queue_and_stalled_tables_of_its_own_but_shares_the_rooms() {
         let mut matchmaking = Matchmaking::default();
         let ultimate = |id| Candidate { variant: Variant::Ultimate, ..new(id) };
-        matchmaking.table_stalled(7, Variant::Standard);
+        matchmaking.add_stall(7, new(0).address, Variant::Standard);
         assert_eq!(matchmaking.arrive(ultimate(1), &Venue::Public), None);
         assert!(matchmaking.take_stalled_tables().is_empty());
         assert_eq!(matchmaking.arrive(new(2), &Venue::Public), None);

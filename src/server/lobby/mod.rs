@@ -3,9 +3,11 @@
 
 mod audiences;
 mod candidate;
+mod deserted_rooms;
 mod feed;
 mod matchmaking;
 mod penalty_queue;
+mod places;
 mod tables;
 mod wake_set;
 
@@ -22,20 +24,26 @@ use tracing::error;
 use self::{
     audiences::Audiences,
     candidate::Candidate,
+    deserted_rooms::DesertedRooms,
     matchmaking::Matchmaking,
     penalty_queue::{Due, PenaltyQueue},
+    places::Places,
     tables::Tables,
     wake_set::WakeSet,
 };
 use super::{
     context::Context,
     directory::TableId,
-    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail},
+    mail::{LobbyMail, LobbyMailbox, Place, Purpose, TableMail, TableState},
+    secrets::KeyTarget,
 };
 use crate::{
-    game::Variant,
+    game::{ByMark, Variant},
     net::{ClientAddress, Player, Timer},
-    protocol::{ChatText, Event, Goodbye, Notice, PlayerId, Refusal, Speaker, Venue},
+    protocol::{
+        ChatText, Destination, Event, Goodbye, Notice, Passphrase, PlayerId, Refusal, RoomName,
+        Speaker, Venue,
+    },
     session::{Request, Update},
 };
 
@@ -43,12 +51,17 @@ use crate::{
 const MAIL_BATCH: usize = 128;
 /// A shorter wait in the penalty queue is not worth explaining.
 const NOTICEABLE_WAIT: Duration = Duration::from_secs(1);
+/// Someone who has cancelled this many games in a row waits a moment to meet anyone in a room, so
+/// that repeating two commands cannot send the other a game each time.
+const CANCELLATIONS_BEFORE_A_WAIT: u8 = 3;
 
 pub struct Lobby {
     state: State,
     guests: WakeSet<PlayerId, Box<Player>>,
     penalties: PenaltyQueue,
     matchmaking: Matchmaking,
+    places: Places,
+    deserted_rooms: DesertedRooms,
     audiences: Audiences,
     tables: Tables,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
@@ -71,6 +84,8 @@ impl Lobby {
             guests: WakeSet::new(),
             penalties: PenaltyQueue::new(context.addresses.clone()),
             matchmaking: Matchmaking::default(),
+            places: Places::default(),
+            deserted_rooms: DesertedRooms::new(context.config.max_per_ip),
             audiences: Audiences::default(),
             tables: Tables::new(mailbox.clone(), context.clone()),
             mail,
@@ -94,9 +109,9 @@ impl Lobby {
                 () = ready(()), if self.audiences.is_due() => self.serve_a_spectator().await,
             }
         }
-        debug_assert!(
-            self.penalties.is_empty() && self.matchmaking.is_empty() && self.audiences.is_empty()
-        );
+        debug_assert!(self.penalties.is_empty() && self.matchmaking.is_empty());
+        debug_assert!(self.places.is_empty() && self.deserted_rooms.is_empty());
+        debug_assert!(self.audiences.is_empty());
     }
 
     /// The ports close before the lobby is told to stop, so with no table left nobody can come.
@@ -122,14 +137,12 @@ impl Lobby {
         match mail {
             LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
             LobbyMail::Show(table, event) => self.audiences.tell(table, event),
-            LobbyMail::Stalled(table, variant) => {
-                self.matchmaking.table_stalled(table, variant);
-                self.cancel_stalled_games();
-            }
+            LobbyMail::TableChanged(table, state) => self.table_changed(table, state),
             LobbyMail::Spoiled { by, victim } => self.penalise(by, victim),
             LobbyMail::TableClosed(table, players) => {
                 self.tables.remove(table);
                 self.matchmaking.table_closed(table);
+                self.deserted_rooms.remove(table);
                 self.audiences.table_closed(table);
                 players.into_iter().for_each(|(player, purpose)| self.enter(player, purpose));
             }
@@ -139,6 +152,23 @@ impl Lobby {
                 // Spectators hear of it from their table, and stay until it closes.
                 for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
                     self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
+                }
+            }
+        }
+    }
+
+    fn table_changed(&mut self, table: TableId, state: TableState) {
+        self.matchmaking.remove_stall(table);
+        self.deserted_rooms.remove(table);
+        match state {
+            TableState::Active => {}
+            TableState::Stalled(address, variant) => {
+                self.matchmaking.add_stall(table, address, variant);
+                self.cancel_stalled_games();
+            }
+            TableState::Deserted(address) => {
+                if let Some(evicted) = self.deserted_rooms.add(table, address) {
+                    self.tables.send(evicted, TableMail::CloseIfDeserted);
                 }
             }
         }
@@ -161,31 +191,32 @@ impl Lobby {
         let Some(player) = self.guests.get_without_waking(id) else { return Ok(()) };
         let activity = player.session.activity();
         match request {
-            Request::Move(_) | Request::Resign => return Err(Refusal::NotPlaying),
+            Request::Move(_) | Request::Resign | Request::Claim => return Err(Refusal::NotPlaying),
             Request::Rematch => return Err(Refusal::NoOpponent),
-            Request::WaitAt(venue) => {
-                player.session.tell(Event::Waiting(venue.clone()));
-                self.route(id, Purpose::Meet(venue));
-            }
+            Request::WaitAt(venue) => self.route(id, Purpose::Rejoin(venue.into())),
             // Each variant has a queue of its own.
             Request::ChoseVariant if activity.waiting_at() == Some(&Venue::Public) => {
                 self.move_on(id, Purpose::Meet(Venue::Public));
             }
-            Request::ChoseVariant | Request::Renamed | Request::Away => {}
+            Request::ChoseVariant | Request::Renamed | Request::StatusChanged => {}
             Request::RestartWatching => {
                 let start = activity.view().cloned().map(Event::start_watching);
                 start.into_iter().for_each(|start| player.session.tell(start));
             }
             Request::CaughtUp => {
                 self.audiences.resume(id);
-                if let Some(venue) = activity.waiting_at().cloned() {
-                    self.stop_waiting(id);
-                    self.route(id, Purpose::Meet(venue));
+                if let (Some(venue), by @ Some(_)) =
+                    (activity.waiting_at().cloned(), self.places.resume(id))
+                {
+                    self.meet(id, venue, by);
                 }
             }
             Request::Games => player.session.tell(self.context.directory.newest()),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
+            Request::Go(Destination::Seat(key)) if self.places.key_of(id) == Some(key) => {
+                return Err(Refusal::OwnSeat);
+            }
             Request::Go(to) => {
                 let purpose = Purpose::of(to, player, &self.context, None)?;
                 self.move_on(id, purpose);
@@ -207,21 +238,21 @@ impl Lobby {
     fn route(&mut self, id: PlayerId, purpose: Purpose) {
         match purpose {
             Purpose::Watch(table) => self.audiences.join(id, table),
-            Purpose::Visit(table) | Purpose::Return(table, _) if self.tables.contains(table) => {
-                self.visit(id, table, purpose)
-            }
+            Purpose::Visit(table) if self.tables.contains(table) => self.visit(id, table, purpose),
             Purpose::Visit(_) => {
                 self.tell(id, Notice::PlayersLeft);
                 self.route(id, Purpose::Idle);
             }
-            Purpose::Return(..) => {
-                self.tell(id, Refusal::WrongKey);
-                self.route(id, Purpose::Idle);
-            }
+            Purpose::Return(key) => self.redeem(id, key),
             _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),
             Purpose::Idle => {}
-            Purpose::Meet(venue) => self.meet(id, venue, None),
-            Purpose::Rejoin(venue, by) => self.rejoin(id, venue, by),
+            Purpose::Meet(venue) => {
+                self.meet(id, venue.clone(), None);
+                if let Venue::Room(room) = venue {
+                    self.offer_invitation(id, room);
+                }
+            }
+            Purpose::Rejoin(place) => self.rejoin(id, place),
             Purpose::PlayComputer(challenge) => {
                 if let Some(player) = self.take(id) {
                     self.tables.open_against_computer(player, challenge);
@@ -237,48 +268,107 @@ impl Lobby {
         }
     }
 
-    fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
-        if let Some(table) = self.matchmaking.table_at(&venue) {
-            return self.visit(id, table, Purpose::Meet(venue));
-        }
-        let Some(player) = self.guests.get_mut(id) else { return };
-        let (address, variant) = (player.address(), player.session.profile().variant());
-        let is_news = player.session.activity().waiting_at() != Some(&venue);
-        let newcomer = Candidate { id, address, variant, arrived: Instant::now(), cancelled_by };
-        if venue != Venue::Public || !self.penalties.hold(newcomer, newcomer.arrived) {
-            self.arrive(newcomer, &venue);
-        }
-        // A guest who has been paired is gone by now, and is told neither of these.
-        self.tell(id, Event::Waiting(venue.clone()));
-        if let (true, Venue::Room(room), None) = (is_news, venue, cancelled_by) {
-            self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+    /// Takes a guest to where their key leads. The connection that waits there is closed.
+    fn redeem(&mut self, id: PlayerId, key: Passphrase) {
+        match self.context.keys.find(key) {
+            Ok(KeyTarget::Table(table)) if self.tables.contains(table) => {
+                self.visit(id, table, Purpose::Return(key));
+            }
+            Ok(KeyTarget::Waiter(waiter)) => {
+                let Some(player) = self.guests.get_without_waking(waiter) else { return };
+                let Some(venue) = player.session.activity().waiting_at().cloned() else { return };
+                let (identity, key) =
+                    (player.session.profile().identity(), self.places.take_key(waiter));
+                self.dismiss(waiter, Goodbye::Replaced);
+                self.tell(id, Update::TookSeat(identity));
+                self.rejoin(id, Place { key, ..venue.into() });
+            }
+            _ => {
+                self.tell(id, Refusal::WrongKey);
+                self.route(id, Purpose::Idle);
+            }
         }
     }
 
-    /// Others can cancel game after game, so a guest with a full outbox gets no next one yet.
-    fn rejoin(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
+    fn meet(&mut self, id: PlayerId, venue: Venue, cancelled_by: Option<ClientAddress>) {
         let Some(player) = self.guests.get_mut(id) else { return };
-        if player.session.outbox().is_full() {
+        let (address, profile, now) = (player.address(), player.session.profile(), Instant::now());
+        let variant = profile.variant();
+        let newcomer =
+            Candidate { id, address, variant, arrived: now, cancelled_by, is_confined: false };
+        if venue != Venue::Public
+            && profile.cancellations() >= CANCELLATIONS_BEFORE_A_WAIT
+            && self.matchmaking.waiter_at(&venue, variant).is_some()
+        {
+            self.penalties.hold_briefly(newcomer, venue.clone());
+        } else if venue != Venue::Public || !self.penalties.hold(newcomer, now) {
+            self.arrive(newcomer, &venue);
+        }
+        self.tell_waiting(id, venue);
+    }
+
+    /// Others can cancel game after game, so a guest with a full outbox gets no next one yet.
+    fn rejoin(&mut self, id: PlayerId, Place { venue, cancelled_by, key }: Place) {
+        let Some(player) = self.guests.get_mut(id) else { return };
+        if let Some(key) = key {
+            player.session.tell(Update::Key(Some(key.key)));
+            self.places.keep_key(id, key);
+        }
+        if let Some(by) = cancelled_by
+            && player.session.outbox().is_full()
+        {
             player.session.outbox().note_held_back();
-            player.session.tell(Event::Waiting(venue));
+            self.places.hold_back(id, by);
+            self.tell_waiting(id, venue);
         } else {
             self.meet(id, venue, cancelled_by);
         }
     }
 
+    /// Tells a guest that they wait, unless they have been paired. In a room they need a key.
+    fn tell_waiting(&mut self, id: PlayerId, venue: Venue) {
+        let Some(player) = self.guests.get_mut(id) else { return };
+        if venue == Venue::Public || self.places.key_of(id).is_some() {
+            return player.session.tell(Event::Waiting(venue));
+        }
+        let issued = self.context.keys.issue(KeyTarget::Waiter(id));
+        player.session.tell(Update::Key(issued.as_ref().map(|it| it.key)));
+        player.session.tell(Event::Waiting(venue));
+        if let Some(issued) = issued {
+            player.session.tell(Notice::Key(issued.key));
+            self.places.keep_key(id, issued);
+        }
+    }
+
+    /// Tells a guest how to invite a friend, if they are the one who waits in `room`.
+    fn offer_invitation(&mut self, id: PlayerId, room: RoomName) {
+        let waiter = self.matchmaking.waiter_at(&Venue::Room(room.clone()), Variant::Standard);
+        if waiter.is_some_and(|it| it.id == id) {
+            self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+        }
+    }
+
     fn arrive(&mut self, newcomer: Candidate, venue: &Venue) {
+        if let Some(table) = self.matchmaking.table_at(venue) {
+            return self.visit(newcomer.id, table, Purpose::Meet(venue.clone()));
+        }
         // Nobody is paired with a connection that is known to be lost.
         if self.dismiss_if_lost(newcomer.id) {
             return;
         }
-        if let Some(waiter) = self.matchmaking.waiter_at(venue, newcomer.variant) {
+        while let Some(waiter) = self.matchmaking.opponent_for(&newcomer, venue) {
             self.isolate(waiter.id, |lobby, waiter| _ = lobby.dismiss_if_lost(waiter));
+            if self.guests.get_without_waking(waiter.id).is_some() {
+                break;
+            }
         }
         let Some(pair) = self.matchmaking.arrive(newcomer, venue) else {
             return self.cancel_stalled_games();
         };
+        let keys = ByMark { x: self.places.take_key(pair.x), o: self.places.take_key(pair.o) };
         if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
-            self.matchmaking.table_opened(self.tables.open_for_two(x, o, venue), venue);
+            let table = self.tables.open_for_two(ByMark { x, o }, keys, venue);
+            self.matchmaking.table_opened(table, venue);
         }
     }
 
@@ -306,13 +396,16 @@ impl Lobby {
         let now = Instant::now();
         while let Some(due) = self.penalties.tick(now) {
             match due {
-                Due::Released(candidate) => {
-                    self.isolate(candidate.id, |lobby, _| lobby.arrive(candidate, &Venue::Public));
-                }
-                Due::Delayed(id, wait) if wait >= NOTICEABLE_WAIT => {
-                    self.isolate(id, |lobby, id| lobby.tell(id, Notice::Delayed(wait)));
-                }
-                Due::Delayed(..) => {}
+                Due::Released(candidate, venue) => self.isolate(candidate.id, |lobby, id| {
+                    lobby.matchmaking.leave(id);
+                    lobby.arrive(candidate, &venue);
+                }),
+                Due::Delayed(candidate, wait) => self.isolate(candidate.id, |lobby, id| {
+                    lobby.arrive(Candidate { is_confined: true, ..candidate }, &Venue::Public);
+                    if wait >= NOTICEABLE_WAIT {
+                        lobby.tell(id, Notice::Delayed(wait));
+                    }
+                }),
             }
         }
     }
@@ -359,6 +452,7 @@ impl Lobby {
     }
 
     fn stop_waiting(&mut self, id: PlayerId) {
+        self.places.leave(id);
         self.penalties.leave(id);
         self.matchmaking.leave(id);
     }

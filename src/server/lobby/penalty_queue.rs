@@ -1,4 +1,5 @@
-//! Where connections wait in front of the public queue, while their address has a backoff.
+//! Where those who cancel games wait: in front of the public queue while their address has a backoff,
+//! and in front of a room after cancelling several in a row.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -9,7 +10,7 @@ use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use crate::{
-    protocol::PlayerId,
+    protocol::{PlayerId, Venue},
     server::addresses::{AddressBook, FIRST_WAIT},
 };
 
@@ -18,15 +19,16 @@ type Ticket = (Instant, Instant, PlayerId);
 
 pub struct PenaltyQueue {
     addresses: AddressBook,
-    queue: BTreeMap<Ticket, Candidate>,
+    queue: BTreeMap<Ticket, (Candidate, Venue)>,
     tickets: HashMap<PlayerId, Ticket>,
 }
 
 /// What is due for someone in the queue.
 pub enum Due {
-    Released(Candidate),
-    /// The first wait is over, and at least this much more is to come. This comes once.
-    Delayed(PlayerId, Duration),
+    Released(Candidate, Venue),
+    /// The first wait is over, and meeting another address takes at least this much more. This
+    /// comes once.
+    Delayed(Candidate, Duration),
 }
 
 impl PenaltyQueue {
@@ -34,7 +36,7 @@ impl PenaltyQueue {
         PenaltyQueue { addresses, queue: BTreeMap::new(), tickets: HashMap::new() }
     }
 
-    /// Puts `candidate` in the queue if they have to wait, and says whether it did.
+    /// Holds `candidate` if they have to wait for the public queue, and says whether it did.
     pub fn hold(&mut self, candidate: Candidate, now: Instant) -> bool {
         // A player whose opponent cancelled keeps their place. But an address in debt could gather
         // such players, by cancelling games among its own connections.
@@ -44,13 +46,18 @@ impl PenaltyQueue {
         });
         let must_wait = !keeps_place && self.wait_until(&candidate, now).is_some();
         if must_wait {
-            self.enqueue(candidate, candidate.arrived + FIRST_WAIT);
+            self.hold_briefly(candidate, Venue::Public);
         }
         must_wait
     }
 
+    pub fn hold_briefly(&mut self, candidate: Candidate, venue: Venue) {
+        self.enqueue(candidate, venue, candidate.arrived + FIRST_WAIT);
+    }
+
     pub fn leave(&mut self, id: PlayerId) {
-        if let Some(candidate) = self.tickets.remove(&id).and_then(|it| self.queue.remove(&it)) {
+        let held = self.tickets.remove(&id).and_then(|it| self.queue.remove(&it));
+        if let Some((candidate, Venue::Public)) = held {
             self.addresses.with_backoff(candidate.address, |it| it.gave_up(candidate.arrived));
         }
     }
@@ -62,16 +69,19 @@ impl PenaltyQueue {
     /// The next thing that is due. A wait may have grown since it began.
     pub fn tick(&mut self, now: Instant) -> Option<Due> {
         loop {
-            let ((due, ..), candidate) =
+            let ((due, ..), (candidate, venue)) =
                 self.queue.first_entry().filter(|it| it.key().0 <= now)?.remove_entry();
+            self.tickets.remove(&candidate.id);
+            if venue != Venue::Public {
+                return Some(Due::Released(candidate, venue));
+            }
             let Some(later) = self.wait_until(&candidate, now) else {
-                self.tickets.remove(&candidate.id);
                 self.addresses.with_backoff(candidate.address, |it| it.delay_next_entry(now));
-                return Some(Due::Released(candidate));
+                return Some(Due::Released(candidate, venue));
             };
-            self.enqueue(candidate, later);
+            self.enqueue(candidate, venue, later);
             if due == candidate.arrived + FIRST_WAIT {
-                return Some(Due::Delayed(candidate.id, later - now));
+                return Some(Due::Delayed(candidate, later - now));
             }
         }
     }
@@ -85,9 +95,9 @@ impl PenaltyQueue {
             .with_backoff(candidate.address, |it| it.wait_until(candidate.arrived, now))?
     }
 
-    fn enqueue(&mut self, candidate: Candidate, due: Instant) {
+    fn enqueue(&mut self, candidate: Candidate, venue: Venue, due: Instant) {
         let ticket = (due, candidate.arrived, candidate.id);
-        self.queue.insert(ticket, candidate);
+        self.queue.insert(ticket, (candidate, venue));
         self.tickets.insert(candidate.id, ticket);
     }
 }

@@ -12,6 +12,7 @@ use crate::{
         context::Context,
         directory::TableId,
         mail::{LobbyMail, LobbyMailbox, TableMail, TableMailbox},
+        secrets::IssuedKey,
         table::{ComputerPlayer, Kind, Seat, Table},
     },
     session::Update,
@@ -30,10 +31,16 @@ impl Tables {
         Tables { mailboxes: HashMap::new(), opened: 0, lobby, context }
     }
 
-    pub fn open_for_two(&mut self, x: Box<Player>, o: Box<Player>, venue: &Venue) -> TableId {
+    /// `keys` are those that the players were given while they waited in a room.
+    pub fn open_for_two(
+        &mut self,
+        ByMark { x, o }: ByMark<Box<Player>>,
+        keys: ByMark<Option<IssuedKey>>,
+        venue: &Venue,
+    ) -> TableId {
         let (mut seats, now) = (ByMark { x: Seat::Person(x), o: Seat::Person(o) }, Instant::now());
         Mark::BOTH.into_iter().for_each(|mark| seats[mark].tell(Update::Paired(now)));
-        self.open(Kind::People(venue.clone()), seats)
+        self.open(Kind::People(venue.clone()), seats, keys)
     }
 
     pub fn open_against_computer(&mut self, mut player: Box<Player>, challenge: Challenge) {
@@ -46,12 +53,18 @@ impl Tables {
         if side == Mark::O {
             seats.swap();
         }
-        self.open(Kind::Computer { opening, side: side.other() }, seats);
+        self.open(Kind::Computer { opening, side: side.other() }, seats, ByMark::default());
     }
 
-    fn open(&mut self, kind: Kind, seats: ByMark<Seat>) -> TableId {
+    fn open(
+        &mut self,
+        kind: Kind,
+        seats: ByMark<Seat>,
+        keys: ByMark<Option<IssuedKey>>,
+    ) -> TableId {
         self.opened += 1;
-        let mailbox = Table::spawn(self.opened, kind, seats, self.lobby.clone(), &self.context);
+        let mailbox =
+            Table::spawn(self.opened, kind, seats, keys, self.lobby.clone(), &self.context);
         self.mailboxes.insert(self.opened, mailbox);
         self.opened
     }

@@ -1,13 +1,15 @@
 //! Who is told what when something changes at a table.
 
+use tokio::time::Instant;
+
 use super::{
     link::LobbyLink,
     record::GameRecord,
-    rules::{AfterGame, Change, Rules},
+    rules::{AfterGame, Basis, Change, Rules},
     seats::Seats,
 };
 use crate::{
-    game::{ByMark, Mark},
+    game::{ByMark, Mark, Variant},
     net::Player,
     protocol::{Ending, Event, Notice, RoomName, View},
     session::Update,
@@ -27,6 +29,11 @@ impl Announcer<'_> {
             Change::Moved => self.tell_all(Event::Moved(self.view())),
             Change::Hurry(left) => {
                 self.seats[self.rules.game().next_mark()].tell(Notice::Hurry(left))
+            }
+            Change::Clock => self.tell_all(Event::Updated(self.view())),
+            Change::ClaimOpened(mark) => {
+                self.tell_all(Event::Updated(self.view()));
+                self.seats[mark].tell(Notice::OfferClaim);
             }
             Change::SeatHeld(mark, _) if self.rules.running_game().is_none() => {
                 self.departure(mark);
@@ -49,7 +56,7 @@ impl Announcer<'_> {
     pub fn start(&mut self) {
         self.record.start();
         self.list();
-        self.propose_ultimate();
+        self.explain_variant(None);
         Mark::BOTH.into_iter().for_each(|mark| self.tell_start(mark));
         self.link.tell_spectators(Event::start_watching(self.view()));
     }
@@ -62,24 +69,34 @@ impl Announcer<'_> {
         self.start();
     }
 
-    /// If just one player has chosen ultimate, tells the other. That is done once in a game, or it
-    /// would be chat with no limit.
-    pub fn propose_ultimate(&mut self) {
-        let Some(mark) = self.seats.alone_for_ultimate() else { return };
-        self.seats[mark].tell(Notice::UltimateTakesBoth);
-        if self.rules.kind().is_public() && self.rules.may_be_cancelled() {
-            self.seats[mark].tell(Notice::OfferNewGame);
+    /// If the players would like different variants, tells them what comes of that. All but the
+    /// `chooser` who has just changed theirs are told once in a game, or it would be chat with no
+    /// limit.
+    pub fn explain_variant(&mut self, chooser: Option<Mark>) {
+        let (next, basis) = self.next_variant();
+        let wish = if basis == Basis::Disputed { Variant::Ultimate } else { next };
+        let differs = |&mark: &Mark| self.seats[mark].variant().is_some_and(|it| it != wish);
+        let Some(other) = Mark::BOTH.into_iter().find(differs) else { return };
+        let (mark, is_first) = (other.other(), self.record.note_proposal());
+        if basis == Basis::Disputed && (is_first || chooser == Some(mark)) {
+            self.seats[mark].tell(Notice::UltimateTakesBoth);
+            if self.rules.kind().is_public() && self.rules.may_be_cancelled() {
+                self.seats[mark].tell(Notice::OfferNewGame);
+            }
         }
-        if self.record.note_proposal() {
-            let proposer = self.seats.seated(mark);
-            self.seats[mark.other()].tell(Notice::UltimateProposed(proposer));
+        if is_first {
+            let who = self.seats.seated(mark);
+            self.seats[other].tell(match basis {
+                Basis::Disputed => Notice::UltimateProposed(who),
+                Basis::Agreed | Basis::Followed => Notice::Following(who, next),
+            });
         }
     }
 
     pub fn names(&mut self) {
         if self.rules.running_game().is_some() {
             self.list();
-            self.tell_all(Event::Renamed(self.view()));
+            self.tell_all(Event::Updated(self.view()));
         }
     }
 
@@ -97,11 +114,14 @@ impl Announcer<'_> {
         if let Some((ending, _)) = self.rules.between_games() {
             return self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
         }
-        self.tell_others(mark, Event::Renamed(view));
+        self.tell_others(mark, Event::Updated(view));
         if self.rules.is_rematch() {
             self.tell_score(mark);
         }
         self.tell_start(mark);
+        if self.rules.may_be_claimed() {
+            self.seats[mark].tell(Notice::OfferClaim);
+        }
     }
 
     /// Tells `mark`, who has come back between games, how a rematch stands.
@@ -157,6 +177,8 @@ impl Announcer<'_> {
             given: self.rules.given(),
             names: self.seats.names(),
             may_be_cancelled: self.rules.may_be_cancelled(),
+            may_be_claimed: self.rules.may_be_claimed(),
+            clock: self.rules.clock(Instant::now()),
         }
     }
 
@@ -191,6 +213,9 @@ impl Announcer<'_> {
         match (after_game, self.rules.held_seats().next()) {
             (None, None) => self.offer_rematch(),
             (None, Some(mark)) => self.departure(mark),
+            (Some(_), _) if self.rules.closing().is_none() => {
+                self.offer_spectators(Notice::OfferFreeSeat);
+            }
             (Some(_), _) => {}
         }
     }
@@ -205,8 +230,13 @@ impl Announcer<'_> {
     }
 
     fn pass_on_offer(&mut self, asker: Mark) {
-        let from = self.seats.seated(asker);
-        self.seats[asker.other()].tell(Event::RematchOffer { from });
+        let (from, (next, _)) = (self.seats.seated(asker), self.next_variant());
+        let change = (next != self.rules.game().variant()).then_some(next);
+        self.seats[asker.other()].tell(Event::RematchOffer { from, change });
+    }
+
+    fn next_variant(&self) -> (Variant, Basis) {
+        self.seats.next_variant(self.rules.kind().room().is_some())
     }
 
     /// A seat is held between games. It is held only for its key, so to all others it is empty.

@@ -9,7 +9,7 @@ use crate::{
     protocol::Event,
     server::{
         directory::TableId,
-        mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
+        mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox, TableState},
     },
 };
 
@@ -19,6 +19,8 @@ pub struct LobbyLink {
     mail: mpsc::UnboundedReceiver<TableMail>,
     /// Somebody has come to watch, at some time.
     is_watched: bool,
+    /// What the lobby was last told.
+    state: TableState,
     /// Players who go to the lobby with the news that the table has closed.
     leaving: Vec<(Box<Player>, Purpose)>,
 }
@@ -26,7 +28,8 @@ pub struct LobbyLink {
 impl LobbyLink {
     pub fn new(table: TableId, lobby: LobbyMailbox) -> (LobbyLink, TableMailbox) {
         let (mailbox, mail) = mpsc::unbounded();
-        (LobbyLink { table, lobby, mail, is_watched: false, leaving: Vec::new() }, mailbox)
+        let (state, leaving) = (TableState::Active, Vec::new());
+        (LobbyLink { table, lobby, mail, is_watched: false, state, leaving }, mailbox)
     }
 
     pub fn table(&self) -> TableId {
@@ -40,6 +43,14 @@ impl LobbyLink {
 
     pub fn send(&self, mail: LobbyMail) {
         self.lobby.send(mail);
+    }
+
+    /// Tells the lobby of `state` if that is news, and returns the previous one.
+    pub fn report(&mut self, state: TableState) -> TableState {
+        if state != self.state {
+            self.send(LobbyMail::TableChanged(self.table, state));
+        }
+        mem::replace(&mut self.state, state)
     }
 
     pub fn add_spectator(&mut self, player: Box<Player>) {

@@ -20,16 +20,18 @@ use self::{
     announcer::Announcer,
     link::LobbyLink,
     record::GameRecord,
-    rules::{AfterGame, Change, Rules},
+    rules::{AfterGame, Change, Rules, Terms},
     seats::Seats,
 };
 pub use self::{computer::ComputerPlayer, rules::Kind, seat::Seat};
 use super::{
     addresses::Conversation,
     chat::ChatLimit,
+    config::Config,
     context::Context,
     directory::TableId,
-    mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox},
+    mail::{LobbyMail, LobbyMailbox, Place, Purpose, TableMail, TableMailbox, TableState},
+    secrets::{IssuedKey, KeyTarget},
 };
 use crate::{
     game::{AnyGame, ByMark, Mark},
@@ -58,13 +60,24 @@ impl Table {
         id: TableId,
         kind: Kind,
         seats: ByMark<Seat>,
+        keys: ByMark<Option<IssuedKey>>,
         lobby: LobbyMailbox,
         context: &Arc<Context>,
     ) -> TableMailbox {
         let span = debug_span!(parent: None, "match", table = id, kind = kind.name());
-        let ((link, mailbox), seats) = (LobbyLink::new(id, lobby), Seats::new(seats));
+        let ((link, mailbox), mut seats) = (LobbyLink::new(id, lobby), Seats::new(seats));
+        if kind.room().is_some() {
+            for (mark, key) in [(Mark::X, keys.x), (Mark::O, keys.o)] {
+                match key.inspect(|key| key.retarget(KeyTarget::Table(id))) {
+                    Some(key) => seats.keep_key(mark, key),
+                    None => seats.give_key(mark, context.keys.issue(KeyTarget::Table(id))),
+                }
+            }
+            seats.check_unread();
+        }
+        let terms = terms(&kind, &seats, &context.config);
         let mut table = Table {
-            rules: Rules::new(kind, seats.next_variant(), &context.config, Instant::now()),
+            rules: Rules::new(kind, terms, context.config.once, Instant::now()),
             seats,
             record: GameRecord::new(context.clone()),
             chat: ChatLimit::new(Conversation::Players(id)),
@@ -82,17 +95,13 @@ impl Table {
     }
 
     async fn run(&mut self) {
-        if self.rules.kind().room().is_some() {
-            for mark in Mark::BOTH {
-                self.seats.give_key(mark, self.context.keys.issue(self.link.table()));
-            }
-        }
         self.announce().start();
         let mut timer = Timer::default();
         loop {
-            if let Some(after_game) = self.rules.after_game() {
+            if let Some(after_game) = self.rules.closing() {
                 return self.close(&after_game);
             }
+            self.report_state();
             // The player on turn goes first, so a queued move is played before its opponent's next
             // line is read. Neither can starve the other, since each has a read budget.
             let turn = self.rules.game().next_mark();
@@ -118,14 +127,32 @@ impl Table {
         }
     }
 
+    /// Keeps the lobby up to date, and tells a player when their opponent turns out to be away.
+    fn report_state(&mut self) {
+        let waiting = self.rules.game().next_mark().other();
+        let state = if self.is_stalled() {
+            let seat = &self.seats[waiting];
+            seat.address().zip(seat.variant()).map(|(at, variant)| TableState::Stalled(at, variant))
+        } else if self.is_deserted() {
+            let latest = self.rules.held_seats().next_back();
+            latest.and_then(|mark| self.seats[mark].address()).map(TableState::Deserted)
+        } else {
+            None
+        };
+        let previous = self.link.report(state.unwrap_or(TableState::Active));
+        if let (TableState::Active, Some(TableState::Stalled(..))) = (previous, state) {
+            self.seats[waiting].tell(Notice::OpponentAway);
+        }
+    }
+
     fn read_mail(&mut self, mail: Option<TableMail>) {
         let now = Instant::now();
         match mail {
-            Some(TableMail::Visit(player, Purpose::Return(_, key))) => {
-                self.receive_key(player, key)
-            }
+            Some(TableMail::Visit(player, Purpose::Return(key))) => self.receive_key(player, key),
             Some(TableMail::Visit(player, purpose)) => self.receive_visitor(player, purpose),
             Some(TableMail::CancelIfAway) => self.cancel_if_away(),
+            Some(TableMail::CloseIfDeserted) if self.is_deserted() => self.give_up_seats(),
+            Some(TableMail::CloseIfDeserted) => {}
             Some(TableMail::Stop { deadline }) => {
                 self.rules.stop_at(deadline);
                 if self.rules.running_game().is_some() && deadline > now {
@@ -158,19 +185,31 @@ impl Table {
                 let change = self.rules.drop_out(mark, Cause::Resigned).ok_or(Refusal::GameOver)?;
                 self.announce().change(change);
             }
+            Request::Claim => {
+                let change = self.rules.claim(mark, now)?;
+                self.announce().change(change);
+            }
             Request::Rematch if self.is_left_alone(mark) => return Err(Refusal::NoOpponent),
             Request::Rematch => {
-                let change = self.rules.ask_rematch(mark, self.seats.next_variant(), now)?;
+                let terms = self.rematch_terms();
+                let change = self.rules.ask_rematch(mark, terms, now)?;
                 self.announce().change(change);
             }
             Request::WaitAt(venue) => self.seats[mark].tell(Event::Waiting(venue)),
             Request::Say(text) => self.say(mark, text)?,
             Request::Renamed => self.announce().names(),
-            Request::ChoseVariant => self.reconsider_variant(now),
+            Request::ChoseVariant if self.restart_in_other_variant(now) => {}
+            Request::ChoseVariant => self.announce().explain_variant(Some(mark)),
+            Request::StatusChanged => {
+                let awaits_hint = self.seats[self.rules.game().next_mark()].awaits_hint();
+                self.apply(|rules, now| rules.set_paused(awaits_hint, now));
+                if self.rules.kind().room().is_some() {
+                    self.restart_in_other_variant(now);
+                }
+            }
             Request::RestartWatching => {}
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
             Request::Go(destination) => self.go(mark, destination)?,
-            Request::Away => self.report_away(mark),
             Request::CaughtUp => self.announce().repeat_offer(mark),
             Request::Leave(goodbye) => self.leave(mark, goodbye),
         }
@@ -193,14 +232,22 @@ impl Table {
         Ok(())
     }
 
-    /// Changing a game's variant needs both players, or one could keep it from ever starting.
-    fn reconsider_variant(&mut self, now: Instant) {
-        let view = self.announce().view();
-        if self.seats.agreed_variant().is_some_and(|it| self.rules.change_variant(it, now)) {
-            self.announce().variant_changed(view);
-        } else {
-            self.announce().propose_ultimate();
+    fn rematch_terms(&mut self) -> Terms {
+        if self.rules.kind().room().is_some() && self.rules.running_game().is_none() {
+            self.seats.check_unread();
         }
+        terms(self.rules.kind(), &self.seats, &self.context.config)
+    }
+
+    /// Returns whether the players' choices have replaced the game.
+    fn restart_in_other_variant(&mut self, now: Instant) -> bool {
+        let view = self.announce().view();
+        let terms = terms(self.rules.kind(), &self.seats, &self.context.config);
+        let restarts = self.rules.change_variant(terms, now);
+        if restarts {
+            self.announce().variant_changed(view);
+        }
+        restarts
     }
 
     fn go(&mut self, mark: Mark, destination: Destination) -> Result<(), Refusal> {
@@ -235,17 +282,17 @@ impl Table {
         let purpose = Purpose::of(destination, player, &self.context, Some(self.link.table()))?;
         self.apply(|rules, _| rules.drop_out(mark, Cause::Left));
         self.seats[mark].tell(Update::Left);
-        if let Some(player) = self.seats[mark].vacate() {
-            self.link.return_on_close(player, purpose);
+        match (self.seats[mark].vacate(), self.rules.closing()) {
+            (Some(player), Some(_)) => self.link.return_on_close(player, purpose),
+            (Some(player), None) => self.link.send(LobbyMail::Enter(player, purpose)),
+            (None, _) => {}
         }
         Ok(())
     }
 
     fn leave(&mut self, mark: Mark, goodbye: Goodbye) {
-        let may_return =
-            goodbye.is_lost_connection() && self.seats.try_hold(mark, &self.context.addresses);
         // The leaver is still seated here, and so gets the ending too.
-        self.apply(|rules, now| match may_return {
+        self.apply(|rules, now| match goodbye.is_lost_connection() {
             true => rules.lose_connection(mark, now),
             false => rules.drop_out(mark, Cause::Left),
         });
@@ -260,33 +307,42 @@ impl Table {
         self.rules.kind().is_public() && self.seats[mark].is_away()
     }
 
-    fn report_away(&mut self, mark: Mark) {
-        if let (true, Some(variant)) = (self.is_away(mark), self.seats[mark.other()].variant()) {
-            self.seats[mark.other()].tell(Notice::OpponentAway);
-            self.link.send(LobbyMail::Stalled(self.link.table(), variant));
-        }
+    fn is_stalled(&self) -> bool {
+        let is_away = self.rules.running_game().is_some_and(|it| self.is_away(it.next_mark()));
+        is_away && self.rules.may_be_cancelled()
     }
 
     fn cancel_if_away(&mut self) {
-        let on_turn = self.rules.game().next_mark();
-        if self.is_away(on_turn) && self.rules.may_be_cancelled() {
-            self.apply(|rules, _| rules.drop_out(on_turn, Cause::Away));
+        if self.is_stalled() {
+            self.apply(|rules, _| rules.drop_out(rules.game().next_mark(), Cause::Away));
         }
+    }
+
+    fn is_deserted(&self) -> bool {
+        Mark::BOTH.into_iter().all(|mark| self.seats[mark].is_empty())
+    }
+
+    fn give_up_seats(&mut self) {
+        self.rules.held_seats().for_each(|mark| self.apply(|rules, _| rules.give_up_seat(mark)));
     }
 
     /// Gives a visitor without a key a held seat, or else lets them watch. Only rooms hold seats,
     /// and whoever has reached a room's table knows its name.
     fn receive_visitor(&mut self, mut player: Box<Player>, purpose: Purpose) {
-        let (held, variant) = (self.rules.held_seats().next(), self.rules.game().variant());
-        if let (Some(mark), None) = (held, self.rules.running_game()) {
+        let (is_held, variant) = (self.rules.held_seats().count() > 0, self.rules.game().variant());
+        if is_held && self.rules.running_game().is_none() {
             // Between games only its key leads to a seat. Anyone else gets a match of their own.
-            self.rules.drop_out(mark, Cause::Left);
+            self.give_up_seats();
             return self.link.return_on_close(player, purpose);
         }
-        let why = if held.is_some() && !player.session.profile().variant().admits(variant) {
+        player.check_unread();
+        let may_play = player.session.profile().variant().admits(variant)
+            || !player.session.situation().is_scripted();
+        let why = if is_held && !may_play {
             Notice::SeatNeedsVariant(variant)
         } else if let Some(mark) = self.rules.retake_seat(|it| self.seats.likeness(it, &player)) {
-            self.seats.take_by_name(mark, player, self.context.keys.issue(self.link.table()));
+            let key = self.context.keys.issue(KeyTarget::Table(self.link.table()));
+            self.seats.take_by_name(mark, player, key);
             return self.announce().seat_retaken(mark);
         } else {
             Notice::SeatsTaken
@@ -296,8 +352,10 @@ impl Table {
     }
 
     fn receive_key(&mut self, mut player: Box<Player>, key: Passphrase) {
-        let Some(mark) = self.seats.keys().seat_of(key) else {
-            // The key stopped working while its holder was on the way.
+        let seat = self.seats.keys().seat_of(key);
+        let is_held = |mark| self.rules.held_seats().any(|held| held == mark);
+        let Some(mark) = seat.filter(|&it| !self.seats[it].is_empty() || is_held(it)) else {
+            // The key's owner has left for good, or it stopped working while they were on the way.
             player.session.tell(Refusal::WrongKey);
             return self.link.send(LobbyMail::Enter(player, Purpose::Idle));
         };
@@ -308,9 +366,9 @@ impl Table {
         self.announce().seat_retaken(mark);
         if self.seats[mark.other()].is_waiting() {
             self.seats[mark.other()].tell(Update::Paired(Instant::now()));
-            let variant = self.seats.next_variant();
-            self.apply(|rules, now| Some(rules.start_rematch(variant, now)));
-        } else if self.rules.running_game().is_none() {
+            let terms = self.rematch_terms();
+            self.apply(|rules, now| Some(rules.start_rematch(terms, now)));
+        } else if self.rules.running_game().is_none() && self.rules.after_game().is_none() {
             self.announce().rematch_state(mark);
         }
     }
@@ -370,7 +428,9 @@ impl Table {
             }
             AfterGame::Rejoin(stayer, venue) if *stayer == mark => {
                 player.session.tell(Update::Requeued);
-                return Ok(Purpose::Rejoin(venue.clone(), self.seats[mark.other()].address()));
+                let (cancelled_by, key) =
+                    (self.seats[mark.other()].address(), self.seats.keys().take(mark));
+                return Ok(Purpose::Rejoin(Place { venue: venue.clone(), cancelled_by, key }));
             }
             // A player whose input has ended is about to leave too, and needs no advice.
             AfterGame::OpponentLeft { .. } if player.check_lost() => {}
@@ -383,7 +443,9 @@ impl Table {
                 player.session.tell(Update::MatchOver(self.rules.kind().room().cloned()));
             }
         }
-        Ok(player.session.activity().waiting_at().cloned().map_or(Purpose::Idle, Purpose::Meet))
+        Ok(player.session.activity().waiting_at().cloned().map_or(Purpose::Idle, |venue| {
+            Purpose::Rejoin(Place { key: self.seats.keys().take(mark), ..venue.into() })
+        }))
     }
 
     fn close_after_panic(&mut self) {
@@ -399,4 +461,12 @@ impl Table {
             self.context.dismiss_after_panic(player, end.clone());
         }
     }
+}
+
+/// The terms of a game that would start now.
+fn terms(kind: &Kind, seats: &Seats, config: &Config) -> Terms {
+    let (variant, basis) = seats.next_variant(kind.room().is_some());
+    let is_friendly = !kind.is_public() && !Mark::BOTH.iter().any(|&it| seats[it].is_program());
+    let times = if is_friendly { config.friendly_times } else { config.times };
+    Terms { variant, basis, times, is_friendly }
 }

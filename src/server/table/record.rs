@@ -14,14 +14,14 @@ use crate::{
 pub struct GameRecord {
     number: GameNumber,
     began: Instant,
-    has_proposed_ultimate: bool,
+    has_proposed_variant: bool,
     context: Arc<Context>,
 }
 
 impl GameRecord {
     /// The number is 0 until the first [`GameRecord::start`].
     pub fn new(context: Arc<Context>) -> GameRecord {
-        GameRecord { number: 0, began: Instant::now(), has_proposed_ultimate: false, context }
+        GameRecord { number: 0, began: Instant::now(), has_proposed_variant: false, context }
     }
 
     pub fn number(&self) -> GameNumber {
@@ -30,7 +30,7 @@ impl GameRecord {
 
     pub fn start(&mut self) {
         (self.number, self.began) = (self.context.next_game_number(), Instant::now());
-        self.has_proposed_ultimate = false;
+        self.has_proposed_variant = false;
         self.context.metrics.game_started();
         debug!(game = self.number, "game started");
     }
@@ -40,9 +40,9 @@ impl GameRecord {
         self.context.directory.list(view, table);
     }
 
-    /// Notes a proposal of ultimate, and returns whether it is the first in this game.
+    /// Notes that a player is told of the other's variant, and returns whether it is the first in this game.
     pub fn note_proposal(&mut self) -> bool {
-        !mem::replace(&mut self.has_proposed_ultimate, true)
+        !mem::replace(&mut self.has_proposed_variant, true)
     }
 
     pub fn end(&self, view: &View, guests: ByMark<Option<PlayerId>>, ending: Ending) {

@@ -7,7 +7,7 @@ use crate::{
     game::{AnyGame, Variant},
     net::{ClientAddress, Player},
     protocol::{Event, Name, PlayerId, Refusal},
-    session::{Request, Update},
+    session::{Identity, Request, Update},
 };
 
 pub enum Seat {
@@ -20,7 +20,7 @@ pub enum Seat {
 /// What is remembered of the player who had a seat.
 pub struct Departed {
     id: PlayerId,
-    name: Name,
+    identity: Identity,
     address: ClientAddress,
     variant: Variant,
 }
@@ -28,7 +28,8 @@ pub struct Departed {
 impl Seat {
     #[cfg(test)]
     pub fn held(address: ClientAddress, variant: Variant) -> Seat {
-        Seat::Empty(Departed { id: 1, name: Name::Guest(1), address, variant })
+        let identity = Identity { name: Name::Guest(1), chosen_variant: Some(variant) };
+        Seat::Empty(Departed { id: 1, identity, address, variant })
     }
 
     /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
@@ -61,7 +62,16 @@ impl Seat {
         match self {
             Seat::Person(player) => player.session.profile().name().clone(),
             Seat::Computer(computer) => Name::Computer(computer.level()),
-            Seat::Empty(departed) => departed.name.clone(),
+            Seat::Empty(departed) => departed.identity.name.clone(),
+        }
+    }
+
+    /// What the seat's last player would get back with it.
+    pub fn identity(&self) -> Identity {
+        match self {
+            Seat::Person(player) => player.session.profile().identity(),
+            Seat::Computer(_) => Identity { name: self.name(), chosen_variant: None },
+            Seat::Empty(departed) => departed.identity.clone(),
         }
     }
 
@@ -91,8 +101,21 @@ impl Seat {
         }
     }
 
+    /// Whether the player has chosen no variant, and in a room would take their opponent's.
+    pub fn follows(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.situation().follows())
+    }
+
+    pub fn is_program(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.profile().is_program())
+    }
+
     pub fn is_away(&self) -> bool {
         matches!(self, Seat::Person(player) if player.session.is_away())
+    }
+
+    pub fn awaits_hint(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.situation().awaits_hint())
     }
 
     /// Whether the player is waiting in the room for their opponent to come back.
@@ -106,7 +129,7 @@ impl Seat {
 
     pub fn vacate(&mut self) -> Option<Box<Player>> {
         let (id, address, variant) = (self.id()?, self.address()?, self.variant()?);
-        let departed = Departed { id, name: self.name(), address, variant };
+        let departed = Departed { id, identity: self.identity(), address, variant };
         match std::mem::replace(self, Seat::Empty(departed)) {
             Seat::Person(player) => Some(player),
             Seat::Computer(_) | Seat::Empty(_) => None,

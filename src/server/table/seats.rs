@@ -5,28 +5,23 @@ use std::{
     ops::{Index, IndexMut},
 };
 
-use super::{seat::Seat, seat_keys::SeatKeys};
+use super::{rules::Basis, seat::Seat, seat_keys::SeatKeys};
 use crate::{
     game::{ByMark, Mark, Variant},
     net::Player,
     protocol::{Name, Notice, Passphrase, Seated},
-    server::{
-        addresses::{AddressBook, Lease, Resource},
-        secrets::IssuedKey,
-    },
-    session::Update,
+    server::secrets::IssuedKey,
+    session::{Identity, Update},
 };
 
 pub struct Seats {
     seats: ByMark<Seat>,
     keys: SeatKeys,
-    /// Kept while both seats are held.
-    deserted: Option<Lease>,
 }
 
 impl Seats {
     pub fn new(seats: ByMark<Seat>) -> Seats {
-        Seats { seats, keys: SeatKeys::default(), deserted: None }
+        Seats { seats, keys: SeatKeys::default() }
     }
 
     /// The seat of `mark`, then that of its opponent.
@@ -48,43 +43,42 @@ impl Seats {
         Seated::at(mark, &self.names())
     }
 
-    /// The variant that both players would like, if they agree. The computer follows its opponent.
-    pub fn agreed_variant(&self) -> Option<Variant> {
-        match (self.seats.x.variant(), self.seats.o.variant()) {
-            (Some(x), Some(o)) if x != o => None,
-            (x, o) => x.or(o),
+    /// The variant of a game that would start now. The computer follows its opponent, and in a room
+    /// so does a person who has not chosen.
+    pub fn next_variant(&self, is_room: bool) -> (Variant, Basis) {
+        let ByMark { x, o } = &self.seats;
+        let choice = |seat: &Seat| seat.variant().filter(|_| !(is_room && seat.follows()));
+        match (choice(x), choice(o)) {
+            (Some(x), Some(o)) if x != o => (Variant::Standard, Basis::Disputed),
+            (Some(both), Some(_)) => (both, Basis::Agreed),
+            (one, other) => {
+                let variant = one.or(other).or(x.variant()).unwrap_or_default();
+                (variant, if is_room { Basis::Followed } else { Basis::Agreed })
+            }
         }
     }
 
-    /// The variant of a game that would start now. Ultimate needs both players to have chosen it.
-    pub fn next_variant(&self) -> Variant {
-        self.agreed_variant().unwrap_or(Variant::Standard)
+    /// Looks for lines behind those that have led to a game, since they tell a script from a person.
+    pub fn check_unread(&mut self) {
+        for seat in [&mut self.seats.x, &mut self.seats.o] {
+            if let Seat::Person(player) = seat {
+                player.check_unread();
+            }
+        }
     }
 
-    /// The player who would like ultimate, if their opponent would not.
-    pub fn alone_for_ultimate(&self) -> Option<Mark> {
-        let wants_it = |&mark: &Mark| self.seats[mark].variant() == Some(Variant::Ultimate);
-        Mark::BOTH.into_iter().find(wants_it).filter(|_| self.agreed_variant().is_none())
+    pub fn keys(&mut self) -> &mut SeatKeys {
+        &mut self.keys
     }
 
-    pub fn keys(&self) -> &SeatKeys {
-        &self.keys
+    /// Records the key that the player of `mark` has known since they waited.
+    pub fn keep_key(&mut self, mark: Mark, key: IssuedKey) {
+        self.keys.add(mark, Some(key), self.seats[mark].identity());
     }
 
     /// Gives the player of `mark` a key to the seat that they have had from the start.
     pub fn give_key(&mut self, mark: Mark, key: Option<IssuedKey>) {
-        self.add_key(mark, key, self.seats[mark].name());
-    }
-
-    /// Whether the seat of `mark` may be held. If the other is held too, the room then counts as
-    /// deserted, and there is a limit on those.
-    pub fn try_hold(&mut self, mark: Mark, addresses: &AddressBook) -> bool {
-        if !self.seats[mark.other()].is_empty() {
-            return true;
-        }
-        let lease = |address| addresses.lease(address, Resource::DesertedRoom).ok();
-        self.deserted = self.seats[mark].address().and_then(lease);
-        self.deserted.is_some()
+        self.add_key(mark, key, self.seats[mark].identity());
     }
 
     /// How much `player` looks like the last holder of a seat: by name, and then by address.
@@ -93,12 +87,17 @@ impl Seats {
         (seat.name() == *player.session.profile().name(), seat.address() == Some(player.address()))
     }
 
-    /// Gives a held seat and a new key to someone who has come by the room's name.
+    /// Gives a held seat and a new key to someone who has come by the room's name. They are
+    /// probably its last player, and get that one's name and variant unless they have their own.
     pub fn take_by_name(&mut self, mark: Mark, mut player: Box<Player>, key: Option<IssuedKey>) {
-        let previous = self.seats[mark].name();
-        if let Name::Guest(_) = player.session.profile().name() {
-            player.session.tell(Update::TookSeat { name: previous.clone(), variant: None });
-        }
+        let previous = self.seats[mark].identity();
+        let name = match player.session.profile().name() {
+            Name::Guest(_) => previous.name.clone(),
+            own => own.clone(),
+        };
+        let chosen_variant =
+            previous.chosen_variant.filter(|_| player.session.situation().follows());
+        player.session.tell(Update::TookSeat(Identity { name, chosen_variant }));
         self.seat(mark, player);
         self.add_key(mark, key, previous);
     }
@@ -110,18 +109,19 @@ impl Seats {
         mut player: Box<Player>,
         key: Passphrase,
     ) -> Option<Box<Player>> {
-        let name = self.keys.redeem(key).unwrap_or_else(|| self.seats[mark].name());
-        player.session.tell(Update::TookSeat { name, variant: self.seats[mark].variant() });
+        let identity = self.keys.redeem(key).unwrap_or_else(|| self.seats[mark].identity());
+        player.session.tell(Update::TookSeat(identity));
+        player.session.tell(Update::Key(Some(key)));
         self.seat(mark, player)
     }
 
     fn seat(&mut self, mark: Mark, player: Box<Player>) -> Option<Box<Player>> {
-        self.deserted = None;
         mem::replace(&mut self.seats[mark], Seat::Person(player)).vacate()
     }
 
-    fn add_key(&mut self, mark: Mark, key: Option<IssuedKey>, previous: Name) {
+    fn add_key(&mut self, mark: Mark, key: Option<IssuedKey>, previous: Identity) {
         self.keys.add(mark, key, previous);
+        self.seats[mark].tell(Update::Key(self.keys.key_of(mark)));
         if let Some(key) = self.keys.key_of(mark) {
             self.seats[mark].tell(Notice::Key(key));
         }
@@ -147,7 +147,7 @@ mod tests {
     use std::net::IpAddr;
 
     use super::*;
-    use crate::{game::Variant::*, server::Config};
+    use crate::game::Variant::*;
 
     fn seats(x: Variant, o: Variant) -> Seats {
         let seat = |variant| Seat::held(IpAddr::from([192, 0, 2, 1]).into(), variant);
@@ -155,24 +155,14 @@ mod tests {
     }
 
     #[test]
-    fn ultimate_needs_both_players() {
-        for (x, o, next, alone) in [
-            (Standard, Standard, Standard, None),
-            (Standard, Ultimate, Standard, Some(Mark::O)),
-            (Ultimate, Standard, Standard, Some(Mark::X)),
-            (Ultimate, Ultimate, Ultimate, None),
+    fn two_choices_give_ultimate_only_if_both_are_for_it() {
+        for (x, o, next) in [
+            (Standard, Standard, (Standard, Basis::Agreed)),
+            (Standard, Ultimate, (Standard, Basis::Disputed)),
+            (Ultimate, Standard, (Standard, Basis::Disputed)),
+            (Ultimate, Ultimate, (Ultimate, Basis::Agreed)),
         ] {
-            let seats = seats(x, o);
-            assert_eq!((seats.next_variant(), seats.alone_for_ultimate()), (next, alone));
+            assert_eq!([false, true].map(|is_room| seats(x, o).next_variant(is_room)), [next; 2]);
         }
-    }
-
-    #[test]
-    fn a_deserted_room_counts_against_its_address_until_its_table_is_gone() {
-        let addresses = AddressBook::new(&Config { max_per_ip: Some(1), ..Config::DEFAULT });
-        let [mut first, mut second] = [(); 2].map(|()| seats(Standard, Standard));
-        assert!(first.try_hold(Mark::X, &addresses) && !second.try_hold(Mark::X, &addresses));
-        drop(first);
-        assert!(second.try_hold(Mark::X, &addresses));
     }
 }

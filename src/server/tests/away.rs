@@ -111,7 +111,7 @@ async fn a_public_rematch_makes_way_too() {
 
 #[tokio::test(start_paused = true)]
 async fn nobody_is_away_in_a_room_in_a_game_under_way_or_without_a_clock() {
-    let no_clock = World::with(Config { turn_timeout: None, ..Config::DEFAULT });
+    let no_clock = World::with(Config::DEFAULT.with_turn_timeout(None));
     let (world, other) = (World::new(), World::new());
     let mut games = [world.room_game("").await, other.game("51").await, no_clock.game("").await];
     let _newcomers = (world.connect().await, other.connect().await, no_clock.connect().await);
@@ -152,4 +152,41 @@ async fn waiting_for_an_idler_counts_towards_the_bell() {
     wait(30).await;
     let _newcomer = world.connect().await;
     o.sees(&["\x07", "you are X"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_people_who_are_each_held_by_an_idler_get_each_other() {
+    let world = World::new();
+    let (_idler, mut ann) = world.game("").await;
+    let (_other_idler, mut bob) = world.game("").await;
+    wait(30).await;
+    ann.sees(&[OFFER, "cancelled", "against guest4"]).await;
+    bob.sees(&[OFFER, "cancelled", "against guest2"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_idler_who_has_come_back_costs_no_other_game_its_clock() {
+    let world = World::new();
+    let (mut returned, _o) = world.game("").await;
+    wait(15).await;
+    let (_idler, mut waiter) = world.game("").await;
+    wait(20).await;
+    returned.send("help").await;
+    wait(15).await;
+    assert!(!waiter.sees(&[OFFER]).await.contains("cancelled"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_changes_variant_after_their_opponent_went_away_meets_those_who_want_that() {
+    for fan_is_early in [true, false] {
+        let world = World::new();
+        let (_idler, mut o) = world.game("").await;
+        let join = || world.menu("variant ultimate\nplay");
+        let _early = if fan_is_early { Some(join().await) } else { None };
+        wait(31).await;
+        o.send("variant ultimate").await;
+        let _late = if fan_is_early { None } else { Some(join().await) };
+        let text = o.sees(&[OFFER, "cancelled", "X to play in any board"]).await;
+        assert_eq!(text.matches(OFFER).count(), 1);
+    }
 }

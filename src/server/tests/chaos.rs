@@ -81,6 +81,21 @@ const RARE_STATES: &[&str] = &[
     "key is wrong",
     "A seat is free",
     "was skipped",
+    "stale",
+    "recap",
+];
+
+/// Typed besides those of both variants, in the runs whose clients count as people.
+const PEOPLES_LINES: &[&str] =
+    &["room a", "room a", "room a", "room a", "claim", "claim", "rematch"];
+
+const RARE_STATES_OF_PEOPLE: &[&str] = &[
+    "type claim",
+    "Try again in",
+    "Type rematch to wait",
+    "has chosen ultimate",
+    "recap",
+    "is thinking",
 ];
 
 const RARE_STATES_OF_ULTIMATE: &[&str] = &[
@@ -106,6 +121,11 @@ enum Action {
         client: usize,
         age: usize,
     },
+    /// Sends a move that is tied to the last position that the client was told.
+    Tagged {
+        client: usize,
+        position: u8,
+    },
     /// Some connections from this address come and go, and may put it in debt.
     Churn(u32),
     /// Asks for more than its pipe takes, and reads none of it until the next check.
@@ -128,6 +148,7 @@ fn action(lines: &[&'static str]) -> impl Strategy<Value = Action> + use<> {
         60 => (0..CLIENTS, line, any::<bool>())
             .prop_map(|(client, line, game_port)| Action::Type { client, line, game_port }),
         4 => (0..CLIENTS, 0..4usize).prop_map(|(client, age)| Action::Back { client, age }),
+        10 => (0..CLIENTS, 1..=9u8).prop_map(|(client, position)| Action::Tagged { client, position }),
         1 => (0..ADDRESSES).prop_map(Action::Churn),
         4 => (0..CLIENTS).prop_map(Action::FallBehind),
         2 => (0..CLIENTS).prop_map(Action::HangUp),
@@ -135,6 +156,22 @@ fn action(lines: &[&'static str]) -> impl Strategy<Value = Action> + use<> {
         1 => select(&[1, 45, 100, 1000][..]).prop_map(Action::Wait),
         20 => Just(Action::Check),
     ]
+}
+
+/// Two clients try to get a game going in a room. One is then cut off, and the other claims it.
+fn claiming() -> impl Strategy<Value = Vec<Action>> {
+    (0..CLIENTS, 1..CLIENTS, select(&[30, 100][..])).prop_map(|(first, offset, seconds)| {
+        let second = (first + offset) % CLIENTS;
+        let say = |client, line: &str| Action::Type { client, line: line.into(), game_port: false };
+        vec![
+            say(first, "room c\n5"),
+            say(second, "room c\n1"),
+            Action::Check,
+            Action::HangUp(second),
+            Action::Wait(seconds),
+            say(first, "claim"),
+        ]
+    })
 }
 
 /// The last actions of a run that stops the server among its clients. There may be a second signal.
@@ -156,9 +193,12 @@ enum Location {
 struct Tracked {
     client: Client,
     place: Location,
-    /// What they would like next. A key brings a choice along, which they are not told.
+    /// What they would like next. A held seat brings a choice along, which they are not told.
     variant: Option<Variant>,
     is_sending: bool,
+    is_program: bool,
+    /// The last `state` that they were sent.
+    state: Value,
 }
 
 #[derive(Default)]
@@ -181,8 +221,11 @@ impl Tracked {
             if let (true, Some(chosen)) = (object["variant"] == variant_name(variant), self.variant)
             {
                 let is_playing = object["you"].is_string();
-                let is_allowed =
-                    chosen == variant || is_playing && (chosen.admits(variant) || is_retry);
+                // A person may watch any game, and may follow a friend in a room.
+                let is_open = !self.is_program && (!is_playing || object["key"].is_string());
+                let is_allowed = chosen == variant
+                    || is_open
+                    || is_playing && (chosen.admits(variant) || is_retry);
                 assert!(is_allowed, "{object} for {chosen:?}");
             }
         }
@@ -206,8 +249,11 @@ impl Tracked {
         let objects = objects_in(&text);
         for object in &objects {
             let text = object["text"].as_str().unwrap_or_default();
-            let states = RARE_STATES.iter().chain(RARE_STATES_OF_ULTIMATE);
-            history.reached.extend(states.filter(|&&it| text.contains(it) || object["code"] == it));
+            let states =
+                RARE_STATES.iter().chain(RARE_STATES_OF_ULTIMATE).chain(RARE_STATES_OF_PEOPLE);
+            let is_in =
+                |it: &str| text.contains(it) || object["code"] == it || object["type"] == it;
+            history.reached.extend(states.filter(|it| is_in(it)));
             self.check_variant(object);
             let game = object["game"].as_u64().unwrap_or_default();
             let is_there = matches!(self.place, Location::Playing(at, _) | Location::Watching(at) if at == game);
@@ -232,7 +278,17 @@ impl Tracked {
                 ("waiting", _) => {
                     self.place = Location::Waiting(object["room"].as_str().map(str::to_lowercase))
                 }
-                ("state", _) => assert!(is_there, "{object} in {:?}", self.place),
+                ("state", _) => {
+                    assert!(is_there, "{object} in {:?}", self.place);
+                    assert!(object["seconds_left"].as_u64() <= Some(15 * 60), "{object}");
+                    self.state = object.clone();
+                }
+                ("recap", _) => {
+                    let mut end = object.clone();
+                    end["type"] = "end".into();
+                    assert_eq!(*history.endings.entry(game).or_insert(end.clone()), end);
+                    self.place = Location::Resting;
+                }
                 ("end", _) => {
                     assert!(is_there, "{object} in {:?}", self.place);
                     assert_eq!(history.endings.entry(game).or_insert(object.clone()), object);
@@ -301,10 +357,16 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
 }
 
 #[tokio::main(flavor = "current_thread", start_paused = true)]
-async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<&'static str> {
+async fn run(
+    actions: Vec<Action>,
+    variant: Variant,
+    has_both: bool,
+    are_programs: bool,
+) -> HashSet<&'static str> {
     let config = Config {
         style: Style::Json,
         variant,
+        json_means_program: are_programs,
         search_budget: SearchBudget::SMALL,
         ..Config::DEFAULT
     };
@@ -320,10 +382,16 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
                 let key = history.keys.iter().nth_back(age).map_or("", String::as_str);
                 Action::Type { client, line: format!("back {key}"), game_port: false }
             }
+            Action::Tagged { client, position } => {
+                let state = clients[client].as_ref().map_or(&Value::Null, |it| &it.state);
+                let count = state["moves"].as_array().map_or(0, Vec::len);
+                let line = format!("@{}.{count} {position}", state["game"].as_u64().unwrap_or(0));
+                Action::Type { client, line, game_port: false }
+            }
             action => action,
         };
         match action {
-            Action::Back { .. } => unreachable!(),
+            Action::Back { .. } | Action::Tagged { .. } => unreachable!(),
             Action::Type { client, .. } if clients[client].is_none() && world.is_stopping() => {}
             Action::Type { client, line, game_port } => {
                 let port = if game_port { Port::Game } else { Port::Menu };
@@ -332,8 +400,11 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
                     place: Location::Resting,
                     variant: Some(variant),
                     is_sending: true,
+                    is_program: are_programs,
+                    state: Value::Null,
                 });
                 tracked.variant.take_if(|_| has_both && line.starts_with("back "));
+                tracked.variant.take_if(|_| !are_programs && line.starts_with("room "));
                 tracked.client.write(format!("{line}\n").as_bytes());
             }
             Action::Churn(_) if world.is_stopping() => {}
@@ -376,7 +447,7 @@ async fn run(actions: Vec<Action>, variant: Variant, has_both: bool) -> HashSet<
     }
     drop(clients);
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
-    wait(20 * 60).await;
+    wait(50 * 60).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(
         world.context.tasks.is_empty()
@@ -408,7 +479,11 @@ fn panics() -> usize {
 }
 
 /// Returns the rare states that were reached. Each run's default is one of `variants`.
-fn run_many(lines: &[&'static str], variants: &'static [Variant]) -> HashSet<&'static str> {
+fn run_many(
+    lines: &[&'static str],
+    variants: &'static [Variant],
+    are_programs: bool,
+) -> HashSet<&'static str> {
     let mut runner = TestRunner::new(ProptestConfig {
         cases: 96,
         rng_seed: RngSeed::Fixed(1),
@@ -417,15 +492,17 @@ fn run_many(lines: &[&'static str], variants: &'static [Variant]) -> HashSet<&'s
     });
     let runs = (
         prop::collection::vec(action(lines), 0..300),
+        claiming(),
+        prop::collection::vec(action(lines), 0..40),
         prop::option::of(stopping(lines)),
         select(variants),
     );
     let reached = RefCell::new(HashSet::new());
-    let result = runner.run(&runs, |(actions, stopping, variant)| {
+    let result = runner.run(&runs, |(before, claiming, after, stopping, variant)| {
         fastrand::seed(1);
         let panics_before = panics();
-        let states =
-            run([actions, stopping.unwrap_or_default()].concat(), variant, variants.len() > 1);
+        let actions = [before, claiming, after, stopping.unwrap_or_default()].concat();
+        let states = run(actions, variant, variants.len() > 1, are_programs);
         reached.borrow_mut().extend(states);
         prop_assert_eq!(panics(), panics_before);
         Ok(())
@@ -436,14 +513,22 @@ fn run_many(lines: &[&'static str], variants: &'static [Variant]) -> HashSet<&'s
 
 #[test]
 fn everyone_is_in_one_place_and_every_game_ends_once() {
-    let reached = run_many(MORE_LINES, &[Variant::Standard]);
+    let reached = run_many(MORE_LINES, &[Variant::Standard], true);
     assert_eq!(reached, RARE_STATES.iter().copied().collect());
 }
 
 #[test]
 fn with_both_variants_everyone_is_in_one_place_and_nobody_gets_one_that_they_have_not_chosen() {
     let lines = [MORE_LINES, ULTIMATE_LINES, ULTIMATE_LINES, ULTIMATE_LINES].concat();
-    let reached = run_many(&lines, &Variant::ALL);
+    let reached = run_many(&lines, &Variant::ALL, true);
     let missed = Vec::from_iter(RARE_STATES_OF_ULTIMATE.iter().filter(|it| !reached.contains(*it)));
+    assert!(missed.is_empty(), "{missed:?}");
+}
+
+#[test]
+fn with_people_who_follow_and_claim_everyone_is_in_one_place_too() {
+    let lines = [MORE_LINES, ULTIMATE_LINES, PEOPLES_LINES, PEOPLES_LINES, PEOPLES_LINES].concat();
+    let reached = run_many(&lines, &Variant::ALL, false);
+    let missed = Vec::from_iter(RARE_STATES_OF_PEOPLE.iter().filter(|it| !reached.contains(*it)));
     assert!(missed.is_empty(), "{missed:?}");
 }

@@ -70,6 +70,11 @@ impl World {
         World::with(Config { style: Style::Json, ..Config::DEFAULT })
     }
 
+    /// A server whose clients speak `json`, and count as people.
+    pub fn json_for_people() -> World {
+        World::with(Config { style: Style::Json, json_means_program: false, ..Config::DEFAULT })
+    }
+
     /// A server whose clients all have one address, and not one each.
     pub fn at_one_address(mut self) -> World {
         self.addresses.1 = 0;

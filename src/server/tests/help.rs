@@ -11,18 +11,18 @@ const PLACES: &[(&str, &str)] = &[
     ("", "play room bot watch back"),
     ("a play", "room bot watch back"),
     ("a room den|a 5", "cancel play room bot watch back"),
-    ("a play|b play", "say board resign room bot watch back"),
-    ("a room den|b room den", "say board resign play room bot watch back"),
-    ("a play|b play|a 5|b 1|a 2|a 3", "cancel say board resign"),
-    ("a bot", "hint board resign play room bot watch back"),
-    ("a bot hard|a 1", "hint board resign"),
+    ("a play|b play", "say board time resign room bot watch back"),
+    ("a room den|b room den", "say board time resign play room bot watch back"),
+    ("a play|b play|a 5|b 1|a 2|a 3", "cancel say board time resign"),
+    ("a bot", "hint board time resign play room bot watch back"),
+    ("a bot hard|a 1", "hint board time resign"),
     ("a bot hard|a 1|a 2|a 4", "rematch review retry board play room bot watch back"),
     ("a bot hard|a 1|a 2|a 4|a play", "review retry room bot watch back"),
     ("a play|b play|a 5|b 1|b resign", "rematch review say board play room bot watch back"),
     ("a play|b play|a 5|b 1|b resign|a rematch", "review say board play room bot watch back"),
     ("a play|b play|a 5|b 1|b quit", "review board play room bot watch back"),
     ("a room x|b room x|a 5|b 1|b quit", "rematch review board play room bot watch back"),
-    ("b play|c play|a watch", "say board play room bot watch back"),
+    ("b play|c play|a watch", "say board time play room bot watch back"),
     ("b play|c play|a watch|b 5|c 1|b resign", "review say board play room bot watch back"),
     ("b room x|c room x|b 5|c 1|b resign|a room x", "say play room bot watch back"),
     ("b play|c play|a watch|b 5|c 1|b quit", "review board play room bot watch back"),
@@ -93,8 +93,13 @@ async fn help_all_has_every_command_and_help_with_one_has_only_that() {
     let (mut x, _o) = World::new().game("51").await;
     let all = x.ask("help all").await;
     for command in COMMANDS {
-        let row = format!("\n* {} ", command.usage);
-        assert!(all.contains(if command.word() == "quit" { "type quit" } else { &row }), "{all}");
+        let mut usages =
+            all.lines().flat_map(|row| row[2..].split("  ").next().unwrap().split(", "));
+        let has_row = usages.any(|usage| usage == command.usage);
+        assert!(
+            if command.word() == "quit" { all.contains("type quit") } else { has_row },
+            "{all}"
+        );
         for word in command.words() {
             assert_eq!(offered(&x.ask(&format!("help {word}")).await), [command.word()]);
         }

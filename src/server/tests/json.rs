@@ -6,13 +6,16 @@ use super::harness::*;
 async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
     let world = World::new();
     let mut x = world.connect().await;
-    assert_eq!(x.ask("style json").await, "\r\n{\"type\":\"waiting\",\"room\":null}\r\n");
+    assert_eq!(
+        x.ask("style json").await,
+        "\r\n{\"type\":\"waiting\",\"room\":null,\"key\":null}\r\n"
+    );
     x.send("style classic").await;
     let _o = world.connect().await;
     x.send("name Ann\nstyle json").await;
     let expected = [
         json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null, "variant": "standard"}),
-        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": []}),
+        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": [], "seconds_left": 120}),
     ];
     assert_eq!(x.objects().await, expected);
     x.send("style json\nboard").await;
@@ -21,7 +24,9 @@ async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
     let mut visitor = world.menu("style json").await;
     assert_eq!(visitor.objects().await[0]["type"], "notice");
     visitor.send("room Den").await;
-    assert_eq!(visitor.facts().await, [json!({"type": "waiting", "room": "Den"})]);
+    let facts = visitor.facts().await;
+    let key = facts[0]["key"].as_str().unwrap();
+    assert_eq!(facts, [json!({"type": "waiting", "room": "Den", "key": key})]);
 }
 
 #[tokio::test(start_paused = true)]

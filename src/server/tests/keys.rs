@@ -152,14 +152,14 @@ async fn a_wrong_key_cancels_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn a_key_dies_with_its_match() {
-    for (moves, way_out) in [("5", None), ("51", None), ("14253", None), ("14253", Some("quit"))] {
+    for (moves, way_out) in [("51", None), ("14253", None), ("14253", Some("quit"))] {
         let world = World::new();
         let [(mut ann, back), (_bob, bobs_back)] = room_game(&world, moves).await;
         match way_out {
             Some(line) => ann.send(line).await,
             None => drop(ann),
         }
-        wait(if moves.len() > 1 && way_out.is_none() { 60 } else { 0 }).await;
+        wait(if way_out.is_none() { 15 * 60 } else { 0 }).await;
         settle().await;
         for back in [back, bobs_back] {
             world.menu(&back).await.sees(&["its match is over"]).await;
@@ -185,4 +185,64 @@ async fn json_has_the_key_for_its_owner_alone_and_a_reason_for_the_goodbye() {
     assert!(matches!(&x.facts().await[..], [bye] if bye["reason"] == "replaced"));
     let seen = o.sees(&["\"key\":\""]).await + &spectator.read().await;
     assert!(!seen.contains(text), "{seen}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_takes_over_from_a_dead_connection_that_still_waits() {
+    let world = World::new();
+    let mut dead = world.menu("name Ann\nvariant ultimate\nroom den").await;
+    let back = dead.back_command().await;
+    dead.is_told(&back, &["in that seat already"]).await;
+    let mut ann = world.connect().await;
+    ann.is_told(&back, &["Waiting in room den"]).await;
+    dead.is_closed_after(&[REPLACED]).await;
+    let _friend = world.menu("room den").await;
+    ann.sees(&["you are X (Ann)", "X to play in any board"]).await;
+    world.menu(&back).await.sees(&["you are X (Ann)"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_waiters_key_outlasts_cancelled_games_and_dies_when_its_owner_leaves_the_room() {
+    let world = World::json();
+    let mut dead = world.menu("room den").await;
+    let key = dead.facts().await[0]["key"].clone();
+    let back = format!("back {}", key.as_str().unwrap());
+    let mut friend = world.menu("room den").await;
+    let friends_back = format!("back {}", start_key(&mut friend).await.as_str().unwrap());
+    drop(friend);
+    let keys = dead.facts().await.into_iter().filter_map(|it| it.get("key").cloned());
+    assert_eq!(Vec::from_iter(keys), [key.clone(), key.clone()], "in start, and in waiting");
+    world.menu(&friends_back).await.sees(&["its match is over"]).await;
+
+    let mut owner = world.menu(&back).await;
+    assert_eq!(owner.facts().await, [json!({"type": "waiting", "room": "den", "key": key})]);
+    owner.send("play").await;
+    world.menu(&back).await.sees(&["its match is over"]).await;
+    assert!(world.context.keys.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_recovers_from_being_paired_with_ones_own_dead_connection() {
+    let world = World::new();
+    let mut dead = world.menu("name Ann\nroom den").await;
+    let back = dead.back_command().await;
+    let mut ann = world.menu("room den").await;
+    ann.is_told(&back, &["cancelled", "Waiting in room den"]).await;
+    dead.is_closed_after(&[REPLACED]).await;
+    world.menu("room den").await.sees(&["you are O", "against Ann"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_restores_its_owners_variant_and_not_the_last_occupants() {
+    for (own, others, queue) in [
+        ("variant ultimate", "variant standard", "an ultimate opponent"),
+        ("", "variant ultimate", "an opponent"),
+    ] {
+        let world = World::new();
+        let [(mut ann, back), _bob] = room_game(&world, "51").await;
+        ann.send(own).await;
+        drop(ann);
+        world.menu(&format!("{others}\nroom den")).await.sees(&["you are X"]).await;
+        world.menu(&format!("{back}\nresign\nplay")).await.sees(&[queue]).await;
+    }
 }

@@ -5,7 +5,7 @@ use crate::server::admission::Port;
 
 /// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
 async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {
-    let mut world = World::with(Config { turn_timeout: None, ..config });
+    let mut world = World::with(config.with_turn_timeout(None));
     if reason == "per_ip" {
         world = world.at_one_address();
     }
@@ -60,8 +60,7 @@ async fn idle_time_outside_a_game() {
 
 #[tokio::test(start_paused = true)]
 async fn idle_time_starts_when_the_game_ends() {
-    let (mut x, mut o) =
-        World::with(Config { turn_timeout: None, ..Config::DEFAULT }).game("1425").await;
+    let (mut x, mut o) = World::with(Config::DEFAULT.with_turn_timeout(None)).game("1425").await;
     wait(5000).await;
     x.send("3").await;
     wait(899).await;

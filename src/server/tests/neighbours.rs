@@ -160,7 +160,7 @@ async fn one_address_cannot_use_up_the_deserted_rooms() {
         assert_eq!(world.metric("games_active"), its_share);
         desert(NEIGHBOUR + 1, "den").await;
         world.menu("room den").await.sees(&["| O | 2 | 3 |"]).await;
-        wait(60).await;
+        wait(15 * 60).await;
         desert(NEIGHBOUR, "later").await;
         assert_eq!(world.metric("games_active"), 1);
     }

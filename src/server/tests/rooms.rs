@@ -74,7 +74,7 @@ async fn a_player_comes_back_to_their_seat_and_score_and_finishes() {
     bob.send("rematch").await;
     play(&mut bob, &mut ann, "1425").await;
     drop(ann);
-    bob.sees(&["Ann (O) lost the connection, and has 1m to come back"]).await;
+    bob.sees(&["Ann (O) lost the connection, and has 15m to come back"]).await;
     bob.send("9").await;
     wait(59).await;
     let mut ann = world.connect().await;
@@ -98,9 +98,11 @@ async fn someone_who_returns_before_their_old_connection_dies_can_take_the_seat_
 #[tokio::test(start_paused = true)]
 async fn a_seat_that_nobody_retakes_is_forfeited() {
     let world = World::new();
-    let (x, mut o) = world.room_game("51").await;
+    let (x, mut o) = world.room_game("519").await;
     drop(x);
-    wait(59).await;
+    wait(60).await;
+    o.send("3").await;
+    wait(14 * 60 - 1).await;
     assert!(!o.read().await.contains("FINAL"));
     wait(1).await;
     o.sees(&[O_WINS, "X left", "room den"]).await;
@@ -110,7 +112,7 @@ async fn a_seat_that_nobody_retakes_is_forfeited() {
 #[tokio::test(start_paused = true)]
 async fn the_clock_runs_on_while_a_seat_is_held() {
     let (x, mut o) = World::new().room_game("51").await;
-    wait(100).await;
+    wait(15 * 60 - 20).await;
     drop(x);
     wait(20).await;
     o.sees(&["lost the connection", "X ran out of time"]).await;
@@ -121,7 +123,7 @@ async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
     let (mut x, mut o) = World::new().room_game("51").await;
     x.send("quit").await;
     o.sees(&[O_WINS]).await;
-    let no_grace = World::with(Config { reconnect_grace: None, ..Config::DEFAULT });
+    let no_grace = World::with(Config::DEFAULT.with_reconnect_grace(None));
     for (x, mut o) in [World::new().game("51").await, no_grace.room_game("51").await] {
         drop(x);
         o.sees(&[O_WINS]).await;
@@ -137,8 +139,10 @@ async fn both_players_may_lose_their_connections_but_only_in_so_many_rooms_at_on
     }
     settle().await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 1024));
-    world.menu("room 1024").await.sees(&["This room is new"]).await;
-    world.menu("room 1023").await.sees(&["| O | 2 | 3 |"]).await;
+    world.menu("room 0").await.sees(&["This room is new"]).await;
+    for kept in ["room 1", "room 1024"] {
+        world.menu(kept).await.sees(&["| O | 2 | 3 |"]).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]

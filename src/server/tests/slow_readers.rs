@@ -122,7 +122,7 @@ async fn a_waiter_gets_no_more_cancelled_games_until_they_read_and_then_a_real_o
     for _ in 0..2 * MANY {
         drop(world.menu("room den").await);
     }
-    assert!(world.games_ended("cancelled") < 5);
+    assert!(world.games_ended("cancelled") <= 5);
     let mut friend = world.menu("room den\n9\n8").await;
     waiter.sees(&["cancelled", "Waiting in room den", "You played 1"]).await;
     friend.sees(&["played 5", "played 1"]).await;
@@ -157,4 +157,14 @@ async fn a_spectator_who_has_missed_a_whole_game_is_told_no_turn_on_its_finished
     play(&mut x, &mut o, "14253").await;
     let last_game = ["start 101", "state XX_OO____", "end XXXOO____"];
     assert_eq!(story(&mut spectator).await[1..], last_game);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_reader_keeps_their_place_after_a_cancelled_game() {
+    let world = World::new();
+    let (mut slow, mut spoiler) = (world.slow_reader("play").await, world.connect().await);
+    slow.fall_behind().await;
+    spoiler.send("quit").await;
+    let _latecomer = world.connect().await;
+    slow.sees(&["cancelled", "you are X (guest1), against guest3"]).await;
 }

@@ -18,7 +18,7 @@ async fn classic_grid_and_json_follow_the_same_game() {
     let moves = [1, 4, 2, 5, 3];
     let state = |board, turn, played| {
         let moves = &moves[..played];
-        json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves})
+        json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves, "seconds_left": 120})
     };
     let expected = [
         json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null, "variant": "standard"}),

@@ -170,14 +170,55 @@ async fn whoever_is_cancelled_on_keeps_their_place_even_if_their_address_has_a_r
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_address_in_debt_enters_one_at_a_time_even_while_it_spoils_nothing() {
+async fn an_address_in_debt_meets_others_one_at_a_time_even_while_it_spoils_nothing() {
     let world = world(Some(64));
-    let waiter = world.connect_from(WAITER).await;
+    let _waiter = world.connect_from(WAITER).await;
     for _ in 0..3 {
         paired(&world, OTHER).await;
     }
     settle().await;
-    drop(waiter);
-    let _first = world.connect_from(OTHER).await;
-    assert_eq!(paired(&world, OTHER).await.1, 8, "a second for each of the two");
+    let (_first, quarters) = paired(&world, OTHER).await;
+    let _next_waiter = world.connect_from(WAITER).await;
+    assert_eq!([quarters, paired(&world, OTHER).await.1], [4, 4], "a second for each of the two");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_classroom_in_debt_plays_among_itself_within_a_quarter_of_a_second() {
+    let world = world(Some(64));
+    let mut outsider = world.connect_from(WAITER).await;
+    let mut class = Vec::new();
+    for _ in 0..16 {
+        let mut pupil = world.connect_from(OTHER).await;
+        wait(2).await;
+        pupil.send("bot").await;
+        class.push(pupil);
+    }
+    assert!(outsider.read().await.matches("cancelled").count() >= 5);
+    for pair in class.chunks_mut(2) {
+        for pupil in &mut *pair {
+            pupil.ask("play").await;
+        }
+        wait_ms(250).await;
+        for pupil in pair {
+            pupil.sees(&["against guest"]).await;
+        }
+    }
+    assert_eq!(outsider.read().await, "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn someone_who_is_confined_to_their_address_meets_its_other_players_wherever_they_wait() {
+    for is_stalled in [false, true] {
+        let world = world(Some(64));
+        let waiter = world.connect_from(WAITER).await;
+        for _ in 0..9 {
+            paired(&world, OTHER).await;
+        }
+        let (mut first, _) = paired(&world, OTHER).await;
+        let _idler = Some(waiter).filter(|_| is_stalled);
+        wait(30).await;
+        let (_second, quarters) = paired(&world, OTHER).await;
+        assert_eq!(quarters, 1);
+        first.sees(&["cancelled", "you are X"]).await;
+    }
 }

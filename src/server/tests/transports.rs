@@ -77,7 +77,10 @@ async fn its_client_plays_a_telnet_client_and_gets_every_message_down_to_the_goo
         assert!(x.read().await.ends_with("Type cancel to undo.\"};"));
         let mut o = world.menu("play\n4\n5").await;
         let text = x.sees(&["\"type\":\"start\""]).await;
-        assert!(text.ends_with("\"moves\":[1,4,2,5]};") && !text.contains('\n'), "{text}");
+        assert!(
+            text.ends_with("[1,4,2,5],\"seconds_left\":120};") && !text.contains('\n'),
+            "{text}"
+        );
         x.write(b"3;quit;");
         o.sees(&["\"winner\":\"X\""]).await;
         assert!(x.is_closed_after(&["\"winner\":\"X\""]).await.ends_with("\"Goodbye!\"};"));

@@ -1,4 +1,4 @@
-//! Who gets which variant: nobody gets ultimate without having chosen it.
+//! Who gets which variant, when each has made a choice or is a program.
 
 use serde_json::{Value, json};
 
@@ -79,7 +79,7 @@ async fn play_leaves_a_public_game_of_the_other_variant_and_the_opponent_keeps_t
 async fn a_room_game_or_rematch_is_ultimate_only_when_both_have_chosen_it() {
     let world = World::new();
     let mut fan = world.menu("variant ultimate\nroom den").await;
-    let mut friend = world.menu("room den").await;
+    let mut friend = world.menu("variant standard\nroom den").await;
     friend.sees(&["guest1 would like nine boards", "variant ultimate", "Tic-Tac-Toe board:"]).await;
     fan.is_told("5", &["You played 5 (centre)"]).await;
     assert!(!friend.ask("variant ultimate\n1").await.contains("makes way"));
@@ -145,15 +145,17 @@ async fn a_json_spectator_is_sent_only_games_of_their_variant() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_key_brings_back_the_choice_and_a_rooms_name_gives_no_seat_without_it() {
+async fn a_key_brings_back_the_choice_and_a_rooms_name_gives_a_program_no_seat_without_it() {
     let world = World::new();
     let mut x = world.menu("variant ultimate\nroom den\n55").await;
     let mut o = world.menu("variant ultimate\nroom den\n51").await;
     let back = x.back_command().await;
     drop(x);
-    let mut stranger = world.menu("room den").await;
-    stranger.sees(&["You are watching", "A seat is held"]).await;
-    stranger.is_told("variant ultimate\nroom den", &["you are X", "X to play in board 1: "]).await;
+    world.menu("room den\n5").await.sees(&["You are watching", "A seat is held"]).await;
+    let mut stranger = world.menu("style json\nroom den").await;
+    stranger.sees(&["A seat is held"]).await;
+    stranger.is_told("variant ultimate\nroom den", &["\"you\":\"X\"", "\"legal\":[11,"]).await;
+    stranger.send("variant standard").await;
     let mut x = world.menu(&back).await;
     o.send("resign\nrematch").await;
     x.is_told("rematch", &["Waiting for X, in any board."]).await;

@@ -103,9 +103,13 @@ impl TelnetCodec {
         None
     }
 
+    pub fn is_mid_line(&self) -> bool {
+        !self.line.is_empty() || self.too_long
+    }
+
     /// Ends the line that is being typed, if any. The last line of all needs no line end.
     pub fn unfinished_line(&mut self) -> Option<Input> {
-        (!self.line.is_empty() || self.too_long).then(|| self.end_line())
+        self.is_mid_line().then(|| self.end_line())
     }
 
     fn push(&mut self, byte: u8) -> Option<Input> {

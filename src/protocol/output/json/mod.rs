@@ -13,7 +13,7 @@ use self::{
 use super::{event::Event, page::Page};
 use crate::{
     game::{BoardError, Mark},
-    protocol::{GameNumber, MoveError, Refusal, Speaker, Venue, View, variant_name},
+    protocol::{Ending, GameNumber, MoveError, Refusal, Speaker, Venue, View, variant_name},
 };
 
 type Letter = &'static str;
@@ -23,6 +23,7 @@ type Letter = &'static str;
 enum Message<'a> {
     Waiting {
         room: Option<&'a str>,
+        key: Option<String>,
     },
     Start {
         game: GameNumber,
@@ -42,23 +43,18 @@ enum Message<'a> {
         boards: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         legal: Option<Vec<u8>>,
+        seconds_left: Option<u64>,
     },
-    End {
-        game: GameNumber,
-        board: String,
-        winner: Option<Letter>,
-        reason: &'a str,
-        moves: Vec<u8>,
-        by: Option<Letter>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        boards: Option<String>,
-    },
+    End(End),
+    Recap(End),
     Error {
         code: &'a str,
         text: &'a str,
     },
     RematchOffer {
         from: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        variant: Option<&'a str>,
     },
     Chat {
         from: String,
@@ -74,6 +70,32 @@ enum Message<'a> {
     },
 }
 
+#[derive(Serialize)]
+struct End {
+    game: GameNumber,
+    board: String,
+    winner: Option<Letter>,
+    reason: &'static str,
+    moves: Vec<u8>,
+    by: Option<Letter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<String>,
+}
+
+impl End {
+    fn of(view: &View, ending: Ending) -> End {
+        End {
+            game: view.number,
+            board: board(&view.game),
+            winner: ending.winner().map(Mark::letter),
+            reason: ending.reason(),
+            moves: numbers(view.game.moves()),
+            by: ending.dropout().map(Mark::letter),
+            boards: as_ultimate(&view.game).map(small_boards),
+        }
+    }
+}
+
 pub fn write(page: &mut Page, event: &Event) {
     let you = page.viewer.you.map(Mark::letter);
     let state = |view: &View| Message::State {
@@ -84,12 +106,14 @@ pub fn write(page: &mut Page, event: &Event) {
         moves: numbers(view.game.moves()),
         boards: as_ultimate(&view.game).map(small_boards),
         legal: as_ultimate(&view.game).map(|game| numbers(game.position().legal_moves())),
+        seconds_left: view.clock.seconds_left(),
     };
     match event {
-        Event::Opening | Event::Renamed(_) => {}
-        Event::Waiting(Venue::Public) => page.json(&Message::Waiting { room: None }),
+        Event::Opening | Event::Updated(_) => {}
+        Event::Waiting(Venue::Public) => page.json(&Message::Waiting { room: None, key: None }),
         Event::Waiting(Venue::Room(room)) => {
-            page.json(&Message::Waiting { room: Some(room.as_str()) });
+            let key = page.viewer.key.map(|key| key.to_string());
+            page.json(&Message::Waiting { room: Some(room.as_str()), key });
         }
         Event::Start { view, key, .. } => {
             let key = key.map(|key| key.to_string());
@@ -99,23 +123,17 @@ pub fn write(page: &mut Page, event: &Event) {
             page.json(&state(view));
         }
         Event::Moved(view) | Event::Position(view) => page.json(&state(view)),
-        Event::End(view, ending) => page.json(&Message::End {
-            game: view.number,
-            board: board(&view.game),
-            winner: ending.winner().map(Mark::letter),
-            reason: ending.reason(),
-            moves: numbers(view.game.moves()),
-            by: ending.dropout().map(Mark::letter),
-            boards: as_ultimate(&view.game).map(small_boards),
-        }),
+        Event::End(view, ending) => page.json(&Message::End(End::of(view, *ending))),
+        Event::Recap(view, ending) => page.json(&Message::Recap(End::of(view, *ending))),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
-        Event::Recap(view, _) => {
+        Event::FinalPosition(view, _) => {
             page.json(&Message::Notice {
                 text: &format!("Game {} ended on {}.", view.number, board(&view.game)),
             });
         }
-        Event::RematchOffer { from } => {
-            page.json(&Message::RematchOffer { from: from.name.to_string() })
+        Event::RematchOffer { from, change } => {
+            let (from, variant) = (from.name.to_string(), change.map(variant_name));
+            page.json(&Message::RematchOffer { from, variant });
         }
         Event::Chat { from, text, .. } => {
             let mark = match from {

@@ -4,26 +4,34 @@
 //! This is a plain state machine. It is told what happened and when, answers with at most one
 //! [`Change`], and says when it next needs a [`Rules::tick`].
 
+mod hold;
 mod kind;
+mod terms;
 #[cfg(test)]
 mod tests;
+mod turn_clock;
 
 use std::{cmp::Reverse, time::Duration};
 
 use tokio::time::Instant;
 
-pub use self::kind::Kind;
+use self::{
+    hold::{Claim, Hold},
+    turn_clock::TurnClock,
+};
+pub use self::{
+    kind::Kind,
+    terms::{Basis, Terms},
+};
 use crate::{
-    game::{AnyGame, ByMark, Mark, Move, Variant},
-    protocol::{Cause, Ending, Goodbye, Refusal, Score, Venue},
-    server::config::Config,
+    game::{AnyGame, ByMark, Mark, Move},
+    protocol::{CLAIM_AFTER, Cause, Clock, Ending, Goodbye, Refusal, Score, Venue},
 };
 
 pub struct Rules {
     kind: Kind,
-    turn_timeout: Option<Duration>,
-    /// How long a lost player's seat is held. Only rooms hold seats.
-    seat_grace: Option<Duration>,
+    /// Those of the latest game.
+    terms: Terms,
     /// The match is one game long.
     once: bool,
     game: AnyGame,
@@ -32,14 +40,23 @@ pub struct Rules {
     score: Score,
     is_rematch: bool,
     phase: Phase,
-    held_until: ByMark<Option<Instant>>,
+    /// Following has restarted this game, which it does only once.
+    has_followed: bool,
+    holds: ByMark<Option<Hold>>,
     /// When a stopping server gives up on the game.
     stop_at: Option<Instant>,
 }
 
 enum Phase {
-    Playing { turn_began: Instant, warned: bool },
-    Over { ending: Ending, offer: Option<Mark>, someone_left: bool },
+    Playing(TurnClock),
+    Over { ending: Ending, offer: Option<Mark>, departure: Option<Departure> },
+}
+
+/// When a player left the table for good.
+#[derive(Clone, Copy, PartialEq)]
+enum Departure {
+    DuringGame,
+    AfterGame,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +64,11 @@ pub enum Change {
     Moved,
     /// The player on turn has this long left.
     Hurry(Duration),
+    /// The clock has been paused, or runs again.
+    Clock,
     SeatHeld(Mark, Duration),
+    /// This side may now claim the game.
+    ClaimOpened(Mark),
     Ended(Ending),
     RematchOffered(Mark),
     /// A new game has begun, with the marks swapped.
@@ -71,37 +92,30 @@ pub enum AfterGame {
 
 #[derive(Clone, Copy)]
 enum Timer {
-    Warning,
     Turn,
+    Claim(Mark),
     Seat(Mark),
     Stop,
 }
 
-impl Phase {
-    fn new_game(now: Instant) -> Phase {
-        Phase::Playing { turn_began: now, warned: false }
-    }
-}
-
 impl Rules {
-    /// Two people start a new game of the `agreed` variant. A computer's game starts from its
-    /// opening.
-    pub fn new(kind: Kind, agreed: Variant, config: &Config, now: Instant) -> Rules {
+    /// A computer's game starts from its opening, whatever variant the terms have.
+    pub fn new(kind: Kind, terms: Terms, once: bool, now: Instant) -> Rules {
         let game = match &kind {
-            Kind::People(_) => AnyGame::new(agreed),
+            Kind::People(_) => AnyGame::new(terms.variant),
             Kind::Computer { opening, .. } => opening.clone(),
         };
         Rules {
-            turn_timeout: config.turn_timeout,
-            seat_grace: kind.room().and(config.reconnect_grace),
-            once: config.once,
+            phase: Phase::Playing(start_turn(&kind, &game, terms, now)),
             given: game.move_count() as u8,
             game,
             kind,
+            terms,
+            once,
             score: Score::default(),
             is_rematch: false,
-            phase: Phase::new_game(now),
-            held_until: ByMark::default(),
+            has_followed: false,
+            holds: ByMark::default(),
             stop_at: None,
         }
     }
@@ -120,13 +134,19 @@ impl Rules {
     }
 
     pub fn running_game(&self) -> Option<&AnyGame> {
-        matches!(self.phase, Phase::Playing { .. }).then_some(&self.game)
+        matches!(self.phase, Phase::Playing(_)).then_some(&self.game)
     }
 
     /// How the last game ended, and who has asked for another.
     pub fn between_games(&self) -> Option<(Ending, Option<Mark>)> {
         let Phase::Over { ending, offer, .. } = self.phase else { return None };
         Some((ending, offer))
+    }
+
+    pub fn clock(&self, now: Instant) -> Clock {
+        let Phase::Playing(turn) = self.phase else { return Clock::default() };
+        let as_of = (!turn.is_paused()).then_some(now.into_std());
+        Clock { per_move: self.terms.times.turn_timeout, left: turn.left(now), as_of }
     }
 
     pub fn score(&self) -> Score {
@@ -142,9 +162,14 @@ impl Rules {
         self.game.move_count() < usize::from(self.given) + 2
     }
 
+    /// Whether the side whose seat is not held may claim the game.
+    pub fn may_be_claimed(&self) -> bool {
+        self.running_game().is_some() && self.holds().any(|(_, it)| it.claim == Claim::Open)
+    }
+
     /// `None` while the players stay seated: the game is running, or a rematch may follow.
     pub fn after_game(&self) -> Option<AfterGame> {
-        let Phase::Over { ending, someone_left, .. } = self.phase else { return None };
+        let Phase::Over { ending, departure, .. } = self.phase else { return None };
         Some(match (ending, &self.kind) {
             _ if self.stop_at.is_some() => AfterGame::Disconnect(Goodbye::Stopping),
             (Ending::Aborted, _) => AfterGame::Disconnect(Goodbye::Fault),
@@ -155,13 +180,18 @@ impl Rules {
             }
             (Ending::Cancelled(..), _) => AfterGame::Idle,
             _ if self.once => AfterGame::Disconnect(Goodbye::GameOver),
-            (Ending::Forfeited(_, Cause::Left), _) => AfterGame::OpponentLeft { forfeited: true },
             // Between games, a seat is held only while somebody is there to come back to.
-            _ if someone_left || self.held_seats().count() == 2 => {
-                AfterGame::OpponentLeft { forfeited: false }
+            _ if departure.is_some() || self.held_seats().count() == 2 => {
+                AfterGame::OpponentLeft { forfeited: departure == Some(Departure::DuringGame) }
             }
             _ => return None,
         })
+    }
+
+    /// [`Rules::after_game`], once the table is no longer kept to show someone how the game ended.
+    pub fn closing(&self) -> Option<AfterGame> {
+        let is_kept = self.holds().any(|(_, it)| it.has_missed_the_ending);
+        self.after_game().filter(|it| !(is_kept && matches!(it, AfterGame::OpponentLeft { .. })))
     }
 
     pub fn allow_chat(&self) -> Result<(), Refusal> {
@@ -184,22 +214,28 @@ impl Rules {
 
     /// A refused move changes nothing.
     pub fn play(&mut self, mark: Mark, chosen: Move, now: Instant) -> Result<Change, Refusal> {
-        let Phase::Playing { turn_began, warned } = &mut self.phase else {
-            return Err(Refusal::GameOver);
-        };
-        if self.game.next_mark() != mark {
+        if self.running_game().ok_or(Refusal::GameOver)?.next_mark() != mark {
             return Err(Refusal::NotYourTurn);
         }
         self.game.play(chosen)?;
-        (*turn_began, *warned) = (now, false);
+        self.phase = Phase::Playing(start_turn(&self.kind, &self.game, self.terms, now));
         let end = self.game.outcome().and_then(|outcome| self.end(Ending::Played(outcome)));
         Ok(end.unwrap_or(Change::Moved))
     }
 
+    /// Pauses the clock or lets it run, unless that is so already.
+    pub fn set_paused(&mut self, is_paused: bool, now: Instant) -> Option<Change> {
+        let Phase::Playing(turn) = &mut self.phase else { return None };
+        (turn.is_paused() != is_paused).then(|| {
+            turn.toggle_pause(now);
+            Change::Clock
+        })
+    }
+
     /// `mark` drops out of the game, or between games leaves the table.
     pub fn drop_out(&mut self, mark: Mark, cause: Cause) -> Option<Change> {
-        if let Phase::Over { someone_left, .. } = &mut self.phase {
-            *someone_left |= cause == Cause::Left;
+        if let Phase::Over { departure, .. } = &mut self.phase {
+            *departure = departure.or((cause == Cause::Left).then_some(Departure::AfterGame));
             None
         } else if self.may_be_cancelled() {
             self.end(Ending::Cancelled(mark, cause))
@@ -210,38 +246,60 @@ impl Rules {
 
     /// `mark` has lost their connection. A room holds their seat, and elsewhere they drop out.
     pub fn lose_connection(&mut self, mark: Mark, now: Instant) -> Option<Change> {
-        let Some(grace) = self.seat_grace.filter(|_| !self.may_be_cancelled()) else {
+        let is_held = self.kind.room().is_some() && !self.may_be_cancelled();
+        let Some(grace) = self.terms.times.reconnect_grace.filter(|_| is_held) else {
             return self.drop_out(mark, Cause::Left);
         };
-        self.held_until[mark] = Some(now + grace);
+        // A program may rely on the whole grace.
+        let may_be_claimed = self.terms.is_friendly && grace > CLAIM_AFTER;
+        let claim = if may_be_claimed { Claim::From(now + CLAIM_AFTER) } else { Claim::Never };
+        self.holds[mark] = Some(Hold { until: now + grace, claim, has_missed_the_ending: false });
         if let Phase::Over { offer, .. } = &mut self.phase {
             *offer = None;
         }
         Some(Change::SeatHeld(mark, grace))
     }
 
-    pub fn held_seats(&self) -> impl Iterator<Item = Mark> {
-        Mark::BOTH.into_iter().filter(|&mark| self.held_until[mark].is_some())
+    /// `mark` ends the game that their opponent has been missing from. That seat stays held.
+    pub fn claim(&mut self, mark: Mark, now: Instant) -> Result<Change, Refusal> {
+        let change = match self.running_game().and(self.holds[mark.other()]).map(|it| it.claim) {
+            Some(Claim::Open) => self.drop_out(mark.other(), Cause::Left),
+            Some(Claim::From(opens)) => return Err(Refusal::ClaimTooEarly(opens - now)),
+            Some(Claim::Never) | None => None,
+        };
+        change.ok_or(Refusal::NothingToClaim)
+    }
+
+    /// The seat that has been held for longer comes first.
+    pub fn held_seats(&self) -> impl DoubleEndedIterator<Item = Mark> + use<> {
+        let mut holds = Mark::BOTH.map(|mark| self.holds[mark].map(|it| (it.until, mark)));
+        holds.sort_by_key(|hold| hold.map(|(until, _)| until));
+        holds.into_iter().flatten().map(|(_, mark)| mark)
     }
 
     /// Gives up a held seat to someone who has come without a key: the one with the best
     /// `likeness` to them, or else the one that has been held longest.
     pub fn retake_seat<L: Ord>(&mut self, likeness: impl Fn(Mark) -> L) -> Option<Mark> {
-        let mark =
-            self.held_seats().min_by_key(|&it| (Reverse(likeness(it)), self.held_until[it]))?;
+        let mark = self.held_seats().min_by_key(|&it| Reverse(likeness(it)))?;
         self.fill_seat(mark);
         Some(mark)
     }
 
     pub fn fill_seat(&mut self, mark: Mark) {
-        self.held_until[mark] = None;
+        self.holds[mark] = None;
     }
 
-    /// Asks for a rematch or accepts one. A game that starts is of `variant`.
+    /// Stops holding the seat of `mark`, who has then left.
+    pub fn give_up_seat(&mut self, mark: Mark) -> Option<Change> {
+        self.holds[mark] = None;
+        self.drop_out(mark, Cause::Left)
+    }
+
+    /// Asks for a rematch or accepts one. A game that starts is on `terms`.
     pub fn ask_rematch(
         &mut self,
         mark: Mark,
-        variant: Variant,
+        terms: Terms,
         now: Instant,
     ) -> Result<Change, Refusal> {
         let Phase::Over { offer, .. } = &mut self.phase else { return Err(Refusal::GameRunning) };
@@ -249,34 +307,45 @@ impl Rules {
             (None, Kind::People(_)) => Ok(Change::RematchOffered(mark)),
             (Some(asker), _) if asker == mark => Err(Refusal::AlreadyOffered),
             // The computer never says no.
-            (Some(_), _) | (None, Kind::Computer { .. }) => Ok(self.start_rematch(variant, now)),
+            (Some(_), _) | (None, Kind::Computer { .. }) => Ok(self.start_rematch(terms, now)),
         }
     }
 
-    pub fn start_rematch(&mut self, variant: Variant, now: Instant) -> Change {
-        self.start_game(variant, now);
-        self.is_rematch = true;
+    pub fn start_rematch(&mut self, terms: Terms, now: Instant) -> Change {
+        (self.is_rematch, self.has_followed) = (true, false);
         self.score.wins.swap();
         if let Kind::Computer { side, .. } = &mut self.kind {
             *side = side.other();
         }
+        self.start_game(terms, now);
         Change::Rematch
     }
 
-    /// Replaces a game in which nobody has moved with one of `variant`, and returns whether it did.
-    pub fn change_variant(&mut self, variant: Variant, now: Instant) -> bool {
-        let is_replaceable =
-            |it: &AnyGame| it.variant() != variant && it.move_count() == usize::from(self.given);
-        let changes = self.running_game().is_some_and(is_replaceable) && self.stop_at.is_none();
+    /// Replaces a game in which nobody has moved with one of the variant that `terms` have, and
+    /// returns whether it did. No player can do that again and again, or no game would start.
+    pub fn change_variant(&mut self, terms: Terms, now: Instant) -> bool {
+        let is_allowed = match terms.basis {
+            Basis::Agreed => true,
+            Basis::Followed => !self.has_followed,
+            // Whoever only went along may still object.
+            Basis::Disputed => self.terms.basis == Basis::Followed,
+        };
+        let is_replaceable = |it: &AnyGame| {
+            it.variant() != terms.variant && it.move_count() == usize::from(self.given)
+        };
+        let changes =
+            is_allowed && self.running_game().is_some_and(is_replaceable) && self.stop_at.is_none();
         if changes {
-            self.start_game(variant, now);
+            self.has_followed |= terms.basis == Basis::Followed;
+            self.start_game(terms, now);
         }
         changes
     }
 
-    fn start_game(&mut self, variant: Variant, now: Instant) {
-        self.game = self.kind.opening(variant);
-        (self.given, self.phase) = (self.game.move_count() as u8, Phase::new_game(now));
+    fn start_game(&mut self, terms: Terms, now: Instant) {
+        (self.game, self.terms) = (self.kind.opening(terms.variant), terms);
+        self.given = self.game.move_count() as u8;
+        self.phase = Phase::Playing(start_turn(&self.kind, &self.game, terms, now));
     }
 
     pub fn stop_at(&mut self, deadline: Instant) {
@@ -295,33 +364,35 @@ impl Rules {
     /// Acts on the earliest timer, if it is due.
     pub fn tick(&mut self, now: Instant) -> Option<Change> {
         match self.next_timer().filter(|&(at, _)| at <= now)?.1 {
-            Timer::Warning => {
-                if let Phase::Playing { warned, .. } = &mut self.phase {
-                    *warned = true;
-                }
-                Some(Change::Hurry(self.turn_timeout? / 4))
+            Timer::Turn => {
+                let Phase::Playing(turn) = &mut self.phase else { return None };
+                let warning = turn.take_warning().map(Change::Hurry);
+                warning.or_else(|| self.drop_out(self.game.next_mark(), Cause::Timeout))
             }
-            Timer::Turn => self.drop_out(self.game.next_mark(), Cause::Timeout),
-            Timer::Seat(mark) => self.drop_out(mark, Cause::Left),
+            Timer::Claim(mark) => {
+                self.holds[mark].as_mut()?.claim = Claim::Open;
+                self.running_game().map(|_| Change::ClaimOpened(mark.other()))
+            }
+            Timer::Seat(mark) => self.give_up_seat(mark),
             Timer::Stop => self.abort(),
         }
     }
 
     fn next_timer(&self) -> Option<(Instant, Timer)> {
-        let clock = match (&self.phase, self.turn_timeout) {
-            // The computer has no clock, since its wait for a search is not its own doing.
-            _ if matches!(self.kind, Kind::Computer { side, .. } if side == self.game.next_mark()) => {
-                None
-            }
-            (&Phase::Playing { turn_began, warned }, Some(timeout)) => Some(match warned {
-                false => (turn_began + (timeout - timeout / 4), Timer::Warning),
-                true => (turn_began + timeout, Timer::Turn),
-            }),
-            _ => None,
+        let turn = match self.phase {
+            Phase::Playing(turn) => turn.deadline().map(|at| (at, Timer::Turn)),
+            Phase::Over { .. } => None,
         };
-        let [x, o] = Mark::BOTH.map(|mark| Some((self.held_until[mark]?, Timer::Seat(mark))));
+        let holds = self.holds().map(|(mark, hold)| match hold.claim {
+            Claim::From(at) => (at, Timer::Claim(mark)),
+            Claim::Never | Claim::Open => (hold.until, Timer::Seat(mark)),
+        });
         let stop = self.stop_at.map(|at| (at, Timer::Stop));
-        [clock, x, o, stop].into_iter().flatten().min_by_key(|&(at, _)| at)
+        turn.into_iter().chain(holds).chain(stop).min_by_key(|&(at, _)| at)
+    }
+
+    fn holds(&self) -> impl Iterator<Item = (Mark, Hold)> {
+        Mark::BOTH.into_iter().filter_map(|mark| Some((mark, self.holds[mark]?)))
     }
 
     /// The only way into [`Phase::Over`], which is why a game ends exactly once.
@@ -330,7 +401,19 @@ impl Rules {
         if let Some(outcome) = ending.outcome() {
             self.score.count(outcome);
         }
-        self.phase = Phase::Over { ending, offer: None, someone_left: false };
+        for hold in [&mut self.holds.x, &mut self.holds.o].into_iter().flatten() {
+            hold.has_missed_the_ending = true;
+        }
+        let has_left =
+            matches!(ending, Ending::Forfeited(mark, Cause::Left) if self.holds[mark].is_none());
+        let departure = has_left.then_some(Departure::DuringGame);
+        self.phase = Phase::Over { ending, offer: None, departure };
         Some(Change::Ended(ending))
     }
+}
+
+/// The computer has no clock, since its wait for a search is not its own doing.
+fn start_turn(kind: &Kind, game: &AnyGame, terms: Terms, now: Instant) -> TurnClock {
+    let is_computers = matches!(kind, Kind::Computer { side, .. } if *side == game.next_mark());
+    TurnClock::start(terms.times.turn_timeout.filter(|_| !is_computers), now)
 }

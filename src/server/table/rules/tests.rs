@@ -1,10 +1,17 @@
 use super::*;
 use crate::{
-    game::Cell,
+    game::{Cell, Variant},
     protocol::{MoveError, RoomName},
+    server::config::{Config, Times},
 };
 
 const MINUTE: Duration = Duration::from_secs(60);
+const TERMS: Terms = Terms {
+    variant: Variant::Standard,
+    basis: Basis::Agreed,
+    times: Times { turn_timeout: Some(Duration::from_secs(240)), reconnect_grace: Some(MINUTE) },
+    is_friendly: true,
+};
 
 fn den() -> Venue {
     Venue::Room(RoomName::parse("den").unwrap())
@@ -15,8 +22,7 @@ fn after(positions: &str, now: Instant) -> Rules {
 }
 
 fn after_at(kind: Kind, config: Config, positions: &str, now: Instant) -> Rules {
-    let config = Config { turn_timeout: Some(4 * MINUTE), reconnect_grace: Some(MINUTE), ..config };
-    let mut rules = Rules::new(kind, Variant::Standard, &config, now);
+    let mut rules = Rules::new(kind, TERMS, config.once, now);
     for cell in AnyGame::after(positions).moves() {
         rules.play(rules.game.next_mark(), cell, now).unwrap();
     }
@@ -91,7 +97,7 @@ fn a_cancelled_game_gives_a_place_back_only_if_it_came_from_one() {
     assert_eq!(cancelled(against_computer), Some(AfterGame::Idle));
     let mut rematch = after("14253", now);
     for mark in Mark::BOTH {
-        rematch.ask_rematch(mark, Variant::Standard, now).unwrap();
+        rematch.ask_rematch(mark, TERMS, now).unwrap();
     }
     assert_eq!(cancelled(rematch), Some(AfterGame::Idle));
 }

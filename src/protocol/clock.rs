@@ -1,0 +1,26 @@
+//! A game's clock, as its viewers know it.
+
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// What a player gets for each move. `None` if the game has no clock.
+    pub per_move: Option<Duration>,
+    /// What the side on turn has left. `None` for the computer too.
+    pub left: Option<Duration>,
+    /// When that was so. `None` while the clock is paused.
+    pub as_of: Option<Instant>,
+}
+
+impl Clock {
+    pub fn run_until(&mut self, now: Instant) {
+        if let (Some(left), Some(as_of)) = (&mut self.left, &mut self.as_of) {
+            (*left, *as_of) = (left.saturating_sub(now - *as_of), now);
+        }
+    }
+
+    /// Rounded up, so that a new turn has its whole time.
+    pub fn seconds_left(&self) -> Option<u64> {
+        self.left.map(|left| left.as_millis().div_ceil(1000) as u64)
+    }
+}

@@ -1,0 +1,49 @@
+//! The clock of one turn.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+#[derive(Clone, Copy)]
+pub struct TurnClock {
+    /// `None` for a turn with no limit.
+    allowed: Option<Duration>,
+    /// Moves on by the length of each pause.
+    began: Instant,
+    paused_at: Option<Instant>,
+    has_warned: bool,
+}
+
+impl TurnClock {
+    pub fn start(allowed: Option<Duration>, now: Instant) -> TurnClock {
+        TurnClock { allowed, began: now, paused_at: None, has_warned: false }
+    }
+
+    pub fn left(&self, now: Instant) -> Option<Duration> {
+        Some(self.allowed?.saturating_sub(self.paused_at.unwrap_or(now) - self.began))
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused_at.is_some()
+    }
+
+    pub fn toggle_pause(&mut self, now: Instant) {
+        match self.paused_at.take() {
+            Some(paused_at) => self.began += now - paused_at,
+            None => self.paused_at = Some(now),
+        }
+    }
+
+    /// When the warning is due, with a quarter of the time left, and after that the timeout.
+    pub fn deadline(&self) -> Option<Instant> {
+        let allowed = self.allowed.filter(|_| !self.is_paused())?;
+        Some(self.began + if self.has_warned { allowed } else { allowed - allowed / 4 })
+    }
+
+    /// At a deadline, returns the time to warn of, or `None` if the time is up.
+    pub fn take_warning(&mut self) -> Option<Duration> {
+        let warning = self.allowed.filter(|_| !self.has_warned).map(|allowed| allowed / 4);
+        self.has_warned = true;
+        warning
+    }
+}
