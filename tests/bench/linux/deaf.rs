@@ -16,6 +16,10 @@ const MIB: usize = 1 << 20;
 const PROCESS_CAP: usize = 128 * MIB;
 /// What the kernel keeps for a socket with empty buffers.
 const SOCKET: usize = 4096;
+/// A long game of ultimate. In colour, its boards are the most output that moves can cause.
+const GAME: &str = "21 13 37 76 64 44 49 96 61 18 89 97 78 88 82 28 86 67 73 31 16 62 27 79 92 25 \
+    56 65 57 72 26 69 94 43 38 81 19 98 85 51 14 48 87 71 12 22 63 36 68 83 33 32 53 39 91 17 77 \
+    74 45 54 42 93 34 47 75 55 58 84 46 66 35 59 99 95 11 15";
 
 fn setting(name: &str) -> usize {
     let line = UNIT.lines().find_map(|line| line.strip_prefix(name)).unwrap();
@@ -24,16 +28,31 @@ fn setting(name: &str) -> usize {
 
 pub fn fill_the_unit(our_open_files: usize) {
     let open_files = setting("LimitNOFILE").min(our_open_files);
+    // A game, more answers than any buffer takes, and more input behind the questions.
+    let questions = |_| format!("bot\n{}{}", "? all\n".repeat(195), "x".repeat(12_000));
+    measure("ask for help", open_files, questions);
+    measure("pipe coloured games of ultimate", open_files, one_side_of_a_game);
+    measure("do both", open_files, |client| {
+        format!("{}{}", one_side_of_a_game(client), questions(client).replace("bot\n", ""))
+    });
+}
+
+/// Each two clients share a room, where the first is X.
+fn one_side_of_a_game(client: usize) -> String {
+    let moves: Vec<_> = GAME.split(' ').skip(client % 2).step_by(2).collect();
+    format!("variant ultimate\ncolor on\nroom r{}\n{}\n", client / 2, moves.join("\n"))
+}
+
+/// Fills a server with clients that each send `lines` for their own number.
+fn measure(what: &str, open_files: usize, lines: impl Fn(usize) -> String) {
     let server = Server::confined(open_files, PROCESS_CAP / 1024);
     // The server keeps 64 descriptors to itself, and the last four are for two honest games.
     let (count, before) = (open_files - 64 - 4, tcp_buffer_bytes());
-    // A game, more answers than any buffer takes, and more input behind the questions.
-    let lines = format!("bot\n{}{}", "? all\n".repeat(195), "x".repeat(12_000));
-    let open = |_| {
+    let open = |client| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(1024).unwrap();
         let mut socket = connect_from(next_address(), server.menu_port, socket);
-        socket.write_all(lines.as_bytes()).unwrap();
+        socket.write_all(lines(client).as_bytes()).unwrap();
         socket
     };
     let _crowd: Vec<_> = (0..count).map(open).collect();
@@ -43,7 +62,7 @@ pub fn fill_the_unit(our_open_files: usize) {
     };
     let [process, kernel] = (0..20).map(sample).max_by_key(|[one, other]| one + other).unwrap();
     assert_eq!(server.play(Plan { players: 2, games: 2, ..ROUND }).0.games, 2);
-    println!("\n{count} clients that do not read, in MiB");
+    println!("\n{count} clients that {what} and do not read, in MiB");
     println!("  the process, capped at {}: {}", PROCESS_CAP / MIB, process / MIB);
     println!("  the kernel, with the clients' own buffers: {}", kernel / MIB);
     println!("  in all: {}, of the unit's {}", (process + kernel) / MIB, setting("MemoryMax"));
