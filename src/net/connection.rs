@@ -161,7 +161,7 @@ impl Connection {
     /// Sends the rest of `outbox` within a bounded time, so that the kernel is left holding
     /// nothing.
     pub(super) async fn close(&mut self, outbox: &mut Outbox) {
-        outbox.prepend(&self.transport.begin_close(&mut self.budget).await);
+        outbox.prepend(self.transport.begin_close(&mut self.budget).await);
         if timeout(LINGER, self.linger(outbox)).await.is_err() {
             // The kernel would go on holding the output, where no limit of ours counts it. But a
             // client that is merely slow to hang up could lose output that it has yet to read.

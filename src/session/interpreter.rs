@@ -50,7 +50,7 @@ impl Interpreter<'_> {
     /// request.
     pub fn play_queued(&mut self) -> Option<Request> {
         while self.is_to_move() {
-            if self.display.outbox().is_blocked() {
+            if self.display.outbox().is_stalled() {
                 self.display.outbox().note_held_back();
                 break;
             }

@@ -5,6 +5,7 @@
 //! session answers every line that concerns only this player, wherever they are.
 
 mod activity;
+mod byte_queue;
 mod coach;
 mod config;
 mod display;

@@ -7,26 +7,23 @@ use std::{mem, time::Duration};
 
 use tokio::time::Instant;
 
+use super::byte_queue::ByteQueue;
 use crate::protocol::{Event, Goodbye, Limit, Notice, Screen, Style, Viewer};
 
 /// This much is sent without waiting for more. A client that leaves this much unsent is behind.
 const FULL: usize = 2 * 1024;
-/// With this much unsent and no large send buffer, a client's input is no longer read.
+/// With this much unsent and no large send buffer, a client's input and queued moves wait.
 const STALLED: usize = 2 * FULL;
 /// How long a stalled client has to take some output before it is closed.
 const STALL_TIMEOUT: Duration = Duration::from_secs(5);
-/// With this much unsent, a stalled client's queued moves wait too. Only ultimate's boards reach
-/// it.
-const BLOCKED: usize = 2 * STALLED;
+/// The same for a client with a large send buffer, who is closed if new input brings it past this.
 const MAX_UNSENT: usize = 64 * 1024;
-/// Room for the output of one move.
-const INITIAL_CAPACITY: usize = 640;
 
 const NOT_READING: Goodbye = Goodbye::Limit(Limit::UnsentOutput);
 
 #[derive(Default)]
 pub struct Outbox {
-    bytes: Vec<u8>,
+    bytes: ByteQueue,
     /// How the client stood after the latest flush.
     reader: Reader,
     /// Input has come since that flush, so new output is the client's own doing.
@@ -62,26 +59,21 @@ impl Outbox {
 
     /// The buffer to append output to.
     pub(super) fn buffer(&mut self) -> &mut Vec<u8> {
-        if self.bytes.is_empty() {
-            self.bytes.reserve(INITIAL_CAPACITY);
-        }
-        &mut self.bytes
+        self.bytes.back()
     }
 
-    pub fn prepend(&mut self, bytes: &[u8]) {
-        self.bytes.splice(..0, bytes.iter().copied());
+    pub fn prepend(&mut self, bytes: Vec<u8>) {
+        self.bytes.prepend(bytes);
     }
 
+    /// The next bytes to send, of which there are some unless all have been sent.
     pub fn unsent(&self) -> &[u8] {
-        &self.bytes
+        self.bytes.front()
     }
 
-    /// Removes bytes that have been sent. An empty outbox holds no memory.
+    /// Removes bytes that have been sent.
     pub fn consume(&mut self, count: usize) {
-        self.bytes.drain(..count);
-        if self.bytes.is_empty() {
-            self.bytes = Vec::new();
-        }
+        self.bytes.consume(count);
     }
 
     pub fn is_full(&self) -> bool {
@@ -92,14 +84,9 @@ impl Outbox {
         self.reader != Reader::KeepingUp
     }
 
-    /// Whether input has to wait until the client reads.
+    /// Whether input and queued moves have to wait until the client reads.
     pub fn is_stalled(&self) -> bool {
         self.reader == Reader::Stalled
-    }
-
-    /// Whether queued moves have to wait until the client reads.
-    pub(super) fn is_blocked(&self) -> bool {
-        self.is_stalled() && self.bytes.len() >= BLOCKED
     }
 
     /// Whether to leave `event` out. Others can repeat chat and notices without end. Each start,
@@ -129,18 +116,19 @@ impl Outbox {
     /// Starts the stall timer, unless it is running. Returns its deadline, or fails once that is
     /// past.
     pub fn time_stall(&mut self, now: Instant) -> Result<Instant, Goodbye> {
-        self.bytes.shrink_to_fit();
         let deadline = *self.stall_deadline.get_or_insert(now + STALL_TIMEOUT);
         if now < deadline { Ok(deadline) } else { Err(NOT_READING) }
     }
 
     /// Judges what a flush has left. Returns what the client had missed, once it has caught up.
     pub(super) fn end_flush(&mut self, has_large_buffer: bool) -> Result<Missed, Goodbye> {
+        let limit = if has_large_buffer { MAX_UNSENT } else { STALLED };
         self.reader = match self.bytes.len() {
             ..FULL => Reader::KeepingUp,
-            STALLED.. if !has_large_buffer => Reader::Stalled,
-            _ => Reader::Behind,
+            unsent if unsent < limit => Reader::Behind,
+            _ => Reader::Stalled,
         };
+        self.bytes.shrink();
         if mem::take(&mut self.has_new_input) && self.bytes.len() > MAX_UNSENT {
             return Err(NOT_READING);
         }
@@ -160,13 +148,13 @@ mod tests {
     }
 
     #[test]
-    fn a_client_falls_behind_then_stalls_and_a_large_buffer_spares_it_the_stall() {
-        let state = |it: Outbox| [it.is_behind(), it.is_stalled(), it.is_blocked()];
-        assert_eq!(state(left_with(FULL - 1, false)), [false, false, false]);
-        assert_eq!(state(left_with(FULL, false)), [true, false, false]);
-        assert_eq!(state(left_with(STALLED, false)), [true, true, false]);
-        assert_eq!(state(left_with(BLOCKED, false)), [true, true, true]);
-        assert_eq!(state(left_with(BLOCKED, true)), [true, false, false]);
+    fn a_client_falls_behind_then_stalls_and_a_large_buffer_puts_off_the_stall() {
+        let state = |it: Outbox| [it.is_behind(), it.is_stalled()];
+        assert_eq!(state(left_with(FULL - 1, false)), [false, false]);
+        assert_eq!(state(left_with(FULL, false)), [true, false]);
+        assert_eq!(state(left_with(STALLED, false)), [true, true]);
+        assert_eq!(state(left_with(MAX_UNSENT - 1, true)), [true, false]);
+        assert_eq!(state(left_with(MAX_UNSENT, true)), [true, true]);
     }
 
     #[test]

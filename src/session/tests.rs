@@ -56,9 +56,9 @@ impl Session {
     }
 
     fn answer_to(&mut self, line: &str) -> String {
-        let earlier = self.outbox().unsent().len();
+        *self.outbox() = Outbox::default();
         self.type_line(line);
-        String::from_utf8(self.outbox().unsent()[earlier..].to_vec()).unwrap()
+        String::from_utf8(self.outbox().unsent().to_vec()).unwrap()
     }
 }
 

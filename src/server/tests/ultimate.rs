@@ -135,6 +135,25 @@ async fn with_no_large_buffer_left_a_game_that_was_typed_ahead_goes_on_as_it_is_
 }
 
 #[tokio::test(start_paused = true)]
+async fn what_piles_up_for_a_client_that_pipes_a_game_is_bounded_in_bytes_in_every_style() {
+    for (has_large_buffer, limit) in [(false, 4 * 1024), (true, 64 * 1024)] {
+        for style in ["color on", "style grid", "style json"] {
+            let world = World::new();
+            let _holders =
+                if has_large_buffer { vec![] } else { world.hold_every_large_buffer().await };
+            let mut slow = world.slow_reader(&format!("{style}\n{}", typed_ahead(0))).await;
+            slow.read().await;
+            let mut other = world.menu(&typed_ahead(1)).await;
+            // An ending stops the game from going on as it is read.
+            other.send("resign").await;
+            let piled_up = slow.read().await.len();
+            // The limit may be passed by a move, its answer and the ending.
+            assert!(piled_up < limit + 3 * 1600, "{style}: {piled_up}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_queued_line_is_judged_as_a_move_of_ultimate_and_the_clock_runs() {
     let (mut x, mut o) = World::new().ultimate_game("55 51").await;
     o.is_told("style grid\n50\n99", &["a board and a cell, each 1 to 9", "Queued for your turn"])

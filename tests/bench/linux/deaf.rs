@@ -28,13 +28,16 @@ fn setting(name: &str) -> usize {
 
 pub fn fill_the_unit(our_open_files: usize) {
     let open_files = setting("LimitNOFILE").min(our_open_files);
-    // A game, more answers than any buffer takes, and more input behind the questions.
-    let questions = |_| format!("bot\n{}{}", "? all\n".repeat(195), "x".repeat(12_000));
-    measure("ask for help", open_files, questions);
+    measure("ask for help", open_files, |_| format!("bot\n{}", again_and_again("? all")));
     measure("pipe coloured games of ultimate", open_files, one_side_of_a_game);
-    measure("do both", open_files, |client| {
-        format!("{}{}", one_side_of_a_game(client), questions(client).replace("bot\n", ""))
+    measure("pipe those and ask for the board", open_files, |client| {
+        one_side_of_a_game(client) + &again_and_again("board")
     });
+}
+
+/// Asks for more answers than any buffer takes, with more input behind the questions.
+fn again_and_again(question: &str) -> String {
+    format!("{question}\n").repeat(150) + &"x".repeat(12_000)
 }
 
 /// Each two clients share a room, where the first is X.
@@ -60,7 +63,8 @@ fn measure(what: &str, open_files: usize, lines: impl Fn(usize) -> String) {
         std::thread::sleep(Duration::from_millis(100));
         [server.resident_bytes(), tcp_buffer_bytes().saturating_sub(before) + count * SOCKET]
     };
-    let [process, kernel] = (0..20).map(sample).max_by_key(|[one, other]| one + other).unwrap();
+    // The peak comes after five seconds, when those who have stalled are closed.
+    let [process, kernel] = (0..80).map(sample).fold([0, 0], |[a, b], [c, d]| [a.max(c), b.max(d)]);
     assert_eq!(server.play(Plan { players: 2, games: 2, ..ROUND }).0.games, 2);
     println!("\n{count} clients that {what} and do not read, in MiB");
     println!("  the process, capped at {}: {}", PROCESS_CAP / MIB, process / MIB);
