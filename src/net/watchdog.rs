@@ -1,7 +1,7 @@
 //! Finds a dead link while output is in flight, when keepalive is paused.
 //!
-//! `TCP_USER_TIMEOUT` would count from the write and not from the peer's last sign of life. It would
-//! also end a live client that is not reading.
+//! `TCP_USER_TIMEOUT` would count from the write and not from the peer's last sign of life. It
+//! would also end a live client that is not reading.
 
 use std::{
     task::{Context, Poll, ready},

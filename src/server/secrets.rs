@@ -28,8 +28,8 @@ pub enum KeyTarget {
     Table(TableId),
 }
 
-/// The target of each key that works. The map is shared, so that a wrong key is refused on the spot,
-/// and before any game is cancelled for it.
+/// The target of each key that works. The map is shared, so that a wrong key is refused on the
+/// spot, and before any game is cancelled for it.
 #[derive(Clone, Default)]
 pub struct Keys(Arc<Mutex<HashMap<Passphrase, KeyTarget>>>);
 

@@ -65,7 +65,8 @@ pub fn silence_with_output_in_flight(socket: &Socket) -> Option<Duration> {
     use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
 
     // The start of `struct tcp_info`, whose full length depends on the kernel. Its last four fields
-    // are the milliseconds since data and an acknowledgement were sent, and since each was received.
+    // are the milliseconds since data and an acknowledgement were sent, and since each was
+    // received.
     sockopt_impl!(TcpInfo, GetOnly, libc::IPPROTO_TCP, libc::TCP_INFO, [u32; 15]);
     let [.., data_sent, _, _, ack_received] = getsockopt(socket, TcpInfo).ok()?;
     (data_sent < ack_received).then(|| Duration::from_millis(ack_received.into()))

@@ -20,7 +20,7 @@ pub struct Definition {
     /// What `help COMMAND` adds.
     pub details: &'static str,
     pub requirement: Requirement,
-    /// `help all` has no room for a row each, and puts this one in the row of the command before it.
+    /// `help all` has no room for a row each, so this command joins the row of the one before it.
     pub shares_a_row: bool,
     alias: Option<&'static str>,
     parser: Parser,

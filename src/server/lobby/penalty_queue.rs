@@ -1,5 +1,5 @@
-//! Where those who cancel games wait: in front of the public queue while their address has a backoff,
-//! and in front of a room after cancelling several in a row.
+//! Where those who cancel games wait: in front of the public queue while their address has a
+//! backoff, and in front of a room after cancelling several in a row.
 
 use std::{
     collections::{BTreeMap, HashMap},

@@ -40,7 +40,7 @@ impl GameRecord {
         self.context.directory.list(view, table);
     }
 
-    /// Notes that a player is told of the other's variant, and returns whether it is the first in this game.
+    /// Notes that a player is told of the other's variant. True only the first time in a game.
     pub fn note_proposal(&mut self) -> bool {
         !mem::replace(&mut self.has_proposed_variant, true)
     }
