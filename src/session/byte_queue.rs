@@ -1,11 +1,11 @@
 //! Bytes that wait to be sent, in chunks.
 //!
-//! One buffer would move as it grew. With thousands of clients behind at once, the holes that
-//! those moves leave in the heap take as much memory as the bytes do.
+//! A single buffer would be reallocated as it grew. With thousands of clients behind at once, that
+//! fragments the heap enough to double the memory used.
 
 use std::mem;
 
-/// A chunk of this length gets no more.
+/// Once a chunk is this long, new output starts another.
 const CHUNK: usize = 2 * 1024;
 /// Room for the output of one move.
 const INITIAL_CAPACITY: usize = 640;
@@ -34,7 +34,7 @@ impl ByteQueue {
         &mut self.last
     }
 
-    /// Frees the spare capacity. Shrinking in place would leave a hole that fits no other buffer.
+    /// Frees the spare capacity by copying, since `shrink_to_fit` would fragment the heap.
     pub fn shrink(&mut self) {
         if self.last.len() < self.last.capacity() {
             self.last = self.last.clone();

@@ -16,7 +16,8 @@ const FULL: usize = 2 * 1024;
 const STALLED: usize = 2 * FULL;
 /// How long a stalled client has to take some output before it is closed.
 const STALL_TIMEOUT: Duration = Duration::from_secs(5);
-/// The same for a client with a large send buffer, who is closed if new input brings it past this.
+/// A client with a large send buffer stalls with this much unsent, and is closed if its own input
+/// leads to more.
 const MAX_UNSENT: usize = 64 * 1024;
 
 const NOT_READING: Goodbye = Goodbye::Limit(Limit::UnsentOutput);
@@ -66,7 +67,7 @@ impl Outbox {
         self.bytes.prepend(bytes);
     }
 
-    /// The next bytes to send, of which there are some unless all have been sent.
+    /// The next chunk to send. It is empty only once everything has been sent.
     pub fn unsent(&self) -> &[u8] {
         self.bytes.front()
     }

@@ -53,8 +53,8 @@ impl SeatKeys {
         self.0.iter().find(|entry| entry.key() == Some(key)).map(|entry| entry.mark)
     }
 
-    /// Ends the later keys to the seat of `key`. Returns its holder's identity, if someone else has
-    /// had the seat since.
+    /// Revokes the keys issued for the same seat after `key`. Returns the identity of `key`'s
+    /// owner, if someone else has had the seat since.
     pub fn redeem(&mut self, key: Passphrase) -> Option<Identity> {
         let index = self.0.iter().position(|entry| entry.key() == Some(key))?;
         let mark = self.0[index].mark;

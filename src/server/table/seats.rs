@@ -58,7 +58,7 @@ impl Seats {
         }
     }
 
-    /// Looks for lines behind those that led to a game, since they tell a script from a person.
+    /// Checks each player for unread input, which marks a piped script and not a person.
     pub fn check_unread(&mut self) {
         for seat in [&mut self.seats.x, &mut self.seats.o] {
             if let Seat::Person(player) = seat {

@@ -40,13 +40,13 @@ fn again_and_again(question: &str) -> String {
     format!("{question}\n").repeat(150) + &"x".repeat(12_000)
 }
 
-/// Each two clients share a room, where the first is X.
+/// Each pair of clients shares a room, where the first is X.
 fn one_side_of_a_game(client: usize) -> String {
     let moves: Vec<_> = GAME.split(' ').skip(client % 2).step_by(2).collect();
     format!("variant ultimate\ncolor on\nroom r{}\n{}\n", client / 2, moves.join("\n"))
 }
 
-/// Fills a server with clients that each send `lines` for their own number.
+/// Fills a server with clients that never read. Client number `n` sends `lines(n)`.
 fn measure(what: &str, open_files: usize, lines: impl Fn(usize) -> String) {
     let server = Server::confined(open_files, PROCESS_CAP / 1024);
     // The server keeps 64 descriptors to itself, and the last four are for two honest games.
