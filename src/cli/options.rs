@@ -13,7 +13,7 @@ use ipnet::IpNet;
 
 use crate::{
     game::{Level, Variant},
-    protocol::{LEVELS, Style, level_name, variant_name},
+    protocol::{Style, level_name, variant_name},
     server::Config,
 };
 
@@ -36,15 +36,15 @@ pub enum Command {
     Play {
         /// How boards are drawn and moves are typed
         #[arg(long, default_value = "classic", ignore_case = true,
-            value_parser = one_of(&[Style::Classic, Style::Grid], Style::name))]
+            value_parser = one_of([Style::Classic, Style::Grid], Style::name))]
         style: Style,
         /// Which game to play
         #[arg(long, default_value = "standard", ignore_case = true,
-            value_parser = one_of(&Variant::ALL, variant_name))]
+            value_parser = one_of(Variant::ALL, variant_name))]
         variant: Variant,
-        /// Play X against the computer
+        /// Play X against the computer, at a level from 1 (easy) to 8 (hard)
         #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "medium",
-            ignore_case = true, value_parser = one_of(&LEVELS, level_name))]
+            ignore_case = true, value_parser = one_of(Level::all(), level_name))]
         bot: Option<Level>,
         /// Make the computer's choices repeatable
         #[arg(long, value_name = "N")]
@@ -110,11 +110,11 @@ pub struct Serve {
     pub no_chat: bool,
     /// The style of new connections
     #[arg(long, env = "TICTACTOE_STYLE", default_value = Config::DEFAULT.style.name(),
-        ignore_case = true, value_parser = one_of(&Style::ALL, Style::name))]
+        ignore_case = true, value_parser = one_of(Style::ALL, Style::name))]
     pub style: Style,
     /// What new connections play, until they choose
     #[arg(long, env = "TICTACTOE_VARIANT", default_value = variant_name(Config::DEFAULT.variant),
-        ignore_case = true, value_parser = one_of(&Variant::ALL, variant_name))]
+        ignore_case = true, value_parser = one_of(Variant::ALL, variant_name))]
     pub variant: Variant,
     /// Close both players after their game
     #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
@@ -208,10 +208,11 @@ fn time(text: &str) -> Result<humantime::Duration, &'static str> {
 }
 
 /// Parses the name of one of `choices`, for types that know nothing of clap.
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [T],
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = T>,
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
+    let choices = Vec::from_iter(choices);
     PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |typed| {
         let found = choices.iter().find(|&&choice| name(choice).eq_ignore_ascii_case(&typed));
         found.copied().ok_or("not one of the choices")

@@ -15,6 +15,7 @@ mod board;
 mod cell;
 mod coach;
 mod computer;
+mod level;
 mod mark;
 #[cfg(test)]
 mod minimax;
@@ -32,7 +33,8 @@ pub(crate) mod variant;
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
 pub(crate) use coach::{Advice, Hint, Review};
-pub(crate) use computer::{Computer, Level};
+pub(crate) use computer::Computer;
+pub(crate) use level::Level;
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
 pub(crate) use moves::{BoardError, Illegal, Move};

@@ -44,6 +44,14 @@ pub fn best_moves(game: Game) -> Vec<Cell> {
     game.successors().filter(|&(_, next)| -score(next) == best).map(|(cell, _)| cell).collect()
 }
 
+/// The best moves, to a player who sees only how the game can end within the next `plies` moves.
+pub fn best_moves_within(game: Game, plies: u8) -> Vec<Cell> {
+    let horizon = (game.moves().len() as u8 + plies) as i8;
+    let seen = |next| Some(-score(next)).filter(|it| 10 - it.abs() <= horizon).unwrap_or(0);
+    let best = game.successors().map(|(_, next)| seen(next)).max();
+    game.successors().filter(|&(_, next)| Some(seen(next)) == best).map(|(cell, _)| cell).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -25,7 +25,7 @@ pub use ids::{GameNumber, PlayerId};
 pub use input::*;
 pub use limits::*;
 pub use motd::Motd;
-pub use names::{ChatText, LEVELS, Name, RoomName, Venue, level_name, variant_name};
+pub use names::{ChatText, Name, RoomName, Venue, level_name, variant_name};
 pub use output::*;
 pub use passphrase::Passphrase;
 pub use refusal::{MoveError, OpeningError, Refusal};

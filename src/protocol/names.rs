@@ -61,13 +61,12 @@ impl fmt::Display for Name {
     }
 }
 
-pub const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
-
 pub fn level_name(level: Level) -> &'static str {
     match level {
-        Level::Easy => "easy",
-        Level::Medium => "medium",
-        Level::Hard => "hard",
+        Level::EASY => "easy",
+        Level::MEDIUM => "medium",
+        Level::HARD => "hard",
+        _ => ["1", "2", "3", "4", "5", "6", "7", "8"][usize::from(level.number() - 1)],
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Refusal {
     BadVariant,
     BadChallenge,
     BadOpening {
+        variant: Variant,
         number: u8,
         error: OpeningError,
     },

@@ -14,6 +14,10 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use super::step_queue::{Flow, StepQueue};
 use crate::{game::SearchJob, lock::lock};
 
+/// Smaller steps count as this size, which takes about a millisecond. Starting a step has a cost of
+/// its own, and each further size could claim a share of the worker.
+const LEAST_WORK: u32 = 100_000;
+
 #[derive(Clone, Default)]
 pub struct SearchScheduler(Arc<Mutex<Worker>>);
 
@@ -100,7 +104,7 @@ impl SearchQueue {
         loop {
             let (work, run) = match job {
                 SearchJob::Done(result) => return result,
-                SearchJob::Step { work, run } => (work, run),
+                SearchJob::Step { work, run } => (work.max(LEAST_WORK), run),
             };
             let permit = self.scheduler.acquire(Flow { address: self.address, work }).await;
             // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.

@@ -108,7 +108,7 @@ impl Coach {
     pub fn retry(&self) -> Option<Challenge> {
         let last = self.last_game()?;
         let (side, review) = last.side.zip(last.review.as_ref())?;
-        Some(Challenge { level: Level::Hard, side, opening: review.turning_point(side)? })
+        Some(Challenge { level: Level::HARD, side, opening: review.turning_point(side)? })
     }
 
     /// Whether `retry` is worth offering. Until a game of ultimate is searched, it always is.

@@ -13,13 +13,6 @@ pub fn score(outcome: Outcome, mark: Mark) -> f32 {
     }
 }
 
-/// A move that wins the game if there is one, and otherwise any.
-pub fn winning_or_random_move(position: &Position, rng: &mut Rng) -> Option<Square> {
-    let win = Some(Outcome::Win(position.next_mark()));
-    let winning = position.legal_moves().find(|&it| position.then(it).outcome() == win);
-    winning.or_else(|| rng.choice(Vec::from_iter(position.legal_moves())))
-}
-
 /// A guess at a move's score from what it does at once. The weights were tuned by self-play.
 pub fn prior_score(before: &Position, square: Square, after: &Position) -> f32 {
     let (mover, opponent) = (before.next_mark(), after.next_mark());

@@ -2,19 +2,22 @@
 //!
 //! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
 
+mod beginner;
 mod cells;
 mod heuristics;
 mod play;
 mod position;
+mod reasons;
 mod review;
 mod search;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+pub use beginner::beginners_move;
 pub use cells::Cells;
-pub use heuristics::winning_or_random_move;
 pub use play::Game;
 pub use position::{Position, Square};
+pub use reasons::{Reason, reasons};
 pub use review::{Review, Setback};
 pub use search::{Estimate, SearchBudget, search};

@@ -96,6 +96,11 @@ impl Position {
         self.side(mark).threats & self.open
     }
 
+    /// Whether `board` is open, and has a line with no mark of the other side in it.
+    pub(super) fn can_be_won(&self, board: Cell, mark: Mark) -> bool {
+        self.open.contains(board) && (!self.marks[board.index()][mark.other()]).has_line()
+    }
+
     /// Whether the side to move can win the game with its move.
     pub(super) fn has_win_in_one(&self) -> bool {
         self.allowed.meets(self.mover.threats & self.mover.won.completions())

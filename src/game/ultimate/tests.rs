@@ -8,7 +8,7 @@ use crate::game::{
 };
 
 /// Every position of `count` random games, the final ones too.
-fn random_games(count: usize) -> Vec<Game> {
+pub fn random_games(count: usize) -> Vec<Game> {
     let mut rng = Rng::with_seed(1);
     let mut next = |game: &Game| {
         let (mut game, moves) = (game.clone(), Vec::from_iter(game.position().legal_moves()));
@@ -92,7 +92,7 @@ fn no_level_misses_a_win_in_one() {
         let (position, win) = (*game.position(), Outcome::Win(game.position().next_mark()));
         let can_win = position.legal_moves().any(|it| position.then(it).outcome() == Some(win));
         assert_eq!(position.has_win_in_one(), can_win, "{game:?}");
-        for level in [Level::Easy, Level::Medium, Level::Hard].into_iter().filter(|_| can_win) {
+        for level in Level::all().filter(|_| can_win) {
             let mut game = AnyGame::Ultimate(Arc::new(game.clone()));
             let chosen = Computer::new(level, SearchBudget::DEFAULT, Some(chances), 0)
                 .choose(&game)
@@ -124,12 +124,12 @@ fn duel(first: Level, second: Level, budget: SearchBudget, games: u32) -> f32 {
 
 #[test]
 fn medium_clearly_beats_easy() {
-    assert!(duel(Level::Medium, Level::Easy, SearchBudget::DEFAULT, 40) >= 0.9);
+    assert!(duel(Level::MEDIUM, Level::EASY, SearchBudget::DEFAULT, 40) >= 0.9);
 }
 
 #[test]
 fn hard_clearly_beats_medium_even_on_a_small_budget() {
-    assert!(duel(Level::Hard, Level::Medium, SearchBudget::SMALL, 30) >= 0.8);
+    assert!(duel(Level::HARD, Level::MEDIUM, SearchBudget::SMALL, 30) >= 0.8);
 }
 
 #[test]

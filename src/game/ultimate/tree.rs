@@ -74,15 +74,29 @@ impl<'a> Tree<'a> {
 
     /// The move to make, and its expected score.
     pub fn best(&self) -> Option<(Square, f32)> {
-        let moves = self.replies(self.nodes[0]);
-        let proved = |proof| moves.iter().find(|it| it.proof == Some(proof));
+        self.best_reply(0).map(|at| (self.nodes[at].square, self.nodes[at].chance()))
+    }
+
+    /// The best answer to [`Tree::best`], unless that ends the game.
+    pub fn expected_reply(&mut self) -> Option<Square> {
+        let best = self.best_reply(0)?;
+        if self.nodes[best].replies == 0 {
+            self.expand(best, &self.position.then(self.nodes[best].square));
+        }
+        self.best_reply(best).map(|at| self.nodes[at].square)
+    }
+
+    /// The index of the best reply to the move `at`.
+    fn best_reply(&self, at: usize) -> Option<usize> {
+        let Node { first_reply, .. } = self.nodes[at];
+        let moves = || (first_reply as usize..).zip(self.replies(self.nodes[at]));
+        let proved = |proof| moves().find(|(_, it)| it.proof == Some(proof));
         // A high total takes both many visits and good results. Among lost moves, it marks the one
         // that is hardest to refute.
-        let rank = |it: &&Node| (it.proof.is_none(), (it.mean * it.visits) as u32);
-        let leader = moves.iter().max_by_key(rank)?;
-        let draw = proved(Proof::Draw).filter(|_| leader.chance() < 0.5);
-        let best = proved(Proof::Win).or(draw).unwrap_or(leader);
-        Some((best.square, best.chance()))
+        let rank = |(_, it): &(usize, &Node)| (it.proof.is_none(), (it.mean * it.visits) as u32);
+        let leader = moves().max_by_key(rank)?;
+        let draw = proved(Proof::Draw).filter(|_| leader.1.chance() < 0.5);
+        Some(proved(Proof::Win).or(draw).unwrap_or(leader).0)
     }
 
     /// Returns the score of one game that goes on from `position`, which the move `at` has led to.

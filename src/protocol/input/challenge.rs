@@ -1,9 +1,9 @@
-//! The arguments of `bot`: a level, a side, and the moves to start from.
+//! The arguments of `bot`: a level, a side, a variant, and the moves to start from.
 
-use super::{choice::one_of, typed_move::TypedMove};
+use super::{choice::one_of, move_list, typed_move::TypedMove};
 use crate::{
-    game::{AnyGame, Illegal, Level, Mark, Variant},
-    protocol::{LEVELS, OpeningError, Refusal, Style, level_name, trim::trim},
+    game::{AnyGame, Level, Mark, Variant},
+    protocol::{Refusal, level_name, trim::trim, variant_name},
 };
 
 /// The game that a player asks the computer for.
@@ -17,54 +17,34 @@ pub struct Challenge {
 }
 
 impl Challenge {
-    /// The words may come in any order. Moves may be a pasted JSON array.
-    pub(super) fn parse(text: &str, variant: Variant) -> Result<Challenge, Refusal> {
-        let (mut level, mut side, mut moves) = (None, None, None::<Vec<&str>>);
-        let words = trim(text).split(|c: char| c.is_whitespace() || ",，[]".contains(c));
-        for word in words.filter(|word| !word.is_empty()) {
-            match (one_of(LEVELS, level_name, word), word.parse(), &mut moves) {
+    /// The words may come in any order, except that a number after `from` is a move. `chosen` is
+    /// the variant if they name none.
+    pub(super) fn parse(text: &str, chosen: Variant) -> Result<Challenge, Refusal> {
+        let (mut level, mut side, mut variant, mut moves) = (None, None, None, None::<Vec<&str>>);
+        let words = trim(text).split(|c: char| c.is_whitespace() || ",，;[]".contains(c));
+        for word in words.filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("level")) {
+            let as_level = match TypedMove::parse(word) {
+                TypedMove::One(number) => Level::numbered(number).filter(|_| moves.is_none()),
+                _ => one_of(Level::all(), level_name, word),
+            };
+            match (as_level, word.parse(), one_of(Variant::ALL, variant_name, word), &mut moves) {
                 (Some(named), ..) if level.is_none() => level = Some(named),
-                (_, Ok(named), _) if side.is_none() => side = Some(named),
+                (_, Ok(named), ..) if side.is_none() => side = Some(named),
+                (_, _, Some(named), _) if variant.is_none() => variant = Some(named),
                 (.., Some(moves)) => moves.push(word),
                 _ if word.eq_ignore_ascii_case("from") => moves = Some(Vec::new()),
                 _ => return Err(Refusal::BadChallenge),
             }
         }
-        let opening = match moves.as_deref() {
+        let variant = variant.unwrap_or(chosen);
+        let opening = match moves {
             None => AnyGame::new(variant),
-            Some([]) => return Err(Refusal::BadChallenge),
-            Some([digits]) if variant == Variant::Standard => {
-                play_through(digits.split_inclusive(|_| true), variant)?
-            }
-            Some(words) => play_through(words.iter().copied(), variant)?,
+            Some(words) if words.is_empty() => return Err(Refusal::BadChallenge),
+            Some(words) => move_list::play(words, variant)?,
         };
-        let (level, side) = (level.unwrap_or_default(), side.unwrap_or(opening.next_mark()));
+        let (level, side) = (level.unwrap_or(Level::MEDIUM), side.unwrap_or(opening.next_mark()));
         Ok(Challenge { level, side, opening })
     }
-}
-
-fn play_through<'a>(
-    moves: impl Iterator<Item = &'a str>,
-    variant: Variant,
-) -> Result<AnyGame, Refusal> {
-    let mut game = AnyGame::new(variant);
-    for (number, word) in (1..).zip(moves) {
-        let refuse = |error| Refusal::BadOpening { number, error };
-        let chosen = match (TypedMove::parse(word).to_move(Style::Classic, variant), variant) {
-            (Ok(chosen), Variant::Standard) => chosen,
-            (Err(_), Variant::Standard) => return Err(refuse(OpeningError::NotAPosition)),
-            // With cells alone allowed, `51 1 2` would pass for three moves.
-            (Ok(chosen), Variant::Ultimate) if chosen.board.is_some() => chosen,
-            (_, Variant::Ultimate) => return Err(refuse(OpeningError::NotABoardAndCell)),
-        };
-        match (game.play(chosen), game.outcome()) {
-            (Ok(()), None) => {}
-            (Ok(()), Some(_)) => return Err(refuse(OpeningError::EndsTheGame(chosen))),
-            (Err(Illegal::Board(_)), _) => return Err(refuse(OpeningError::WrongBoard(chosen))),
-            (Err(_), _) => return Err(refuse(OpeningError::Taken(chosen))),
-        }
-    }
-    Ok(game)
 }
 
 #[cfg(test)]
@@ -79,11 +59,11 @@ mod tests {
     #[test]
     fn each_part_may_be_left_out_and_the_side_is_then_the_one_on_turn() {
         for (text, level, side, moves) in [
-            ("", Level::Medium, Mark::X, ""),
-            ("hard O", Level::Hard, Mark::O, ""),
-            ("from 1425", Level::Medium, Mark::X, "1425"),
-            ("easy from 142", Level::Easy, Mark::O, "142"),
-            ("X from 5", Level::Medium, Mark::X, "5"),
+            ("", Level::MEDIUM, Mark::X, ""),
+            ("hard O", Level::HARD, Mark::O, ""),
+            ("from 1425", Level::MEDIUM, Mark::X, "1425"),
+            ("easy from 142", Level::EASY, Mark::O, "142"),
+            ("X from 5", Level::MEDIUM, Mark::X, "5"),
         ] {
             let opening = AnyGame::after(moves);
             assert_eq!(parse(text), Ok(Challenge { level, side, opening }), "{text}");
@@ -101,9 +81,46 @@ mod tests {
             "hard　O　from　１４２５",
         ] {
             let expected =
-                Challenge { level: Level::Hard, side: Mark::O, opening: AnyGame::after("1425") };
+                Challenge { level: Level::HARD, side: Mark::O, opening: AnyGame::after("1425") };
             assert_eq!(parse(text), Ok(expected), "{text}");
         }
+    }
+
+    #[test]
+    fn a_number_is_a_level_only_before_from() {
+        let three = Level::numbered(3).unwrap();
+        for (text, level, moves) in [
+            ("3", three, ""),
+            ("level ３", three, ""),
+            ("3 from 1 4", three, "14"),
+            ("from 3", Level::MEDIUM, "3"),
+            ("from 1 3 easy", Level::EASY, "13"),
+        ] {
+            let parsed = parse(text).map(|it| (it.level, it.opening));
+            assert_eq!(parsed, Ok((level, AnyGame::after(moves))), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_list_of_moves_may_be_written_as_other_programs_print_it() {
+        for list in [
+            "55,51,15",
+            "55,51,15.",
+            "1. 5-5 5-1 2. 1-5",
+            "1.5-5 5-1 2.1-5",
+            "1. 55 1... 51 2. 15 3.",
+            "1) 5/5 2) 5/1 3) 1/5",
+            "1. 5.5 5.1 2. 1.5",
+            "5.5; 5.1; 1.5",
+            "5,5 5,1 1,5",
+            "1. 5 5, 5 1 2. 1 5",
+            "[(5, 5), (5, 1), (1, 5)]",
+        ] {
+            let parsed = parse(&format!("from {list} ultimate")).map(|it| it.opening.record());
+            assert_eq!(parsed.as_deref(), Ok("55,51,15"), "{list}");
+        }
+        assert_eq!(parse("ultimate from 1.5 5.1").unwrap().opening.record(), "15,51");
+        assert_eq!(parse("from 1. 5 1 2. 9").unwrap().opening, AnyGame::after("519"));
     }
 
     #[test]
@@ -119,14 +136,24 @@ mod tests {
             ("142536", 5, EndsTheGame(cell(3))),
             ("571982643", 9, EndsTheGame(cell(3))),
         ] {
-            let refusal = Refusal::BadOpening { number, error };
+            let refusal = Refusal::BadOpening { variant: Variant::Standard, number, error };
             assert_eq!(parse(&format!("from {moves}")), Err(refusal), "{moves}");
         }
     }
 
     #[test]
     fn a_stray_or_repeated_word_is_refused() {
-        for text in ["1425", "easy hard", "X O", "0", "from", "hard from O"] {
+        for text in [
+            "1425",
+            "easy hard",
+            "X O",
+            "0",
+            "9",
+            "2 3",
+            "ultimate standard",
+            "from",
+            "hard from O",
+        ] {
             assert_eq!(parse(text), Err(Refusal::BadChallenge), "{text}");
         }
     }

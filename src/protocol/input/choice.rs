@@ -1,8 +1,8 @@
 //! A word that names one of a few choices.
 
 /// The choice that `word` names, in any letter case.
-pub fn one_of<T: Copy, const N: usize>(
-    choices: [T; N],
+pub fn one_of<T: Copy>(
+    choices: impl IntoIterator<Item = T>,
     name: fn(T) -> &'static str,
     word: &str,
 ) -> Option<T> {

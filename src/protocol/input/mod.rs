@@ -6,6 +6,7 @@ mod choice;
 mod command;
 mod foreign;
 mod line;
+mod move_list;
 mod position_tag;
 mod typed_move;
 mod vocabulary;

@@ -11,6 +11,8 @@ use crate::{
 pub enum TypedMove {
     One(u8),
     Two(u8, u8),
+    /// Two digits with another mark than a comma between them, which only ultimate takes: `5-3`.
+    Marked(u8, u8),
     Junk,
 }
 
@@ -24,7 +26,7 @@ impl TypedMove {
             }
             None => integer(line).map(TypedMove::One),
         };
-        typed.unwrap_or(TypedMove::Junk)
+        typed.or_else(|| marked(line)).unwrap_or(TypedMove::Junk)
     }
 
     /// The move that this line names. Whether it may be played is for the game to say.
@@ -34,7 +36,9 @@ impl TypedMove {
             (Variant::Standard, _) => return self.cell(style).map(Move::from),
             (Variant::Ultimate, TypedMove::One(cell @ ..10)) => (None, cell),
             (Variant::Ultimate, TypedMove::One(both)) => (Some(both / 10), both % 10),
-            (Variant::Ultimate, TypedMove::Two(board, cell)) => (Some(board), cell),
+            (Variant::Ultimate, TypedMove::Two(board, cell) | TypedMove::Marked(board, cell)) => {
+                (Some(board), cell)
+            }
             (Variant::Ultimate, TypedMove::Junk) => return Err(MoveError::NotAMove),
         };
         Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
@@ -57,6 +61,12 @@ impl TypedMove {
         };
         cell.ok_or(MoveError::OutOfRange)
     }
+}
+
+fn marked(line: &str) -> Option<TypedMove> {
+    let mut chars = line.chars().filter(|c| !c.is_whitespace());
+    let (board, mark, cell) = (digit(chars.next()?)?, chars.next()?, digit(chars.next()?)?);
+    (!mark.is_alphanumeric() && chars.next().is_none()).then_some(TypedMove::Marked(board, cell))
 }
 
 /// An integer of any size, clamped to a `u8`: what is out of range stays out of range.
@@ -110,9 +120,13 @@ mod tests {
     fn ultimate_takes_a_board_and_a_cell_or_a_cell_in_every_style() {
         for (expected, lines) in [
             (Ok(53), &["53", "5 3", "5,3", " 5 , 3 ", "５３", "５　３"][..]),
+            (Ok(53), &["5-3", "5.3", "5/3", "5:3", "5 - 3", "5–3", "５．３"]),
             (Ok(3), &["3", "３"]),
-            (Err(OutOfRange), &["0", "50", "0 3", "5 10", "100", "553", "-53", "309", "53 1"]),
-            (Err(NotAMove), &["", "5.3", "5 3 1", "e5"]),
+            (
+                Err(OutOfRange),
+                &["0", "50", "0 3", "5 10", "100", "553", "-53", "309", "53 1", "0-3"],
+            ),
+            (Err(NotAMove), &["", "5--3", "5e3", "5-33", "5 3 1", "e5"]),
         ] {
             for (line, style) in lines.iter().flat_map(|line| Style::ALL.map(|it| (line, it))) {
                 let chosen = TypedMove::parse(line).to_move(style, Variant::Ultimate);
@@ -125,6 +139,7 @@ mod tests {
     fn grid_takes_exactly_two_integers() {
         check(Style::Grid, Ok(6), &["2 3", "2,3", "2, 3", " 2 , 3 ", "2\t 3", "２，３", "２　３"]);
         check(Style::Grid, Err(Taken), &["1 1"]);
+        check(Style::Grid, Err(NotAMove), &["2-3", "2.3"]);
         check(Style::Grid, Err(OutOfRange), &["1 4", "0 1", "-1 2", "258 2", "2 99999999999999"]);
         check(Style::Grid, Err(NotAMove), &["", "5", "22", "two two", "1 2 3", "2,,2", "1 2,3"]);
     }

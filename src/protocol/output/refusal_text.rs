@@ -7,9 +7,12 @@ use super::{
     page::{Page, Viewer},
     phrases::duration,
 };
-use crate::protocol::{
-    CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
-    variant_name,
+use crate::{
+    game::Variant,
+    protocol::{
+        CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
+        variant_name,
+    },
 };
 
 impl Refusal {
@@ -33,26 +36,32 @@ impl Refusal {
             BadColor => "Type color on or color off.".into(),
             BadVariant => "Type variant ultimate or variant standard.".into(),
             BadChallenge => {
-                "Type bot easy, bot medium or bot hard, or more, as in: bot hard O from 1425".into()
+                "Type bot easy, bot hard, bot 1 to bot 8, or more, as in: bot 3 O from 1425".into()
             }
-            BadOpening { number, error } => match error {
-                OpeningError::NotAPosition => {
-                    format!("Move {number} is not a position from 1 to 9. Example: bot from 1425")
+            BadOpening { variant, number, error } => {
+                let which = match variant {
+                    Variant::Standard => format!("Move {number}"),
+                    Variant::Ultimate => format!("Turn {number}"),
+                };
+                match error {
+                    OpeningError::NotAPosition => {
+                        format!("{which} is not a position from 1 to 9. Example: bot from 1425")
+                    }
+                    OpeningError::NotABoardAndCell => {
+                        format!("{which} is not a board and a cell. Example: bot from 55,53,37")
+                    }
+                    OpeningError::WrongBoard(chosen) => {
+                        format!("{which} is illegal: {chosen} is in the wrong board.")
+                    }
+                    OpeningError::Taken(cell) => {
+                        format!("{which} is illegal: position {cell} is taken by then.")
+                    }
+                    OpeningError::EndsTheGame(cell) => {
+                        format!("{which}, position {cell}, ends the game. Stop before that move.")
+                    }
                 }
-                OpeningError::NotABoardAndCell => {
-                    format!("Move {number} is not a board and a cell. Example: bot from 55,53,37")
-                }
-                OpeningError::WrongBoard(chosen) => {
-                    format!("Move {number} is illegal: {chosen} is in the wrong board.")
-                }
-                OpeningError::Taken(cell) => {
-                    format!("Move {number} is illegal: position {cell} is taken by then.")
-                }
-                OpeningError::EndsTheGame(cell) => {
-                    format!("Move {number}, position {cell}, ends the game. Stop before that move.")
-                }
+                .into()
             }
-            .into(),
             BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
             BadName => format!("Type name and 1 to {} letters, digits, - or _.", Name::MAX).into(),
             BadRoomName => {

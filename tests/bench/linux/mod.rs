@@ -3,12 +3,16 @@
 //! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The
 //! servers under comparison alternate in short rounds, and each ratio is taken within a round, so
 //! that a busy machine affects both alike. Every figure is a median.
+//!
+//! `cargo bench -- ladder` plays the computer's levels against each other. It takes longer than all
+//! the rest, and so runs only when it is named.
 
 #[path = "../../support/client.rs"]
 mod client;
 mod computer;
 mod deaf;
 mod floor;
+mod ladder;
 mod load;
 mod neighbours;
 mod process;
@@ -61,6 +65,9 @@ pub fn main() {
             }
             if wants("computer") {
                 computer::measure();
+            }
+            if chosen.contains(&"ladder") {
+                ladder::measure();
             }
         }
         _ => {}
