@@ -4,8 +4,10 @@ use std::io::{self, IsTerminal, Read, StdinLock, Write};
 
 use super::failure::Failure;
 use crate::{
-    game::{Board, Illegal, Move, ParseError},
-    protocol::{MAX_LINE, NextMove, Page, Refusal, Style, TypedMove, board_text, game_text},
+    game::{Board, Illegal, Move, ParseError, Variant},
+    protocol::{
+        MAX_LINE, NUMBERING, NextMove, Page, Refusal, Style, TypedMove, board_text, game_text,
+    },
 };
 
 pub struct Terminal {
@@ -71,10 +73,14 @@ impl Terminal {
     ) -> Result<T, Failure> {
         loop {
             let typed = self.ask()?.ok_or(Failure::InputEnded)?.typed_move();
-            let chosen = typed.to_move(self.style, self.next.variant()).map_err(Refusal::Move);
+            let variant = self.next.variant();
+            let chosen = typed.to_move(self.style, variant).map_err(Refusal::Move);
             match chosen.and_then(|chosen| Ok(play(chosen)?)) {
                 Ok(played) => return Ok(played),
                 Err(refusal) => refusal.write(&mut self.page()),
+            }
+            if variant == Variant::Ultimate && typed.gets_an_unhelpful_error(self.style, variant) {
+                self.page().notices(NUMBERING);
             }
         }
     }

@@ -63,10 +63,13 @@ impl Review {
                 let first = mistakes(game, *given).into_iter().find(|it| it.mark() == side)?;
                 Some(AnyGame::Standard(first.position))
             }
-            Review::Searched(review) => {
-                Some(AnyGame::Ultimate(review.worst_setback(Some(side))?.game.clone()))
-            }
+            Review::Searched(review) => Some(AnyGame::Ultimate(review.turning_point(side)?.game)),
         }
+    }
+
+    /// Whether the turning point of `side` is only the start of a slow decline.
+    pub fn has_no_decisive_move(&self, side: Mark) -> bool {
+        matches!(self, Review::Searched(review) if review.worst_setback(Some(side)).is_none())
     }
 
     /// Whether `side` is known to have had at least a draw when the game stopped.

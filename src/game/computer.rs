@@ -43,10 +43,10 @@ impl Computer {
             level @ ..=3 => {
                 return SearchJob::Done(beginners_move(&position, level, &mut rng).map(Move::from));
             }
-            4 => 600,
-            5 => 6_000,
-            6 => 70_000,
-            7 => 900_000,
+            4 => 800,
+            5 => 11_000,
+            6 => 120_000,
+            7 => 1_000_000,
             _ => u32::MAX,
         });
         SearchJob::step(work, move |is_wanted| {

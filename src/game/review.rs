@@ -1,5 +1,7 @@
 //! Finding the moves that decided a game.
 
+use std::iter;
+
 use super::{Cell, Game, Mark, Outcome, solver::forecast};
 
 /// A move that changed the result with best play, which is always for the worse.
@@ -43,6 +45,18 @@ pub fn mistakes(game: &Game, given: u8) -> Vec<Mistake> {
         }
     }
     found
+}
+
+/// X's chances with best play, in each position from the empty board to the last: 0, 50 or 100.
+pub fn chances(game: &Game) -> Vec<u8> {
+    let mut moves = game.moves().iter();
+    let positions = iter::successors(Some(Game::new()), |it| it.then(*moves.next()?));
+    let chance = |position| match forecast(position) {
+        Outcome::Win(Mark::X) => 100,
+        Outcome::Draw => 50,
+        Outcome::Win(Mark::O) => 0,
+    };
+    positions.map(chance).collect()
 }
 
 #[cfg(test)]

@@ -66,12 +66,17 @@ impl AnyGame {
         self.moves().next_back()
     }
 
-    /// This game as it stood before its last move.
-    pub fn before_last_move(&self) -> AnyGame {
+    /// This game as it stood after its first `count` moves.
+    pub fn rewound(&self, count: usize) -> AnyGame {
         let mut earlier = AnyGame::new(self.variant());
-        let moves = self.moves().take(self.move_count().saturating_sub(1));
+        let moves = self.moves().take(count);
         moves.for_each(|it| earlier.play(it).expect("the move has been played before"));
         earlier
+    }
+
+    /// This game without the move that ended it, if one did.
+    pub fn unfinished(&self) -> AnyGame {
+        self.outcome().map_or_else(|| self.clone(), |_| self.rewound(self.move_count() - 1))
     }
 
     /// The moves so far, X's first.

@@ -10,6 +10,8 @@ pub struct View {
     pub game: AnyGame,
     /// How many moves the game started with, which nobody played.
     pub given: u8,
+    /// How often a move has been taken back. `None` between people, who cannot do that.
+    pub undos: Option<u32>,
     pub names: ByMark<Name>,
     /// Whether leaving now would cancel the game, and not lose it.
     pub may_be_cancelled: bool,

@@ -14,9 +14,9 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use super::step_queue::{Flow, StepQueue};
 use crate::{game::SearchJob, lock::lock};
 
-/// Smaller steps count as this size, which takes about a millisecond. Starting a step has a cost of
-/// its own, and each further size could claim a share of the worker.
-const LEAST_WORK: u32 = 100_000;
+/// Smaller steps count as this size, which takes about two milliseconds. Starting a step has a cost
+/// of its own, and each further size could claim a share of the worker.
+const LEAST_WORK: u32 = 150_000;
 
 #[derive(Clone, Default)]
 pub struct SearchScheduler(Arc<Mutex<Worker>>);

@@ -21,6 +21,8 @@ pub enum Activity {
     /// At a table that may have another game.
     BetweenGames(Role),
     AwaitingRematch,
+    /// Between games, with the opponent's offer of a rematch to answer.
+    OfferedRematch,
     /// Idle after a match in this room has broken up, where `rematch` would wait for the opponent.
     AloneInRoom(RoomName),
 }
@@ -62,6 +64,7 @@ impl Activity {
                 }
                 Event::End(_, ending) if ending.is_cancellation() => Idle,
                 Event::End(view, _) => BetweenGames(Role::of(view, self.side())),
+                Event::RematchOffer { .. } => OfferedRematch,
                 _ => return None,
             },
             Update::Left => Idle,
@@ -74,11 +77,12 @@ impl Activity {
                 }
                 _ => alone_in(room),
             },
-            Update::OpponentReturned | Update::MissedEnding { .. } => {
-                BetweenGames(Role::AgainstPerson)
-            }
+            Update::OpponentReturned
+            | Update::MissedEnding { .. }
+            | Update::RematchDeclined { .. } => BetweenGames(Role::AgainstPerson),
             Update::JoinedAudience => BetweenGames(Role::Spectator),
             Update::MoveAccepted
+            | Update::Undone(_)
             | Update::Paired(_)
             | Update::PairedWithComputer
             | Update::Lost
@@ -128,7 +132,7 @@ impl Activity {
         match self {
             Activity::InGame { view, side, .. } => Some(Role::of(view, *side)),
             Activity::BetweenGames(role) => Some(*role),
-            Activity::AwaitingRematch => Some(Role::AgainstPerson),
+            Activity::AwaitingRematch | Activity::OfferedRematch => Some(Role::AgainstPerson),
             Activity::Idle | Activity::AloneInRoom(_) | Activity::Waiting(_) => None,
         }
     }

@@ -111,6 +111,12 @@ impl Coach {
         Some(Challenge { level: Level::HARD, side, opening: review.turning_point(side)? })
     }
 
+    /// Says why `retry` starts where it does, unless that is at a mistake.
+    pub fn explain_retry(&self) -> Option<Notice> {
+        let last = self.last_game()?;
+        last.review.as_ref()?.has_no_decisive_move(last.side?).then_some(Notice::NoDecisiveTurn)
+    }
+
     /// Whether `retry` is worth offering. Until a game of ultimate is searched, it always is.
     pub fn may_have_own_mistake(&self) -> bool {
         self.last_game().and_then(|last| last.side).is_some_and(|side| {

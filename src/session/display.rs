@@ -88,6 +88,6 @@ mod tests {
                 (Speaker::Spectator(Name::Guest(id)), ChatText::parse("hi").unwrap());
             display.show(Event::Chat { id, from, text }, &profile, &Activity::Idle);
         }
-        assert_eq!(display.outbox().unsent(), b"* (spectator 1) <guest1> hi\r\n");
+        assert_eq!(display.outbox().unsent(), b"* (spectator) <guest1> hi\r\n");
     }
 }

@@ -38,6 +38,11 @@ impl Interpreter<'_> {
             Line::Move(typed) => self.take_move(typed, None),
             Line::TaggedMove(tag, typed) => self.take_tagged_move(tag, typed),
             Line::Typo(typo) => self.take_move(TypedMove::Junk, Some(typo)),
+            Line::Answer(is_yes) => match (self.activity, is_yes) {
+                (Activity::OfferedRematch, true) => self.obey(Command::Rematch),
+                (Activity::OfferedRematch, false) => Ok(Some(Request::DeclineRematch)),
+                _ => self.take_move(TypedMove::Junk, Some(Typo::Words)),
+            },
             Line::Command(
                 Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
             ) if !self.profile.has_chat() => Err(Refusal::ChatIsOff),
@@ -84,6 +89,9 @@ impl Interpreter<'_> {
             (_, Some(_)) => Err(Refusal::GameRunning),
             (_, None) => self.coach.retry().ok_or(Refusal::NoMistake),
         };
+        if let (Ok(_), Some(notice)) = (&retry, self.coach.explain_retry()) {
+            self.show(notice);
+        }
         self.or_refuse(retry.map(|it| Some(Request::Go(Destination::Computer(it)))))
     }
 
@@ -100,8 +108,8 @@ impl Interpreter<'_> {
         handled.map_err(|refusal| self.refuse(refusal)).ok()?
     }
 
-    /// Plays a line that is no command, queues it, or says why it is not kept. It gets one notice
-    /// at most. `typo` is what the parser found wrong with it.
+    /// Plays a line that is no command, queues it, or says why it is not kept. `typo` is what the
+    /// parser found wrong with it.
     fn take_move(&mut self, typed: TypedMove, typo: Option<Typo>) -> Handled {
         let (style, variant) = (self.profile.style(), self.variant());
         if self.takes_a_move_now() {
@@ -111,6 +119,9 @@ impl Interpreter<'_> {
             let request = self.or_refuse(handled);
             if let Some(typo) = typo.or(notation) {
                 self.show(self.situation().explain(typo));
+            }
+            if (typo, variant) == (Some(Typo::Letters), Variant::Ultimate) {
+                self.show(self.situation().explain(Typo::Notation));
             }
             Ok(request)
         } else if self.activity.expects_a_turn() {
@@ -162,7 +173,7 @@ impl Interpreter<'_> {
 
     fn obey(&mut self, command: Command) -> Handled {
         // Of two games that are asked for, the later one wins.
-        if let Command::Go(_) | Command::Rematch = command {
+        if let Command::Go(_) | Command::PlayVariant(_) | Command::Rematch = command {
             self.coach.drop_retry();
         }
         match command {
@@ -172,6 +183,11 @@ impl Interpreter<'_> {
                 self.show(Notice::Analysis { board, may_advise });
             }
             Command::Board => self.show_board()?,
+            Command::Moves => {
+                let last = self.coach.last_game().map(|it| &it.view);
+                let game = self.activity.view().or(last).ok_or(Refusal::NoGame)?.game.clone();
+                self.show(Notice::Moves { game, chosen: self.profile.variant() });
+            }
             Command::Time => {
                 let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
                 self.show(Notice::Time { turn: view.game.next_mark(), clock: view.clock });
@@ -204,18 +220,36 @@ impl Interpreter<'_> {
                 self.show(Notice::Named(name));
                 return Ok(Some(Request::Renamed));
             }
-            Command::Go(to) if self.activity.waiting_at().is_some_and(|venue| to.is(venue)) => {
-                self.show(Notice::StillWaiting);
+            Command::Go(to) => {
+                let variant = to.variant().unwrap_or(self.profile.variant());
+                return self.go(to, variant);
             }
-            Command::Go(to) => return Ok(Some(Request::Go(to))),
+            Command::PlayVariant(variant) => return self.go(Destination::Queue, variant),
             Command::Quit => return Ok(self.quit()),
             Command::Say(text) => return Ok(Some(Request::Say(text))),
+            Command::Undo => return Ok(Some(Request::Undo)),
             Command::Resign => return Ok(Some(Request::Resign)),
             Command::Claim => return Ok(Some(Request::Claim)),
             Command::Rematch => return self.rematch().map(Some),
             Command::Games => return Ok(Some(Request::Games)),
         }
         Ok(None)
+    }
+
+    /// Asks for a game. Naming the other `variant` with it chooses that, unless the player has to
+    /// stay where they are.
+    fn go(&mut self, to: Destination, variant: Variant) -> Handled {
+        if variant != self.profile.variant() {
+            if !self.situation().meets(Requirement::FreeToLeave) {
+                return Err(Refusal::GameUnderWay);
+            }
+            self.profile.preference().choose(variant);
+            self.show(Notice::VariantSet(variant));
+        } else if self.activity.waiting_at().is_some_and(|venue| to.is(venue)) {
+            self.show(Notice::StillWaiting);
+            return Ok(None);
+        }
+        Ok(Some(Request::Go(to)))
     }
 
     fn ask(&mut self, question: Question) -> Handled {

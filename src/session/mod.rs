@@ -12,6 +12,7 @@ mod display;
 mod idle;
 mod input_queue;
 mod interpreter;
+mod ladder;
 mod outbox;
 mod preference;
 mod profile;
@@ -35,6 +36,7 @@ use self::{
     idle::IdleTracker,
     input_queue::{InputQueue, Tail},
     interpreter::Interpreter,
+    ladder::Ladder,
     outbox::Missed,
     rate_limit::RateLimiter,
     situation::Situation,
@@ -61,6 +63,7 @@ pub struct Session {
     activity: Activity,
     queue: InputQueue,
     coach: Coach,
+    ladder: Ladder,
     idle: IdleTracker,
     thinking: ThinkingTimer,
     /// The status that the holder last heard of.
@@ -81,6 +84,7 @@ impl Session {
             activity: Activity::Idle,
             queue: InputQueue::default(),
             coach: Coach::new(config.search_budget),
+            ladder: Ladder::default(),
             idle: IdleTracker::new(config),
             thinking: ThinkingTimer::default(),
             reported: Status::default(),
@@ -133,6 +137,13 @@ impl Session {
                     self.show(Refusal::MovedMeanwhile);
                 }
             }
+            Update::Undone(undone) => {
+                if self.situation().awaits_hint() {
+                    self.coach.drop_question();
+                }
+                self.drop_queued_lines();
+                self.show(Notice::Undone(undone));
+            }
             Update::Paired(now) => {
                 self.show_any(self.idle.has_waited_long(now).then_some(Notice::OpponentArrived));
             }
@@ -142,6 +153,15 @@ impl Session {
             Update::Left | Update::OpponentReturned | Update::JoinedAudience => self.stop_waiting(),
             Update::MatchOver(room) => self.offer_new_game(room),
             Update::RematchAsked => self.show(Notice::RematchAsked),
+            Update::RematchDeclined { is_own } => {
+                self.stop_waiting();
+                // A program plays until its `rematch` is refused.
+                self.show(if is_own {
+                    Event::from(Notice::Declined)
+                } else {
+                    Refusal::Declined.into()
+                });
+            }
             Update::OpponentLeft { who, room } => match &next {
                 None => {}
                 Some(Activity::Waiting(venue)) => {
@@ -211,12 +231,14 @@ impl Session {
             }
             (Event::End(view, ending), _) => {
                 self.show(event.clone());
-                if side.is_some() {
+                if let Some(side) = side {
+                    self.ladder.record(view, side, ending.winner());
                     let offer = self.profile.preference().game_ended(view.game.variant(), *ending);
                     self.show_any(offer);
                 }
                 self.finish(view.clone(), side, *ending);
             }
+            (Event::Notice(Notice::OfferRematch), _) => self.show(self.ladder.closing_notice()),
             (Event::Refused(refusal), _) => self.interpreter().refuse(refusal.clone()),
             _ => self.show(event),
         }
@@ -254,6 +276,10 @@ impl Session {
     /// The player awaits no game any more, so nothing that was typed for one may fire in another.
     fn stop_waiting(&mut self) {
         self.idle.stop_waiting();
+        self.drop_queued_lines();
+    }
+
+    fn drop_queued_lines(&mut self) {
         if let dropped @ 1.. = self.queue.clear() {
             self.show(Notice::Dropped(dropped));
         }

@@ -9,9 +9,11 @@ use crate::{
 #[derive(Debug, PartialEq, Eq)]
 pub enum Request {
     Move(Move),
+    Undo,
     Resign,
     Claim,
     Rematch,
+    DeclineRematch,
     /// The player would wait here for a rematch, with an opponent who has left.
     WaitAt(Venue),
     Say(ChatText),

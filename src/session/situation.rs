@@ -6,7 +6,7 @@ use super::{
     input_queue::InputQueue,
     profile::Profile,
 };
-use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue};
+use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue, View};
 
 /// A read-only view of the parts of a session that decide which commands are of use.
 pub struct Situation<'a> {
@@ -52,6 +52,13 @@ impl Situation<'_> {
                 activity.side().is_some() && activity.view().is_some_and(|it| it.may_be_claimed)
             }
             Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
+            Requirement::MoveToUndo => {
+                // Off turn, the last move is the player's own. On turn, it is the computer's.
+                let least = 1 + usize::from(activity.is_on_turn());
+                let has_moved = |it: &View| it.game.move_count() >= usize::from(it.given) + least;
+                self.meets(Requirement::ComputerGame) && activity.view().is_some_and(has_moved)
+            }
+            Requirement::AnyGame => is_running || has_finished,
             Requirement::ChatPartner => {
                 profile.has_chat()
                     && matches!(activity.role(), Some(Role::AgainstPerson | Role::Spectator))
@@ -59,6 +66,7 @@ impl Situation<'_> {
             Requirement::QueuedLines => !queue.is_empty(),
             Requirement::LastOpponent => match activity {
                 Activity::BetweenGames(role) => *role != Role::Spectator,
+                Activity::OfferedRematch => true,
                 Activity::AloneInRoom(_) => !profile.is_program(),
                 _ => false,
             },

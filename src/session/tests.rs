@@ -26,7 +26,16 @@ pub fn view(positions: &str) -> View {
     let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
     let game = AnyGame::after(positions);
     let (may_be_cancelled, clock) = (positions.len() < 2, Default::default());
-    View { number: 1, game, given: 0, names, may_be_cancelled, may_be_claimed: false, clock }
+    View {
+        number: 1,
+        game,
+        given: 0,
+        undos: None,
+        names,
+        may_be_cancelled,
+        may_be_claimed: false,
+        clock,
+    }
 }
 
 fn move_to(position: u8) -> Option<Request> {

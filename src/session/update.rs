@@ -4,7 +4,7 @@ use tokio::time::Instant;
 
 use super::profile::Identity;
 use crate::{
-    game::Mark,
+    game::{Mark, Move},
     protocol::{Ending, Event, Notice, Passphrase, Refusal, RoomName, Seated, View},
 };
 
@@ -13,6 +13,8 @@ pub enum Update {
     /// An event to show. Those about a game also move the player into it or out of it.
     Event(Event),
     MoveAccepted,
+    /// The player has taken this move back. The position follows.
+    Undone(Move),
     /// The player has been given an opponent, at this time.
     Paired(Instant),
     PairedWithComputer,
@@ -25,6 +27,10 @@ pub enum Update {
     /// The match has broken up, and the player knows why. It was in this room, if any.
     MatchOver(Option<RoomName>),
     RematchAsked,
+    /// The player has said no to a rematch, or else their opponent has.
+    RematchDeclined {
+        is_own: bool,
+    },
     /// The opponent has gone between games. A second such update changes nothing.
     OpponentLeft {
         who: Seated,

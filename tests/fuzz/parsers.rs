@@ -43,6 +43,7 @@ fn play(mut game: AnyGame, text: &str) {
                     number: 1,
                     game: game.clone(),
                     given: 0,
+                    undos: None,
                     names,
                     may_be_cancelled: false,
                     may_be_claimed: false,
@@ -79,12 +80,16 @@ fn answer(text: &str, variant: Variant) {
         }
         Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
         Line::Command(Ok(Command::Go(Destination::Computer(challenge)))) => {
-            assert_eq!((challenge.opening.outcome(), challenge.opening.variant()), (None, variant));
+            assert_eq!(challenge.opening.outcome(), None);
             return play(challenge.opening, "5;55;1;11;9");
         }
         // The network and the console must agree on what a move is.
         Line::Move(typed) => return assert_eq!(typed, TypedMove::parse(text)),
-        Line::Command(Ok(_)) | Line::TaggedMove(..) | Line::Typo(_) | Line::Empty => {
+        Line::Command(Ok(_))
+        | Line::TaggedMove(..)
+        | Line::Typo(_)
+        | Line::Answer(_)
+        | Line::Empty => {
             return assert_eq!(TypedMove::parse(text), TypedMove::Junk);
         }
     };

@@ -209,3 +209,10 @@ fn the_computer_plays_ultimate_at_the_console_as_it_does_on_a_server_with_that_s
     client.send("bot medium\n55");
     client.until(format!("bot:medium (O) played {played}."));
 }
+
+#[test]
+fn the_console_takes_a_numbered_level_and_explains_the_numbering_of_ultimate() {
+    let (_, output, _) = run("play --variant ultimate --bot 5", "e5\n5-3\n");
+    assert!(output.contains("not row 5, column 3") && output.contains("played 3"), "{output}");
+    assert_eq!(run("play --bot 9", "").0, 2);
+}

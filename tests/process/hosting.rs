@@ -123,13 +123,14 @@ fn a_game_of_ultimate_is_logged_with_moves_that_bot_from_takes() {
     let mut command = Server::command("", "--variant ultimate --log-format json");
     let server = Server::spawn(command.stderr(Stdio::piped()));
     let mut player = server.connect();
-    player.send("bot easy from 55,53\n37\nresign");
+    player.send("bot easy from 55,53\n31\nundo\n37\nresign");
     player.until("You resigned");
     drop(player);
     let log = server.stop_and_read_log();
     let line: Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
     assert!(line["moves"].as_str().unwrap().starts_with("55,53,37,7"), "{log}");
     assert_eq!(line["variant"], "ultimate");
+    assert_eq!(line["undos"], 1);
 }
 
 #[test]

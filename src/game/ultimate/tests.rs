@@ -133,6 +133,26 @@ fn hard_clearly_beats_medium_even_on_a_small_budget() {
 }
 
 #[test]
+fn each_of_the_lower_levels_beats_the_one_below() {
+    for level in (1..=4).filter_map(Level::numbered) {
+        let score = duel(level.above().unwrap(), level, SearchBudget::DEFAULT, 100);
+        assert!((0.7..=0.92).contains(&score), "{level:?}: {score}");
+    }
+}
+
+#[test]
+fn the_expected_reply_is_legal_and_takes_a_win_that_is_there() {
+    for game in random_games(10).iter().filter(|it| it.position().outcome().is_none()) {
+        let Estimate { best, reply, .. } = estimate(game, 2_000);
+        let after = game.position().then(best);
+        assert_eq!(after.legal_moves().any(|it| Some(it) == reply), after.outcome().is_none());
+        let wins = reply
+            .is_some_and(|it| after.then(it).outcome() == Some(Outcome::Win(after.next_mark())));
+        assert_eq!(wins, after.has_win_in_one(), "{game:?}");
+    }
+}
+
+#[test]
 fn what_the_search_calls_proved_is_what_trying_every_move_finds() {
     /// For the side to move, from -1 to 1.
     fn value(position: Position) -> i8 {

@@ -13,6 +13,12 @@ use crate::{
     },
 };
 
+pub fn play(rest: &str) -> Result<Command, Refusal> {
+    let Some(word) = given(rest) else { return Ok(Command::Go(Destination::Queue)) };
+    let variant = one_of(Variant::ALL, variant_name, word);
+    variant.map(Command::PlayVariant).ok_or(Refusal::TakesNoArgument("play"))
+}
+
 pub fn room(rest: &str) -> Result<Command, Refusal> {
     let room = given(rest).map(RoomName::parse).transpose()?;
     Ok(Command::Go(Destination::Room(room)))

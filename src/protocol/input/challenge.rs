@@ -37,11 +37,8 @@ impl Challenge {
             }
         }
         let variant = variant.unwrap_or(chosen);
-        let opening = match moves {
-            None => AnyGame::new(variant),
-            Some(words) if words.is_empty() => return Err(Refusal::BadChallenge),
-            Some(words) => move_list::play(words, variant)?,
-        };
+        let opening = moves.map(|words| move_list::play(words, variant)).transpose()?;
+        let opening = opening.unwrap_or_else(|| AnyGame::new(variant));
         let (level, side) = (level.unwrap_or(Level::MEDIUM), side.unwrap_or(opening.next_mark()));
         Ok(Challenge { level, side, opening })
     }
@@ -152,6 +149,7 @@ mod tests {
             "2 3",
             "ultimate standard",
             "from",
+            "from 1. 2.",
             "hard from O",
         ] {
             assert_eq!(parse(text), Err(Refusal::BadChallenge), "{text}");

@@ -12,12 +12,14 @@ pub enum Command {
     Quit,
     Cancel,
     Board,
+    Moves,
     Time,
     Style(Style),
     Color(bool),
     Variant(Variant),
     Analyze(Board),
     Hint,
+    Undo,
     Review,
     Retry,
     Name(Name),
@@ -28,6 +30,8 @@ pub enum Command {
     Rematch,
     Games,
     Go(Destination),
+    /// `play`, with a variant to choose first.
+    PlayVariant(Variant),
 }
 
 /// What a player wants help with.
@@ -52,6 +56,12 @@ pub enum Destination {
 }
 
 impl Destination {
+    /// The variant, where that is part of what is asked for.
+    pub fn variant(&self) -> Option<Variant> {
+        let Destination::Computer(challenge) = self else { return None };
+        Some(challenge.opening.variant())
+    }
+
     pub fn is(&self, venue: &Venue) -> bool {
         match (self, venue) {
             (Destination::Queue, Venue::Public) => true,

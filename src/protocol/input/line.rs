@@ -15,6 +15,8 @@ pub enum Line {
     Empty,
     /// A command, or why its argument will not do.
     Command(Result<Command, Refusal>),
+    /// `yes` or `no`, which is a typo unless a rematch is on offer.
+    Answer(bool),
     Typo(Typo),
     Move(TypedMove),
     /// A move for one position only.
@@ -26,6 +28,8 @@ pub enum Line {
 pub enum Typo {
     /// The line reads as if meant for a command, but is like none.
     Words,
+    /// [`Typo::Words`] that may also be a square of ultimate, in letters.
+    Letters,
     /// The line is a misspelling of this command.
     NearMiss(&'static str),
     /// The line is not how moves are written in the player's style.
@@ -54,6 +58,11 @@ impl Line {
         if let Some(command) = Command::parse(bare_word, rest, variant) {
             return Line::Command(command);
         }
+        match (bare_word.trim_end_matches(['.', '!']).to_lowercase().as_str(), given(rest)) {
+            ("yes" | "y", None) => return Line::Answer(true),
+            ("no" | "n", None) => return Line::Answer(false),
+            _ => {}
+        }
         // `not bad` is chat, and no misspelling of `bot bad`.
         let fits = |word: &&str| {
             given(rest).is_none() || matches!(Command::parse(word, rest, variant), Some(Ok(_)))
@@ -63,9 +72,19 @@ impl Line {
             None if word == bare_word && word.contains(char::is_numeric) => {
                 Line::Move(TypedMove::Junk)
             }
+            // Other programs name the squares of ultimate by letters.
+            None if given(rest).is_none() && is_square_in_letters(word) => {
+                Line::Typo(Typo::Letters)
+            }
             None => Line::Typo(Typo::Words),
         }
     }
+}
+
+/// Whether `word` is like `e`, `Ec` or `NW/C`.
+fn is_square_in_letters(word: &str) -> bool {
+    let mut parts = word.split(|c: char| !c.is_alphabetic());
+    parts.all(|part| (1..=2).contains(&part.len()))
 }
 
 #[cfg(test)]
@@ -99,6 +118,10 @@ mod tests {
             ("help reviw", Command::Help(Topic::Command("review"))),
             ("style  GRID", Command::Style(Style::Grid)),
             ("variant Ultimate", Command::Variant(Variant::Ultimate)),
+            ("Ultimate", Command::Variant(Variant::Ultimate)),
+            ("standard", Command::Variant(Variant::Standard)),
+            ("play ultimate", Command::PlayVariant(Variant::Ultimate)),
+            ("help ultimate", Command::Help(Topic::Command("rules"))),
             ("color off", Command::Color(false)),
             ("bot", Command::Go(computer(Level::MEDIUM))),
             ("bot Hard", Command::Go(computer(Level::HARD))),
@@ -136,7 +159,7 @@ mod tests {
         for line in ["a45", "@#", "@12 5", "@12. 5", "@.4 5", "@1.2.3 5"] {
             assert_eq!(parse(line), Line::Move(TypedMove::Junk), "{line:?}");
         }
-        for line in ["/5", "hello", "hi there", "yes", "no", "what's up?", "not bad", "good game"] {
+        for line in ["/5", "hello", "hi there", "no idea", "what's up?", "not bad", "good game"] {
             assert_eq!(parse(line), Line::Typo(Typo::Words), "{line:?}");
         }
     }
@@ -149,6 +172,7 @@ mod tests {
             ("ｈｅｌｐ", "help"),
             ("/qiut", "quit"),
             ("exti", "exit"),
+            ("ultimat", "ultimate"),
             ("remtach", "rematch"),
             ("colour on", "color"),
             ("stlye", "style"),

@@ -17,7 +17,7 @@ pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
 pub use position_tag::PositionTag;
 pub use typed_move::TypedMove;
-pub use vocabulary::{COMMANDS, Definition, Requirement, ULTIMATE_RULES};
+pub use vocabulary::{COMMANDS, Definition, Requirement};
 
 /// One item of what a client sends, as its transport has decoded it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -25,7 +25,7 @@ pub fn play(words: Vec<&str>, variant: Variant) -> Result<AnyGame, Refusal> {
             (Err(_), _) => return Err(refuse(OpeningError::Taken(chosen))),
         }
     }
-    Ok(game)
+    if game.move_count() == 0 { Err(Refusal::BadChallenge) } else { Ok(game) }
 }
 
 fn moves(mut words: Vec<&str>, variant: Variant) -> Vec<TypedMove> {

@@ -44,10 +44,15 @@ impl TypedMove {
         Ok(Move { board: board.map(place).transpose()?, cell: place(cell)? })
     }
 
-    /// The error of `grid` asks for numbers, which is no help to someone who has typed one.
+    /// The error of `grid` asks for numbers, which is no help to someone who has typed one. Those
+    /// of ultimate do not say how it is numbered, and other programs use letters or count from 0.
     pub fn gets_an_unhelpful_error(self, style: Style, variant: Variant) -> bool {
-        (style, variant) == (Style::Grid, Variant::Standard)
-            && self.cell(style) == Err(MoveError::NotAMove)
+        match variant {
+            Variant::Standard => {
+                style == Style::Grid && self.cell(style) == Err(MoveError::NotAMove)
+            }
+            Variant::Ultimate => self.to_move(style, variant).is_err(),
+        }
     }
 
     /// The cell that this line names on a single board.

@@ -4,11 +4,12 @@ use std::iter;
 
 use super::{
     arguments::{self, given},
-    command::{Command, Destination, Topic},
+    choice::one_of,
+    command::{Command, Topic},
 };
 use crate::{
     game::Variant,
-    protocol::{Refusal, fold::fold},
+    protocol::{Refusal, fold::fold, rules_text::RULES, variant_name},
 };
 
 /// One command, as it is typed and as `help` explains it.
@@ -35,6 +36,9 @@ pub enum Requirement {
     OwnGame,
     GameToClaim,
     ComputerGame,
+    MoveToUndo,
+    /// A game, running or finished.
+    AnyGame,
     ChatPartner,
     QueuedLines,
     /// An opponent who can be asked for a rematch.
@@ -55,25 +59,27 @@ enum Parser {
     Moves(fn(&str, Variant) -> Result<Command, Refusal>),
 }
 
-pub const ULTIMATE_RULES: &str = "\
-Win three small boards in a row. A move is a board and a cell, as in 53.
-The cell that you play names the board that your opponent must play in.
-If that board is won or full, they may choose any open one.";
-
 /// Every command, in the order of `help`, which has room to explain only the first few that are of
 /// use.
 pub const COMMANDS: &[Definition] = &[
-    alone("hint", Command::Hint, "what to play now, against the computer")
+    alone("hint", Command::Hint, "what to play against the computer")
         .requires(Requirement::ComputerGame),
+    alone("undo", Command::Undo, "take back your last move")
+        .requires(Requirement::MoveToUndo)
+        .in_the_same_row()
+        .details("It works only against the computer, whose answer is taken back too."),
     alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
         .requires(Requirement::QueuedLines)
         .details("Before your turn, any line that is not a command is queued as a move."),
     alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
-        .requires(Requirement::LastOpponent),
+        .requires(Requirement::LastOpponent)
+        .details("If your opponent has asked first, you may also answer yes or no."),
     alone("review", Command::Review, "what went wrong in the last game")
         .requires(Requirement::FinishedGame),
-    alone("retry", Command::Retry, "go back to your mistake, against the computer")
-        .requires(Requirement::OwnMistake),
+    alone("retry", Command::Retry, "try again from your mistake")
+        .requires(Requirement::OwnMistake)
+        .in_the_same_row()
+        .details("That starts a game against the computer, at its hardest."),
     parsed("say TEXT", arguments::say, "chat")
         .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
@@ -88,28 +94,35 @@ pub const COMMANDS: &[Definition] = &[
         .requires(Requirement::GameToClaim)
         .in_the_same_row()
         .details("It is offered in a room, once the other seat has been empty for a minute."),
-    alone("play", Command::Go(Destination::Queue), "join the queue for a game against anyone")
-        .requires(Requirement::FreeToQueue),
+    parsed("play", arguments::play, "join the queue for a game against anyone")
+        .requires(Requirement::FreeToQueue)
+        .details("play ultimate and play standard choose the variant first."),
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
         .requires(Requirement::FreeToLeave)
         .details("Without a name, it makes one up. Anyone who comes third watches."),
     Definition::new(
         "bot [LEVEL]",
         Parser::Moves(arguments::bot),
-        "play the computer, as in: bot easy, bot hard O, bot from 1425",
+        "play the computer, as in: bot 2, bot hard O, bot from 1425",
     )
     .requires(Requirement::FreeToLeave)
     .details(
-        "LEVEL is easy, medium or hard, and medium if you leave it out.\n\
+        "LEVEL is 1 to 8, or easy (1), medium (3) or hard (8). Left out, it is medium.\n\
+         bot ultimate 2 chooses the variant too.\n\
          O lets the computer move first.\n\
          from 1425 starts with X on positions 1 and 2, and O on 4 and 5.\n\
          In ultimate, put commas between the moves: from 55,53,37.",
     ),
     parsed("variant NAME", arguments::variant, "standard, or ultimate with its nine boards")
-        .details(ULTIMATE_RULES),
+        .details("The name alone does the same. To learn ultimate, see rules."),
+    alone("rules", Command::Help(Topic::Command("rules")), "how the two games are played")
+        .details(RULES),
     parsed("watch [N]", arguments::watch, "watch game N, or any of your variant")
         .requires(Requirement::FreeToLeave),
     alone("games", Command::Games, "list the public games"),
+    alone("moves", Command::Moves, "list the moves of this game or the last")
+        .requires(Requirement::AnyGame)
+        .in_the_same_row(),
     parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
         .requires(Requirement::FreeToLeave)
         .details("You are given the key when you enter the room."),
@@ -136,6 +149,10 @@ impl Command {
         rest: &str,
         variant: Variant,
     ) -> Option<Result<Command, Refusal>> {
+        if let Some(variant) = one_of(Variant::ALL, variant_name, word) {
+            let refusal = given(rest).map(|_| Refusal::TakesNoArgument(variant_name(variant)));
+            return Some(refusal.map_or(Ok(Command::Variant(variant)), Err));
+        }
         words().find(|(ours, _)| ours.eq_ignore_ascii_case(word)).map(|(word, it)| {
             match &it.parser {
                 Parser::Argument(parse) => parse(rest),
@@ -151,7 +168,8 @@ impl Command {
 pub(super) fn nearest_word(typed: &str) -> Option<&'static str> {
     // Comparing takes time, and nothing this long is close.
     let typed = fold(Some(typed).filter(|it| it.len() <= 32)?).to_lowercase();
-    let distances = words().map(|(word, _)| (strsim::osa_distance(&typed, word), word));
+    let words = words().map(|(word, _)| word).chain(Variant::ALL.map(variant_name));
+    let distances = words.map(|word| (strsim::osa_distance(&typed, word), word));
     distances.filter(|(edits, word)| *edits <= word.len() / 3).min_by_key(|it| it.0).map(|it| it.1)
 }
 
@@ -163,7 +181,10 @@ fn help(rest: &str) -> Result<Command, Refusal> {
     Ok(Command::Help(match rest.split_whitespace().next() {
         None => Topic::Now,
         Some(word) if word.eq_ignore_ascii_case("all") => Topic::All,
-        Some(word) => Topic::Command(nearest_word(word).ok_or(Refusal::NoSuchTopic)?),
+        Some(word) => match nearest_word(word).ok_or(Refusal::NoSuchTopic)? {
+            "standard" | "ultimate" => Topic::Command("rules"),
+            word => Topic::Command(word),
+        },
     }))
 }
 

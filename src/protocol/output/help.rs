@@ -15,6 +15,13 @@ Type one of these:
   watch      watch a game
   help all   every command";
 
+pub const NUMBERING: &str = "\
+Boards and cells are both numbered 1 2 3 on top, then 4 5 6, then 7 8 9.
+So 53 is the top right cell of the centre board, and not row 5, column 3.";
+
+/// This many command words fit a line.
+const WORDS_PER_LINE: usize = 9;
+
 /// Explains as many of `commands` as there is room for, and names the rest.
 pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> String {
     const LAST: &str = "Type help all for every command, help COMMAND for one, or quit to leave.";
@@ -24,11 +31,18 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
         Variant::Ultimate => 7,
     };
     let mut lines = Vec::from_iter(expects_a_turn.then(|| how_to_move(viewer).to_owned()));
-    let mut commands = commands.iter().filter(|it| !matches!(it.word(), "help" | "quit"));
-    lines.extend(commands.by_ref().take(most - 2 - lines.len()).map(|it| row(&[it])));
-    let others: Vec<_> = commands.map(|it| it.word()).collect();
-    let comma = if others.len() > 10 { " " } else { ", " };
-    lines.extend((!others.is_empty()).then(|| format!("Also: {}.", others.join(comma))));
+    let commands =
+        Vec::from_iter(commands.iter().filter(|it| !matches!(it.word(), "help" | "quit")));
+    let room = most - 1 - lines.len();
+    let fits = |&rows: &usize| rows + (commands.len() - rows).div_ceil(WORDS_PER_LINE) <= room;
+    let (explained, others) = commands.split_at((0..=commands.len()).rfind(fits).unwrap_or(0));
+    lines.extend(explained.iter().map(|it| row(&[it])));
+    for chunk in others.chunks(WORDS_PER_LINE) {
+        lines.push(format!(
+            "Also: {}.",
+            Vec::from_iter(chunk.iter().map(|it| it.word())).join(", ")
+        ));
+    }
     lines.join("\n") + "\n" + LAST
 }
 
@@ -60,7 +74,8 @@ pub fn how_to_move(viewer: Viewer) -> &'static str {
 /// The notice for a typo that has been refused as a move, or that was not kept.
 pub fn typo(typo: Typo, may_chat: bool, may_rematch: bool, viewer: Viewer) -> String {
     match typo {
-        Typo::Words => {
+        Typo::Notation if viewer.next.variant() == Variant::Ultimate => NUMBERING.to_owned(),
+        Typo::Words | Typo::Letters => {
             let next = if may_rematch { "rematch to play again" } else { "help for your choices" };
             let chat = if may_chat { ", or say TEXT to chat" } else { "" };
             format!("That is not a command. Type {next}{chat}.")
@@ -74,8 +89,12 @@ pub fn typo(typo: Typo, may_chat: bool, may_rematch: bool, viewer: Viewer) -> St
 /// The notice for a typo before the player's turn. It is queued, since a script expects its error.
 pub fn queued_typo(typo: Typo, may_chat: bool, viewer: Viewer) -> String {
     let what = match (typo, viewer.style) {
-        (Typo::Words, _) if may_chat => "Queued as a move. To chat, type say and your message.",
-        (Typo::Words, _) => "Queued as a move, since it is not a command (see help).",
+        (Typo::Words | Typo::Letters, _) if may_chat => {
+            "Queued as a move. To chat, type say and your message."
+        }
+        (Typo::Words | Typo::Letters, _) => {
+            "Queued as a move, since it is not a command (see help)."
+        }
         (Typo::NearMiss(word), _) => &format!("Queued as a move. Did you mean {word}?"),
         (Typo::Notation, _) if viewer.next.variant() == Variant::Ultimate => {
             "Queued, but a move is a board and a cell, each 1 to 9."

@@ -16,6 +16,7 @@ mod screen;
 pub use event::Event;
 pub use game_text::grid;
 pub use goodbye::Goodbye;
+pub use help::NUMBERING;
 pub use narration::computer_moved;
 pub use notice::Notice;
 pub use page::{Page, Viewer};

@@ -10,14 +10,21 @@ use super::{
 };
 use crate::{
     game::{
-        AnyGame, Move, Outcome, Variant,
+        AnyGame, Mark, Move, Outcome, Variant,
         ultimate::{self, Square},
     },
-    protocol::{Cause, ChatText, Ending, PlayerId, Seated, Speaker, Style, Venue, View},
+    protocol::{Cause, ChatText, Ending, Name, PlayerId, Seated, Speaker, Style, Venue, View},
 };
 
-/// `known_clock` is the time for each move that the viewer was last told.
-pub fn write(page: &mut Page, event: &Event, known_clock: &mut Option<Duration>) {
+/// What the viewer has been told at the start of earlier games, and need not be told again.
+#[derive(Default)]
+pub struct Told {
+    /// The time for each move.
+    clock: Option<Duration>,
+    about_rooms: bool,
+}
+
+pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
     match event {
         Event::Opening => page.viewer.style.text().opening(page),
         Event::Updated(_) => {}
@@ -28,12 +35,20 @@ pub fn write(page: &mut Page, event: &Event, known_clock: &mut Option<Duration>)
                 Variant::Ultimate => "Waiting for an ultimate opponent.",
             });
             page.line(" Type bot to play the computer now, or help.");
+            page.notice_prefix().line("To play a friend instead, type room.");
         }
         Event::Waiting(Venue::Room(room)) => {
             page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
-        Event::Start { view, .. } => {
-            introduce(page, view, known_clock);
+        Event::Start { view, you, key } => {
+            introduce(page, view, &mut told.clock);
+            let is_person = |mark: Mark| !matches!(view.names[mark], Name::Computer(_));
+            // Whoever plays in a room has a key.
+            let is_public = key.is_none() && you.is_some_and(|you| is_person(you.other()));
+            if is_public && !mem::replace(&mut told.about_rooms, true) {
+                page.notice_prefix()
+                    .line("If you meant to play a friend, type room before you move.");
+            }
             position(page, view);
         }
         Event::Moved(view) | Event::Position(view) => position(page, view),
@@ -66,6 +81,7 @@ fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
     let role = match speaker {
         Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
         Speaker::Player(Seated { mark, .. }) => format!("({mark}) "),
+        Speaker::Spectator(name) if *name == Name::Guest(id) => "(spectator) ".to_owned(),
         Speaker::Spectator(_) => format!("(spectator {id}) "),
     };
     let from = speaker.name();
@@ -109,9 +125,11 @@ fn introduce(page: &mut Page, view: &View, known_clock: &mut Option<Duration>) {
         }
     }
     if view.given > 0 {
-        page.notice_prefix().text("It starts at move ").value(view.given + 1);
+        let is_standard = view.game.variant() == Variant::Standard;
+        let unit = if is_standard { "move" } else { "turn" };
+        page.notice_prefix().value(format_args!("It starts at {unit} {}", view.given + 1));
         // The given moves of ultimate could take four lines.
-        if view.game.variant() == Variant::Standard {
+        if is_standard {
             page.text(", from the moves ");
             view.game.moves().take(view.given.into()).for_each(|it| _ = page.value(it));
         }

@@ -5,10 +5,10 @@ use std::{borrow::Cow, time::Duration};
 use super::{
     advice, help,
     page::Viewer,
-    phrases::{Called, Who, duration},
+    phrases::{Called, Who, coordinates, duration},
 };
 use crate::{
-    game::{Advice, Board, ByMark, Mark, Variant},
+    game::{Advice, AnyGame, Board, ByMark, Level, Mark, Move, Variant},
     protocol::{
         Clock, Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Style,
         Typo, ULTIMATE_RULES, variant_name,
@@ -31,6 +31,9 @@ pub enum Notice {
     Analysis { board: Board, may_advise: bool },
     Advice(GameNumber, Advice),
     Reviewing,
+    NoDecisiveTurn,
+    Undone(Move),
+    Moves { game: AnyGame, chosen: Variant },
     Thinking,
     Time { turn: Mark, clock: Clock },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
@@ -39,6 +42,7 @@ pub enum Notice {
     StillWaiting,
     AlreadyPlaying,
     RematchAsked,
+    Declined,
     StillHere,
     // Variants.
     VariantSet(Variant),
@@ -80,6 +84,7 @@ pub enum Notice {
     Stopping(Duration),
     // What to type after a game.
     OfferRematch,
+    OfferLevel { level: Level, is_harder: bool },
     OfferReview,
     ResignedEarly,
     OfferNewGame,
@@ -112,6 +117,16 @@ impl Notice {
             Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
             Advice(_, it) => advice::text(it, viewer).into(),
             Reviewing => "The computer is going through the game. That takes a moment.".into(),
+            NoDecisiveTurn => {
+                "No single turn of yours decided that game, so this one starts where your\n\
+                 chances began to fall."
+                    .into()
+            }
+            Undone(Move { board: None, cell }) => {
+                format!("You took back {}.", coordinates(*cell, viewer.style)).into()
+            }
+            Undone(undone) => format!("You took back {undone}.").into(),
+            Moves { game, chosen } => moves(game, *chosen).into(),
             Thinking => "The computer is thinking. That costs you no time.".into(),
             Time { turn, clock } => match (clock.left, clock.per_move) {
                 (Some(left), _) if viewer.you == Some(*turn) => Hurry(left).text(viewer),
@@ -135,6 +150,7 @@ impl Notice {
             RematchAsked => {
                 "You asked for a rematch. It starts when your opponent asks too.".into()
             }
+            Declined => "You have said no. Type play for a new opponent, or quit.".into(),
             StillHere => "Yes, the server is here.".into(),
 
             VariantSet(variant) => {
@@ -233,6 +249,11 @@ impl Notice {
             }
 
             OfferRematch => "Type rematch to play again, play for a new opponent, or quit.".into(),
+            OfferLevel { level, is_harder } => {
+                let which = if *is_harder { "the next level" } else { "an easier level" };
+                format!("Type rematch to play again, bot {} for {which}, or quit.", level.number())
+                    .into()
+            }
             OfferReview => "Type review to see where it went wrong.".into(),
             ResignedEarly => "That game was not lost yet. Type review to see how it stood.".into(),
             OfferNewGame => "Type play for a new opponent, bot for the computer, or quit.".into(),
@@ -254,6 +275,19 @@ fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: V
         text += &format!("Those are the newest of {total}. ");
     }
     text + "Type watch and a number."
+}
+
+/// The command is one line however long, so that it can be pasted. It names the variant unless that
+/// is the `chosen` one, and leaves out a move that ended the game, which `bot from` would refuse.
+fn moves(game: &AnyGame, chosen: Variant) -> String {
+    let Some(last) = game.last_move() else { return "That game has no moves.".to_owned() };
+    let end = game.outcome().map(|_| format!("The next move, {last}, ended the game."));
+    let variant = (game.variant() != chosen).then(|| format!(" {}", variant_name(game.variant())));
+    let command = format!("bot{} from {}", variant.unwrap_or_default(), game.unfinished().record());
+    format!(
+        "The moves, as a command that plays on from there:\n  {command}\n{}",
+        end.unwrap_or_default()
+    )
 }
 
 fn invitation(room: &RoomName, menu_port: Option<u16>) -> String {

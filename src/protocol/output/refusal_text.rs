@@ -30,6 +30,9 @@ impl Refusal {
             Move(error) => game_text::error(*error, viewer),
             NotYourTurn => "It is not your turn. Type board to see the game.".into(),
             Stale => "Not played: you are not to move in that position. Type board.".into(),
+            TakesNoArgument("play") => {
+                "Type play with nothing after it, or play ultimate or play standard.".into()
+            }
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
@@ -100,6 +103,7 @@ impl Refusal {
             GameOver => "The game is over. Type rematch for another.".into(),
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
+            Declined => "Your opponent has said no. Type play for a new opponent, or quit.".into(),
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
             NoKey => "Type back and the key that you were given when you entered a room.".into(),
             WrongKey => {
@@ -108,6 +112,10 @@ impl Refusal {
             TooManyWrongKeys => "Too many wrong keys came from your address. Wait a minute.".into(),
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
+            NoUndo => {
+                "A move can be taken back only in a running game against the computer.".into()
+            }
+            NothingToUndo => "There is no move of yours to take back in this game.".into(),
             NoFinishedGame => "There is no finished game yet. Type play or bot.".into(),
             NoMistake => "The last game has no mistake of yours to retry. Type play or bot.".into(),
             StillThinking => "The computer is still at work on your last question.".into(),

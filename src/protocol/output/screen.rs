@@ -1,7 +1,5 @@
 //! One client's terminal: where its cursor stands, and how far the board has scrolled away.
 
-use std::time::Duration;
-
 use super::{
     event::Event,
     game_text, json, narration,
@@ -17,8 +15,7 @@ pub struct Screen {
     cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
-    /// The time for each move that the player was last told. It is said again only if it changes.
-    known_clock: Option<Duration>,
+    told: narration::Told,
 }
 
 /// Where the next byte will appear on the client's terminal.
@@ -54,7 +51,7 @@ impl Screen {
         match viewer.style {
             Style::Classic | Style::Grid => {
                 let page = &mut Page::for_network(output, viewer);
-                narration::write(page, event, &mut self.known_clock);
+                narration::write(page, event, &mut self.told);
             }
             Style::Json => json::write(&mut Page::for_network(output, viewer), event),
         }

@@ -174,10 +174,7 @@ fn tell_spectator(session: &mut Session, event: Event) {
             return;
         }
         // A start says whose turn it is, so it needs a board that is not finished.
-        let game = match view.game.outcome() {
-            Some(_) => view.game.before_last_move(),
-            None => view.game.clone(),
-        };
+        let game = view.game.unfinished();
         session.tell(Event::start_watching(View { game, ..view.clone() }));
         if !matches!(event, Event::End(..)) {
             return;

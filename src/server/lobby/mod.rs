@@ -192,7 +192,8 @@ impl Lobby {
         let activity = player.session.activity();
         match request {
             Request::Move(_) | Request::Resign | Request::Claim => return Err(Refusal::NotPlaying),
-            Request::Rematch => return Err(Refusal::NoOpponent),
+            Request::Undo => return Err(Refusal::NoUndo),
+            Request::Rematch | Request::DeclineRematch => return Err(Refusal::NoOpponent),
             Request::WaitAt(venue) => self.route(id, Purpose::Rejoin(venue.into())),
             // Each variant has a queue of its own.
             Request::ChoseVariant if activity.waiting_at() == Some(&Venue::Public) => {

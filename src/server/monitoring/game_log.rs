@@ -75,6 +75,7 @@ fn write_line(view: &View, guests: Guests, ending: Ending, duration: Duration) {
         x_guest = guests.x,
         o_guest = guests.o,
         variant = variant.map(variant_name),
+        undos = view.undos,
         "game finished"
     );
 }

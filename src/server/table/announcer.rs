@@ -27,6 +27,10 @@ impl Announcer<'_> {
     pub fn change(&mut self, change: Change) {
         match change {
             Change::Moved => self.tell_all(Event::Moved(self.view())),
+            Change::Undone(undone) => {
+                Mark::BOTH.into_iter().for_each(|it| self.seats[it].tell(Update::Undone(undone)));
+                self.change(Change::Moved);
+            }
             Change::Hurry(left) => {
                 self.seats[self.rules.game().next_mark()].tell(Notice::Hurry(left))
             }
@@ -45,6 +49,10 @@ impl Announcer<'_> {
             }
             Change::Ended(ending) => self.result(ending),
             Change::RematchOffered(mark) => self.offer(mark),
+            Change::RematchDeclined(mark) => {
+                self.seats[mark].tell(Update::RematchDeclined { is_own: true });
+                self.seats[mark.other()].tell(Update::RematchDeclined { is_own: false });
+            }
             Change::Rematch => {
                 self.seats.swap();
                 self.score();
@@ -175,6 +183,7 @@ impl Announcer<'_> {
             number: self.record.number(),
             game: self.rules.game().clone(),
             given: self.rules.given(),
+            undos: self.rules.undos(),
             names: self.seats.names(),
             may_be_cancelled: self.rules.may_be_cancelled(),
             may_be_claimed: self.rules.may_be_claimed(),

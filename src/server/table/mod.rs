@@ -181,6 +181,10 @@ impl Table {
                 self.seats[mark].tell(Update::MoveAccepted);
                 self.announce().change(change);
             }
+            Request::Undo => {
+                let change = self.rules.undo(mark, now)?;
+                self.announce().change(change);
+            }
             Request::Resign => {
                 let change = self.rules.drop_out(mark, Cause::Resigned).ok_or(Refusal::GameOver)?;
                 self.announce().change(change);
@@ -195,6 +199,7 @@ impl Table {
                 let change = self.rules.ask_rematch(mark, terms, now)?;
                 self.announce().change(change);
             }
+            Request::DeclineRematch => self.apply(|rules, _| rules.decline_rematch(mark)),
             Request::WaitAt(venue) => self.seats[mark].tell(Event::Waiting(venue)),
             Request::Say(text) => self.say(mark, text)?,
             Request::Renamed => self.announce().names(),

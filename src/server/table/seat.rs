@@ -47,7 +47,9 @@ impl Seat {
     pub fn tell(&mut self, update: impl Into<Update>) {
         match (self, update.into()) {
             (Seat::Person(player), update) => player.session.tell(update),
-            (Seat::Computer(computer), Update::Event(Event::End(..))) => computer.stop_searching(),
+            (Seat::Computer(computer), Update::Event(Event::End(..)) | Update::Undone(_)) => {
+                computer.stop_searching()
+            }
             _ => {}
         }
     }

@@ -50,6 +50,9 @@ const MORE_LINES: &[&str] = &[
     "",
     "bot O",
     "bot from 1425",
+    "undo",
+    "yes",
+    "no",
 ];
 
 /// Typed besides those, in the runs that have both variants.
@@ -58,7 +61,11 @@ const ULTIMATE_LINES: &[&str] = &[
     "variant ultimate",
     "variant ultimate",
     "variant standard",
-    "bot from 55,53",
+    "bot 4 from 55,53",
+    "bot ultimate 4 O",
+    "play ultimate",
+    "standard\nwatch 1\nwatch 2\nwatch 3",
+    "bot ultimate 1\n55\n1\n2\nundo\nresign\nreview\nreview",
     "hint",
     "watch 1",
     "review\nreview",

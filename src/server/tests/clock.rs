@@ -165,7 +165,7 @@ async fn the_clock_stands_still_while_a_hint_is_awaited_and_then_runs_on() {
 #[tokio::test(start_paused = true)]
 async fn each_wait_of_over_a_second_for_the_computer_gets_one_notice() {
     let world = World::new();
-    let mut player = world.menu("variant ultimate\nbot").await;
+    let mut player = world.menu("variant ultimate\nbot 4").await;
     for line in ["hint", "hint", "55"] {
         let busy = world.context.searches.occupy().await;
         player.ask(line).await;

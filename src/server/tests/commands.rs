@@ -3,7 +3,7 @@ use super::harness::*;
 /// The arguments that make for the longest answers.
 const WITH_ARGUMENTS: &str = "style grid|style classic|color off|analyze XXXOO__O_|\
     analyze XXXOO__O%|name WWWWWWWWWWWWWWWW|watch 18446744073709551615|quit now|hlep|hi there|help all|\
-    bot medium from 57198264|bot from 0|bot from 11|bot from 14253|bot 0|\
+    bot medium from 57198264|bot from 0|bot from 11|bot from 14253|bot 0|help ultimate|ultimate|yes|\
     room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW|room WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW";
 
 #[tokio::test(start_paused = true)]

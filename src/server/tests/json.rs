@@ -113,18 +113,23 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         assert!(!objects.is_empty() && objects.iter().all(|it| it["type"] == "notice"));
         last
     };
+    let plan = "you could play 2, forcing O to block at 3, then play 5 and win at either 8 or 9.";
     assert_eq!(
         answer_to("", "hint").await,
-        json!({"type": "hint", "game": 1, "board": "X__O_____", "best": [2, 3, 5], "forecast": "X"})
+        json!({
+            "type": "hint", "game": 1, "board": "X__O_____", "best": [2, 3, 5], "forecast": "X",
+            "reasons": [{"code": "leads_to_fork", "text": format!("That leads to a fork: {plan}")}],
+        })
     );
     let mistake = json!({
         "number": 3, "mark": "X", "played": 9, "before": "X", "after": "draw", "instead": [2, 3, 5],
+        "reasons": [{"code": "missed_fork", "text": format!("It missed a fork: {plan}")}],
     });
     assert_eq!(
         answer_to("9\nresign\n", "review").await,
         json!({
             "type": "review", "game": 1, "moves": [1, 4, 9, 5], "mistakes": [mistake],
-            "forecast": "draw",
+            "forecast": "draw", "chances": [50, 50, 100, 50, 50],
         })
     );
     for (command, board, verdict) in [

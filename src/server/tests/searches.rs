@@ -53,19 +53,23 @@ async fn review_names_the_move_that_cost_most_and_retry_starts_there() {
     let world = World::new();
     for lines in [&["review\nretry"][..], &["review", "retry"]] {
         let mut player = world.menu(&on_the_brink()).await;
-        player.send("62").await;
+        player.send("64").await;
         player.is_told("resign", &["Type review"]).await;
         for line in lines {
             player.send(line).await;
         }
         let review = [
-            "Your chances fell most at move 25, from 100%",
+            "Your chances fell most at turn 25, from 100%",
             "That is an estimate",
-            "was 62 (",
+            "was 64 (",
+            "It gives O a free choice of board.",
+            "It sends O where they can win board 1, with 14.",
+            "O is expected to reply 68 (",
             "play 68 (",
+            "It wins the game",
         ];
-        let retry = ["The board before move 25", "Type retry", "bot:hard", "It starts at move 25."];
-        player.sees(&[review, retry].concat()).await;
+        let retry = ["The board before turn 25", "Type retry", "bot:hard", "It starts at turn 25."];
+        player.sees(&[&review[..], &retry].concat()).await;
         player.is_told("68\nretry", &["\nX wins", "no mistake of yours"]).await;
     }
 }
@@ -90,6 +94,42 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
     let number = mistake["number"].as_u64().unwrap() as usize;
     assert_eq!((&mistake["mark"], &mistake["played"]), (&json!("O"), &review["moves"][number - 1]));
     assert!(mistake["chance_before"].as_u64() > mistake["chance_after"].as_u64());
+    let chances = review["chances"].as_array().unwrap();
+    let of_o = [number - 1, number].map(|it| json!(100 - chances[it].as_u64().unwrap()));
+    assert_eq!(of_o, ["chance_before", "chance_after"].map(|it| mistake[it].clone()));
+    assert_eq!((chances.len(), &chances[25]), (26, &json!(100)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
+    let mut player = World::new().menu(&format!("{}\n62", on_the_brink())).await;
+    player.ask("resign").await;
+    let review = ["No single turn decided the game.", "retry to play on from turn 25, where"];
+    assert!(!player.is_told("review", &review).await.contains("fell most"));
+    player.ask("style json").await;
+    player.send("review").await;
+    let review = &player.facts().await[0];
+    assert_eq!((&review["mistakes"], &review["chances"][24]), (&json!([]), &json!(100)));
+    player.ask("style classic").await;
+    player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 25."]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hint_has_reasons_or_says_that_it_has_none_and_names_the_reply_that_it_expects() {
+    let world = World::json();
+    let hint = async |start: &str| {
+        let mut player = world.menu(start).await;
+        player.read().await;
+        player.send("hint").await;
+        player.facts().await.remove(0)
+    };
+    let first = hint("bot ultimate").await;
+    assert_eq!(first["reasons"][0]["code"], "no_simple_reason");
+    assert_eq!(first["reply"].as_u64().unwrap() / 10, first["best"][0].as_u64().unwrap() % 10);
+    let last = hint(&on_the_brink()).await;
+    let reason =
+        json!({"code": "wins_game", "text": "It wins the game, with three boards in a row."});
+    assert_eq!((&last["reasons"], &last["reply"]), (&json!([reason]), &Value::Null));
 }
 
 #[tokio::test(start_paused = true)]
@@ -98,10 +138,10 @@ async fn a_search_is_dropped_when_its_player_leaves_or_its_game_ends() {
     let _busy = world.context.searches.occupy().await;
     let over = format!("{}\n68\nreview", on_the_brink());
     for (asking, leaving) in [
-        ("variant ultimate\nbot O", "quit"),
-        ("variant ultimate\nbot O", "resign"),
-        ("variant ultimate\nbot O", "variant standard"),
-        ("variant ultimate\nbot O", ""),
+        ("variant ultimate\nbot 4 O", "quit"),
+        ("variant ultimate\nbot 4 O", "resign"),
+        ("variant ultimate\nbot 4 O", "variant standard"),
+        ("variant ultimate\nbot 4 O", ""),
         ("variant ultimate\nbot\nhint", "room"),
         ("variant ultimate\nbot\nhint", "\x03"),
         (&over, "quit\nquit"),
@@ -134,7 +174,7 @@ async fn a_busy_computer_holds_up_nothing_else_and_does_not_lose_on_time() {
 async fn a_seed_repeats_the_games_whatever_is_asked_meanwhile() {
     let game = async |seed, aside: &str| {
         let world = World::with(Config { seed: Some(seed), style: Style::Json, ..Config::DEFAULT });
-        let mut player = world.menu("variant ultimate\nbot medium O").await;
+        let mut player = world.menu("variant ultimate\nbot 4 O").await;
         loop {
             let last = player.facts().await.into_iter().rfind(|it| it["moves"].is_array()).unwrap();
             if last["type"] == "end" {
@@ -166,11 +206,11 @@ async fn a_retry_that_waits_for_its_search_gives_way_to_what_is_typed_later() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn medium_does_not_wait_behind_a_queue_of_hard_searches() {
+async fn a_low_level_does_not_wait_behind_a_queue_of_hard_searches() {
     let world = World::json().at_one_address();
     let busy = world.context.searches.occupy().await;
     let mut players = Vec::new();
-    for level in ["hard"; 30].into_iter().chain(["medium"]) {
+    for level in ["hard"; 30].into_iter().chain(["4"]) {
         players.push(world.menu(&format!("variant ultimate\nbot {level} O")).await);
     }
     drop(busy);

@@ -59,10 +59,10 @@ async fn a_queued_move_that_is_taken_by_then_is_said_to_be_queued_and_a_typed_on
 }
 
 #[tokio::test(start_paused = true)]
-async fn any_answer_to_a_rematch_offer_is_pointed_to_rematch() {
+async fn any_other_answer_to_a_rematch_offer_is_pointed_to_rematch() {
     let (mut x, mut o) = World::new().game("14253").await;
     x.send("rematch").await;
-    for line in ["yes", "y", "Yes!", "ok", "sure", "yes please"] {
+    for line in ["ok", "sure", "yes please"] {
         o.gets_one_notice(line, &["Type rematch"]).await;
     }
     x.send("quit").await;

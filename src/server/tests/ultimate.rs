@@ -40,7 +40,7 @@ async fn every_screen_of_a_game_fits_80_by_24_in_ascii_and_the_rules_come_once()
     players[0].ask("room den").await;
     let mut screens = vec![players[1].ask("room den").await, players[0].read().await];
     for (ply, line) in DRAW.split(' ').chain(["rematch", "rematch"]).enumerate() {
-        for typo in ["help", "hello", "0"].into_iter().filter(|_| ply == 0 || ply == 56) {
+        for typo in ["help", "hello", "0", "Ec"].into_iter().filter(|_| ply == 0 || ply == 56) {
             screens.push(players[0].ask("board").await + "\n" + &players[0].ask(typo).await);
         }
         players[ply % 2].send(line).await;
@@ -89,10 +89,12 @@ async fn an_error_names_where_to_play_and_has_a_code() {
     ] {
         let (mut x, mut o) = World::new().ultimate_game(&first(count, DRAW)).await;
         let answer = x.ask(line).await;
-        assert!(answer.starts_with(&format!("{text}\r\nX to play in ")), "{answer}");
+        let explained =
+            if line == "x4" || line == "60" { "* Boards and cells are" } else { "X to play in " };
+        assert!(answer.starts_with(&format!("{text}\r\n{explained}")), "{answer}");
         x.ask("style json").await;
         x.send(line).await;
-        assert_eq!(x.objects().await, [json!({"type": "error", "code": code, "text": text})]);
+        assert_eq!(x.facts().await, [json!({"type": "error", "code": code, "text": text})]);
         assert_eq!(o.read().await, "");
     }
 }
@@ -193,13 +195,13 @@ async fn from_takes_boards_and_cells_and_names_the_first_bad_one() {
     let mut player = World::new().menu("variant ultimate").await;
     for (moves, answer) in [
         ("55,53,37", "O to play in board 7: "),
-        ("[55, 53]", "It starts at move 3."),
+        ("[55, 53]", "It starts at turn 3."),
         ("14", "O to play in board 4: "),
-        ("55,3", "Move 2 is not a board and a cell"),
-        ("1425", "Move 1 is not a board and a cell"),
-        ("55,13", "Move 2 is illegal: 13 is in the wrong board"),
-        ("55,55", "Move 2 is illegal: position 55 is taken"),
-        (X_WINS, "Move 25, position 68, ends the game"),
+        ("55,3", "Turn 2 is not a board and a cell"),
+        ("1425", "Turn 1 is not a board and a cell"),
+        ("55,13", "Turn 2 is illegal: 13 is in the wrong board"),
+        ("55,55", "Turn 2 is illegal: position 55 is taken"),
+        (X_WINS, "Turn 25, position 68, ends the game"),
     ] {
         player.is_told(&format!("bot from {moves}"), &[answer]).await;
     }

@@ -11,12 +11,10 @@ pub fn measure() {
     println!("\nLevel  Games   Won  Drawn  Lost  Score against the level below");
     for level in 2..=8 {
         // A game at the top takes ten seconds.
-        let games = if level <= 6 {
-            1000
-        } else if level == 7 {
-            200
-        } else {
-            60
+        let games = match level {
+            ..=6 => 1000,
+            7 => 200,
+            _ => 60,
         };
         let (mut won, mut lost) = (0, 0);
         for number in 0..games {

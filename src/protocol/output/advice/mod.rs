@@ -6,6 +6,10 @@ mod reasons;
 #[cfg(test)]
 mod tests;
 
+pub use self::{
+    estimates::{why_best, why_worse},
+    reasons::{flaws, merits},
+};
 use super::{
     game_text::grid,
     page::{Page, Viewer},
@@ -14,30 +18,35 @@ use super::{
 use crate::{
     game::{
         Advice, Board, Game, Hint, Outcome, Review, Verdict,
-        reasons::{flaws, merits},
         review::{Mistake, mistakes},
         solver,
     },
     protocol::{NextMove, Style},
 };
 
+/// One reason for or against a move: a code for programs, and a sentence.
+pub struct Explanation {
+    pub code: &'static str,
+    pub text: String,
+}
+
 pub fn text(advice: &Advice, viewer: Viewer) -> String {
     match advice {
         Advice::Hint(Hint::Solved(game)) => hint(*game, viewer),
-        Advice::Hint(Hint::Searched(_, estimate)) => estimates::hint(estimate, viewer),
+        Advice::Hint(Hint::Searched(game, estimate)) => estimates::hint(game, estimate, viewer),
         Advice::Review(Review::Solved { game, given }) => review(game, *given, viewer),
         Advice::Review(Review::Searched(review)) => estimates::review(review, viewer),
     }
 }
 
 fn hint(game: Game, viewer: Viewer) -> String {
-    let (mark, best) = (game.next_mark(), solver::best_moves(game));
+    let best = solver::best_moves(game);
     let mut lines = vec![match game.board().empty_cells().count() {
         1 => format!("Only {} is left.", choices(&best, viewer.style)),
         all if all == best.len() => "Every move is as good as any other.".to_owned(),
         _ => format!("Best: {}.", choices(&best, viewer.style)),
     }];
-    lines.extend(merits(game).iter().map(|it| indent(&reasons::merit(it, mark, viewer))));
+    lines.extend(merits(game, viewer).iter().map(|it| indent(&it.text)));
     lines.push(outlook(solver::forecast(game), viewer));
     lines.join("\n")
 }
@@ -73,7 +82,7 @@ fn review(game: &Game, given: u8, viewer: Viewer) -> String {
     let mut lines: Vec<_> = mistakes.iter().map(|it| explain(it, viewer)).collect();
     lines.push(match (mistakes.last(), forecast) {
         // Nothing changed the result after the last mistake, so that one decided it.
-        (Some(last), _) => board_before(last.number(), |page| {
+        (Some(last), _) => board_before("move", last.number(), |page| {
             viewer.style.text().diagram(page, last.position.board())
         }),
         (None, Outcome::Draw) => "Nobody made a mistake: every move kept the draw.".to_owned(),
@@ -89,16 +98,17 @@ fn review(game: &Game, given: u8, viewer: Viewer) -> String {
         lines.push(format!("The game stopped early. With best play from there, {result}."));
     }
     let first = mistakes.iter().find(|it| viewer.you == Some(it.mark()));
-    lines.extend(first.map(|it| offer_retry(it.number())));
+    lines.extend(first.map(|it| offer_retry("move", it.number())));
     lines.join("\n")
 }
 
-fn board_before(number: usize, draw: impl FnOnce(&mut Page)) -> String {
-    format!("The board before move {number}:\n{}", indent(&drawn(draw)))
+/// `unit` is what the variant counts: `move` or `turn`.
+fn board_before(unit: &str, number: usize, draw: impl FnOnce(&mut Page)) -> String {
+    format!("The board before {unit} {number}:\n{}", indent(&drawn(draw)))
 }
 
-fn offer_retry(number: usize) -> String {
-    format!("Type retry to try move {number} again, against the computer.")
+fn offer_retry(unit: &str, number: usize) -> String {
+    format!("Type retry to try {unit} {number} again, against the computer.")
 }
 
 fn explain(mistake: &Mistake, viewer: Viewer) -> String {
@@ -109,8 +119,7 @@ fn explain(mistake: &Mistake, viewer: Viewer) -> String {
         Outcome::Win(_) => "loss",
     });
     let (who, played) = (viewer.calls(mark), CellName(mistake.played, viewer.style));
-    let flaws = flaws(mistake.position, mistake.played);
-    let why: String = flaws.iter().map(|it| reasons::flaw(it, mark, viewer) + "\n").collect();
+    let why: String = flaws(mistake, viewer).into_iter().map(|it| it.text + "\n").collect();
     let instead = choices(&mistake.instead, viewer.style);
     let details = indent(&format!("{why}Playing {instead} would have held the {before}."));
     format!(

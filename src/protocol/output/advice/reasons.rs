@@ -1,9 +1,11 @@
 //! The reasons behind a move, in a player's words. `mark` is always the side that makes it.
 
+use super::Explanation;
 use crate::{
     game::{
-        Mark,
-        reasons::{Flaw, Merit, Refutation},
+        Game, Mark,
+        reasons::{self, Flaw, Merit, Refutation},
+        review::Mistake,
         tactics::{Fork, Tactic},
     },
     protocol::output::{
@@ -12,40 +14,64 @@ use crate::{
     },
 };
 
-pub fn merit(merit: &Merit, mark: Mark, viewer: Viewer) -> String {
+/// Why the best moves in `game` are best.
+pub fn merits(game: Game, viewer: Viewer) -> Vec<Explanation> {
+    reasons::merits(game).iter().map(|it| merit(it, game.next_mark(), viewer)).collect()
+}
+
+/// Why `mistake` is one.
+pub fn flaws(mistake: &Mistake, viewer: Viewer) -> Vec<Explanation> {
+    let flaws = reasons::flaws(mistake.position, mistake.played);
+    flaws.iter().map(|it| flaw(it, mistake.mark(), viewer)).collect()
+}
+
+fn merit(merit: &Merit, mark: Mark, viewer: Viewer) -> Explanation {
     let (opponent, style) = (viewer.calls(mark.other()), viewer.style);
     let supposing = |Refutation { played, tactic }: &Refutation| {
         let (who, played) = (viewer.calls(mark), coordinates(*played, style));
         format!("If {who} played {played},\n{}", plan(tactic, mark.other(), viewer))
     };
-    match merit {
-        Merit::Blocks => format!("That blocks {opponent}, who threatens to win there."),
-        Merit::Wins(Tactic::Line(_)) => "That wins at once, with three in a row.".to_owned(),
+    let (code, text) = match merit {
+        Merit::Blocks => ("blocks", format!("That blocks {opponent}, who threatens to win there.")),
+        Merit::Wins(Tactic::Line(_)) => {
+            ("wins_game", "That wins at once, with three in a row.".to_owned())
+        }
         Merit::Wins(fork @ Tactic::Fork(_)) => {
-            format!("That makes a fork: {}", plan(fork, mark, viewer))
+            ("makes_fork", format!("That makes a fork: {}", plan(fork, mark, viewer)))
         }
-        Merit::Wins(tactic) => format!("That leads to a fork: {}", plan(tactic, mark, viewer)),
-        Merit::StopsFork(example) => {
-            format!("That stops a fork, which any other move allows. {}", supposing(example))
+        Merit::Wins(tactic) => {
+            ("leads_to_fork", format!("That leads to a fork: {}", plan(tactic, mark, viewer)))
         }
+        Merit::StopsFork(example) => (
+            "stops_fork",
+            format!("That stops a fork, which any other move allows. {}", supposing(example)),
+        ),
         Merit::CannotBlock(cells) => {
             let cells = choices(cells, style);
-            format!("{opponent} has a fork, and can win at {cells}. Only one can be blocked.")
+            (
+                "cannot_block",
+                format!("{opponent} has a fork, and can win at {cells}. Only one can be blocked."),
+            )
         }
         Merit::CannotStopFork(example) => {
-            format!("A fork cannot be stopped. {}", supposing(example))
+            ("cannot_stop_fork", format!("A fork cannot be stopped. {}", supposing(example)))
         }
-    }
+    };
+    Explanation { code, text }
 }
 
-pub fn flaw(flaw: &Flaw, mark: Mark, viewer: Viewer) -> String {
-    let (what, tactic, winner) = match flaw {
-        Flaw::Missed(line @ Tactic::Line(_)) => ("missed a win", line, mark),
-        Flaw::Missed(fork) => ("missed a fork", fork, mark),
-        Flaw::Allowed(line @ Tactic::Line(_)) => ("left a threat unblocked", line, mark.other()),
-        Flaw::Allowed(fork) => ("allowed a fork", fork, mark.other()),
+fn flaw(flaw: &Flaw, mark: Mark, viewer: Viewer) -> Explanation {
+    let (code, what) = match flaw {
+        Flaw::Missed(Tactic::Line(_)) => ("missed_win", "missed a win"),
+        Flaw::Missed(_) => ("missed_fork", "missed a fork"),
+        Flaw::Allowed(Tactic::Line(_)) => ("left_threat", "left a threat unblocked"),
+        Flaw::Allowed(_) => ("allowed_fork", "allowed a fork"),
     };
-    format!("It {what}: {}", plan(tactic, winner, viewer))
+    let plan = match flaw {
+        Flaw::Missed(tactic) => plan(tactic, mark, viewer),
+        Flaw::Allowed(tactic) => plan(tactic, mark.other(), viewer),
+    };
+    Explanation { code, text: format!("It {what}: {plan}") }
 }
 
 /// How `mark` wins.

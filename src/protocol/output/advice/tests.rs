@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::Mark;
+use crate::game::{AnyGame, Computer, Level, Mark, SearchBudget, Variant};
 
 fn viewer(style: Style, you: Mark) -> Viewer {
     Viewer { style, you: Some(you), ..Viewer::default() }
@@ -120,4 +120,31 @@ fn all_that_the_coach_can_say_fits_80_columns() {
             assert!("* ".len() + line.len() <= 80, "{line}");
         }
     }
+}
+
+#[test]
+fn hints_and_reviews_of_ultimate_fit_the_screen() {
+    let (budget, mut boards_shown) = (SearchBudget { hard: 20_000 }, 0);
+    for seed in 0..30 {
+        let (mut computer, mut game) =
+            (Computer::new(Level::MEDIUM, budget, Some(seed), 0), AnyGame::new(Variant::Ultimate));
+        // A hint comes below the board, its two notices and the prompt.
+        let mut all = Vec::new();
+        while let Some(chosen) = computer.choose(&game).finish() {
+            all.push((Advice::Hint(Hint::of(&game, budget).finish()), game.next_mark(), 7));
+            game.play(chosen).unwrap();
+        }
+        let review = Review::of(&game, 0, budget).finish();
+        all.extend(Mark::BOTH.map(|you| (Advice::Review(review.clone()), you, 23)));
+        for (advice, you, rows) in all {
+            let text = text(&advice, viewer(Style::Classic, you));
+            let fits = text.lines().count() <= rows && text.lines().all(|it| it.len() <= 78);
+            assert!(fits, "{text}");
+            let has_drawback = text.contains("free choice") || text.contains("where they can win");
+            let buts = usize::from(has_drawback && matches!(advice, Advice::Hint(_)));
+            assert_eq!(text.matches("But it").count(), buts, "{text}");
+            boards_shown += usize::from(text.contains("The board before turn"));
+        }
+    }
+    assert!(boards_shown > 30);
 }

@@ -8,12 +8,15 @@ use super::{
 };
 use crate::{
     game::{
-        Advice, Game, Hint, Mark, Move, Outcome, Review, Verdict,
+        Advice, Game, Hint, Move, Outcome, Review, Verdict,
         review::{self, mistakes},
         solver::{best_moves, forecast},
         ultimate,
     },
-    protocol::{GameNumber, Notice, outcome_name},
+    protocol::{
+        GameNumber, Notice, Viewer, outcome_name,
+        output::advice::{self, Explanation},
+    },
 };
 
 #[derive(Serialize)]
@@ -24,12 +27,14 @@ pub enum CoachMessage {
         board: String,
         #[serde(flatten)]
         solution: Solution,
+        reasons: Vec<Reason>,
     },
     Review {
         game: GameNumber,
         moves: Vec<u8>,
         mistakes: Vec<Mistake>,
         forecast: &'static str,
+        chances: Vec<u8>,
     },
     #[serde(rename = "hint")]
     SearchedHint {
@@ -39,13 +44,11 @@ pub enum CoachMessage {
         forecast: Option<&'static str>,
         chance: u8,
         playouts: u32,
+        reasons: Vec<Reason>,
+        reply: Option<u8>,
     },
     #[serde(rename = "review")]
-    SearchedReview {
-        game: GameNumber,
-        moves: Vec<u8>,
-        mistakes: Vec<Setback>,
-    },
+    SearchedReview { game: GameNumber, moves: Vec<u8>, mistakes: Vec<Setback>, chances: Vec<u8> },
     Analyze {
         board: String,
         verdict: &'static str,
@@ -68,6 +71,7 @@ pub struct Mistake {
     before: &'static str,
     after: &'static str,
     instead: Vec<u8>,
+    reasons: Vec<Reason>,
 }
 
 #[derive(Serialize)]
@@ -78,12 +82,21 @@ pub struct Setback {
     instead: Vec<u8>,
     chance_before: u8,
     chance_after: u8,
+    reasons: Vec<Reason>,
+    instead_reasons: Vec<Reason>,
+    reply: Option<u8>,
+}
+
+#[derive(Serialize)]
+pub struct Reason {
+    code: &'static str,
+    text: String,
 }
 
 impl CoachMessage {
-    pub fn of(notice: &Notice, you: Option<Mark>) -> Option<CoachMessage> {
+    pub fn of(notice: &Notice, viewer: Viewer) -> Option<CoachMessage> {
         Some(match notice {
-            Notice::Advice(number, advice) => CoachMessage::of_advice(*number, advice, you),
+            Notice::Advice(number, advice) => CoachMessage::of_advice(*number, advice, viewer),
             Notice::Analysis { board, may_advise } => CoachMessage::Analyze {
                 board: board.to_string(),
                 verdict: match board.verdict() {
@@ -98,12 +111,13 @@ impl CoachMessage {
         })
     }
 
-    fn of_advice(number: GameNumber, advice: &Advice, you: Option<Mark>) -> CoachMessage {
+    fn of_advice(number: GameNumber, advice: &Advice, viewer: Viewer) -> CoachMessage {
         match advice {
             Advice::Hint(Hint::Solved(game)) => CoachMessage::Hint {
                 game: number,
                 board: game.board().to_string(),
                 solution: Solution::of(*game),
+                reasons: reasons(advice::merits(*game, viewer)),
             },
             Advice::Hint(Hint::Searched(game, estimate)) => CoachMessage::SearchedHint {
                 game: number,
@@ -112,17 +126,21 @@ impl CoachMessage {
                 forecast: estimate.proved.map(outcome_name),
                 chance: estimate.chance,
                 playouts: estimate.playouts,
+                reasons: advice::why_best(game, estimate).into_iter().flat_map(reasons).collect(),
+                reply: estimate.reply.map(|it| Move::from(it).number()),
             },
             Advice::Review(Review::Solved { game, given }) => CoachMessage::Review {
                 game: number,
                 moves: numbers(game.moves().iter().copied()),
-                mistakes: mistakes(game, *given).iter().map(Mistake::of).collect(),
+                mistakes: mistakes(game, *given).iter().map(|it| Mistake::of(it, viewer)).collect(),
                 forecast: outcome_name(forecast(*game)),
+                chances: review::chances(game),
             },
             Advice::Review(Review::Searched(review)) => CoachMessage::SearchedReview {
                 game: number,
                 moves: numbers(review.game.moves().iter().copied()),
-                mistakes: review.worst_setback(you).map(Setback::of).into_iter().collect(),
+                mistakes: review.worst_setback(viewer.you).iter().map(Setback::of).collect(),
+                chances: review.chances.clone(),
             },
         }
     }
@@ -135,7 +153,7 @@ impl Solution {
 }
 
 impl Mistake {
-    fn of(mistake: &review::Mistake) -> Mistake {
+    fn of(mistake: &review::Mistake, viewer: Viewer) -> Mistake {
         Mistake {
             number: mistake.number(),
             mark: mistake.mark().letter(),
@@ -143,12 +161,14 @@ impl Mistake {
             before: outcome_name(mistake.before),
             after: outcome_name(mistake.after),
             instead: numbers(mistake.instead.iter().copied()),
+            reasons: reasons(advice::flaws(mistake, viewer)),
         }
     }
 }
 
 impl Setback {
     fn of(setback: &ultimate::Setback) -> Setback {
+        let [reasons, instead_reasons] = advice::why_worse(setback).map(reasons);
         Setback {
             number: setback.number(),
             mark: setback.mark().letter(),
@@ -156,6 +176,14 @@ impl Setback {
             instead: numbers([setback.instead]),
             chance_before: setback.before,
             chance_after: setback.after,
+            reasons,
+            instead_reasons,
+            reply: setback.reply.map(|it| Move::from(it).number()),
         }
     }
+}
+
+/// The line breaks in an explanation are only there for a terminal.
+fn reasons(all: Vec<Explanation>) -> Vec<Reason> {
+    all.into_iter().map(|it| Reason { code: it.code, text: it.text.replace('\n', " ") }).collect()
 }

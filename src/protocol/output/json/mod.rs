@@ -80,6 +80,8 @@ struct End {
     by: Option<Letter>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undos: Option<u32>,
 }
 
 impl End {
@@ -92,6 +94,7 @@ impl End {
             moves: numbers(view.game.moves()),
             by: ending.dropout().map(Mark::letter),
             boards: as_ultimate(&view.game).map(small_boards),
+            undos: view.undos,
         }
     }
 }
@@ -147,7 +150,7 @@ pub fn write(page: &mut Page, event: &Event) {
                 page.json(&Message::Notice { text });
             }
             // The object comes last, so a program that has read it has read the whole answer.
-            if let Some(message) = CoachMessage::of(notice, page.viewer.you) {
+            if let Some(message) = CoachMessage::of(notice, page.viewer) {
                 page.json(&message);
             }
         }

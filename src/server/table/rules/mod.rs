@@ -37,6 +37,9 @@ pub struct Rules {
     game: AnyGame,
     /// How many moves the game started with.
     given: u8,
+    undos: u32,
+    /// Both sides had moved before an undo, which cannot make the game one that may be cancelled.
+    has_counted: bool,
     score: Score,
     is_rematch: bool,
     phase: Phase,
@@ -62,6 +65,8 @@ enum Departure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Moved,
+    /// This move has been taken back, with the answer to it.
+    Undone(Move),
     /// The player on turn has this long left.
     Hurry(Duration),
     /// The clock has been paused, or runs again.
@@ -71,6 +76,8 @@ pub enum Change {
     ClaimOpened(Mark),
     Ended(Ending),
     RematchOffered(Mark),
+    /// This side has said no to the other's offer.
+    RematchDeclined(Mark),
     /// A new game has begun, with the marks swapped.
     Rematch,
 }
@@ -108,6 +115,8 @@ impl Rules {
         Rules {
             phase: Phase::Playing(start_turn(&kind, &game, terms, now)),
             given: game.move_count() as u8,
+            undos: 0,
+            has_counted: false,
             game,
             kind,
             terms,
@@ -131,6 +140,11 @@ impl Rules {
 
     pub fn given(&self) -> u8 {
         self.given
+    }
+
+    /// `None` in a game between people.
+    pub fn undos(&self) -> Option<u32> {
+        matches!(self.kind, Kind::Computer { .. }).then_some(self.undos)
     }
 
     pub fn running_game(&self) -> Option<&AnyGame> {
@@ -159,7 +173,7 @@ impl Rules {
 
     /// A newcomer may be paired before they can type, so a game counts only once both have moved.
     pub fn may_be_cancelled(&self) -> bool {
-        self.game.move_count() < usize::from(self.given) + 2
+        !self.has_counted && self.game.move_count() < usize::from(self.given) + 2
     }
 
     /// Whether the side whose seat is not held may claim the game.
@@ -221,6 +235,18 @@ impl Rules {
         self.phase = Phase::Playing(start_turn(&self.kind, &self.game, self.terms, now));
         let end = self.game.outcome().and_then(|outcome| self.end(Ending::Played(outcome)));
         Ok(end.unwrap_or(Change::Moved))
+    }
+
+    /// Goes back to just before the last move of `mark`, whose turn then starts afresh.
+    pub fn undo(&mut self, mark: Mark, now: Instant) -> Result<Change, Refusal> {
+        self.running_game().and(self.undos()).ok_or(Refusal::NoUndo)?;
+        let played = self.game.moves().enumerate().skip(self.given.into());
+        let own = played.filter(|(index, _)| Mark::BOTH[index % 2] == mark);
+        let (index, undone) = own.last().ok_or(Refusal::NothingToUndo)?;
+        (self.has_counted, self.undos) = (!self.may_be_cancelled(), self.undos.saturating_add(1));
+        self.game = self.game.rewound(index);
+        self.phase = Phase::Playing(start_turn(&self.kind, &self.game, self.terms, now));
+        Ok(Change::Undone(undone))
     }
 
     /// Pauses the clock or lets it run, unless that is so already.
@@ -311,6 +337,12 @@ impl Rules {
         }
     }
 
+    /// Turns down the other side's offer, if there is one.
+    pub fn decline_rematch(&mut self, mark: Mark) -> Option<Change> {
+        let Phase::Over { offer, .. } = &mut self.phase else { return None };
+        offer.take_if(|asker| *asker != mark).map(|_| Change::RematchDeclined(mark))
+    }
+
     pub fn start_rematch(&mut self, terms: Terms, now: Instant) -> Change {
         (self.is_rematch, self.has_followed) = (true, false);
         self.score.wins.swap();
@@ -331,7 +363,9 @@ impl Rules {
             Basis::Disputed => self.terms.basis == Basis::Followed,
         };
         let is_replaceable = |it: &AnyGame| {
-            it.variant() != terms.variant && it.move_count() == usize::from(self.given)
+            it.variant() != terms.variant
+                && it.move_count() == usize::from(self.given)
+                && !self.has_counted
         };
         let changes =
             is_allowed && self.running_game().is_some_and(is_replaceable) && self.stop_at.is_none();
@@ -344,7 +378,7 @@ impl Rules {
 
     fn start_game(&mut self, terms: Terms, now: Instant) {
         (self.game, self.terms) = (self.kind.opening(terms.variant), terms);
-        self.given = self.game.move_count() as u8;
+        (self.given, self.undos, self.has_counted) = (self.game.move_count() as u8, 0, false);
         self.phase = Phase::Playing(start_turn(&self.kind, &self.game, terms, now));
     }
 
