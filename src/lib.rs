@@ -11,14 +11,15 @@
 //!
 //! # Features
 //!
-//! Both are on by default, and `default-features = false` leaves the rules and the server.
+//! All are on by default, and `default-features = false` leaves the rules and the server.
 //!
 //! - `cli` is the `tictactoe` program, with its log. The library itself only emits `tracing` events.
 //! - `metrics` is the HTTP port with `/metrics` and `/health`. `cli` needs it.
+//! - `web` is the port for browsers, with the page and its WebSocket.
 
-// Code that only `cli` uses is not gated item by item. The default build finds what is really
-// unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Code that only `cli` or `web` uses is not gated item by item. The default build finds what is
+// really unused.
+#![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -8,7 +8,7 @@ use std::{
 use crate::launch::Addresses;
 
 pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt::Error> {
-    let Addresses { game, menu, metrics } = addresses;
+    let Addresses { game, menu, web, metrics } = addresses;
     let mut text = String::new();
     for address in game.iter().chain(menu) {
         writeln!(text, "listening on {address}")?;
@@ -16,8 +16,15 @@ pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt:
     if let Some(address) = metrics {
         writeln!(text, "metrics on http://{address}/metrics")?;
     }
+    for address in web {
+        writeln!(text, "web on http://{address}/")?;
+    }
     if has_proxy {
         return Ok(text + "To play, connect through the proxy.\n");
+    }
+    if let Some(address) = web.first() {
+        let own = is_localhost(address).then(|| format!("localhost:{}", address.port()));
+        writeln!(text, "In a browser, open: http://{}/", own.unwrap_or(address.to_string()))?;
     }
     if let Some(address) = menu.first() {
         writeln!(text, "For the menu: {}", nc_command(address))?;
@@ -33,9 +40,9 @@ pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt:
 
 fn nc_command(address: &SocketAddr) -> String {
     let (ip, port) = (address.ip(), address.port());
-    if ip.is_unspecified() || ip == std::net::Ipv4Addr::LOCALHOST {
-        format!("nc localhost {port}")
-    } else {
-        format!("nc {ip} {port}")
-    }
+    if is_localhost(address) { format!("nc localhost {port}") } else { format!("nc {ip} {port}") }
+}
+
+fn is_localhost(address: &SocketAddr) -> bool {
+    address.ip().is_unspecified() || address.ip() == std::net::Ipv4Addr::LOCALHOST
 }

@@ -13,7 +13,7 @@ use ipnet::IpNet;
 
 use crate::{
     game::{Level, Variant},
-    protocol::{Style, level_name, variant_name},
+    protocol::{Style, Url, level_name, variant_name},
     server::Config,
 };
 
@@ -95,6 +95,14 @@ pub struct Serve {
     /// A second port, whose connections start at a menu and not in the queue
     #[arg(long, env = "TICTACTOE_MENU_PORT", value_name = "N")]
     pub menu_port: Option<u16>,
+    /// A port that serves the page for browsers
+    #[cfg(feature = "web")]
+    #[arg(long, env = "TICTACTOE_WEB_PORT", value_name = "N")]
+    pub web_port: Option<u16>,
+    /// How players reach the server, for invitations; once as http(s)://, and once as telnet://
+    #[arg(long, env = "TICTACTOE_ADVERTISE", value_name = "URL", value_delimiter = ',',
+        value_parser = Url::parse)]
+    pub advertise: Vec<Url>,
     /// Let a new server open the same ports and take over, before this one stops
     #[arg(long, env = "TICTACTOE_REUSE_PORT", value_parser = BoolishValueParser::new())]
     pub reuse_port: bool,
@@ -102,6 +110,11 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_PROXY_FROM", value_name = "ADDR[/BITS]", value_delimiter = ',',
         value_parser = network)]
     pub proxy_from: Vec<IpNet>,
+    /// On the web port, believe X-Forwarded-For from this IP or network; may be repeated
+    #[cfg(feature = "web")]
+    #[arg(long, env = "TICTACTOE_WEB_PROXY_FROM", value_name = "ADDR[/BITS]",
+        value_delimiter = ',', value_parser = network)]
+    pub web_proxy_from: Vec<IpNet>,
     /// A message for each new connection, of up to 24 lines
     #[arg(long, env = "TICTACTOE_MOTD", value_name = "TEXT", allow_hyphen_values = true)]
     pub motd: Option<String>,

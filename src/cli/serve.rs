@@ -70,7 +70,7 @@ async fn serve(
 /// An inherited address and the setting that rules it out. The server cannot move such a socket,
 /// and must not be public while its host believes otherwise.
 fn contradiction(
-    Addresses { game, menu, .. }: &Addresses,
+    Addresses { game, menu, web, .. }: &Addresses,
     options: &Serve,
     sources: &Sources,
 ) -> Option<(SocketAddr, String)> {
@@ -80,7 +80,8 @@ fn contradiction(
             |it: &SocketAddr| options.listen.iter().any(|to| to.or_port(options.port) == *it);
         return against("listen", game.iter().find(|it| !is_listed(it)));
     }
-    let exposed = game.iter().chain(menu).find(|it| !options.public && !it.ip().is_loopback());
+    let exposed =
+        game.iter().chain(menu).chain(web).find(|it| !options.public && !it.ip().is_loopback());
     against("public", exposed)
         .or(against("port", game.iter().find(|it| ![0, it.port()].contains(&options.port))))
 }
@@ -107,6 +108,17 @@ fn builder(options: &Serve) -> io::Result<Builder> {
     for network in &options.proxy_from {
         builder = builder.proxy_from(network.addr(), network.prefix_len());
     }
+    for url in &options.advertise {
+        builder = builder.advertise(&url.to_string());
+    }
+    #[cfg(feature = "web")]
+    for network in &options.web_proxy_from {
+        builder = builder.web_proxy_from(network.addr(), network.prefix_len());
+    }
+    #[cfg(feature = "web")]
+    if let Some(port) = options.web_port {
+        builder = builder.web_port(port);
+    }
     if let Some(port) = options.menu_port {
         builder = builder.menu_port(port);
     }
@@ -130,5 +142,7 @@ fn make_room_for_players(options: &Serve) -> io::Result<usize> {
     let open_files = usize::try_from(process::raise_open_file_limit()?).unwrap_or(usize::MAX);
     let headers = if options.proxy_from.is_empty() { 0 } else { MAX_PENDING_HEADERS };
     let others = OWN_DESCRIPTORS + MAX_OTHER_CLIENTS + headers;
+    #[cfg(feature = "web")]
+    let others = others + options.web_port.map_or(0, |_| crate::server::MAX_PLAIN_CLIENTS);
     Ok(open_files.saturating_sub(others).max(open_files / 4).max(2))
 }

@@ -11,8 +11,9 @@ use ipnet::IpNet;
 use super::ports::{Ports, StartError};
 use crate::{
     game::Variant,
+    net::Listener,
     protocol::{Motd, Style},
-    server::{Config, Listeners, Service},
+    server::{Advertised, Config, Listeners, Service},
 };
 
 /// The settings of a server, which [`start`](Builder::start) or [`serve`](Builder::serve) then
@@ -39,13 +40,19 @@ use crate::{
 pub struct Builder {
     config: Config,
     ports: Ports,
-    /// The message is checked when the server starts, since a setter cannot fail.
+    /// These two are checked when the server starts, since a setter cannot fail.
     motd: String,
+    advertised: Vec<String>,
 }
 
 impl Builder {
     pub(super) fn new() -> Builder {
-        Builder { config: Config::DEFAULT, ports: Ports::default(), motd: String::new() }
+        Builder {
+            config: Config::DEFAULT,
+            ports: Ports::default(),
+            motd: String::new(),
+            advertised: Vec::new(),
+        }
     }
 
     /// The port, on IPv4 and on IPv6 where there is one. 0 picks a free one.
@@ -85,6 +92,29 @@ impl Builder {
         self
     }
 
+    /// A port on the same addresses that serves the page for browsers, its WebSocket at `/ws`, and
+    /// `/health`. 0 picks a free one. Needs the `web` feature.
+    #[cfg(feature = "web")]
+    pub fn web_port(mut self, port: u16) -> Builder {
+        self.ports.web_port = Some(port);
+        self
+    }
+
+    /// Believes `X-Forwarded-For` on the [web port](Builder::web_port), from the addresses that
+    /// [`proxy_from`](Builder::proxy_from) would mean. May be repeated. Needs the `web` feature.
+    #[cfg(feature = "web")]
+    pub fn web_proxy_from(mut self, network: IpAddr, bits: u8) -> Builder {
+        self.config.web_proxies.push(canonical_network(network, bits));
+        self
+    }
+
+    /// How players reach the server, for invitations: once as `http://` or `https://`, which needs
+    /// a web port, and once as `telnet://`. Any other URL makes the start fail.
+    pub fn advertise(mut self, url: &str) -> Builder {
+        self.advertised.push(url.to_owned());
+        self
+    }
+
     /// Serves `/metrics` and `/health` over HTTP on `address`. Needs the `metrics` feature.
     #[cfg(feature = "metrics")]
     pub fn metrics(mut self, address: SocketAddr) -> Builder {
@@ -102,10 +132,7 @@ impl Builder {
     /// Requires a PROXY header from every address that has the first `bits` of `network`, and takes
     /// the client's address from it. More bits than there are mean one address. May be repeated.
     pub fn proxy_from(mut self, network: IpAddr, bits: u8) -> Builder {
-        // Peers are known by their IPv4 address, even where it comes in the last 32 bits of IPv6.
-        let canonical = network.to_canonical();
-        let bits = if canonical == network { bits } else { bits.saturating_sub(96) };
-        self.config.proxies.push(IpNet::new(canonical, bits).unwrap_or(canonical.into()));
+        self.config.proxies.push(canonical_network(network, bits));
         self
     }
 
@@ -196,15 +223,15 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day is too long, or a bug stops the server
-    /// from pairing players.
+    /// If a port cannot be opened, the message of the day or an advertised URL will not do, or a
+    /// bug stops the server from pairing players.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
         let (service, listeners) = self.open().map_err(|failure| failure.error)?;
         service.run(listeners, futures::stream::once(stop)).await
     }
 
-    /// Sockets from the service manager. Each serves the metrics or the menu if it has their
-    /// address or port, and otherwise the game.
+    /// Sockets from the service manager. Each serves the metrics, the menu or the page if it has
+    /// their address or port, and otherwise the game.
     pub(crate) fn inherit(mut self, listeners: Vec<TcpListener>) -> Builder {
         self.ports.inherited = listeners;
         self
@@ -212,14 +239,30 @@ impl Builder {
 
     /// Opens the ports and starts the lobby. Needs a runtime.
     pub(crate) fn open(mut self) -> Result<(Service, Listeners), StartError> {
-        self.config.motd = Motd::parse(&self.motd).map_err(|message| StartError {
+        let invalid = |setting, message: &str| StartError {
             error: io::Error::new(io::ErrorKind::InvalidInput, message),
-            setting: "motd",
-        })?;
+            setting,
+        };
+        let config = &mut self.config;
+        config.motd = Motd::parse(&self.motd).map_err(|it| invalid("motd", &it))?;
+        config.advertised =
+            Advertised::parse(&self.advertised).map_err(|it| invalid("advertise", &it))?;
+        if config.advertised.page.is_some() && self.ports.web_port.is_none() {
+            return Err(invalid("web-port", "a page is advertised, but there is no web port"));
+        }
         let listeners = self.ports.open()?;
-        self.config.menu_port = listeners.menu.first().map(|it| it.address().port());
+        let port = |listeners: &[Listener]| listeners.first().map(|it| it.address().port());
+        config.game_port = port(&listeners.game).unwrap_or_default();
+        (config.menu_port, config.web_port) = (port(&listeners.menu), port(&listeners.web));
         Ok((Service::start(self.config), listeners))
     }
+}
+
+/// Peers are known by their IPv4 address, even where it comes in the last 32 bits of IPv6.
+fn canonical_network(network: IpAddr, bits: u8) -> IpNet {
+    let canonical = network.to_canonical();
+    let bits = if canonical == network { bits } else { bits.saturating_sub(96) };
+    IpNet::new(canonical, bits).unwrap_or(canonical.into())
 }
 
 fn unless_zero(time: Duration) -> Option<Duration> {

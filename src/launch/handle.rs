@@ -67,6 +67,12 @@ impl Server {
         self.addresses.menu.first().copied()
     }
 
+    /// Where the page and its WebSocket are served, if anywhere. Needs the `web` feature.
+    #[cfg(feature = "web")]
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.addresses.web.first().copied()
+    }
+
     /// Where `/metrics` and `/health` are served, if anywhere. Needs the `metrics` feature.
     #[cfg(feature = "metrics")]
     pub fn metrics_address(&self) -> Option<SocketAddr> {
@@ -94,8 +100,8 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day is too long, or the system has no thread
-    /// to give.
+    /// If a port cannot be opened, the message of the day or an advertised URL will not do, or the
+    /// system has no thread to give.
     pub fn start(self) -> io::Result<Server> {
         let (signals, received) = mpsc::unbounded();
         let (report, started) = sync_channel(1);

@@ -19,6 +19,7 @@ pub struct Ports {
     pub listeners: Vec<TcpListener>,
     pub menu_port: Option<u16>,
     pub menu_listeners: Vec<TcpListener>,
+    pub web_port: Option<u16>,
     pub metrics: Option<SocketAddr>,
     pub reuse_port: bool,
     pub inherited: Vec<TcpListener>,
@@ -29,6 +30,7 @@ pub struct Ports {
 pub struct Addresses {
     pub game: Vec<SocketAddr>,
     pub menu: Vec<SocketAddr>,
+    pub web: Vec<SocketAddr>,
     pub metrics: Option<SocketAddr>,
 }
 
@@ -40,7 +42,7 @@ pub struct StartError {
 
 impl Ports {
     pub fn open(mut self) -> Result<Listeners, StartError> {
-        let Listeners { mut game, mut menu, mut metrics } = self.sort_inherited()?;
+        let Listeners { mut game, mut menu, mut web, mut metrics } = self.sort_inherited()?;
         if game.is_empty() {
             let bound = self.listen.iter().map(|&address| self.bind(address, "listen"));
             game = bound.collect::<Result<_, _>>()?;
@@ -51,16 +53,19 @@ impl Ports {
         }
         let menu_port = self.menu_port.filter(|_| menu.is_empty());
         menu.extend(adopt(&mut self.menu_listeners)?);
+        let mut ips: Vec<_> = game.iter().flat_map(Listener::ips).collect();
+        ips.sort();
+        ips.dedup();
         if let Some(port) = menu_port {
-            let mut ips: Vec<_> = game.iter().flat_map(Listener::ips).collect();
-            ips.sort();
-            ips.dedup();
             menu.extend(self.on_one_port(&ips, port, "menu-port")?);
+        }
+        if let Some(port) = self.web_port.filter(|_| web.is_empty()) {
+            web = self.on_one_port(&ips, port, "web-port")?;
         }
         if let (None, Some(address)) = (&metrics, self.metrics) {
             metrics = Some(self.bind(address, "metrics")?);
         }
-        Ok(Listeners { game, menu, metrics })
+        Ok(Listeners { game, menu, web, metrics })
     }
 
     fn sort_inherited(&mut self) -> Result<Listeners, StartError> {
@@ -70,6 +75,7 @@ impl Ports {
             match listener.address() {
                 address if self.metrics == Some(address) => sorted.metrics = Some(listener),
                 address if self.menu_port == Some(address.port()) => sorted.menu.push(listener),
+                address if self.web_port == Some(address.port()) => sorted.web.push(listener),
                 _ => sorted.game.push(listener),
             }
         }
@@ -119,6 +125,7 @@ impl Addresses {
         Addresses {
             game: listeners.game.iter().map(Listener::address).collect(),
             menu: listeners.menu.iter().map(Listener::address).collect(),
+            web: listeners.web.iter().map(Listener::address).collect(),
             metrics: listeners.metrics.as_ref().map(Listener::address),
         }
     }

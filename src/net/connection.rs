@@ -4,6 +4,7 @@
 use std::{
     future::poll_fn,
     io,
+    net::IpAddr,
     sync::Arc,
     task::{Context, Poll, ready},
     time::Duration,
@@ -103,6 +104,10 @@ impl Connection {
 
     pub(super) fn is_mid_line(&self) -> bool {
         self.transport.is_mid_line()
+    }
+
+    pub(super) fn local_ip(&mut self) -> Option<IpAddr> {
+        self.transport.socket().local_ip()
     }
 
     pub(super) fn is_gone(&self) -> bool {

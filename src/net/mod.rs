@@ -15,12 +15,17 @@ mod telnet;
 mod timer;
 pub mod transport;
 mod watchdog;
+#[cfg(feature = "web")]
+mod websocket;
 
 pub use address::ClientAddress;
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, Listener};
+pub use options::SocketOption;
 pub use player::{Permit, Player};
 pub use socket::{Socket, TcpSocket};
 pub use telnet::Telnet;
 pub use timer::Timer;
 pub use transport::Transport;
+#[cfg(feature = "web")]
+pub use websocket::WebSocket;

@@ -5,6 +5,7 @@
 
 use std::{
     future::poll_fn,
+    net::IpAddr,
     task::{Context, Poll, ready},
 };
 
@@ -57,6 +58,11 @@ impl Player {
 
     pub fn address(&self) -> ClientAddress {
         self.permit.address()
+    }
+
+    /// The server's IP, as this player has reached it.
+    pub fn local_ip(&mut self) -> Option<IpAddr> {
+        self.connection.local_ip()
     }
 
     pub fn searches(&self) -> &SearchQueue {

@@ -3,6 +3,7 @@
 
 use std::{
     io::{self, ErrorKind, Read},
+    net::IpAddr,
     pin::Pin,
     task::{Context, Poll, ready},
     time::Duration,
@@ -36,6 +37,11 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
 
     /// How long the peer has been silent, if it has not answered the latest output.
     fn silence_with_output_in_flight(&self) -> Option<Duration> {
+        None
+    }
+
+    /// The IP that the peer has connected to.
+    fn local_ip(&self) -> Option<IpAddr> {
         None
     }
 
@@ -130,6 +136,10 @@ impl Socket for TcpSocket {
 
     fn silence_with_output_in_flight(&self) -> Option<Duration> {
         sockets::silence_with_output_in_flight(&SockRef::from(&self.stream))
+    }
+
+    fn local_ip(&self) -> Option<IpAddr> {
+        self.stream.local_addr().ok().map(|it| it.ip())
     }
 
     fn set(&self, option: SocketOption) {

@@ -53,4 +53,8 @@ limits! {
     UnsentOutput => "not_reading",
     Protocol => "wrong_protocol",
     ProxyHeader => "proxy_header",
+    BadMessage => "bad_message",
+    BadRequest => "bad_request",
+    Origin => "origin",
+    HttpConnections => "http_full",
 }

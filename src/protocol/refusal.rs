@@ -15,6 +15,8 @@ pub enum Refusal {
     TakesNoArgument(&'static str),
     NoSuchTopic,
     BadStyle,
+    OnlyJson,
+    LineEndInside,
     BadColor,
     BadVariant,
     BadChallenge,

@@ -17,7 +17,19 @@ pub struct View {
     pub may_be_cancelled: bool,
     /// Whether a seat has been empty for long enough that the other player may claim the game.
     pub may_be_claimed: bool,
+    /// Whose seat is being held for them.
+    pub is_cut_off: ByMark<bool>,
     pub clock: Clock,
+    pub score: Score,
+}
+
+impl View {
+    /// Whether `side` has a move to take back, against the computer.
+    pub fn may_undo(&self, side: Mark) -> bool {
+        // Off turn, the last move is the player's own. On turn, it is the computer's.
+        let least = 1 + usize::from(self.game.next_mark() == side);
+        self.undos.is_some() && self.game.move_count() >= usize::from(self.given) + least
+    }
 }
 
 /// What the next move has to be, for prompts, errors and help to speak of.

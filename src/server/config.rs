@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
+use super::{admission::Port, advertised::Advertised};
 use crate::{
     game::{SearchBudget, Variant},
     protocol::{Motd, Style},
@@ -23,8 +24,11 @@ pub struct Config {
     pub has_chat: bool,
     /// Only tests turn this off, to read what people are told as JSON.
     pub json_means_program: bool,
-    /// The port that room invitations name.
+    /// The ports that room invitations name, where nothing is advertised.
+    pub game_port: u16,
     pub menu_port: Option<u16>,
+    pub web_port: Option<u16>,
+    pub advertised: Advertised,
     /// For public games, and games with a program in either seat.
     pub times: Times,
     /// For people in a room or against the computer, who keep no stranger waiting.
@@ -35,6 +39,8 @@ pub struct Config {
     pub max_per_ip: Option<usize>,
     /// Connections from these begin with a PROXY header.
     pub proxies: Vec<IpNet>,
+    /// On the web port, `X-Forwarded-For` counts from these.
+    pub web_proxies: Vec<IpNet>,
     /// Seeds the computer's choices, and nothing else.
     pub seed: Option<u64>,
     pub search_budget: SearchBudget,
@@ -58,7 +64,10 @@ impl Config {
         motd: None,
         has_chat: true,
         json_means_program: true,
+        game_port: 0,
         menu_port: None,
+        web_port: None,
+        advertised: Advertised::NOTHING,
         times: Times {
             turn_timeout: Some(Duration::from_secs(2 * 60)),
             reconnect_grace: Some(Duration::from_secs(60)),
@@ -72,6 +81,7 @@ impl Config {
         max_connections: None,
         max_per_ip: Some(64),
         proxies: Vec::new(),
+        web_proxies: Vec::new(),
         seed: None,
         search_budget: SearchBudget::DEFAULT,
     };
@@ -97,11 +107,13 @@ impl Config {
         self.max_per_ip.is_none()
     }
 
-    /// The settings of a session on the game port or the menu port.
-    pub fn session(&self) -> SessionConfig {
+    /// The settings of a session that starts on `port`.
+    pub fn session(&self, port: Port) -> SessionConfig {
+        let is_web = port == Port::Web;
         SessionConfig {
-            style: self.style,
+            style: if is_web { Style::Json } else { self.style },
             variant: self.variant,
+            is_web,
             json_means_program: self.json_means_program,
             has_chat: self.has_chat,
             idle_timeout: self.idle_timeout,

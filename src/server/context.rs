@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     net::Player,
-    protocol::{Event, GameNumber, Goodbye},
+    protocol::{Endpoints, Event, GameNumber, Goodbye, Info, Notice, Url},
     scheduler::SearchScheduler,
 };
 
@@ -51,6 +51,30 @@ impl Context {
 
     pub fn next_game_number(&self) -> GameNumber {
         self.games_started.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// How a friend of `player` can reach the server. Unless the host has said where the page is,
+    /// that is on the IP that `player` has reached. A browser knows better where its page is.
+    pub fn endpoints(&self, player: &mut Player) -> Endpoints {
+        let Config { advertised, game_port, menu_port, web_port, .. } = &self.config;
+        let page = advertised.page.clone().or_else(|| {
+            let port = web_port.filter(|_| !player.session.profile().is_web())?;
+            Some(Url::http((player.local_ip()?, port).into()))
+        });
+        let telnet = advertised.telnet.clone();
+        Endpoints { page, telnet, menu_port: *menu_port, game_port: *game_port }
+    }
+
+    pub fn tell_info(&self, player: &mut Player) {
+        let (endpoints, profile) = (self.endpoints(player), player.session.profile());
+        player.session.tell(Notice::Info(Box::new(Info {
+            name: profile.name().clone(),
+            variant: profile.variant(),
+            motd: self.config.motd.clone(),
+            has_chat: self.config.has_chat,
+            has_rematch: !self.config.once,
+            endpoints,
+        })));
     }
 
     /// Closes a player's connection without making the caller wait.

@@ -41,7 +41,7 @@ pub enum TableState {
     /// A public game waits for a player who is away. The other is at this address, and would like
     /// this variant next.
     Stalled(ClientAddress, Variant),
-    /// A room holds a seat for this address, and nobody is connected.
+    /// A seat is held for this address, and nobody is connected.
     Deserted(ClientAddress),
 }
 

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod admission;
+mod advertised;
 mod chat;
 mod config;
 mod context;
@@ -16,8 +17,10 @@ mod secrets;
 mod table;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "web")]
+mod web;
 
-use std::{io, mem, pin::pin, sync::Arc, time::Duration};
+use std::{io, iter, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
 use tokio::time::{Instant, interval};
@@ -27,9 +30,14 @@ use tokio_util::{
 };
 use tracing::info;
 
-pub use self::{admission::MAX_PENDING_HEADERS, config::Config, monitoring::DROPPED_LOG_LINES};
+#[cfg(feature = "web")]
+pub use self::web::MAX_PLAIN_CLIENTS;
+pub use self::{
+    admission::MAX_PENDING_HEADERS, advertised::Advertised, config::Config,
+    monitoring::DROPPED_LOG_LINES,
+};
 use self::{
-    admission::{Acceptor, Admission, PendingHeaders, Port},
+    admission::{Acceptor, Admission, PendingHeaders, Port, accept_loop},
     context::Context,
     lobby::Lobby,
     mail::{LobbyMail, LobbyMailbox},
@@ -37,7 +45,8 @@ use self::{
 };
 use crate::net::Listener;
 
-/// The most descriptors that the server uses for clients who are not players, with no proxy.
+/// The most descriptors that the server uses for clients who are not players, with no proxy
+/// and no web port.
 #[cfg(feature = "metrics")]
 pub const MAX_OTHER_CLIENTS: usize = admission::MAX_LINGERING + monitoring::MAX_HTTP_CLIENTS;
 
@@ -46,6 +55,7 @@ pub const MAX_OTHER_CLIENTS: usize = admission::MAX_LINGERING + monitoring::MAX_
 pub struct Listeners {
     pub game: Vec<Listener>,
     pub menu: Vec<Listener>,
+    pub web: Vec<Listener>,
     pub metrics: Option<Listener>,
 }
 
@@ -130,16 +140,22 @@ impl Service {
 
     /// Starts a task for each listener.
     fn open_ports(&self, listeners: Listeners) {
+        let close = || self.close_ports.clone();
         for listener in listeners.game {
-            self.ports.spawn(self.acceptor(Port::Game).run(listener));
+            self.ports.spawn(accept_loop(listener, self.acceptor(Port::Game), close()));
         }
         for listener in listeners.menu {
-            self.ports.spawn(self.acceptor(Port::Menu).run(listener));
+            self.ports.spawn(accept_loop(listener, self.acceptor(Port::Menu), close()));
+        }
+        #[cfg(feature = "web")]
+        for (listener, acceptor) in listeners.web.into_iter().zip(iter::repeat(self.web_acceptor()))
+        {
+            self.ports.spawn(accept_loop(listener, acceptor, close()));
         }
         #[cfg(feature = "metrics")]
         if let Some(listener) = listeners.metrics {
             let serve = monitoring::serve(listener, self.context.metrics.clone());
-            self.ports.spawn(self.close_ports.clone().run_until_cancelled_owned(serve));
+            self.ports.spawn(close().run_until_cancelled_owned(serve));
         }
         self.ports.close();
     }
@@ -153,5 +169,11 @@ impl Service {
             ports: self.ports.clone(),
             close: self.close_ports.clone(),
         }
+    }
+
+    #[cfg(feature = "web")]
+    fn web_acceptor(&self) -> web::WebAcceptor {
+        let (admission, context) = (self.admission.clone(), self.context.clone());
+        web::WebAcceptor::new(admission, context, self.ports.clone(), self.close_ports.clone())
     }
 }

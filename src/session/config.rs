@@ -13,7 +13,9 @@ pub struct SessionConfig {
     pub style: Style,
     /// The player's variant, until they choose one.
     pub variant: Variant,
-    /// Whether a client in the `json` style is a program. On a port for browsers it would not be.
+    /// The client is a page in a browser: it has a person behind it, and reads only `json`.
+    pub is_web: bool,
+    /// Whether any other client in the `json` style is a program.
     pub json_means_program: bool,
     pub has_chat: bool,
     /// How long a player may be silent outside a game before being closed.

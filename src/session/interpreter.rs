@@ -201,6 +201,9 @@ impl Interpreter<'_> {
             Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
             Command::Hint => return self.enqueue(Queued::Hint, None),
             Command::Variant(variant) => return Ok(self.choose(variant)),
+            Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
+                return Err(Refusal::OnlyJson);
+            }
             Command::Style(style) => return Ok(self.set_style(style)),
             Command::Color(on) => {
                 self.profile.set_color(on);

@@ -54,7 +54,7 @@ use crate::{
     game::{Advice, Mark, SearchJob},
     protocol::{
         Command, Ending, Event, Goodbye, Input, Limit, Line, Notice, PlayerId, ProtocolSniffer,
-        Refusal, RoomName, Typo, View, max_queued,
+        Query, Refusal, RoomName, Style, Typo, View, max_queued,
     },
 };
 
@@ -216,7 +216,9 @@ impl Session {
                 self.show(Notice::NotShown(view.game.variant()));
             }
             (_, Some(Activity::InGame { view, side, .. })) => {
-                self.display.show_as(*side, &event, &self.profile, &self.activity);
+                if !self.outbox().skips(&event) {
+                    self.display.show_as(*side, &event, &self.profile, &self.activity);
+                }
                 let rules = self.profile.preference().game_started(view.game.variant());
                 self.show_any(rules);
                 self.idle.reset_idle_timer();
@@ -315,12 +317,27 @@ impl Session {
         self.outbox().note_input();
         self.limiter.charge_bytes(bytes, now);
         let input = self.sniffer.check(input?);
-        self.idle.reset_idle_timer();
-        self.activity.run_clock(now);
         // Telnet options come in bursts, and are charged by their bytes.
         if !matches!(input, Input::Reply(_) | Input::Ended) {
             self.limiter.charge_line(now);
         }
+        let query = match &input {
+            Input::Line(line) if self.profile.style() == Style::Json => Query::parse(line),
+            _ => None,
+        };
+        // Queries and heartbeats come with nobody at the keyboard, so they put off no timeout.
+        match query {
+            Some(Query::Info) => return Some(Request::Info),
+            Some(Query::Ping) => self.show(Notice::Pong),
+            None if input == Input::Heartbeat => {}
+            None => return self.take_input(input, now),
+        }
+        None
+    }
+
+    fn take_input(&mut self, input: Input, now: Instant) -> Option<Request> {
+        self.idle.reset_idle_timer();
+        self.activity.run_clock(now);
         if matches!(input, Input::Line(_) | Input::TooLong(_)) {
             self.display.screen().line_typed();
             self.idle.line_received();
@@ -333,6 +350,9 @@ impl Session {
             Input::LeaveKey | Input::Interrupt => return leave(Goodbye::Quit),
             Input::Endless => return leave(Goodbye::Limit(Limit::NoLineEnd)),
             Input::Foreign => return leave(Goodbye::Limit(Limit::Protocol)),
+            Input::BadMessage => return leave(Goodbye::Limit(Limit::BadMessage)),
+            Input::SeveralLines => self.show(Refusal::LineEndInside),
+            Input::Heartbeat => {}
             Input::Reply(bytes) => self.outbox().buffer().extend(bytes),
             Input::AreYouThere => self.show(Notice::StillHere),
             Input::Ended => {

@@ -96,6 +96,7 @@ impl Outbox {
         let is_expendable = match event {
             Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
             Event::Notice(_) | Event::Chat { .. } | Event::RematchOffer { .. } => true,
+            Event::Updated(_) => true,
             _ => false,
         };
         is_expendable && self.is_behind() && !self.has_new_input

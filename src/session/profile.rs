@@ -23,6 +23,7 @@ pub struct Profile {
     key: Option<Passphrase>,
     computers_met: u32,
     cancellations: u8,
+    is_web: bool,
     json_means_program: bool,
     has_chat: bool,
 }
@@ -39,6 +40,7 @@ impl Profile {
             key: None,
             computers_met: 0,
             cancellations: 0,
+            is_web: config.is_web,
             json_means_program: config.json_means_program,
             has_chat: config.has_chat,
         }
@@ -64,7 +66,11 @@ impl Profile {
     /// A program gets nothing that it did not ask for. It may not know another variant's rules, and
     /// it may play until `rematch` is refused, so it is never left waiting for one.
     pub fn is_program(&self) -> bool {
-        self.json_means_program && self.style == Style::Json
+        self.json_means_program && self.style == Style::Json && !self.is_web
+    }
+
+    pub fn is_web(&self) -> bool {
+        self.is_web
     }
 
     pub fn may_watch(&self, variant: Variant) -> bool {

@@ -23,6 +23,7 @@ pub enum Request {
     /// A spectator has switched to `json`, and needs the start of the game again.
     RestartWatching,
     Games,
+    Info,
     Go(Destination),
     /// There is a change in whether the player is away, waits for a hint, or would follow their
     /// opponent's choice of variant.

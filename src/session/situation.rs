@@ -6,7 +6,7 @@ use super::{
     input_queue::InputQueue,
     profile::Profile,
 };
-use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue, View};
+use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue};
 
 /// A read-only view of the parts of a session that decide which commands are of use.
 pub struct Situation<'a> {
@@ -53,10 +53,7 @@ impl Situation<'_> {
             }
             Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
             Requirement::MoveToUndo => {
-                // Off turn, the last move is the player's own. On turn, it is the computer's.
-                let least = 1 + usize::from(activity.is_on_turn());
-                let has_moved = |it: &View| it.game.move_count() >= usize::from(it.given) + least;
-                self.meets(Requirement::ComputerGame) && activity.view().is_some_and(has_moved)
+                activity.view().zip(activity.side()).is_some_and(|(view, side)| view.may_undo(side))
             }
             Requirement::AnyGame => is_running || has_finished,
             Requirement::ChatPartner => {

@@ -33,7 +33,8 @@ impl Situation<'_> {
     }
 
     /// Whether this may be a program or a piped script, which knows only the game that it asked
-    /// for. Moves of ultimate that are typed ahead in that game are no sign of one.
+    /// for. Moves of ultimate that are typed ahead in that game are no sign of one, and a page is
+    /// none, although it sends lines together and ends its input with each reload.
     pub fn is_scripted(&self) -> bool {
         let Situation { profile, activity, queue, .. } = self;
         let is_scripted_move = |typed: TypedMove| match activity.view() {
@@ -42,9 +43,9 @@ impl Situation<'_> {
             }
             _ => typed != TypedMove::Junk,
         };
-        profile.is_program()
-            || queue.has_unread()
+        let is_piped = queue.has_unread()
             || queue.tail() != Tail::MoreInput
-            || queue.moves().any(is_scripted_move)
+            || queue.moves().any(is_scripted_move);
+        profile.is_program() || (is_piped && !profile.is_web())
     }
 }

@@ -14,6 +14,7 @@ pub fn config(style: Style) -> SessionConfig {
     SessionConfig {
         style,
         variant: Variant::Standard,
+        is_web: false,
         json_means_program: true,
         has_chat: true,
         idle_timeout: Some(MINUTE),
@@ -34,7 +35,9 @@ pub fn view(positions: &str) -> View {
         names,
         may_be_cancelled,
         may_be_claimed: false,
+        is_cut_off: ByMark::default(),
         clock,
+        score: Default::default(),
     }
 }
 

@@ -8,6 +8,7 @@ mod foreign;
 mod line;
 mod move_list;
 mod position_tag;
+mod query;
 mod typed_move;
 mod vocabulary;
 
@@ -16,15 +17,18 @@ pub use command::{Command, Destination, Topic};
 pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
 pub use position_tag::PositionTag;
+pub use query::Query;
 pub use typed_move::TypedMove;
 pub use vocabulary::{COMMANDS, Definition, Requirement};
+
+use super::MAX_LINE;
 
 /// One item of what a client sends, as its transport has decoded it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Free of telnet commands, escape sequences and control characters.
     Line(String),
-    /// A line of more than [`MAX_LINE`](super::MAX_LINE) bytes has ended. This is its start.
+    /// A line of more than [`MAX_LINE`] bytes has ended. This is its start.
     TooLong(String),
     /// So much has come without a line end that the client must be closed.
     Endless,
@@ -33,6 +37,12 @@ pub enum Input {
     /// The transport's own answer to the client, which has to keep its place among the other
     /// output.
     Reply([u8; 3]),
+    /// A WebSocket ping or pong.
+    Heartbeat,
+    /// A WebSocket message with a line end inside. As lines, chat could become a command.
+    SeveralLines,
+    /// A WebSocket message that is binary, oversized or against the protocol.
+    BadMessage,
     AreYouThere,
     /// Ctrl-C or Ctrl-D, sent as a key.
     LeaveKey,
@@ -42,4 +52,22 @@ pub enum Input {
     EndOfFile,
     /// The client has shut its sending side. Nothing follows.
     Ended,
+}
+
+impl Input {
+    /// What the text of a WebSocket message is. It may end as a line does.
+    pub fn of_message(text: &str) -> Input {
+        let text = text.trim_end_matches(['\r', '\n']);
+        if text.contains(['\r', '\n']) {
+            return Input::SeveralLines;
+        }
+        let mut line = text.replace('\t', " ");
+        line.retain(|c| !c.is_control());
+        if line.len() <= MAX_LINE {
+            return Input::Line(line);
+        }
+        Input::TooLong(
+            line.char_indices().take_while(|it| it.0 < MAX_LINE).map(|it| it.1).collect(),
+        )
+    }
 }

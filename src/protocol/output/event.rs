@@ -19,7 +19,7 @@ pub enum Event {
         key: Option<Passphrase>,
     },
     Moved(View),
-    /// The running game has changed in a way that shows only later, such as a paused clock.
+    /// The running game has changed in a way that text shows only later, such as a paused clock.
     /// Announcing a new name would be chat that `mute` does not stop.
     Updated(View),
     /// The running game once more.

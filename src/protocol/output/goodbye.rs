@@ -37,7 +37,7 @@ impl Goodbye {
         }
     }
 
-    pub(super) fn text(self) -> &'static str {
+    pub fn text(self) -> &'static str {
         match self {
             Goodbye::Quit => "Goodbye!",
             Goodbye::InputEnded | Goodbye::HungUp => {
@@ -48,7 +48,9 @@ impl Goodbye {
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
             Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {
-                Limit::Connections => "The server is full. Please try again later.",
+                Limit::Connections | Limit::HttpConnections => {
+                    "The server is full. Please try again later."
+                }
                 Limit::PerAddress => "Too many connections from your address. Close one and retry.",
                 Limit::Idle => "You were idle for too long. Connect again to play.",
                 Limit::LineLength | Limit::NoLineEnd => {
@@ -59,6 +61,9 @@ impl Goodbye {
                 Limit::Protocol => {
                     "This port is tic-tac-toe, not HTTP, SSH or TLS. Connect with nc or telnet."
                 }
+                Limit::BadMessage => "A message must be one line of text, up to 1,024 bytes.",
+                Limit::BadRequest => "That is not a request that this server can answer.",
+                Limit::Origin => "A page from another site may not connect here.",
                 Limit::ProxyHeader => {
                     "No valid PROXY header came from your address. Connect through the proxy."
                 }

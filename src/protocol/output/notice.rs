@@ -10,8 +10,8 @@ use super::{
 use crate::{
     game::{Advice, AnyGame, Board, ByMark, Level, Mark, Move, Variant},
     protocol::{
-        Clock, Definition, GameNumber, Motd, Name, Passphrase, RoomName, Score, Seated, Style,
-        Typo, ULTIMATE_RULES, variant_name,
+        Clock, Definition, Endpoints, GameNumber, Info, Motd, Name, Passphrase, RoomName, Score,
+        Seated, Style, Typo, ULTIMATE_RULES, variant_name,
     },
 };
 
@@ -37,13 +37,16 @@ pub enum Notice {
     Thinking,
     Time { turn: Mark, clock: Clock },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
-    NewRoom { room: RoomName, menu_port: Option<u16> },
+    NewRoom { room: RoomName, endpoints: Box<Endpoints> },
     Delayed(Duration),
     StillWaiting,
     AlreadyPlaying,
     RematchAsked,
     Declined,
     StillHere,
+    // Answers that only JSON has.
+    Pong,
+    Info(Box<Info>),
     // Variants.
     VariantSet(Variant),
     UltimateRules,
@@ -138,7 +141,7 @@ impl Notice {
             },
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
-            NewRoom { room, menu_port } => invitation(room, *menu_port).into(),
+            NewRoom { room, endpoints } => invitation(room, endpoints).into(),
             Delayed(wait) => format!(
                 "Too many games were cancelled from your address, so you wait {}s or more.\n\
                  There is no wait for room, bot, or an opponent at your own address.",
@@ -152,6 +155,7 @@ impl Notice {
             }
             Declined => "You have said no. Type play for a new opponent, or quit.".into(),
             StillHere => "Yes, the server is here.".into(),
+            Pong | Info(_) => "".into(),
 
             VariantSet(variant) => {
                 format!("You have chosen {} for your next game.", variant_name(*variant)).into()
@@ -290,7 +294,14 @@ fn moves(game: &AnyGame, chosen: Variant) -> String {
     )
 }
 
-fn invitation(room: &RoomName, menu_port: Option<u16>) -> String {
-    let port = menu_port.map(|port| format!(" to port {port}")).unwrap_or_default();
-    format!("This room is new. Ask a friend to connect{port} and type:\n  room {}", room.as_str())
+/// The link is one line however long, so that it can be pasted.
+fn invitation(room: &RoomName, endpoints: &Endpoints) -> String {
+    let how = match (&endpoints.telnet, endpoints.menu_port) {
+        (Some(url), _) => format!("type these two lines:\n  nc {} {}", url.host(), url.port),
+        (None, Some(port)) => format!("connect to port {port} and type:"),
+        (None, None) => "connect and type:".to_owned(),
+    };
+    let link = endpoints.link_to(room).map(|it| format!("Or send a link for a browser:\n  {it}"));
+    let (room, link) = (room.as_str(), link.unwrap_or_default());
+    format!("This room is new. Ask a friend to {how}\n  room {room}\n{link}")
 }

@@ -36,6 +36,8 @@ impl Refusal {
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style classic, style grid or style json.".into(),
+            OnlyJson => "A WebSocket has only the json style.".into(),
+            LineEndInside => "That message has a line end inside. Send one line in each.".into(),
             BadColor => "Type color on or color off.".into(),
             BadVariant => "Type variant ultimate or variant standard.".into(),
             BadChallenge => {

@@ -32,8 +32,8 @@ enum Cursor {
 impl Screen {
     /// Appends `event` to `output`, in the viewer's style.
     pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer) {
-        if let Event::Updated(_) = event {
-            // An update shows nothing, so it must not interrupt the prompt either.
+        if matches!(event, Event::Updated(_)) && viewer.style != Style::Json {
+            // As text an update shows nothing, so it must not interrupt the prompt either.
             return;
         }
         let shows_a_board = matches!(event, Event::Start { .. } | Event::Moved(_) | Event::End(..));

@@ -1,6 +1,7 @@
 //! Everything that the server knows about each client address, and the limits that follow from it.
 
 mod backoff;
+mod fair_pool;
 mod record;
 mod records;
 mod resource;
@@ -16,6 +17,7 @@ use self::{
 };
 pub use self::{
     backoff::FIRST_WAIT,
+    fair_pool::FairPool,
     resource::{Conversation, Exhausted, Resource},
 };
 use super::config::Config;

@@ -1,5 +1,6 @@
 //! Getting in: each connection becomes a player in the lobby, or is told why not.
 
+mod accept_loop;
 mod acceptor;
 mod pending_headers;
 mod permit;
@@ -18,6 +19,7 @@ use tracing::{debug, debug_span};
 
 use self::permit::ConnectionPermit;
 pub use self::{
+    accept_loop::{Handler, accept_loop},
     acceptor::Acceptor,
     pending_headers::{MAX_PENDING_HEADERS, PendingHeaders},
 };
@@ -39,12 +41,14 @@ pub const MAX_LINGERING: usize = 32;
 /// bounds the memory that clients can pin.
 const MAX_LARGE_BUFFERS: usize = 128;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Port {
     /// Leads into the queue.
     Game,
     /// Leads to the list of choices.
     Menu,
+    /// Leads a browser to the same list.
+    Web,
 }
 
 /// Admits or rejects connections, whatever their transport.
@@ -76,22 +80,24 @@ impl Admission {
         let Context { config, addresses, searches, metrics, .. } = &*self.context;
         let lease = match addresses.lease(address.into(), Resource::Connection) {
             Ok(lease) => lease,
-            Err(Exhausted::Total) => return self.refuse(transport, address, Limit::Connections),
+            Err(Exhausted::Total) => {
+                return self.refuse(transport, address, port, Limit::Connections);
+            }
             Err(Exhausted::PerAddress) => {
-                return self.refuse(transport, address, Limit::PerAddress);
+                return self.refuse(transport, address, port, Limit::PerAddress);
             }
         };
         let guest = self.admitted.fetch_add(1, Relaxed) + 1;
         debug!(guest, %address, "connected");
 
-        let mut session = Session::new(guest, &config.session(), Instant::now());
+        let mut session = Session::new(guest, &config.session(port), Instant::now());
         session.tell(Event::Opening);
         if let Some(motd) = &config.motd {
             session.tell(Notice::Motd(motd.clone()));
         }
         let purpose = match port {
             Port::Game => Purpose::Meet(Venue::Public),
-            Port::Menu => {
+            Port::Menu | Port::Web => {
                 session.tell(Notice::Menu);
                 Purpose::Idle
             }
@@ -108,25 +114,40 @@ impl Admission {
     }
 
     /// Rejects a client that has exceeded `limit`, and counts that.
-    pub fn refuse(&self, transport: impl Transport + 'static, address: IpAddr, limit: Limit) {
+    pub fn refuse(
+        &self,
+        transport: impl Transport + 'static,
+        address: IpAddr,
+        port: Port,
+        limit: Limit,
+    ) {
         self.context.metrics.limit_exceeded(limit, None, address);
-        self.reject(transport, Goodbye::Limit(limit));
+        self.reject(transport, port, Goodbye::Limit(limit));
     }
 
     /// Says goodbye, and waits for the client to hang up unless too many are being waited for.
-    pub fn reject(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
+    pub fn reject(&self, transport: impl Transport + 'static, port: Port, goodbye: Goodbye) {
         let Ok(permit) = self.lingering.clone().try_acquire_owned() else {
-            return self.reject_at_once(transport, goodbye);
+            return self.reject_at_once(transport, port, goodbye);
         };
         let connection = self.connection(transport, Some(self.lingering_budget.clone()));
-        let closing = connection.reject(Outbox::with_goodbye(self.context.config.style, goodbye));
+        let closing = connection.reject(self.goodbye_on(port, goodbye));
         self.context.tasks.spawn(closing.map(|()| drop(permit)));
     }
 
     /// Polls the goodbye once, which writes it and reads what input there is, and frees the socket.
-    pub fn reject_at_once(&self, transport: impl Transport + 'static, goodbye: Goodbye) {
-        let outbox = Outbox::with_goodbye(self.context.config.style, goodbye);
+    pub fn reject_at_once(
+        &self,
+        transport: impl Transport + 'static,
+        port: Port,
+        goodbye: Goodbye,
+    ) {
+        let outbox = self.goodbye_on(port, goodbye);
         unconstrained(self.connection(transport, None).reject(outbox)).now_or_never();
+    }
+
+    fn goodbye_on(&self, port: Port, goodbye: Goodbye) -> Outbox {
+        Outbox::with_goodbye(self.context.config.session(port).style, goodbye)
     }
 
     fn connection(

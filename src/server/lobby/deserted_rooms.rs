@@ -1,43 +1,31 @@
-//! The limit on rooms that hold a seat with nobody connected. No connection counts against such a
+//! The limit on tables that hold a seat with nobody connected. No connection counts against such a
 //! room, so they could otherwise be piled up.
 
-use std::collections::HashMap;
-
-use crate::{net::ClientAddress, server::directory::TableId};
+use crate::{
+    net::ClientAddress,
+    server::{addresses::FairPool, directory::TableId},
+};
 
 const MAX_TOTAL: usize = 1024;
 
-pub struct DesertedRooms {
-    /// Oldest first.
-    rooms: Vec<(TableId, ClientAddress)>,
-    max_per_address: usize,
-}
+pub struct DesertedRooms(FairPool<TableId>);
 
 impl DesertedRooms {
     pub fn new(max_per_ip: Option<usize>) -> DesertedRooms {
-        let max_per_address = max_per_ip.unwrap_or(usize::MAX).min(MAX_TOTAL / 2);
-        DesertedRooms { rooms: Vec::new(), max_per_address }
+        DesertedRooms(FairPool::new(MAX_TOTAL, max_per_ip.unwrap_or(usize::MAX).min(MAX_TOTAL / 2)))
     }
 
-    /// Past either limit, the address with the most rooms loses its oldest, which is returned.
+    /// Returns a table that has to close, to make room.
     pub fn add(&mut self, table: TableId, address: ClientAddress) -> Option<TableId> {
-        self.rooms.push((table, address));
-        let mut counts = HashMap::<_, usize>::new();
-        self.rooms.iter().for_each(|&(_, address)| *counts.entry(address).or_default() += 1);
-        let most = *counts.values().max()?;
-        if self.rooms.len() <= MAX_TOTAL && most <= self.max_per_address {
-            return None;
-        }
-        let oldest = self.rooms.iter().position(|(_, address)| counts[address] == most)?;
-        Some(self.rooms.remove(oldest).0)
+        self.0.add(table, address).map(|(evicted, _)| evicted)
     }
 
     pub fn remove(&mut self, table: TableId) {
-        self.rooms.retain(|&(it, _)| it != table);
+        self.0.retain(|&it| it != table);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rooms.is_empty()
+        self.0.is_empty()
     }
 }
 

@@ -213,6 +213,7 @@ impl Lobby {
                 }
             }
             Request::Games => player.session.tell(self.context.directory.newest()),
+            Request::Info => self.context.tell_info(player),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
             Request::Go(Destination::Seat(key)) if self.places.key_of(id) == Some(key) => {
@@ -344,8 +345,10 @@ impl Lobby {
     /// Tells a guest how to invite a friend, if they are the one who waits in `room`.
     fn offer_invitation(&mut self, id: PlayerId, room: RoomName) {
         let waiter = self.matchmaking.waiter_at(&Venue::Room(room.clone()), Variant::Standard);
-        if waiter.is_some_and(|it| it.id == id) {
-            self.tell(id, Notice::NewRoom { room, menu_port: self.context.config.menu_port });
+        if let Some(player) = waiter.filter(|it| it.id == id).and_then(|_| self.guests.get_mut(id))
+        {
+            let endpoints = Box::new(self.context.endpoints(player));
+            player.session.tell(Notice::NewRoom { room, endpoints });
         }
     }
 

@@ -187,7 +187,9 @@ impl Announcer<'_> {
             names: self.seats.names(),
             may_be_cancelled: self.rules.may_be_cancelled(),
             may_be_claimed: self.rules.may_be_claimed(),
+            is_cut_off: ByMark { x: self.rules.is_held(Mark::X), o: self.rules.is_held(Mark::O) },
             clock: self.rules.clock(Instant::now()),
+            score: self.rules.score(),
         }
     }
 

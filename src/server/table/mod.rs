@@ -74,6 +74,11 @@ impl Table {
                 }
             }
             seats.check_unread();
+        } else if !kind.is_public()
+            && let Some(mark) = Mark::BOTH.into_iter().find(|&it| seats[it].is_web())
+        {
+            // A phone loses its connection with every visit to another app.
+            seats.give_key(mark, context.keys.issue(KeyTarget::Table(id)));
         }
         let terms = terms(&kind, &seats, &context.config);
         let mut table = Table {
@@ -98,6 +103,10 @@ impl Table {
         self.announce().start();
         let mut timer = Timer::default();
         loop {
+            // Nobody can come back to a stopping server, so it need not wait for a held seat.
+            if self.rules.is_stopping() && self.is_deserted() {
+                self.apply(|rules, _| rules.abort());
+            }
             if let Some(after_game) = self.rules.closing() {
                 return self.close(&after_game);
             }
@@ -214,6 +223,11 @@ impl Table {
             }
             Request::RestartWatching => {}
             Request::Games => self.seats[mark].tell(self.context.directory.newest()),
+            Request::Info => {
+                if let Seat::Person(player) = &mut self.seats[mark] {
+                    self.context.tell_info(player);
+                }
+            }
             Request::Go(destination) => self.go(mark, destination)?,
             Request::CaughtUp => self.announce().repeat_offer(mark),
             Request::Leave(goodbye) => self.leave(mark, goodbye),
@@ -297,8 +311,9 @@ impl Table {
 
     fn leave(&mut self, mark: Mark, goodbye: Goodbye) {
         // The leaver is still seated here, and so gets the ending too.
+        let is_web = self.seats[mark].is_web();
         self.apply(|rules, now| match goodbye.is_lost_connection() {
-            true => rules.lose_connection(mark, now),
+            true => rules.lose_connection(mark, is_web, now),
             false => rules.drop_out(mark, Cause::Left),
         });
         if let Some(player) = self.seats[mark].vacate() {
@@ -324,7 +339,7 @@ impl Table {
     }
 
     fn is_deserted(&self) -> bool {
-        Mark::BOTH.into_iter().all(|mark| self.seats[mark].is_empty())
+        Mark::BOTH.into_iter().all(|mark| !matches!(self.seats[mark], Seat::Person(_)))
     }
 
     fn give_up_seats(&mut self) {
@@ -358,8 +373,8 @@ impl Table {
 
     fn receive_key(&mut self, mut player: Box<Player>, key: Passphrase) {
         let seat = self.seats.keys().seat_of(key);
-        let is_held = |mark| self.rules.held_seats().any(|held| held == mark);
-        let Some(mark) = seat.filter(|&it| !self.seats[it].is_empty() || is_held(it)) else {
+        let Some(mark) = seat.filter(|&it| !self.seats[it].is_empty() || self.rules.is_held(it))
+        else {
             // The key's owner has left for good, or it stopped working while they were on the way.
             player.session.tell(Refusal::WrongKey);
             return self.link.send(LobbyMail::Enter(player, Purpose::Idle));
@@ -384,7 +399,7 @@ impl Table {
         self.seats[mark].tell(Update::Left);
         if let Some(player) = self.seats[mark].vacate() {
             self.receive_key(player, key);
-            self.apply(|rules, now| rules.lose_connection(mark, now));
+            self.apply(|rules, now| rules.lose_connection(mark, false, now));
         }
     }
 

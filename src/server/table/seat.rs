@@ -112,6 +112,10 @@ impl Seat {
         matches!(self, Seat::Person(player) if player.session.profile().is_program())
     }
 
+    pub fn is_web(&self) -> bool {
+        matches!(self, Seat::Person(player) if player.session.profile().is_web())
+    }
+
     pub fn is_away(&self) -> bool {
         matches!(self, Seat::Person(player) if player.session.is_away())
     }

@@ -401,7 +401,8 @@ async fn run(
             Action::Back { .. } | Action::Tagged { .. } => unreachable!(),
             Action::Type { client, .. } if clients[client].is_none() && world.is_stopping() => {}
             Action::Type { client, line, game_port } => {
-                let port = if game_port { Port::Game } else { Port::Menu };
+                let menu = if are_programs || client % 2 == 0 { Port::Menu } else { Port::Web };
+                let port = if game_port { Port::Game } else { menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
                     client: world.enter_from(client as u32 % ADDRESSES, port, PIPE),
                     place: Location::Resting,

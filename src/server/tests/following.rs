@@ -55,7 +55,7 @@ async fn a_program_or_a_piped_script_never_sees_ultimate_however_its_lines_arriv
             let mut script = world.menu(lines).await;
             let _late = if fan_is_first { None } else { Some(join().await) };
             let text = script.sees(&["would like nine boards"]).await;
-            assert!(!text.contains(NINE_BOARDS) && !text.contains("legal"), "{text}");
+            assert!(!text.contains(NINE_BOARDS) && !text.contains("\"boards\""), "{text}");
             assert_eq!(world.games_ended("cancelled"), 0);
         }
     }

@@ -56,6 +56,8 @@ pub struct World {
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
     acceptor: Option<Acceptor>,
+    #[cfg(feature = "web")]
+    web: crate::server::web::WebAcceptor,
     signals: mpsc::UnboundedSender<()>,
     /// The address of the latest client that was not given one, and the step to the next.
     addresses: (Cell<u32>, u32),
@@ -88,6 +90,8 @@ impl World {
         let context = server.context.clone();
         World {
             context,
+            #[cfg(feature = "web")]
+            web: server.web_acceptor(),
             lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(Listeners::default(), received)),
             acceptor,
@@ -143,6 +147,21 @@ impl World {
         let (pipe, server_end) = duplex(1 << 20);
         game.admit_from_proxy(server_end, Ipv4Addr::from_bits(PROXY).into()).await;
         Client { pipe, is_closed: false }
+    }
+
+    /// Connects to the web port from `address`, and sends `request`.
+    #[cfg(feature = "web")]
+    pub fn http_from(&self, address: u32, capacity: usize, request: &[u8]) -> Client {
+        let (pipe, server_end) = duplex(capacity);
+        self.web.spawn(server_end, Ipv4Addr::from_bits(address).into());
+        let mut client = Client { pipe, is_closed: false };
+        client.write(request);
+        client
+    }
+
+    /// A browser's session that types `lines`, without the framing of a WebSocket.
+    pub async fn browser(&self, lines: &str) -> Client {
+        after_the_menu(self.enter(Port::Web, 1 << 20), lines).await
     }
 
     /// Connects to the menu port and types `lines`.
@@ -266,6 +285,11 @@ impl Client {
 
     /// All output since the last read. Bytes that are not text, such as telnet's, read as `\xff`.
     pub async fn read(&mut self) -> String {
+        let show = |it: Utf8Chunk| format!("{}{}", it.valid(), it.invalid().escape_ascii());
+        self.read_bytes().await.utf8_chunks().map(show).collect()
+    }
+
+    pub async fn read_bytes(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
         loop {
             settle().await;
@@ -273,8 +297,7 @@ impl Client {
             self.is_closed =
                 unconstrained(self.pipe.read_to_end(&mut bytes)).now_or_never().is_some();
             if self.is_closed || bytes.len() == before {
-                let show = |it: Utf8Chunk| format!("{}{}", it.valid(), it.invalid().escape_ascii());
-                return bytes.utf8_chunks().map(show).collect();
+                return bytes;
             }
         }
     }
@@ -325,10 +348,21 @@ impl Client {
         objects_in(&self.read().await)
     }
 
-    /// Reads the `json` style without its notices, whose wording is not promised.
+    /// Reads the `json` style without its notices, whose wording is not promised, and without the
+    /// [news](Client::news).
     pub async fn facts(&mut self) -> Vec<Value> {
-        self.objects().await.into_iter().filter(|object| object["type"] != "notice").collect()
+        let objects = self.objects().await.into_iter();
+        objects.filter(|object| object["type"] != "notice" && !is_news(object)).collect()
     }
+
+    /// Reads the objects that only a client with a screen has a use for.
+    pub async fn news(&mut self) -> Vec<Value> {
+        self.objects().await.into_iter().filter(is_news).collect()
+    }
+}
+
+fn is_news(object: &Value) -> bool {
+    ["status", "update", "name", "games", "invitation"].iter().any(|it| object["type"] == *it)
 }
 
 /// Skips lines up to the first object, as a program may.

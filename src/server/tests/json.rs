@@ -14,8 +14,8 @@ async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
     let _o = world.connect().await;
     x.send("name Ann\nstyle json").await;
     let expected = [
-        json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null, "variant": "standard"}),
-        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": [], "seconds_left": 120}),
+        json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 0, "draws": 0}, "cut_off": []}),
+        json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": [], "seconds_left": 120, "legal": [1, 2, 3, 4, 5, 6, 7, 8, 9], "counts": false, "may_undo": false}),
     ];
     assert_eq!(x.objects().await, expected);
     x.send("style json\nboard").await;
@@ -59,9 +59,12 @@ async fn every_ending_has_its_reason_and_is_counted_under_it() {
         wait(120).await;
         let moves: Vec<_> =
             moves.chars().chain(last.chars()).filter_map(|c| c.to_digit(10)).collect();
+        let line = if reason == "line" { &[1, 2, 3][..] } else { &[] };
+        let [x, o_wins, draws] =
+            [winner == Some("X"), winner == Some("O"), reason == "draw"].map(u8::from);
         let end = json!({
             "type": "end", "game": 1, "board": board, "winner": winner, "reason": reason,
-            "moves": moves, "by": by,
+            "moves": moves, "by": by, "line": line, "score": {"x": x, "o": o_wins, "draws": draws},
         });
         assert_eq!(o.facts().await[0], end);
         assert_eq!(world.games_ended(reason), 1);
@@ -129,7 +132,7 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         answer_to("9\nresign\n", "review").await,
         json!({
             "type": "review", "game": 1, "moves": [1, 4, 9, 5], "mistakes": [mistake],
-            "forecast": "draw", "chances": [50, 50, 100, 50, 50],
+            "forecast": "draw", "chances": [50, 50, 100, 50, 50], "board": "X__OO___X",
         })
     );
     for (command, board, verdict) in [

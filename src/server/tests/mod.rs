@@ -2,6 +2,7 @@
 //! What needs real sockets or a real process is under `tests/`.
 
 mod away;
+mod browsers;
 mod chaos;
 mod clock;
 mod coach;
@@ -9,6 +10,8 @@ mod commands;
 mod computer;
 mod faults;
 mod following;
+#[path = "../../../tests/support/frames.rs"]
+mod frames;
 mod harness;
 mod held_seats;
 mod help;
@@ -20,6 +23,7 @@ mod leaving;
 mod limits;
 mod names;
 mod neighbours;
+mod news;
 mod programs;
 mod proxied;
 mod rematch;
@@ -37,4 +41,8 @@ mod typos;
 mod ultimate;
 mod undo;
 mod variants;
+#[cfg(feature = "web")]
+mod web_port;
+#[cfg(feature = "web")]
+mod websockets;
 mod words;

@@ -18,10 +18,11 @@ async fn classic_grid_and_json_follow_the_same_game() {
     let moves = [1, 4, 2, 5, 3];
     let state = |board, turn, played| {
         let moves = &moves[..played];
-        json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves, "seconds_left": 120})
+        let legal = Vec::from_iter((1..=9).filter(|it| !moves.contains(it)));
+        json!({"type": "state", "game": 1, "board": board, "turn": turn, "you": null, "moves": moves, "seconds_left": 120, "legal": legal, "counts": played >= 2, "may_undo": false})
     };
     let expected = [
-        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null, "variant": "standard"}),
+        json!({"type": "start", "game": 1, "you": null, "x": "guest1", "o": "guest2", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 0, "draws": 0}, "cut_off": []}),
         state("_________", "X", 0),
         state("X________", "O", 1),
         state("X__O_____", "X", 2),
@@ -29,7 +30,7 @@ async fn classic_grid_and_json_follow_the_same_game() {
         state("XX_OO____", "X", 4),
         json!({
             "type": "end", "game": 1, "board": "XXXOO____", "winner": "X", "reason": "line",
-            "moves": moves, "by": null,
+            "moves": moves, "by": null, "line": [1, 2, 3], "score": {"x": 1, "o": 0, "draws": 0},
         }),
     ];
     assert_eq!(spectator.facts().await, expected);
@@ -98,7 +99,7 @@ async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
     let (first, last) = (&facts[0], &facts[facts.len() - 1]);
     assert_eq!(
         *first,
-        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null, "variant": "standard"})
+        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 1, "draws": 0}, "cut_off": []})
     );
     assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
 }

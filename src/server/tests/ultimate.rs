@@ -107,6 +107,7 @@ async fn json_has_the_cells_the_boards_and_the_legal_moves() {
     let state = json!({
         "type": "state", "game": 1, "board": board, "turn": "X", "you": "X", "moves": [55, 53],
         "boards": "_________", "legal": [31, 32, 33, 34, 35, 36, 37, 38, 39], "seconds_left": 120,
+        "counts": true, "may_undo": false,
     });
     assert_eq!(x.objects().await, [state]);
 

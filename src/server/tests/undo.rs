@@ -22,11 +22,11 @@ async fn each_undo_takes_back_one_own_move_and_stops_at_the_given_ones() {
         let mut states = vec![player.facts().await.pop().unwrap()];
         for _ in 0..2 {
             let state = states.last().unwrap();
-            let empty = || json!(state["board"].as_str().unwrap().find('_').unwrap() + 1);
-            let chosen = state["legal"].get(0).cloned().unwrap_or_else(empty);
+            let chosen = state["legal"][0].clone();
             states.push(answer(&mut player, &chosen.to_string()).await);
         }
-        for state in states[..2].iter().rev() {
+        for state in states[..2].iter_mut().rev() {
+            state["counts"] = true.into();
             assert_eq!(&answer(&mut player, "undo").await, state, "{start}");
         }
         assert_eq!(answer(&mut player, "undo").await["code"], "refused");

@@ -64,7 +64,10 @@ async fn no_closes_the_offer_and_refuses_its_maker_who_stays_at_the_table() {
     x.ask("style json\nrematch\n5").await;
     o.is_told("no", &["You have said no"]).await;
     let text = "Your opponent has said no. Type play for a new opponent, or quit.";
-    assert_eq!(x.facts().await, [json!({"type": "error", "code": "refused", "text": text})]);
+    assert_eq!(
+        x.facts().await,
+        [json!({"type": "error", "code": "refused", "text": text, "reason": "declined"})]
+    );
     o.is_told("yes", &["not a command"]).await;
     o.is_told("rematch", &["You asked for a rematch"]).await;
     x.send("yes").await;

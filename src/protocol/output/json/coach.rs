@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Letter,
-    notation::{cells, numbers},
+    notation::{cells, numbers, small_boards_throughout},
 };
 use crate::{
     game::{
@@ -35,6 +35,7 @@ pub enum CoachMessage {
         mistakes: Vec<Mistake>,
         forecast: &'static str,
         chances: Vec<u8>,
+        board: String,
     },
     #[serde(rename = "hint")]
     SearchedHint {
@@ -48,7 +49,14 @@ pub enum CoachMessage {
         reply: Option<u8>,
     },
     #[serde(rename = "review")]
-    SearchedReview { game: GameNumber, moves: Vec<u8>, mistakes: Vec<Setback>, chances: Vec<u8> },
+    SearchedReview {
+        game: GameNumber,
+        moves: Vec<u8>,
+        mistakes: Vec<Setback>,
+        chances: Vec<u8>,
+        board: String,
+        boards: Vec<String>,
+    },
     Analyze {
         board: String,
         verdict: &'static str,
@@ -135,12 +143,15 @@ impl CoachMessage {
                 mistakes: mistakes(game, *given).iter().map(|it| Mistake::of(it, viewer)).collect(),
                 forecast: outcome_name(forecast(*game)),
                 chances: review::chances(game),
+                board: game.board().to_string(),
             },
             Advice::Review(Review::Searched(review)) => CoachMessage::SearchedReview {
                 game: number,
                 moves: numbers(review.game.moves().iter().copied()),
                 mistakes: review.worst_setback(viewer.you).iter().map(Setback::of).collect(),
                 chances: review.chances.clone(),
+                board: cells(&review.game),
+                boards: small_boards_throughout(&review.game),
             },
         }
     }

@@ -1,5 +1,7 @@
 //! Boards and moves as JSON has them.
 
+use std::iter;
+
 use crate::game::{
     AnyGame, Cell, Mark, Move, Outcome,
     ultimate::{Game, Square},
@@ -28,6 +30,17 @@ pub fn small_boards(game: &Game) -> String {
         Some(Outcome::Win(mark)) => mark.letter(),
     };
     Cell::ALL.map(letter).concat()
+}
+
+/// The small boards before the first move, and after each.
+pub fn small_boards_throughout(game: &Game) -> Vec<String> {
+    let mut replay = Game::new();
+    let first = small_boards(&replay);
+    let later = game
+        .moves()
+        .iter()
+        .map_while(|&square| replay.play(square.into()).ok().map(|()| small_boards(&replay)));
+    iter::once(first).chain(later).collect()
 }
 
 pub fn as_ultimate(game: &AnyGame) -> Option<&Game> {

@@ -270,9 +270,13 @@ impl Rules {
         }
     }
 
-    /// `mark` has lost their connection. A room holds their seat, and elsewhere they drop out.
-    pub fn lose_connection(&mut self, mark: Mark, now: Instant) -> Option<Change> {
-        let is_held = self.kind.room().is_some() && !self.may_be_cancelled();
+    /// `mark` has lost their connection, and drops out unless their seat is held.
+    pub fn lose_connection(&mut self, mark: Mark, is_web: bool, now: Instant) -> Option<Change> {
+        let is_held = match is_web {
+            // A page comes back by itself, and a reload should not even cancel a game.
+            true => !self.kind.is_public(),
+            false => self.kind.room().is_some() && !self.may_be_cancelled(),
+        };
         let Some(grace) = self.terms.times.reconnect_grace.filter(|_| is_held) else {
             return self.drop_out(mark, Cause::Left);
         };
@@ -294,6 +298,10 @@ impl Rules {
             Some(Claim::Never) | None => None,
         };
         change.ok_or(Refusal::NothingToClaim)
+    }
+
+    pub fn is_held(&self, mark: Mark) -> bool {
+        self.holds[mark].is_some()
     }
 
     /// The seat that has been held for longer comes first.
@@ -367,8 +375,10 @@ impl Rules {
                 && it.move_count() == usize::from(self.given)
                 && !self.has_counted
         };
-        let changes =
-            is_allowed && self.running_game().is_some_and(is_replaceable) && self.stop_at.is_none();
+        let changes = is_allowed
+            && self.running_game().is_some_and(is_replaceable)
+            && self.stop_at.is_none()
+            && self.holds().count() == 0;
         if changes {
             self.has_followed |= terms.basis == Basis::Followed;
             self.start_game(terms, now);
@@ -384,6 +394,10 @@ impl Rules {
 
     pub fn stop_at(&mut self, deadline: Instant) {
         self.stop_at = Some(deadline);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stop_at.is_some()
     }
 
     /// Ends the game, if one is running, with no result.

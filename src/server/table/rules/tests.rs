@@ -64,8 +64,8 @@ fn with_two_seats_held_a_known_name_gets_its_own_and_anyone_else_the_oldest() {
     let now = Instant::now();
     let both_lost = || {
         let mut rules = after("51", now);
-        rules.lose_connection(Mark::O, now);
-        rules.lose_connection(Mark::X, now + MINUTE / 2);
+        rules.lose_connection(Mark::O, false, now);
+        rules.lose_connection(Mark::X, false, now + MINUTE / 2);
         rules
     };
     assert_eq!(both_lost().retake_seat(|mark| mark == Mark::X), Some(Mark::X));
@@ -118,7 +118,7 @@ fn the_players_stay_after_a_game_unless_one_has_gone() {
         assert_eq!(rules.after_game(), expected, "{positions} {cause:?}");
     }
     let mut rules = after("1425", now);
-    rules.lose_connection(Mark::O, now);
+    rules.lose_connection(Mark::O, false, now);
     assert_eq!(rules.after_game(), None);
     rules.play(Mark::X, Cell::ALL[2].into(), now).unwrap();
     assert_eq!((rules.after_game(), rules.tick(now + MINUTE)), (None, None));

@@ -1,0 +1,122 @@
+// The board of either game. A cell is a button, and its number is the move that plays it.
+
+import { byId, create, enable } from "./dom.js";
+import { place } from "./words.js";
+
+/** @import {Position} from "./types.js" */
+
+/**
+ * @typedef {object} Highlights
+ * @property {number[]} playable
+ * @property {number[]} legal For the side on turn, whoever that is.
+ * @property {number[]} line The cells that won, or in ultimate the boards.
+ * @property {number[]} advised
+ * @property {boolean} isNumbered The coach names cells by number.
+ * @property {number | null} pending
+ */
+
+const NINE = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, string>} */
+const RESULTS = { X: ", won by X", O: ", won by O", "=": ", full", _: "" };
+
+/**
+ * Where `move` is in the server's string for a board.
+ * @param {number} move
+ */
+export function indexOf(move) {
+  return move < 10 ? move - 1 : Math.floor(move / 10) * 9 + (move % 10) - 10;
+}
+
+export class Board {
+  #element = byId("board");
+  /** @type {Map<number, HTMLElement>} */
+  #cells = new Map();
+  #onPlay;
+
+  /** @param {(move: number) => void} onPlay */
+  constructor(onPlay) {
+    this.#onPlay = onPlay;
+  }
+
+  /**
+   * @param {Position} position
+   * @param {Highlights} highlights
+   */
+  draw({ board, boards, moves }, { playable, legal, line, advised, isNumbered, pending }) {
+    if (this.#cells.size !== (boards ? 81 : 9)) this.#build(Boolean(boards));
+    this.#element.classList.toggle("numbered", isNumbered);
+    const tabStops = playable.length ? playable : [moves.at(-1) ?? (boards ? 11 : 1)];
+    for (const [move, cell] of this.#cells) {
+      const mark = board[indexOf(move)] ?? "_";
+      const traits = Object.entries({
+        "last move": move === moves.at(-1),
+        winning: !boards && line.includes(move),
+        advised: advised.includes(move),
+      }).flatMap(([trait, isSo]) => (isSo ? [trait] : []));
+      const content = mark === "_" ? "empty" : mark;
+      const name = [...(isNumbered ? [move] : []), place(move), content, ...traits].join(", ");
+      cell.setAttribute("aria-label", name);
+      cell.className = ["cell", content, ...traits, move === pending ? "pending" : ""].join(" ");
+      cell.tabIndex = tabStops.includes(move) ? 0 : -1;
+      enable(cell, playable.includes(move));
+    }
+    for (const [index, result] of [...(boards ?? "")].entries()) {
+      const [small, number] = [this.#element.children[index], index + 1];
+      small.setAttribute("aria-label", `${place(number)} board${RESULTS[result]}`);
+      small.setAttribute("data-result", result);
+      small.classList.toggle("winning", line.includes(number));
+      small.classList.toggle(
+        "legal",
+        legal.some((move) => Math.floor(move / 10) === number),
+      );
+    }
+  }
+
+  /** @param {boolean} isUltimate */
+  #build(isUltimate) {
+    this.#cells.clear();
+    const smallBoard = (/** @type {number} */ number) => {
+      const small = create("div", "small", ...NINE.map((it) => this.#cell(number * 10 + it)));
+      small.setAttribute("role", "group");
+      return small;
+    };
+    this.#element.className = isUltimate ? "ultimate" : "standard";
+    this.#element.replaceChildren(...NINE.map(isUltimate ? smallBoard : (it) => this.#cell(it)));
+  }
+
+  /** @param {number} move */
+  #cell(move) {
+    const cell = create("button", "");
+    cell.dataset.move = String(move);
+    // The second tap of a double tap was meant for whatever was here before.
+    cell.onclick = (event) => event.detail > 1 || this.#onPlay(move);
+    cell.onkeydown = (event) => {
+      if (!ARROWS[event.key] || event.altKey) return;
+      event.preventDefault();
+      this.#neighbour(move, ARROWS[event.key])?.focus();
+    };
+    this.#cells.set(move, cell);
+    return cell;
+  }
+
+  /**
+   * @param {number} from
+   * @param {number[]} direction
+   */
+  #neighbour(from, [right, down]) {
+    const [x, y] = coordinates(from);
+    const wanted = String([x + right, y + down]);
+    return [...this.#cells].find(([move]) => String(coordinates(move)) === wanted)?.[1];
+  }
+}
+
+/**
+ * The column and the row on the whole grid.
+ * @param {number} move
+ */
+function coordinates(move) {
+  const [board, cell] = [Math.floor(indexOf(move) / 9), indexOf(move) % 9];
+  return [(board % 3) * 3 + (cell % 3), Math.floor(board / 3) * 3 + Math.floor(cell / 3)];
+}

@@ -1,0 +1,112 @@
+// Draws the state: chooses the screen, and fills in all but that of a game.
+
+import { byId, create, setText, show } from "./dom.js";
+import { drawInvitation, setRoomInAddress } from "./invitation.js";
+import { isPlaying } from "./state.js";
+import { drawTable } from "./table.js";
+import { detail, goodbyeText } from "./words.js";
+
+/** @import {Board} from "./board.js" */
+/** @import {Games, Listing, State} from "./types.js" */
+
+const SCREENS = ["home", "invited", "waiting", "list", "table"];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a host may colour the message for terminals.
+const COLOURS = /\x1b\[[\d;]*m/g;
+
+/** @type {Games | null} */
+let drawnGames = null;
+
+/**
+ * @param {State} state
+ * @param {Board} board
+ */
+export function draw(state, board) {
+  const { goal, game, info, invitedTo } = state;
+  const screen = screenOf(state);
+  const focused = document.activeElement;
+  const isNewScreen = byId(screen).hidden;
+  show({
+    ...Object.fromEntries(SCREENS.map((id) => [id, id === screen])),
+    leave: screen !== "home",
+  });
+  setText("rename", state.name ?? "Name");
+  setText("motd", info?.motd?.replace(COLOURS, "") ?? "");
+  setText("invited-room", invitedTo ?? "");
+  setRoomInAddress(invitedTo ?? ((goal?.kind === "room" && goal.room) || null));
+  drawBanner(state);
+  if (screen === "list") drawList(state);
+  const news = game
+    ? drawTable(state, game, board)
+    : screen === "waiting"
+      ? drawWaiting(state)
+      : "";
+  setText("announcer", news);
+  const isYourTurn = isPlaying(state) && game?.turn === game?.you;
+  const call = isYourTurn ? "Your turn! " : game?.rematch === "offered" ? "Rematch? " : "";
+  document.title = `${call}Tic-tac-toe`;
+  if (isNewScreen) scrollTo(0, 0);
+  if (focused?.closest("[hidden]")) byId(screen).querySelector("h2")?.focus();
+}
+
+/** @param {State} state */
+function screenOf({ invitedTo, goal, game }) {
+  if (invitedTo) return "invited";
+  if (!goal) return "home";
+  if (game) return "table";
+  return goal.kind === "list" ? "list" : "waiting";
+}
+
+/** @param {State} state */
+function drawBanner({ link, goodbye, goal, note }) {
+  // On the first screen, and after a server's only game, the next button connects again.
+  const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && !goal);
+  const isClosed = link === "closed" && !isExpected;
+  const cause = goodbye ? goodbyeText(goodbye) : "You are offline.";
+  const problem = isClosed ? cause : link === "offline" ? `${cause} Reconnecting…` : "";
+  setText("banner-text", problem || note);
+  show({ banner: problem || note, reconnect: isClosed, dismiss: !problem });
+}
+
+/** @param {State} state */
+function drawWaiting(state) {
+  const { goal, info, key, status } = state;
+  const room = goal?.kind === "room" && key ? goal.room : "";
+  const isWatching = ["between_games", "seats_taken", "seat_free", "players_left"].includes(
+    status?.code ?? "",
+  );
+  const search = goal?.kind === "stranger" ? "Looking for an opponent" : "One moment";
+  const title = room ? "Waiting for your friend" : isWatching ? "No game just now" : search;
+  setText("waiting-title", title);
+  setText(
+    "waiting-detail",
+    detail(state) || (room ? "The game starts when they open this link." : ""),
+  );
+  show({
+    invitation: room && info,
+    queue: goal?.kind === "stranger",
+    "sit-now": isWatching && status?.code === "seat_free",
+  });
+  if (room && info) drawInvitation(room, info);
+  return `${title}. ${detail(state)}`;
+}
+
+/** @param {State} state */
+function drawList({ games, isMuted }) {
+  show({ "no-games": games?.total === 0 });
+  if (games === drawnGames) return;
+  const row = (/** @type {Listing} */ { game, variant, x, o }) => {
+    const [first, second] = (isMuted ? ["X", "O"] : [x, o]).map((name) => create("bdi", "", name));
+    const button = create(
+      "button",
+      "choice",
+      first,
+      " against ",
+      second,
+      create("small", "", variant),
+    );
+    Object.assign(button.dataset, { action: "watch", game });
+    return button;
+  };
+  byId("games").replaceChildren(...(games?.games.map(row) ?? []));
+  drawnGames = games;
+}

@@ -1,0 +1,15 @@
+//! The answer to `info`.
+
+use super::{endpoints::Endpoints, motd::Motd, names::Name};
+use crate::game::Variant;
+
+/// What a client has to know of itself and of the host's settings, before any game.
+#[derive(Clone, Debug)]
+pub struct Info {
+    pub name: Name,
+    pub variant: Variant,
+    pub motd: Option<Motd>,
+    pub has_chat: bool,
+    pub has_rematch: bool,
+    pub endpoints: Endpoints,
+}

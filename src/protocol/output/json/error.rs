@@ -1,0 +1,95 @@
+//! A refusal as data.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use crate::{
+    game::BoardError,
+    protocol::{MoveError, Refusal, Viewer},
+};
+
+#[derive(Serialize)]
+pub struct Error {
+    code: &'static str,
+    text: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+}
+
+impl Error {
+    pub fn of(refusal: &Refusal, viewer: Viewer) -> Error {
+        let word = word(refusal);
+        let (code, reason) = match refusal {
+            Refusal::Move(_) | Refusal::Stale => (word, None),
+            _ => ("refused", Some(word)),
+        };
+        Error { code, text: refusal.text(viewer), reason }
+    }
+}
+
+/// The words are spelt out, so that renaming a refusal breaks no client.
+fn word(refusal: &Refusal) -> &'static str {
+    use Refusal::*;
+    match refusal {
+        Move(MoveError::NotAMove | MoveError::Board(BoardError::Missing)) => "not_a_move",
+        Move(MoveError::OutOfRange) => "out_of_range",
+        Move(MoveError::Taken) => "taken",
+        Move(MoveError::Board(_)) => "wrong_board",
+        Stale => "stale",
+        NotYourTurn => "not_your_turn",
+        TakesNoArgument(_) => "takes_no_argument",
+        NoSuchTopic => "no_such_topic",
+        BadStyle => "bad_style",
+        OnlyJson => "only_json",
+        LineEndInside => "line_end_inside",
+        BadColor => "bad_color",
+        BadVariant => "bad_variant",
+        BadChallenge => "bad_challenge",
+        BadOpening { .. } => "bad_opening",
+        BadGameNumber => "bad_game_number",
+        BadName => "bad_name",
+        BadRoomName => "bad_room_name",
+        NotUtf8 => "not_utf8",
+        BadBoard(_) => "bad_board",
+        ChatIsOff => "chat_is_off",
+        NothingToSay => "nothing_to_say",
+        ChatTooLong => "chat_too_long",
+        ChatTooFast => "chat_too_fast",
+        ChatTooBusy => "chat_too_busy",
+        NobodyToHear => "nobody_to_hear",
+        QueueFull => "queue_full",
+        Quitting => "quitting",
+        NoGame => "no_game",
+        NoRunningGame => "no_running_game",
+        NotPlaying => "not_playing",
+        NothingToClaim => "nothing_to_claim",
+        ClaimTooEarly(_) => "claim_too_early",
+        GameRunning => "game_running",
+        GameUnderWay => "game_under_way",
+        GameOver => "game_over",
+        NoOpponent => "no_opponent",
+        AlreadyOffered => "already_offered",
+        Declined => "declined",
+        AlreadyInRoom => "already_in_room",
+        NoKey => "no_key",
+        WrongKey => "wrong_key",
+        TooManyWrongKeys => "too_many_wrong_keys",
+        OwnSeat => "own_seat",
+        NoHint => "no_hint",
+        NoUndo => "no_undo",
+        NothingToUndo => "nothing_to_undo",
+        NoFinishedGame => "no_finished_game",
+        NoMistake => "no_mistake",
+        StillThinking => "still_thinking",
+        EndedMeanwhile => "ended_meanwhile",
+        MovedMeanwhile => "moved_meanwhile",
+        NothingToWatch => "nothing_to_watch",
+        OnlyOtherVariants => "only_other_variants",
+        NoSuchGame(_) => "no_such_game",
+        NotChosen(_) => "not_chosen",
+        OwnGame => "own_game",
+        NoRandomness => "no_randomness",
+        Stopping => "stopping",
+    }
+}

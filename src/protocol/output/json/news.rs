@@ -1,0 +1,148 @@
+//! What notices say, as data, so that no client has to read their wording.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Letter, game::Names};
+use crate::protocol::{Endpoints, GameNumber, Motd, Notice, Url, variant_name};
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum News<'a> {
+    Pong,
+    Info {
+        name: String,
+        variant: &'a str,
+        motd: Option<&'a str>,
+        chat: bool,
+        rematch: bool,
+        page: Option<String>,
+        #[serde(flatten)]
+        terminal: Terminal<'a>,
+    },
+    Invitation {
+        room: &'a str,
+        link: Option<String>,
+        #[serde(flatten)]
+        terminal: Terminal<'a>,
+    },
+    Name {
+        name: String,
+    },
+    Games {
+        games: Vec<Listing>,
+        total: usize,
+    },
+    Status(Status),
+}
+
+/// Where a friend with a terminal connects.
+#[derive(Serialize)]
+pub struct Terminal<'a> {
+    host: Option<&'a str>,
+    port: u16,
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    game: GameNumber,
+    variant: &'static str,
+    #[serde(flatten)]
+    names: Names,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum Status {
+    Away,
+    CutOff { mark: Letter, seconds: u64 },
+    Back { mark: Letter },
+    Gone { mark: Letter },
+    ClaimOpen,
+    Hurry { seconds: u64 },
+    Thinking,
+    Reviewing,
+    UltimateProposed,
+    RematchOpen { level: Option<u8> },
+    RematchAsked,
+    RematchDeclined,
+    LeftQueue,
+    Delayed { seconds: u64 },
+    BetweenGames,
+    SeatsTaken,
+    SeatFree,
+    PlayersLeft,
+    Stopping { seconds: u64 },
+}
+
+impl News<'_> {
+    pub fn of(notice: &Notice) -> Option<News<'_>> {
+        Some(match notice {
+            Notice::Pong => News::Pong,
+            Notice::Info(info) => News::Info {
+                name: info.name.to_string(),
+                variant: variant_name(info.variant),
+                motd: info.motd.as_ref().map(Motd::as_str),
+                chat: info.has_chat,
+                rematch: info.has_rematch,
+                page: info.endpoints.page.as_ref().map(Url::to_string),
+                terminal: Terminal::of(&info.endpoints),
+            },
+            Notice::NewRoom { room, endpoints } => News::Invitation {
+                room: room.as_str(),
+                link: endpoints.link_to(room),
+                terminal: Terminal::of(endpoints),
+            },
+            Notice::Named(name) => News::Name { name: name.to_string() },
+            Notice::Games { newest, total } => {
+                let games = newest.iter().map(|(game, variant, names)| Listing {
+                    game: *game,
+                    variant: variant_name(*variant),
+                    names: Names::of(names),
+                });
+                News::Games { games: games.collect(), total: *total }
+            }
+            _ => News::Status(Status::of(notice)?),
+        })
+    }
+}
+
+impl Terminal<'_> {
+    fn of(endpoints: &Endpoints) -> Terminal<'_> {
+        Terminal { host: endpoints.telnet.as_ref().map(Url::host), port: endpoints.port() }
+    }
+}
+
+impl Status {
+    fn of(notice: &Notice) -> Option<Status> {
+        let seconds = |time: &Duration| time.as_millis().div_ceil(1000) as u64;
+        Some(match notice {
+            Notice::OpponentAway => Status::Away,
+            Notice::SeatHeld { mark, grace, .. } => {
+                Status::CutOff { mark: mark.letter(), seconds: seconds(grace) }
+            }
+            Notice::SeatRetaken { mark, .. } => Status::Back { mark: mark.letter() },
+            Notice::OpponentLeft(who) | Notice::OpponentLeftRoom { who, .. } => {
+                Status::Gone { mark: who.mark.letter() }
+            }
+            Notice::OfferClaim => Status::ClaimOpen,
+            Notice::Hurry(left) => Status::Hurry { seconds: seconds(left) },
+            Notice::Thinking => Status::Thinking,
+            Notice::Reviewing => Status::Reviewing,
+            Notice::UltimateProposed(_) => Status::UltimateProposed,
+            Notice::OfferRematch => Status::RematchOpen { level: None },
+            Notice::OfferLevel { level, .. } => Status::RematchOpen { level: Some(level.number()) },
+            Notice::RematchAsked => Status::RematchAsked,
+            Notice::Declined => Status::RematchDeclined,
+            Notice::LeftQueue => Status::LeftQueue,
+            Notice::Delayed(wait) => Status::Delayed { seconds: seconds(wait) },
+            Notice::BetweenGames => Status::BetweenGames,
+            Notice::SeatsTaken => Status::SeatsTaken,
+            Notice::OfferHeldSeat(_) | Notice::OfferFreeSeat(_) => Status::SeatFree,
+            Notice::PlayersLeft => Status::PlayersLeft,
+            Notice::Stopping(grace) => Status::Stopping { seconds: seconds(grace) },
+            _ => return None,
+        })
+    }
+}

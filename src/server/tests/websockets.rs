@@ -1,0 +1,217 @@
+//! The socket at `/ws`, from its handshake on.
+
+use std::iter;
+
+use serde_json::{Value, json};
+
+use super::{frames::*, harness::*};
+
+struct Socket(Client);
+
+impl Socket {
+    async fn open(world: &World) -> Socket {
+        Socket::open_from(world, world.next_address(), 1 << 20, "").await.0
+    }
+
+    /// Also returns what came behind the response.
+    async fn open_from(
+        world: &World,
+        address: u32,
+        capacity: usize,
+        headers: &str,
+    ) -> (Socket, Vec<Value>) {
+        let mut client = world.http_from(address, capacity, &handshake(headers));
+        let bytes = client.read_bytes().await;
+        assert!(bytes.starts_with(b"HTTP/1.1 101 "), "{}", bytes.escape_ascii());
+        let head = bytes.windows(4).position(|it| it == b"\r\n\r\n").unwrap();
+        (Socket(client), messages(&bytes[head + 4..]))
+    }
+
+    async fn read(&mut self) -> Vec<Value> {
+        messages(&self.0.read_bytes().await)
+    }
+
+    async fn ask(&mut self, text: &str) -> Vec<Value> {
+        self.0.write(&frame(TEXT, text));
+        self.read().await
+    }
+}
+
+/// The objects but for notices, `"ping"`, `"pong"`, and the code of a close frame.
+fn messages(mut bytes: &[u8]) -> Vec<Value> {
+    let message = |(kind, payload): (u8, &[u8])| match kind {
+        TEXT => serde_json::from_slice(payload).unwrap(),
+        PING => json!("ping"),
+        PONG => json!("pong"),
+        _ => json!(u16::from_be_bytes([payload[0], payload[1]])),
+    };
+    let all = iter::from_fn(|| take_frame(&mut bytes)).map(message);
+    let messages = all.filter(|it| it["type"] != "notice").collect();
+    assert!(bytes.is_empty());
+    messages
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_browser_plays_a_terminal_from_the_menu_to_the_close_frame() {
+    let world = World::new();
+    let (mut page, opening) = Socket::open_from(&world, 1, 512, "").await;
+    assert_eq!(opening, [] as [Value; 0]);
+    let mut terminal = world.connect().await;
+    assert_eq!(page.ask("play").await[0]["you"], "O");
+    terminal.send("1\n2\n3").await;
+    // Fragments, and the line end that a tool such as websocat adds.
+    let [first, middle, last] = FRAGMENTS;
+    page.0.write(
+        &[frame(first, "@1"), frame(PING, ""), frame(middle, ".1 "), frame(last, "4")].concat(),
+    );
+    assert_eq!(page.read().await.last().unwrap()["moves"], json!([1, 4, 2]));
+    assert_eq!(page.ask("5\r\n").await[1]["winner"], "X");
+    terminal.sees(&[X_WINS]).await;
+    let bye = json!({"type": "bye", "reason": "quit", "text": "Goodbye!"});
+    assert_eq!(page.ask("quit").await, [bye, json!(1000)]);
+    assert!(page.0.is_closed);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_that_comes_with_the_handshake_is_not_lost() {
+    let request = [handshake(""), frame(TEXT, "bot")].concat();
+    World::new().http_from(1, 1 << 20, &request).sees(&["101", "\"type\":\"start\""]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn chat_cannot_become_a_command_or_act_on_a_terminal() {
+    let world = World::new();
+    let (mut terminal, mut page) = (world.connect().await, Socket::open(&world).await);
+    page.ask("play").await;
+    terminal.read().await;
+    for text in ["say hi\nresign", "say hi\rquit\n", "\nquit"] {
+        let answer = page.ask(text).await;
+        assert!(matches!(&answer[..], [only] if only["reason"] == "line_end_inside"), "{answer:?}");
+    }
+    assert_eq!(terminal.read().await, "");
+    assert_eq!(page.ask("say a\tb\x1b\x03\u{85}c").await[0]["text"], "a bc");
+    page.ask(&"é".repeat(600)).await;
+    assert_eq!((world.refusals("long_line"), page.0.is_closed), (1, false));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bad_message_gets_a_goodbye_and_the_close_code_for_its_kind() {
+    let [first, middle, _] = FRAGMENTS;
+    let in_pieces = [frame(first, "a"), frame(middle, [b'a'; 1000]).repeat(3)].concat();
+    let huge_header = [&[TEXT, 0xff][..], &[0x7f; 12]].concat();
+    for (bytes, code) in [
+        (frame(BINARY, "bot"), 1003),
+        (frame(TEXT, [b'a'; 2049]), 1009),
+        (in_pieces, 1009),
+        (huge_header, 1009),
+        (frame(TEXT, [0xff]), 1007),
+        (vec![TEXT, 1, b'5'], 1002),
+        (frame(middle, "a"), 1002),
+        (frame(PING, [0; 126]), 1002),
+    ] {
+        let world = World::new();
+        let mut page = Socket::open(&world).await;
+        page.0.write(&bytes);
+        let answer = page.read().await;
+        assert_eq!((&answer[0]["reason"], &answer[1]), (&json!("bad_message"), &json!(code)));
+        assert!(page.0.is_closed && world.refusals("bad_message") == 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn floods_of_pings_pongs_or_empty_fragments_are_closed() {
+    let [first, middle, _] = FRAGMENTS;
+    for (bytes, reason) in [
+        (frame(PING, "").repeat(300), "flood"),
+        (frame(PONG, "").repeat(300), "flood"),
+        ([frame(first, ""), frame(middle, "").repeat(5000)].concat(), "no_line_end"),
+    ] {
+        let world = World::new();
+        let mut page = Socket::open(&world).await;
+        page.0.write(&bytes);
+        assert_eq!(page.read().await.iter().nth_back(1).unwrap()["reason"], reason);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_does_not_read_is_closed_and_its_pongs_do_not_pile_up() {
+    let world = World::new();
+    let (mut asker, _) = Socket::open_from(&world, 1, 2048, "").await;
+    asker.0.write(&frame(TEXT, "? all").repeat(100));
+    wait(2).await;
+    assert_eq!((world.refusals("not_reading"), world.metric("connections")), (1, 0));
+
+    let (mut pinger, _) = Socket::open_from(&world, 1, 2048, "").await;
+    for _ in 0..2 {
+        pinger.0.write(&frame(PING, [0; 125]).repeat(15));
+        settle().await;
+    }
+    pinger.0.write(&frame(TEXT, "bot"));
+    settle().await;
+    assert_eq!(world.metric("games_active"), 0, "input waits until the pongs are read");
+    assert_eq!(pinger.read().await.iter().filter(|&it| it == "pong").count(), 30);
+    assert_eq!(world.metric("games_active"), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn pings_keep_a_link_open_and_find_a_dead_one_but_a_pong_is_no_person() {
+    let world = World::new();
+    let (mut alive, mut dead) = (Socket::open(&world).await, Socket::open(&world).await);
+    for beat in 1..=35 {
+        wait(25).await;
+        assert_eq!(alive.read().await, ["ping"]);
+        alive.0.write(&frame(PONG, ""));
+        dead.read().await;
+        assert_eq!(dead.0.is_closed, beat >= 4, "after {beat} beats");
+    }
+    wait(25).await;
+    assert!(alive.read().await.iter().any(|it| it["reason"] == "idle"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_close_frame_is_answered_and_leaves_the_seat_held() {
+    let world = World::new();
+    let (mut friend, mut page) = (world.menu("room den").await, Socket::open(&world).await);
+    page.ask("room den").await;
+    page.0.write(&frame(CLOSE, 1001u16.to_be_bytes()));
+    assert_eq!(page.read().await, [1001]);
+    friend.sees(&["lost the connection, and has 15m"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_socket_counts_as_a_player_at_the_address_that_a_named_proxy_gives() {
+    let web_proxies = vec!["0.0.0.7/32".parse().unwrap()];
+    let proxies = vec!["0.0.0.8/32".parse().unwrap()];
+    let world =
+        World::with(Config { max_per_ip: Some(1), web_proxies, proxies, ..Config::DEFAULT });
+    let mut open = vec![];
+    let _terminal = world.connect_from(1).await;
+    for (peer, forwarded, is_admitted) in [
+        (1, "0.0.0.2", false),
+        (PROXY, "0.0.0.2, 0.0.0.1", false),
+        (PROXY, "0.0.0.1, 0.0.0.2", true),
+        (PROXY, "0.0.0.3", true),
+        (8, "0.0.0.4", true),
+        (8, "0.0.0.5", false),
+    ] {
+        let header = format!("X-Forwarded-For: {forwarded}\r\n");
+        let (page, opening) = Socket::open_from(&world, peer, 1 << 20, &header).await;
+        let refusal = opening.first().map(|it| it["reason"].clone());
+        assert_eq!(refusal, (!is_admitted).then(|| json!("per_ip")), "{peer} for {forwarded}");
+        open.push(page);
+    }
+    assert_eq!((world.metric("connections"), world.refusals("per_ip")), (4, 3));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stopping_server_tells_a_socket_whose_handshake_was_on_its_way() {
+    let mut world = World::new();
+    let (mut late, _silent) = (world.http_from(1, 4096, b""), world.http_from(1, 4096, b""));
+    let mut resting = Socket::open(&world).await;
+    world.signal();
+    assert_eq!(resting.read().await[0]["reason"], "stopping");
+    late.write(&handshake(""));
+    late.is_closed_after(&["101", "\"reason\":\"stopping\""]).await;
+    wait(2).await;
+    assert!(world.server.is_finished());
+}

@@ -1,0 +1,91 @@
+//! One HTTP request and its response, within bounds of time and size.
+
+use std::{
+    convert::Infallible,
+    future::{poll_fn, ready},
+    net::IpAddr,
+    sync::OnceLock,
+    time::Duration,
+};
+
+use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, copy, sink},
+    time::timeout,
+};
+
+use super::{headers::client_address, routes::respond};
+use crate::{
+    net::{Socket, SocketOption},
+    protocol::Limit,
+    server::config::Config,
+};
+
+const MAX_HEADERS: usize = 16 * 1024;
+const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client has, beyond the time for its headers, to take the response.
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client gets to hang up, and how much more it may send meanwhile.
+const LINGER: Duration = Duration::from_secs(1);
+const MAX_DISCARDED: u64 = 64 * 1024;
+
+pub enum Outcome {
+    Served,
+    Refused(Limit),
+    /// The connection is a WebSocket now, and this much of its input has been read.
+    Upgraded {
+        input: Vec<u8>,
+    },
+}
+
+/// Returns what came of the request, and whose it was.
+pub async fn answer(socket: &mut impl Socket, peer: IpAddr, config: &Config) -> (Outcome, IpAddr) {
+    let answered = OnceLock::new();
+    let service = service_fn(|request: Request<Incoming>| {
+        let response = respond(&request, config.advertised.page.as_ref());
+        let client = client_address(request.headers(), peer, &config.web_proxies);
+        answered.get_or_init(|| (response.status(), client));
+        ready(Ok::<_, Infallible>(response))
+    });
+    let mut http = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_TIMEOUT)
+        .max_header_size(MAX_HEADERS)
+        .half_close(true)
+        .serve_connection(TokioIo::new(&mut *socket), service);
+    let exchange = poll_fn(|cx| http.poll_without_shutdown(cx));
+    let result = timeout(HEADER_TIMEOUT + RESPONSE_TIMEOUT, exchange).await;
+    let input = http.into_parts().read_buf.to_vec();
+
+    let outcome = match (answered.get().map(|it| it.0), result) {
+        (Some(StatusCode::SWITCHING_PROTOCOLS), Ok(Ok(()))) => Outcome::Upgraded { input },
+        (Some(StatusCode::FORBIDDEN), _) => Outcome::Refused(Limit::Origin),
+        (Some(StatusCode::BAD_REQUEST), _) => Outcome::Refused(Limit::BadRequest),
+        // Hyper has answered this itself.
+        (None, Ok(Err(error))) if error.is_parse() => Outcome::Refused(Limit::BadRequest),
+        // A browser opens connections in advance, and may send nothing on them.
+        (None, Ok(Err(error))) if error.is_timeout() && !input.is_empty() => {
+            let text = "The request's headers took over 10 seconds.";
+            refuse(socket, StatusCode::REQUEST_TIMEOUT, text).await;
+            Outcome::Refused(Limit::BadRequest)
+        }
+        _ => Outcome::Served,
+    };
+    (outcome, answered.get().map_or(peer, |it| it.1))
+}
+
+/// Answers a client that has made no whole request, which hyper cannot do.
+pub async fn refuse(socket: &mut impl Socket, status: StatusCode, text: &str) {
+    let response = format!("HTTP/1.1 {status}\r\nconnection: close\r\n\r\n{text}\n");
+    let _ = timeout(LINGER, socket.write_all(response.as_bytes())).await;
+}
+
+/// Closing with input unread would send a reset, and the client could lose the response.
+pub async fn close(mut socket: impl Socket) {
+    // The kernel would otherwise hold the response for minutes, for a client that does not read.
+    socket.set(SocketOption::UserTimeout(RESPONSE_TIMEOUT));
+    if socket.shutdown().await.is_ok() {
+        let _ = timeout(LINGER, copy(&mut socket.take(MAX_DISCARDED), &mut sink())).await;
+    }
+}
