@@ -15,7 +15,7 @@ const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
 /** @type {Record<string, string>} */
 const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
-  bad_name: "A name is 1 to 16 letters, digits, - or _, with no spaces.",
+  bad_name: "A name is 1 to 16 letters, digits, dashes or underscores, with no spaces.",
   bad_room_name: "A room's name is 1 to 32 characters. Check the name or the link.",
   nothing_to_say: "There was nothing in that message to send.",
   no_such_game: "That game is over.",
@@ -86,7 +86,7 @@ export function place(move) {
  */
 export function playerName({ you, level, names }, mark, isMuted) {
   if (mark === you) return "You";
-  if (level) return "Computer";
+  if (level) return "The computer";
   // Isolated, so that a right-to-left name does not reorder the sentence around it.
   return isMuted ? `Player ${mark}` : `\u2068${names[mark]}\u2069`;
 }

@@ -1,0 +1,105 @@
+// The real program, and the clients and relays that reach it over loopback.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import net from "node:net";
+import { fileURLToPath } from "node:url";
+
+const PROGRAM =
+  process.env.TICTACTOE ??
+  fileURLToPath(new URL("../../../target/debug/tictactoe", import.meta.url));
+const PATIENCE = 20000;
+
+/** Collects a stream's text, to wait for what it says. */
+class Reader {
+  #text = "";
+  #stream;
+
+  constructor(stream) {
+    this.#stream = stream.setEncoding("utf8").on("data", (text) => {
+      this.#text += text;
+    });
+  }
+
+  /** Returns the next match of `pattern`, and forgets all up to its end. */
+  async sees(pattern) {
+    const signal = AbortSignal.timeout(PATIENCE);
+    for (;;) {
+      const match = this.#text.match(pattern);
+      if (match) {
+        this.#text = this.#text.slice(match.index + match[0].length);
+        return match;
+      }
+      await once(this.#stream, "data", { signal }).catch(() => {
+        throw new Error(`no ${pattern} in:\n${this.#text}`);
+      });
+    }
+  }
+}
+
+/** A server that ends with the test. Its ports are free ones, unless `flags` name the web port. */
+export async function startServer(test, ...flags) {
+  const ports = flags.includes("--web-port") ? [] : ["--web-port", "0"];
+  const all = ["--listen", "127.0.0.1:0", "--menu-port", "0", "--seed", "1", ...ports, ...flags];
+  const child = spawn(PROGRAM, all, { stdio: ["ignore", "pipe", "ignore"] });
+  const exit = once(child, "exit");
+  test.after(() => child.kill("SIGKILL"));
+  const [, game, menu, web] = await new Reader(child.stdout).sees(
+    /listening on \S+:(\d+)\nlistening on \S+:(\d+)\n.*?web on \S+:(\d+)\//s,
+  );
+  return {
+    url: `http://127.0.0.1:${web}/`,
+    ports: { game, menu, web },
+    stop: (signal) => child.kill(signal) && exit,
+    terminal: (...lines) => terminal(test, menu, lines),
+  };
+}
+
+/** A player on the menu port, who has typed `lines`. */
+function terminal(test, port, lines) {
+  const socket = net.connect(port, "127.0.0.1").on("error", () => {});
+  test.after(() => socket.destroy());
+  const client = Object.assign(new Reader(socket), {
+    type: (...lines) => socket.write(lines.map((line) => `${line}\n`).join("")),
+    hangUp: () => socket.resetAndDestroy(),
+  });
+  client.type(...lines);
+  return client;
+}
+
+/** A network between a browser and `server` that can fail. */
+export async function startRelay(test, server) {
+  const links = new Set();
+  let isDown = false;
+  const relay = net.createServer((near) => {
+    if (isDown) return near.destroy();
+    const far = net.connect(server.ports.web, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      links.add(from.on("error", () => to.destroy()));
+      from.pipe(to);
+    }
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const cut = () => {
+    isDown = true;
+    for (const link of links) link.destroy();
+  };
+  test.after(() => {
+    cut();
+    relay.close();
+  });
+  return {
+    url: `http://127.0.0.1:${relay.address().port}/`,
+    cut,
+    mend() {
+      isDown = false;
+    },
+    /** Open connections carry nothing more, and neither end is told. New ones work. */
+    freeze() {
+      for (const link of links) link.unpipe().pause();
+    },
+  };
+}
