@@ -207,6 +207,8 @@ function changedGame(state, game, message, now) {
 function changedStatus(state, status) {
   const { game, goal } = state;
   const { code, mark, level } = status;
+  // The player who stays waits in the room, though there is no more to watch.
+  if (code === "players_left" && state.status?.code === "seat_free") return;
   state.status = status;
   if (!game) return;
   if (code === "cut_off" && mark) game.cutOff.push(mark);

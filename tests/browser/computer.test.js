@@ -1,0 +1,85 @@
+// One person, the computer and its coach.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP, open } from "./support/browser.js";
+import { startServer } from "./support/server.js";
+
+test("a game is lost, reviewed, and tried again with a hint and an undo", async (t) => {
+  const tab = await open(t, (await startServer(t)).url);
+  await tab.playComputer(8);
+  await tab.play(1, 2, 4);
+  await tab.sees("The computer won");
+  await tab.press("Review");
+  await tab.sees("Move 5: X played 4", "O could win at 7", "Better was 7");
+  await tab.shows(7, "empty, advised");
+  await tab.press("Previous move");
+  await tab.shows(4, "empty");
+  await tab.press("Next move", "Next move");
+  await tab.shows(7, "O, last move, winning");
+
+  await tab.press("Retry your mistake");
+  await tab.sees("Your turn");
+  await tab.shows(3, "O, last move");
+  await tab.press("Hint");
+  await tab.sees("Best: 7.", "it is a draw for you");
+  await tab.play(7);
+  await tab.shows(4, "O");
+  await tab.press("Undo");
+  await tab.shows(7, "empty");
+  await tab.shows(4, "empty");
+});
+
+test("a review of ultimate has a graph, and takes the small boards back too", async (t) => {
+  const tab = await open(t, (await startServer(t)).url);
+  await tab.playComputer(3, "Ultimate");
+  await tab.press("Hint");
+  await tab.sees(/Your chances are about \d+%/);
+  await tab.playOn();
+  const wonBoards = tab.page.getByLabel("won by");
+  assert.ok((await wonBoards.count()) >= 3);
+  const marks = await tab.page.locator(".cell.X, .cell.O").count();
+  await tab.press("Review");
+  await tab.page.getByRole("slider").fill("0");
+  await tab.sees("The start");
+  assert.equal(await wonBoards.count(), 0);
+  const points = await tab.page.locator("#chances").evaluate((graph) => graph.points.length);
+  assert.equal(points, marks + 3, "one for each position, and two corners");
+});
+
+test("a win offers the next level", async (t) => {
+  const tab = await open(t, (await startServer(t)).url);
+  await tab.playComputer(1);
+  for (await tab.playOn(); !(await tab.page.getByText("You won").count()); await tab.playOn()) {
+    await tab.press("Rematch");
+    await tab.sees("Your turn");
+  }
+  await tab.press("Level 2");
+  await tab.sees("Your turn", "Level 2");
+});
+
+test("a game is played by keyboard alone, and told to a screen reader", async (t) => {
+  const tab = await open(t, (await startServer(t)).url, DESKTOP);
+  const { keyboard } = tab.page;
+  const focused = () => tab.page.evaluate(() => document.activeElement.ariaLabel);
+  await tab.page.getByLabel("Level").press("End");
+  for (const key of ["Shift+Tab", "Enter"]) await keyboard.press(key);
+  await tab.sees("Your turn");
+  await keyboard.press("Tab");
+  assert.equal(await focused(), "top left, empty");
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown", "Space"])
+    await keyboard.press(key);
+  await tab.shows(5, "O");
+  assert.equal(await focused(), "bottom right, X");
+  assert.match(await tab.page.getByRole("status").textContent(), /^Last move: centre\. Your turn/);
+});
+
+test("the page asks no other host for anything", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  await tab.invite();
+  const urls = await tab.page.evaluate(() =>
+    performance.getEntriesByType("resource").map((it) => it.name),
+  );
+  assert.deepEqual(new Set(urls.map((url) => new URL("/", url).href)), new Set([server.url]));
+});

@@ -1,0 +1,178 @@
+// Two people find each other, play, and talk.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import jsQR from "jsqr";
+import { DESKTOP, newProfile, open, openTab, roomGame } from "./support/browser.js";
+import { startServer } from "./support/server.js";
+
+test("a terminal's link seats a friend after one tap, and not before", async (t) => {
+  const server = await startServer(t);
+  const ann = server.terminal("name Ann", "room Café & co. #1.");
+  const [link] = await ann.sees(/http\S+(?=\s)/);
+  const preview = await open(t, link);
+  await preview.sees("You are invited", "Café & co. #1.");
+  const friend = await open(t, link);
+  await friend.press("Play$");
+  await friend.sees("to move", "You are O.");
+  ann.type("1", "2", "3");
+  await friend.play(4, 5);
+  await friend.sees(/Ann. won/, "Three in a row", "1 won");
+  await friend.shows(3, "X, last move, winning");
+  await ann.sees(/Winner is PLAYER X/);
+
+  ann.type("rematch");
+  await friend.sees("wants a rematch");
+  assert.equal(await friend.page.title(), "Rematch? Tic-tac-toe");
+  await friend.press("Accept");
+  await friend.sees("Your turn", "You are X.", "1 won");
+  assert.equal(await friend.page.title(), "Your turn! Tic-tac-toe");
+  await friend.play(5);
+  assert.equal(await friend.page.title(), "Tic-tac-toe");
+});
+
+test("an invitation can be scanned, copied without TLS, or typed into a terminal", async (t) => {
+  const server = await startServer(t);
+  const profile = await newProfile(t, { ...DESKTOP, permissions: ["clipboard-read"] });
+  const tab = await openTab(profile, `http://home.test:${server.ports.web}/`);
+  const link = await tab.invite();
+  const [pixels, side] = await tab.page.getByLabel("QR code").evaluate((code) => {
+    const side = code.width * 4;
+    const copy = Object.assign(new OffscreenCanvas(side, side).getContext("2d"), {
+      imageSmoothingEnabled: false,
+    });
+    copy.drawImage(code, 0, 0, side, side);
+    return [[...copy.getImageData(0, 0, side, side).data], side];
+  });
+  assert.equal(jsQR(Uint8ClampedArray.from(pixels), side, side).data, link);
+
+  assert.equal(await tab.page.evaluate(() => isSecureContext), false);
+  await tab.press("Copy link");
+  await tab.sees("Copied");
+  const other = await openTab(profile, server.url);
+  assert.equal(await other.page.evaluate(() => navigator.clipboard.readText()), link);
+
+  const [command, room] = (await tab.page.locator("#nc").textContent()).split("\n");
+  assert.equal(command, `nc home.test ${server.ports.menu}`);
+  server.terminal(room);
+  await tab.sees("Your turn");
+});
+
+test("an invitation names what the host advertises", async (t) => {
+  const urls = ["https://games.example/ttt/", "telnet://nc.example:23"];
+  const server = await startServer(t, ...urls.flatMap((url) => ["--advertise", url]));
+  const tab = await open(t, server.url);
+  assert.match(await tab.invite(), /^https:\/\/games\.example\/ttt\/#room=\w+-/);
+  await tab.sees("nc nc.example 23");
+});
+
+test("two tabs play each other, in the game that the host of the room chose", async (t) => {
+  const server = await startServer(t);
+  const profile = await newProfile(t);
+  const first = await openTab(profile, server.url);
+  await first.choose("Ultimate");
+  const second = await openTab(profile, await first.invite());
+  await second.press("Play$");
+  await first.play(53);
+  await second.sees("Play in the top right board");
+  assert.equal(await second.page.locator('.cell[aria-disabled="false"]').count(), 9);
+  await second.play(35);
+  await first.press("Resign", "Resign");
+  await second.sees("You won", "resigned");
+  await second.press("Rematch");
+  await first.press("No thanks");
+  await second.sees("turned down the rematch");
+});
+
+test("strangers meet in the queue, and one who is left finds another", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  await tab.press("Play a stranger");
+  await tab.sees("Looking for an opponent");
+  const bob = server.terminal("name Bob", "play", "1");
+  await tab.play(5);
+  await tab.shows(1, "O");
+  bob.type("quit");
+  await tab.sees("You won", /left/);
+  await tab.press("New opponent");
+  await tab.sees("Looking for an opponent");
+  server.terminal("name Cy", "play");
+  await tab.sees("Cy", "Your turn");
+});
+
+test("players' text stays text, and mute hides it", async (t) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const server = await startServer(t, "--motd", `\x1b[1m${markup}\x1b[0m`);
+  await (await open(t, server.url)).sees(new RegExp(`^${markup.replace(/[()]/g, ".")}$`));
+  await (await open(t, `${server.url}#room=<b>den</b>`)).sees("<b>den</b>");
+  const [tab, bob] = await roomGame(t, server);
+  bob.type(`say ${markup}`, "name Robert");
+  await tab.sees(markup, "Robert");
+  assert.equal(await tab.page.locator("#log img").count(), 0);
+
+  await tab.rename("Zoë");
+  await tab.type("Message", "resign");
+  await bob.sees(/Zoë.*resign/);
+  await tab.press("Mute");
+  await tab.sees("Player O");
+  assert.doesNotMatch(await tab.page.locator("main").innerText(), /Robert|Bob|img/);
+  await tab.press("Unmute");
+  await tab.sees("Robert", "Your turn");
+});
+
+test("a name is kept for the next visit, and a host can turn chat off", async (t) => {
+  const server = await startServer(t, "--no-chat");
+  const profile = await newProfile(t);
+  const first = await openTab(profile, server.url);
+  await first.rename("Ann");
+  await first.button("Ann").waitFor();
+  const second = await openTab(profile, `${server.url}#room=den`);
+  await second.press("Play$");
+  await server.terminal("room den").sees(/Ann/);
+  await second.sees("You are");
+  assert.equal(await second.page.getByLabel("Message").isVisible(), false);
+  assert.deepEqual(await profile.cookies(), []);
+});
+
+test("a spectator follows a game, and is given a way on when it is over", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  await tab.press("Watch a game");
+  await tab.sees("No public game");
+  const ann = server.terminal("name Ann", "play");
+  await ann.sees(/Waiting/);
+  const bob = server.terminal("name Bob", "play");
+  await ann.sees(/Choose one/);
+  await tab.press("Refresh", "Ann against Bob");
+  await tab.sees("You are watching");
+  ann.type("1", "2", "3");
+  bob.type("4", "5");
+  await tab.sees(/Ann. won/);
+  await tab.press("Other games");
+  await tab.sees("No public game");
+});
+
+test("a third person in a room watches, and is offered a seat that comes free", async (t) => {
+  const server = await startServer(t);
+  const [first, bob] = await roomGame(t, server);
+  const third = await open(t, `${server.url}#room=den`);
+  await third.press("Play$");
+  await third.sees("Both seats are taken");
+  await first.play(5);
+  await third.shows(5, "X");
+  bob.type("quit");
+  await third.press("Take the seat");
+  await first.sees("You are");
+  await third.sees(/You are [XO]/);
+});
+
+test("a room's name that is refused is explained on the first screen", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, `${server.url}#room=${"long".repeat(400)}`);
+  await tab.press("Play$");
+  await tab.sees("1 to 32 characters", "Play a friend");
+  await tab.type("Room name", " Den ");
+  await tab.sees("Waiting for your friend");
+  server.terminal("room den");
+  await tab.sees("Your turn");
+});

@@ -1,0 +1,178 @@
+// Reloads, broken networks and restarted servers.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { newProfile, open, openTab, roomGame } from "./support/browser.js";
+import { startRelay, startServer } from "./support/server.js";
+
+test("a reload keeps the invitation, the seat and the chat", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  const link = await tab.invite();
+  await tab.page.reload();
+  await tab.sees("Waiting for your friend");
+  const friend = await open(t, link);
+  await friend.press("Play$");
+  await tab.play(5);
+  await tab.page.reload();
+  await friend.play(1);
+  await friend.type("Message", "Still there?");
+  await tab.sees("Still there?");
+  await tab.page.reload();
+  await tab.play(9);
+  await tab.sees("Still there?");
+  await friend.shows(9, "X");
+});
+
+test("a game in a room goes on when the network comes back", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const [tab, bob] = await roomGame(t, server, relay.url);
+  await tab.play(5);
+  relay.cut();
+  await tab.sees("You are offline");
+  bob.type("1");
+  await bob.sees(/You played 1/);
+  relay.mend();
+  await tab.shows(1, "O");
+  await tab.play(9);
+  await bob.sees(/played 9/);
+  assert.equal(await tab.page.getByText("You are offline").count(), 0);
+});
+
+test("a friend who comes while the page is offline is met", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const tab = await open(t, relay.url);
+  await tab.choose("Ultimate");
+  const link = await tab.invite();
+  relay.cut();
+  await tab.sees("You are offline");
+  const friend = await open(t, server.url + new URL(link).hash);
+  await friend.press("Play$");
+  await friend.sees(/Waiting for your friend|You are [XO]/);
+  relay.mend();
+  for (const player of [tab, friend]) await player.shows(55, "empty");
+});
+
+test("a dead link is found, and a tap that was lost on it is not played later", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const [tab, bob] = await roomGame(t, server, relay.url);
+  relay.freeze();
+  await tab.cell(5).click();
+  await tab.play(1);
+  await bob.sees(/played 1/);
+  await tab.shows(5, "empty");
+});
+
+test("a game against the computer keeps its undo after time in another app", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const tab = await open(t, relay.url);
+  await tab.playComputer(8);
+  await tab.play(1);
+  await tab.shows(5, "O");
+  relay.freeze();
+  await tab.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await tab.sees("You are offline");
+  await tab.press("Undo");
+  await tab.shows(1, "empty");
+});
+
+test("after a restart, the page says what was lost, and carries on as near as it can", async (t) => {
+  const server = await startServer(t);
+  const alone = await open(t, server.url);
+  await alone.playComputer(8);
+  await alone.play(1);
+  await alone.shows(5, "O");
+  const [inRoom] = await roomGame(t, server);
+  await inRoom.play(5);
+  await server.stop("SIGKILL");
+  await alone.sees("You are offline");
+  await startServer(t, "--web-port", server.ports.web);
+  await inRoom.sees("could not be saved", "Waiting for your friend");
+  await alone.sees("a new one from the same position");
+  await alone.play(2);
+  await alone.shows(3, "O");
+});
+
+test("a server that stops says so", async (t) => {
+  const server = await startServer(t, "--shutdown-grace", "2s");
+  const [tab] = await roomGame(t, server);
+  await tab.play(5);
+  server.stop("SIGTERM");
+  await tab.sees("The server is stopping. Reconnecting");
+});
+
+test("a game with a stranger is not held, and the page says so", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  await tab.press("Play a stranger");
+  await tab.sees("Looking for an opponent");
+  server.terminal("play", "1");
+  await tab.play(5);
+  await tab.shows(1, "O");
+  await tab.page.reload();
+  await tab.sees("a game with a stranger is not saved");
+  await tab.press("New opponent");
+  await tab.sees("Looking for an opponent");
+});
+
+test("a game that ended while the page was away is shown", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const [tab, bob] = await roomGame(t, server, relay.url);
+  bob.type("1", "2", "3");
+  await tab.play(5, 9);
+  await tab.shows(2, "O");
+  relay.cut();
+  await bob.sees(/cut off|connection/);
+  bob.type("resign");
+  await bob.sees(/resigned/);
+  relay.mend();
+  await tab.sees("You won");
+});
+
+test("a copy of a tab takes the seat, and the first does not fight for it", async (t) => {
+  const server = await startServer(t);
+  const [first] = await roomGame(t, server);
+  // A window that a page opens starts with a copy of its session storage.
+  const [copy] = await Promise.all([
+    first.page.waitForEvent("popup"),
+    first.page.evaluate(() => void window.open(location.href)),
+  ]);
+  await first.sees("opened in another tab");
+  await copy.locator('[data-move="5"]').click();
+  await copy.getByLabel("centre, X").waitFor();
+  await first.shows(5, "empty");
+  await first.press("Reconnect");
+  await first.shows(5, "X");
+});
+
+test("the page works with storage switched off", async (t) => {
+  const profile = await newProfile(t);
+  await profile.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"])
+      Object.defineProperty(window, name, { get });
+  });
+  const tab = await openTab(profile, (await startServer(t)).url);
+  await tab.rename("Ann");
+  await tab.playComputer(8);
+  await tab.play(1);
+  await tab.shows(5, "O");
+});
+
+test("a full server is explained, and the page gets in when there is room", async (t) => {
+  const server = await startServer(t, "--max-per-ip", "1");
+  const ann = server.terminal("help");
+  await ann.sees(/play/);
+  const tab = await open(t, server.url);
+  await tab.press("Play the computer");
+  await tab.sees("Too many players");
+  ann.type("quit");
+  await tab.sees("Your turn");
+});
