@@ -1,4 +1,4 @@
-//! A tic-tac-toe server that anyone can play with `nc` or telnet.
+//! A tic-tac-toe server that anyone can play in a browser, or with `nc` or telnet.
 //!
 //! [`Server`] runs the real server in your own process, for example to test a client against, and
 //! [`game`] has the rules.

@@ -253,3 +253,17 @@ fn two_servers_in_one_process_share_no_players_and_no_metrics() {
         assert_eq!(scraper.line_with(""), format!("tictactoe_connections {expected}"));
     }
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn a_web_port_serves_the_page_and_is_closed_with_its_server() {
+    assert_eq!(Server::start().unwrap().web_address(), None);
+    let server = Server::builder().web_port(0).start().unwrap();
+    let address = server.web_address().unwrap();
+    let mut browser = Client::connect(address);
+    browser.send("GET / HTTP/1.0\r\n\r");
+    assert!(browser.rest().contains("<title>Tic-tac-toe</title>"));
+    drop(server);
+    let successor = Server::builder().web_port(address.port()).start().unwrap();
+    assert_eq!(successor.web_address(), Some(address));
+}

@@ -17,7 +17,7 @@ use crate::{
     server::Config,
 };
 
-/// A tic-tac-toe server that anyone can play with nc or telnet
+/// A tic-tac-toe server that anyone can play in a browser, or with nc or telnet
 #[derive(Parser)]
 #[command(name = "tictactoe", version, after_help = "With no command, tictactoe runs serve.")]
 pub struct Cli {

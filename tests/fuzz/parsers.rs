@@ -47,7 +47,9 @@ fn play(mut game: AnyGame, text: &str) {
                     names,
                     may_be_cancelled: false,
                     may_be_claimed: false,
+                    is_cut_off: ByMark { x: false, o: false },
                     clock: Default::default(),
+                    score: Default::default(),
                 };
                 match game.outcome() {
                     Some(outcome) => Event::End(view, Ending::Played(outcome)),

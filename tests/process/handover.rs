@@ -44,8 +44,7 @@ pub fn among_arrivals(address: SocketAddr, work: impl FnOnce(&dyn Fn())) -> usiz
 
 fn sharing(game: &str, menu: &str, metrics: &str) -> Command {
     let mut command = Command::new(PROGRAM);
-    let menu_port = menu.rsplit_once(':').unwrap().1;
-    command.args(["--reuse-port", "--listen", game, "--menu-port", menu_port]);
+    command.args(["--reuse-port", "--listen", game, "--menu-port", port_of(menu)]);
     command.args(["--metrics", metrics]).stderr(Stdio::null());
     command
 }

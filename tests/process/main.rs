@@ -6,12 +6,16 @@
 #[path = "../support/client.rs"]
 mod client;
 mod console;
+#[path = "../support/frames.rs"]
+mod frames;
 mod games;
 mod listening;
 mod proxy;
 mod settings;
 mod support;
 mod transcript;
+#[cfg(feature = "web")]
+mod web;
 
 // These send signals.
 #[cfg(unix)]

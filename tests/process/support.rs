@@ -31,6 +31,7 @@ pub struct Server {
     /// In the order printed: the game's, then the menu's.
     pub addresses: Vec<SocketAddr>,
     metrics: Option<SocketAddr>,
+    pub web: Vec<SocketAddr>,
 }
 
 impl Server {
@@ -59,7 +60,7 @@ impl Server {
     pub fn new(command: &mut Command) -> Server {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
-        Server { child, stdout, addresses: Vec::new(), metrics: None }
+        Server { child, stdout, addresses: Vec::new(), metrics: None, web: Vec::new() }
     }
 
     pub fn ready(mut self) -> Server {
@@ -68,6 +69,8 @@ impl Server {
                 self.addresses.push(address.parse().unwrap());
             } else if let Some(url) = line.strip_prefix("metrics on http://") {
                 self.metrics = url.trim_end_matches("/metrics").parse().ok();
+            } else if let Some(url) = line.strip_prefix("web on http://") {
+                self.web.push(url.strip_suffix('/').unwrap().parse().unwrap());
             } else if line.starts_with("To play") {
                 return self;
             }
@@ -106,11 +109,9 @@ impl Server {
         self.metrics.unwrap()
     }
 
-    /// The whole response, head and body.
+    /// Asks the metrics port.
     pub fn get(&self, path: &str) -> String {
-        let mut client = Client::connect(self.metrics_address());
-        client.write(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes());
-        client.rest()
+        get(self.metrics_address(), path)
     }
 
     /// The value of one series, named without its prefix.
@@ -168,6 +169,17 @@ pub fn reserve_port() -> (Socket, String) {
     socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
     let address = socket.local_addr().unwrap().as_socket().unwrap();
     (socket, address.to_string())
+}
+
+pub fn port_of(address: &str) -> &str {
+    address.rsplit_once(':').unwrap().1
+}
+
+/// The whole response, head and body.
+pub fn get(address: SocketAddr, path: &str) -> String {
+    let mut client = Client::connect(address);
+    client.write(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes());
+    client.rest()
 }
 
 /// The exit status and the complaint of a server that must not start.

@@ -11,11 +11,11 @@ use std::{
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt, copy, sink},
+    io::{AsyncReadExt, AsyncWriteExt, copy, join, sink, split},
     time::timeout,
 };
 
-use super::{headers::client_address, routes::respond};
+use super::{headers::client_address, routes::respond, short_reads::ShortReads};
 use crate::{
     net::{Socket, SocketOption},
     protocol::Limit,
@@ -48,12 +48,13 @@ pub async fn answer(socket: &mut impl Socket, peer: IpAddr, config: &Config) -> 
         answered.get_or_init(|| (response.status(), client));
         ready(Ok::<_, Infallible>(response))
     });
+    let (reader, writer) = split(&mut *socket);
     let mut http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIMEOUT)
         .max_header_size(MAX_HEADERS)
         .half_close(true)
-        .serve_connection(TokioIo::new(&mut *socket), service);
+        .serve_connection(TokioIo::new(join(ShortReads(reader), writer)), service);
     let exchange = poll_fn(|cx| http.poll_without_shutdown(cx));
     let result = timeout(HEADER_TIMEOUT + RESPONSE_TIMEOUT, exchange).await;
     let input = http.into_parts().read_buf.to_vec();
@@ -87,5 +88,20 @@ pub async fn close(mut socket: impl Socket) {
     socket.set(SocketOption::UserTimeout(RESPONSE_TIMEOUT));
     if socket.shutdown().await.is_ok() {
         let _ = timeout(LINGER, copy(&mut socket.take(MAX_DISCARDED), &mut sink())).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn little_of_what_follows_a_handshake_is_read_along_with_it() {
+        let (mut client, mut socket) = tokio::io::duplex(1 << 16);
+        let request = "GET /ws HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
+                       Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
+        client.write_all(&[request.as_bytes(), &[0; 30_000]].concat()).await.unwrap();
+        let (outcome, _) = answer(&mut socket, [127, 0, 0, 1].into(), &Config::DEFAULT).await;
+        assert!(matches!(outcome, Outcome::Upgraded { input } if input.len() < 1024));
     }
 }

@@ -5,6 +5,7 @@ mod exchange;
 mod files;
 mod headers;
 mod routes;
+mod short_reads;
 
 use std::{
     net::IpAddr,

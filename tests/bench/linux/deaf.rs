@@ -8,12 +8,11 @@ use super::{
     ROUND,
     load::{Plan, connect_from, next_address},
     process::{Server, tcp_buffer_bytes},
+    websocket::Wire,
 };
 
 const UNIT: &str = include_str!("../../../docs/tictactoe.service");
 const MIB: usize = 1 << 20;
-/// The part of the unit's memory that the process gets here. The rest is the kernel's.
-const PROCESS_CAP: usize = 128 * MIB;
 /// What the kernel keeps for a socket with empty buffers.
 const SOCKET: usize = 4096;
 /// A long game of ultimate. In colour, its boards are the most output that moves can cause.
@@ -28,10 +27,17 @@ fn setting(name: &str) -> usize {
 
 pub fn fill_the_unit(our_open_files: usize) {
     let open_files = setting("LimitNOFILE").min(our_open_files);
-    measure("ask for help", open_files, |_| format!("bot\n{}", again_and_again("? all")));
-    measure("pipe coloured games of ultimate", open_files, one_side_of_a_game);
-    measure("pipe those and ask for the board", open_files, |client| {
+    measure("ask for help", Wire::Tcp, open_files, |_| {
+        format!("bot\n{}", again_and_again("? all"))
+    });
+    measure("pipe coloured games of ultimate", Wire::Tcp, open_files, one_side_of_a_game);
+    measure("pipe those and ask for the board", Wire::Tcp, open_files, |client| {
         one_side_of_a_game(client) + &again_and_again("board")
+    });
+    measure("ask for help over WebSockets", Wire::WebSocket, open_files, |_| {
+        // The longest message leaves the largest input buffer.
+        let longest = "x".repeat(2048) + "\n";
+        format!("{longest}bot\n{}{}", "? all\n".repeat(150), longest.repeat(6))
     });
 }
 
@@ -47,15 +53,20 @@ fn one_side_of_a_game(client: usize) -> String {
 }
 
 /// Fills a server with clients that never read. Client number `n` sends `lines(n)`.
-fn measure(what: &str, open_files: usize, lines: impl Fn(usize) -> String) {
-    let server = Server::confined(open_files, PROCESS_CAP / 1024);
-    // The server keeps 64 descriptors to itself, and the last four are for two honest games.
-    let (count, before) = (open_files - 64 - 4, tcp_buffer_bytes());
+fn measure(what: &str, wire: Wire, open_files: usize, lines: impl Fn(usize) -> String) {
+    // The part of the unit's memory that the process gets here. The rest is the kernel's.
+    let cap = match wire {
+        Wire::Tcp => 128 * MIB,
+        Wire::WebSocket => 208 * MIB,
+    };
+    let server = Server::confined(open_files, cap / 1024);
+    // The server keeps 64 descriptors to itself and 512 for HTTP. Four are for two honest games.
+    let (count, before) = (open_files - 64 - 512 - 4, tcp_buffer_bytes());
     let open = |client| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(1024).unwrap();
-        let mut socket = connect_from(next_address(), server.menu_port, socket);
-        socket.write_all(lines(client).as_bytes()).unwrap();
+        let mut socket = connect_from(next_address(), server.port_for(wire), socket);
+        socket.write_all(&[wire.opening(), wire.encode(&lines(client))].concat()).unwrap();
         socket
     };
     let _crowd: Vec<_> = (0..count).map(open).collect();
@@ -67,7 +78,7 @@ fn measure(what: &str, open_files: usize, lines: impl Fn(usize) -> String) {
     let [process, kernel] = (0..80).map(sample).fold([0, 0], |[a, b], [c, d]| [a.max(c), b.max(d)]);
     assert_eq!(server.play(Plan { players: 2, games: 2, ..ROUND }).0.games, 2);
     println!("\n{count} clients that {what} and do not read, in MiB");
-    println!("  the process, capped at {}: {}", PROCESS_CAP / MIB, process / MIB);
+    println!("  the process, capped at {}: {}", cap / MIB, process / MIB);
     println!("  the kernel, with the clients' own buffers: {}", kernel / MIB);
     println!("  in all: {}, of the unit's {}", (process + kernel) / MIB, setting("MemoryMax"));
 }

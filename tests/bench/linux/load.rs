@@ -15,7 +15,7 @@ use socket2::{Domain, Socket, Type};
 use super::client::{Client, PATIENCE};
 
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
-const DRAW: &[u8; 9] = b"571982643";
+pub const DRAW: &[u8; 9] = b"571982643";
 
 #[derive(Clone, Copy)]
 pub struct Plan {

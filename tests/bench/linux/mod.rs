@@ -1,8 +1,8 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `neighbours` and `computer`. The
-//! servers under comparison alternate in short rounds, and each ratio is taken within a round, so
-//! that a busy machine affects both alike. Every figure is a median.
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `websocket`, `neighbours` and
+//! `computer`. The servers under comparison alternate in short rounds, and each ratio is taken
+//! within a round, so that a busy machine affects both alike. Every figure is a median.
 //!
 //! `cargo bench -- ladder` plays the computer's levels against each other. It takes longer than all
 //! the rest, and so runs only when it is named.
@@ -12,10 +12,13 @@ mod client;
 mod computer;
 mod deaf;
 mod floor;
+#[path = "../../support/frames.rs"]
+mod frames;
 mod ladder;
 mod load;
 mod neighbours;
 mod process;
+mod websocket;
 
 use std::{net::TcpStream, time::Duration};
 
@@ -45,7 +48,10 @@ pub fn main() {
         ["askers", port, count] => {
             computer::run_askers(port.parse().unwrap(), count.parse().unwrap())
         }
-        [load @ ("erasers" | "pipers" | "spectators"), port, count] => {
+        ["web-games", port, count] => {
+            websocket::hold_games(port.parse().unwrap(), count.parse().unwrap())
+        }
+        [load, port, count] if !is_bench => {
             neighbours::run_load(load, port.parse().unwrap(), count.parse().unwrap());
         }
         ref chosen if is_bench => {
@@ -59,6 +65,9 @@ pub fn main() {
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));
+            }
+            if wants("websocket") {
+                websocket::compare(most(10_000));
             }
             if wants("neighbours") {
                 neighbours::compare(most(5_000));
@@ -148,11 +157,7 @@ fn cpu_per_command(server: &Server, command: &str, answer_ends: &str, times: usi
 }
 
 /// Measures both servers in each round, after a warm-up, swapping who goes first.
-fn alternate<T>(
-    rounds: usize,
-    servers: [&Server; 2],
-    measure: impl Fn(&Server) -> T,
-) -> Vec<[T; 2]> {
+fn alternate<S, T>(rounds: usize, servers: [&S; 2], measure: impl Fn(&S) -> T) -> Vec<[T; 2]> {
     const WARM_UP: usize = 4;
     let [first, second] = servers;
     let round = |number: usize| {

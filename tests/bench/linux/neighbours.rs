@@ -11,10 +11,12 @@ use socket2::{Domain, Socket, Type};
 
 use super::{
     client::Client,
+    frames::{FRAGMENTS, PING, frame},
     heading,
     load::{connect_from, hold, json_client, next_address, quantile_us},
     process::{Helper, Server},
     row,
+    websocket::Wire::{Tcp, WebSocket},
 };
 
 const ROUNDS: usize = 5;
@@ -27,11 +29,15 @@ const TWO_LOST_GAMES: &str = "1\n2\n4\nrematch\n5\n1\nresign\nrematch\n";
 
 /// Each round measures a new server alone, and then beside the load.
 pub fn compare(spectators: usize) {
-    for (load, count, title) in [
-        ("erasers", HOGS, "send 64,000-byte lines"),
-        ("pipers", HOGS, "pipe moves and rematches"),
-        ("askers", HOGS, "ask for searches"),
-        ("spectators", spectators, "watch the game"),
+    for (load, wire, count, title) in [
+        ("erasers", Tcp, HOGS, "send 64,000-byte lines"),
+        ("pipers", Tcp, HOGS, "pipe moves and rematches"),
+        ("askers", Tcp, HOGS, "ask for searches"),
+        ("spectators", Tcp, spectators, "watch the game"),
+        ("web-pipers", WebSocket, HOGS, "WebSockets pipe games"),
+        ("pingers", WebSocket, HOGS, "WebSockets send pings"),
+        ("fragmenters", WebSocket, HOGS, "WebSockets send fragments"),
+        ("reloaders", WebSocket, HOGS, "fetch the page"),
     ] {
         let pairs = [(); ROUNDS].map(|()| {
             let server = Server::with_limits();
@@ -42,7 +48,7 @@ pub fn compare(spectators: usize) {
             });
             players[0].line_with("\"turn\":\"X\",\"you\":\"X\"");
             let alone = measure(&server, &mut players);
-            let _load = Helper::holding(load, server.menu_port, count);
+            let _load = Helper::holding(load, server.port_for(wire), count);
             [alone, measure(&server, &mut players)]
         });
         heading(&format!("{count} {title}"), "alone", "beside");
@@ -88,21 +94,31 @@ fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
 
 /// Runs one load until standard input ends. Its connections read all that they are sent, write as
 /// fast as the server takes it, and come back when they are closed.
-pub fn run_load(load: &str, menu_port: u16, count: usize) {
-    let one_address = || Ipv4Addr::LOCALHOST;
-    let (address, opening, refrain): (fn() -> _, _, _) = match load {
-        "erasers" => (one_address, "bot\n", "a\x08".repeat(32_000) + "\n"),
-        "pipers" => (one_address, "bot hard\n", TWO_LOST_GAMES.repeat(1000)),
-        _ => (next_address, "room honest\n", String::new()),
+pub fn run_load(load: &str, port: u16, count: usize) {
+    let websocket = |first: Vec<u8>| [WebSocket.opening(), first].concat();
+    let games = TWO_LOST_GAMES.repeat(1000);
+    let (opening, refrain): (Vec<u8>, Vec<u8>) = match load {
+        "erasers" => ("bot\n".into(), ("a\x08".repeat(32_000) + "\n").into()),
+        "pipers" => ("bot hard\n".into(), games.into()),
+        "spectators" => ("room honest\n".into(), vec![]),
+        "web-pipers" => (websocket(WebSocket.encode("bot hard\n")), WebSocket.encode(&games)),
+        "pingers" => (websocket(vec![]), frame(PING, "").repeat(10_000)),
+        "fragmenters" => {
+            (websocket(frame(FRAGMENTS[0], "")), frame(FRAGMENTS[1], "").repeat(10_000))
+        }
+        "reloaders" => ("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), vec![]),
+        _ => panic!("no load is called {load}"),
     };
+    let are_spectators = load == "spectators";
+    let address = || if are_spectators { next_address() } else { Ipv4Addr::LOCALHOST };
     let (mut poll, mut events) = (Poll::new().unwrap(), Events::with_capacity(256));
     let registry = poll.registry().try_clone().unwrap();
     let open = |id| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-        let mut stream = TcpStream::from(connect_from(address(), menu_port, socket));
+        let mut stream = TcpStream::from(connect_from(address(), port, socket));
         // The server may have refused it already, and then it is opened again.
-        let _ = stream.write_all(opening.as_bytes());
-        if refrain.is_empty() {
+        let _ = stream.write_all(&opening);
+        if are_spectators {
             Client::new(stream.try_clone().unwrap()).line_with("watching");
         }
         stream.set_nonblocking(true).unwrap();
@@ -131,7 +147,7 @@ pub fn run_load(load: &str, menu_port: u16, count: usize) {
                 continue;
             }
             while !refrain.is_empty()
-                && let Ok(count) = stream.write(&refrain.as_bytes()[*sent..])
+                && let Ok(count) = stream.write(&refrain[*sent..])
             {
                 *sent = (*sent + count) % refrain.len();
             }

@@ -6,7 +6,10 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use super::load::{self, Plan, Round};
+use super::{
+    load::{self, Plan, Round},
+    websocket::Wire,
+};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 
@@ -49,12 +52,18 @@ pub struct Server {
     process: Helper,
     pub port: u16,
     pub menu_port: u16,
+    pub web_port: u16,
 }
 
 impl Server {
     /// With every feature on and default logging. The clock outlasts the benchmark, but runs.
     pub fn real() -> Server {
         Server::with_flags(&mut Command::new(PROGRAM), &["--max-per-ip", "0"])
+    }
+
+    /// The same, with the `json` style from a connection's first byte.
+    pub fn json() -> Server {
+        Server::with_flags(&mut Command::new(PROGRAM), &["--max-per-ip", "0", "--style", "json"])
     }
 
     /// The real server with the usual limit on each address.
@@ -70,7 +79,8 @@ impl Server {
     }
 
     fn with_flags(command: &mut Command, flags: &[&str]) -> Server {
-        command.args("--listen 127.0.0.1:0 --menu-port 0 --turn-timeout 20m".split(' '));
+        command
+            .args("--listen 127.0.0.1:0 --menu-port 0 --web-port 0 --turn-timeout 20m".split(' '));
         Server::start(command.args(flags).env_remove("RUST_LOG").stderr(Stdio::null()))
     }
 
@@ -80,9 +90,19 @@ impl Server {
 
     fn start(command: &mut Command) -> Server {
         let (process, printed) = Helper::start(command, "To play");
-        let port = |line: &String| line.strip_prefix("listening on 127.0.0.1:")?.parse().ok();
+        let port = |line: &String| line.split_once("127.0.0.1:")?.1.trim_matches('/').parse().ok();
         let ports: Vec<u16> = printed.iter().filter_map(port).collect();
-        Server { process, port: ports[0], menu_port: ports[ports.len() - 1] }
+        // The floor has only one.
+        let [port, menu_port, web_port] = [0, 1, 2].map(|it| ports[it % ports.len()]);
+        Server { process, port, menu_port, web_port }
+    }
+
+    /// Where a client starts at the menu.
+    pub fn port_for(&self, wire: Wire) -> u16 {
+        match wire {
+            Wire::Tcp => self.menu_port,
+            Wire::WebSocket => self.web_port,
+        }
     }
 
     /// The round, and the server's CPU time per game in microseconds.

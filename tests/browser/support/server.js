@@ -41,7 +41,7 @@ class Reader {
 export async function startServer(test, ...flags) {
   const ports = flags.includes("--web-port") ? [] : ["--web-port", "0"];
   const all = ["--listen", "127.0.0.1:0", "--menu-port", "0", "--seed", "1", ...ports, ...flags];
-  const child = spawn(PROGRAM, all, { stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(PROGRAM, all, { stdio: ["ignore", "pipe", "pipe"] });
   const exit = once(child, "exit");
   test.after(() => child.kill("SIGKILL"));
   const [, game, menu, web] = await new Reader(child.stdout).sees(
@@ -50,6 +50,7 @@ export async function startServer(test, ...flags) {
   return {
     url: `http://127.0.0.1:${web}/`,
     ports: { game, menu, web },
+    log: new Reader(child.stderr),
     stop: (signal) => child.kill(signal) && exit,
     terminal: (...lines) => terminal(test, menu, lines),
   };

@@ -54,12 +54,13 @@ impl Drop for PidFile {
 #[test]
 #[ignore = "needs nohup and grep, and takes seconds"]
 fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server() {
-    let (folder, [(_a, game), (_b, menu)]) =
-        (empty_folder("upgrade"), [(); 2].map(|()| reserve_port()));
+    let (folder, [(_a, game), (_b, menu), (_c, web)]) =
+        (empty_folder("upgrade"), [(); 3].map(|()| reserve_port()));
     let menu_address: SocketAddr = menu.parse().unwrap();
     let run = |part, more_flags| {
         let flags = format!("--listen {game} --menu-port {} {more_flags}", menu_address.port());
-        let script = block_with(part, &[("--public --menu-port 3334", &flags)]);
+        let changes = [("8080", port_of(&web)), ("--public --menu-port 3334", &flags)];
+        let script = block_with(part, &changes);
         with_the_program(&format!("cd '{folder}'\n{script}"))
     };
     let _server = PidFile(format!("{folder}/tictactoe.pid"));
@@ -94,14 +95,15 @@ fn systemd_accepts_the_units() {
 #[test]
 #[ignore = "needs systemd-socket-activate"]
 fn socket_activation_serves_each_port_and_readiness_is_reported() {
-    let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
+    let [(_a, game), (_b, menu), (_c, metrics), (_d, web)] = [(); 4].map(|()| reserve_port());
     // The path of a Unix socket has to be short.
     let path = std::env::temp_dir().join(format!("tictactoe-{}.notify", std::process::id()));
     let manager = UnixDatagram::bind(&path).unwrap();
     manager.set_read_timeout(Some(PATIENCE)).unwrap();
     let mut command = Command::new("systemd-socket-activate");
-    command.args(["-l", &metrics, "-l", &menu, "-l", &game, "-E", "NOTIFY_SOCKET", PROGRAM]);
-    command.args(["--menu-port", menu.rsplit_once(':').unwrap().1, "--metrics", &metrics]);
+    command.args(["-l", &metrics, "-l", &menu, "-l", &web, "-l", &game]);
+    command.args(["-E", "NOTIFY_SOCKET", PROGRAM, "--metrics", &metrics]);
+    command.args(["--menu-port", port_of(&menu), "--web-port", port_of(&web)]);
     let server = Server::new(command.env("NOTIFY_SOCKET", &path).stderr(Stdio::null()));
 
     // The first visitor starts the server.
@@ -119,6 +121,7 @@ fn socket_activation_serves_each_port_and_readiness_is_reported() {
     o.send("play\n4\n5");
     x.until(X_WINS);
     assert_eq!(server.metric("connections"), 2);
+    assert!(get(web.parse().unwrap(), "/").contains("<!doctype html>"));
 }
 
 #[test]
