@@ -76,6 +76,13 @@ impl FairQueue {
     pub fn budget(&self, shared: Option<Arc<SharedBudget>>) -> ReadBudget {
         ReadBudget { queue: self.clone(), shared, state: State::Fresh }
     }
+
+    /// Joins the queue, for work that costs as much as a whole budget.
+    pub fn join(&self) -> oneshot::Receiver<()> {
+        let (release, released) = oneshot::channel();
+        let _ = self.waiters.send(release);
+        released
+    }
 }
 
 impl ReadBudget {
@@ -89,11 +96,7 @@ impl ReadBudget {
                     None => State::Own(UNITS_PER_BUDGET),
                 },
                 State::Own(1..) => return Poll::Ready(()),
-                State::Own(0) => {
-                    let (release, released) = oneshot::channel();
-                    let _ = self.queue.waiters.send(release);
-                    State::Queued(released)
-                }
+                State::Own(0) => State::Queued(self.queue.join()),
                 State::Queued(released) => {
                     let _ = ready!(released.poll_unpin(cx));
                     State::Own(UNITS_PER_BUDGET)

@@ -76,6 +76,10 @@ impl Admission {
         }
     }
 
+    pub fn fair_queue(&self) -> &FairQueue {
+        &self.reads
+    }
+
     pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr, port: Port) {
         let Context { config, addresses, searches, metrics, .. } = &*self.context;
         let lease = match addresses.lease(address.into(), Resource::Connection) {

@@ -1,13 +1,8 @@
 //! One HTTP request and its response, within bounds of time and size.
 
-use std::{
-    convert::Infallible,
-    future::{poll_fn, ready},
-    net::IpAddr,
-    sync::OnceLock,
-    time::Duration,
-};
+use std::{convert::Infallible, future::poll_fn, net::IpAddr, sync::OnceLock, time::Duration};
 
+use futures::FutureExt;
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -19,6 +14,7 @@ use super::{headers::client_address, routes::respond, short_reads::ShortReads};
 use crate::{
     net::{Socket, SocketOption},
     protocol::Limit,
+    scheduler::FairQueue,
     server::config::Config,
 };
 
@@ -40,13 +36,19 @@ pub enum Outcome {
 }
 
 /// Returns what came of the request, and whose it was.
-pub async fn answer(socket: &mut impl Socket, peer: IpAddr, config: &Config) -> (Outcome, IpAddr) {
+pub async fn answer(
+    socket: &mut impl Socket,
+    peer: IpAddr,
+    config: &Config,
+    queue: &FairQueue,
+) -> (Outcome, IpAddr) {
     let answered = OnceLock::new();
     let service = service_fn(|request: Request<Incoming>| {
         let response = respond(&request, config.advertised.page.as_ref());
         let client = client_address(request.headers(), peer, &config.web_proxies);
         answered.get_or_init(|| (response.status(), client));
-        ready(Ok::<_, Infallible>(response))
+        // One response is written in each round, so that a flood of requests holds up no move.
+        queue.join().map(|_| Ok::<_, Infallible>(response))
     });
     let (reader, writer) = split(&mut *socket);
     let mut http = http1::Builder::new()
@@ -101,7 +103,8 @@ mod tests {
         let request = "GET /ws HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
                        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
         client.write_all(&[request.as_bytes(), &[0; 30_000]].concat()).await.unwrap();
-        let (outcome, _) = answer(&mut socket, [127, 0, 0, 1].into(), &Config::DEFAULT).await;
+        let (peer, queue) = ([127, 0, 0, 1].into(), FairQueue::start());
+        let (outcome, _) = answer(&mut socket, peer, &Config::DEFAULT, &queue).await;
         assert!(matches!(outcome, Outcome::Upgraded { input } if input.len() < 1024));
     }
 }

@@ -79,7 +79,8 @@ impl WebAcceptor {
 
     async fn serve(&self, mut socket: impl Socket, peer: IpAddr) {
         let Context { config, metrics, .. } = &*self.context;
-        let (outcome, client) = exchange::answer(&mut socket, peer, config).await;
+        let queue = self.admission.fair_queue();
+        let (outcome, client) = exchange::answer(&mut socket, peer, config, queue).await;
         match outcome {
             Outcome::Upgraded { input } => {
                 return self.admit(WebSocket::after(input, socket).await, client);

@@ -115,6 +115,8 @@ pub fn run_load(load: &str, port: u16, count: usize) {
     let registry = poll.registry().try_clone().unwrap();
     let open = |id| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        // Filling megabytes of buffer on each new connection would take a core from the players.
+        socket.set_send_buffer_size(32 * 1024).unwrap();
         let mut stream = TcpStream::from(connect_from(address(), port, socket));
         // The server may have refused it already, and then it is opened again.
         let _ = stream.write_all(&opening);
