@@ -27,6 +27,7 @@ export function draw(state, board) {
   const isNewScreen = byId(screen).hidden;
   show({
     ...Object.fromEntries(SCREENS.map((id) => [id, id === screen])),
+    loading: false,
     leave: screen !== "home",
   });
   setText("rename", state.name ?? "Name");

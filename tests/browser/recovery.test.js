@@ -166,6 +166,17 @@ test("the page works with storage switched off", async (t) => {
   await tab.shows(5, "O");
 });
 
+test("a page that loses one of its files on the way says what to do", async (t) => {
+  const profile = await newProfile(t);
+  await profile.route("**/board.js", (route) => route.abort());
+  const tab = await openTab(profile, (await startServer(t)).url);
+  await tab.sees("reload the page");
+  await profile.unrouteAll();
+  await tab.page.reload();
+  await tab.sees("Play a friend");
+  assert.equal(await tab.page.getByText("reload the page").isVisible(), false);
+});
+
 test("a full server is explained, and the page gets in when there is room", async (t) => {
   const server = await startServer(t, "--max-per-ip", "1");
   const ann = server.terminal("help");

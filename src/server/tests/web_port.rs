@@ -23,7 +23,7 @@ async fn the_page_and_each_file_that_it_names_are_served_under_the_policy() {
         assert!(file.starts_with("HTTP/1.1 200 OK"), "{name}");
         bytes += file.split_once("\r\n\r\n").unwrap().1.len();
     }
-    assert!((40_000..66_000).contains(&bytes), "the page has {bytes} bytes");
+    assert!((40_000..72_000).contains(&bytes), "the page has {bytes} bytes");
     assert_eq!(world.metric("connections"), 0);
 }
 
