@@ -166,7 +166,10 @@ function changedGame(state, game, message, now) {
   }
   if (message.type === "state" || message.type === "end" || message.type === "recap") {
     game.position = { board: message.board, boards: message.boards, moves: message.moves };
-    Object.assign(state, { isSynced: true, pending: null, status: null, hint: null });
+    Object.assign(state, { isSynced: true, pending: null, hint: null });
+    // A wish for ultimate is told before the start, and stands until the first move.
+    const isUnplayed = message.type === "state" && !message.moves.length;
+    if (!isUnplayed || state.status?.code !== "ultimate_proposed") state.status = null;
   }
   switch (message.type) {
     case "state": {

@@ -84,6 +84,16 @@ test("two tabs play each other, in the game that the host of the room chose", as
   await second.sees("turned down the rematch");
 });
 
+test("a friend's wish for ultimate is shown, and met with one tap", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  const room = (await tab.invite()).split("#room=")[1];
+  server.terminal("variant ultimate", `room ${room}`);
+  await tab.sees("would like to play ultimate");
+  await tab.press("Play ultimate");
+  await tab.shows(55, "empty");
+});
+
 test("strangers meet in the queue, and one who is left finds another", async (t) => {
   const server = await startServer(t);
   const tab = await open(t, server.url);

@@ -55,6 +55,40 @@ test("a friend who comes while the page is offline is met", async (t) => {
   for (const player of [tab, friend]) await player.shows(55, "empty");
 });
 
+test("a friend who comes while the phone shows another app finds the game kept", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const tab = await open(t, relay.url);
+  const room = (await tab.invite()).split("#room=")[1];
+  relay.freeze();
+  const bob = server.terminal(`room ${room}`);
+  await bob.sees(/you are O/);
+  relay.cut();
+  await bob.sees(/lost the connection/);
+  relay.mend();
+  await tab.play(5);
+  await bob.sees(/played 5/);
+});
+
+test("a goodbye for waiting too long is explained, with a way back", async (t) => {
+  const server = await startServer(t, "--idle-timeout", "3s");
+  const tab = await open(t, `${server.url}#room=den`);
+  await tab.press("Play$");
+  await tab.sees("nothing to do");
+  await tab.press("Reconnect");
+  server.terminal("room den");
+  await tab.sees(/You are [XO]/);
+});
+
+test("a server that allows one game for each connection still offers another", async (t) => {
+  const tab = await open(t, (await startServer(t, "--once")).url);
+  await tab.playComputer(8);
+  await tab.play(1, 2, 4);
+  await tab.press("Play again");
+  await tab.sees("Your turn");
+  await tab.shows(1, "empty");
+});
+
 test("a dead link is found, and a tap that was lost on it is not played later", async (t) => {
   const server = await startServer(t);
   const relay = await startRelay(t, server);

@@ -11,7 +11,7 @@ const TURN = { type: "state", board: "XO_______", moves: [1, 2], turn: "X", lega
 
 function after(goal, ...messages) {
   const state = { ...initial(), ...heading(goal) };
-  for (const message of messages) received(state, message, 0);
+  for (const message of messages) received(state, structuredClone(message), 0);
   return state;
 }
 
@@ -40,6 +40,16 @@ test("a hint or a review that comes late is dropped", () => {
   ];
   const { hint, review } = after(ROOM, START, TURN, ...late);
   assert.deepEqual([hint, review], [null, null]);
+});
+
+test("a game can be claimed from when the server says so until the opponent is back", () => {
+  const news = ["cut_off", "claim_open", "back"].map((code) => ({
+    type: "status",
+    code,
+    mark: "O",
+  }));
+  const mayClaim = (count) => after(ROOM, START, TURN, ...news.slice(0, count)).game.mayClaim;
+  assert.deepEqual([1, 2, 3].map(mayClaim), [false, true, false]);
 });
 
 test("a spectator who reconnects does not take a player's seat", () => {
