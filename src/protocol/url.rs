@@ -3,6 +3,7 @@
 use std::{fmt, net::SocketAddr};
 
 use http::Uri;
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 
 /// A URL with a host, and with no user, query or fragment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub struct Url {
     /// In lower case. An IPv6 address has its brackets.
     host: String,
     pub port: u16,
-    /// Starts and ends with a slash.
+    /// In ASCII. Starts and ends with a slash.
     path: String,
 }
 
@@ -54,7 +55,8 @@ impl Url {
                 "" => scheme.default_port(),
                 port => port.strip_prefix(':')?.parse().ok().filter(|&it| it > 0)?,
             };
-            let path = uri.path().trim_end_matches('/').to_owned() + "/";
+            let path =
+                format!("{}/", utf8_percent_encode(uri.path().trim_end_matches('/'), CONTROLS));
             Some(Url { scheme, host: host.to_ascii_lowercase(), port, path })
         };
         parse(text.trim()).ok_or("not a URL like https://example.org/ or telnet://example.org:3333")
@@ -98,6 +100,7 @@ mod tests {
         for (typed, shown) in [
             (" HTTPS://Example.org ", "https://example.org/"),
             ("https://example.org:443/Games/ttt", "https://example.org/Games/ttt/"),
+            ("http://example.org/jeu\u{3000}é%20", "http://example.org/jeu%E3%80%80%C3%A9%20/"),
             ("http://[::1]:8080//", "http://[::1]:8080/"),
             ("telnet://example.org:3333", "telnet://example.org:3333/"),
         ] {

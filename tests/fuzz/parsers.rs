@@ -100,7 +100,8 @@ fn answer(text: &str, variant: Variant) {
         let is_marked_chat =
             matches!(&lines[..], [_, end] if end == "* (End of chat from guest1.)");
         let is_analysis = matches!(event, Event::Notice(Notice::Analysis { .. }));
-        assert!(lines.len() == 1 || is_marked_chat || is_analysis);
+        let has_data = style == Style::Json && matches!(event, Event::Notice(Notice::Named(_)));
+        assert!(lines.len() == 1 + usize::from(has_data) || is_marked_chat || is_analysis);
         assert!(style == Style::Json || lines.iter().all(|line| line.starts_with("* ")));
     }
 }
