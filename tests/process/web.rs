@@ -64,6 +64,15 @@ fn a_url_that_cannot_be_advertised_stops_the_start() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_burst_of_more_requests_than_may_be_open_at_once_waits_and_is_served() {
+    let server = Server::start("--web-port 0 --max-per-ip 0");
+    let mut browsers = Vec::new();
+    server.while_frozen(|| browsers.extend((0..900).map(|_| browser(server.web[0], "", "ping"))));
+    browsers.iter_mut().for_each(|it| _ = it.until("pong"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_new_server_takes_the_page_while_a_browser_finishes_its_game_on_the_old() {
     let [(_a, game), (_b, web)] = [(); 2].map(|()| reserve_port());
     let flags = ["--reuse-port", "--listen", &game, "--web-port", port_of(&web), "--motd"];

@@ -17,7 +17,7 @@ use std::{
 use futures::{FutureExt, future::select};
 use hyper::StatusCode;
 use tokio::{
-    task::{AbortHandle, coop::unconstrained},
+    task::{AbortHandle, coop::unconstrained, yield_now},
     time::sleep,
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -104,6 +104,8 @@ impl WebAcceptor {
 impl Handler for WebAcceptor {
     async fn handle(&self, socket: TcpSocket, peer: IpAddr) {
         self.spawn(socket, peer);
+        // One request is answered in each round, so a burst waits in the backlog and evicts nobody.
+        yield_now().await;
     }
 
     fn handle_late(&self, socket: TcpSocket, peer: IpAddr) {
