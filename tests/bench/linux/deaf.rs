@@ -1,6 +1,6 @@
 //! The worst case for memory: a full server of clients that ask for much and never read.
 
-use std::{io::Write, time::Duration};
+use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
 
@@ -62,14 +62,15 @@ fn measure(what: &str, wire: Wire, open_files: usize, lines: impl Fn(usize) -> S
     let server = Server::confined(open_files, cap / 1024);
     // The server keeps 64 descriptors to itself and 512 for HTTP. Four are for two honest games.
     let (count, before) = (open_files - 64 - 512 - 4, tcp_buffer_bytes());
-    let open = |client| {
+    let open = |_| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(1024).unwrap();
-        let mut socket = connect_from(next_address(), server.port_for(wire), socket);
-        socket.write_all(&[wire.opening(), wire.encode(&lines(client))].concat()).unwrap();
-        socket
+        wire.open(connect_from(next_address(), server.port_for(wire), socket))
     };
-    let _crowd: Vec<_> = (0..count).map(open).collect();
+    let mut crowd: Vec<_> = (0..count).map(open).collect();
+    for (number, client) in crowd.iter_mut().enumerate() {
+        client.write(&wire.encode(&lines(number)));
+    }
     let sample = |_| {
         std::thread::sleep(Duration::from_millis(100));
         [server.resident_bytes(), tcp_buffer_bytes().saturating_sub(before) + count * SOCKET]

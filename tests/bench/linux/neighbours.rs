@@ -11,7 +11,7 @@ use socket2::{Domain, Socket, Type};
 
 use super::{
     client::Client,
-    frames::{FRAGMENTS, PING, frame},
+    frames::{FRAGMENTS, PING, frame, handshake},
     heading,
     load::{connect_from, hold, json_client, next_address, quantile_us},
     process::{Helper, Server},
@@ -95,7 +95,7 @@ fn measure(server: &Server, players: &mut [Client; 2]) -> Waits {
 /// Runs one load until standard input ends. Its connections read all that they are sent, write as
 /// fast as the server takes it, and come back when they are closed.
 pub fn run_load(load: &str, port: u16, count: usize) {
-    let websocket = |first: Vec<u8>| [WebSocket.opening(), first].concat();
+    let websocket = |first: Vec<u8>| [handshake(""), first].concat();
     let games = TWO_LOST_GAMES.repeat(1000);
     let (opening, refrain): (Vec<u8>, Vec<u8>) = match load {
         "erasers" => ("bot\n".into(), ("a\x08".repeat(32_000) + "\n").into()),

@@ -1,6 +1,6 @@
 //! What a game costs over a WebSocket, beside the same JSON over TCP.
 
-use socket2::Type;
+use socket2::{Socket, Type};
 
 use super::{
     ROUNDS, alternate,
@@ -22,12 +22,14 @@ pub enum Wire {
 }
 
 impl Wire {
-    /// What a client sends first.
-    pub fn opening(self) -> Vec<u8> {
-        match self {
-            Wire::Tcp => Vec::new(),
-            Wire::WebSocket => handshake(""),
+    /// Makes the handshake, if there is one.
+    pub fn open(self, socket: Socket) -> Client {
+        let mut client = Client::new(socket.into());
+        if let Wire::WebSocket = self {
+            client.write(&handshake(""));
+            client.until("101 Switching Protocols");
         }
+        client
     }
 
     /// `text` is whole lines.
@@ -96,11 +98,7 @@ struct Game {
 impl Game {
     fn start(wire: Wire, port: u16) -> Game {
         let join = |answer| {
-            let mut player = Client::new(connect(port, Type::STREAM).into());
-            if let Wire::WebSocket = wire {
-                player.write(&wire.opening());
-                player.until("101 Switching Protocols");
-            }
+            let mut player = wire.open(connect(port, Type::STREAM));
             player.write(&wire.encode("play\n"));
             player.until(answer);
             player
