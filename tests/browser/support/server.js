@@ -3,11 +3,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import net from "node:net";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const PROGRAM =
-  process.env.TICTACTOE ??
-  fileURLToPath(new URL("../../../target/debug/tictactoe", import.meta.url));
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/tictactoe");
 const PATIENCE = 20000;
 
 /** Collects a stream's text, to wait for what it says. */
