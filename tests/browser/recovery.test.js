@@ -94,6 +94,7 @@ test("a dead link is found, and a tap that was lost on it is not played later", 
   const relay = await startRelay(t, server);
   const [tab, bob] = await roomGame(t, server, relay.url);
   relay.freeze();
+  relay.mend();
   await tab.cell(5).click();
   await tab.play(1);
   await bob.sees(/played 1/);
@@ -110,6 +111,7 @@ test("a game against the computer keeps its undo after time in another app", asy
   relay.freeze();
   await tab.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await tab.sees("You are offline");
+  relay.mend();
   await tab.press("Undo");
   await tab.shows(1, "empty");
 });

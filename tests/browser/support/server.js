@@ -95,11 +95,13 @@ export async function startRelay(test, server) {
   return {
     url: `http://127.0.0.1:${relay.address().port}/`,
     cut,
+    /** New connections work again. */
     mend() {
       isDown = false;
     },
-    /** Open connections carry nothing more, and neither end is told. New ones work. */
+    /** Open connections carry nothing more, and neither end is told. */
     freeze() {
+      isDown = true;
       for (const link of links) link.unpipe().pause();
     },
   };
