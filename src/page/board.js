@@ -1,7 +1,7 @@
 // The board of either game. A cell is a button, and its number is the move that plays it.
 
 import { byId, create, enable } from "./dom.js";
-import { place } from "./words.js";
+import { boardOf, place } from "./words.js";
 
 /** @import {Position} from "./types.js" */
 
@@ -26,7 +26,7 @@ const RESULTS = { X: ", won by X", O: ", won by O", "=": ", full", _: "" };
  * @param {number} move
  */
 export function indexOf(move) {
-  return move < 10 ? move - 1 : Math.floor(move / 10) * 9 + (move % 10) - 10;
+  return move < 10 ? move - 1 : boardOf(move) * 9 + (move % 10) - 10;
 }
 
 export class Board {
@@ -67,10 +67,7 @@ export class Board {
       small.setAttribute("aria-label", `${place(number)} board${RESULTS[result]}`);
       small.setAttribute("data-result", result);
       small.classList.toggle("winning", line.includes(number));
-      small.classList.toggle(
-        "legal",
-        legal.some((move) => Math.floor(move / 10) === number),
-      );
+      small.classList.toggle("legal", legal.map(boardOf).includes(number));
     }
   }
 

@@ -4,7 +4,16 @@ import { Board } from "./board.js";
 import { Connection } from "./connection.js";
 import { byId, field, setText } from "./dom.js";
 import { copyLink, roomInAddress, shareLink } from "./invitation.js";
-import { closed, heading, initial, isPlaying, opened, play, received, request } from "./state.js";
+import {
+  closed,
+  freshStateFor,
+  initial,
+  isPlaying,
+  opened,
+  play,
+  received,
+  request,
+} from "./state.js";
 import { load, saveName, saveTab } from "./storage.js";
 import { drawClock } from "./table.js";
 import { draw } from "./view.js";
@@ -25,8 +34,8 @@ const connection = new Connection({
   closed: () => update(() => closed(state)),
   silent: () =>
     update(() => {
-      state.link = "offline";
-      // With no key to come back with, a slow socket is the only hope for a game.
+      state.connection = "offline";
+      // A game with no key cannot be rejoined, so its socket is kept in case it is only slow.
       return Boolean(state.key) || !isPlaying(state) || !state.isSynced;
     }),
 });
@@ -59,11 +68,11 @@ function receive(message) {
   if (message.type === "name") saveName(message.name);
   if (message.type === "name" && message.name === field("new-name").value.trim())
     dialog("naming").close();
-  // A question was about the game as it stood.
+  // There is no game left to resign or to lose by leaving.
   if (message.type === "end") dialog("confirm").close();
   if (message.type !== "error") return;
   if (message.reason?.startsWith("chat_")) field("message").value ||= lastSaid;
-  if (message.reason === "bad_room_name") Object.assign(state, heading(null));
+  if (message.reason === "bad_room_name") Object.assign(state, freshStateFor(null));
   if (message.reason === "bad_name" && dialog("naming").open) {
     setText("name-error", state.note);
     state.note = "";
@@ -72,8 +81,8 @@ function receive(message) {
 
 /** @param {Goal | null} goal */
 function go(goal) {
-  const isAtMenu = state.link === "online" && (!state.goal || state.goal.kind === "list");
-  Object.assign(state, heading(goal));
+  const isAtMenu = state.connection === "online" && (!state.goal || state.goal.kind === "list");
+  Object.assign(state, freshStateFor(goal));
   if (isAtMenu) return connection.send(...request(goal));
   // A new connection can get no late message about the old game. The second `quit` skips a search.
   connection.send("quit", "quit");
@@ -81,7 +90,7 @@ function go(goal) {
 }
 
 function reconnect() {
-  Object.assign(state, { link: "connecting", goodbye: null });
+  Object.assign(state, { connection: "connecting", goodbye: null });
   connection.open();
 }
 
@@ -165,10 +174,13 @@ const ACTIONS = {
     field("new-name").value = state.name ?? "";
     setText("name-error", "");
     dialog("naming").showModal();
-    if (state.link === "closed" && !state.goal) reconnect();
+    if (state.connection === "closed" && !state.goal) reconnect();
   },
   "save-name"() {
-    setText("name-error", state.link === "online" ? "" : "You are not connected. Try again soon.");
+    setText(
+      "name-error",
+      state.connection === "online" ? "" : "You are not connected. Try again soon.",
+    );
     connection.send(`name ${field("new-name").value}`);
   },
   rules: () => dialog("rulebook").showModal(),

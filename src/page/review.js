@@ -92,6 +92,6 @@ export function drawReview({ boards, moves, chances, mistakes }, step, you) {
   const points = chances.map((chance, move) => `${x(move)},${you === "O" ? chance : 100 - chance}`);
   byId("chances").setAttribute("points", `0,100 ${points.join(" ")} 100,100`);
   byId("now").setAttribute("d", `M${x(step)} 0v100`);
-  byId("slips").setAttribute("d", mistakes.map((it) => `M${x(it.number)} 0v100`).join(""));
+  byId("mistakes").setAttribute("d", mistakes.map((it) => `M${x(it.number)} 0v100`).join(""));
   setText("graph-label", `${you ? "Your" : "X's"} chances`);
 }

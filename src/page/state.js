@@ -12,7 +12,7 @@ const TEMPORARY = ["stopping", "fault", "full", "per_ip", "not_reading"];
  * The part of the state that starts afresh with each goal.
  * @param {Goal | null} goal
  */
-export function heading(goal) {
+export function freshStateFor(goal) {
   const seat = { goal, key: null, game: null, isSynced: false, pending: null, chat: [] };
   return { ...seat, invitedTo: null, games: null, status: null, hint: null, review: null };
 }
@@ -20,7 +20,7 @@ export function heading(goal) {
 /** @returns {State} */
 export function initial() {
   const player = { name: null, isMuted: false, step: 0, note: "" };
-  return { ...heading(null), ...player, link: "connecting", goodbye: null, info: null };
+  return { ...freshStateFor(null), ...player, connection: "connecting", goodbye: null, info: null };
 }
 
 /**
@@ -63,7 +63,11 @@ export function opened(state) {
  */
 export function closed(state) {
   const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
-  Object.assign(state, { link: isFinal ? "closed" : "offline", isSynced: false, pending: null });
+  Object.assign(state, {
+    connection: isFinal ? "closed" : "offline",
+    isSynced: false,
+    pending: null,
+  });
   if (state.game) state.game.rematch = null;
   return !isFinal;
 }
@@ -104,7 +108,7 @@ export function received(state, message, now) {
     state.goodbye = message;
     return [];
   }
-  Object.assign(state, { link: "online", goodbye: null });
+  Object.assign(state, { connection: "online", goodbye: null });
   switch (message.type) {
     case "error":
       return refused(state, message);
@@ -240,7 +244,7 @@ function refused(state, refusal) {
   }
   state.note = refusalText(refusal);
   if (reason !== "no_such_game") return [];
-  Object.assign(state, heading({ kind: "list" }));
+  Object.assign(state, freshStateFor({ kind: "list" }));
   return request(state.goal);
 }
 
@@ -254,7 +258,7 @@ function resumeWithoutKey(state) {
   if (!game || goal?.kind === "watch") return request(goal);
   if (!game.you && goal?.kind === "room") {
     // `room` could give a spectator the seat of a player who is also reconnecting.
-    Object.assign(state, heading(null), { invitedTo: goal.room });
+    Object.assign(state, freshStateFor(null), { invitedTo: goal.room });
     return [];
   }
   // A game that was cancelled by nobody was cut short by the server stopping.

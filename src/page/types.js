@@ -127,7 +127,7 @@
  * @property {Chat[]} chat
  * @property {boolean} isMuted
  * @property {string | null} name
- * @property {"connecting" | "online" | "offline" | "closed"} link "closed" is not retried.
+ * @property {"connecting" | "online" | "offline" | "closed"} connection "closed" is not retried.
  * @property {Goodbye | null} goodbye Why the server closed the last connection.
  * @property {Info | null} info
  * @property {string | null} invitedTo The room of a link that the player has not accepted yet.

@@ -58,12 +58,12 @@ function screenOf({ invitedTo, goal, game }) {
 }
 
 /** @param {State} state */
-function drawBanner({ link, goodbye, goal, note }) {
+function drawBanner({ connection, goodbye, goal, note }) {
   // On the first screen, and after a server's only game, the next button connects again.
   const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && !goal);
-  const isClosed = link === "closed" && !isExpected;
+  const isClosed = connection === "closed" && !isExpected;
   const cause = goodbye ? goodbyeText(goodbye) : "You are offline.";
-  const problem = isClosed ? cause : link === "offline" ? `${cause} Reconnecting…` : "";
+  const problem = isClosed ? cause : connection === "offline" ? `${cause} Reconnecting…` : "";
   setText("banner-text", problem || note);
   show({ banner: problem || note, reconnect: isClosed, dismiss: !problem });
 }

@@ -71,12 +71,20 @@ export function goodbyeText({ reason, text }) {
 }
 
 /**
+ * The small board of a move in ultimate: 5 for 53.
+ * @param {number} move
+ */
+export function boardOf(move) {
+  return Math.floor(move / 10);
+}
+
+/**
  * Where a move such as 5 or 53 is.
  * @param {number} move
  */
 export function place(move) {
   const cell = PLACES[(move % 10) - 1];
-  return move < 10 ? cell : `${PLACES[Math.floor(move / 10) - 1]} board, ${cell}`;
+  return move < 10 ? cell : `${PLACES[boardOf(move) - 1]} board, ${cell}`;
 }
 
 /**
@@ -126,7 +134,7 @@ export function detail({ game, status, isMuted, goal }) {
     return end.winner ? `Three ${game.variant === "ultimate" ? "boards " : ""}in a row.` : "";
   if (!you) return goal?.kind === "room" ? STATUSES.seats_taken : "You are watching.";
   if (game.variant === "standard" || game.turn !== you) return `You are ${you}.`;
-  const boards = new Set(legal.map((move) => Math.floor(move / 10)));
+  const boards = new Set(legal.map(boardOf));
   return boards.size > 1
     ? "Play in any marked board."
     : `Play in the ${place([...boards][0])} board.`;

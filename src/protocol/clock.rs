@@ -19,8 +19,12 @@ impl Clock {
         }
     }
 
-    /// Rounded up, so that a new turn has its whole time.
     pub fn seconds_left(&self) -> Option<u64> {
-        self.left.map(|left| left.as_millis().div_ceil(1000) as u64)
+        self.left.map(whole_seconds)
     }
+}
+
+/// Rounded up, so that a wait which has just begun shows its whole time.
+pub fn whole_seconds(time: Duration) -> u64 {
+    time.as_millis().div_ceil(1000) as u64
 }

@@ -20,7 +20,7 @@ mod tests;
 #[cfg(feature = "web")]
 mod web;
 
-use std::{io, iter, mem, pin::pin, sync::Arc, time::Duration};
+use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
 use tokio::time::{Instant, interval};
@@ -148,9 +148,12 @@ impl Service {
             self.ports.spawn(accept_loop(listener, self.acceptor(Port::Menu), close()));
         }
         #[cfg(feature = "web")]
-        for (listener, acceptor) in listeners.web.into_iter().zip(iter::repeat(self.web_acceptor()))
         {
-            self.ports.spawn(accept_loop(listener, acceptor, close()));
+            // The listeners share one allowance for plain HTTP.
+            let acceptor = self.web_acceptor();
+            for listener in listeners.web {
+                self.ports.spawn(accept_loop(listener, acceptor.clone(), close()));
+            }
         }
         #[cfg(feature = "metrics")]
         if let Some(listener) = listeners.metrics {

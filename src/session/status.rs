@@ -33,8 +33,8 @@ impl Situation<'_> {
     }
 
     /// Whether this may be a program or a piped script, which knows only the game that it asked
-    /// for. Moves of ultimate that are typed ahead in that game are no sign of one, and a page is
-    /// none, although it sends lines together and ends its input with each reload.
+    /// for. Moves of ultimate that are typed ahead in that game are no sign of one. A browser
+    /// never counts as a script, although it sends lines together.
     pub fn is_scripted(&self) -> bool {
         let Situation { profile, activity, queue, .. } = self;
         let is_scripted_move = |typed: TypedMove| match activity.view() {

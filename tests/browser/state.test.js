@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { closed, heading, initial, opened, play, received } from "../../src/page/state.js";
+import { closed, freshStateFor, initial, opened, play, received } from "../../src/page/state.js";
 
 const ROOM = { kind: "room", room: "den", variant: null };
 const START = { type: "start", game: 7, variant: "standard", you: "X", key: "k", cut_off: [] };
 const TURN = { type: "state", board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
 
 function after(goal, ...messages) {
-  const state = { ...initial(), ...heading(goal) };
+  const state = { ...initial(), ...freshStateFor(goal) };
   for (const message of messages) received(state, structuredClone(message), 0);
   return state;
 }

@@ -3,7 +3,7 @@
 use super::choice::one_of;
 use crate::protocol::trim::trim;
 
-/// A line that a script sends by itself, and that so shows nobody to be present.
+/// A line that a script sends on its own, so it does not count as a person's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     Ping,

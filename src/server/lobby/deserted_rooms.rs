@@ -1,5 +1,5 @@
 //! The limit on tables that hold a seat with nobody connected. No connection counts against such a
-//! room, so they could otherwise be piled up.
+//! table, so they could otherwise be piled up.
 
 use crate::{
     net::ClientAddress,

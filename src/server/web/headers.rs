@@ -24,7 +24,7 @@ pub fn origin_is_allowed(headers: &HeaderMap, advertised: Option<&Url>) -> bool 
 }
 
 /// The client behind `peer`. Each proxy adds its own peer at the right of `X-Forwarded-For`, and
-/// anyone can write the left. So this goes leftwards only for as long as one of `proxies` speaks.
+/// anyone can write the left. So an entry counts only if one of `proxies` has added it.
 pub fn client_address(headers: &HeaderMap, peer: IpAddr, proxies: &[IpNet]) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").iter().rev();
     let entries = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));

@@ -38,7 +38,7 @@ use crate::{
 /// about twice what a classroom of 40 needs in one moment.
 pub const MAX_PLAIN_CLIENTS: usize = 512;
 /// How long a stopping server waits for a request that may be on its way.
-const LAST_CALL: Duration = Duration::from_secs(1);
+const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct WebAcceptor {
@@ -66,8 +66,8 @@ impl WebAcceptor {
     pub fn spawn(&self, socket: impl Socket, peer: IpAddr) {
         let this = self.clone();
         let task = self.context.tasks.spawn(async move {
-            let last_call = this.close.cancelled().then(|()| sleep(LAST_CALL));
-            select(pin!(this.serve(socket, peer)), pin!(last_call)).await;
+            let stopped = this.close.cancelled().then(|()| sleep(LATE_REQUEST_WAIT));
+            select(pin!(this.serve(socket, peer)), pin!(stopped)).await;
         });
         let mut clients = lock(&self.clients);
         clients.retain(|it| !it.is_finished());

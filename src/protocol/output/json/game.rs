@@ -33,7 +33,7 @@ pub struct State {
     moves: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
-    /// Each variant has `legal` where it was last when it was added.
+    /// Released fields keep their order, so ultimate has `legal` before `seconds_left`.
     #[serde(rename = "legal", skip_serializing_if = "Option::is_none")]
     legal_in_ultimate: Option<Vec<u8>>,
     seconds_left: Option<u64>,

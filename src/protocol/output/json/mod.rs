@@ -4,8 +4,8 @@
 mod coach;
 mod error;
 mod game;
-mod news;
 mod notation;
+mod notice;
 
 use serde::Serialize;
 
@@ -13,8 +13,8 @@ use self::{
     coach::CoachMessage,
     error::Error,
     game::{End, Start, State, Update},
-    news::News,
     notation::board,
+    notice::NoticeMessage,
 };
 use super::{event::Event, page::Page};
 use crate::protocol::{Speaker, Venue, variant_name};
@@ -96,8 +96,8 @@ pub fn write(page: &mut Page, event: &Event) {
             // The object comes last, so a program that has read it has read the whole answer.
             if let Some(message) = CoachMessage::of(notice, page.viewer) {
                 page.json(&message);
-            } else if let Some(news) = News::of(notice) {
-                page.json(&news);
+            } else if let Some(message) = NoticeMessage::of(notice) {
+                page.json(&message);
             }
         }
         Event::Refused(refusal) => page.json(&Message::Error(Error::of(refusal, page.viewer))),

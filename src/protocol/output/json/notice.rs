@@ -1,15 +1,15 @@
 //! What notices say, as data, so that no client has to read their wording.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use super::{Letter, game::Names};
-use crate::protocol::{Endpoints, GameNumber, Motd, Notice, Url, variant_name};
+use crate::protocol::{
+    Endpoints, GameNumber, Motd, Notice, Url, clock::whole_seconds, variant_name,
+};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum News<'a> {
+pub enum NoticeMessage<'a> {
     Pong,
     Info {
         name: String,
@@ -76,11 +76,11 @@ pub enum Status {
     Stopping { seconds: u64 },
 }
 
-impl News<'_> {
-    pub fn of(notice: &Notice) -> Option<News<'_>> {
+impl NoticeMessage<'_> {
+    pub fn of(notice: &Notice) -> Option<NoticeMessage<'_>> {
         Some(match notice {
-            Notice::Pong => News::Pong,
-            Notice::Info(info) => News::Info {
+            Notice::Pong => NoticeMessage::Pong,
+            Notice::Info(info) => NoticeMessage::Info {
                 name: info.name.to_string(),
                 variant: variant_name(info.variant),
                 motd: info.motd.as_ref().map(Motd::as_str),
@@ -89,21 +89,21 @@ impl News<'_> {
                 page: info.endpoints.page.as_ref().map(Url::to_string),
                 terminal: Terminal::of(&info.endpoints),
             },
-            Notice::NewRoom { room, endpoints } => News::Invitation {
+            Notice::NewRoom { room, endpoints } => NoticeMessage::Invitation {
                 room: room.as_str(),
                 link: endpoints.link_to(room),
                 terminal: Terminal::of(endpoints),
             },
-            Notice::Named(name) => News::Name { name: name.to_string() },
+            Notice::Named(name) => NoticeMessage::Name { name: name.to_string() },
             Notice::Games { newest, total } => {
                 let games = newest.iter().map(|(game, variant, names)| Listing {
                     game: *game,
                     variant: variant_name(*variant),
                     names: Names::of(names),
                 });
-                News::Games { games: games.collect(), total: *total }
+                NoticeMessage::Games { games: games.collect(), total: *total }
             }
-            _ => News::Status(Status::of(notice)?),
+            _ => NoticeMessage::Status(Status::of(notice)?),
         })
     }
 }
@@ -116,18 +116,17 @@ impl Terminal<'_> {
 
 impl Status {
     fn of(notice: &Notice) -> Option<Status> {
-        let seconds = |time: &Duration| time.as_millis().div_ceil(1000) as u64;
         Some(match notice {
             Notice::OpponentAway => Status::Away,
             Notice::SeatHeld { mark, grace, .. } => {
-                Status::CutOff { mark: mark.letter(), seconds: seconds(grace) }
+                Status::CutOff { mark: mark.letter(), seconds: whole_seconds(*grace) }
             }
             Notice::SeatRetaken { mark, .. } => Status::Back { mark: mark.letter() },
             Notice::OpponentLeft(who) | Notice::OpponentLeftRoom { who, .. } => {
                 Status::Gone { mark: who.mark.letter() }
             }
             Notice::OfferClaim => Status::ClaimOpen,
-            Notice::Hurry(left) => Status::Hurry { seconds: seconds(left) },
+            Notice::Hurry(left) => Status::Hurry { seconds: whole_seconds(*left) },
             Notice::Thinking => Status::Thinking,
             Notice::Reviewing => Status::Reviewing,
             Notice::UltimateProposed(_) => Status::UltimateProposed,
@@ -136,12 +135,12 @@ impl Status {
             Notice::RematchAsked => Status::RematchAsked,
             Notice::Declined => Status::RematchDeclined,
             Notice::LeftQueue => Status::LeftQueue,
-            Notice::Delayed(wait) => Status::Delayed { seconds: seconds(wait) },
+            Notice::Delayed(wait) => Status::Delayed { seconds: whole_seconds(*wait) },
             Notice::BetweenGames => Status::BetweenGames,
             Notice::SeatsTaken => Status::SeatsTaken,
             Notice::OfferHeldSeat(_) | Notice::OfferFreeSeat(_) => Status::SeatFree,
             Notice::PlayersLeft => Status::PlayersLeft,
-            Notice::Stopping(grace) => Status::Stopping { seconds: seconds(grace) },
+            Notice::Stopping(grace) => Status::Stopping { seconds: whole_seconds(*grace) },
             _ => return None,
         })
     }
