@@ -42,17 +42,19 @@ async fn serve(
     let explain = |StartError { error, setting }| {
         format!("{error}; change {}", sources.of(setting).unwrap_or(format!("--{setting}")))
     };
-    let (service, listeners) = builder(options)?.inherit(inherited).open().map_err(explain)?;
-    let addresses = Addresses::of(&listeners);
+    let prepared = builder(options)?.inherit(inherited).prepare().map_err(explain)?;
+    let addresses = prepared.addresses();
     if inherits && let Some((address, source)) = contradiction(&addresses, options, sources) {
         let advice = "change ListenStream= in the socket unit, or drop the setting";
         return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
     }
     let directions = directions(&addresses, !options.proxy_from.is_empty())?;
+    let log = Log::start(options.log_format);
+
+    // Listening comes last, since a failure after it would reset the players that it has drawn.
+    let (service, listeners) = prepared.listen().map_err(explain)?;
     // A server is still useful if nobody reads its standard output.
     let _ = io::stdout().write_all(directions.as_bytes());
-
-    let log = Log::start(options.log_format);
     if let Err(error) = process::report_ready() {
         warn!(%error, "cannot tell the service manager that the server is ready");
     }

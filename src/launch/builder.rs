@@ -8,12 +8,11 @@ use std::{
 
 use ipnet::IpNet;
 
-use super::ports::{Ports, StartError};
+use super::{ports::Ports, prepared::Prepared, start_error::StartError};
 use crate::{
     game::Variant,
-    net::Listener,
     protocol::{Motd, Style},
-    server::{Advertised, Config, Listeners, Service},
+    server::{Advertised, Config},
 };
 
 /// The settings of a server, which [`start`](Builder::start) or [`serve`](Builder::serve) then
@@ -226,7 +225,7 @@ impl Builder {
     /// If a port cannot be opened, the message of the day or an advertised URL will not do, or a
     /// bug stops the server from pairing players.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
-        let (service, listeners) = self.open().map_err(|failure| failure.error)?;
+        let (service, listeners) = self.prepare()?.listen()?;
         service.run(listeners, futures::stream::once(stop)).await
     }
 
@@ -237,8 +236,8 @@ impl Builder {
         self
     }
 
-    /// Opens the ports and starts the lobby. Needs a runtime.
-    pub(crate) fn open(mut self) -> Result<(Service, Listeners), StartError> {
+    /// Checks the settings and binds the ports.
+    pub(crate) fn prepare(mut self) -> Result<Prepared, StartError> {
         let invalid = |setting, message: &str| StartError {
             error: io::Error::new(io::ErrorKind::InvalidInput, message),
             setting,
@@ -250,11 +249,7 @@ impl Builder {
         if config.advertised.page.is_some() && self.ports.web_port.is_none() {
             return Err(invalid("web-port", "a page is advertised, but there is no web port"));
         }
-        let listeners = self.ports.open()?;
-        let port = |listeners: &[Listener]| listeners.first().map(|it| it.address().port());
-        config.game_port = port(&listeners.game).unwrap_or_default();
-        (config.menu_port, config.web_port) = (port(&listeners.menu), port(&listeners.web));
-        Ok((Service::start(self.config), listeners))
+        Ok(Prepared::new(self.config, self.ports.bind()?))
     }
 }
 

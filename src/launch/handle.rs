@@ -14,7 +14,7 @@ use futures::{
     stream,
 };
 
-use super::{builder::Builder, ports::Addresses, runtime::runtime};
+use super::{bound_ports::Addresses, builder::Builder, runtime::runtime};
 
 /// A running server. It has a thread and a runtime of its own, so its clients may be blocking or
 /// async, on any runtime or none.
@@ -121,8 +121,9 @@ fn run(
     started: impl FnOnce(Addresses),
 ) -> io::Result<()> {
     runtime()?.block_on(async {
-        let (mut service, listeners) = builder.open().map_err(|failure| failure.error)?;
-        started(Addresses::of(&listeners));
+        let prepared = builder.prepare()?;
+        let (addresses, (mut service, listeners)) = (prepared.addresses(), prepared.listen()?);
+        started(addresses);
         // The signals end when the handle is dropped, which leaves no grace.
         let graces = signals.by_ref().map(service.graces()).chain(stream::iter([Duration::ZERO]));
         service.serve(listeners, graces).await?;

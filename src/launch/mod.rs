@@ -1,11 +1,15 @@
 //! Setting a server up and starting it, for the library's users and the command line alike.
 
+mod bound_ports;
 mod builder;
 mod handle;
 mod ports;
+mod prepared;
 mod runtime;
+mod start_error;
 
+pub use bound_ports::Addresses;
 pub use builder::Builder;
 pub use handle::Server;
-pub use ports::{Addresses, StartError};
 pub use runtime::runtime;
+pub use start_error::StartError;

@@ -1,77 +1,38 @@
 //! Listening sockets.
 
-use std::{
-    io,
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    time::Duration,
-};
+use std::{io, net::IpAddr, time::Duration};
 
-use socket2::{Domain, SockRef, Type};
+use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 
-use super::options;
+use super::{bind::Origin, options};
 use crate::platform::sockets;
 
 /// How long to pause after `accept` fails in a way that trying again at once would only repeat.
 pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
-/// The kernel lowers the backlog to its own maximum, `net.core.somaxconn` on Linux.
-const BACKLOG: i32 = 65_535;
 
 /// A listener whose connections all have our options.
 pub struct Listener {
     tcp: TcpListener,
-    address: SocketAddr,
-    /// Connections inherit the options, which saves eight system calls each. That holds only on
-    /// Linux, and only if the listener had them before anyone could connect.
-    passes_on_options: bool,
-    /// The service manager keeps an inherited socket open, so its backlog waits for the next
-    /// server.
-    pub is_inherited: bool,
+    origin: Origin,
 }
 
 impl Listener {
-    /// With `reuse_port`, a later server may bind the same address, and takes over new connections.
-    pub fn bind(address: SocketAddr, reuse_port: bool) -> io::Result<Listener> {
-        let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-        sockets::allow_rebinding(&socket)?;
-        if reuse_port {
-            sockets::allow_sharing(&socket)?;
-        }
-        if address.is_ipv6() {
-            // IPv4 gets a listener of its own, whatever the system's default.
-            socket.set_only_v6(true)?;
-        }
-        options::set(&SockRef::from(&socket))?;
-        socket.bind(&address.into())?;
-        socket.listen(BACKLOG)?;
-        if reuse_port {
-            sockets::prefer_the_later_listener(&socket)?;
-        }
-        Ok(Listener {
-            passes_on_options: cfg!(target_os = "linux"),
-            ..Listener::adopt(socket.into())?
-        })
-    }
-
-    /// Takes over a listener from anywhere, with whatever it has queued.
-    pub fn adopt(listener: std::net::TcpListener) -> io::Result<Listener> {
-        // The handshake offers a receive window, so the buffer must be small before `accept`.
-        options::set(&SockRef::from(&listener))?;
+    pub(super) fn new(listener: std::net::TcpListener, origin: Origin) -> io::Result<Listener> {
         listener.set_nonblocking(true)?;
-        let (address, tcp) = (listener.local_addr()?, TcpListener::from_std(listener)?);
-        Ok(Listener { tcp, address, passes_on_options: false, is_inherited: false })
+        Ok(Listener { tcp: TcpListener::from_std(listener)?, origin })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.address
+    /// The service manager keeps an inherited socket open, so its backlog waits for the next
+    /// server.
+    pub fn is_inherited(&self) -> bool {
+        self.origin == Origin::Inherited
     }
 
-    /// The IPs that this listens on. Unlike ours, systemd's `[::]` takes IPv4 as well.
-    pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
-        let ip = self.address.ip();
-        let takes_both = ip == Ipv6Addr::UNSPECIFIED
-            && SockRef::from(&self.tcp).only_v6().is_ok_and(|only| !only);
-        [ip].into_iter().chain(takes_both.then_some(Ipv4Addr::UNSPECIFIED.into()))
+    /// Connections inherit the options, which saves eight system calls each. That holds only on
+    /// Linux, and only if the listener had them before anyone could connect.
+    fn passes_on_options(&self) -> bool {
+        cfg!(target_os = "linux") && matches!(self.origin, Origin::Own { .. })
     }
 
     /// The next connection that is still good, and where it is from. Cancel-safe.
@@ -82,7 +43,7 @@ impl Listener {
                 result => break result?,
             }
         };
-        if !self.passes_on_options {
+        if !self.passes_on_options() {
             // This fails only once the connection has ended, which its first read or write shows.
             let _ = options::set(&SockRef::from(&stream));
         }
@@ -93,6 +54,7 @@ impl Listener {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::net::BoundSocket;
 
     async fn next_has_its_options(listener: &Listener) {
         let (stream, _) = listener.accept().await.unwrap();
@@ -109,10 +71,11 @@ mod tests {
 
     #[tokio::test]
     async fn accepted_sockets_inherit_their_options() {
-        let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
-        let _client = TcpStream::connect(listener.address()).await.unwrap();
+        let socket = BoundSocket::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
+        let (address, listener) = (socket.address(), socket.listen().unwrap());
+        let _client = TcpStream::connect(address).await.unwrap();
         next_has_its_options(&listener).await;
-        assert!(listener.passes_on_options || !cfg!(target_os = "linux"));
+        assert!(listener.passes_on_options() || !cfg!(target_os = "linux"));
     }
 
     #[tokio::test]
@@ -121,7 +84,7 @@ mod tests {
         let address = foreign.local_addr().unwrap();
         let connect = || std::net::TcpStream::connect(address).unwrap();
         let _early = [connect(), connect()];
-        let listener = Listener::adopt(foreign).unwrap();
+        let listener = BoundSocket::adopt(foreign).unwrap().listen().unwrap();
         let _late = [connect(), connect()];
         for _ in 0..4 {
             next_has_its_options(&listener).await;

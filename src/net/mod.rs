@@ -4,6 +4,7 @@
 //! closes that, and a [`Player`] joins the connection to a session.
 
 mod address;
+mod bind;
 mod connection;
 mod listen;
 mod options;
@@ -19,6 +20,7 @@ mod watchdog;
 mod websocket;
 
 pub use address::ClientAddress;
+pub use bind::BoundSocket;
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, Listener};
 pub use options::SocketOption;

@@ -105,6 +105,33 @@ fn while_two_servers_share_a_port_all_newcomers_meet_in_the_later_one() {
 }
 
 #[test]
+fn a_third_server_gets_newcomers_once_the_second_has_stopped() {
+    let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
+    let start = |name| Server::spawn(sharing(&game, &menu, &metrics).args(["--motd", name]));
+    let [_first, second, third] = ["first", "second", "third"].map(start);
+    let greeting = || Client::connect(third.addresses[1]).until("Type one of");
+    assert!((0..20).all(|_| greeting().contains("second")));
+    drop(second);
+    assert!((0..20).all(|_| greeting().contains("third")));
+}
+
+#[test]
+fn a_server_that_fails_on_its_last_port_has_drawn_nobody_from_the_running_one() {
+    let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
+    let holder = TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = holder.local_addr().unwrap().to_string();
+    let _running = Server::spawn(&mut sharing(&game, &menu, &metrics));
+    let sent_away = among_arrivals(menu.parse().unwrap(), |more_games| {
+        more_games();
+        // The last is in use by the new server itself, which the kernel would allow.
+        for metrics in [&taken; 50].into_iter().chain([&menu]) {
+            assert!(failure(sharing(&game, &menu, metrics)).1.contains("change --metrics"));
+        }
+    });
+    assert_eq!(sent_away, 0);
+}
+
+#[test]
 fn a_port_is_shared_only_if_both_servers_ask_for_it() {
     for (first, second) in [("--reuse-port", "--once"), ("--once", "--reuse-port")] {
         let server = Server::start(first);

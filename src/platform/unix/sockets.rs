@@ -28,7 +28,8 @@ pub fn allow_sharing(socket: &Socket) -> io::Result<()> {
 /// Sends all new connections to the later of two listeners that share a port.
 ///
 /// Linux would deal them out to both, so two friends could wait in different lobbies. And closing
-/// the earlier listener would reset those that were still shaking hands with it.
+/// the earlier listener would reset those that were still shaking hands with it. Of three, the
+/// second gets them all: the program cannot learn how many there are.
 #[cfg(target_os = "linux")]
 pub fn prefer_the_later_listener(listener: &Socket) -> io::Result<()> {
     use nix::{

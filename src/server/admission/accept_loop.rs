@@ -37,7 +37,7 @@ pub trait Handler {
 
 pub async fn accept_loop(listener: Listener, handler: impl Handler, close: CancellationToken) {
     accept_until_closed(&listener, &handler, close).await;
-    if listener.is_inherited {
+    if listener.is_inherited() {
         return;
     }
     // Closing the listener would reset the clients in its backlog without a word.
