@@ -7,9 +7,14 @@ use std::{
     process::ExitCode,
 };
 
-use tracing::{error, warn};
+use tracing::{error, info, warn};
 
-use super::{directions::directions, logging::Log, options::Serve, variables::Sources};
+use super::{
+    directions::directions,
+    logging::Log,
+    options::Serve,
+    variables::{Sources, service_links},
+};
 use crate::{
     console::complain,
     launch::{Addresses, Builder, Server, StartError, runtime},
@@ -50,6 +55,9 @@ async fn serve(
     }
     let directions = directions(&addresses, !options.proxy_from.is_empty())?;
     let log = Log::start(options.log_format);
+    for variable in service_links() {
+        info!(variable, "ignored, since it holds a linked service's address and not a port");
+    }
 
     // Listening comes last, since a failure after it would reset the players that it has drawn.
     let (service, listeners) = prepared.listen().map_err(explain)?;

@@ -1,6 +1,10 @@
 //! Which `TICTACTOE_*` variables count, and which flag or variable a setting came from.
 
-use std::{env, error::Error as _, ffi::OsString};
+use std::{
+    env,
+    error::Error as _,
+    ffi::{OsStr, OsString},
+};
 
 use clap::{
     Arg, ArgMatches, CommandFactory, FromArgMatches,
@@ -60,9 +64,26 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     Ok((Cli::from_arg_matches(&matches)?, Sources::new(&matches)))
 }
 
-/// The value of a flag's variable, unless that is blank.
+/// The variables that were ignored, since they hold the address of a linked service.
+pub fn service_links() -> Vec<String> {
+    let cli = Cli::command();
+    let all = cli.get_subcommands().flat_map(|command| command.get_arguments());
+    let links = all.filter_map(Arg::get_env).filter(|name| is_service_link(name));
+    links.map(|name| name.display().to_string()).collect()
+}
+
+/// For a service named `tictactoe` or `tictactoe-web`, Kubernetes and Docker's links set
+/// `TICTACTOE_PORT` or `TICTACTOE_WEB_PORT` to something like `tcp://10.0.0.11:3333`.
+fn is_service_link(variable: &OsStr) -> bool {
+    let value = env::var(variable).unwrap_or_default();
+    variable.as_encoded_bytes().ends_with(b"_PORT")
+        && matches!(value.split_once("://"), Some(("tcp" | "udp" | "sctp", _)))
+}
+
+/// The value of a flag's variable, unless that is blank or no setting.
 fn value_of(arg: &Arg) -> Option<OsString> {
-    env::var_os(arg.get_env()?).filter(|value| !value.as_encoded_bytes().trim_ascii().is_empty())
+    let value = env::var_os(arg.get_env().filter(|name| !is_service_link(name))?)?;
+    (!value.as_encoded_bytes().trim_ascii().is_empty()).then_some(value)
 }
 
 fn blame(arg: &Arg, error: &clap::Error) -> clap::Error {

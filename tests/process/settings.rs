@@ -51,6 +51,7 @@ fn a_bad_value_names_its_variable_on_one_line_unless_a_flag_takes_its_place() {
     let busy = holder.local_addr().unwrap().port().to_string();
     for (name, value, cause, status) in [
         ("PORT", "3333\r", r#""3333\r""#, 2),
+        ("PORT", "http://localhost:3333", "invalid digit", 2),
         ("PUBLIC", "maybe", "not a boolean", 2),
         ("LISTEN", "127.0.0.1,3333", "not an address", 2),
         ("STYLE", "fancy", "not one of classic, grid, json", 2),
@@ -66,6 +67,20 @@ fn a_bad_value_names_its_variable_on_one_line_unless_a_flag_takes_its_place() {
     let (_, error) = failure(command(&[("PORT", "0")], "--port x"));
     assert!(error.contains("--port") && !error.contains("TICTACTOE"), "{error}");
     assert_eq!(first_ip(&[("PORT", "x")], ""), "127.0.0.1");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_address_of_a_linked_service_is_no_port_and_is_logged() {
+    let link = "tcp://127.0.0.1:3333";
+    let mut command = Server::command("", "");
+    command.envs(["PORT", "MENU_PORT", "MOTD"].map(|name| (format!("TICTACTOE_{name}"), link)));
+    let server = Server::spawn(command.stderr(Stdio::piped()));
+    assert_eq!(server.addresses.len(), 1);
+    server.connect().until(link);
+    let log = server.stop_and_read_log();
+    let ignored = Vec::from_iter(log.lines().filter_map(|it| Some(it.split_once("variable=")?.1)));
+    assert_eq!(ignored, [r#""TICTACTOE_PORT""#, r#""TICTACTOE_MENU_PORT""#]);
 }
 
 #[test]
