@@ -7,7 +7,7 @@ use std::{
 
 use clap::{
     Args, Parser, Subcommand, ValueEnum,
-    builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
+    builder::{BoolishValueParser, PossibleValuesParser, StringValueParser, TypedValueParser},
 };
 use ipnet::IpNet;
 
@@ -115,8 +115,9 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_WEB_PROXY_FROM", value_name = "ADDR[/BITS]",
         value_delimiter = ',', value_parser = network)]
     pub web_proxy_from: Vec<IpNet>,
-    /// A message for each new connection, of up to 24 lines
-    #[arg(long, env = "TICTACTOE_MOTD", value_name = "TEXT", allow_hyphen_values = true)]
+    /// A message for each new connection, of up to 24 lines; \n is a line break
+    #[arg(long, env = "TICTACTOE_MOTD", value_name = "TEXT", allow_hyphen_values = true,
+        value_parser = StringValueParser::new().map(with_line_breaks))]
     pub motd: Option<String>,
     /// Refuse the command say
     #[arg(long, env = "TICTACTOE_NO_CHAT", value_parser = BoolishValueParser::new())]
@@ -210,6 +211,11 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim().replace(['[', ']'], "");
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     network.map_err(|_| "not an IP or a network like 127.0.0.1, 10.0.0.0/8 or ::1")
+}
+
+/// An env file cannot hold a line break. Other backslashes stay, since ASCII art is full of them.
+fn with_line_breaks(text: String) -> String {
+    text.replace(r"\r\n", "\n").replace(r"\n", "\n")
 }
 
 fn time(text: &str) -> Result<humantime::Duration, &'static str> {

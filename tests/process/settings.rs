@@ -84,6 +84,15 @@ fn the_address_of_a_linked_service_is_no_port_and_is_logged() {
 }
 
 #[test]
+fn backslash_n_breaks_a_line_of_the_message_and_other_backslashes_stay() {
+    let typed = r"One\n/\\n\\t\r\nFour\n";
+    for (variable, flag) in [(typed, String::new()), ("", format!("--motd {typed}"))] {
+        let server = Server::spawn(command(&[("MOTD", variable)], &flag).args(["--port", "0"]));
+        server.connect().until([r"* One", r"* /\", r"* \\t", "* Four", "* Waiting"].join("\r\n"));
+    }
+}
+
+#[test]
 fn a_message_of_the_day_and_no_chat_reach_the_player() {
     let server = Server::spawn(&mut command(&[("MOTD", "--- Hi ---\nTwo")], "--port 0 --no-chat"));
     let mut client = server.connect();
