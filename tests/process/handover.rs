@@ -3,7 +3,7 @@
 
 use std::{
     net::{SocketAddr, TcpListener},
-    os::fd::OwnedFd,
+    os::{fd::OwnedFd, linux::net::SocketAddrExt, unix::net as unix},
     process::{Command, Stdio},
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     thread,
@@ -167,6 +167,28 @@ fn whoever_is_queued_on_an_inherited_socket_waits_for_the_next_server() {
     assert!(old.exit_status().success());
     let _new = Server::spawn(&mut heir(&listener, "--motd new"));
     assert!(!last.until("* new\r\n").contains("stopping"));
+}
+
+#[test]
+fn an_inherited_connection_is_refused_and_the_cause_is_named() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let _client = Client::connect(listener.local_addr().unwrap());
+    let connection = OwnedFd::from(listener.accept().unwrap().0);
+    let (status, error) = failure(heir(&connection.into(), ""));
+    assert!(status == 1 && error.contains("Accept=yes"), "{error}");
+}
+
+#[test]
+fn readiness_is_reported_to_an_abstract_socket() {
+    let name = format!("tictactoe-{}", std::process::id());
+    let address = unix::SocketAddr::from_abstract_name(&name).unwrap();
+    let manager = unix::UnixDatagram::bind_addr(&address).unwrap();
+    manager.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut command = Server::command("", "");
+    let _server = Server::spawn(command.env("NOTIFY_SOCKET", format!("@{name}")));
+    let mut news = [0; 64];
+    let length = manager.recv(&mut news).unwrap();
+    assert_eq!(&news[..length], b"READY=1\n");
 }
 
 #[test]

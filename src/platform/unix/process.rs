@@ -1,13 +1,17 @@
 //! Signals, the open-file limit, and the service manager.
 
 use std::{
+    env,
+    ffi::OsStr,
     io::{self, IsTerminal},
     net::TcpListener,
+    os::unix::ffi::{OsStrExt, OsStringExt},
 };
 
 use futures::{Stream, StreamExt, future::ready, stream};
 use listenfd::ListenFd;
-use sd_notify::NotifyState;
+use nix::sys::socket::{getsockopt, sockopt::AcceptConn};
+use socket2::{Domain, SockAddr, Socket, Type};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// An item for each request to stop. Needs a runtime.
@@ -36,10 +40,25 @@ pub fn raise_open_file_limit() -> io::Result<u64> {
 /// The sockets of socket activation. This edits the environment, so no thread may have started.
 pub fn inherited_listeners() -> io::Result<Vec<TcpListener>> {
     let mut passed = ListenFd::from_env();
-    (0..passed.len()).filter_map(|index| passed.take_tcp_listener(index).transpose()).collect()
+    let sockets = (0..passed.len()).filter_map(|index| passed.take_tcp_listener(index).transpose());
+    sockets.map(|socket| must_listen(socket?)).collect()
+}
+
+fn must_listen(socket: TcpListener) -> io::Result<TcpListener> {
+    if getsockopt(&socket, AcceptConn) == Ok(false) {
+        return Err(io::Error::other("it is not listening; drop Accept=yes from the socket unit"));
+    }
+    Ok(socket)
 }
 
 /// Tells the service manager, if there is one, that the server has started.
 pub fn report_ready() -> io::Result<()> {
-    sd_notify::notify(&[NotifyState::Ready])
+    let Some(name) = env::var_os("NOTIFY_SOCKET") else { return Ok(()) };
+    let mut name = name.into_vec();
+    // An abstract name starts with a zero byte, which a variable cannot hold.
+    if let Some(first @ b'@') = name.first_mut() {
+        *first = 0;
+    }
+    let manager = SockAddr::unix(OsStr::from_bytes(&name))?;
+    Socket::new(Domain::UNIX, Type::DGRAM, None)?.send_to(b"READY=1\n", &manager).map(drop)
 }
