@@ -14,8 +14,9 @@ const LOCAL: &[u8] = b"\r\n\r\n\0\r\nQUIT\n\x20";
 
 #[derive(Debug, PartialEq)]
 pub enum Header {
-    /// The proxy's own health check.
-    Local,
+    /// The connection is the proxy's own: a health check, or for HAProxy also a client that has no
+    /// IP address.
+    Local { input: BytesMut },
     Client {
         /// `None` if the client has no IP address, or the proxy does not know it.
         address: Option<IpAddr>,
@@ -29,7 +30,9 @@ pub async fn read_header(stream: &mut (impl AsyncRead + Unpin)) -> Option<Header
     let mut input = BytesMut::new();
     loop {
         match ProxyHeader::parse(&input, ParseConfig::default()) {
-            Ok(_) if input.starts_with(LOCAL) => return Some(Header::Local),
+            Ok((_, length)) if input.starts_with(LOCAL) => {
+                return Some(Header::Local { input: input.split_off(length) });
+            }
             Ok((header, length)) => {
                 let address = header.proxied_address().map(|it| it.source.ip().to_canonical());
                 input.advance(length);
@@ -91,8 +94,9 @@ mod tests {
     }
 
     #[test]
-    fn local_is_no_client() {
-        assert_eq!(read(&[V2, b"\x20\0\0\0"].concat()), Some(Header::Local));
+    fn local_has_no_address_and_keeps_what_follows_it() {
+        let header = read(&[V2, b"\x20\0\0\0play"].concat());
+        assert_eq!(header, Some(Header::Local { input: "play".into() }));
     }
 
     #[test]

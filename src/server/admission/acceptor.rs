@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Admission, Handler, PendingHeaders, Port};
+use super::{Admission, Handler, PendingHeaders, Port, pending_headers::Arrival};
 use crate::{
     net::{Socket, TcpSocket, Telnet, proxy::Header},
     protocol::{Goodbye, Limit},
@@ -55,12 +55,16 @@ impl Acceptor {
         let slot = self.pending_headers.slot().await;
         let Acceptor { port, admission, close, .. } = self.clone();
         self.ports.spawn(async move {
-            match close.run_until_cancelled(slot.wait_for_header(&mut socket)).await {
-                Some(Some(Header::Client { address, input })) => {
+            match close.run_until_cancelled(slot.identify(&mut socket)).await {
+                Some(Arrival::Player(Header::Client { address, input })) => {
                     admission.admit(Telnet::after(input, socket), address.unwrap_or(proxy), port);
                 }
-                Some(Some(Header::Local)) => {}
-                Some(None) => {
+                // A slow health check may get this far, and at the menu it cancels no game.
+                Some(Arrival::Player(Header::Local { input })) => {
+                    admission.admit(Telnet::after(input, socket), proxy, Port::Menu);
+                }
+                Some(Arrival::HealthCheck) => {}
+                Some(Arrival::Unknown) => {
                     admission.refuse(Telnet::new(socket), proxy, port, Limit::ProxyHeader)
                 }
                 None => admission.reject(Telnet::new(socket), port, Goodbye::Stopping),

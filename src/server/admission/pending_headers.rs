@@ -3,7 +3,7 @@
 use std::{pin::pin, sync::Arc, time::Duration};
 
 use tokio::{
-    io::AsyncRead,
+    io::{AsyncRead, AsyncReadExt},
     sync::{OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
@@ -13,6 +13,8 @@ use crate::net::proxy::{Header, read_header};
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 /// A proxy sends the header as it connects, so one that takes longer than this is *late*.
 const ON_TIME: Duration = Duration::from_millis(250);
+/// After a `LOCAL` header, a health check hangs up within this time, having sent nothing.
+const LONGEST_CHECK: Duration = Duration::from_millis(250);
 const SLOTS: usize = 128;
 pub const MAX_PENDING_HEADERS: usize = 2 * SLOTS;
 
@@ -28,8 +30,16 @@ pub struct PendingHeaders {
 
 pub struct Slot {
     /// `None` if the semaphore was closed, which nothing does.
-    on_time: Option<OwnedSemaphorePermit>,
+    permit: Option<OwnedSemaphorePermit>,
     late: Arc<Semaphore>,
+}
+
+/// What a connection from a proxy turns out to be.
+pub enum Arrival {
+    Player(Header),
+    HealthCheck,
+    /// No good header came in time.
+    Unknown,
 }
 
 impl PendingHeaders {
@@ -39,19 +49,28 @@ impl PendingHeaders {
     }
 
     pub async fn slot(&self) -> Slot {
-        Slot { on_time: self.on_time.clone().acquire_owned().await.ok(), late: self.late.clone() }
+        Slot { permit: self.on_time.clone().acquire_owned().await.ok(), late: self.late.clone() }
     }
 }
 
 impl Slot {
-    /// `None` if no good header comes in time.
-    pub async fn wait_for_header(self, stream: &mut (impl AsyncRead + Unpin)) -> Option<Header> {
+    pub async fn identify(mut self, stream: &mut (impl AsyncRead + Unpin)) -> Arrival {
+        let Some(mut header) = self.wait_for_header(stream).await else { return Arrival::Unknown };
+        if let Header::Local { input } = &mut header
+            && input.is_empty()
+            && let Ok(Ok(0) | Err(_)) = timeout(LONGEST_CHECK, stream.read_buf(input)).await
+        {
+            return Arrival::HealthCheck;
+        }
+        Arrival::Player(header)
+    }
+
+    async fn wait_for_header(&mut self, stream: &mut (impl AsyncRead + Unpin)) -> Option<Header> {
         let mut header = pin!(read_header(stream));
         if let Ok(header) = timeout(ON_TIME, &mut header).await {
             return header;
         }
-        let _late = self.late.try_acquire().ok()?;
-        drop(self.on_time);
+        self.permit = Some(self.late.clone().try_acquire_owned().ok()?);
         timeout(HEADER_TIMEOUT - ON_TIME, header).await.ok()?
     }
 }

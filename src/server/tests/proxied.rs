@@ -37,8 +37,37 @@ async fn a_health_check_is_no_player_and_no_refusal() {
     waiting.read().await;
     let mut check = world.via_proxy().await;
     check.write(LOCAL);
+    wait_ms(240).await;
+    check.end_input();
     assert_eq!(check.is_closed_after(&[]).await + &waiting.read().await, "");
     assert_eq!((world.metric("connections"), world.refusals("proxy_header")), (1, 0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_local_connection_that_stays_gets_the_menu_and_the_address_of_the_proxy() {
+    let world = World::with(Config { max_per_ip: Some(1), ..Config::DEFAULT });
+    let mut waiting = world.connect().await;
+    waiting.read().await;
+    let mut local = world.via_proxy().await;
+    local.write(LOCAL);
+    wait_ms(240).await;
+    assert_eq!(local.read().await, "");
+    wait_ms(10).await;
+    local.sees(&["Type one of these"]).await;
+    assert_eq!(waiting.read().await, "");
+    world.connect_from(PROXY).await.is_closed_after(&["Too many connections"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_local_connection_that_speaks_is_served_at_once_and_loses_no_input() {
+    let world = World::new();
+    for (with_the_header, later) in [("bot hard\n", ""), ("bot h", "ard\n"), ("", "bot hard\n")] {
+        let mut local = world.via_proxy().await;
+        local.write(&[LOCAL, with_the_header.as_bytes()].concat());
+        settle().await;
+        local.write(later.as_bytes());
+        local.sees(&["Type one of these", "bot:hard"]).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]
