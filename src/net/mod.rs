@@ -19,7 +19,7 @@ mod watchdog;
 #[cfg(feature = "web")]
 mod websocket;
 
-pub use address::ClientAddress;
+pub use address::{ClientAddress, is_private};
 pub use bind::BoundSocket;
 pub use connection::Connection;
 pub use listen::{ACCEPT_PAUSE, Listener};

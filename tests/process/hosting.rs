@@ -191,6 +191,33 @@ fn a_flood_of_refusals_is_one_log_line_and_a_counter() {
 }
 
 #[test]
+fn only_a_private_address_at_its_limit_brings_a_hint_and_only_once() {
+    let server = logging("--max-per-ip 1 --proxy-from 127.0.0.1");
+    for address in ["192.0.2.1", "172.17.0.1", "10.0.0.1"] {
+        let header = format!("PROXY TCP4 {address} 192.0.2.9 1 1\r");
+        let mut clients = [(); 3].map(|()| server.connect());
+        for (client, answer) in clients.iter_mut().zip(["Welcome", "Too many", "Too many"]) {
+            client.send(&header);
+            client.until(answer);
+        }
+    }
+    let log = server.stop_and_read_log();
+    let hints = Vec::from_iter(log.lines().filter(|line| line.contains("--max-per-ip 0")));
+    assert!(matches!(hints[..], [hint] if hint.ends_with("address=172.17.0.1")), "{log}");
+}
+
+#[test]
+fn the_line_about_a_missing_header_names_balancers_that_hold_it_back() {
+    let server = logging("--proxy-from 127.0.0.1");
+    let mut client = server.connect();
+    client.send("5");
+    client.rest();
+    let log = server.stop_and_read_log();
+    let line = log.lines().find(|line| line.contains("proxy_header")).unwrap();
+    assert!(line.contains("the client's first bytes"), "{line}");
+}
+
+#[test]
 fn health_and_metrics_are_served_and_bad_requests_spoil_nothing() {
     let server = Server::start("");
     let _silent = TcpStream::connect(server.metrics_address()).unwrap();

@@ -1,25 +1,12 @@
 //! The server's counters and gauges.
 
 use std::{
-    collections::HashMap,
     net::IpAddr,
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use tokio::time::Instant;
-use tracing::warn;
-
-use crate::{
-    lock::lock,
-    protocol::{Ending, Limit, PlayerId},
-};
-
-/// Each limit is logged at most once in this time, however many clients exceed it.
-const WARNING_INTERVAL: Duration = Duration::from_secs(60);
+use super::limit_log::LimitLog;
+use crate::protocol::{Ending, Limit, PlayerId};
 
 /// How many log lines were lost. This is static since a process has one log, however many servers.
 pub static DROPPED_LOG_LINES: AtomicU64 = AtomicU64::new(0);
@@ -32,7 +19,7 @@ pub struct Metrics {
     pub(super) games_active: AtomicU64,
     pub(super) games: ByReason,
     pub(super) refusals: ByReason,
-    last_warned: Mutex<HashMap<Limit, Instant>>,
+    limit_log: LimitLog,
 }
 
 /// A counter for each reason. All exist from the start, so that a graph shows its first rise.
@@ -46,7 +33,7 @@ impl Metrics {
             games_active: AtomicU64::new(0),
             games: ByReason::new(Ending::REASONS),
             refusals: ByReason::new(Limit::ALL.iter().map(|limit| limit.reason())),
-            last_warned: Mutex::default(),
+            limit_log: LimitLog::new(),
         }
     }
 
@@ -62,13 +49,7 @@ impl Metrics {
     /// Counts and logs a limit that a client has exceeded. `guest` is `None` if it was never
     /// admitted.
     pub fn limit_exceeded(&self, limit: Limit, guest: Option<PlayerId>, address: IpAddr) {
-        let reason = limit.reason();
-        let total = self.refusals.count(reason);
-        let mut last_warned = lock(&self.last_warned);
-        if last_warned.get(&limit).is_none_or(|at| at.elapsed() >= WARNING_INTERVAL) {
-            last_warned.insert(limit, Instant::now());
-            warn!(reason, guest, %address, total, "a client went past a limit");
-        }
+        self.limit_log.exceeded(limit, guest, address, self.refusals.count(limit.reason()));
     }
 }
 

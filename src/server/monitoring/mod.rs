@@ -3,6 +3,7 @@
 mod game_log;
 #[cfg(feature = "metrics")]
 mod http;
+mod limit_log;
 mod metrics;
 #[cfg(any(feature = "metrics", test))]
 mod page;
