@@ -5,6 +5,7 @@ mod logging;
 mod manual;
 mod options;
 mod serve;
+mod sharing;
 mod variables;
 
 use std::{

@@ -13,6 +13,7 @@ use super::{
     directions::directions,
     logging::Log,
     options::Serve,
+    sharing::{lines_for_friends, own_ips},
     variables::{Sources, service_links},
 };
 use crate::{
@@ -53,7 +54,9 @@ async fn serve(
         let advice = "change ListenStream= in the socket unit, or drop the setting";
         return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
     }
-    let directions = directions(&addresses, !options.proxy_from.is_empty())?;
+    let has_proxy = !options.proxy_from.is_empty();
+    let directions = directions(&addresses, has_proxy)?
+        + &lines_for_friends(&addresses, has_proxy, prepared.advertised(), &own_ips());
     let log = Log::start(options.log_format);
     for variable in service_links() {
         info!(variable, "ignored, since it holds a linked service's address and not a port");

@@ -23,6 +23,11 @@ impl Prepared {
         self.ports.addresses()
     }
 
+    #[cfg(feature = "cli")]
+    pub fn advertised(&self) -> &crate::server::Advertised {
+        &self.config.advertised
+    }
+
     /// Opens the ports and starts the lobby. Needs a runtime.
     pub fn listen(self) -> Result<(Service, Listeners), StartError> {
         let listeners = self.ports.listen()?;

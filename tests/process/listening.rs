@@ -31,6 +31,15 @@ fn every_address_and_the_menu_port_share_one_lobby() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_line_for_friends_comes_after_the_directions() {
+    let mut server = Server::start("--advertise telnet://example.org:4000");
+    server.signal(nix::sys::signal::Signal::SIGTERM);
+    let rest = std::io::read_to_string(&mut server.stdout).unwrap();
+    assert_eq!(rest, "Send this to friends:\n  nc example.org 4000\n");
+}
+
+#[test]
 fn a_flag_wins_over_its_variable() {
     let mut command = Server::command("", "--style grid");
     command.env("TICTACTOE_STYLE", "json").env("TICTACTOE_ONCE", "1").stderr(Stdio::null());
