@@ -16,10 +16,9 @@ use std::{
 };
 
 use futures::FutureExt;
-use tokio::{
-    sync::{mpsc, oneshot},
-    task::yield_now,
-};
+use tokio::sync::{mpsc, oneshot};
+
+use super::round::next_round;
 
 /// An item of input costs one unit, and one more for each [`BYTES_PER_UNIT`].
 const UNITS_PER_BUDGET: usize = 8;
@@ -64,7 +63,7 @@ impl FairQueue {
         let queue = FairQueue { waiters, round: round.clone() };
         tokio::spawn(async move {
             while let Some(next) = waiting.recv().await {
-                yield_now().await;
+                next_round().await;
                 round.fetch_add(1, Relaxed);
                 let _ = next.send(());
             }
@@ -147,10 +146,10 @@ mod tests {
         (0..100).take_while(|_| spend().is_ready()).count()
     }
 
-    async fn next_round(queue: &FairQueue) {
+    async fn next_release(queue: &FairQueue) {
         let round = queue.round.load(Relaxed);
         while queue.round.load(Relaxed) == round {
-            yield_now().await;
+            next_round().await;
         }
     }
 
@@ -160,7 +159,7 @@ mod tests {
         let mut budgets = [(); 3].map(|()| queue.budget(None));
         assert_eq!(budgets.each_mut().map(|budget| items(budget, 2)), [8, 8, 8]);
         for expected in [[8, 0, 0], [0, 8, 0], [0, 0, 8], [8, 0, 0]] {
-            next_round(&queue).await;
+            next_release(&queue).await;
             assert_eq!(budgets.each_mut().map(|budget| items(budget, 2)), expected);
         }
         budgets[0].input_paused();
@@ -181,7 +180,7 @@ mod tests {
         let newcomer = |shared: &Option<_>| items(&mut queue.budget(shared.clone()), 2);
         let mut hog = queue.budget(address.clone());
         assert_eq!((items(&mut hog, 2), newcomer(&address), newcomer(&other)), (8, 0, 8));
-        next_round(&queue).await;
+        next_release(&queue).await;
         assert_eq!((items(&mut hog, 2), newcomer(&address)), (8, 8));
     }
 }

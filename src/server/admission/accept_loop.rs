@@ -3,16 +3,14 @@
 use std::{mem, net::IpAddr};
 
 use futures::FutureExt;
-use tokio::{
-    task::{coop::unconstrained, yield_now},
-    time::sleep,
-};
+use tokio::{task::coop::unconstrained, time::sleep};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 use crate::{
     net::{ACCEPT_PAUSE, ClientAddress, Listener, TcpSocket},
     platform::sockets::{is_out_of_descriptors, spare_descriptor},
+    scheduler::next_round,
 };
 
 /// The loop yields after this many, since a wave of arrivals would otherwise hold up moves.
@@ -57,7 +55,7 @@ async fn accept_until_closed(
     let (mut warned, mut last_address) = (false, None);
     for index in (0..ACCEPT_BATCH).cycle() {
         if index == 0 {
-            yield_now().await;
+            next_round().await;
         }
         let Some(accepted) = close.run_until_cancelled(listener.accept()).await else { return };
         match accepted {
@@ -67,7 +65,7 @@ async fn accept_until_closed(
                 let address = ClientAddress::from(peer);
                 if last_address.replace(address) == Some(address) && !handler.is_shared(peer) {
                     last_address = None;
-                    yield_now().await;
+                    next_round().await;
                 }
             }
             Err(error) if is_out_of_descriptors(&error) => {

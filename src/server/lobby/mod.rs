@@ -18,7 +18,7 @@ use std::{
     time::Duration,
 };
 
-use tokio::{sync::mpsc, task::yield_now, time::Instant};
+use tokio::{sync::mpsc, time::Instant};
 use tracing::error;
 
 use self::{
@@ -44,6 +44,7 @@ use crate::{
         ChatText, Destination, Event, Goodbye, Notice, Passphrase, PlayerId, Refusal, RoomName,
         Speaker, Venue,
     },
+    scheduler::next_round,
     session::{Request, Update},
 };
 
@@ -421,7 +422,7 @@ impl Lobby {
                 lobby.pass_on_news(id);
                 lobby.serve(id);
             });
-            yield_now().await;
+            next_round().await;
         }
     }
 

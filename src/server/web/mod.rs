@@ -17,7 +17,7 @@ use std::{
 use futures::{FutureExt, future::select};
 use hyper::StatusCode;
 use tokio::{
-    task::{AbortHandle, coop::unconstrained, yield_now},
+    task::{AbortHandle, coop::unconstrained},
     time::sleep,
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -32,6 +32,7 @@ use crate::{
     lock::lock,
     net::{Socket, TcpSocket, WebSocket},
     protocol::{Goodbye, Limit},
+    scheduler::next_round,
 };
 
 /// How many connections may be open that are not WebSockets. A browser opens up to six, so this is
@@ -105,7 +106,7 @@ impl Handler for WebAcceptor {
     async fn handle(&self, socket: TcpSocket, peer: IpAddr) {
         self.spawn(socket, peer);
         // One request is answered in each round, so a burst waits in the backlog and evicts nobody.
-        yield_now().await;
+        next_round().await;
     }
 
     fn handle_late(&self, socket: TcpSocket, peer: IpAddr) {
