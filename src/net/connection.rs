@@ -194,7 +194,7 @@ impl Connection {
             }
         }
         // Until the client has it all, the connection has to go on counting against its address.
-        while !self.transport.socket().is_closed() {
+        while !self.transport.socket().has_delivered_all() {
             sleep(DELIVERY_CHECK).await;
         }
     }

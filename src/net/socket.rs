@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{options::SocketOption, timer::Timer};
-use crate::platform::sockets::{self, PEER_ADDR_FAILS_ONCE_CLOSED, SEND_FLAGS};
+use crate::platform::sockets::{self, PEER_ADDR_FAILS_AFTER_RESET, SEND_FLAGS};
 
 pub const READ_SIZE: usize = 1024;
 const REREAD_DELAY: Duration = Duration::from_millis(100);
@@ -31,7 +31,7 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
     }
 
     /// Whether the peer has received everything. Valid once both sides have stopped sending.
-    fn is_closed(&self) -> bool {
+    fn has_delivered_all(&self) -> bool {
         true
     }
 
@@ -115,7 +115,7 @@ impl Socket for TcpSocket {
     /// The read side stays ready for ever after the end of input, but a reset also wakes writers.
     /// So this clears write readiness, and looks at the socket whenever that comes back.
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        if !PEER_ADDR_FAILS_ONCE_CLOSED {
+        if !PEER_ADDR_FAILS_AFTER_RESET {
             return Poll::Pending;
         }
         let was_reset = || match self.stream.peer_addr() {
@@ -130,8 +130,8 @@ impl Socket for TcpSocket {
         Poll::Ready(())
     }
 
-    fn is_closed(&self) -> bool {
-        !PEER_ADDR_FAILS_ONCE_CLOSED || self.stream.peer_addr().is_err()
+    fn has_delivered_all(&self) -> bool {
+        sockets::has_delivered_all(&SockRef::from(&self.stream))
     }
 
     fn silence_with_output_in_flight(&self) -> Option<Duration> {

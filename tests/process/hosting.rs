@@ -196,7 +196,7 @@ fn only_a_private_address_at_its_limit_brings_a_hint_and_only_once() {
     for address in ["192.0.2.1", "172.17.0.1", "10.0.0.1"] {
         let header = format!("PROXY TCP4 {address} 192.0.2.9 1 1\r");
         let mut clients = [(); 3].map(|()| server.connect());
-        for (client, answer) in clients.iter_mut().zip(["Welcome", "Too many", "Too many"]) {
+        for (client, answer) in clients.iter_mut().zip(["WELCOME", "Too many", "Too many"]) {
             client.send(&header);
             client.until(answer);
         }

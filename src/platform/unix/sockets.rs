@@ -12,8 +12,12 @@ pub const SEND_FLAGS: i32 = nix::libc::MSG_EOR | nix::libc::MSG_NOSIGNAL;
 #[cfg(not(target_os = "linux"))]
 pub const SEND_FLAGS: i32 = 0;
 
-/// Whether asking for the peer's address fails once a connection has ended.
-pub const PEER_ADDR_FAILS_ONCE_CLOSED: bool = true;
+/// Whether asking for the peer's address fails once a connection has been reset.
+pub const PEER_ADDR_FAILS_AFTER_RESET: bool = true;
+
+/// Whether a wildcard address can be bound on a port that has a listener on a specific one, and the
+/// other way round. That is so on macOS and the BSDs, after [`allow_rebinding`].
+pub const WILDCARD_SHARES_PORT: bool = cfg!(not(target_os = "linux"));
 
 /// Lets a port be bound while the connections of an earlier server are still open.
 pub fn allow_rebinding(socket: &Socket) -> io::Result<()> {
@@ -76,6 +80,22 @@ pub fn silence_with_output_in_flight(socket: &Socket) -> Option<Duration> {
 #[cfg(not(target_os = "linux"))]
 pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
     None
+}
+
+/// Whether the peer has acknowledged all output. Valid once both sides have stopped sending.
+#[cfg(not(target_os = "macos"))]
+pub fn has_delivered_all(socket: &Socket) -> bool {
+    socket.peer_addr().is_err()
+}
+
+/// macOS forgets the peer as soon as both sides have stopped sending, but counts the output that it
+/// still holds.
+#[cfg(target_os = "macos")]
+pub fn has_delivered_all(socket: &Socket) -> bool {
+    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
+
+    sockopt_impl!(BytesHeld, GetOnly, libc::SOL_SOCKET, libc::SO_NWRITE, libc::c_int);
+    !matches!(getsockopt(socket, BytesHeld), Ok(1..))
 }
 
 /// Keepalive that gives up when its probes have gone unanswered for `time`.
