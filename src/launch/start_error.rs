@@ -5,6 +5,8 @@ use std::{
     net::SocketAddr,
 };
 
+use crate::platform::sockets::is_family_refused;
+
 pub struct StartError {
     pub error: io::Error,
     /// The setting to change, as the command line spells it.
@@ -18,6 +20,10 @@ impl StartError {
             ErrorKind::AddrInUse => "the port is already in use",
             ErrorKind::AddrNotAvailable => "this machine has no such address",
             ErrorKind::PermissionDenied => "no permission (ports below 1024 need it)",
+            _ if is_family_refused(error) => {
+                "the system allows no such socket (under systemd, list the port in the socket unit \
+                and restart that)"
+            }
             _ => &error.to_string(),
         };
         StartError::because(cause, error.kind(), address, setting)

@@ -120,6 +120,11 @@ pub fn is_out_of_descriptors(error: &io::Error) -> bool {
     matches!(errno(error), Errno::EMFILE | Errno::ENFILE)
 }
 
+/// Whether the kernel lacks this IP version, or a sandbox forbids it.
+pub fn is_family_refused(error: &io::Error) -> bool {
+    errno(error) == Errno::EAFNOSUPPORT
+}
+
 /// Something that takes up one descriptor.
 pub fn spare_descriptor() -> Option<File> {
     File::open("/dev/null").ok()

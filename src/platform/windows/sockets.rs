@@ -58,6 +58,11 @@ pub fn is_out_of_descriptors(_: &io::Error) -> bool {
     false
 }
 
+/// The system's own message will do, since no sandbox hides behind it.
+pub fn is_family_refused(_: &io::Error) -> bool {
+    false
+}
+
 pub fn spare_descriptor() -> Option<File> {
     None
 }
