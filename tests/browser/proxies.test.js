@@ -1,4 +1,4 @@
-// The hosting page's recipes for TLS and a path prefix, moved to free ports on loopback.
+// The manual's recipes for TLS and a path prefix, moved to free ports on loopback.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -12,7 +12,7 @@ import { setTimeout } from "node:timers/promises";
 import { open, PHONE } from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
-const PAGE = readFileSync(new URL("../../docs/hosting.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../docs/proxies.md", import.meta.url), "utf8");
 
 /** The first block of code that has `part` in it, with each of `changes` made. */
 function blockWith(part, changes) {

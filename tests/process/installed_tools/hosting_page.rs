@@ -1,4 +1,5 @@
-//! The scripts, units and configuration of the hosting page, moved to free ports on loopback.
+//! The scripts, units and configuration of the pages on hosting and proxies, moved to free ports
+//! on loopback.
 
 use std::{
     fs,
@@ -12,23 +13,18 @@ use nix::{
     unistd::Pid,
 };
 
-use super::{block_in, shell, with_the_program};
+use super::{block_in, empty_folder, shell, with_the_program};
 use crate::{handover::among_arrivals, support::*};
 
 /// The block that has `part` in it, with each of `changes` made.
 fn block_with(part: &str, changes: &[(&str, &str)]) -> String {
-    let block = block_in(include_str!("../../../docs/hosting.md"), part);
+    let pages =
+        concat!(include_str!("../../../docs/hosting.md"), include_str!("../../../docs/proxies.md"));
+    let block = block_in(pages, part);
     changes.iter().fold(block.to_owned(), |block, (from, to)| {
         assert!(block.contains(from), "no {from} in {block}");
         block.replace(from, to)
     })
-}
-
-fn empty_folder(name: &str) -> String {
-    let folder = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir(&folder).unwrap();
-    folder
 }
 
 fn connect_once_open(address: &str) -> Client {
@@ -80,16 +76,30 @@ fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server
 
 #[test]
 #[ignore = "needs systemd-analyze"]
-fn systemd_accepts_the_units() {
+fn systemd_accepts_the_units_and_not_the_service_alone() {
     // The check looks for the program, which is not installed here.
     let service = include_str!("../../../docs/tictactoe.service")
         .replace("/usr/local/bin/tictactoe", PROGRAM);
     let folder = empty_folder("units");
     fs::write(format!("{folder}/tictactoe.service"), service).unwrap();
+    let alone = shell(&format!("! systemd-analyze verify '{folder}'/* 2>&1"), "");
+    assert!(alone.contains("tictactoe.socket not found"), "{alone}");
     fs::copy("docs/tictactoe.socket", format!("{folder}/tictactoe.socket")).unwrap();
     // An unknown setting is only a warning, so the output counts as well as the status.
     let output = shell(&format!("systemd-analyze verify '{folder}'/* 2>&1"), "");
     assert!(!output.contains("tictactoe"), "{output}");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn the_service_can_open_no_port_of_its_own_and_says_what_to_do() {
+    let service = include_str!("../../../docs/tictactoe.service");
+    assert!(service.contains("\nRestrictAddressFamilies=AF_UNIX\n"));
+    // The error that systemd's filter gives.
+    let mut command = Command::new("strace");
+    command.args(["-D", "-o", "/dev/null", "-e", "inject=socket:error=EAFNOSUPPORT", PROGRAM]);
+    let (status, error) = failure(command);
+    assert!(status == 1 && error.contains("list the port in the socket unit"), "{error}");
 }
 
 #[test]
@@ -142,6 +152,7 @@ fn a_game_is_played_through_haproxy_with_tls_and_its_checks_are_no_players() {
         ("127.0.0.1:3333", &*back),
         (":3443", &front),
         ("/etc/haproxy/tictactoe.pem", &pem),
+        ("    server game", "    bind unix@game\n    server game"),
         // Changing user needs root. The socket is how this test knows that a check has passed.
         ("user haproxy\n    group haproxy", "stats socket unix@stats"),
     ];
@@ -161,8 +172,11 @@ fn a_game_is_played_through_haproxy_with_tls_and_its_checks_are_no_players() {
         assert!(play("127.0.0.3", "4\n5\nquit\n").contains(X_WINS));
         assert!(x.join().unwrap().contains(X_WINS));
     });
+    let local = shell(&format!("cd '{folder}'; nc.openbsd -U game"), "bot hard\n1\n2\n4\nquit\n");
+    assert!(local.contains("Type one of these") && local.contains(O_WINS), "{local}");
     assert_eq!(server.metric("refusals_total{reason=\"proxy_header\"}"), 0);
     let log = server.stop_and_read_log();
     let guests = Vec::from_iter(log.lines().filter_map(|it| Some(it.split_once(" connected ")?.1)));
-    assert_eq!(guests, ["guest=1 address=127.0.0.2", "guest=2 address=127.0.0.3"]);
+    assert_eq!(guests[..2], ["guest=1 address=127.0.0.2", "guest=2 address=127.0.0.3"]);
+    assert_eq!(guests[2..], ["guest=3 address=127.0.0.1"]);
 }

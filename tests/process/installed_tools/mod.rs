@@ -1,9 +1,11 @@
 //! Tests that need other programs. `.ci/run` installs them and runs these.
 
+mod container;
 mod hosting_page;
 mod scripting_page;
 
 use std::{
+    fs,
     path::Path,
     process::{Command, Stdio},
 };
@@ -30,6 +32,13 @@ fn with_the_program(script: &str) -> String {
 fn block_in(page: &'static str, part: &str) -> &'static str {
     let mut blocks = page.split("```").skip(1).step_by(2);
     blocks.find(|block| block.contains(part)).unwrap().split_once('\n').unwrap().1
+}
+
+fn empty_folder(name: &str) -> String {
+    let folder = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    folder
 }
 
 fn telnet(server: &Server) -> PtySession {

@@ -1,0 +1,18 @@
+# From the root of the repository: docker build -f docs/Dockerfile -t tictactoe .
+
+FROM docker.io/library/rust:1 AS build
+WORKDIR /src
+COPY . .
+# Linked statically, so that the image needs no other file.
+RUN cargo rustc --locked --release --bin tictactoe -- -C target-feature=+crt-static -C strip=symbols
+
+FROM scratch
+COPY --from=build /src/target/release/tictactoe /tictactoe
+USER 65534:65534
+# Every interface of the container. Whoever publishes its ports decides who can reach them.
+ENV TICTACTOE_PUBLIC=true
+ENV TICTACTOE_WEB_PORT=8080
+# By default a container is killed 10 seconds after it is told to stop, and goodbyes take up to 3.
+ENV TICTACTOE_SHUTDOWN_GRACE=7s
+EXPOSE 3333 8080
+ENTRYPOINT ["/tictactoe"]

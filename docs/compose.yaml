@@ -1,0 +1,24 @@
+name: tictactoe
+
+services:
+  tictactoe:
+    build:
+      context: ..
+      dockerfile: docs/Dockerfile
+    ports:
+      - "3333:3333"
+      - "8080:8080"
+    environment:
+      # For invitations. The container knows only its own address, which no friend can reach.
+      TICTACTOE_ADVERTISE: "http://${ADDRESS:?put this machine's name or IP in .env}:8080/,telnet://${ADDRESS}:3333"
+      TICTACTOE_SHUTDOWN_GRACE: 30s
+    # Longer than the grace above, so that running games can finish.
+    stop_grace_period: 40s
+    restart: unless-stopped
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    # Sets the default of --max-connections. For each 1,000 more, add 50m to mem_limit.
+    ulimits:
+      nofile: 10000
+    mem_limit: 576m
