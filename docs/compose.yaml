@@ -21,4 +21,4 @@ services:
     # Sets the default of --max-connections. For each 1,000 more, add 50m to mem_limit.
     ulimits:
       nofile: 10000
-    mem_limit: 576m
+    mem_limit: 704m

@@ -33,6 +33,7 @@ fn open_game(address: SocketAddr, room: &str) -> [Client; 2] {
     x.line_with(&format!(r#""room":"{room}""#));
     o.send(&format!("style json\nroom {room}\n4\n5"));
     x.line_with("XX_OO____");
+    x.next("snapshot");
     [x, o]
 }
 

@@ -133,13 +133,13 @@ pub struct Serve {
     /// Close both players after their game
     #[arg(long, env = "TICTACTOE_ONCE", value_parser = BoolishValueParser::new())]
     pub once: bool,
-    /// Time for each move [default: 2m, or 15m for people in a room or against the computer]
+    /// Time for each move [default: 2m in public, 15m in a named room, and otherwise none]
     #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time)]
     pub turn_timeout: Option<humantime::Duration>,
-    /// How long a room holds the seat of a lost connection [default: 15m, or 1m with a program]
+    /// How long a room holds the seat of a lost connection [default: 15m; an invitation, 30d]
     #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time)]
     pub reconnect_grace: Option<humantime::Duration>,
-    /// Close a connection that is silent this long outside a game
+    /// Close a connection that is silent this long outside a game between people
     #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
         default_value_t = Config::DEFAULT.idle_timeout.unwrap_or_default().into())]
     pub idle_timeout: humantime::Duration,
@@ -154,6 +154,10 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_MAX_PER_IP", value_name = "N",
         default_value_t = Config::DEFAULT.max_per_ip.unwrap_or(0))]
     pub max_per_ip: usize,
+    /// Most rooms that are kept while nobody is connected
+    #[arg(long, env = "TICTACTOE_MAX_ROOMS", value_name = "N",
+        default_value_t = Config::DEFAULT.max_rooms.unwrap_or(0))]
+    pub max_rooms: usize,
     /// Make the computer's choices repeatable on each connection
     #[arg(long, env = "TICTACTOE_SEED", value_name = "N")]
     pub seed: Option<u64>,

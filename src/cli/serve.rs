@@ -114,7 +114,8 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .idle_timeout(*options.idle_timeout)
         .shutdown_grace(*options.shutdown_grace)
         .max_connections(options.max_connections.unwrap_or(room))
-        .max_per_ip(options.max_per_ip);
+        .max_per_ip(options.max_per_ip)
+        .max_rooms(options.max_rooms);
     for address in &options.listen {
         builder = builder.listen(address.or_port(options.port));
     }

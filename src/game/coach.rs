@@ -25,11 +25,7 @@ pub enum Hint {
 
 #[derive(Clone, Debug)]
 pub enum Review {
-    /// The game started with its first `given` moves, so those are not judged.
-    Solved {
-        game: Game,
-        given: u8,
-    },
+    Solved(Game),
     Searched(Arc<ultimate::Review>),
 }
 
@@ -48,19 +44,20 @@ impl Hint {
 }
 
 impl Review {
-    pub fn of(game: &AnyGame, given: u8, budget: SearchBudget) -> SearchJob<Review> {
+    pub fn of(game: &AnyGame, budget: SearchBudget) -> SearchJob<Review> {
         match game.clone() {
-            AnyGame::Standard(game) => SearchJob::Done(Review::Solved { game, given }),
-            AnyGame::Ultimate(game) => ultimate::Review::of(game, given.into(), budget)
-                .map(|it| Review::Searched(Arc::new(it))),
+            AnyGame::Standard(game) => SearchJob::Done(Review::Solved(game)),
+            AnyGame::Ultimate(game) => {
+                ultimate::Review::of(game, budget).map(|it| Review::Searched(Arc::new(it)))
+            }
         }
     }
 
     /// The game just before the move that `side` should try again.
     pub fn turning_point(&self, side: Mark) -> Option<AnyGame> {
         match self {
-            Review::Solved { game, given } => {
-                let first = mistakes(game, *given).into_iter().find(|it| it.mark() == side)?;
+            Review::Solved(game) => {
+                let first = mistakes(game).into_iter().find(|it| it.mark() == side)?;
                 Some(AnyGame::Standard(first.position))
             }
             Review::Searched(review) => Some(AnyGame::Ultimate(review.turning_point(side)?.game)),
@@ -74,6 +71,6 @@ impl Review {
 
     /// Whether `side` is known to have had at least a draw when the game stopped.
     pub fn was_not_lost(&self, side: Mark) -> bool {
-        matches!(self, Review::Solved { game, .. } if forecast(*game) != Outcome::Win(side.other()))
+        matches!(self, Review::Solved(game) if forecast(*game) != Outcome::Win(side.other()))
     }
 }

@@ -14,6 +14,11 @@ pub enum Mark {
 impl Mark {
     pub(crate) const BOTH: [Mark; 2] = [Mark::X, Mark::O];
 
+    /// The first side that `matches`.
+    pub(crate) fn find(matches: impl Fn(Mark) -> bool) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| matches(mark))
+    }
+
     /// The opposing side.
     pub const fn other(self) -> Mark {
         match self {
@@ -31,6 +36,10 @@ pub(crate) struct ByMark<T> {
 }
 
 impl<T> ByMark<T> {
+    pub fn from_fn(mut value: impl FnMut(Mark) -> T) -> ByMark<T> {
+        ByMark { x: value(Mark::X), o: value(Mark::O) }
+    }
+
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.x, &mut self.o);
     }

@@ -27,15 +27,14 @@ impl Mistake {
     }
 }
 
-/// The mistakes in `game`, after the `given` moves that it started with.
-pub fn mistakes(game: &Game, given: u8) -> Vec<Mistake> {
+pub fn mistakes(game: &Game) -> Vec<Mistake> {
     let mut found = Vec::new();
     let mut replay = Game::new();
-    for (number, &played) in (1..).zip(game.moves()) {
+    for &played in game.moves() {
         let position = replay;
         replay.play(played).expect("a game holds only legal moves");
         let (before, after) = (forecast(position), forecast(replay));
-        if before != after && number > given.into() {
+        if before != after {
             let instead = position
                 .successors()
                 .filter(|&(_, next)| forecast(next) == before)
@@ -99,7 +98,7 @@ mod tests {
             for _ in 0..rng.usize(2..20) {
                 game = rng.choice(Vec::from_iter(game.successors())).map_or(game, |(_, next)| next);
             }
-            assert_eq!(mistakes(&game, 0), minimax.mistakes(game.moves()), "{game:?}");
+            assert_eq!(mistakes(&game), minimax.mistakes(game.moves()), "{game:?}");
         }
     }
 }

@@ -166,21 +166,22 @@ impl Builder {
         self
     }
 
-    /// The time for each move, in every game. Without it, people get 15 minutes in a room and
-    /// against the computer, and all other games 2.
+    /// The time for each move, in every game. Without it, a public game has 2 minutes, a named
+    /// room 15, and an invitation or a game against the computer no clock.
     pub fn turn_timeout(mut self, time: Duration) -> Builder {
-        self.config = self.config.with_turn_timeout(unless_zero(time));
+        self.config.turn_timeout = Some(time.min(Config::LONGEST_TIME));
         self
     }
 
-    /// How long every room holds the seat of a lost connection. Without it, that is 15 minutes, or
-    /// one in a game with a program.
+    /// How long every room holds the seat of a lost connection. Without it, that is 15 minutes in a
+    /// named room, and has no limit in an invitation.
     pub fn reconnect_grace(mut self, time: Duration) -> Builder {
-        self.config = self.config.with_reconnect_grace(unless_zero(time));
+        self.config.reconnect_grace = Some(time.min(Config::LONGEST_TIME));
         self
     }
 
-    /// How long a connection may be silent outside a game.
+    /// How long a connection may be silent outside a game between people. A member of an
+    /// invitation always may.
     pub fn idle_timeout(mut self, time: Duration) -> Builder {
         self.config.idle_timeout = unless_zero(time);
         self
@@ -203,6 +204,13 @@ impl Builder {
     /// no client is held against the others at its address.
     pub fn max_per_ip(mut self, limit: usize) -> Builder {
         self.config.max_per_ip = (limit > 0).then_some(limit);
+        self
+    }
+
+    /// The most rooms that are kept while nobody is connected. One address gets a twentieth. Past
+    /// either, a room still plays, and ends when its last player goes.
+    pub fn max_rooms(mut self, limit: usize) -> Builder {
+        self.config.max_rooms = (limit > 0).then_some(limit);
         self
     }
 

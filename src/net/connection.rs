@@ -48,6 +48,14 @@ enum Peer {
     /// The client has shut its sending side, and may or may not be listening.
     HalfClosed,
     Gone,
+    /// The client is gone without a word, as when its network is.
+    TimedOut,
+}
+
+impl From<io::Error> for Peer {
+    fn from(error: io::Error) -> Peer {
+        if error.kind() == io::ErrorKind::TimedOut { Peer::TimedOut } else { Peer::Gone }
+    }
 }
 
 impl Connection {
@@ -71,7 +79,7 @@ impl Connection {
         if self.next.is_none() && self.peer == Peer::Sending {
             match self.transport.poll_receive(cx) {
                 Poll::Pending => self.budget.input_paused(),
-                Poll::Ready(Err(_)) => self.peer = Peer::Gone,
+                Poll::Ready(Err(error)) => self.peer = error.into(),
                 Poll::Ready(Ok(received)) => {
                     if received.input == Some(Input::Ended) {
                         self.peer = Peer::HalfClosed;
@@ -92,14 +100,8 @@ impl Connection {
 
     /// Reads once, without waiting, and returns whether no more lines will come.
     pub(super) fn check_ended(&mut self) -> bool {
-        self.peek();
-        self.peer != Peer::Sending
-    }
-
-    /// Reads once, without waiting, and returns the item that is next.
-    pub(super) fn peek(&mut self) -> Option<&Input> {
         unconstrained(poll_fn(|cx| self.poll_input(cx))).now_or_never();
-        self.next.as_ref()?.input.as_ref()
+        self.peer != Peer::Sending
     }
 
     pub(super) fn is_mid_line(&self) -> bool {
@@ -111,7 +113,11 @@ impl Connection {
     }
 
     pub(super) fn is_gone(&self) -> bool {
-        self.peer == Peer::Gone
+        matches!(self.peer, Peer::Gone | Peer::TimedOut)
+    }
+
+    pub(super) fn has_timed_out(&self) -> bool {
+        self.peer == Peer::TimedOut
     }
 
     pub(super) fn has_large_buffer(&self) -> bool {
@@ -131,14 +137,16 @@ impl Connection {
         }
         if self.watchdog.poll_dead(cx, self.transport.socket()).is_ready() {
             self.transport.socket().set(SocketOption::ResetOnClose);
-            self.peer = Peer::Gone;
+            self.peer = Peer::TimedOut;
         }
     }
 
     /// Ready once all output has left the transport, or the client is gone.
     fn poll_drain(&mut self, cx: &mut Context<'_>, outbox: &mut Outbox) -> Poll<()> {
-        if !self.is_gone() && ready!(self.poll_send_all(cx, outbox)).is_err() {
-            self.peer = Peer::Gone;
+        if !self.is_gone()
+            && let Err(error) = ready!(self.poll_send_all(cx, outbox))
+        {
+            self.peer = error.into();
         }
         Poll::Ready(())
     }

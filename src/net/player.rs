@@ -60,6 +60,10 @@ impl Player {
         self.permit.address()
     }
 
+    pub fn limit_exceeded(&self, limit: Limit) {
+        self.permit.limit_exceeded(limit);
+    }
+
     /// The server's IP, as this player has reached it.
     pub fn local_ip(&mut self) -> Option<IpAddr> {
         self.connection.local_ip()
@@ -163,12 +167,9 @@ impl Player {
             && (self.connection.is_gone() || !self.session.has_queued_lines())
     }
 
-    /// Reads ahead as [`Player::check_lost`] does, to let the session know of lines that were sent
-    /// together with the last one.
-    pub fn check_unread(&mut self) {
-        if self.connection.peek().is_some() {
-            self.session.note_unread();
-        }
+    /// Whether the link has died, so that the latest output may never have arrived.
+    pub fn has_timed_out(&self) -> bool {
+        self.connection.has_timed_out()
     }
 
     /// Says why, and closes within a bounded time.

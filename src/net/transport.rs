@@ -3,10 +3,12 @@
 use std::{
     io,
     pin::Pin,
+    sync::Arc,
     task::{Context, Poll},
 };
 
 use futures::{FutureExt, future::BoxFuture};
+use tokio::sync::Notify;
 
 use super::socket::Socket;
 use crate::{protocol::Input, scheduler::ReadBudget};
@@ -27,6 +29,13 @@ pub trait Transport: Send {
     /// Whether text has come that no line end has followed yet.
     fn is_mid_line(&self) -> bool {
         false
+    }
+
+    /// Has the transport test its link at once whenever `signal` is given, if it has a way to.
+    fn check_link_on(&mut self, _signal: impl FnOnce() -> Arc<Notify>)
+    where
+        Self: Sized,
+    {
     }
 
     /// Takes the start of `lines`, which end in CR LF, and returns how many bytes it took.

@@ -6,12 +6,12 @@
  * @typedef {object} Listener
  * @property {() => void} opened
  * @property {(message: Message) => void} received
- * @property {() => boolean} silent An answer is overdue. Says whether to drop the socket.
  * @property {() => boolean} closed Says whether to try again.
  */
 
 const ANSWER_TIMEOUT = 8000;
-const RETRY_DELAYS = [250, 1000, 2000, 4000, 8000];
+/** The longest is short, since a game against a stranger waits for only 30 seconds. */
+const RETRY_DELAYS = [250, 1000, 2000, 3000];
 
 export class Connection {
   /** @type {WebSocket | null} */
@@ -63,7 +63,7 @@ export class Connection {
   }
 
   #expectAnswer() {
-    this.#watchdog ||= setTimeout(() => this.#listener.silent() && this.#lose(), ANSWER_TIMEOUT);
+    this.#watchdog ||= setTimeout(() => this.#lose(), ANSWER_TIMEOUT);
   }
 
   #lose() {

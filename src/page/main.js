@@ -4,17 +4,8 @@ import { Board } from "./board.js";
 import { Connection } from "./connection.js";
 import { byId, field, setText } from "./dom.js";
 import { copyLink, roomInAddress, shareLink } from "./invitation.js";
-import {
-  closed,
-  freshStateFor,
-  initial,
-  isPlaying,
-  opened,
-  play,
-  received,
-  request,
-} from "./state.js";
-import { load, saveName, saveTab } from "./storage.js";
+import { closed, freshStateFor, go, initial, isPlaying, opened, play, received } from "./state.js";
+import { forgetSeat, keysTo, load, rememberSeat, saveName, saveTab } from "./storage.js";
 import { drawClock } from "./table.js";
 import { draw } from "./view.js";
 
@@ -27,17 +18,12 @@ const board = new Board((move) => act(() => connection.send(...play(state, move)
 const dialog = (/** @type {string} */ id) => /** @type {HTMLDialogElement} */ (byId(id));
 let lastSaid = "";
 let hasPickedVariant = false;
+let isSavingName = false;
 
 const connection = new Connection({
   opened: () => update(() => connection.send(...opened(state))),
   received: (message) => update(() => receive(message)),
   closed: () => update(() => closed(state)),
-  silent: () =>
-    update(() => {
-      state.connection = "offline";
-      // A game with no key cannot be rejoined, so its socket is kept in case it is only slow.
-      return Boolean(state.key) || !isPlaying(state) || !state.isSynced;
-    }),
 });
 
 /**
@@ -63,14 +49,17 @@ function act(action) {
 
 /** @param {Message} message */
 function receive(message) {
+  const { key, leaves } = state;
   connection.send(...received(state, message, Date.now()));
   if (message.type === "info" && !hasPickedVariant) field(message.variant).checked = true;
   if (message.type === "name") saveName(message.name);
-  if (message.type === "name" && message.name === field("new-name").value.trim())
-    dialog("naming").close();
+  if (message.type === "name" && isSavingName) dialog("naming").close();
+  if (message.type === "snapshot" && message.room && message.key && message.kept)
+    rememberSeat({ room: message.room, key: message.key, isMadeUp: message.kind === "invitation" });
   // There is no game left to resign or to lose by leaving.
-  if (message.type === "end") dialog("confirm").close();
-  if (message.type !== "error") return;
+  if (!isPlaying(state)) dialog("confirm").close();
+  if (message.type !== "error" || leaves) return;
+  if (message.reason === "wrong_key") forgetSeat(key);
   if (message.reason?.startsWith("chat_")) field("message").value ||= lastSaid;
   if (message.reason === "bad_room_name") Object.assign(state, freshStateFor(null));
   if (message.reason === "bad_name" && dialog("naming").open) {
@@ -79,14 +68,17 @@ function receive(message) {
   }
 }
 
-/** @param {Goal | null} goal */
-function go(goal) {
-  const isAtMenu = state.connection === "online" && (!state.goal || state.goal.kind === "list");
-  Object.assign(state, freshStateFor(goal));
-  if (isAtMenu) return connection.send(...request(goal));
-  // A new connection can get no late message about the old game. The second `quit` skips a search.
-  connection.send("quit", "quit");
-  reconnect();
+/**
+ * @param {Goal | null} goal
+ * @param {string | null} key
+ */
+function goTo(goal, key = null) {
+  const isOnline = state.connection === "online";
+  // Leaving gives up any seat but that of an invitation.
+  if (isOnline && state.snapshot?.kind === "room") forgetSeat(state.key);
+  const lines = go(state, goal, key);
+  if (!isOnline) return reconnect();
+  connection.send(...lines, ...(key && state.name ? [`name ${state.name}`] : []));
 }
 
 function reconnect() {
@@ -100,7 +92,11 @@ function reconnect() {
  * @param {() => void} action
  */
 function giveUp(verb, action) {
-  if (!isPlaying(state) || !state.game?.counts) return action();
+  const { snapshot } = state;
+  // A resumed game against the computer does not count yet, but has as much to lose.
+  const hasBegun = snapshot?.counts || (snapshot?.level && snapshot.moves.length > 1);
+  const isKept = verb === "Leave" && snapshot?.kind === "invitation" && snapshot.kept;
+  if (!isPlaying(state) || !hasBegun || isKept) return action();
   setText("confirm-title", `${verb} and lose this game?`);
   setText("yes", verb);
   byId("yes").onclick = () => act(action);
@@ -114,48 +110,66 @@ function stepTo(step) {
 
 /** @returns {Variant} */
 const variant = () => (field("ultimate").checked ? "ultimate" : "standard");
-const join = (/** @type {string} */ room) => go({ kind: "room", room, variant: null });
+
+/**
+ * Takes this browser's first or second seat in the room of a link, or else whatever its name gives.
+ * @param {number} index
+ */
+function acceptInvitation(index) {
+  const room = state.invitedTo ?? "";
+  giveUp("Leave", () => goTo({ kind: "room", room, variant: null }, keysTo(room)[index]));
+}
 
 /**
  * By the id or the `data-action` of a button or a form. Any other button's id is its command.
  * @type {Record<string, (source: HTMLElement) => void>}
  */
 const ACTIONS = {
-  friend: () => go({ kind: "room", room: "", variant: variant() }),
-  stranger: () => go({ kind: "stranger", variant: variant() }),
+  friend: () => goTo({ kind: "room", room: "", variant: variant() }),
+  stranger: () => goTo({ kind: "stranger", variant: variant() }),
   computer() {
     const [level, side] = [
       Number(field("strength").value),
       /** @type {Mark} */ (field("side").value),
     ];
-    go({ kind: "computer", variant: variant(), level, side });
+    goTo({ kind: "computer", variant: variant(), level, side });
   },
-  enter: () =>
-    go({
-      kind: "room",
-      room: field("room").value.trim(),
-      variant: hasPickedVariant ? variant() : null,
-    }),
-  list: () => go({ kind: "list" }),
-  watch: ({ dataset }) => go({ kind: "watch", game: Number(dataset.game) }),
-  join: () => giveUp("Leave", () => join(state.invitedTo ?? "")),
-  sit: () => state.goal?.kind === "room" && join(state.goal.room),
-  again: () => go(state.goal?.kind === "watch" ? { kind: "list" } : state.goal),
+  enter() {
+    const room = field("room").value.trim();
+    goTo({ kind: "room", room, variant: hasPickedVariant ? variant() : null }, keysTo(room)[0]);
+  },
+  list: () => goTo({ kind: "list" }),
+  watch: ({ dataset }) => goTo({ kind: "watch", game: Number(dataset.game) }),
+  join: () => acceptInvitation(0),
+  "join-again": () => acceptInvitation(1),
+  sit: () => state.goal?.kind === "room" && goTo({ ...state.goal, variant: null }),
+  again() {
+    const { goal, snapshot } = state;
+    if (goal?.kind === "watch") goTo({ kind: "list" });
+    else if (snapshot?.kind === "invitation") goTo({ kind: "room", room: "", variant: variant() });
+    else goTo(goal);
+  },
+  rematch() {
+    const { goal } = state;
+    if (goal?.kind !== "computer") return connection.send("rematch");
+    // The server's rematch would start from the position at which the game was resumed.
+    connection.send(`bot ${goal.variant} ${goal.level} ${goal.side === "X" ? "O" : "X"}`);
+  },
   level() {
-    const { goal, game } = state;
-    if (goal?.kind === "computer" && game?.nextLevel)
-      go({ ...goal, level: game.nextLevel, side: "X" });
+    const { goal, snapshot } = state;
+    if (goal?.kind === "computer" && snapshot?.next_level)
+      goTo({ kind: "computer", variant: goal.variant, level: snapshot.next_level, side: "X" });
   },
   leave() {
     if (state.invitedTo) state.invitedTo = null;
-    else giveUp("Leave", () => go(null));
+    else giveUp("Leave", () => goTo(null));
   },
   resign: () => giveUp("Resign", () => connection.send("resign")),
   decline: () => connection.send("no"),
   agree() {
-    if (state.goal && "variant" in state.goal) state.goal.variant = "ultimate";
-    state.status = null;
-    connection.send("variant ultimate");
+    const offered = state.snapshot?.variant_offer?.variant;
+    if (offered && state.goal && "variant" in state.goal) state.goal.variant = offered;
+    if (offered) connection.send(`variant ${offered}`);
   },
   previous: () => stepTo(state.step - 1),
   next: () => stepTo(state.step + 1),
@@ -173,6 +187,7 @@ const ACTIONS = {
   rename() {
     field("new-name").value = state.name ?? "";
     setText("name-error", "");
+    isSavingName = false;
     dialog("naming").showModal();
     if (state.connection === "closed" && !state.goal) reconnect();
   },
@@ -181,6 +196,7 @@ const ACTIONS = {
       "name-error",
       state.connection === "online" ? "" : "You are not connected. Try again soon.",
     );
+    isSavingName = true;
     connection.send(`name ${field("new-name").value}`);
   },
   rules: () => dialog("rulebook").showModal(),
@@ -224,6 +240,6 @@ addEventListener("online", check);
 addEventListener("offline", check);
 document.addEventListener("visibilitychange", check);
 setInterval(check, PING_INTERVAL);
-setInterval(() => state.game && drawClock(state.game), 250);
+setInterval(() => drawClock(state), 250);
 update(readAddress);
 connection.open();

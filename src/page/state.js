@@ -1,8 +1,8 @@
 // What the page knows, and how each message changes it. Nothing here needs a browser.
 
-import { NOT_SAVED, refusalText, STRANGER_LOST } from "./words.js";
+import { NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "./words.js";
 
-/** @import {Game, Goal, Message, Refusal, State, Status} from "./types.js" */
+/** @import {Goal, Message, Refusal, Snapshot, State} from "./types.js" */
 
 const CHAT_LINES = 50;
 /** After these goodbyes, a later connection may well succeed. */
@@ -13,31 +13,35 @@ const TEMPORARY = ["stopping", "fault", "full", "per_ip", "not_reading"];
  * @param {Goal | null} goal
  */
 export function freshStateFor(goal) {
-  const seat = { goal, key: null, game: null, isSynced: false, pending: null, chat: [] };
+  const seat = { goal, key: null, snapshot: null, isSynced: false, pending: null, chat: [] };
   return { ...seat, invitedTo: null, games: null, status: null, hint: null, review: null };
 }
 
 /** @returns {State} */
 export function initial() {
-  const player = { name: null, isMuted: false, step: 0, note: "" };
+  const player = { name: null, isMuted: false, step: 0, note: "", receivedAt: 0, leaves: 0 };
   return { ...freshStateFor(null), ...player, connection: "connecting", goodbye: null, info: null };
 }
 
 /**
- * The commands that ask for `goal`.
- * @param {Goal | null} goal
- * @param {number[]} moves Where a game against the computer starts.
+ * The commands that ask for the goal, as near as they can to where the player was.
+ * @param {State} state
  */
-export function request(goal, moves = []) {
+export function request({ goal, key, snapshot }) {
+  if (key) return [`back ${key}`];
+  // A game that was cancelled by nobody was cut short by the server stopping.
+  const result = snapshot?.result;
+  if (snapshot?.you && result && (result.reason !== "cancelled" || result.by)) return [];
   switch (goal?.kind) {
     case "room":
+      if (snapshot && !snapshot.you) return [`watch ${goal.room}`];
       return [...(goal.variant ? [`variant ${goal.variant}`] : []), `room ${goal.room}`];
     case "stranger":
       return [`play ${goal.variant}`];
-    case "computer":
-      return [
-        `bot ${goal.variant} ${goal.level} ${goal.side}${moves.length ? ` from ${moves}` : ""}`,
-      ];
+    case "computer": {
+      const from = snapshot?.moves.length ? ` from ${snapshot.moves}` : "";
+      return [`bot ${goal.variant} ${goal.level} ${goal.side}${from}`];
+    }
     case "list":
       return ["games"];
     case "watch":
@@ -48,13 +52,26 @@ export function request(goal, moves = []) {
 }
 
 /**
+ * Sets a new goal, and returns the lines that leave the old one and ask for it.
+ * @param {State} state
+ * @param {Goal | null} goal
+ * @param {string | null} key
+ */
+export function go(state, goal, key = null) {
+  Object.assign(state, freshStateFor(goal), { key, leaves: state.leaves + 1 });
+  return ["leave", ...request(state)];
+}
+
+/**
  * The first lines on a new connection, which return the player to where they were.
  * @param {State} state
  */
 export function opened(state) {
-  const { name, isMuted, key } = state;
-  const profile = ["info", ...(name ? [`name ${name}`] : []), ...(isMuted ? ["mute"] : [])];
-  return [...profile, ...(key ? [`back ${key}`] : resumeWithoutKey(state))];
+  state.leaves = 0;
+  const first = ["info", ...(state.isMuted ? ["mute"] : [])];
+  const name = state.name ? [`name ${state.name}`] : [];
+  // A key brings back the seat's name, which the player may have changed since.
+  return [...first, ...(state.key ? [...request(state), ...name] : [...name, ...request(state)])];
 }
 
 /**
@@ -68,21 +85,20 @@ export function closed(state) {
     isSynced: false,
     pending: null,
   });
-  if (state.game) state.game.rematch = null;
   return !isFinal;
 }
 
 /** @param {State} state */
-export function isPlaying({ game }) {
-  return Boolean(game?.you && !game.end);
+export function isPlaying({ snapshot }) {
+  return Boolean(snapshot?.you && snapshot.phase === "playing");
 }
 
 /**
  * The moves that a tap may make now.
  * @param {State} state
  */
-export function playable({ game, isSynced, pending }) {
-  return game && isSynced && !pending && !game.end && game.turn === game.you ? game.legal : [];
+export function playable({ snapshot, isSynced, pending }) {
+  return snapshot && isSynced && !pending && snapshot.turn === snapshot.you ? snapshot.legal : [];
 }
 
 /**
@@ -91,9 +107,9 @@ export function playable({ game, isSynced, pending }) {
  * @param {number} move
  */
 export function play(state, move) {
-  if (!state.game || !playable(state).includes(move)) return [];
+  if (!state.snapshot || !playable(state).includes(move)) return [];
   state.pending = move;
-  return [`@${state.game.number}.${state.game.position.moves.length} ${move}`];
+  return [`@${state.snapshot.game}.${state.snapshot.moves.length} ${move}`];
 }
 
 /**
@@ -109,14 +125,22 @@ export function received(state, message, now) {
     return [];
   }
   Object.assign(state, { connection: "online", goodbye: null });
+  if (message.type === "info") state.info = message;
+  if (message.type === "name") state.name = message.name;
+  if (state.leaves) {
+    // Until `leave` is answered, messages are about the place that was left.
+    if (message.type === "status" && message.code === "menu") state.leaves--;
+    return [];
+  }
   switch (message.type) {
     case "error":
       return refused(state, message);
-    case "info":
-      state.info = message;
+    case "snapshot":
+      show(state, message, now);
       break;
-    case "name":
-      state.name = message.name;
+    case "waiting":
+      if (state.snapshot?.game) state.status = "alone_again";
+      if (!message.room) Object.assign(state, { key: message.key, snapshot: null, chat: [] });
       break;
     case "games":
       state.games = message;
@@ -124,109 +148,50 @@ export function received(state, message, now) {
     case "chat":
       state.chat = [...state.chat, message].slice(-CHAT_LINES);
       break;
-    case "waiting":
-      if (state.goal?.kind === "room" && message.room) state.goal.room = message.room;
-      if (state.game) state.status = { code: "alone_again" };
-      Object.assign(state, { key: message.key, game: null, review: null });
-      break;
-    case "start":
-      started(state, message);
-      break;
     case "status":
-      changedStatus(state, message);
+      if (message.code in STATUSES) state.status = message.code;
       break;
-    default:
-      if (state.game) changedGame(state, state.game, message, now);
+    case "hint":
+      if (message.board === state.snapshot?.board)
+        Object.assign(state, { hint: message, status: null });
+      break;
+    case "review": {
+      if (message.game !== state.snapshot?.game) break;
+      const { mistakes, moves } = message;
+      const first = mistakes.find((it) => it.mark === state.snapshot?.you) ?? mistakes[0];
+      Object.assign(state, { review: message, step: first?.number ?? moves.length, status: null });
+    }
   }
   return [];
 }
 
 /**
  * @param {State} state
- * @param {Message & {type: "start"}} start
- */
-function started(state, { game: number, variant, you, level, x, o, score, key, cut_off }) {
-  const position = { board: "", moves: [] };
-  state.game = {
-    ...{ number, variant, you, level, score, names: { X: x, O: o }, cutOff: cut_off },
-    ...{ position, turn: "X", legal: [], clock: null, end: null, rematch: null, nextLevel: null },
-    ...{ counts: false, mayUndo: false, mayClaim: false },
-  };
-  Object.assign(state, { key, isSynced: true, review: null });
-  if (level && you) state.goal = { kind: "computer", variant, level, side: you };
-  if (state.goal?.kind === "watch") state.goal.game = number;
-}
-
-/**
- * @param {State} state
- * @param {Game} game
- * @param {Message} message
+ * @param {Snapshot} snapshot
  * @param {number} now
  */
-function changedGame(state, game, message, now) {
-  if ("seconds_left" in message) {
-    const since = "paused" in message && message.paused ? null : now;
-    game.clock = message.seconds_left === null ? null : { seconds: message.seconds_left, since };
+function show(state, snapshot, now) {
+  const { goal, snapshot: last } = state;
+  const { room, you, level, variant, game, result } = snapshot;
+  if (last?.game !== game) state.review = null;
+  if (last?.game !== game || last.board !== snapshot.board || last.phase !== snapshot.phase) {
+    Object.assign(state, { pending: null, hint: null });
+    if (game) state.status = null;
   }
-  if (message.type === "state" || message.type === "end" || message.type === "recap") {
-    game.position = { board: message.board, boards: message.boards, moves: message.moves };
-    Object.assign(state, { isSynced: true, pending: null, hint: null });
-    // A wish for ultimate is told before the start, and stands until the first move.
-    const isUnplayed = message.type === "state" && !message.moves.length;
-    if (!isUnplayed || state.status?.code !== "ultimate_proposed") state.status = null;
+  if (snapshot.rematch_offer) state.status = null;
+  if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
+  if (goal?.kind === "room" && room) goal.room = room;
+  if (goal?.kind === "watch" && game) goal.game = game;
+  if (level && you) {
+    // The server keeps nothing between games against the computer, so the page keeps the score.
+    const isSame = goal?.kind === "computer" && goal.level === level;
+    const score = (isSame && goal.score) || { you: 0, computer: 0, draws: 0 };
+    if (result && result.reason !== "cancelled" && !last?.result)
+      score[result.winner === you ? "you" : result.winner ? "computer" : "draws"]++;
+    state.goal = { kind: "computer", variant, level, side: you, score };
   }
-  switch (message.type) {
-    case "state": {
-      const { turn, legal, counts, may_undo: mayUndo } = message;
-      Object.assign(game, { turn, legal, counts, mayUndo });
-      break;
-    }
-    case "update":
-      game.names = { X: message.x, O: message.o };
-      break;
-    case "end":
-    case "recap": {
-      const { game: number, score, winner, reason, by, line } = message;
-      Object.assign(game, { number, score, clock: null, end: { winner, reason, by, line } });
-      break;
-    }
-    case "rematch_offer":
-      game.rematch = "offered";
-      state.status = { code: `offered_${message.variant ?? "same"}` };
-      break;
-    case "hint":
-      if (message.board === game.position.board)
-        Object.assign(state, { hint: message, status: null });
-      break;
-    case "review": {
-      if (message.game !== game.number) break;
-      const first = message.mistakes.find((it) => it.mark === game.you) ?? message.mistakes[0];
-      Object.assign(state, { review: message, step: first?.number ?? message.moves.length });
-      if (state.status?.code === "reviewing") state.status = null;
-    }
-  }
-}
-
-/**
- * @param {State} state
- * @param {Status} status
- */
-function changedStatus(state, status) {
-  const { game, goal } = state;
-  const { code, mark, level } = status;
-  // The player who stays waits in the room, though there is no more to watch.
-  if (code === "players_left" && state.status?.code === "seat_free") return;
-  state.status = status;
-  if (!game) return;
-  if (code === "cut_off" && mark) game.cutOff.push(mark);
-  if (code === "back")
-    Object.assign(game, { cutOff: game.cutOff.filter((it) => it !== mark), mayClaim: false });
-  if (code === "claim_open") game.mayClaim = true;
-  if (code === "gone") game.rematch = goal?.kind === "room" ? "alone" : null;
-  if (code === "rematch_asked") game.rematch = "asked";
-  if (code === "rematch_open" || code === "rematch_declined") {
-    Object.assign(game, { rematch: "open", nextLevel: level ?? null });
-  }
+  const chat = snapshot.chat ?? state.chat;
+  Object.assign(state, { snapshot, key: snapshot.key, chat, receivedAt: now, isSynced: true });
 }
 
 /**
@@ -236,40 +201,30 @@ function changedStatus(state, status) {
 function refused(state, refusal) {
   const reason = refusal.reason ?? refusal.code;
   state.pending = null;
-  if (reason === "wrong_key" || reason === "too_many_wrong_keys") return resumeWithoutKey(state);
-  if (reason === "declined" && state.game) {
-    state.game.rematch = null;
-    state.status = { code: reason };
-    return [];
-  }
-  state.note = refusalText(refusal);
+  if (reason === "wrong_key") return withoutKey(state);
+  if (reason === "declined") state.status = reason;
+  // The snapshot shows that the opponent is absent, and that the offer stands.
+  else if (reason !== "no_opponent") state.note = refusalText(refusal);
   if (reason !== "no_such_game") return [];
   Object.assign(state, freshStateFor({ kind: "list" }));
-  return request(state.goal);
+  return request(state);
 }
 
 /**
- * The nearest that a new connection can come to where the player was.
+ * The seat is gone: the player was away for too long, or the server has restarted.
  * @param {State} state
  */
-function resumeWithoutKey(state) {
-  const { goal, game } = state;
+function withoutKey(state) {
+  const { goal, snapshot } = state;
   state.key = null;
-  if (!game || goal?.kind === "watch") return request(goal);
-  if (!game.you && goal?.kind === "room") {
-    // `room` could give a spectator the seat of a player who is also reconnecting.
-    Object.assign(state, freshStateFor(null), { invitedTo: goal.room });
+  if (goal?.kind === "stranger" && snapshot) {
+    if (isPlaying(state)) state.note = SEAT_LOST.stranger;
+    const result = snapshot.result ?? { winner: null, reason: "interrupted", by: null, line: [] };
+    const over = { phase: "over", turn: null, legal: [], may_rematch: false, rematch_offer: null };
+    Object.assign(snapshot, over, { result });
     return [];
   }
-  // A game that was cancelled by nobody was cut short by the server stopping.
-  if (game.end && (game.end.reason !== "cancelled" || game.end.by)) return [];
-  if (goal?.kind === "stranger") {
-    game.end = { winner: null, reason: "interrupted", by: null, line: [] };
-    state.note = STRANGER_LOST;
-    return [];
-  }
-  if (game.position.moves.length)
-    state.note = NOT_SAVED[goal?.kind === "room" ? "room" : "computer"];
-  state.game = null;
-  return request(goal, game.position.moves);
+  if (snapshot?.moves.length) state.note = SEAT_LOST.room;
+  Object.assign(state, { snapshot: null, review: null });
+  return request(state);
 }

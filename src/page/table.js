@@ -3,21 +3,20 @@
 import { byId, create, enable, setText, show } from "./dom.js";
 import { drawReview, hintText, mistakeAt, positionAt, reviewTexts } from "./review.js";
 import { isPlaying, playable } from "./state.js";
-import { detail, headline, place, playerName } from "./words.js";
+import { detail, headline, isOffered, place, playerName, variantOffer } from "./words.js";
 
 /** @import {Board} from "./board.js" */
-/** @import {Chat, Game, Mark, State} from "./types.js" */
+/** @import {Chat, Mark, Snapshot, State} from "./types.js" */
 
 /** @type {Mark[]} */
 const MARKS = ["X", "O"];
 /** @type {Record<string, string>} */
 const AGAIN = {
   room: "Wait in this room",
-  stranger: "New opponent",
+  invitation: "New invitation",
+  public: "New opponent",
   computer: "Play again",
-  watch: "Other games",
 };
-const REMATCH = { open: "Rematch", asked: "Asked…", offered: "Accept", alone: "Wait for them" };
 
 /** @type {Chat[]} */
 let drawnChat = [];
@@ -25,38 +24,39 @@ let drawnChat = [];
 /**
  * Returns what a screen reader is to say of it.
  * @param {State} state
- * @param {Game} game
+ * @param {Snapshot} snapshot
  * @param {Board} board
  */
-export function drawTable(state, game, board) {
+export function drawTable(state, snapshot, board) {
   const { review, step, hint, isMuted } = state;
+  const { you, level, turn, moves } = snapshot;
   const texts = review
-    ? reviewTexts(review, step, game.you)
-    : [headline(state, game), detail(state), hint ? hintText(hint, game.you) : ""];
+    ? reviewTexts(review, step, you)
+    : [headline(state, snapshot), detail(state), hint ? hintText(hint, you) : ""];
   // A review hides the line under the headline, where the opponent's offer would be.
-  if (review && game.rematch === "offered") texts[1] = detail(state);
+  if (review && isOffered(snapshot)) texts[1] = detail(state);
   for (const [index, id] of ["headline", "detail", "advice"].entries()) setText(id, texts[index]);
-  if (review) drawReview(review, step, game.you);
-  board.draw(review ? positionAt(review, step) : game.position, {
+  if (review) drawReview(review, step, you);
+  board.draw(review ? positionAt(review, step) : snapshot, {
     playable: playable(state),
-    legal: game.end ? [] : game.legal,
-    line: review && step < review.moves.length ? [] : (game.end?.line ?? []),
+    legal: snapshot.legal,
+    line: review && step < review.moves.length ? [] : (snapshot.result?.line ?? []),
     advised: (review ? mistakeAt(review, step)?.instead : hint?.best) ?? [],
     isNumbered: Boolean(review ?? hint),
     pending: state.pending,
   });
+  const score = scoreOf(state, snapshot);
   for (const mark of MARKS) {
-    const wins = mark === "X" ? game.score.x : game.score.o;
-    const isComputer = game.level && mark !== game.you;
-    setText(`name-${mark}`, isComputer ? `Level ${game.level}` : playerName(game, mark, isMuted));
-    setText(`wins-${mark}`, `${wins} won`);
-    byId(`player-${mark}`).classList.toggle("on-turn", !game.end && game.turn === mark);
+    const isComputer = level && mark !== you;
+    setText(`name-${mark}`, isComputer ? `Level ${level}` : playerName(snapshot, mark, isMuted));
+    setText(`wins-${mark}`, `${score[mark]} won`);
+    byId(`player-${mark}`).classList.toggle("on-turn", turn === mark);
   }
-  setText("draws", `${game.score.draws} drawn`);
-  drawClock(game);
-  drawButtons(state, game);
-  drawChat(state, game);
-  const last = game.position.moves.at(-1);
+  setText("draws", `${score.draws} drawn`);
+  drawClock(state);
+  drawButtons(state, snapshot);
+  drawChat(state, snapshot);
+  const last = moves.at(-1);
   return [
     last && !review ? `Last move: ${place(last)}.` : "",
     `${texts[0]}.`,
@@ -64,63 +64,85 @@ export function drawTable(state, game, board) {
   ].join(" ");
 }
 
-/** @param {Game} game */
-export function drawClock({ clock, turn, end }) {
+/**
+ * @param {State} state
+ * @param {Snapshot} snapshot
+ */
+function scoreOf({ goal }, { score, you }) {
+  if (goal?.kind !== "computer" || !goal.score) return { ...score, X: score.x, O: score.o };
+  const { you: won, computer: lost, draws } = goal.score;
+  return you === "X" ? { X: won, O: lost, draws } : { X: lost, O: won, draws };
+}
+
+/** @param {State} state */
+export function drawClock({ snapshot, receivedAt }) {
+  const seconds = snapshot?.seconds_left ?? null;
   // From the time of day, since a phone stops timers while it shows another app.
-  const elapsed = clock?.since ? Math.floor((Date.now() - clock.since) / 1000) : 0;
-  const left = Math.max(0, (clock?.seconds ?? 0) - elapsed);
+  const elapsed = snapshot?.paused ? 0 : Math.floor((Date.now() - receivedAt) / 1000);
+  const left = Math.max(0, (seconds ?? 0) - elapsed);
   const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   for (const mark of MARKS) {
-    setText(`clock-${mark}`, clock && !end && mark === turn ? time : "");
+    setText(`clock-${mark}`, seconds !== null && mark === snapshot?.turn ? time : "");
     byId(`clock-${mark}`).classList.toggle("low", left <= 30);
   }
 }
 
 /**
  * @param {State} state
- * @param {Game} game
+ * @param {Snapshot} snapshot
  */
-function drawButtons(state, game) {
-  const { goal, review, status, isSynced } = state;
-  const { you, level, end, rematch, nextLevel } = game;
-  const [inGame, afterGame] = [isPlaying(state), end && !review];
-  const kind = goal?.kind ?? "";
-  const isOver = end && (kind !== "room" || you || status?.code === "players_left");
-  const isStranded = status?.code === "away" && kind === "stranger";
+function drawButtons(state, snapshot) {
+  const { review, isSynced, connection } = state;
+  const { kind, you, level, result, may_rematch, next_level } = snapshot;
+  const [inGame, afterGame] = [isPlaying(state), result && !review];
+  const [offered, asked] = [isOffered(snapshot), snapshot.rematch_offer?.by === you];
+  // A free seat in a room starts the next game by itself, once it is taken.
+  const isStuck = you && !may_rematch && !snapshot.may_join;
+  const variant = variantOffer(snapshot);
   show({
     hint: inGame && level,
     undo: inGame && level,
-    claim: inGame && game.mayClaim,
+    claim: snapshot.may_claim,
     resign: inGame,
-    agree: status?.code === "ultimate_proposed",
-    sit: status?.code === "seat_free",
-    rematch: afterGame && rematch,
-    decline: afterGame && rematch === "offered",
-    level: afterGame && nextLevel,
+    agree: variant,
+    sit: !you && snapshot.may_join,
+    rematch: afterGame && may_rematch,
+    decline: afterGame && offered,
+    level: afterGame && next_level,
     again:
-      isStranded ||
-      (isOver && !review && (!rematch || (kind === "stranger" && rematch !== "offered"))),
-    review: afterGame && isSynced && end?.reason !== "cancelled",
+      (snapshot.away && you && snapshot.turn !== you) ||
+      (afterGame && (isStuck || (kind === "public" && !offered))),
+    review: afterGame && isSynced && result?.reason !== "cancelled",
     stepper: review,
     retry: review && you && (review.boards || review.mistakes.some((it) => it.mark === you)),
     done: review,
   });
-  setText("rematch", REMATCH[rematch ?? "open"]);
-  setText("level", `Level ${nextLevel}`);
-  setText("again", AGAIN[kind]);
-  byId("again").classList.toggle("primary", !rematch);
-  for (const id of ["claim", "resign", "retry"]) enable(byId(id), isSynced);
+  setText("agree", variant === "standard" ? "Play standard" : "Play ultimate");
+  setText("rematch", offered ? "Accept" : asked ? "Asked…" : "Rematch");
+  setText("level", `Level ${next_level}`);
+  setText("again", you ? AGAIN[kind] : "Other games");
+  byId("again").classList.toggle("primary", !may_rematch);
+  for (const id of ["claim", "resign", "retry", "agree", "decline"]) enable(byId(id), isSynced);
   enable(byId("hint"), playable(state).length);
-  enable(byId("undo"), isSynced && game.mayUndo);
-  enable(byId("rematch"), rematch !== "asked");
+  enable(byId("undo"), isSynced && snapshot.may_undo);
+  enable(byId("rematch"), level ? connection === "online" : isSynced && !asked);
 }
 
 /**
  * @param {State} state
- * @param {Game} game
+ * @param {Snapshot} snapshot
  */
-function drawChat({ chat, info, isMuted, isSynced }, game) {
-  show({ chat: !game.level, mute: !game.level, say: info?.chat, log: !isMuted && chat.length });
+function drawChat({ chat, info, isMuted, isSynced }, snapshot) {
+  const { level, you, connected, room, may_rematch } = snapshot;
+  const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
+  const say = info?.chat && hasAudience;
+  show({ chat: !level, mute: !level, say, log: !isMuted && chat.length });
+  const isWaiting = you && chat.at(-1)?.mark === you && connected.length < 2;
+  const note = you ? "" : "Only other spectators see what you say.";
+  setText(
+    "chat-note",
+    !say ? "" : isWaiting ? "Your opponent will see that when they come." : note,
+  );
   setText("mute", isMuted ? "Unmute" : "Mute");
   enable(byId("send"), isSynced);
   if (chat === drawnChat) return;

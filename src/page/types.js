@@ -8,13 +8,13 @@
 /** @typedef {{x: string, o: string}} Names */
 /** @typedef {{x: number, o: number, draws: number}} Score */
 /** @typedef {{code: string, text: string}} Reason */
-/** @typedef {{code: string, mark?: Mark, seconds?: number, level?: number | null}} Status */
 /** @typedef {{from: string, mark: Mark | null, text: string}} Chat */
 /** @typedef {Names & {game: number, variant: Variant}} Listing */
 /** @typedef {{games: Listing[], total: number}} Games */
 /** @typedef {{code: string, text: string, reason?: string}} Refusal */
 /** @typedef {{reason: string, text: string}} Goodbye */
-/** @typedef {{winner: Mark | null, reason: string, by: Mark | null}} Ending */
+/** @typedef {{winner: Mark | null, reason: string, by: Mark | null, line: number[]}} Result */
+/** @typedef {{by: Mark, variant: Variant}} Offer */
 
 /**
  * @typedef {object} Info
@@ -32,6 +32,41 @@
  * @property {string} [boards]
  * @property {number[]} moves
  */
+
+/**
+ * @typedef {object} Room
+ * @property {"public" | "room" | "invitation" | "computer"} kind
+ * @property {string | null} room
+ * @property {boolean} kept
+ * @property {"waiting" | "playing" | "over"} phase
+ * @property {Mark | null} you Null for a spectator.
+ * @property {string | null} key
+ * @property {string | null} x
+ * @property {string | null} o
+ * @property {Mark[]} connected
+ * @property {Mark[]} free
+ * @property {number | null} level
+ * @property {Score} score
+ * @property {number | null} game
+ * @property {Variant} variant
+ * @property {Mark | null} turn
+ * @property {number[]} legal
+ * @property {number | null} seconds_left
+ * @property {boolean} paused
+ * @property {boolean} away
+ * @property {boolean} counts
+ * @property {Result | null} result
+ * @property {Offer | null} rematch_offer
+ * @property {Offer | null} variant_offer
+ * @property {boolean} may_undo
+ * @property {boolean} may_claim
+ * @property {boolean} may_rematch
+ * @property {boolean} may_join
+ * @property {number | null} next_level
+ * @property {Chat[]} [chat]
+ */
+
+/** @typedef {Room & Position} Snapshot */
 
 /**
  * @typedef {object} Hint
@@ -70,60 +105,38 @@
  *   | {type: "name", name: string}
  *   | ({type: "games"} & Games)
  *   | {type: "waiting", room: string | null, key: string | null}
- *   | ({type: "start", game: number, you: Mark | null, key: string | null, variant: Variant,
- *       level: number | null, score: Score, cut_off: Mark[]} & Names)
- *   | ({type: "state", turn: Mark, legal: number[], seconds_left: number | null,
- *       counts: boolean, may_undo: boolean} & Position)
- *   | ({type: "update", seconds_left: number | null, paused: boolean} & Names)
- *   | ({type: "end" | "recap", game: number, line: number[], score: Score} & Ending & Position)
- *   | ({type: "status"} & Status)
- *   | {type: "rematch_offer", variant?: Variant}
+ *   | ({type: "snapshot"} & Snapshot)
+ *   | {type: "status", code: string}
  *   | ({type: "chat"} & Chat)
  *   | ({type: "hint"} & Hint)
  *   | ({type: "review"} & Review)
  *   | ({type: "error"} & Refusal)
  *   | ({type: "bye"} & Goodbye)
- *   | {type: "notice" | "pong" | "invitation"}} Message
+ *   | {type: "notice"}} Message
  */
 
 // What the page keeps.
 
 /**
  * What the player has come for. A room has no name until the server has made one up, and no
- * variant if the player follows their friend's choice.
+ * variant if the player joins by a link.
  * @typedef {{kind: "room", room: string, variant: Variant | null}
  *   | {kind: "stranger", variant: Variant}
- *   | {kind: "computer", variant: Variant, level: number, side: Mark}
+ *   | {kind: "computer", variant: Variant, level: number, side: Mark,
+ *       score?: {you: number, computer: number, draws: number}}
  *   | {kind: "list"}
  *   | {kind: "watch", game: number}} Goal
  */
 
-/**
- * @typedef {object} Game
- * @property {number} number
- * @property {Variant} variant
- * @property {Mark | null} you Null for a spectator.
- * @property {number | null} level The computer's, if it plays.
- * @property {Record<Mark, string>} names
- * @property {Score} score
- * @property {Position} position
- * @property {Mark} turn
- * @property {number[]} legal
- * @property {boolean} counts Whether leaving would lose the game, and not just cancel it.
- * @property {boolean} mayUndo
- * @property {{seconds: number, since: number | null} | null} clock Paused if `since` is null.
- * @property {Mark[]} cutOff
- * @property {boolean} mayClaim
- * @property {(Ending & {line: number[]}) | null} end
- * @property {"open" | "asked" | "offered" | "alone" | null} rematch
- * @property {number | null} nextLevel
- */
+/** @typedef {{room: string, key: string, isMadeUp: boolean}} Seat */
 
 /**
  * @typedef {object} State
  * @property {Goal | null} goal Null on the first screen.
  * @property {string | null} key
- * @property {Game | null} game
+ * @property {Snapshot | null} snapshot The last one, which is all that a game's screen shows.
+ * @property {number} receivedAt When that came, for its clock.
+ * @property {number} leaves How many `leave` commands await their answer.
  * @property {Chat[]} chat
  * @property {boolean} isMuted
  * @property {string | null} name
@@ -131,10 +144,10 @@
  * @property {Goodbye | null} goodbye Why the server closed the last connection.
  * @property {Info | null} info
  * @property {string | null} invitedTo The room of a link that the player has not accepted yet.
- * @property {boolean} isSynced Whether `game` came over the present connection.
+ * @property {boolean} isSynced Whether `snapshot` came over the present connection.
  * @property {number | null} pending A move that is sent and not yet confirmed.
  * @property {Games | null} games
- * @property {Status | null} status
+ * @property {string | null} status
  * @property {Hint | null} hint
  * @property {Review | null} review
  * @property {number} step How many moves of the review are on the board.

@@ -3,8 +3,9 @@
 import { byId, create, setText, show } from "./dom.js";
 import { drawInvitation, setRoomInAddress } from "./invitation.js";
 import { isPlaying } from "./state.js";
+import { keysTo } from "./storage.js";
 import { drawTable } from "./table.js";
-import { detail, goodbyeText } from "./words.js";
+import { detail, goodbyeText, isOffered, waitingDetail } from "./words.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {Games, Listing, State} from "./types.js" */
@@ -21,7 +22,7 @@ let drawnGames = null;
  * @param {Board} board
  */
 export function draw(state, board) {
-  const { goal, game, info, invitedTo } = state;
+  const { goal, snapshot, info, invitedTo } = state;
   const screen = screenOf(state);
   const focused = document.activeElement;
   const isNewScreen = byId(screen).hidden;
@@ -32,28 +33,28 @@ export function draw(state, board) {
   });
   setText("rename", state.name ?? "Name");
   setText("motd", info?.motd?.replace(COLOURS, "") ?? "");
-  setText("invited-room", invitedTo ?? "");
+  if (invitedTo) drawInvited(invitedTo);
   setRoomInAddress(invitedTo ?? ((goal?.kind === "room" && goal.room) || null));
   drawBanner(state);
   if (screen === "list") drawList(state);
-  const news = game
-    ? drawTable(state, game, board)
+  const news = snapshot?.game
+    ? drawTable(state, snapshot, board)
     : screen === "waiting"
       ? drawWaiting(state)
       : "";
   setText("announcer", news);
-  const isYourTurn = isPlaying(state) && game?.turn === game?.you;
-  const call = isYourTurn ? "Your turn! " : game?.rematch === "offered" ? "Rematch? " : "";
+  const isYourTurn = isPlaying(state) && snapshot?.turn === snapshot?.you;
+  const call = isYourTurn ? "Your turn! " : snapshot && isOffered(snapshot) ? "Rematch? " : "";
   document.title = `${call}Tic-tac-toe`;
   if (isNewScreen) scrollTo(0, 0);
   if (focused?.closest("[hidden]")) byId(screen).querySelector("h2")?.focus();
 }
 
 /** @param {State} state */
-function screenOf({ invitedTo, goal, game }) {
+function screenOf({ invitedTo, goal, snapshot }) {
   if (invitedTo) return "invited";
   if (!goal) return "home";
-  if (game) return "table";
+  if (snapshot?.game) return "table";
   return goal.kind === "list" ? "list" : "waiting";
 }
 
@@ -68,27 +69,31 @@ function drawBanner({ connection, goodbye, goal, note }) {
   show({ banner: problem || note, reconnect: isClosed, dismiss: !problem });
 }
 
+/** @param {string} room */
+function drawInvited(room) {
+  const hasSeat = keysTo(room).length > 0;
+  setText("invited-title", hasSeat ? "You have a seat in this game" : "You are invited to a game");
+  setText("invited-room", room);
+  setText("join", hasSeat ? "Return to your seat" : "Play");
+  show({ "join-again": hasSeat });
+}
+
 /** @param {State} state */
 function drawWaiting(state) {
-  const { goal, info, key, status } = state;
-  const room = goal?.kind === "room" && key ? goal.room : "";
-  const isWatching = ["between_games", "seats_taken", "seat_free", "players_left"].includes(
-    status?.code ?? "",
-  );
+  const { goal, info, snapshot } = state;
+  const room = snapshot?.you ? snapshot.room : null;
   const search = goal?.kind === "stranger" ? "Looking for an opponent" : "One moment";
-  const title = room ? "Waiting for your friend" : isWatching ? "No game just now" : search;
+  const title = room ? "Waiting for your friend" : snapshot ? "No game just now" : search;
+  const text = detail(state) || (snapshot ? waitingDetail(snapshot) : "");
   setText("waiting-title", title);
-  setText(
-    "waiting-detail",
-    detail(state) || (room ? "The game starts when they open this link." : ""),
-  );
+  setText("waiting-detail", text);
   show({
     invitation: room && info,
     queue: goal?.kind === "stranger",
-    "sit-now": isWatching && status?.code === "seat_free",
+    "sit-now": !room && snapshot?.may_join,
   });
   if (room && info) drawInvitation(room, info);
-  return `${title}. ${detail(state)}`;
+  return `${title}. ${text}`;
 }
 
 /** @param {State} state */

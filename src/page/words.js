@@ -1,11 +1,11 @@
 // The page's sentences. Those of the server tell the player what to type, which is no help here.
 
-/** @import {Game, Goodbye, Mark, Refusal, State} from "./types.js" */
+/** @import {Goodbye, Mark, Refusal, Snapshot, State} from "./types.js" */
 
-export const STRANGER_LOST = "The connection was lost, and a game with a stranger is not saved.";
-export const NOT_SAVED = {
-  room: "Your game could not be saved, or ended while you were away. You are back in the room.",
-  computer: "Your game could not be saved, so this is a new one from the same position.",
+export const NOT_KEPT = "The server keeps no more rooms, so this one ends once nobody is in it.";
+export const SEAT_LOST = {
+  room: "Your game is no longer on the server. You are back in the room.",
+  stranger: "The connection was lost for too long, so this game is over.",
 };
 
 const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
@@ -15,13 +15,9 @@ const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
 /** @type {Record<string, string>} */
 const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
-  bad_name: "A name is 1 to 16 letters, digits, dashes or underscores, with no spaces.",
-  bad_room_name: "A room's name is 1 to 32 characters. Check the name or the link.",
   nothing_to_say: "There was nothing in that message to send.",
   no_such_game: "That game is over.",
   no_mistake: "You made no mistake to retry.",
-  no_opponent: "Your opponent has left.",
-  no_randomness: "No room could be made. Join one by a name of your own.",
   stopping: "The server is stopping. Try again in a moment.",
 };
 
@@ -35,30 +31,23 @@ const GOODBYES = {
   fault: "The server hit a fault.",
 };
 
-/** @type {Record<string, string>} */
-const STATUSES = {
-  away: "Your opponent seems to be away.",
-  back: "Both players are connected again.",
-  gone: "Your opponent has left.",
+/**
+ * What has just happened, which is no part of a snapshot.
+ * @type {Record<string, string>}
+ */
+export const STATUSES = {
   alone_again: "Your last opponent has left.",
   hurry: "Time is running out.",
   thinking: "That costs you no time.",
   reviewing: "The computer is going through the game…",
-  ultimate_proposed: "Your opponent would like to play ultimate.",
-  rematch_asked: "You asked for a rematch.",
   rematch_declined: "You turned down the rematch.",
   declined: "Your opponent turned down the rematch.",
-  offered_same: "Your opponent wants a rematch.",
-  offered_standard: "Your opponent wants a rematch on one board.",
-  offered_ultimate: "Your opponent wants a rematch in ultimate.",
   left_queue: "You seemed to be away, so you left the queue.",
   delayed: "Many games from your network were cancelled, so this takes longer.",
-  between_games: "The players are between games.",
-  seats_taken: "Both seats are taken, so you are watching.",
-  seat_free: "A seat is free.",
-  players_left: "The players have left.",
   stopping: "The server stops soon. Finish the game now.",
 };
+
+const GAMES = { standard: "on one board", ultimate: "in ultimate" };
 
 /** @param {Refusal} refusal */
 export function refusalText({ code, reason = code, text }) {
@@ -88,52 +77,97 @@ export function place(move) {
 }
 
 /**
- * @param {Game} game
+ * Whether the opponent has asked for a rematch.
+ * @param {Snapshot} snapshot
+ */
+export function isOffered({ you, rematch_offer }) {
+  return Boolean(you && rematch_offer && rematch_offer.by !== you);
+}
+
+/**
+ * The variant that the opponent would like in place of a game that has no move yet.
+ * @param {Snapshot} snapshot
+ */
+export function variantOffer({ you, phase, moves, variant_offer: offer }) {
+  const isOpen = you && phase === "playing" && !moves.length;
+  return isOpen && offer && offer.by !== you ? offer.variant : null;
+}
+
+/**
+ * @param {Snapshot} snapshot
  * @param {Mark} mark
  * @param {boolean} isMuted
  */
-export function playerName({ you, level, names }, mark, isMuted) {
+export function playerName({ you, level, x, o }, mark, isMuted) {
   if (mark === you) return "You";
   if (level) return "The computer";
   // Isolated, so that a right-to-left name does not reorder the sentence around it.
-  return isMuted ? `Player ${mark}` : `\u2068${names[mark]}\u2069`;
+  return isMuted ? `Player ${mark}` : `\u2068${mark === "X" ? x : o}\u2069`;
 }
 
 /**
  * Whose turn it is, or how the game ended.
  * @param {State} state
- * @param {Game} game
+ * @param {Snapshot} snapshot
  */
-export function headline({ isMuted }, game) {
-  const { end, turn, you, level } = game;
-  if (!end && turn === you) return "Your turn";
-  if (!end)
-    return level ? "The computer is thinking" : `${playerName(game, turn, isMuted)} to move`;
-  if (end.winner) return `${playerName(game, end.winner, isMuted)} won`;
-  return end.reason === "draw" ? "A draw" : `Game ${end.reason}`;
+export function headline({ isMuted }, snapshot) {
+  const { result, turn, you, level } = snapshot;
+  if (turn && turn === you) return "Your turn";
+  if (turn)
+    return level ? "The computer is thinking" : `${playerName(snapshot, turn, isMuted)} to move`;
+  if (result?.winner) return `${playerName(snapshot, result.winner, isMuted)} won`;
+  return result?.reason === "draw" ? "A draw" : `Game ${result?.reason}`;
+}
+
+/** @param {Snapshot} snapshot */
+export function waitingDetail({ you, kind, kept, free }) {
+  if (!you) return "You will see the next game in this room.";
+  if (!free.length) return "They have a seat. The game starts when they are back.";
+  return kind === "invitation" && kept
+    ? "They can start without you. To play on, open the link in this browser within 30 days."
+    : "The game starts when they open this link.";
 }
 
 /**
  * The line under the headline.
  * @param {State} state
  */
-export function detail({ game, status, isMuted, goal }) {
-  const news = STATUSES[status?.code ?? ""];
-  if (!game) return news ?? "";
-  const { end, you, cutOff, legal } = game;
-  if (!end && cutOff.length && status?.code !== "stopping") {
-    const who = `${playerName(game, cutOff[0], isMuted)} lost the connection.`;
-    return `${who} ${game.mayClaim ? "Wait, or claim the game." : "Their seat is held."}`;
+export function detail({ snapshot, status, isMuted, goal }) {
+  if (status || !snapshot?.game) return STATUSES[status ?? ""] ?? "";
+  const { you, kind, turn, legal, result, connected, rematch_offer: offer } = snapshot;
+  const name = (/** @type {Mark} */ mark) => playerName(snapshot, mark, isMuted);
+  const absent = /** @type {Mark[]} */ (["X", "O"]).find((mark) => !connected.includes(mark));
+  if (!connected.length) return "The players have left.";
+  if (isOffered(snapshot) && offer) {
+    const change = offer.variant === snapshot.variant ? "" : ` ${GAMES[offer.variant]}`;
+    return `Your opponent wants a rematch${change}.`;
   }
-  if (news) return news;
-  if (end?.by) {
-    const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[end.reason];
-    return `${playerName(game, end.by, isMuted)} ${what ?? "dropped out before it began"}.`;
+  if (result) {
+    const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[result.reason];
+    const line = `Three ${snapshot.variant === "ultimate" ? "boards " : ""}in a row.`;
+    const dropout = result.by && `${name(result.by)} ${what ?? "dropped out before it began"}.`;
+    const how = you && offer ? "You asked for a rematch." : (dropout ?? (result.winner && line));
+    const isTold = absent === result.by && (what === "left" || !what) && !offer;
+    const gone = absent && !isTold && (snapshot.free.includes(absent) ? "has left" : "is not here");
+    const next =
+      you && snapshot.may_join && !snapshot.may_rematch && "Anyone with the link can join.";
+    return [how, gone && `${name(absent)} ${gone}.`, next].filter(Boolean).join(" ");
   }
-  if (end)
-    return end.winner ? `Three ${game.variant === "ultimate" ? "boards " : ""}in a row.` : "";
-  if (!you) return goal?.kind === "room" ? STATUSES.seats_taken : "You are watching.";
-  if (game.variant === "standard" || game.turn !== you) return `You are ${you}.`;
+  if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
+  if (absent && kind === "invitation") {
+    const later = turn === you ? "They will see your move later." : "You can come back later.";
+    return `${name(absent)} is not here now. ${you ? later : ""}`.trim();
+  }
+  if (absent) {
+    const next = snapshot.may_claim ? "Wait, or claim the game." : "Their seat is held.";
+    return `${name(absent)} lost the connection. ${next}`;
+  }
+  if (!you)
+    return goal?.kind === "room"
+      ? "Both seats are taken, so you are watching."
+      : "You are watching.";
+  if (snapshot.away && turn !== you) return "Your opponent seems to be away.";
+  if (snapshot.variant === "standard" || turn !== you) return `You are ${you}.`;
   const boards = new Set(legal.map(boardOf));
   return boards.size > 1
     ? "Play in any marked board."

@@ -9,8 +9,6 @@ pub const MAX_LINE: usize = 1024;
 /// How many lines of chat a player may send in any [`CHAT_WINDOW`].
 pub const CHAT_LINES: usize = 5;
 pub const CHAT_WINDOW: Duration = Duration::from_secs(10);
-/// How long a held seat has to be empty before the opponent may claim the game.
-pub const CLAIM_AFTER: Duration = Duration::from_secs(60);
 
 /// How many lines a player may type ahead: one side of the longest game, and some typos.
 pub fn max_queued(variant: Variant) -> usize {
@@ -57,4 +55,5 @@ limits! {
     BadRequest => "bad_request",
     Origin => "origin",
     HttpConnections => "http_full",
+    Rooms => "rooms_full",
 }

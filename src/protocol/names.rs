@@ -2,6 +2,7 @@
 //! It is checked here, once, so a value of these types is safe on any terminal.
 
 use std::{
+    cmp::Ordering,
     fmt,
     hash::{Hash, Hasher},
     sync::Arc,
@@ -10,16 +11,21 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::{fold::fold, ids::PlayerId, refusal::Refusal, trim::single_spaced};
+use super::{
+    fold::fold, ids::PlayerId, passphrase::Passphrase, refusal::Refusal, trim::single_spaced,
+};
 use crate::game::{Level, Variant};
 
 /// These are invisible, but part of Persian and Sinhala spelling and of many emoji.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+/// The server frames its own text with `*`, `<>` and `()`, and marks the computer with `:`. Their
+/// look-alikes follow, and the two characters that reverse the text after them.
+const RESERVED: &str = "*<>():∗‹›〈〉⟨⟩꞉∶˸\u{202d}\u{202e}";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
     Guest(PlayerId),
-    Chosen(Arc<Spellings>),
+    Chosen(Spellings),
     Computer(Level),
 }
 
@@ -28,22 +34,21 @@ impl Name {
 
     pub fn parse(text: &str) -> Result<Name, Refusal> {
         was_utf8(text)?;
-        // Many scripts cannot be written without marks and joiners, but no word starts with one.
-        let attaches = |c: char| {
-            c.general_category_group() == GeneralCategoryGroup::Mark || JOINERS.contains(&c)
-        };
-        let is_allowed = |c: char| c.is_alphanumeric() || attaches(c) || "-_・".contains(c);
-        let is_valid = (1..=Name::MAX).contains(&text.chars().count())
-            && text.chars().all(|c| is_allowed(c) && is_harmless(c))
-            && !text.starts_with(attaches);
-        if is_valid { Ok(Name::Chosen(Spellings::of(text.into()))) } else { Err(Refusal::BadName) }
+        let typed = clean(text);
+        // A combining mark would attach to the server's text in front of the name.
+        let is_mark = |c: &char| c.general_category_group() == GeneralCategoryGroup::Mark;
+        let reserved = text.chars().find(|&c| c.nfkd().any(|it| RESERVED.contains(it)));
+        if let Some(c) = reserved.or(typed.chars().next().filter(is_mark)) {
+            return Err(Refusal::BadCharacter(c));
+        }
+        Spellings::within(Name::MAX, &typed).map(Name::Chosen).ok_or(Refusal::BadName)
     }
 
     pub fn looks_like(&self, other: &Name) -> bool {
         match (self, other) {
-            (Name::Chosen(one), Name::Chosen(other)) => one.folded == other.folded,
+            (Name::Chosen(one), Name::Chosen(other)) => one.folded() == other.folded(),
             (Name::Chosen(chosen), given) | (given, Name::Chosen(chosen)) => {
-                *chosen.folded == fold(&given.to_string())
+                chosen.folded() == fold(&given.to_string())
             }
             _ => self == other,
         }
@@ -54,7 +59,7 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Name::Guest(id) => write!(f, "guest{id}"),
-            Name::Chosen(name) => f.write_str(&name.typed),
+            Name::Chosen(name) => f.write_str(name.typed()),
             // No person can choose a name with a colon in it.
             Name::Computer(level) => write!(f, "bot:{}", level_name(*level)),
         }
@@ -77,53 +82,78 @@ pub fn variant_name(variant: Variant) -> &'static str {
     }
 }
 
-/// Where two people meet.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Venue {
-    Public,
-    Room(RoomName),
-}
-
 /// Shown as typed, and equal to every name that looks the same.
 #[derive(Clone, Debug)]
-pub struct RoomName(Arc<Spellings>);
+pub struct RoomName(Spellings);
 
-/// A text as typed, and folded for comparing. Folding is slow, so it is done only once.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Spellings {
-    typed: Box<str>,
-    folded: Box<str>,
-}
+/// A text as typed, a line break, and the text folded for comparing. Folding is slow, so it is done
+/// only once, and one allocation for both saves a sixth of a kept room's memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spellings(Arc<str>);
 
 impl Spellings {
-    fn of(typed: String) -> Arc<Spellings> {
-        Arc::new(Spellings { folded: fold(&typed).into(), typed: typed.into() })
+    fn of(typed: &str) -> Spellings {
+        Spellings(format!("{typed}\n{}", fold(typed)).into())
+    }
+
+    /// `None` unless `typed` shows something, in at most `max` characters.
+    fn within(max: usize, typed: &str) -> Option<Spellings> {
+        // An accent that a keyboard sends apart from its letter makes a name no longer.
+        let length = typed.chars().count().min(typed.nfc().count());
+        (length <= max).then(|| Spellings::of(typed)).filter(|it| !it.folded().is_empty())
+    }
+
+    fn typed(&self) -> &str {
+        self.0.split_once('\n').unwrap_or_default().0
+    }
+
+    fn folded(&self) -> &str {
+        self.0.split_once('\n').unwrap_or_default().1
     }
 }
 
 impl RoomName {
+    /// The length of a typed name. A made-up one may be longer.
     pub const MAX: usize = 32;
 
     pub fn parse(text: &str) -> Result<RoomName, Refusal> {
         was_utf8(text)?;
-        let typed = clean(text);
-        // An accent that a keyboard sends apart from its letter makes a name no longer.
-        let length = typed.chars().count().min(typed.nfc().count());
-        if length > RoomName::MAX {
-            return Err(Refusal::BadRoomName);
+        if let Some(phrase) = Passphrase::parse(text) {
+            return Ok(phrase.into());
         }
-        let name = Some(Spellings::of(typed)).filter(|it| !it.folded.is_empty());
-        name.map(RoomName).ok_or(Refusal::BadRoomName)
+        Spellings::within(RoomName::MAX, &clean(text)).map(RoomName).ok_or(Refusal::BadRoomName)
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0.typed
+        self.0.typed()
+    }
+
+    pub fn is_made_up(&self) -> bool {
+        Passphrase::parse(self.as_str()).is_some()
+    }
+}
+
+impl From<Passphrase> for RoomName {
+    fn from(phrase: Passphrase) -> RoomName {
+        RoomName(Spellings::of(&phrase.to_string()))
+    }
+}
+
+impl Ord for RoomName {
+    fn cmp(&self, other: &RoomName) -> Ordering {
+        self.0.folded().cmp(other.0.folded())
+    }
+}
+
+impl PartialOrd for RoomName {
+    fn partial_cmp(&self, other: &RoomName) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
 impl PartialEq for RoomName {
     fn eq(&self, other: &RoomName) -> bool {
-        self.0.folded == other.0.folded
+        self.cmp(other).is_eq()
     }
 }
 
@@ -131,7 +161,7 @@ impl Eq for RoomName {}
 
 impl Hash for RoomName {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.folded.hash(state);
+        self.0.folded().hash(state);
     }
 }
 
@@ -209,12 +239,31 @@ mod tests {
     }
 
     #[test]
-    fn names_hold_nothing_but_a_name() {
-        let long = "0123456789abcdefg";
+    fn names_may_have_spaces_punctuation_and_emoji_and_lose_what_cannot_be_seen() {
         for name in
-            ["", long, "a b", "a>", "\x1b[2J", "a\u{202e}", "\u{3164}", "\u{301}a", "bot:hard"]
+            ["Mary Ann", "O'Neil", "J.R.", "Sam😀", "أحمد علي", "👩\u{200d}🚀", "A&B, \"Jr\""]
         {
+            assert_eq!(Name::parse(name).unwrap().to_string(), name);
+        }
+        assert_eq!(Name::parse("\u{200f}Mary \u{a0}Ann\x07"), Name::parse("Mary Ann"));
+    }
+
+    #[test]
+    fn a_name_is_refused_for_its_length_or_for_a_character_that_is_the_servers() {
+        for name in ["", "0123456789abcdefg", "\u{3164}"] {
             assert_eq!(Name::parse(name), Err(Refusal::BadName), "{name:?}");
+        }
+        for (name, c) in [
+            ("a> hi", '>'),
+            ("Ann (X)", '('),
+            ("* X wins", '*'),
+            ("bot:hard", ':'),
+            ("bot：hard", '：'),
+            ("bot꞉hard", '꞉'),
+            ("a\u{202e}", '\u{202e}'),
+            ("\u{301}a", '\u{301}'),
+        ] {
+            assert_eq!(Name::parse(name), Err(Refusal::BadCharacter(c)), "{name:?}");
         }
     }
 

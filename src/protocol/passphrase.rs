@@ -1,7 +1,7 @@
-//! Secrets such as `otter-lamp-mango-kite-42`: easy to say, and one of 386 billion. They are the
-//! keys to seats, and the names of rooms that nobody has named.
+//! The made-up name of an invitation, such as `otter-lamp-mango-kite-pond-42`: easy to say, and
+//! over 46 bits.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use super::fold::fold;
 
@@ -24,27 +24,33 @@ const WORDS: &str = "\
     ruby saddle salad salt sand scarf shark sheep shell ship silver snake snow soap sock sofa \
     soup spider spoon star stone sugar swan table tent tiger toast tower train tulip wolf zebra";
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+const NUMBERS: RangeInclusive<u8> = 10..=99;
+
+#[derive(Clone, Copy)]
 pub struct Passphrase {
-    words: [u8; 4],
+    words: [u8; 5],
     number: u8,
 }
 
 impl Passphrase {
-    pub fn from_random(bits: u64) -> Passphrase {
-        let [a, b, c, d, rest @ ..] = bits.to_le_bytes();
-        Passphrase { words: [a, b, c, d], number: 10 + (u32::from_le_bytes(rest) % 90) as u8 }
+    pub fn from_random([words @ .., a, b, c]: [u8; 8]) -> Passphrase {
+        let offset = u32::from_le_bytes([a, b, c, 0]) as usize % NUMBERS.len();
+        Passphrase { words, number: NUMBERS.start() + offset as u8 }
     }
 
-    /// Takes any letter case, and spaces for the hyphens, since it may have been read aloud.
+    /// Takes any letter case, and spaces or punctuation around the words, since it may have been
+    /// read aloud or copied out of a sentence.
     pub fn parse(text: &str) -> Option<Passphrase> {
-        let text = fold(text);
-        let [a, b, c, d, number] = text.split(['-', ' ']).collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let index = |typed| WORDS.split(' ').position(|word| word.eq_ignore_ascii_case(typed));
-        let words = [index(a)?, index(b)?, index(c)?, index(d)?].map(|index| index as u8);
-        Some(Passphrase { words, number: number.parse().ok()? })
+        // Folding takes time, and no way of typing one is this long.
+        let text = fold(Some(text).filter(|it| it.len() <= 128)?);
+        let mut parts = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        let mut words = [0; 5];
+        for word in &mut words {
+            let typed = parts.next()?;
+            *word = WORDS.split(' ').position(|it| it.eq_ignore_ascii_case(typed))? as u8;
+        }
+        let number = parts.next()?.parse().ok().filter(|it| NUMBERS.contains(it))?;
+        parts.next().is_none().then_some(Passphrase { words, number })
     }
 }
 
@@ -55,38 +61,29 @@ impl fmt::Display for Passphrase {
     }
 }
 
-/// Hides the secret, so that no log line or panic message can show it.
-impl fmt::Debug for Passphrase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Passphrase").finish_non_exhaustive()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::protocol::RoomName;
 
     #[test]
-    fn every_byte_has_a_word_of_its_own_and_any_four_fit_a_name() {
+    fn every_byte_has_a_word_of_its_own() {
         let words: Vec<_> = WORDS.split(' ').collect();
         assert_eq!((words.len(), HashSet::<_>::from_iter(&words).len()), (256, 256));
-        assert!(
-            words.iter().all(|word| !word.is_empty() && 4 * (word.len() + 1) + 2 <= RoomName::MAX)
-        );
     }
 
     #[test]
     fn a_passphrase_is_read_back_as_people_type_it_and_nothing_else_is() {
-        let phrase = Passphrase::from_random(u64::from_le_bytes([0, 1, 254, 255, 32, 0, 0, 0]));
-        assert_eq!(phrase.to_string(), "acorn-actor-wolf-zebra-42");
-        for typed in ["acorn-actor-wolf-zebra-42", " Acorn ACTOR  wolf zebra ４２ "] {
-            assert_eq!(Passphrase::parse(typed), Some(phrase), "{typed}");
+        let clean = "acorn-actor-adult-wolf-zebra-42";
+        assert_eq!(Passphrase::from_random([0, 1, 2, 254, 255, 32, 0, 0]).to_string(), clean);
+        for typed in
+            [clean, " Acorn ACTOR  adult wolf zebra ４２ ", "(acorn–actor adult wolf zebra 42)."]
+        {
+            assert_eq!(Passphrase::parse(typed).unwrap().to_string(), clean, "{typed}");
         }
-        for typed in ["", "acorn-actor-wolf-42", "acorn-actor-wolf-zebu-42", "a-b-c-d-e-f"] {
-            assert_eq!(Passphrase::parse(typed), None, "{typed}");
+        for (part, typo) in [("adult-", ""), ("zebra", "zebu"), ("42", "4"), ("42", "42-2")] {
+            assert!(Passphrase::parse(&clean.replace(part, typo)).is_none(), "{typo}");
         }
     }
 }

@@ -27,6 +27,8 @@ pub enum Refusal {
     },
     BadGameNumber,
     BadName,
+    /// A name may not have this character.
+    BadCharacter(char),
     BadRoomName,
     NotUtf8,
     BadBoard(ParseError),
@@ -47,12 +49,13 @@ pub enum Refusal {
     GameUnderWay,
     GameOver,
     NoOpponent,
+    /// No rematch can start now. The offer stands, in case the opponent comes back.
+    OpponentAbsent,
     AlreadyOffered,
     Declined,
     AlreadyInRoom,
     NoKey,
     WrongKey,
-    TooManyWrongKeys,
     OwnSeat,
     NoHint,
     NoUndo,
@@ -65,9 +68,9 @@ pub enum Refusal {
     NothingToWatch,
     OnlyOtherVariants,
     NoSuchGame(GameNumber),
-    NotChosen(Variant),
+    /// A program gets no seat in a game of ultimate unless it has chosen that.
+    NotChosen,
     OwnGame,
-    NoRandomness,
     Stopping,
 }
 

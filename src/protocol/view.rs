@@ -1,11 +1,38 @@
 //! What players and spectators are shown of a match.
 
-use super::{clock::Clock, ids::GameNumber, names::Name};
+use super::{
+    clock::Clock,
+    ids::{GameNumber, PlayerId},
+    names::{ChatText, Name},
+};
 use crate::game::{AnyGame, ByMark, Mark, Outcome, Variant, ultimate::Cells};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomKind {
+    Public,
+    /// A room whose name somebody has typed.
+    Named,
+    /// A room whose name the server has made up.
+    Invitation,
+    Computer,
+}
+
+impl RoomKind {
+    /// The word for this kind in JSON and logs.
+    pub fn name(self) -> &'static str {
+        match self {
+            RoomKind::Public => "public",
+            RoomKind::Named => "room",
+            RoomKind::Invitation => "invitation",
+            RoomKind::Computer => "computer",
+        }
+    }
+}
+
 /// A whole game at one moment. Events carry it in full, so a viewer needs no history to draw it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct View {
+    pub kind: RoomKind,
     pub number: GameNumber,
     pub game: AnyGame,
     /// How many moves the game started with, which nobody played.
@@ -13,12 +40,12 @@ pub struct View {
     /// How often a move has been taken back. `None` between people, who cannot do that.
     pub undos: Option<u32>,
     pub names: ByMark<Name>,
-    /// Whether leaving now would cancel the game, and not lose it.
+    /// Whether resigning now would cancel the game, and not lose it.
     pub may_be_cancelled: bool,
     /// Whether a seat has been empty for long enough that the other player may claim the game.
     pub may_be_claimed: bool,
-    /// Whose seat is being held for them.
-    pub is_cut_off: ByMark<bool>,
+    /// Who has a seat, and no connection.
+    pub is_absent: ByMark<bool>,
     pub clock: Clock,
     pub score: Score,
 }
@@ -28,7 +55,7 @@ impl View {
     pub fn may_undo(&self, side: Mark) -> bool {
         // Off turn, the last move is the player's own. On turn, it is the computer's.
         let least = 1 + usize::from(self.game.next_mark() == side);
-        self.undos.is_some() && self.game.move_count() >= usize::from(self.given) + least
+        self.undos.is_some() && self.game.move_count() >= least
     }
 }
 
@@ -83,6 +110,14 @@ impl Seated {
     }
 }
 
+#[derive(Clone, Debug)]
+pub struct ChatLine {
+    /// The speaker's connection.
+    pub id: PlayerId,
+    pub from: Speaker,
+    pub text: ChatText,
+}
+
 /// Who a line of chat is from.
 #[derive(Clone, Debug)]
 pub enum Speaker {
@@ -106,6 +141,10 @@ pub struct Score {
 }
 
 impl Score {
+    pub fn games(&self) -> u32 {
+        self.wins.x.saturating_add(self.wins.o).saturating_add(self.draws)
+    }
+
     pub fn count(&mut self, outcome: Outcome) {
         let count = match outcome {
             Outcome::Win(mark) => &mut self.wins[mark],

@@ -1,4 +1,4 @@
-//! The limit on one conversation: that of a table's players, or that of its spectators.
+//! The limit on one conversation: that of a room's players, or that of its spectators.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::addresses::{AddressBook, Conversation, Lease, Resource};
 use crate::{
     net::Player,
-    protocol::{CHAT_WINDOW, ChatText, Event, Refusal, Speaker},
+    protocol::{CHAT_WINDOW, ChatLine, ChatText, Event, Refusal, Speaker},
 };
 
 pub struct ChatLimit {
@@ -34,6 +34,6 @@ impl ChatLimit {
         let lease = addresses.lease(player.address(), Resource::ChatLine(self.conversation)).ok();
         player.session.charge_chat(lease.is_some(), now)?;
         self.recent.extend(lease.map(|lease| (now, lease)));
-        Ok(Event::Chat { id: player.session.profile().id(), from, text })
+        Ok(Event::Chat(ChatLine { id: player.session.profile().id(), from, text }))
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
-use super::{admission::Port, advertised::Advertised};
+use super::{admission::Port, advertised::Advertised, room::Rules};
 use crate::{
     game::{SearchBudget, Variant},
-    protocol::{Motd, Style},
+    protocol::{Motd, RoomKind, Style},
     session::SessionConfig,
 };
 
@@ -22,21 +22,20 @@ pub struct Config {
     pub once: bool,
     pub motd: Option<Motd>,
     pub has_chat: bool,
-    /// Only tests turn this off, to read what people are told as JSON.
-    pub json_means_program: bool,
     /// The ports that room invitations name, where nothing is advertised.
     pub game_port: u16,
     pub menu_port: Option<u16>,
     pub web_port: Option<u16>,
     pub advertised: Advertised,
-    /// For public games, and games with a program in either seat.
-    pub times: Times,
-    /// For people in a room or against the computer, who keep no stranger waiting.
-    pub friendly_times: Times,
+    /// If set, these two replace the times of the [`Rules`]. Zero is no clock, or no grace.
+    pub turn_timeout: Option<Duration>,
+    pub reconnect_grace: Option<Duration>,
     pub idle_timeout: Option<Duration>,
     pub shutdown_grace: Duration,
     pub max_connections: Option<usize>,
     pub max_per_ip: Option<usize>,
+    /// How many rooms are kept with nobody connected.
+    pub max_rooms: Option<usize>,
     /// Connections from these begin with a PROXY header.
     pub proxies: Vec<IpNet>,
     /// On the web port, `X-Forwarded-For` counts from these.
@@ -44,13 +43,6 @@ pub struct Config {
     /// Seeds the computer's choices, and nothing else.
     pub seed: Option<u64>,
     pub search_budget: SearchBudget,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Times {
-    pub turn_timeout: Option<Duration>,
-    /// How long a room holds the seat of a lost connection.
-    pub reconnect_grace: Option<Duration>,
 }
 
 impl Config {
@@ -63,46 +55,28 @@ impl Config {
         once: false,
         motd: None,
         has_chat: true,
-        json_means_program: true,
         game_port: 0,
         menu_port: None,
         web_port: None,
         advertised: Advertised::NOTHING,
-        times: Times {
-            turn_timeout: Some(Duration::from_secs(2 * 60)),
-            reconnect_grace: Some(Duration::from_secs(60)),
-        },
-        friendly_times: Times {
-            turn_timeout: Some(Duration::from_secs(15 * 60)),
-            reconnect_grace: Some(Duration::from_secs(15 * 60)),
-        },
+        turn_timeout: None,
+        reconnect_grace: None,
         idle_timeout: Some(Duration::from_secs(15 * 60)),
         shutdown_grace: Duration::from_secs(30),
         max_connections: None,
         max_per_ip: Some(64),
+        max_rooms: Some(20_000),
         proxies: Vec::new(),
         web_proxies: Vec::new(),
         seed: None,
         search_budget: SearchBudget::DEFAULT,
     };
 
-    /// Sets the time for each move of every game.
-    pub fn with_turn_timeout(mut self, time: Option<Duration>) -> Config {
-        (self.times.turn_timeout, self.friendly_times.turn_timeout) = (time, time);
-        self
-    }
-
-    /// Sets the time for which every room holds a seat.
-    pub fn with_reconnect_grace(mut self, time: Option<Duration>) -> Config {
-        (self.times.reconnect_grace, self.friendly_times.reconnect_grace) = (time, time);
-        self
-    }
-
     /// Whether one address may stand for many people, as behind a proxy that sends no header. A
     /// host says so by lifting the limit for each address.
     ///
     /// One client must then not be held against the others. So each connection has a read budget of
-    /// its own, arrivals are not paced, wrong keys are not counted, and a spoiled game is no debt.
+    /// its own, arrivals are not paced, and an address has neither a room limit nor debt.
     pub fn addresses_are_shared(&self) -> bool {
         self.max_per_ip.is_none()
     }
@@ -114,10 +88,9 @@ impl Config {
             style: if is_web { Style::Json } else { self.style },
             variant: self.variant,
             is_web,
-            json_means_program: self.json_means_program,
             has_chat: self.has_chat,
             idle_timeout: self.idle_timeout,
-            away_timeout: self.times.turn_timeout.map(|turn| turn / 4),
+            away_timeout: Rules::of(RoomKind::Public).turn(self).map(|turn| turn / 4),
             search_budget: self.search_budget,
         }
     }

@@ -12,11 +12,12 @@ use super::{
     config::Config,
     directory::Directory,
     monitoring::{GameLog, Metrics},
+    room::Room,
     secrets::Keys,
 };
 use crate::{
     net::Player,
-    protocol::{Endpoints, Event, GameNumber, Goodbye, Info, Notice, Url},
+    protocol::{Ending, Endpoints, Event, GameNumber, Goodbye, Info, Notice, RoomKind, Url},
     scheduler::SearchScheduler,
 };
 
@@ -75,6 +76,18 @@ impl Context {
             has_rematch: !self.config.once,
             endpoints,
         })));
+    }
+
+    /// Ends the running game of `room`, if any, and returns the event that tells so.
+    pub fn end_game(&self, room: &mut Room, ending: Ending) -> Option<Event> {
+        let age = room.end(ending)?.began.elapsed();
+        let view = room.view();
+        if view.kind == RoomKind::Public {
+            self.directory.unlist(&view);
+        }
+        self.metrics.game_ended(ending);
+        self.game_log.record(&view, room.guests(), ending, age);
+        Some(Event::End(view, ending))
     }
 
     /// Closes a player's connection without making the caller wait.

@@ -12,8 +12,8 @@ use crate::{
     protocol::{GameNumber, Name, Notice, Refusal, View},
 };
 
-/// Tables are numbered as they open. One table may see many games.
-pub type TableId = u64;
+/// Rooms are numbered as they open. One room may see many games.
+pub type RoomId = u64;
 
 const MAX_LISTED: usize = 20;
 
@@ -22,14 +22,14 @@ const MAX_LISTED: usize = 20;
 pub struct Directory(Mutex<[BTreeMap<GameNumber, Listing>; Variant::ALL.len()]>);
 
 struct Listing {
-    table: TableId,
+    room: RoomId,
     names: ByMark<Name>,
 }
 
 impl Directory {
     /// Adds a game, or brings its names up to date.
-    pub fn list(&self, view: &View, table: TableId) {
-        let listing = Listing { table, names: view.names.clone() };
+    pub fn list(&self, view: &View, room: RoomId) {
+        let listing = Listing { room, names: view.names.clone() };
         lock(&self.0)[view.game.variant() as usize].insert(view.number, listing);
     }
 
@@ -49,23 +49,18 @@ impl Directory {
         Notice::Games { newest, total: lists.iter().map(BTreeMap::len).sum() }
     }
 
-    /// The table of game `number`, unless that is the asker's `own`.
-    pub fn find(
-        &self,
-        number: GameNumber,
-        own: Option<TableId>,
-    ) -> Result<(TableId, Variant), Refusal> {
-        let lists = lock(&self.0);
-        let find = |variant: Variant| Some((lists[variant as usize].get(&number)?.table, variant));
-        let found = Variant::ALL.into_iter().find_map(find).ok_or(Refusal::NoSuchGame(number))?;
-        Some(found).filter(|&(table, _)| Some(table) != own).ok_or(Refusal::OwnGame)
+    /// The room of game `number`, unless that is the asker's `own`.
+    pub fn find(&self, number: GameNumber, own: Option<RoomId>) -> Result<RoomId, Refusal> {
+        let found = lock(&self.0).iter().find_map(|list| Some(list.get(&number)?.room));
+        let room = found.ok_or(Refusal::NoSuchGame(number))?;
+        if Some(room) == own { Err(Refusal::OwnGame) } else { Ok(room) }
     }
 
-    /// The table of the newest game of `variant`, other than the asker's `own`.
-    pub fn find_any(&self, variant: Variant, own: Option<TableId>) -> Result<TableId, Refusal> {
+    /// The room of the newest game of `variant`, other than the asker's `own`.
+    pub fn find_any(&self, variant: Variant, own: Option<RoomId>) -> Result<RoomId, Refusal> {
         let lists = lock(&self.0);
         let newest = |variant: Variant| {
-            lists[variant as usize].values().rev().map(|it| it.table).find(|&it| Some(it) != own)
+            lists[variant as usize].values().rev().map(|it| it.room).find(|&it| Some(it) != own)
         };
         newest(variant).ok_or_else(|| match Variant::ALL.into_iter().find_map(newest) {
             Some(_) => Refusal::OnlyOtherVariants,

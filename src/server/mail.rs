@@ -8,51 +8,50 @@ use tokio::{sync::mpsc, time::Instant};
 
 use super::{
     context::Context,
-    directory::TableId,
+    directory::RoomId,
+    room::Room,
     secrets::{IssuedKey, random_room_name},
 };
 use crate::{
     game::Variant,
     net::{ClientAddress, Player},
-    protocol::{Challenge, Destination, Event, Passphrase, Refusal, Venue},
+    protocol::{Challenge, Destination, Event, Key, Refusal, RoomName, Snapshot},
 };
 
 pub enum LobbyMail {
     Enter(Box<Player>, Purpose),
-    /// News for a table's spectators.
-    Show(TableId, Event),
-    TableChanged(TableId, TableState),
+    /// News for a room's spectators.
+    Show(AudienceId, Event),
+    /// A public game has begun or ceased to wait for a player who is away.
+    Stalled(RoomId, Option<Stall>),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
         by: ClientAddress,
         victim: ClientAddress,
     },
-    /// A table's last mail. Its players come with the news, so they never find their room taken.
-    TableClosed(TableId, Vec<(Box<Player>, Purpose)>),
+    /// A table's last mail, with its room unless it has panicked.
+    TableClosed(RoomId, AudienceId, Option<Box<Room>>),
     Stop {
         deadline: Instant,
     },
 }
 
-/// What the lobby has to know of a table. A table starts out active.
-#[derive(Clone, Copy, PartialEq)]
-pub enum TableState {
-    Active,
-    /// A public game waits for a player who is away. The other is at this address, and would like
-    /// this variant next.
-    Stalled(ClientAddress, Variant),
-    /// A seat is held for this address, and nobody is connected.
-    Deserted(ClientAddress),
+/// The player who waits for one who is away: their address, and the variant they would like next.
+pub type Stall = (ClientAddress, Variant);
+
+/// What spectators follow. A name outlasts its rooms, so a projector shows who plays there next.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AudienceId {
+    Room(RoomId),
+    Name(RoomName),
 }
 
 pub enum TableMail {
     /// Someone has come to watch, or to take a seat. If the table has closed meanwhile, they
-    /// go back to the lobby with the purpose that brought them.
-    Visit(Box<Player>, Purpose),
-    /// The answer to [`TableState::Stalled`], once someone else would like a game.
+    /// go back to the lobby.
+    Visit(Box<Player>, Visit),
+    /// The answer to [`LobbyMail::Stalled`], once someone else would like a game.
     CancelIfAway,
-    /// The answer to [`TableState::Deserted`], once there are too many such rooms.
-    CloseIfDeserted,
     Stop {
         deadline: Instant,
     },
@@ -61,31 +60,22 @@ pub enum TableMail {
 /// What a player comes to the lobby for.
 pub enum Purpose {
     Idle,
-    Meet(Venue),
-    /// To wait again, where the player has been before.
-    Rejoin(Place),
+    Menu,
+    Queue,
+    /// To go back to the head of the queue, after an opponent at this address has cancelled.
+    Requeue(Option<ClientAddress>, Option<IssuedKey>),
     PlayComputer(Challenge),
-    /// To be shown a table's game.
-    Visit(TableId),
-    /// To follow a table's game, after a visit has shown it.
-    Watch(TableId),
-    /// To take the seat, or the place in a room, that this key is for.
-    Return(Passphrase),
+    Visit(Visit),
+    /// To follow a room, after a visit has shown it like this.
+    Watch(AudienceId, Box<Snapshot>),
 }
 
-/// What a player keeps from one wait to the next.
-pub struct Place {
-    pub venue: Venue,
-    /// The address of the opponent who has cancelled the player's game. That puts the player ahead
-    /// of whoever has come since.
-    pub cancelled_by: Option<ClientAddress>,
-    pub key: Option<IssuedKey>,
-}
-
-impl From<Venue> for Place {
-    fn from(venue: Venue) -> Place {
-        Place { venue, cancelled_by: None, key: None }
-    }
+/// Which room a player comes to, and what for.
+pub enum Visit {
+    Join(RoomName),
+    Return(Key),
+    WatchRoom(RoomName),
+    WatchGame(RoomId),
 }
 
 impl Purpose {
@@ -93,28 +83,21 @@ impl Purpose {
     pub fn of(
         destination: Destination,
         player: &Player,
-        context: &Context,
-        own_table: Option<TableId>,
+        Context { directory, keys, .. }: &Context,
+        own_room: Option<RoomId>,
     ) -> Result<Purpose, Refusal> {
-        Ok(match destination {
-            Destination::Queue => Purpose::Meet(Venue::Public),
-            Destination::Room(Some(room)) => Purpose::Meet(Venue::Room(room)),
-            Destination::Room(None) => Purpose::Meet(Venue::Room(random_room_name()?)),
-            Destination::Computer(challenge) => Purpose::PlayComputer(challenge),
-            Destination::Watch(None) => Purpose::Visit(
-                context.directory.find_any(player.session.profile().variant(), own_table)?,
-            ),
-            Destination::Watch(Some(number)) => match context.directory.find(number, own_table)? {
-                (table, variant) if player.session.profile().may_watch(variant) => {
-                    Purpose::Visit(table)
-                }
-                (_, variant) => return Err(Refusal::NotChosen(variant)),
-            },
-            Destination::Seat(key) => {
-                context.addresses.check_key(player.address(), context.keys.find(key))?;
-                Purpose::Return(key)
+        Ok(Purpose::Visit(match destination {
+            Destination::Menu => return Ok(Purpose::Menu),
+            Destination::Queue => return Ok(Purpose::Queue),
+            Destination::Computer(challenge) => return Ok(Purpose::PlayComputer(challenge)),
+            Destination::Room(name) => Visit::Join(name.unwrap_or_else(random_room_name)),
+            Destination::Seat(key) => keys.find(key).map(|_| Visit::Return(key))?,
+            Destination::WatchRoom(name) => Visit::WatchRoom(name),
+            Destination::WatchGame(Some(game)) => Visit::WatchGame(directory.find(game, own_room)?),
+            Destination::WatchGame(None) => {
+                Visit::WatchGame(directory.find_any(player.session.profile().variant(), own_room)?)
             }
-        })
+        }))
     }
 }
 

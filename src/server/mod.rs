@@ -1,4 +1,5 @@
-//! The server: ports that admit connections, one lobby task, and a task for each match.
+//! The server: ports that admit connections, one lobby task, and a task for each [`room`] that
+//! somebody is connected to.
 //!
 //! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three share a [`Context`],
 //! and [`monitoring`] shows the host what goes on.
@@ -13,6 +14,7 @@ mod directory;
 mod lobby;
 mod mail;
 mod monitoring;
+mod room;
 mod secrets;
 mod table;
 #[cfg(test)]
@@ -23,7 +25,7 @@ mod web;
 use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
-use tokio::time::{Instant, interval};
+use tokio::time::{Instant, MissedTickBehavior, interval};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
@@ -119,6 +121,7 @@ impl Service {
 
         let mut graces = pin!(graces.fuse());
         let mut log_periods = interval(GameLog::PERIOD);
+        log_periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 _ = log_periods.tick() => self.context.game_log.end_period(),

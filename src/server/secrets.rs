@@ -5,48 +5,50 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::directory::TableId;
+use super::directory::RoomId;
 use crate::{
     lock::lock,
-    protocol::{Passphrase, PlayerId, Refusal, RoomName},
+    protocol::{Key, Passphrase, PlayerId, Refusal, RoomName},
 };
 
 /// A secret is all that keeps strangers out, so it comes from the system's generator.
-fn random_passphrase() -> Option<Passphrase> {
-    getrandom::u64().ok().map(Passphrase::from_random)
+fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a generator, which hash maps need too");
+    bytes
 }
 
-pub fn random_room_name() -> Result<RoomName, Refusal> {
-    RoomName::parse(&random_passphrase().ok_or(Refusal::NoRandomness)?.to_string())
+pub fn random_room_name() -> RoomName {
+    Passphrase::from_random(random()).into()
 }
 
 /// Where a key leads.
 #[derive(Clone, Copy)]
 pub enum KeyTarget {
-    /// The place of this player, who waits in a room.
-    Waiter(PlayerId),
-    Table(TableId),
+    /// The place of this page in the public queue.
+    Queue(PlayerId),
+    Room(RoomId),
 }
 
 /// The target of each key that works. The map is shared, so that a wrong key is refused on the
 /// spot, and before any game is cancelled for it.
 #[derive(Clone, Default)]
-pub struct Keys(Arc<Mutex<HashMap<Passphrase, KeyTarget>>>);
+pub struct Keys(Arc<Mutex<HashMap<Key, KeyTarget>>>);
 
 /// A key that works until this is dropped.
 pub struct IssuedKey {
-    pub key: Passphrase,
+    key: Key,
     keys: Keys,
 }
 
 impl Keys {
-    pub fn issue(&self, target: KeyTarget) -> Option<IssuedKey> {
-        let key = random_passphrase()?;
-        lock(&self.0).insert(key, target);
-        Some(IssuedKey { key, keys: self.clone() })
+    pub fn issue(&self, target: KeyTarget) -> IssuedKey {
+        let issued = IssuedKey { key: Key::from_random(random()), keys: self.clone() };
+        issued.retarget(target);
+        issued
     }
 
-    pub fn find(&self, key: Passphrase) -> Result<KeyTarget, Refusal> {
+    pub fn find(&self, key: Key) -> Result<KeyTarget, Refusal> {
         lock(&self.0).get(&key).copied().ok_or(Refusal::WrongKey)
     }
 
@@ -57,6 +59,10 @@ impl Keys {
 }
 
 impl IssuedKey {
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
     pub fn retarget(&self, target: KeyTarget) {
         lock(&self.keys.0).insert(self.key, target);
     }
@@ -76,7 +82,6 @@ mod tests {
 
     #[test]
     fn names_do_not_repeat() {
-        let names = (0..20).map(|_| random_room_name().unwrap());
-        assert_eq!(names.collect::<HashSet<_>>().len(), 20);
+        assert_eq!((0..20).map(|_| random_room_name()).collect::<HashSet<_>>().len(), 20);
     }
 }

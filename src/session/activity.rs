@@ -5,29 +5,31 @@ use tokio::time::Instant;
 use super::{profile::Profile, update::Update};
 use crate::{
     game::Mark,
-    protocol::{Event, Name, NextMove, Passphrase, RoomName, Venue, View},
+    protocol::{Destination, Event, Key, NextMove, RoomKind, RoomName, View},
 };
 
 #[derive(Debug)]
 pub enum Activity {
     Idle,
-    Waiting(Venue),
+    /// Waiting for an opponent: in a room, or else in the public queue.
+    Waiting {
+        room: Option<RoomName>,
+        key: Option<Key>,
+    },
     /// Playing `side`, or watching if there is none.
     InGame {
         view: View,
         side: Option<Mark>,
-        key: Option<Passphrase>,
+        key: Option<Key>,
     },
-    /// At a table that may have another game.
+    /// In a room that may have another game.
     BetweenGames(Role),
     AwaitingRematch,
     /// Between games, with the opponent's offer of a rematch to answer.
     OfferedRematch,
-    /// Idle after a match in this room has broken up, where `rematch` would wait for the opponent.
-    AloneInRoom(RoomName),
 }
 
-/// What a player is at their table for.
+/// What a player is in their room for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     AgainstPerson,
@@ -37,49 +39,44 @@ pub enum Role {
 
 impl Role {
     fn of(view: &View, side: Option<Mark>) -> Role {
-        match side.map(|side| &view.names[side.other()]) {
-            Some(Name::Computer(_)) => Role::AgainstComputer,
-            Some(_) => Role::AgainstPerson,
-            None => Role::Spectator,
+        match (side, view.kind) {
+            (None, _) => Role::Spectator,
+            (_, RoomKind::Computer) => Role::AgainstComputer,
+            _ => Role::AgainstPerson,
         }
     }
 }
 
 impl Activity {
     /// The activity that `update` leads to, or `None` if it changes nothing.
-    pub(super) fn after(&self, update: &Update, profile: &Profile) -> Option<Activity> {
+    pub(super) fn after(&self, update: &Update) -> Option<Activity> {
         use Activity::*;
-        let alone_in = |room: &Option<RoomName>| room.clone().map_or(Idle, AloneInRoom);
+        let in_game = |view| InGame { view, side: self.side(), key: self.key() };
         Some(match update {
             Update::Event(event) => match event {
-                Event::Waiting(venue) if self.waiting_at() != Some(venue) => Waiting(venue.clone()),
-                Event::Start { view, you: None, .. } if !profile.may_watch(view.game.variant()) => {
-                    BetweenGames(Role::Spectator)
+                Event::Waiting { room, key } if self.waiting_in() != Some(room) => {
+                    Waiting { room: room.clone(), key: *key }
                 }
                 Event::Start { view, you, key } => {
                     InGame { view: view.clone(), side: *you, key: *key }
                 }
-                Event::Moved(view) | Event::Updated(view) => {
-                    InGame { view: view.clone(), side: self.side(), key: self.key() }
-                }
+                Event::Moved(view) | Event::Updated(view) => in_game(view.clone()),
                 Event::End(_, ending) if ending.is_cancellation() => Idle,
                 Event::End(view, _) => BetweenGames(Role::of(view, self.side())),
                 Event::RematchOffer { .. } => OfferedRematch,
                 _ => return None,
             },
-            Update::Left => Idle,
-            Update::MatchOver(room) => alone_in(room),
+            Update::OpponentAbsent => {
+                let mut view = self.view()?.clone();
+                view.is_absent[self.side()?.other()] = true;
+                in_game(view)
+            }
+            Update::Left | Update::MatchOver => Idle,
             Update::RematchAsked => AwaitingRematch,
-            Update::OpponentLeft { room, .. } => match (self, room) {
-                (AloneInRoom(_) | Waiting(_), _) => return None,
-                (AwaitingRematch, Some(room)) if !profile.is_program() => {
-                    Waiting(Venue::Room(room.clone()))
-                }
-                _ => alone_in(room),
-            },
-            Update::OpponentReturned
-            | Update::MissedEnding { .. }
-            | Update::RematchDeclined { .. } => BetweenGames(Role::AgainstPerson),
+            Update::NoOffer if self.role() == Some(Role::AgainstComputer) => return None,
+            Update::NoOffer | Update::MissedEnding { .. } | Update::RematchDeclined { .. } => {
+                BetweenGames(Role::AgainstPerson)
+            }
             Update::JoinedAudience => BetweenGames(Role::Spectator),
             Update::MoveAccepted
             | Update::Undone(_)
@@ -87,8 +84,8 @@ impl Activity {
             | Update::PairedWithComputer
             | Update::Lost
             | Update::Requeued
-            | Update::TookSeat(_)
-            | Update::Key(_) => return None,
+            | Update::ExemptFromIdleTimeout
+            | Update::Returned(..) => return None,
         })
     }
 
@@ -99,9 +96,35 @@ impl Activity {
         }
     }
 
-    pub fn waiting_at(&self) -> Option<&Venue> {
+    /// If the player waits, the room that they wait in, or `None` for the public queue.
+    pub(super) fn waiting_in(&self) -> Option<&Option<RoomName>> {
         match self {
-            Activity::Waiting(venue) => Some(venue),
+            Activity::Waiting { room, .. } => Some(room),
+            _ => None,
+        }
+    }
+
+    pub fn is_queued(&self) -> bool {
+        self.waiting_in() == Some(&None)
+    }
+
+    pub(super) fn is_waiting_at(&self, destination: &Destination) -> bool {
+        match destination {
+            Destination::Queue => self.is_queued(),
+            Destination::Room(room @ Some(_)) => self.waiting_in() == Some(room),
+            _ => false,
+        }
+    }
+
+    /// The event that says where the player waits or what they play, for telling it again.
+    pub(super) fn as_event(&self) -> Option<Event> {
+        match self {
+            Activity::Waiting { room, key } => {
+                Some(Event::Waiting { room: room.clone(), key: *key })
+            }
+            Activity::InGame { view, side, key } => {
+                Some(Event::Start { view: view.clone(), you: *side, key: *key })
+            }
             _ => None,
         }
     }
@@ -121,7 +144,7 @@ impl Activity {
         }
     }
 
-    pub(super) fn key(&self) -> Option<Passphrase> {
+    fn key(&self) -> Option<Key> {
         match self {
             Activity::InGame { key, .. } => *key,
             _ => None,
@@ -133,7 +156,8 @@ impl Activity {
             Activity::InGame { view, side, .. } => Some(Role::of(view, *side)),
             Activity::BetweenGames(role) => Some(*role),
             Activity::AwaitingRematch | Activity::OfferedRematch => Some(Role::AgainstPerson),
-            Activity::Idle | Activity::AloneInRoom(_) | Activity::Waiting(_) => None,
+            Activity::Waiting { room, .. } => room.as_ref().map(|_| Role::AgainstPerson),
+            Activity::Idle => None,
         }
     }
 
@@ -157,30 +181,7 @@ impl Activity {
 
     /// Whether a turn is to come, for which a move can be queued.
     pub(super) fn expects_a_turn(&self) -> bool {
-        matches!(self, Activity::Waiting(_) | Activity::AwaitingRematch) || self.side().is_some()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Activity::*, *};
-    use crate::{
-        protocol::{Seated, Style},
-        session::tests::{config, view},
-    };
-
-    #[test]
-    fn only_a_person_who_has_asked_for_a_rematch_waits_in_the_room_for_an_opponent_who_left() {
-        let after = |activity: Activity, style, room: Option<&str>| {
-            let who = Seated::at(Mark::O, &view("").names);
-            let room = room.map(|name| RoomName::parse(name).unwrap());
-            activity.after(&Update::OpponentLeft { who, room }, &Profile::new(1, &config(style)))
-        };
-        let between_games = BetweenGames(Role::AgainstPerson);
-        assert!(matches!(after(AwaitingRematch, Style::Grid, Some("den")), Some(Waiting(_))));
-        assert!(matches!(after(AwaitingRematch, Style::Json, Some("den")), Some(AloneInRoom(_))));
-        assert!(matches!(after(between_games, Style::Grid, Some("den")), Some(AloneInRoom(_))));
-        assert!(matches!(after(AwaitingRematch, Style::Grid, None), Some(Idle)));
-        assert!(after(Waiting(Venue::Public), Style::Grid, None).is_none());
+        matches!(self, Activity::Waiting { .. } | Activity::AwaitingRematch)
+            || self.side().is_some()
     }
 }

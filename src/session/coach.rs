@@ -137,7 +137,7 @@ impl Coach {
 
     fn review(&self) -> Option<SearchJob<Review>> {
         let FinishedGame { view, review, .. } = self.last_game()?;
-        let search = || Review::of(&view.game, view.given, self.budget);
+        let search = || Review::of(&view.game, self.budget);
         Some(review.clone().map_or_else(search, SearchJob::Done))
     }
 

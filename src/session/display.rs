@@ -15,16 +15,20 @@ pub struct Display {
 impl Display {
     /// Shows `event`, unless it is muted or the client is too far behind for it.
     pub fn show(&mut self, event: Event, profile: &Profile, activity: &Activity) {
-        if matches!(event, Event::Chat { id, .. } if !profile.hears(id)) {
+        if matches!(&event, Event::Chat(line) if !profile.hears(line.id)) {
             return;
         } else if self.outbox.skips(&event) {
-            return self.outbox.note_skipped();
+            return self.outbox.note_skipped(&event);
         }
         self.show_as(activity.side(), &event, profile, activity);
         // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
-        if let Event::Chat { .. }
+        if let Event::Chat(_)
         | Event::Notice(
-            Notice::SeatHeld { .. } | Notice::SeatRetaken { .. } | Notice::OfferClaim,
+            Notice::SeatHeld { .. }
+            | Notice::SeatLeft { .. }
+            | Notice::ChatKept
+            | Notice::SeatRetaken { .. }
+            | Notice::OfferClaim,
         ) = event
             && self.screen.board_is_out_of_view(profile.style())
         {
@@ -74,7 +78,7 @@ impl Display {
 mod tests {
     use super::*;
     use crate::{
-        protocol::{ChatText, Name, Speaker, Style},
+        protocol::{ChatLine, ChatText, Name, Speaker, Style},
         session::tests::config,
     };
 
@@ -86,7 +90,7 @@ mod tests {
         for id in [1, 2] {
             let (from, text) =
                 (Speaker::Spectator(Name::Guest(id)), ChatText::parse("hi").unwrap());
-            display.show(Event::Chat { id, from, text }, &profile, &Activity::Idle);
+            display.show(Event::Chat(ChatLine { id, from, text }), &profile, &Activity::Idle);
         }
         assert_eq!(display.outbox().unsent(), b"* (spectator) <guest1> hi\r\n");
     }

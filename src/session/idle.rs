@@ -1,10 +1,14 @@
-//! Tracks how long a player has been silent: outside a game, and while their first move is due.
+//! Tracks how long a player has been silent: outside a game between people, and while their first
+//! move is due.
 
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{activity::Activity, config::SessionConfig};
+use super::{
+    activity::{Activity, Role},
+    config::SessionConfig,
+};
 use crate::protocol::{Goodbye, Limit};
 
 /// Someone who has waited for longer than this is probably looking at another window.
@@ -13,7 +17,8 @@ const LONG_WAIT: Duration = Duration::from_secs(10);
 pub struct IdleTracker {
     idle_timeout: Option<Duration>,
     away_timeout: Option<Duration>,
-    /// Set when input pauses outside a game, and cleared by input or a game.
+    is_exempt: bool,
+    /// Set when input pauses, and cleared by input or a move.
     idle_deadline: Option<Instant>,
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.
@@ -40,10 +45,15 @@ impl IdleTracker {
         IdleTracker {
             idle_timeout: config.idle_timeout,
             away_timeout: config.away_timeout,
+            is_exempt: false,
             idle_deadline: None,
             delay: Duration::ZERO,
             state: State::Present,
         }
+    }
+
+    pub fn set_exempt(&mut self, is_exempt: bool) {
+        self.is_exempt = is_exempt;
     }
 
     pub fn reset_idle_timer(&mut self) {
@@ -69,17 +79,21 @@ impl IdleTracker {
         }
         let is_starting = activity.side().is_some() && activity.may_be_cancelled();
         self.state = match (activity.is_on_turn(), self.state) {
-            _ if !is_starting && activity.waiting_at().is_none() => State::Present,
+            _ if !is_starting && activity.waiting_in().is_none() => State::Present,
             (true, State::Away) | (false, State::Waiting { .. }) => self.state,
             (true, _) => State::Delaying { as_of: now },
             (false, _) => State::Waiting { since: now },
         };
-        if let (State::Delaying { .. }, Some(timeout)) = (self.state, self.away_timeout) {
-            return Ok(Some(now + timeout.saturating_sub(self.delay)));
+        let away = self.away_timeout.filter(|_| matches!(self.state, State::Delaying { .. }));
+        let away = away.map(|timeout| now + timeout.saturating_sub(self.delay));
+        let may_idle = !self.is_exempt
+            && (activity.view().is_none()
+                || activity.is_on_turn() && activity.is_playing(Role::AgainstComputer));
+        let Some(timeout) = self.idle_timeout.filter(|_| may_idle) else { return Ok(away) };
+        match *self.idle_deadline.get_or_insert(now + timeout) {
+            deadline if now < deadline => Ok(Some(away.map_or(deadline, |it| it.min(deadline)))),
+            _ => Err(Goodbye::Limit(Limit::Idle)),
         }
-        let (Some(timeout), None) = (self.idle_timeout, activity.view()) else { return Ok(None) };
-        let deadline = *self.idle_deadline.get_or_insert(now + timeout);
-        if now < deadline { Ok(Some(deadline)) } else { Err(Goodbye::Limit(Limit::Idle)) }
     }
 
     /// Marks the player as away if they have delayed for too long.
@@ -105,7 +119,7 @@ mod tests {
     use super::*;
     use crate::{
         game::Mark,
-        protocol::{Style, Venue},
+        protocol::Style,
         session::tests::{config, view},
     };
 
@@ -115,7 +129,7 @@ mod tests {
         let at = |seconds| start + Duration::from_secs(seconds);
         let to_move = Activity::InGame { view: view(""), side: Some(Mark::X), key: None };
         assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));
-        idle.tick(&Activity::Waiting(Venue::Public), at(20)).unwrap();
+        idle.tick(&Activity::Waiting { room: None, key: None }, at(20)).unwrap();
         assert_eq!(idle.tick(&to_move, at(50)), Ok(Some(at(60))));
         idle.mark_away_if_due();
         assert!(!idle.is_away());

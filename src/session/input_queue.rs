@@ -31,8 +31,6 @@ pub struct InputQueue {
     /// That game was cancelled with nothing queued, but a move may be waiting to be read.
     replay_is_undecided: bool,
     latest_was_queued: bool,
-    /// A line has been seen to wait for reading, and the input has not paused since.
-    has_unread: bool,
 }
 
 impl InputQueue {
@@ -46,21 +44,6 @@ impl InputQueue {
 
     pub fn tail(&self) -> Tail {
         self.tail
-    }
-
-    pub fn moves(&self) -> impl Iterator<Item = TypedMove> {
-        self.queued.iter().filter_map(|line| match line {
-            Queued::Move(typed) => Some(*typed),
-            Queued::Hint => None,
-        })
-    }
-
-    pub fn has_unread(&self) -> bool {
-        self.has_unread
-    }
-
-    pub fn note_unread(&mut self) {
-        self.has_unread = true;
     }
 
     /// Returns how many lines are queued now.
@@ -146,7 +129,6 @@ impl InputQueue {
 
     /// All input so far has been read, so no move was waiting, and an undecided replay is off.
     pub fn input_paused(&mut self) {
-        self.has_unread = false;
         if self.replay_is_undecided {
             self.forget_used();
         }

@@ -13,7 +13,7 @@ use crate::{
     game::{Advice, Mark, Variant},
     protocol::{
         Command, Destination, Event, Goodbye, Line, Notice, PositionTag, Refusal, Requirement,
-        Style, TypedMove, Typo, Venue, max_queued,
+        Style, TypedMove, Typo, max_queued,
     },
 };
 
@@ -182,7 +182,7 @@ impl Interpreter<'_> {
                 let may_advise = !self.activity.is_playing(Role::AgainstPerson);
                 self.show(Notice::Analysis { board, may_advise });
             }
-            Command::Board => self.show_board()?,
+            Command::Board => return self.show_board(),
             Command::Moves => {
                 let last = self.coach.last_game().map(|it| &it.view);
                 let game = self.activity.view().or(last).ok_or(Refusal::NoGame)?.game.clone();
@@ -200,7 +200,7 @@ impl Interpreter<'_> {
             }
             Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
             Command::Hint => return self.enqueue(Queued::Hint, None),
-            Command::Variant(variant) => return Ok(self.choose(variant)),
+            Command::Variant(variant) => return Ok(Some(self.choose(variant))),
             Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
                 return Err(Refusal::OnlyJson);
             }
@@ -223,6 +223,10 @@ impl Interpreter<'_> {
                 self.show(Notice::Named(name));
                 return Ok(Some(Request::Renamed));
             }
+            Command::Go(Destination::Menu) => {
+                self.coach.drop_question();
+                return Ok(Some(Request::Go(Destination::Menu)));
+            }
             Command::Go(to) => {
                 let variant = to.variant().unwrap_or(self.profile.variant());
                 return self.go(to, variant);
@@ -233,7 +237,7 @@ impl Interpreter<'_> {
             Command::Undo => return Ok(Some(Request::Undo)),
             Command::Resign => return Ok(Some(Request::Resign)),
             Command::Claim => return Ok(Some(Request::Claim)),
-            Command::Rematch => return self.rematch().map(Some),
+            Command::Rematch => return Ok(Some(Request::Rematch)),
             Command::Games => return Ok(Some(Request::Games)),
         }
         Ok(None)
@@ -248,7 +252,7 @@ impl Interpreter<'_> {
             }
             self.profile.preference().choose(variant);
             self.show(Notice::VariantSet(variant));
-        } else if self.activity.waiting_at().is_some_and(|venue| to.is(venue)) {
+        } else if self.activity.is_waiting_at(&to) {
             self.show(Notice::StillWaiting);
             return Ok(None);
         }
@@ -264,16 +268,6 @@ impl Interpreter<'_> {
         Ok(None)
     }
 
-    /// A person whose opponent has left a room waits for them there.
-    fn rematch(&self) -> Result<Request, Refusal> {
-        match self.activity {
-            _ if self.profile.is_program() => Ok(Request::Rematch),
-            Activity::AloneInRoom(room) => Ok(Request::WaitAt(Venue::Room(room.clone()))),
-            Activity::Waiting(Venue::Room(_)) => Err(Refusal::AlreadyOffered),
-            _ => Ok(Request::Rematch),
-        }
-    }
-
     fn quit(&mut self) -> Option<Request> {
         let has_lines_pending = !self.queue.is_empty() || self.coach.question().is_some();
         if !has_lines_pending || self.queue.tail() == Tail::Quit {
@@ -284,13 +278,13 @@ impl Interpreter<'_> {
         None
     }
 
-    fn choose(&mut self, variant: Variant) -> Option<Request> {
+    fn choose(&mut self, variant: Variant) -> Request {
         let has_changed = self.profile.preference().choose(variant);
         self.show(Notice::VariantSet(variant));
         if let Activity::Idle = self.activity {
             self.show(Notice::OfferNewGame);
         }
-        has_changed.then_some(Request::ChoseVariant)
+        Request::ChoseVariant { has_changed }
     }
 
     fn set_style(&mut self, style: Style) -> Option<Request> {
@@ -301,32 +295,27 @@ impl Interpreter<'_> {
             self.display.start_line();
         }
         // A JSON client has skipped all that came before, so it is told again where it stands.
-        match (style, self.activity) {
-            (Style::Json, Activity::Waiting(venue)) => self.show(Event::Waiting(venue.clone())),
-            (_, Activity::InGame { side: None, .. }) if enters_json => {
-                return Some(Request::RestartWatching);
-            }
-            (Style::Json, Activity::InGame { view, side, key }) => {
-                self.show(Event::Start { view: view.clone(), you: *side, key: *key });
-            }
-            _ => {
+        match self.activity.as_event().filter(|_| style == Style::Json) {
+            Some(event) => self.show(event),
+            None => {
                 self.show(Notice::StyleSet);
                 self.show_running_game();
             }
         }
-        None
+        self.profile.reads_snapshots().then_some(Request::Snapshot)
     }
 
-    fn show_board(&mut self) -> Result<(), Refusal> {
-        match self.activity {
-            Activity::InGame { .. } => self.show_running_game(),
-            Activity::Waiting(venue) => self.show(Event::Waiting(venue.clone())),
-            _ => {
-                let last = self.coach.last_game().ok_or(Refusal::NoGame)?;
+    fn show_board(&mut self) -> Handled {
+        match (self.activity.as_event(), self.coach.last_game()) {
+            (Some(Event::Start { .. }), _) => self.show_running_game(),
+            (Some(waiting), _) => self.show(waiting),
+            (None, Some(last)) => {
                 self.show_as(last.side, Event::FinalPosition(last.view.clone(), last.ending));
             }
+            (None, None) if self.activity.role().is_some() && self.profile.reads_snapshots() => {}
+            (None, None) => return Err(Refusal::NoGame),
         }
-        Ok(())
+        Ok(self.profile.reads_snapshots().then_some(Request::Snapshot))
     }
 
     fn show(&mut self, event: impl Into<Event>) {
@@ -357,7 +346,6 @@ mod tests {
     use super::*;
     use crate::{
         game::{Cell, SearchBudget},
-        protocol::RoomName,
         session::tests::{config, view},
     };
 
@@ -376,13 +364,5 @@ mod tests {
         assert_eq!(take("5", Style::Classic, &playing(Mark::X)), (Some(centre), 0));
         assert_eq!(take("5", Style::Classic, &playing(Mark::O)), (None, 1));
         assert_eq!(take("5", Style::Classic, &Activity::Idle), (None, 0));
-    }
-
-    #[test]
-    fn rematch_in_an_empty_room_waits_there_unless_a_program_asks() {
-        let room = RoomName::parse("den").unwrap();
-        let (alone, wait) = (Activity::AloneInRoom(room.clone()), Venue::Room(room));
-        assert_eq!(take("rematch", Style::Grid, &alone).0, Some(Request::WaitAt(wait)));
-        assert_eq!(take("rematch", Style::Json, &alone).0, Some(Request::Rematch));
     }
 }

@@ -35,6 +35,10 @@ impl Ladder {
         }
     }
 
+    pub fn suggested_level(&self) -> Option<Level> {
+        self.suggestion.map(|(level, _)| level)
+    }
+
     /// The notice that closes a game after which a rematch may follow.
     pub fn closing_notice(&self) -> Notice {
         self.suggestion.map_or(Notice::OfferRematch, |(level, is_harder)| Notice::OfferLevel {

@@ -19,7 +19,6 @@ mod profile;
 mod rate_limit;
 mod request;
 mod situation;
-mod status;
 #[cfg(test)]
 mod tests;
 mod thinking;
@@ -40,21 +39,16 @@ use self::{
     outbox::Missed,
     rate_limit::RateLimiter,
     situation::Situation,
-    status::Status,
     thinking::ThinkingTimer,
 };
 pub use self::{
-    config::SessionConfig,
-    outbox::Outbox,
-    profile::{Identity, Profile},
-    request::Request,
-    update::Update,
+    config::SessionConfig, outbox::Outbox, profile::Profile, request::Request, update::Update,
 };
 use crate::{
     game::{Advice, Mark, SearchJob},
     protocol::{
-        Command, Ending, Event, Goodbye, Input, Limit, Line, Notice, PlayerId, ProtocolSniffer,
-        Query, Refusal, RoomName, Style, Typo, View, max_queued,
+        Command, Ending, Event, Goodbye, Input, Limit, Line, Notice, OwnSeat, PlayerId,
+        ProtocolSniffer, Query, Refusal, RoomKind, Snapshot, Style, Typo, View, max_queued,
     },
 };
 
@@ -66,7 +60,7 @@ pub struct Session {
     ladder: Ladder,
     idle: IdleTracker,
     thinking: ThinkingTimer,
-    /// The status that the holder last heard of.
+    /// What the holder last heard of.
     reported: Status,
     /// Text has come, and no line end behind it.
     is_mid_line: bool,
@@ -74,6 +68,13 @@ pub struct Session {
     sniffer: ProtocolSniffer,
     display: Display,
     exceeded: Option<Limit>,
+}
+
+/// The facts that a table acts on as soon as they change, although no line says them.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Status {
+    is_away: bool,
+    awaits_hint: bool,
 }
 
 /// What the holder calls.
@@ -124,10 +125,24 @@ impl Session {
         charged.inspect_err(|_| self.exceeded = Some(Limit::Chat))
     }
 
+    /// Shows a snapshot, if the style has them, with the parts that only the session knows.
+    pub fn show_snapshot(&mut self, snapshot: &Snapshot, mut own: Option<OwnSeat>, now: Instant) {
+        if !self.profile.reads_snapshots() {
+            return;
+        }
+        let mut snapshot = Box::new(snapshot.clone());
+        snapshot.view.clock.run_until(now.into_std());
+        if let Some(own) = &mut own {
+            own.next_level = self.ladder.suggested_level().filter(|_| snapshot.may_rematch);
+            own.chat.iter_mut().for_each(|lines| lines.retain(|it| self.profile.hears(it.id)));
+        }
+        self.show(Event::Snapshot(snapshot, own));
+    }
+
     /// Shows the player what `update` means for them. Nothing else changes their activity.
     pub fn tell(&mut self, update: impl Into<Update>) {
         let update = update.into();
-        let next = self.activity.after(&update, &self.profile);
+        let next = self.activity.after(&update);
         match update {
             Update::Event(event) => self.follow(event, next.as_ref()),
             Update::MoveAccepted => {
@@ -150,8 +165,14 @@ impl Session {
             Update::PairedWithComputer => self.profile.count_computer(),
             Update::Lost => self.show_any(self.coach.offer_review()),
             Update::Requeued => self.queue.replay(max_queued(self.profile.variant())),
-            Update::Left | Update::OpponentReturned | Update::JoinedAudience => self.stop_waiting(),
-            Update::MatchOver(room) => self.offer_new_game(room),
+            Update::Left => self.leave(),
+            Update::MatchOver => {
+                self.leave();
+                self.show(Notice::OfferNewGame);
+            }
+            Update::NoOffer | Update::JoinedAudience => self.stop_waiting(),
+            Update::OpponentAbsent => {}
+            Update::ExemptFromIdleTimeout => self.idle.set_exempt(true),
             Update::RematchAsked => self.show(Notice::RematchAsked),
             Update::RematchDeclined { is_own } => {
                 self.stop_waiting();
@@ -162,30 +183,16 @@ impl Session {
                     Refusal::Declined.into()
                 });
             }
-            Update::OpponentLeft { who, room } => match &next {
-                None => {}
-                Some(Activity::Waiting(venue)) => {
-                    self.show(Notice::OpponentLeftRoom { who, has_asked: true });
-                    self.show(Event::Waiting(venue.clone()));
-                }
-                Some(Activity::AloneInRoom(_)) if !self.profile.is_program() => {
-                    self.show(Notice::OpponentLeftRoom { who, has_asked: false });
-                    self.offer_new_game(None);
-                }
-                Some(_) => {
-                    self.show(Notice::OpponentLeft(who));
-                    self.offer_new_game(room);
-                }
-            },
-            Update::TookSeat(Identity { name, chosen_variant }) => {
+            Update::Returned(name, variant) => {
                 self.profile.set_name(name);
-                self.profile.preference().inherit(chosen_variant);
+                self.profile.preference().set_default(variant);
             }
-            Update::Key(key) => self.profile.set_key(key),
             Update::MissedEnding { view, side, ending } => {
                 let recap = Event::Recap(view.clone(), ending);
                 self.display.show_as(Some(side), &recap, &self.profile, &self.activity);
-                self.finish(view, Some(side), ending);
+                if !ending.is_cancellation() {
+                    self.finish(view, Some(side), ending);
+                }
             }
         }
         if let Some(next) = next {
@@ -210,11 +217,7 @@ impl Session {
             _ => false,
         };
         match (&event, next) {
-            (Event::Waiting(_), None) | (Event::Bye(Goodbye::HungUp), _) => {}
-            (Event::Start { view, .. }, Some(Activity::BetweenGames(_))) => {
-                self.stop_waiting();
-                self.show(Notice::NotShown(view.game.variant()));
-            }
+            (Event::Waiting { .. }, None) | (Event::Bye(Goodbye::HungUp), _) => {}
             (_, Some(Activity::InGame { view, side, .. })) => {
                 if !self.outbox().skips(&event) {
                     self.display.show_as(*side, &event, &self.profile, &self.activity);
@@ -247,19 +250,12 @@ impl Session {
         self.show_any((is_out_of_time && self.is_mid_line).then_some(Notice::NeedsLineEnd));
     }
 
-    /// Notes, for the limits, whose doing the end of a game between people was.
+    /// An ending that another person has brought about earns the lines to answer it.
     fn count_ending(&mut self, ending: Ending) {
-        if self.activity.role() == Some(Role::AgainstComputer) {
-            return;
-        }
         let has_dropped_out = ending.dropout().is_some_and(|it| self.activity.side() == Some(it));
-        if !has_dropped_out {
+        if !has_dropped_out && self.activity.role() != Some(Role::AgainstComputer) {
             self.limiter.allow_answers_to_an_ending();
         }
-        self.profile.set_cancellations(match ending.is_cancellation() {
-            true => self.profile.cancellations().saturating_add(has_dropped_out.into()),
-            false => 0,
-        });
     }
 
     fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
@@ -287,10 +283,9 @@ impl Session {
         }
     }
 
-    fn offer_new_game(&mut self, room: Option<RoomName>) {
+    fn leave(&mut self) {
         self.stop_waiting();
-        self.show(Notice::OfferNewGame);
-        self.show_any(room.map(Notice::OfferRoom));
+        self.idle.set_exempt(false);
     }
 }
 
@@ -305,7 +300,8 @@ impl Session {
             return Some(request);
         }
         self.idle.mark_away_if_due();
-        let status = self.situation().status(self.idle.is_away());
+        let status =
+            Status { is_away: self.is_away(), awaits_hint: self.situation().awaits_hint() };
         if mem::replace(&mut self.reported, status) != status {
             return Some(Request::StatusChanged);
         }
@@ -347,7 +343,8 @@ impl Session {
             Input::Line(line) => return self.take_line(Line::parse(&line, self.profile.variant())),
             Input::TooLong(_) => return self.take_line(Line::Typo(Typo::TooLong)),
             Input::EndOfFile => return self.take_line(Line::Command(Ok(Command::Quit))),
-            Input::LeaveKey | Input::Interrupt => return leave(Goodbye::Quit),
+            Input::CtrlD => return leave(Goodbye::Quit),
+            Input::CtrlC | Input::Interrupt => return leave(Goodbye::Interrupted),
             Input::Endless => return leave(Goodbye::Limit(Limit::NoLineEnd)),
             Input::Foreign => return leave(Goodbye::Limit(Limit::Protocol)),
             Input::BadMessage => return leave(Goodbye::Limit(Limit::BadMessage)),
@@ -391,8 +388,6 @@ impl Session {
     /// Notes that all input so far has been received. Returns when to call again if no more comes,
     /// or fails after the idle timeout.
     pub fn pause(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
-        // The status may change with the end of unread input, so that calls for another step.
-        let again = self.queue.has_unread().then_some(now);
         self.queue.input_paused();
         let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
         self.show_any(thinking.is_some_and(|due| due <= now).then_some(Notice::Thinking));
@@ -400,17 +395,12 @@ impl Session {
             self.idle.reset_idle_timer();
         }
         let idle = self.idle.tick(&self.activity, now)?;
-        Ok([again, thinking, idle].into_iter().flatten().min())
+        Ok([thinking, idle].into_iter().flatten().min())
     }
 
     /// Notes whether the client has left a line unfinished.
     pub fn set_mid_line(&mut self, is_mid_line: bool) {
         self.is_mid_line = is_mid_line;
-    }
-
-    /// Notes that more input is waiting to be received.
-    pub fn note_unread(&mut self) {
-        self.queue.note_unread();
     }
 
     pub fn has_queued_lines(&self) -> bool {
@@ -448,7 +438,11 @@ impl Session {
             Tail::EndOfInput if self.activity.expects_a_turn() => Goodbye::InputEnded,
             Tail::EndOfInput => Goodbye::HungUp,
         };
-        let has_more_to_see = self.activity.view().is_some() && !self.activity.is_on_turn();
+        // The move of a friend who is absent from an invitation may be days away.
+        let is_moving =
+            |it: &View| it.kind != RoomKind::Invitation || !it.is_absent[it.game.next_mark()];
+        let has_more_to_see =
+            self.activity.view().is_some_and(is_moving) && !self.activity.is_on_turn();
         (!self.has_queued_lines() && !self.has_question() && !has_more_to_see).then_some(goodbye)
     }
 

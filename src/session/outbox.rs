@@ -94,21 +94,31 @@ impl Outbox {
     /// move and ending needs something from this player, or is held back while the outbox is full.
     pub(super) fn skips(&self, event: &Event) -> bool {
         let is_expendable = match event {
+            // The next snapshot has all that this one has.
+            Event::Snapshot(..) => return self.is_behind(),
             Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
-            Event::Notice(_) | Event::Chat { .. } | Event::RematchOffer { .. } => true,
+            Event::Notice(_) | Event::Chat(_) | Event::RematchOffer { .. } => true,
             Event::Updated(_) => true,
             _ => false,
         };
         is_expendable && self.is_behind() && !self.has_new_input
     }
 
-    pub(super) fn note_skipped(&mut self) {
-        self.missed = Missed::Skipped;
+    pub(super) fn note_skipped(&mut self, event: &Event) {
+        match event {
+            Event::Snapshot(..) => self.note_held_back(),
+            _ => self.missed = Missed::Skipped,
+        }
     }
 
     /// Notes that output is waiting for room, so that the session reports when there is some.
     pub fn note_held_back(&mut self) {
         self.missed = self.missed.max(Missed::HeldBack);
+    }
+
+    /// Whether there is no room for more. If so, the session reports when there is.
+    pub fn holds_back(&mut self) -> bool {
+        self.is_full().then(|| self.note_held_back()).is_some()
     }
 
     pub(super) fn note_input(&mut self) {
@@ -171,7 +181,7 @@ mod tests {
     #[test]
     fn what_was_missed_is_reported_once_and_only_after_catching_up() {
         let mut outbox = left_with(FULL, false);
-        outbox.note_skipped();
+        outbox.note_skipped(&Notice::StillHere.into());
         outbox.note_held_back();
         assert_eq!(outbox.end_flush(false), Ok(Missed::Nothing));
         outbox.consume(1);

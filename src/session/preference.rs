@@ -35,9 +35,9 @@ impl VariantPreference {
         self.chosen.replace(variant).unwrap_or(self.default) != variant
     }
 
-    /// Takes over the preference of an earlier connection, unless the player has chosen since.
-    pub fn inherit(&mut self, variant: Option<Variant>) {
-        self.chosen = self.chosen.or(variant);
+    /// Sets the variant of a player who makes no choice.
+    pub fn set_default(&mut self, variant: Variant) {
+        self.default = variant;
     }
 
     /// Returns the rules, at the first game of ultimate that the player sees.
@@ -63,12 +63,12 @@ mod tests {
     use super::{Variant::*, *};
 
     #[test]
-    fn a_choice_outranks_an_inherited_preference_and_that_outranks_the_default() {
+    fn a_choice_outranks_the_default() {
         let mut preference = VariantPreference::new(Standard);
-        preference.inherit(Some(Ultimate));
+        preference.set_default(Ultimate);
         assert_eq!(preference.variant(), Ultimate);
         assert_eq!([Standard, Standard].map(|it| preference.choose(it)), [true, false]);
-        preference.inherit(Some(Ultimate));
+        preference.set_default(Ultimate);
         assert_eq!(preference.variant(), Standard);
     }
 }

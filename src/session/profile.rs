@@ -3,15 +3,8 @@
 use super::{config::SessionConfig, preference::VariantPreference};
 use crate::{
     game::{Mark, Variant},
-    protocol::{Name, NextMove, Passphrase, PlayerId, Style, Viewer},
+    protocol::{Name, NextMove, PlayerId, Style, Viewer},
 };
-
-/// What a player gets back with their seat, on a new connection.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Identity {
-    pub name: Name,
-    pub chosen_variant: Option<Variant>,
-}
 
 pub struct Profile {
     id: PlayerId,
@@ -20,11 +13,8 @@ pub struct Profile {
     color: bool,
     muted: bool,
     preference: VariantPreference,
-    key: Option<Passphrase>,
     computers_met: u32,
-    cancellations: u8,
     is_web: bool,
-    json_means_program: bool,
     has_chat: bool,
 }
 
@@ -37,11 +27,8 @@ impl Profile {
             color: false,
             muted: false,
             preference: VariantPreference::new(config.variant),
-            key: None,
             computers_met: 0,
-            cancellations: 0,
             is_web: config.is_web,
-            json_means_program: config.json_means_program,
             has_chat: config.has_chat,
         }
     }
@@ -54,41 +41,32 @@ impl Profile {
         &self.name
     }
 
-    pub fn identity(&self) -> Identity {
-        Identity { name: self.name.clone(), chosen_variant: self.preference.chosen() }
-    }
-
     /// The variant that the player would like next.
     pub fn variant(&self) -> Variant {
         self.preference.variant()
     }
 
-    /// A program gets nothing that it did not ask for. It may not know another variant's rules, and
-    /// it may play until `rematch` is refused, so it is never left waiting for one.
-    pub fn is_program(&self) -> bool {
-        self.json_means_program && self.style == Style::Json && !self.is_web
+    /// The variant that the player has asked for, if any.
+    pub fn chosen_variant(&self) -> Option<Variant> {
+        self.preference.chosen()
+    }
+
+    /// A `json` client on a TCP port is a program, which may not know the rules of ultimate.
+    pub fn may_play(&self, variant: Variant) -> bool {
+        self.style != Style::Json || self.is_web || self.variant().admits(variant)
     }
 
     pub fn is_web(&self) -> bool {
         self.is_web
     }
 
-    pub fn may_watch(&self, variant: Variant) -> bool {
-        !self.is_program() || variant == self.variant()
+    pub fn reads_snapshots(&self) -> bool {
+        self.style == Style::Json
     }
 
     /// How many computer opponents the player has had. With a seed, each plays differently.
     pub fn computers_met(&self) -> u32 {
         self.computers_met
-    }
-
-    /// How many games against people the player has cancelled since they last finished a game.
-    pub fn cancellations(&self) -> u8 {
-        self.cancellations
-    }
-
-    pub(super) fn has_chosen_variant(&self) -> bool {
-        self.preference.chosen().is_some()
     }
 
     pub(super) fn style(&self) -> Style {
@@ -104,7 +82,7 @@ impl Profile {
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
-        Viewer { style: self.style, color: self.color, muted: self.muted, you, next, key: self.key }
+        Viewer { style: self.style, color: self.color, muted: self.muted, you, next }
     }
 
     pub(super) fn preference(&mut self) -> &mut VariantPreference {
@@ -113,14 +91,6 @@ impl Profile {
 
     pub(super) fn set_name(&mut self, name: Name) {
         self.name = name;
-    }
-
-    pub(super) fn set_key(&mut self, key: Option<Passphrase>) {
-        self.key = key;
-    }
-
-    pub(super) fn set_cancellations(&mut self, count: u8) {
-        self.cancellations = count;
     }
 
     pub(super) fn set_style(&mut self, style: Style) {
@@ -137,23 +107,5 @@ impl Profile {
 
     pub(super) fn count_computer(&mut self) {
         self.computers_met = self.computers_met.wrapping_add(1);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::session::tests::config;
-
-    #[test]
-    fn a_client_is_a_program_only_while_it_speaks_json_on_a_port_where_that_means_one() {
-        for json_means_program in [true, false] {
-            let config = SessionConfig { json_means_program, ..config(Style::Json) };
-            let mut profile = Profile::new(1, &config);
-            assert_eq!(profile.is_program(), json_means_program);
-            assert_eq!(profile.may_watch(Variant::Ultimate), !json_means_program);
-            profile.set_style(Style::Grid);
-            assert!(!profile.is_program());
-        }
     }
 }

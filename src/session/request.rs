@@ -2,7 +2,7 @@
 
 use crate::{
     game::Move,
-    protocol::{ChatText, Destination, Goodbye, Venue},
+    protocol::{ChatText, Destination, Goodbye},
 };
 
 /// What a player cannot settle alone.
@@ -14,19 +14,16 @@ pub enum Request {
     Claim,
     Rematch,
     DeclineRematch,
-    /// The player would wait here for a rematch, with an opponent who has left.
-    WaitAt(Venue),
     Say(ChatText),
     Renamed,
-    /// The player has made a new choice of variant.
-    ChoseVariant,
-    /// A spectator has switched to `json`, and needs the start of the game again.
-    RestartWatching,
+    ChoseVariant {
+        has_changed: bool,
+    },
+    Snapshot,
     Games,
     Info,
     Go(Destination),
-    /// There is a change in whether the player is away, waits for a hint, or would follow their
-    /// opponent's choice of variant.
+    /// There is a change in whether the player is away, or waits for a hint.
     StatusChanged,
     /// There is room for output again, after some was held back or skipped.
     CaughtUp,

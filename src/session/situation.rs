@@ -2,11 +2,11 @@
 
 use super::{
     activity::{Activity, Role},
-    coach::Coach,
+    coach::{Coach, Question},
     input_queue::InputQueue,
     profile::Profile,
 };
-use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, Topic, Typo, Venue};
+use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, RoomKind, Topic, Typo};
 
 /// A read-only view of the parts of a session that decide which commands are of use.
 pub struct Situation<'a> {
@@ -38,19 +38,27 @@ impl Situation<'_> {
         Notice::Typo { typo, may_chat, may_rematch: self.meets(Requirement::LastOpponent) }
     }
 
+    pub fn awaits_hint(&self) -> bool {
+        self.coach.question() == Some(Question::Hint)
+    }
+
+    pub fn awaits_computer(&self) -> bool {
+        self.awaits_hint()
+            || (self.activity.is_playing(Role::AgainstComputer) && !self.activity.is_on_turn())
+    }
+
     pub fn meets(&self, requirement: Requirement) -> bool {
         let Situation { profile, activity, queue, coach } = self;
         let (is_running, has_finished) = (activity.view().is_some(), coach.last_game().is_some());
+        let own_game = activity.side().and(activity.view());
         match requirement {
             Requirement::Nothing => true,
             Requirement::GameToShow => {
-                is_running || (has_finished && activity.waiting_at().is_none())
+                is_running || (has_finished && activity.waiting_in().is_none())
             }
             Requirement::RunningGame => is_running,
-            Requirement::OwnGame => activity.side().is_some(),
-            Requirement::GameToClaim => {
-                activity.side().is_some() && activity.view().is_some_and(|it| it.may_be_claimed)
-            }
+            Requirement::OwnGame => own_game.is_some(),
+            Requirement::GameToClaim => own_game.is_some_and(|it| it.may_be_claimed),
             Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
             Requirement::MoveToUndo => {
                 activity.view().zip(activity.side()).is_some_and(|(view, side)| view.may_undo(side))
@@ -64,18 +72,18 @@ impl Situation<'_> {
             Requirement::LastOpponent => match activity {
                 Activity::BetweenGames(role) => *role != Role::Spectator,
                 Activity::OfferedRematch => true,
-                Activity::AloneInRoom(_) => !profile.is_program(),
                 _ => false,
             },
             Requirement::FinishedGame => !is_running && has_finished,
             Requirement::OwnMistake => !is_running && coach.may_have_own_mistake(),
-            Requirement::FreeToLeave => activity.side().is_none() || activity.may_be_cancelled(),
+            Requirement::FreeToLeave => {
+                own_game.is_none_or(|it| it.may_be_cancelled || it.kind == RoomKind::Invitation)
+            }
             Requirement::FreeToQueue => {
-                // Whoever plays in a room has a key.
-                let is_public = activity.waiting_at() == Some(&Venue::Public)
-                    || (activity.is_playing(Role::AgainstPerson)
-                        && activity.key().is_none()
-                        && activity.next_move(profile).variant() == profile.variant());
+                let is_public = activity.is_queued()
+                    || own_game.is_some_and(|it| {
+                        it.kind == RoomKind::Public && it.game.variant() == profile.variant()
+                    });
                 self.meets(Requirement::FreeToLeave) && !is_public
             }
         }

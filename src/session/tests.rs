@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::*;
 use crate::{
     game::{AnyGame, ByMark, Cell, SearchBudget, Variant},
-    protocol::{Cause, Name, Style, Venue},
+    protocol::{Cause, Name, Style},
 };
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -15,7 +15,6 @@ pub fn config(style: Style) -> SessionConfig {
         style,
         variant: Variant::Standard,
         is_web: false,
-        json_means_program: true,
         has_chat: true,
         idle_timeout: Some(MINUTE),
         away_timeout: Some(MINUTE / 2),
@@ -28,6 +27,7 @@ pub fn view(positions: &str) -> View {
     let game = AnyGame::after(positions);
     let (may_be_cancelled, clock) = (positions.len() < 2, Default::default());
     View {
+        kind: RoomKind::Public,
         number: 1,
         game,
         given: 0,
@@ -35,7 +35,7 @@ pub fn view(positions: &str) -> View {
         names,
         may_be_cancelled,
         may_be_claimed: false,
-        is_cut_off: ByMark::default(),
+        is_absent: ByMark::default(),
         clock,
         score: Default::default(),
     }
@@ -79,7 +79,7 @@ fn the_idle_deadline_runs_from_the_last_input_and_not_during_a_game() {
     let start = Instant::now();
     let mut session = Session::idle(start);
     assert_eq!(session.pause(start), Ok(Some(start + MINUTE)));
-    session.tell(Event::Waiting(Venue::Public));
+    session.tell(Event::Waiting { room: None, key: None });
     assert_eq!(session.pause(start + MINUTE / 2), Ok(Some(start + MINUTE)));
 
     session.tell(Event::Start { view: view(""), you: None, key: None });
@@ -114,7 +114,7 @@ fn a_finished_game_is_shown_from_the_side_that_the_player_had_in_it() {
 #[test]
 fn quit_stays_the_reason_for_leaving_when_the_input_ends_behind_it() {
     let mut session = Session::idle(Instant::now());
-    session.tell(Event::Waiting(Venue::Public));
+    session.tell(Event::Waiting { room: None, key: None });
     assert_eq!((session.type_line("5"), session.type_line("quit")), (None, None));
     session.receive(Some(Input::Ended), 0, Instant::now());
     assert_eq!(session.advance(), None);

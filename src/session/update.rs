@@ -2,10 +2,9 @@
 
 use tokio::time::Instant;
 
-use super::profile::Identity;
 use crate::{
-    game::{Mark, Move},
-    protocol::{Ending, Event, Notice, Passphrase, Refusal, RoomName, Seated, View},
+    game::{Mark, Move, Variant},
+    protocol::{Ending, Event, Name, Notice, Refusal, View},
 };
 
 /// Something that has happened to a player. The session decides what follows from it.
@@ -22,29 +21,24 @@ pub enum Update {
     Lost,
     /// The game has been cancelled under the player, who will get another in its place.
     Requeued,
-    /// The player has left a queue, room, table or audience.
+    /// The player has left a queue, room or audience.
     Left,
-    /// The match has broken up, and the player knows why. It was in this room, if any.
-    MatchOver(Option<RoomName>),
+    /// The player has no seat any more, and knows why.
+    MatchOver,
+    /// The opponent has lost their connection in mid-game.
+    OpponentAbsent,
+    /// The player sits between games, and no rematch is on offer.
+    NoOffer,
     RematchAsked,
     /// The player has said no to a rematch, or else their opponent has.
     RematchDeclined {
         is_own: bool,
     },
-    /// The opponent has gone between games. A second such update changes nothing.
-    OpponentLeft {
-        who: Seated,
-        room: Option<RoomName>,
-    },
-    /// The opponent has come back between games.
-    OpponentReturned,
-    /// The player has become a spectator at a table.
     JoinedAudience,
-    /// The player has taken over a seat, or a place in a room, from this identity.
-    TookSeat(Identity),
-    /// The player's key to the room that they are in. It is missing only if the system had no
-    /// randomness to give.
-    Key(Option<Passphrase>),
+    /// Until the player leaves, silence does not get them closed.
+    ExemptFromIdleTimeout,
+    /// The player has come back by a key, to this name and variant.
+    Returned(Name, Variant),
     /// The player has come back to `side` after its game ended.
     MissedEnding {
         view: View,

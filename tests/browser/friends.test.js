@@ -72,7 +72,7 @@ test("two tabs play each other, in the game that the host of the room chose", as
   const first = await openTab(profile, server.url);
   await first.choose("Ultimate");
   const second = await openTab(profile, await first.invite());
-  await second.press("Play$");
+  await second.press("Play as the other player");
   await first.play(53);
   await second.sees("Play in the top right board");
   assert.equal(await second.page.locator('.cell[aria-disabled="false"]').count(), 9);
@@ -185,4 +185,57 @@ test("a room's name that is refused is explained on the first screen", async (t)
   await tab.sees("Waiting for your friend");
   server.terminal("room den");
   await tab.sees("Your turn");
+});
+
+test("a friend who opens an invitation after its tab was closed gets its game, and begins", async (t) => {
+  const server = await startServer(t);
+  const profile = await newProfile(t);
+  const first = await openTab(profile, server.url);
+  await first.choose("Ultimate");
+  const link = await first.invite();
+  await first.press("Leave");
+  await first.sees("Play a friend");
+  await first.page.close();
+  const friend = await open(t, link);
+  await friend.press("Play$");
+  await friend.play(53);
+  await friend.type("Message", "Your move");
+  await friend.sees("is not here now", "will see that when they come");
+  await friend.page.close();
+
+  const stranger = await open(t, link);
+  await stranger.press("Play$");
+  await stranger.shows(53, "X");
+  assert.equal(await stranger.button("Resign").count(), 0);
+  const again = await openTab(profile, link);
+  await again.press("Return to your seat");
+  await again.sees("Your turn", "Your move");
+  await again.play(35);
+  await stranger.shows(35, "O");
+});
+
+test("an offer of a rematch waits for a friend, and no reload accepts it", async (t) => {
+  const server = await startServer(t);
+  const profile = await newProfile(t);
+  const ann = await openTab(profile, server.url);
+  const link = await ann.invite();
+  const bob = await open(t, link);
+  await bob.press("Play$");
+  await ann.play(5);
+  await bob.play(1);
+  await ann.press("Resign", "Resign");
+  await ann.page.close();
+  await bob.sees("is not here");
+  await bob.press("Rematch");
+  await bob.sees("You asked for a rematch");
+  await bob.page.reload();
+  await bob.sees("You asked for a rematch", "1 won");
+
+  const again = await openTab(profile, link);
+  await again.press("Return to your seat");
+  await again.sees("wants a rematch");
+  await again.page.reload();
+  await again.sees("wants a rematch");
+  await again.press("Accept");
+  await bob.sees("Your turn", "1 won");
 });

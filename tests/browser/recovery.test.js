@@ -50,7 +50,7 @@ test("a friend who comes while the page is offline is met", async (t) => {
   await tab.sees("You are offline");
   const friend = await open(t, server.url + new URL(link).hash);
   await friend.press("Play$");
-  await friend.sees(/Waiting for your friend|You are [XO]/);
+  await friend.sees("is not here now");
   relay.mend();
   for (const player of [tab, friend]) await player.shows(55, "empty");
 });
@@ -64,7 +64,7 @@ test("a friend who comes while the phone shows another app finds the game kept",
   const bob = server.terminal(`room ${room}`);
   await bob.sees(/you are O/);
   relay.cut();
-  await bob.sees(/lost the connection/);
+  await bob.sees(/is not here now/);
   relay.mend();
   await tab.play(5);
   await bob.sees(/played 5/);
@@ -127,10 +127,13 @@ test("after a restart, the page says what was lost, and carries on as near as it
   await server.stop("SIGKILL");
   await alone.sees("You are offline");
   await startServer(t, "--web-port", server.ports.web);
-  await inRoom.sees("could not be saved", "Waiting for your friend");
-  await alone.sees("a new one from the same position");
+  await inRoom.sees("no longer on the server", "Waiting for your friend");
   await alone.play(2);
   await alone.shows(3, "O");
+  await alone.press("Undo");
+  await alone.shows(2, "empty");
+  await alone.press("Undo");
+  await alone.shows(1, "empty");
 });
 
 test("a server that stops says so", async (t) => {
@@ -141,18 +144,24 @@ test("a server that stops says so", async (t) => {
   await tab.sees("The server is stopping. Reconnecting");
 });
 
-test("a game with a stranger is not held, and the page says so", async (t) => {
+test("a game with a stranger goes on after a reload, and after an outage", async (t) => {
   const server = await startServer(t);
-  const tab = await open(t, server.url);
+  const relay = await startRelay(t, server);
+  const tab = await open(t, relay.url);
   await tab.press("Play a stranger");
   await tab.sees("Looking for an opponent");
-  server.terminal("play", "1");
+  const bob = server.terminal("play", "1", "2");
   await tab.play(5);
   await tab.shows(1, "O");
   await tab.page.reload();
-  await tab.sees("a game with a stranger is not saved");
-  await tab.press("New opponent");
-  await tab.sees("Looking for an opponent");
+  await tab.play(3);
+  await bob.sees(/You played 2/);
+  relay.cut();
+  await tab.sees("You are offline");
+  await bob.sees(/lost the connection/);
+  relay.mend();
+  await tab.play(7);
+  await tab.sees("You won");
 });
 
 test("a game that ended while the page was away is shown", async (t) => {

@@ -34,8 +34,8 @@ for (const [device, options] of Object.entries(DEVICES)) {
       await tab.press("Rules");
       await look("rules", "sends your opponent");
       await tab.press("Got it");
-      await tab.rename("Ann Lee");
-      await look("name", "with no spaces");
+      await tab.rename("Ann (X)");
+      await look("name", 'cannot have "("');
       await tab.type("Your name", "WWWWWWWWWWWWWWWW");
       await tab.press("Play a stranger");
       await look("queue", "Looking for an opponent");
@@ -51,9 +51,12 @@ for (const [device, options] of Object.entries(DEVICES)) {
       await tab.play(55, 15, 25, 33, 99, 14);
       await look("ultimate", "Mind the centre", "Your turn");
       bob.hangUp();
-      await look("cut-off", "lost the connection");
-      await tab.press("Leave");
+      await look("absent", "is not here now");
+      await tab.press("Resign");
       await look("confirm", "lose this game");
+      await tab.press("Keep playing", "Leave");
+      await tab.page.goto(`${server.url}#room=${room}`);
+      await look("returning", "You have a seat");
       await tab.press("Leave");
 
       await tab.playComputer(8);

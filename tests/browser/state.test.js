@@ -3,31 +3,37 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { closed, freshStateFor, initial, opened, play, received } from "../../src/page/state.js";
+import {
+  closed,
+  freshStateFor,
+  go,
+  initial,
+  opened,
+  play,
+  received,
+} from "../../src/page/state.js";
 
 const ROOM = { kind: "room", room: "den", variant: null };
-const START = { type: "start", game: 7, variant: "standard", you: "X", key: "k", cut_off: [] };
-const TURN = { type: "state", board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
+const SEAT = { type: "snapshot", game: 7, room: "den", kept: true, you: "X", key: "k" };
+const TURN = { ...SEAT, board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
 
 function after(goal, ...messages) {
-  const state = { ...initial(), ...freshStateFor(goal) };
+  const state = { ...initial(), ...freshStateFor({ ...goal }) };
   for (const message of messages) received(state, structuredClone(message), 0);
   return state;
 }
 
 test("a tap names its game and position, and is sent once", () => {
-  const state = after(ROOM, START, TURN);
+  const state = after(ROOM, TURN);
   assert.deepEqual(play(state, 1), []);
   assert.deepEqual(play(state, 3), ["@7.2 3"]);
   assert.deepEqual([play(state, 3), play(state, 4)], [[], []]);
 });
 
 test("no tap counts on a new connection until the server has sent the position", () => {
-  const state = after(ROOM, START, TURN);
+  const state = after(ROOM, TURN);
   closed(state);
   assert.deepEqual(opened(state), ["info", "back k"]);
-  assert.deepEqual(play(state, 3), []);
-  received(state, START, 0);
   assert.deepEqual(play(state, 3), []);
   received(state, TURN, 0);
   assert.deepEqual(play(state, 3), ["@7.2 3"]);
@@ -38,25 +44,23 @@ test("a hint or a review that comes late is dropped", () => {
     { type: "hint", board: "_________" },
     { type: "review", game: 6 },
   ];
-  const { hint, review } = after(ROOM, START, TURN, ...late);
+  const { hint, review } = after(ROOM, TURN, ...late);
   assert.deepEqual([hint, review], [null, null]);
 });
 
-test("a game can be claimed from when the server says so until the opponent is back", () => {
-  const news = ["cut_off", "claim_open", "back"].map((code) => ({
-    type: "status",
-    code,
-    mark: "O",
-  }));
-  const mayClaim = (count) => after(ROOM, START, TURN, ...news.slice(0, count)).game.mayClaim;
-  assert.deepEqual([1, 2, 3].map(mayClaim), [false, true, false]);
+test("what crosses a `leave` is not drawn, however often the player has tapped", () => {
+  const state = after(ROOM, TURN);
+  const menu = { type: "status", code: "menu" };
+  go(state, null);
+  assert.deepEqual(go(state, { kind: "list" }), ["leave", "games"]);
+  for (const message of [TURN, menu, TURN, menu]) received(state, message, 0);
+  assert.deepEqual([state.snapshot, state.key, state.leaves], [null, null, 0]);
 });
 
 test("a spectator who reconnects does not take a player's seat", () => {
-  const state = after(ROOM, { ...START, you: null, key: null }, TURN);
+  const state = after(ROOM, { ...TURN, you: null, key: null });
   closed(state);
-  assert.deepEqual(opened(state), ["info"]);
-  assert.equal(state.invitedTo, "den");
+  assert.deepEqual(opened(state), ["info", "watch den"]);
 });
 
 test("only a goodbye that may pass is followed by another try", () => {

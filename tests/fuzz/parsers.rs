@@ -10,8 +10,8 @@ mod protocol;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Command, Destination, Ending, Event, Line, Name, NextMove, Notice, Refusal, Screen, Speaker,
-    Style, TypedMove, View, Viewer, board_text,
+    ChatLine, Command, Destination, Ending, Event, Line, Name, NextMove, Notice, Refusal, RoomKind,
+    Screen, Speaker, Style, TypedMove, View, Viewer, board_text,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -40,6 +40,7 @@ fn play(mut game: AnyGame, text: &str) {
             Ok(()) => {
                 let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
                 let view = View {
+                    kind: RoomKind::Public,
                     number: 1,
                     game: game.clone(),
                     given: 0,
@@ -47,7 +48,7 @@ fn play(mut game: AnyGame, text: &str) {
                     names,
                     may_be_cancelled: false,
                     may_be_claimed: false,
-                    is_cut_off: ByMark { x: false, o: false },
+                    is_absent: ByMark { x: false, o: false },
                     clock: Default::default(),
                     score: Default::default(),
                 };
@@ -75,11 +76,11 @@ fn answer(text: &str, variant: Variant) {
         }
         Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
         Line::Command(Ok(Command::Say(text))) => {
-            Event::Chat { id: 1, from: Speaker::Spectator(Name::Guest(1)), text }
+            Event::Chat(ChatLine { id: 1, from: Speaker::Spectator(Name::Guest(1)), text })
         }
-        Line::Command(Ok(Command::Go(Destination::Room(Some(room))))) => {
-            Notice::OfferRoom(room).into()
-        }
+        Line::Command(Ok(Command::Go(
+            Destination::Room(Some(room)) | Destination::WatchRoom(room),
+        ))) => Notice::OfferRoom(room).into(),
         Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
         Line::Command(Ok(Command::Go(Destination::Computer(challenge)))) => {
             assert_eq!(challenge.opening.outcome(), None);

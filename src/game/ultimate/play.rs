@@ -6,12 +6,13 @@ use crate::game::{BoardError, Illegal, Move};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     position: Position,
-    moves: Vec<Square>,
+    /// A room may be kept for a month, so this has no spare capacity.
+    moves: Box<[Square]>,
 }
 
 impl Game {
     pub fn new() -> Game {
-        Game { position: Position::new(), moves: Vec::new() }
+        Game { position: Position::new(), moves: Box::default() }
     }
 
     pub fn position(&self) -> &Position {
@@ -40,13 +41,13 @@ impl Game {
             return Err(Illegal::Taken);
         }
         self.position.play(Square { board, cell });
-        self.moves.push(Square { board, cell });
+        self.moves = self.moves.iter().copied().chain([Square { board, cell }]).collect();
         Ok(())
     }
 
     /// This game as it stood after its first `count` moves.
     pub(super) fn rewound(&self, count: usize) -> Game {
-        let moves = self.moves[..count].to_vec();
+        let moves = Box::<[Square]>::from(&self.moves[..count]);
         Game { position: moves.iter().copied().fold(Position::new(), Position::then), moves }
     }
 }

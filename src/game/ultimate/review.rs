@@ -14,8 +14,6 @@ use crate::game::{Mark, SearchJob};
 
 /// This many positions share the work of one hard move.
 const POSITIONS_PER_STEP: usize = 8;
-/// A position among the given moves is not judged, and so gets this many times less work.
-const GIVEN_DISCOUNT: u32 = 32;
 
 #[derive(Debug)]
 pub struct Review {
@@ -24,7 +22,6 @@ pub struct Review {
     pub chances: Vec<u8>,
     /// The search's move in each position that has one.
     best: Vec<Square>,
-    given: usize,
 }
 
 /// A move that lowered its player's chances.
@@ -45,9 +42,8 @@ impl Review {
     /// A fall of fewer points than this may be no more than the search's own noise.
     pub const DECISIVE: u8 = 10;
 
-    /// Reviews `game`, and judges all but the `given` moves that it started with.
-    pub fn of(game: Arc<Game>, given: usize, budget: SearchBudget) -> SearchJob<Review> {
-        Review::estimate_from(game, given, 0, budget, Vec::new())
+    pub fn of(game: Arc<Game>, budget: SearchBudget) -> SearchJob<Review> {
+        Review::estimate_from(game, 0, budget, Vec::new())
     }
 
     /// The worst setback of `side`, or of either side if that is `None`, if any was decisive.
@@ -64,7 +60,7 @@ impl Review {
     }
 
     fn setbacks(&self, side: Option<Mark>) -> impl Iterator<Item = Setback> {
-        (self.given..self.game.moves().len()).filter_map(move |count| {
+        (0..self.game.moves().len()).filter_map(move |count| {
             let mark = Mark::BOTH[count % 2];
             let [before, after] = [count, count + 1].map(|it| seen_by(mark, self.chances[it]));
             (after < before && side.is_none_or(|side| side == mark)).then(|| Setback {
@@ -81,27 +77,25 @@ impl Review {
     /// Searches the positions from move `next` on. `estimates` has those before it.
     fn estimate_from(
         game: Arc<Game>,
-        given: usize,
         next: usize,
         budget: SearchBudget,
         mut estimates: Vec<Estimate>,
     ) -> SearchJob<Review> {
         if next > game.moves().len() {
-            return SearchJob::Done(Review::conclude(game, given, &estimates));
+            return SearchJob::Done(Review::conclude(game, &estimates));
         }
         SearchJob::step(budget.hard, move |is_wanted| {
             let (work, mut rng) = (budget.hard / POSITIONS_PER_STEP as u32, Rng::with_seed(0));
             for count in (next..=game.moves().len()).take(POSITIONS_PER_STEP) {
-                let work = if count < given { work / GIVEN_DISCOUNT } else { work };
                 estimates.extend(search(game.rewound(count).position(), work, &mut rng, is_wanted));
             }
-            Review::estimate_from(game, given, next + POSITIONS_PER_STEP, budget, estimates)
+            Review::estimate_from(game, next + POSITIONS_PER_STEP, budget, estimates)
         })
     }
 
     /// Works out the chances from the last move back, since what became of a move says more about
     /// it than the search before it.
-    fn conclude(game: Arc<Game>, given: usize, estimates: &[Estimate]) -> Review {
+    fn conclude(game: Arc<Game>, estimates: &[Estimate]) -> Review {
         let (last, played) = (game.position(), game.moves());
         // `chance` is always that of the side to move. Only a finished game has no estimate.
         let mut chance = match last.outcome() {
@@ -114,7 +108,7 @@ impl Review {
             chance = if played == estimate.best { after } else { after.max(estimate.chance) };
             chances[count] = seen_by(Mark::BOTH[count % 2], chance);
         }
-        Review { chances, best: estimates.iter().map(|it| it.best).collect(), game, given }
+        Review { chances, best: estimates.iter().map(|it| it.best).collect(), game }
     }
 }
 

@@ -194,7 +194,7 @@ fn a_search_ends_when_it_is_no_longer_wanted() {
 }
 
 #[test]
-fn a_review_finds_the_move_that_threw_a_won_game_away_and_judges_no_given_move() {
+fn a_review_finds_the_move_that_threw_a_won_game_away() {
     // The player could win at once, and lets the opponent do so.
     let blunder = |game: &Game| {
         let position = *game.position();
@@ -203,29 +203,21 @@ fn a_review_finds_the_move_that_threw_a_won_game_away_and_judges_no_given_move()
     };
     let blunders: Vec<_> = random_games(40).iter().filter_map(blunder).take(5).collect();
     assert_eq!(blunders.len(), 5);
+    let mut found = 0;
     for (before, played) in blunders {
-        let (mut game, given) = (before.clone(), before.moves().len());
+        let (mut game, mark) = (before.clone(), before.position().next_mark());
         game.play(played.into()).unwrap();
-        let (game, mark) = (Arc::new(game), before.position().next_mark());
-        let review = Review::of(game.clone(), given, SearchBudget::DEFAULT).finish();
+        let review = Review::of(Arc::new(game), SearchBudget::SMALL).finish();
+        let fall = if mark == Mark::X { [100, 0] } else { [0, 100] };
+        assert_eq!(review.chances[before.moves().len()..], fall);
+        // A random game may have thrown a win away earlier too.
         let setback = review.worst_setback(Some(mark)).unwrap();
-        assert_eq!((&*setback.game, setback.played), (&before, played));
         assert_eq!((setback.before, setback.after), (100, 0));
-        assert_eq!(before.position().then(setback.instead).outcome(), Some(Outcome::Win(mark)));
-        assert!(review.worst_setback(Some(mark.other())).is_none());
-        assert_eq!(
-            Review::of(game.clone(), 0, SearchBudget::SMALL)
-                .finish()
-                .worst_setback(None)
-                .unwrap()
-                .after,
-            0
-        );
-        assert!(
-            Review::of(game, given + 1, SearchBudget::DEFAULT)
-                .finish()
-                .worst_setback(None)
-                .is_none()
-        );
+        if *setback.game == before {
+            let instead = before.position().then(setback.instead);
+            assert_eq!((setback.played, instead.outcome()), (played, Some(Outcome::Win(mark))));
+            found += 1;
+        }
     }
+    assert!(found > 0);
 }

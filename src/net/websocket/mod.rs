@@ -6,10 +6,12 @@ mod metered;
 use std::{
     io,
     pin::Pin,
+    sync::Arc,
     task::{Context, Poll, ready},
 };
 
 use futures::{SinkExt, StreamExt};
+use tokio::sync::Notify;
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -122,6 +124,10 @@ impl<S: Socket> Transport for WebSocket<S> {
         };
         self.heartbeat.note_received();
         Poll::Ready(Ok(Received { input, bytes }))
+    }
+
+    fn check_link_on(&mut self, signal: impl FnOnce() -> Arc<Notify>) {
+        self.heartbeat.check_on(signal());
     }
 
     fn poll_send(&mut self, _: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>> {

@@ -5,12 +5,11 @@ use super::{
     challenge::Challenge,
     choice::one_of,
     command::{Command, Destination},
+    link,
 };
 use crate::{
     game::Variant,
-    protocol::{
-        ChatText, Name, Passphrase, Refusal, RoomName, Style, board_text, trim::trim, variant_name,
-    },
+    protocol::{ChatText, Key, Name, Refusal, Style, board_text, trim::trim, variant_name},
 };
 
 pub fn play(rest: &str) -> Result<Command, Refusal> {
@@ -20,12 +19,12 @@ pub fn play(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn room(rest: &str) -> Result<Command, Refusal> {
-    let room = given(rest).map(RoomName::parse).transpose()?;
+    let room = given(rest).map(link::room).transpose()?;
     Ok(Command::Go(Destination::Room(room)))
 }
 
 pub fn back(rest: &str) -> Result<Command, Refusal> {
-    let key = Passphrase::parse(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
+    let key = Key::parse(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
     Ok(Command::Go(Destination::Seat(key)))
 }
 
@@ -34,8 +33,13 @@ pub fn bot(rest: &str, variant: Variant) -> Result<Command, Refusal> {
 }
 
 pub fn watch(rest: &str) -> Result<Command, Refusal> {
-    let number = given(rest).map(str::parse).transpose().map_err(|_| Refusal::BadGameNumber)?;
-    Ok(Command::Go(Destination::Watch(number)))
+    Ok(Command::Go(match given(rest) {
+        None => Destination::WatchGame(None),
+        Some(digits) if digits.bytes().all(|it| it.is_ascii_digit()) => {
+            Destination::WatchGame(Some(digits.parse().map_err(|_| Refusal::BadGameNumber)?))
+        }
+        Some(room) => Destination::WatchRoom(link::room(room)?),
+    }))
 }
 
 pub fn name(rest: &str) -> Result<Command, Refusal> {

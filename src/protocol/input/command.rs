@@ -3,7 +3,7 @@
 use super::challenge::Challenge;
 use crate::{
     game::{Board, Variant},
-    protocol::{ChatText, GameNumber, Name, Passphrase, RoomName, Style, Venue},
+    protocol::{ChatText, GameNumber, Key, Name, RoomName, Style},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,12 +47,14 @@ pub enum Topic {
 /// Where a player asks to go. `None` leaves the choice to the server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
+    Menu,
     Queue,
     Room(Option<RoomName>),
     Computer(Challenge),
-    Watch(Option<GameNumber>),
+    WatchGame(Option<GameNumber>),
+    WatchRoom(RoomName),
     /// The seat that this is the key to.
-    Seat(Passphrase),
+    Seat(Key),
 }
 
 impl Destination {
@@ -60,13 +62,5 @@ impl Destination {
     pub fn variant(&self) -> Option<Variant> {
         let Destination::Computer(challenge) = self else { return None };
         Some(challenge.opening.variant())
-    }
-
-    pub fn is(&self, venue: &Venue) -> bool {
-        match (self, venue) {
-            (Destination::Queue, Venue::Public) => true,
-            (Destination::Room(Some(wanted)), Venue::Room(room)) => wanted == room,
-            _ => false,
-        }
     }
 }

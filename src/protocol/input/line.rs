@@ -1,7 +1,11 @@
 //! Telling commands from moves.
 
 use super::{
-    arguments::given, command::Command, position_tag::PositionTag, typed_move::TypedMove,
+    arguments::given,
+    command::{Command, Destination},
+    link,
+    position_tag::PositionTag,
+    typed_move::TypedMove,
     vocabulary::nearest_word,
 };
 use crate::{
@@ -48,7 +52,10 @@ impl Line {
             return Line::TaggedMove(tag, TypedMove::parse(rest));
         }
         if !text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '?')) {
-            return Line::Move(TypedMove::parse(text));
+            return match TypedMove::parse(text) {
+                TypedMove::Junk => Line::of_link(text).unwrap_or(Line::Move(TypedMove::Junk)),
+                typed => Line::Move(typed),
+            };
         }
         let word = text.split(char::is_whitespace).next().unwrap_or(text);
         // The argument keeps its spaces, all but the first: in a board they are cells.
@@ -57,6 +64,8 @@ impl Line {
         let (bare_word, rest) = (word.strip_prefix('/').unwrap_or(word), rest.as_str());
         if let Some(command) = Command::parse(bare_word, rest, variant) {
             return Line::Command(command);
+        } else if let Some(line) = Line::of_link(text) {
+            return line;
         }
         match (bare_word.trim_end_matches(['.', '!']).to_lowercase().as_str(), given(rest)) {
             ("yes" | "y", None) => return Line::Answer(true),
@@ -79,6 +88,11 @@ impl Line {
             None => Line::Typo(Typo::Words),
         }
     }
+
+    fn of_link(text: &str) -> Option<Line> {
+        let command = link::alone(text)?.map(|room| Command::Go(Destination::Room(Some(room))));
+        Some(Line::Command(command))
+    }
 }
 
 /// Whether `word` is like `e`, `Ec` or `NW/C`.
@@ -92,7 +106,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{AnyGame, Level, Mark, ParseError},
-        protocol::{Challenge, Destination, Style, Topic, board_text},
+        protocol::{Challenge, RoomName, Style, Topic, board_text},
     };
 
     fn parse(line: &str) -> Line {
@@ -108,6 +122,7 @@ mod tests {
 
     #[test]
     fn arguments_are_parsed_with_their_command() {
+        let den = || RoomName::parse("den").unwrap();
         let computer = |level| {
             Destination::Computer(Challenge { level, side: Mark::X, opening: AnyGame::after("") })
         };
@@ -125,8 +140,14 @@ mod tests {
             ("color off", Command::Color(false)),
             ("bot", Command::Go(computer(Level::MEDIUM))),
             ("bot Hard", Command::Go(computer(Level::HARD))),
-            ("watch", Command::Go(Destination::Watch(None))),
-            ("watch 12", Command::Go(Destination::Watch(Some(12)))),
+            ("watch", Command::Go(Destination::WatchGame(None))),
+            ("watch 12", Command::Go(Destination::WatchGame(Some(12)))),
+            ("watch Den", Command::Go(Destination::WatchRoom(den()))),
+            ("watch http://a/#room=den.", Command::Go(Destination::WatchRoom(den()))),
+            ("JOIN den", Command::Go(Destination::Room(Some(den())))),
+            ("http://a/#room=den", Command::Go(Destination::Room(Some(den())))),
+            ("10.0.0.1/#room=den", Command::Go(Destination::Room(Some(den())))),
+            ("leave", Command::Go(Destination::Menu)),
             ("room ", Command::Go(Destination::Room(None))),
             ("analyze  XO      ", Command::Analyze(board_text::parse("_XO______").unwrap())),
         ] {
@@ -142,8 +163,8 @@ mod tests {
             ("variant", Refusal::BadVariant),
             ("color red", Refusal::BadColor),
             ("bot 9000", Refusal::BadChallenge),
-            ("watch -1", Refusal::BadGameNumber),
-            ("name a b", Refusal::BadName),
+            ("watch 99999999999999999999", Refusal::BadGameNumber),
+            ("name a>b", Refusal::BadCharacter('>')),
             ("say", Refusal::NothingToSay),
             ("analyze", Refusal::BadBoard(ParseError::Length(0))),
             ("/PLAY 5", Refusal::TakesNoArgument("play")),

@@ -6,6 +6,7 @@ mod choice;
 mod command;
 mod foreign;
 mod line;
+mod link;
 mod move_list;
 mod position_tag;
 mod query;
@@ -44,8 +45,9 @@ pub enum Input {
     /// A WebSocket message that is binary, oversized or against the protocol.
     BadMessage,
     AreYouThere,
-    /// Ctrl-C or Ctrl-D, sent as a key.
-    LeaveKey,
+    /// Ctrl-C, sent as a key.
+    CtrlC,
+    CtrlD,
     /// Ctrl-C, sent as a telnet command. DO TIMING-MARK usually follows.
     Interrupt,
     /// What plink sends at the end of its input, in place of closing.

@@ -5,7 +5,7 @@ use std::iter;
 use super::{
     arguments::{self, given},
     choice::one_of,
-    command::{Command, Topic},
+    command::{Command, Destination, Topic},
 };
 use crate::{
     game::Variant,
@@ -93,13 +93,17 @@ pub const COMMANDS: &[Definition] = &[
     alone("claim", Command::Claim, "win if your friend stays cut off")
         .requires(Requirement::GameToClaim)
         .in_the_same_row()
-        .details("It is offered in a room, once the other seat has been empty for a minute."),
+        .details("A named room offers it once the other seat has been empty for a minute."),
     parsed("play", arguments::play, "join the queue for a game against anyone")
         .requires(Requirement::FreeToQueue)
         .details("play ultimate and play standard choose the variant first."),
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
         .requires(Requirement::FreeToLeave)
-        .details("Without a name, it makes one up. Anyone who comes third watches."),
+        .or("join")
+        .details(
+            "Without a name, it makes an invitation, which has no clock and lasts 30 days.\n\
+             A link works in place of a name. Anyone who comes third watches.",
+        ),
     Definition::new(
         "bot [LEVEL]",
         Parser::Moves(arguments::bot),
@@ -117,15 +121,23 @@ pub const COMMANDS: &[Definition] = &[
         .details("The name alone does the same. To learn ultimate, see rules."),
     alone("rules", Command::Help(Topic::Command("rules")), "how the two games are played")
         .details(RULES),
-    parsed("watch [N]", arguments::watch, "watch game N, or any of your variant")
-        .requires(Requirement::FreeToLeave),
+    parsed(
+        "watch [WHAT]",
+        arguments::watch,
+        "watch a game by its number, a room by its name, or any game",
+    )
+    .requires(Requirement::FreeToLeave)
+    .details("It never takes a seat. Without a number or a name, it picks your variant."),
     alone("games", Command::Games, "list the public games"),
-    alone("moves", Command::Moves, "list the moves of this game or the last")
+    alone("moves", Command::Moves, "list this or the last game's moves")
         .requires(Requirement::AnyGame)
         .in_the_same_row(),
-    parsed("back KEY", arguments::back, "return to your seat in a room, after being cut off")
+    parsed("back KEY", arguments::back, "return to your seat in a room")
         .requires(Requirement::FreeToLeave)
         .details("You are given the key when you enter the room."),
+    alone("leave", Command::Go(Destination::Menu), "go back to the menu")
+        .in_the_same_row()
+        .details("That loses a game in which you have both moved, except in an invitation."),
     parsed("name NAME", arguments::name, "what others call you"),
     alone("mute", Command::Mute, "hide or show chat and names"),
     parsed("style STYLE", arguments::style, "classic, grid or json")
@@ -139,7 +151,7 @@ pub const COMMANDS: &[Definition] = &[
     .details("Write the rows one after the other, with _ for an empty cell."),
     parsed("help [all]", help, "what you can type now, this list, or one command: help bot")
         .or("?"),
-    alone("quit", Command::Quit, "leave").or("exit"),
+    alone("quit", Command::Quit, "disconnect").or("exit"),
 ];
 
 impl Command {

@@ -3,20 +3,24 @@
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
     game::{Mark, Variant},
-    protocol::{ChatText, Ending, Passphrase, PlayerId, Refusal, Seated, Speaker, Venue, View},
+    protocol::{ChatLine, Ending, Key, OwnSeat, Refusal, RoomName, Seated, Snapshot, View},
 };
 
 #[derive(Clone, Debug)]
 pub enum Event {
     /// The first thing that a connection is sent.
     Opening,
-    Waiting(Venue),
+    /// There is no opponent yet: in a room, or else in the public queue.
+    Waiting {
+        room: Option<RoomName>,
+        key: Option<Key>,
+    },
     /// A game begins, or this viewer joins it. `you` is `None` for a spectator.
     Start {
         view: View,
         you: Option<Mark>,
-        /// The key to their seat, in a room.
-        key: Option<Passphrase>,
+        /// The key to their seat, if it has one.
+        key: Option<Key>,
     },
     Moved(View),
     /// The running game has changed in a way that text shows only later, such as a paused clock.
@@ -34,11 +38,9 @@ pub enum Event {
         /// The variant of the next game, unless it is that of the last.
         change: Option<Variant>,
     },
-    Chat {
-        id: PlayerId,
-        from: Speaker,
-        text: ChatText,
-    },
+    Chat(ChatLine),
+    /// Only `json` shows this. A spectator has no seat.
+    Snapshot(Box<Snapshot>, Option<OwnSeat>),
     Notice(Notice),
     Refused(Refusal),
     Bye(Goodbye),

@@ -5,6 +5,8 @@ use crate::protocol::Limit;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goodbye {
     Quit,
+    /// Ctrl-C in telnet, where `nc` would just have closed the connection.
+    Interrupted,
     /// The client stopped sending, and it had to move or was waiting for an opponent.
     InputEnded,
     /// The client is gone, or has stopped sending with nothing left to see. Nothing is said.
@@ -22,12 +24,18 @@ pub enum Goodbye {
 impl Goodbye {
     /// Whether the player may have wanted to stay.
     pub fn is_lost_connection(self) -> bool {
-        matches!(self, Goodbye::InputEnded | Goodbye::HungUp)
+        matches!(
+            self,
+            Goodbye::Interrupted
+                | Goodbye::InputEnded
+                | Goodbye::HungUp
+                | Goodbye::Limit(Limit::Idle)
+        )
     }
 
     pub(super) fn reason(self) -> &'static str {
         match self {
-            Goodbye::Quit => "quit",
+            Goodbye::Quit | Goodbye::Interrupted => "quit",
             Goodbye::InputEnded | Goodbye::HungUp => "end_of_input",
             Goodbye::GameOver => "once",
             Goodbye::Replaced => "replaced",
@@ -39,7 +47,7 @@ impl Goodbye {
 
     pub fn text(self) -> &'static str {
         match self {
-            Goodbye::Quit => "Goodbye!",
+            Goodbye::Quit | Goodbye::Interrupted => "Goodbye!",
             Goodbye::InputEnded | Goodbye::HungUp => {
                 "Your input ended with no move queued. Goodbye!"
             }
@@ -48,7 +56,7 @@ impl Goodbye {
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
             Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {
-                Limit::Connections | Limit::HttpConnections => {
+                Limit::Connections | Limit::HttpConnections | Limit::Rooms => {
                     "The server is full. Please try again later."
                 }
                 Limit::PerAddress => "Too many connections from your address. Close one and retry.",

@@ -9,7 +9,7 @@ use crate::{
 pub const MENU: &str = "\
 Type one of these:
   play       a game against anyone
-  room       a private game, with a name to pass to a friend
+  room       an invitation to pass to a friend
   room NAME  join a friend
   bot        a game against the computer
   watch      watch a game
@@ -60,7 +60,7 @@ pub fn one(command: &Definition) -> String {
 fn row(commands: &[&Definition]) -> String {
     let (usages, summaries): (Vec<_>, Vec<_>) =
         commands.iter().map(|it| (it.usage, it.summary)).unzip();
-    format!("{:13}  {}", usages.join(", "), summaries.join("; "))
+    format!("{:15}  {}", usages.join(", "), summaries.join("; "))
 }
 
 pub fn how_to_move(viewer: Viewer) -> &'static str {

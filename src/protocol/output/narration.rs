@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     game::{
-        AnyGame, Mark, Move, Outcome, Variant,
+        AnyGame, Move, Outcome, Variant,
         ultimate::{self, Square},
     },
-    protocol::{Cause, ChatText, Ending, Name, PlayerId, Seated, Speaker, Style, Venue, View},
+    protocol::{Cause, ChatLine, Ending, Name, RoomKind, Seated, Speaker, Style, View},
 };
 
 /// What the viewer has been told at the start of earlier games, and need not be told again.
@@ -27,8 +27,8 @@ pub struct Told {
 pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
     match event {
         Event::Opening => page.viewer.style.text().opening(page),
-        Event::Updated(_) => {}
-        Event::Waiting(Venue::Public) => {
+        Event::Updated(_) | Event::Snapshot(..) => {}
+        Event::Waiting { room: None, .. } => {
             let variant = page.viewer.next.variant();
             page.notice_prefix().text(match variant {
                 Variant::Standard => "Waiting for an opponent.",
@@ -37,14 +37,12 @@ pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
             page.line(" Type bot to play the computer now, or help.");
             page.notice_prefix().line("To play a friend instead, type room.");
         }
-        Event::Waiting(Venue::Room(room)) => {
+        Event::Waiting { room: Some(room), .. } => {
             page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
-        Event::Start { view, you, key } => {
+        Event::Start { view, you, .. } => {
             introduce(page, view, &mut told.clock);
-            let is_person = |mark: Mark| !matches!(view.names[mark], Name::Computer(_));
-            // Whoever plays in a room has a key.
-            let is_public = key.is_none() && you.is_some_and(|you| is_person(you.other()));
+            let is_public = view.kind == RoomKind::Public && you.is_some();
             if is_public && !mem::replace(&mut told.about_rooms, true) {
                 page.notice_prefix()
                     .line("If you meant to play a friend, type room before you move.");
@@ -69,19 +67,19 @@ pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
             });
             page.line(" Type rematch to accept.");
         }
-        Event::Chat { id, from, text } => chat(page, *id, from, text),
+        Event::Chat(line) => chat(page, line),
         Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
         Event::Refused(refusal) => refusal.write(page),
         Event::Bye(goodbye) => page.notices(goodbye.text()),
     }
 }
 
-fn chat(page: &mut Page, id: PlayerId, speaker: &Speaker, text: &ChatText) {
+fn chat(page: &mut Page, ChatLine { id, from: speaker, text }: &ChatLine) {
     // The role goes in front of the name, where no speaker can put it.
     let role = match speaker {
         Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
         Speaker::Player(Seated { mark, .. }) => format!("({mark}) "),
-        Speaker::Spectator(name) if *name == Name::Guest(id) => "(spectator) ".to_owned(),
+        Speaker::Spectator(name) if *name == Name::Guest(*id) => "(spectator) ".to_owned(),
         Speaker::Spectator(_) => format!("(spectator {id}) "),
     };
     let from = speaker.name();

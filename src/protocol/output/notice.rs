@@ -10,8 +10,8 @@ use super::{
 use crate::{
     game::{Advice, AnyGame, Board, ByMark, Level, Mark, Move, Variant},
     protocol::{
-        Clock, Definition, Endpoints, GameNumber, Info, Motd, Name, Passphrase, RoomName, Score,
-        Seated, Style, Typo, ULTIMATE_RULES, variant_name,
+        Clock, Definition, Endpoints, GameNumber, Info, Key, Motd, Name, RoomName, Score, Seated,
+        Style, Typo, ULTIMATE_RULES, variant_name,
     },
 };
 
@@ -23,6 +23,7 @@ pub enum Notice {
     HelpOnAll(Vec<&'static Definition>),
     HelpOn(&'static Definition),
     Menu,
+    BackAtMenu,
     Typo { typo: Typo, may_chat: bool, may_rematch: bool },
     StyleSet,
     ColorSet,
@@ -51,11 +52,8 @@ pub enum Notice {
     VariantSet(Variant),
     UltimateRules,
     OfferUltimate,
-    UltimateProposed(Seated),
-    UltimateTakesBoth,
-    Following(Seated, Variant),
-    NotShown(Variant),
-    SeatNeedsVariant(Variant),
+    VariantOffered(Seated, Variant),
+    VariantTakesBoth(Variant),
     // Typing ahead.
     Queued(usize),
     QueuedTypo { typo: Typo, may_chat: bool },
@@ -70,19 +68,27 @@ pub enum Notice {
     LeftQueue,
     Hurry(Duration),
     NeedsLineEnd,
-    Key(Passphrase),
+    Key(Key),
+    RoomKept(Duration),
+    RoomNotKept,
+    SeatKept(Key),
     SeatHeld { mark: Mark, name: Name, grace: Duration },
+    SeatLeft { mark: Mark, name: Name, kept_for: Duration },
     SeatRetaken { mark: Mark, name: Name },
     OfferClaim,
     Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
     OpponentLeft(Seated),
-    OpponentLeftRoom { who: Seated, has_asked: bool },
+    OpponentLeftRoom(Seated),
+    OpponentAbsent(Seated),
+    ChatKept,
     Skipped,
     // For spectators.
+    NoGameYet,
     BetweenGames,
     SeatsTaken,
-    OfferHeldSeat(RoomName),
+    OnlySpectatorsHear,
     OfferFreeSeat(RoomName),
+    RoomEmpty,
     PlayersLeft,
     Stopping(Duration),
     // What to type after a game.
@@ -104,7 +110,7 @@ impl Notice {
             Help { usable, expects_a_turn } => help::short(usable, *expects_a_turn, viewer).into(),
             HelpOnAll(commands) => help::all(commands, viewer).into(),
             HelpOn(command) => help::one(command).into(),
-            Menu => help::MENU.into(),
+            Menu | BackAtMenu => help::MENU.into(),
             Typo { typo, may_chat, may_rematch } => {
                 help::typo(*typo, *may_chat, *may_rematch, viewer).into()
             }
@@ -165,29 +171,14 @@ impl Notice {
                 "Two draws in a row. For a game that is harder to draw, type: variant ultimate"
                     .into()
             }
-            UltimateProposed(who) => format!(
-                "{} would like nine boards. To agree, type: variant ultimate",
-                who.label(viewer)
-            )
-            .into(),
-            UltimateTakesBoth => {
-                "Your opponent has to choose ultimate too, and has been told how.".into()
+            VariantOffered(who, variant) => {
+                let boards =
+                    if *variant == Variant::Ultimate { "nine boards" } else { "one board" };
+                let (who, name) = (who.label(viewer), variant_name(*variant));
+                format!("{who} would like {boards}. To agree, type: variant {name}").into()
             }
-            Following(who, Variant::Standard) => {
-                format!("{} has chosen the standard game.", who.label(viewer)).into()
-            }
-            Following(who, Variant::Ultimate) => format!(
-                "{} has chosen ultimate. For one board, type: variant standard",
-                who.label(viewer)
-            )
-            .into(),
-            NotShown(variant) => format!(
-                "This game is not of your variant. To see it, type: variant {}",
-                variant_name(*variant)
-            )
-            .into(),
-            SeatNeedsVariant(variant) => format!(
-                "A seat is held. Type back KEY, or variant {} and then room NAME.",
+            VariantTakesBoth(variant) => format!(
+                "Your opponent has to choose {} too, and has been told how.",
                 variant_name(*variant)
             )
             .into(),
@@ -215,9 +206,21 @@ impl Notice {
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
             NeedsLineEnd => "What you typed needs a line end: press Enter, or send \\n.".into(),
             Key(key) => format!("If you are cut off, reconnect and type: back {key}").into(),
+            RoomKept(time) => format!(
+                "You can both come and go. The room is kept for {} after a visit.",
+                duration(*time)
+            )
+            .into(),
+            RoomNotKept => {
+                "Too many rooms are kept already, so this one ends once nobody is connected.".into()
+            }
+            SeatKept(key) => format!("Your seat is kept. To return, type: back {key}").into(),
             SeatHeld { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));
                 format!("{who} lost the connection, and has {grace} to come back.").into()
+            }
+            SeatLeft { mark, name, .. } => {
+                format!("{} is not here now, and can come back later.", who(mark, name)).into()
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
             OfferClaim => "Your opponent is still cut off. Wait, or type claim to win now.".into(),
@@ -229,23 +232,26 @@ impl Notice {
             OpponentLeft(who) => {
                 format!("{} has left, so there is no rematch.", who.label(viewer)).into()
             }
-            OpponentLeftRoom { who, has_asked } => {
-                let next = match has_asked {
-                    true => "Your rematch starts if they come back.",
-                    false => "Type rematch to wait for them in this room.",
-                };
-                format!("{} has left. {next}", who.label(viewer)).into()
+            OpponentLeftRoom(who) => format!(
+                "{} has left. A game starts when someone joins this room.",
+                who.label(viewer)
+            )
+            .into(),
+            OpponentAbsent(who) => {
+                format!("{} has left for now. A rematch can wait for them.", who.label(viewer))
+                    .into()
             }
+            ChatKept => "Your opponent is not here, and will see that when they come.".into(),
             Skipped => "Some news was skipped, to keep you up to date.".into(),
 
             SeatsTaken => "Both seats are taken. If one is yours, type back and your key.".into(),
-            OfferHeldSeat(room) => {
-                format!("To sit there, type back KEY, or: room {}", room.as_str()).into()
-            }
+            OnlySpectatorsHear => "Only other spectators see that, and not the players.".into(),
             OfferFreeSeat(room) => {
                 format!("A seat is free. To take it, type: room {}", room.as_str()).into()
             }
+            NoGameYet => "No game has started here yet. You will see the first one.".into(),
             BetweenGames => "The players are between games. You will see their next one.".into(),
+            RoomEmpty => "The players have left. You will see whoever plays here next.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),
             Stopping(grace) => {
                 format!("The server is stopping. This game has {} to finish.", duration(*grace))

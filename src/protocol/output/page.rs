@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use crate::{
     game::{Board, Cell, Mark},
-    protocol::{Name, NextMove, Passphrase, Style},
+    protocol::{Name, NextMove, Style},
 };
 
 /// The width of the terminal that the text is laid out for.
@@ -22,8 +22,6 @@ pub struct Viewer {
     pub you: Option<Mark>,
     /// The next move of the reader's game, or else the first of the variant that they have chosen.
     pub next: NextMove,
-    /// The reader's key to the latest room that they have entered.
-    pub key: Option<Passphrase>,
 }
 
 impl Viewer {

@@ -130,8 +130,12 @@ impl fmt::Display for SquareName {
 }
 
 /// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
-pub fn duration(exact: Duration) -> humantime::FormattedDuration {
+pub fn duration(exact: Duration) -> String {
+    const DAY: u64 = 24 * 60 * 60;
+    if let (days @ 2.., 0) = (exact.as_secs() / DAY, exact.as_secs() % DAY) {
+        return format!("{days} days");
+    }
     let unit = if exact.as_secs() >= 10 { 1000 } else { 10 };
     let millis = exact.as_millis().next_multiple_of(unit);
-    humantime::format_duration(Duration::from_millis(millis as u64))
+    humantime::format_duration(Duration::from_millis(millis as u64)).to_string()
 }

@@ -11,7 +11,6 @@ use crate::{
     game::Variant,
     protocol::{
         CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
-        variant_name,
     },
 };
 
@@ -68,10 +67,22 @@ impl Refusal {
                 .into()
             }
             BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
-            BadName => format!("Type name and 1 to {} letters, digits, - or _.", Name::MAX).into(),
-            BadRoomName => {
-                format!("Type room and up to {} characters, or just room.", RoomName::MAX).into()
+            BadName => format!("A name has 1 to {} characters.", Name::MAX).into(),
+            BadCharacter(c) => {
+                let is_visible = c.is_ascii() || c.escape_debug().len() == 1;
+                let shown = if is_visible {
+                    format!("\"{c}\"")
+                } else {
+                    format!("U+{:04X}", u32::from(*c))
+                };
+                format!("A name cannot have {shown} in it, which could pass for the server's text.")
+                    .into()
             }
+            BadRoomName => format!(
+                "A room's name has 1 to {} characters. Check the name or the link.",
+                RoomName::MAX
+            )
+            .into(),
             NotUtf8 => "That name is not UTF-8. Set your terminal to UTF-8, or keep to a-z.".into(),
             BadBoard(error) => error.to_string().into(),
             ChatIsOff => "Chat is off on this server, so nothing is sent.".into(),
@@ -104,14 +115,14 @@ impl Refusal {
             GameUnderWay => "You have both moved. Finish this game first, or type resign.".into(),
             GameOver => "The game is over. Type rematch for another.".into(),
             NoOpponent => "There is nobody to play again. Type play, room or bot.".into(),
+            OpponentAbsent => "Your opponent is not here, so there is no rematch for now.".into(),
             AlreadyOffered => "You have asked already. Wait, or type play for someone else.".into(),
             Declined => "Your opponent has said no. Type play for a new opponent, or quit.".into(),
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
             NoKey => "Type back and the key that you were given when you entered a room.".into(),
             WrongKey => {
-                "That key is wrong, or its match is over. Check it, or type room NAME.".into()
+                "That key is wrong, or its seat is gone. Check it, or type room NAME.".into()
             }
-            TooManyWrongKeys => "Too many wrong keys came from your address. Wait a minute.".into(),
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NoUndo => {
@@ -126,17 +137,14 @@ impl Refusal {
             OnlyOtherVariants => {
                 "No public game of your variant is running. Type games for the others.".into()
             }
-            NotChosen(variant) => format!(
-                "That game is not of your variant. First type: variant {}",
-                variant_name(*variant)
-            )
-            .into(),
+            NotChosen => {
+                "That room plays ultimate. To sit there, first type: variant ultimate".into()
+            }
             NothingToWatch => "There is no public game to watch just now. Type play or bot.".into(),
             NoSuchGame(number) => {
                 format!("No public game {number} is running. Type games for a list.").into()
             }
             OwnGame => "That is your own game. Type board to see it.".into(),
-            NoRandomness => "No name could be made up. Type room and a name of your own.".into(),
             Stopping => "This server is stopping. Connect again for that.".into(),
         }
     }

@@ -1,14 +1,12 @@
 //! Everything that the server knows about each client address, and the limits that follow from it.
 
 mod backoff;
-mod fair_pool;
-mod record;
 mod records;
 mod resource;
 
 use std::sync::{Arc, Mutex};
 
-use tokio::time::Instant;
+use tokio::{sync::Notify, time::Instant};
 
 use self::{
     backoff::Backoff,
@@ -17,11 +15,10 @@ use self::{
 };
 pub use self::{
     backoff::FIRST_WAIT,
-    fair_pool::FairPool,
     resource::{Conversation, Exhausted, Resource},
 };
 use super::config::Config;
-use crate::{lock::lock, net::ClientAddress, protocol::Refusal, scheduler::SharedBudget};
+use crate::{lock::lock, net::ClientAddress, scheduler::SharedBudget};
 
 /// A handle to the server's one record for each address.
 #[derive(Clone)]
@@ -73,17 +70,11 @@ impl AddressBook {
         (!self.0.are_shared).then(shared)
     }
 
-    /// Passes on what a key has `found`, unless `address` has tried too many wrong ones.
-    pub fn check_key<T>(
-        &self,
-        address: ClientAddress,
-        found: Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        if !self.0.are_shared {
-            let records = &mut lock(&self.0.state).records;
-            records.update(address, |record| record.count_key(found.is_ok(), Instant::now()))?;
-        }
-        found
+    /// The signal for the connections of `address` to test their links.
+    pub fn link_check(&self, address: ClientAddress) -> Arc<Notify> {
+        lock(&self.0.state)
+            .records
+            .update(address, |it| it.link_check.get_or_insert_default().clone())
     }
 
     /// Notes that a public game was cancelled under `victim`, through the fault of `by`.

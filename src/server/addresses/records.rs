@@ -1,15 +1,29 @@
 //! The map of address records, with its one bound on memory.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
-use tokio::time::Instant;
+use tokio::{sync::Notify, time::Instant};
 
-use super::record::Record;
-use crate::net::ClientAddress;
+use super::{backoff::Backoff, resource::Counts};
+use crate::{net::ClientAddress, scheduler::SharedBudget};
 
 /// How many addresses that hold no lease are remembered. The others are bounded by the limits on
 /// what they hold, and are never evicted.
 pub const MAX_INACTIVE: usize = 4096;
+
+/// What is known about one address.
+#[derive(Default)]
+pub struct Record {
+    /// The address's connections, kept rooms and recent chat.
+    pub leases: Counts,
+    pub reads: Arc<SharedBudget>,
+    pub link_check: Option<Arc<Notify>>,
+    /// Set once the address has spoiled a game.
+    pub backoff: Option<Backoff>,
+}
 
 #[derive(Default)]
 pub struct Records {
@@ -23,11 +37,11 @@ impl Records {
     /// it.
     pub fn update<T>(&mut self, address: ClientAddress, work: impl FnOnce(&mut Record) -> T) -> T {
         let record = self.by_address.entry(address).or_default();
-        if let Some(expiry) = record.expiry() {
+        if let Some(expiry) = record.backoff.as_ref().map(Backoff::expiry) {
             self.inactive.remove(&(expiry, address));
         }
         let result = work(record);
-        match (record.leases.is_empty(), record.expiry()) {
+        match (record.leases.is_empty(), record.backoff.as_ref().map(Backoff::expiry)) {
             (false, _) => {}
             (true, None) => _ = self.by_address.remove(&address),
             (true, Some(expiry)) => _ = self.inactive.insert((expiry, address)),

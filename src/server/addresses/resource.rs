@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 
 use crate::{
-    protocol::CHAT_LINES,
-    server::{config::Config, directory::TableId},
+    protocol::{CHAT_LINES, PlayerId},
+    server::{config::Config, directory::RoomId},
 };
 
 /// Two people's worth, since they may share an address.
 const CHAT_LINES_PER_ADDRESS: usize = 2 * CHAT_LINES;
+/// It takes this many addresses to use up the rooms that are kept.
+const ROOM_SHARES: usize = 20;
 
 #[derive(Clone, Copy)]
 pub enum Resource {
     Connection,
+    /// A room that is kept while nobody is connected.
+    Room,
     /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add
     /// up.
     ChatLine(Conversation),
@@ -20,8 +24,9 @@ pub enum Resource {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Conversation {
-    Players(TableId),
-    Spectators(TableId),
+    Players(RoomId),
+    /// An audience, by its first spectator.
+    Spectators(PlayerId),
 }
 
 /// Which of a resource's two limits has been reached.
@@ -35,6 +40,7 @@ pub enum Exhausted {
 #[derive(Default)]
 pub struct Counts {
     connections: usize,
+    rooms: usize,
     chat_lines: HashMap<Conversation, usize>,
 }
 
@@ -48,12 +54,13 @@ impl Counts {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.connections == 0 && self.chat_lines.is_empty()
+        self.connections == 0 && self.rooms == 0 && self.chat_lines.is_empty()
     }
 
     fn get(&self, resource: Resource) -> usize {
         match resource {
             Resource::Connection => self.connections,
+            Resource::Room => self.rooms,
             Resource::ChatLine(within) => self.chat_lines.get(&within).copied().unwrap_or(0),
         }
     }
@@ -61,22 +68,25 @@ impl Counts {
     fn set(&mut self, resource: Resource, count: usize) {
         match resource {
             Resource::Connection => self.connections = count,
+            Resource::Room => self.rooms = count,
             Resource::ChatLine(within) if count == 0 => _ = self.chat_lines.remove(&within),
             Resource::ChatLine(within) => _ = self.chat_lines.insert(within, count),
         }
     }
 }
 
+/// Each resource's limit for all together, and for one address.
 pub struct Quotas {
-    max_connections: usize,
-    max_per_ip: usize,
+    connections: (usize, usize),
+    rooms: (usize, usize),
 }
 
 impl Quotas {
     pub fn of(config: &Config) -> Quotas {
-        let [max_connections, max_per_ip] =
-            [config.max_connections, config.max_per_ip].map(|it| it.unwrap_or(usize::MAX));
-        Quotas { max_connections, max_per_ip }
+        let limits = [config.max_connections, config.max_per_ip, config.max_rooms];
+        let [connections, per_ip, rooms] = limits.map(|it| it.unwrap_or(usize::MAX));
+        let shares = if config.addresses_are_shared() { 1 } else { ROOM_SHARES };
+        Quotas { connections: (connections, per_ip), rooms: (rooms, (rooms / shares).max(1)) }
     }
 
     /// Whether an address that holds `own` may have one more, while all together hold `totals`.
@@ -88,7 +98,8 @@ impl Quotas {
     ) -> Result<(), Exhausted> {
         // No address gets more than half of the chat, so none can shut the others out.
         let (total, per_address) = match resource {
-            Resource::Connection => (self.max_connections, self.max_per_ip),
+            Resource::Connection => self.connections,
+            Resource::Room => self.rooms,
             Resource::ChatLine(_) => (2 * CHAT_LINES_PER_ADDRESS, CHAT_LINES_PER_ADDRESS),
         };
         if totals.get(resource) >= total {

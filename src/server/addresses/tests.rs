@@ -88,11 +88,11 @@ fn an_address_with_a_connection_is_never_evicted() {
 }
 
 #[test]
-fn wrong_keys_and_the_read_budget_are_counted_unless_addresses_are_shared() {
-    for (max_per_ip, last) in [(Some(64), Err(Refusal::TooManyWrongKeys)), (None, Ok(()))] {
+fn an_address_has_one_read_budget_and_a_twentieth_of_the_rooms_unless_addresses_are_shared() {
+    for (max_per_ip, share) in [(Some(64), 1000), (None, 20_000)] {
         let book = book(max_per_ip);
-        (0..500).for_each(|_| _ = book.check_key::<()>(address(1), Err(Refusal::WrongKey)));
-        assert_eq!(book.check_key(address(1), Ok(())), last);
+        let rooms = std::iter::from_fn(|| book.lease(address(1), Resource::Room).ok());
+        assert_eq!(Vec::from_iter(rooms).len(), share);
         assert_eq!(book.read_budget(address(1)).is_some(), max_per_ip.is_some());
     }
 }

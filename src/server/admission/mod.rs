@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     net::{ClientAddress, Connection, Player, Transport},
-    protocol::{Event, Goodbye, Limit, Notice, Venue},
+    protocol::{Event, Goodbye, Limit, Notice},
     scheduler::{FairQueue, SharedBudget},
     session::{Outbox, Session},
 };
@@ -80,7 +80,7 @@ impl Admission {
         &self.reads
     }
 
-    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr, port: Port) {
+    pub fn admit(&self, mut transport: impl Transport + 'static, address: IpAddr, port: Port) {
         let Context { config, addresses, searches, metrics, .. } = &*self.context;
         let lease = match addresses.lease(address.into(), Resource::Connection) {
             Ok(lease) => lease,
@@ -88,9 +88,12 @@ impl Admission {
                 return self.refuse(transport, address, port, Limit::Connections);
             }
             Err(Exhausted::PerAddress) => {
+                // Dead links may be what fills the limit. If so, the client's next try gets in.
+                addresses.link_check(address.into()).notify_waiters();
                 return self.refuse(transport, address, port, Limit::PerAddress);
             }
         };
+        transport.check_link_on(|| addresses.link_check(address.into()));
         let guest = self.admitted.fetch_add(1, Relaxed) + 1;
         debug!(guest, %address, "connected");
 
@@ -100,7 +103,7 @@ impl Admission {
             session.tell(Notice::Motd(motd.clone()));
         }
         let purpose = match port {
-            Port::Game => Purpose::Meet(Venue::Public),
+            Port::Game => Purpose::Queue,
             Port::Menu | Port::Web => {
                 session.tell(Notice::Menu);
                 Purpose::Idle

@@ -9,7 +9,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use crate::protocol::{Event, Notice};
+use crate::protocol::{Event, Notice, Snapshot};
 
 const LENGTH: usize = 64;
 
@@ -26,21 +26,35 @@ pub struct Feed {
     /// The latest start, move or ending.
     board: Option<Numbered>,
     ending: EndingSlot,
+    /// Only the latest snapshot is kept, and a spectator gets it behind the events.
+    snapshot: Option<Box<Snapshot>>,
+    snapshots_told: u64,
 }
 
 /// How far one spectator has got.
 pub struct Cursor {
     next: u64,
     ending: EndingSlot,
+    snapshots_had: u64,
+}
+
+impl Cursor {
+    pub fn ask_for_snapshot(&mut self) {
+        self.snapshots_had = 0;
+    }
 }
 
 impl Feed {
-    /// The cursor of someone who knows all that has been told so far.
+    /// The cursor of someone who knows every event so far, and has had no snapshot.
     pub fn present(&self) -> Cursor {
-        Cursor { next: self.told, ending: self.ending.clone() }
+        Cursor { next: self.told, ending: self.ending.clone(), snapshots_had: 0 }
     }
 
     pub fn tell(&mut self, event: Event) {
+        if let Event::Snapshot(snapshot, _) = event {
+            self.snapshots_told += u64::from(self.snapshot.as_ref() != Some(&snapshot));
+            return self.snapshot = Some(snapshot);
+        }
         let numbered = || (self.told, event.clone());
         match event {
             Event::Start { .. } => self.ending = EndingSlot::default(),
@@ -63,7 +77,17 @@ impl Feed {
     }
 
     pub fn has_news(&self, cursor: &Cursor) -> bool {
+        self.has_events(cursor) || cursor.snapshots_had < self.snapshots_told
+    }
+
+    pub fn has_events(&self, cursor: &Cursor) -> bool {
         cursor.next < self.told
+    }
+
+    /// The latest snapshot, unless `cursor` has had it.
+    pub fn take_snapshot(&self, cursor: &mut Cursor) -> Option<&Snapshot> {
+        let had = mem::replace(&mut cursor.snapshots_had, self.snapshots_told);
+        self.snapshot.as_deref().filter(|_| had < self.snapshots_told)
     }
 
     /// Tells the event at `cursor`, or skips to the present if that event is gone.
@@ -72,14 +96,14 @@ impl Feed {
         let Some((event, ending)) = index.and_then(|index| self.recent.get(index)) else {
             return self.skip(cursor, tell);
         };
-        *cursor = Cursor { next: cursor.next + 1, ending: ending.clone() };
+        (cursor.next, cursor.ending) = (cursor.next + 1, ending.clone());
         tell(event.clone());
     }
 
     /// Moves `cursor` to the present, and tells only the ending that it missed and the current
     /// board.
     pub fn skip(&self, cursor: &mut Cursor, mut tell: impl FnMut(Event)) {
-        let Cursor { mut next, ending } = mem::replace(cursor, self.present());
+        let Cursor { mut next, ending, .. } = mem::replace(cursor, self.present());
         if next < self.told {
             tell(Notice::Skipped.into());
         }

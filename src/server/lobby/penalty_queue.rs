@@ -1,5 +1,5 @@
-//! Where those who cancel games wait: in front of the public queue while their address has a
-//! backoff, and in front of a room after cancelling several in a row.
+//! Where those who cancel games wait in front of the public queue, while their address has a
+//! backoff.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use crate::{
-    protocol::{PlayerId, Venue},
+    protocol::PlayerId,
     server::addresses::{AddressBook, FIRST_WAIT},
 };
 
@@ -19,13 +19,13 @@ type Ticket = (Instant, Instant, PlayerId);
 
 pub struct PenaltyQueue {
     addresses: AddressBook,
-    queue: BTreeMap<Ticket, (Candidate, Venue)>,
+    queue: BTreeMap<Ticket, Candidate>,
     tickets: HashMap<PlayerId, Ticket>,
 }
 
 /// What is due for someone in the queue.
 pub enum Due {
-    Released(Candidate, Venue),
+    Released(Candidate),
     /// The first wait is over, and meeting another address takes at least this much more. This
     /// comes once.
     Delayed(Candidate, Duration),
@@ -46,18 +46,14 @@ impl PenaltyQueue {
         });
         let must_wait = !keeps_place && self.wait_until(&candidate, now).is_some();
         if must_wait {
-            self.hold_briefly(candidate, Venue::Public);
+            self.enqueue(candidate, candidate.arrived + FIRST_WAIT);
         }
         must_wait
     }
 
-    pub fn hold_briefly(&mut self, candidate: Candidate, venue: Venue) {
-        self.enqueue(candidate, venue, candidate.arrived + FIRST_WAIT);
-    }
-
     pub fn leave(&mut self, id: PlayerId) {
         let held = self.tickets.remove(&id).and_then(|it| self.queue.remove(&it));
-        if let Some((candidate, Venue::Public)) = held {
+        if let Some(candidate) = held {
             self.addresses.with_backoff(candidate.address, |it| it.gave_up(candidate.arrived));
         }
     }
@@ -69,17 +65,14 @@ impl PenaltyQueue {
     /// The next thing that is due. A wait may have grown since it began.
     pub fn tick(&mut self, now: Instant) -> Option<Due> {
         loop {
-            let ((due, ..), (candidate, venue)) =
+            let ((due, ..), candidate) =
                 self.queue.first_entry().filter(|it| it.key().0 <= now)?.remove_entry();
             self.tickets.remove(&candidate.id);
-            if venue != Venue::Public {
-                return Some(Due::Released(candidate, venue));
-            }
             let Some(later) = self.wait_until(&candidate, now) else {
                 self.addresses.with_backoff(candidate.address, |it| it.delay_next_entry(now));
-                return Some(Due::Released(candidate, venue));
+                return Some(Due::Released(candidate));
             };
-            self.enqueue(candidate, venue, later);
+            self.enqueue(candidate, later);
             if due == candidate.arrived + FIRST_WAIT {
                 return Some(Due::Delayed(candidate, later - now));
             }
@@ -95,9 +88,9 @@ impl PenaltyQueue {
             .with_backoff(candidate.address, |it| it.wait_until(candidate.arrived, now))?
     }
 
-    fn enqueue(&mut self, candidate: Candidate, venue: Venue, due: Instant) {
+    fn enqueue(&mut self, candidate: Candidate, due: Instant) {
         let ticket = (due, candidate.arrived, candidate.id);
-        self.queue.insert(ticket, (candidate, venue));
+        self.queue.insert(ticket, candidate);
         self.tickets.insert(candidate.id, ticket);
     }
 }

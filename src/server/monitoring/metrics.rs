@@ -16,7 +16,8 @@ pub static DROPPED_LOG_LINES: AtomicU64 = AtomicU64::new(0);
 pub struct Metrics {
     pub connections: AtomicU64,
     pub(super) unlogged_games: AtomicU64,
-    pub(super) games_active: AtomicU64,
+    /// The running games that somebody is connected to.
+    pub games_active: AtomicU64,
     pub(super) games: ByReason,
     pub(super) refusals: ByReason,
     limit_log: LimitLog,
@@ -37,12 +38,7 @@ impl Metrics {
         }
     }
 
-    pub fn game_started(&self) {
-        self.games_active.fetch_add(1, Relaxed);
-    }
-
     pub fn game_ended(&self, ending: Ending) {
-        self.games_active.fetch_sub(1, Relaxed);
         self.games.count(ending.reason());
     }
 

@@ -1,279 +1,302 @@
 //! Who is told what when something changes at a table.
 
+use std::mem;
+
 use tokio::time::Instant;
 
 use super::{
     link::LobbyLink,
-    record::GameRecord,
-    rules::{AfterGame, Basis, Change, Rules},
-    seats::Seats,
+    seat::Seat,
+    timers::{Timers, absence_ends},
 };
 use crate::{
     game::{ByMark, Mark, Variant},
     net::Player,
-    protocol::{Ending, Event, Notice, RoomName, View},
+    protocol::{
+        ChatLine, ChatText, Event, Notice, Offer, OwnSeat, RoomKind, Seated, Snapshot, Speaker,
+        Stage, View,
+    },
+    server::{context::Context, room::Room},
     session::Update,
 };
 
-/// Borrows the parts of a table that its news goes to. It can read the rules, and not change them.
+/// Borrows the parts of a table that its news goes to. It can read the room, and not change it.
 pub struct Announcer<'a> {
-    pub rules: &'a Rules,
-    pub seats: &'a mut Seats,
-    pub record: &'a mut GameRecord,
+    pub room: &'a Room,
+    pub timers: &'a Timers,
+    pub seats: &'a mut ByMark<Seat>,
+    pub told: &'a mut Told,
     pub link: &'a LobbyLink,
+    pub context: &'a Context,
+}
+
+/// What need not be told again.
+#[derive(Default)]
+pub struct Told {
+    /// These two come once in a game, since a player could otherwise repeat them without end.
+    variant_offer: bool,
+    open_seat: bool,
+    snapshot: Option<Box<Snapshot>>,
+    asker: Option<Mark>,
+}
+
+impl Told {
+    /// `mark` gets the next snapshot even if nothing has changed, and the recent chat with it.
+    pub fn ask_for_snapshot(&mut self, mark: Mark) {
+        self.asker = Some(mark);
+    }
 }
 
 impl Announcer<'_> {
-    pub fn change(&mut self, change: Change) {
-        match change {
-            Change::Moved => self.tell_all(Event::Moved(self.view())),
-            Change::Undone(undone) => {
-                Mark::BOTH.into_iter().for_each(|it| self.seats[it].tell(Update::Undone(undone)));
-                self.change(Change::Moved);
-            }
-            Change::Hurry(left) => {
-                self.seats[self.rules.game().next_mark()].tell(Notice::Hurry(left))
-            }
-            Change::Clock => self.tell_all(Event::Updated(self.view())),
-            Change::ClaimOpened(mark) => {
-                self.tell_all(Event::Updated(self.view()));
-                self.seats[mark].tell(Notice::OfferClaim);
-            }
-            Change::SeatHeld(mark, _) if self.rules.running_game().is_none() => {
-                self.departure(mark);
-            }
-            Change::SeatHeld(mark, grace) => {
-                let name = self.seats[mark].name();
-                self.tell_others(mark, Notice::SeatHeld { mark, name, grace }.into());
-                self.offer_spectators(Notice::OfferHeldSeat);
-            }
-            Change::Ended(ending) => self.result(ending),
-            Change::RematchOffered(mark) => self.offer(mark),
-            Change::RematchDeclined(mark) => {
-                self.seats[mark].tell(Update::RematchDeclined { is_own: true });
-                self.seats[mark.other()].tell(Update::RematchDeclined { is_own: false });
-            }
-            Change::Rematch => {
-                self.seats.swap();
-                self.score();
-                self.start();
+    /// The latest game, with who is absent, and the clock as of its last change.
+    pub fn view(&self) -> View {
+        let mut view = self.room.view();
+        view.clock = self.timers.clock();
+        for mark in Mark::BOTH {
+            let absence = self.seats[mark].absence().filter(|_| !self.room.is_free(mark));
+            view.is_absent[mark] = absence.is_some();
+            view.may_be_claimed |=
+                self.timers.turn.and(absence).is_some_and(|it| it.may_be_claimed);
+        }
+        view
+    }
+
+    /// Changes are found by comparing, so that no code that makes one can forget to send it.
+    pub fn snapshot(&mut self, snapshot: Snapshot) {
+        let asker = self.told.asker.take();
+        let has_changed = self.told.snapshot.as_deref() != Some(&snapshot);
+        for mark in Mark::BOTH.into_iter().filter(|&mark| has_changed || asker == Some(mark)) {
+            let chat = (asker == Some(mark)).then(|| self.chat_lines());
+            let own = OwnSeat { mark, key: self.room.key_of(mark), chat, next_level: None };
+            if let Some(player) = self.seats[mark].player_mut() {
+                player.session.show_snapshot(&snapshot, Some(own), Instant::now());
             }
         }
+        if has_changed {
+            self.link.tell_spectators(|| Event::Snapshot(snapshot.clone().into(), None));
+            self.told.snapshot = Some(snapshot.into());
+        }
+    }
+
+    /// The variant of a rematch that was asked for in `wanted`, which a program may not know.
+    pub fn playable(&self, wanted: Variant) -> Variant {
+        let cannot = |mark| self.seats[mark].profile().is_some_and(|it| !it.may_play(wanted));
+        Mark::find(cannot).map_or(wanted, |_| Variant::Standard)
     }
 
     pub fn start(&mut self) {
-        self.record.start();
+        (self.told.variant_offer, self.told.open_seat) = (false, false);
         self.list();
-        self.explain_variant(None);
+        self.variant_offer();
         Mark::BOTH.into_iter().for_each(|mark| self.tell_start(mark));
-        self.link.tell_spectators(Event::start_watching(self.view()));
+        self.link.tell_spectators(|| Event::start_watching(self.view_now()));
     }
 
-    /// The game of `replaced` has been cancelled for one of the other variant.
-    pub fn variant_changed(&mut self, replaced: View) {
-        self.record_end(&replaced, Ending::VariantChanged);
-        self.tell_all(Event::End(replaced, Ending::VariantChanged));
-        Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(Update::Requeued));
-        self.start();
+    pub fn moved(&mut self) {
+        self.tell_all(Event::Moved(self.view()));
     }
 
-    /// If the players would like different variants, tells them what comes of that. All but the
-    /// `chooser` who has just changed theirs are told once in a game, or it would be chat with no
-    /// limit.
-    pub fn explain_variant(&mut self, chooser: Option<Mark>) {
-        let (next, basis) = self.next_variant();
-        let wish = if basis == Basis::Disputed { Variant::Ultimate } else { next };
-        let differs = |&mark: &Mark| self.seats[mark].variant().is_some_and(|it| it != wish);
-        let Some(other) = Mark::BOTH.into_iter().find(differs) else { return };
-        let (mark, is_first) = (other.other(), self.record.note_proposal());
-        if basis == Basis::Disputed && (is_first || chooser == Some(mark)) {
-            self.seats[mark].tell(Notice::UltimateTakesBoth);
-            if self.rules.kind().is_public() && self.rules.may_be_cancelled() {
-                self.seats[mark].tell(Notice::OfferNewGame);
-            }
-        }
-        if is_first {
-            let who = self.seats.seated(mark);
-            self.seats[other].tell(match basis {
-                Basis::Disputed => Notice::UltimateProposed(who),
-                Basis::Agreed | Basis::Followed => Notice::Following(who, next),
-            });
-        }
-    }
-
-    pub fn names(&mut self) {
-        if self.rules.running_game().is_some() {
+    /// A name or the clock has changed.
+    pub fn updated(&mut self) {
+        if self.room.running().is_some() {
             self.list();
-            self.tell_all(Event::Updated(self.view()));
+            self.tell_all(Event::Updated(self.view_now()));
         }
     }
 
-    /// `mark` has caught up with their output, and may have had the opponent's offer skipped.
-    pub fn repeat_offer(&mut self, mark: Mark) {
-        if self.rules.between_games().is_some_and(|(_, asker)| asker == Some(mark.other())) {
-            self.pass_on_offer(mark.other());
+    pub fn score(&mut self) {
+        Mark::BOTH.into_iter().for_each(|mark| self.tell_score(mark));
+        self.link.tell_spectators(|| self.score_for(None).into());
+    }
+
+    /// Shows an offer of the other variant, if it could replace this game.
+    pub fn variant_offer(&mut self) {
+        let Some(offer) = self.open_variant_offer() else { return };
+        if !mem::replace(&mut self.told.variant_offer, true) {
+            self.tell_variant_offer(offer);
+        }
+        self.seats[offer.by].tell(Notice::VariantTakesBoth(offer.variant));
+        if self.room.kind == RoomKind::Public {
+            self.seats[offer.by].tell(Notice::OfferNewGame);
         }
     }
 
-    /// Someone has taken the seat of `mark`. They are shown the running game, or the last one.
-    pub fn seat_retaken(&mut self, mark: Mark) {
-        let (view, name) = (self.view(), self.seats[mark].name());
-        self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
-        if let Some((ending, _)) = self.rules.between_games() {
-            return self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
+    /// Shows `mark` the opponent's offer of a rematch, if there is one.
+    pub fn rematch_offer(&mut self, mark: Mark) {
+        let Some(offer) = self.room.offers.rematch().filter(|it| it.by != mark) else { return };
+        let (from, last) = (self.seated(offer.by), self.room.view().game.variant());
+        let change = Some(self.playable(offer.variant)).filter(|&it| it != last);
+        self.seats[mark].tell(Event::RematchOffer { from, change });
+    }
+
+    /// Tells the players who stay after a game what they can do next.
+    pub fn between_games(&mut self) {
+        for mark in Mark::BOTH {
+            let (other, has_offer) = (mark.other(), self.room.offers.rematch().is_some());
+            let notice = match (self.room.is_free(other), self.seats[other].is_empty()) {
+                (true, _) => Some(Notice::OpponentLeftRoom(self.seated(other))),
+                (_, true) => Some(Notice::OpponentAbsent(self.seated(other))),
+                _ => (!has_offer).then_some(Notice::OfferRematch),
+            };
+            if !has_offer {
+                self.seats[mark].tell(Update::NoOffer);
+            }
+            notice.into_iter().for_each(|notice| self.seats[mark].tell(notice));
         }
-        self.tell_others(mark, Event::Updated(view));
-        if self.rules.is_rematch() {
+    }
+
+    pub fn waiting(&mut self, mark: Mark) {
+        let (room, key) = (self.room.name.clone(), self.room.key_of(mark));
+        self.seats[mark].tell(Event::Waiting { room, key });
+    }
+
+    /// Tells a new member how to come back, and the room's first how to invite a friend.
+    pub fn welcome(&mut self, mark: Mark) {
+        let (Some(room), Some(key), Some(player)) =
+            (self.room.name.clone(), self.room.key_of(mark), self.seats[mark].player_mut())
+        else {
+            return;
+        };
+        player.session.tell(Notice::Key(key));
+        if self.room.lease.is_none() {
+            player.session.tell(Notice::RoomNotKept);
+        } else if self.room.kind == RoomKind::Invitation {
+            player.session.tell(Notice::RoomKept(self.room.rules().keep(&self.context.config)));
+        }
+        if !self.room.is_full() {
+            let endpoints = Box::new(self.context.endpoints(player));
+            player.session.tell(Notice::NewRoom { room, endpoints });
+        }
+    }
+
+    /// `mark` has come back to a game, and is shown it as it stands or as it has ended.
+    pub fn returned(&mut self, mark: Mark) {
+        let view = self.view_now();
+        self.tell_others(mark, Notice::SeatRetaken { mark, name: view.names[mark].clone() }.into());
+        if let Stage::Over(ending) = self.room.stage() {
+            self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
             self.tell_score(mark);
+            if self.room.offers.rematch().is_some_and(|offer| offer.by == mark) {
+                self.seats[mark].tell(Update::RematchAsked);
+            }
+            return self.rematch_offer(mark);
+        }
+        let may_claim = view.may_be_claimed;
+        self.tell_others(mark, Event::Updated(view));
+        self.tell_score(mark);
+        if let Some(offer) = self.open_variant_offer().filter(|offer| offer.by != mark) {
+            self.tell_variant_offer(offer);
         }
         self.tell_start(mark);
-        if self.rules.may_be_claimed() {
+        if may_claim {
             self.seats[mark].tell(Notice::OfferClaim);
         }
     }
 
-    /// Tells `mark`, who has come back between games, how a rematch stands.
-    pub fn rematch_state(&mut self, mark: Mark) {
-        self.tell_score(mark);
-        match self.rules.between_games() {
-            _ if self.seats[mark.other()].is_empty() => self.departure(mark.other()),
-            Some((_, Some(asker))) => self.offer(asker),
-            _ => {
-                self.seats[mark.other()].tell(Update::OpponentReturned);
-                self.offer_rematch();
-            }
+    /// `mark` has gone from a running game, and keeps the seat.
+    pub fn absent(&mut self, mark: Mark) {
+        self.seats[mark.other()].tell(Update::OpponentAbsent);
+        self.tell_others(mark, self.absence_of(mark).into());
+    }
+
+    pub fn unseen_chat(&mut self, mark: Mark) {
+        for line in self.chat_lines().into_iter().skip(self.room.chat.seen_by(mark)) {
+            self.seats[mark].tell(Event::Chat(line));
         }
     }
 
-    /// Shows the table to a new spectator. In a room they may have wanted a seat, and are told
-    /// `why` they have none.
-    pub fn greet_spectator(&self, player: &mut Player, why: Notice) {
+    /// Whoever watches a room may have come for a seat.
+    pub fn open_seat(&mut self) {
+        if let Some(room) = self.room.name.as_ref().filter(|_| self.room.kind == RoomKind::Named)
+            && self.room.open_seat(self.view().is_absent).is_some()
+            && !mem::replace(&mut self.told.open_seat, true)
+        {
+            self.link.tell_spectators(|| Notice::OfferFreeSeat(room.clone()).into());
+        }
+    }
+
+    pub fn greet_spectator(&self, player: &mut Player) {
         player.session.tell(Update::JoinedAudience);
-        player.session.tell(match self.rules.running_game() {
-            Some(_) => Event::start_watching(self.view()),
-            None => Notice::BetweenGames.into(),
+        if self.room.name.is_some() {
+            player.session.tell(Update::ExemptFromIdleTimeout);
+        }
+        player.session.tell(match self.room.stage() {
+            Stage::Waiting => Notice::NoGameYet.into(),
+            Stage::Playing => Event::start_watching(self.view_now()),
+            Stage::Over(_) => Notice::BetweenGames.into(),
         });
-        if self.rules.kind().room().is_some() {
-            player.session.tell(why);
-        }
     }
 
-    /// Whoever watches a room came by its name, and may have wanted a seat.
-    pub fn offer_spectators(&self, offer: fn(RoomName) -> Notice) {
-        if let Some(room) = self.rules.kind().room() {
-            self.link.tell_spectators(offer(room.clone()));
-        }
+    /// The recent chat, under the members' present names.
+    fn chat_lines(&self) -> Vec<ChatLine> {
+        let line = |&(mark, ref text): &(Mark, ChatText)| ChatLine {
+            id: self.room.guests()[mark].unwrap_or_default(),
+            from: Speaker::Player(self.seated(mark)),
+            text: text.clone(),
+        };
+        self.room.chat.all().map(line).collect()
     }
 
-    /// What the opponent of `mark` is told when `mark` has gone between games.
-    pub fn opponent_left(&self, mark: Mark) -> Update {
-        Update::OpponentLeft {
-            who: self.seats.seated(mark),
-            room: self.rules.kind().room().cloned(),
-        }
-    }
-
-    pub fn record_end(&self, view: &View, ending: Ending) {
-        let guests = ByMark { x: self.seats[Mark::X].id(), o: self.seats[Mark::O].id() };
-        self.record.end(view, guests, ending);
-    }
-
-    pub fn view(&self) -> View {
-        View {
-            number: self.record.number(),
-            game: self.rules.game().clone(),
-            given: self.rules.given(),
-            undos: self.rules.undos(),
-            names: self.seats.names(),
-            may_be_cancelled: self.rules.may_be_cancelled(),
-            may_be_claimed: self.rules.may_be_claimed(),
-            is_cut_off: ByMark { x: self.rules.is_held(Mark::X), o: self.rules.is_held(Mark::O) },
-            clock: self.rules.clock(Instant::now()),
-            score: self.rules.score(),
-        }
+    fn seated(&self, mark: Mark) -> Seated {
+        Seated::at(mark, &self.room.names)
     }
 
     pub fn tell_all(&mut self, event: Event) {
-        self.seats[Mark::X].tell(event.clone());
+        self.seats.x.tell(event.clone());
         self.tell_others(Mark::X, event);
     }
 
     fn tell_others(&mut self, mark: Mark, event: Event) {
-        self.link.tell_spectators(event.clone());
+        self.link.tell_spectators(|| event.clone());
         self.seats[mark.other()].tell(event);
     }
 
+    fn view_now(&self) -> View {
+        let mut view = self.view();
+        view.clock.run_until(Instant::now().into_std());
+        view
+    }
+
     fn tell_start(&mut self, mark: Mark) {
-        let (view, key) = (self.view(), self.seats.keys().key_of(mark));
+        let (view, key) = (self.view_now(), self.room.key_of(mark));
+        let absence = view.is_absent[mark.other()].then(|| self.absence_of(mark.other()));
         self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
+        absence.into_iter().for_each(|notice| self.seats[mark].tell(notice));
     }
 
-    fn result(&mut self, ending: Ending) {
-        let view = self.view();
-        self.record_end(&view, ending);
-        self.tell_all(Event::End(view, ending));
-        if self.rules.is_rematch() && ending.outcome().is_some() {
-            self.score();
-        }
-        let after_game = self.rules.after_game();
-        if let (None | Some(AfterGame::OpponentLeft { forfeited: false }), Some(winner)) =
-            (&after_game, ending.winner())
-        {
-            self.seats[winner.other()].tell(Update::Lost);
-        }
-        match (after_game, self.rules.held_seats().next()) {
-            (None, None) => self.offer_rematch(),
-            (None, Some(mark)) => self.departure(mark),
-            (Some(_), _) if self.rules.closing().is_none() => {
-                self.offer_spectators(Notice::OfferFreeSeat);
-            }
-            (Some(_), _) => {}
+    fn absence_of(&self, mark: Mark) -> Notice {
+        let (name, config) = (self.room.names[mark].clone(), &self.context.config);
+        match absence_ends(self.room, mark, &self.seats[mark], config) {
+            Some(end) => Notice::SeatHeld { mark, name, grace: end - Instant::now() },
+            None => Notice::SeatLeft { mark, name, kept_for: self.room.rules().keep(config) },
         }
     }
 
-    fn offer_rematch(&mut self) {
-        Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(Notice::OfferRematch));
+    fn open_variant_offer(&self) -> Option<Offer> {
+        self.room.running().filter(|it| it.is_unplayed()).and(self.room.offers.other_variant())
     }
 
-    fn offer(&mut self, asker: Mark) {
-        self.seats[asker].tell(Update::RematchAsked);
-        self.pass_on_offer(asker);
+    fn tell_variant_offer(&mut self, Offer { by, variant }: Offer) {
+        let notice = Notice::VariantOffered(self.seated(by), variant);
+        self.seats[by.other()].tell(notice);
     }
 
-    fn pass_on_offer(&mut self, asker: Mark) {
-        let (from, (next, _)) = (self.seats.seated(asker), self.next_variant());
-        let change = (next != self.rules.game().variant()).then_some(next);
-        self.seats[asker.other()].tell(Event::RematchOffer { from, change });
-    }
-
-    fn next_variant(&self) -> (Variant, Basis) {
-        self.seats.next_variant(self.rules.kind().room().is_some())
-    }
-
-    /// A seat is held between games. It is held only for its key, so to all others it is empty.
-    fn departure(&mut self, mark: Mark) {
-        let update = self.opponent_left(mark);
-        self.seats[mark.other()].tell(update);
-        self.offer_spectators(Notice::OfferFreeSeat);
-    }
-
+    /// Puts a public game on the list, or brings its names there up to date.
     fn list(&self) {
-        if self.rules.kind().is_public() {
-            self.record.list(&self.view(), self.link.table());
+        if self.room.kind == RoomKind::Public {
+            self.context.directory.list(&self.room.view(), self.link.room_id());
         }
-    }
-
-    fn score(&mut self) {
-        Mark::BOTH.into_iter().for_each(|mark| self.tell_score(mark));
-        self.link.tell_spectators(self.score_for(None));
     }
 
     fn tell_score(&mut self, mark: Mark) {
-        let score = self.score_for(Some(mark));
-        self.seats[mark].tell(score);
+        if self.room.games_played() > 0 {
+            let score = self.score_for(Some(mark));
+            self.seats[mark].tell(score);
+        }
     }
 
     fn score_for(&self, you: Option<Mark>) -> Notice {
-        Notice::Score { names: self.seats.names(), score: self.rules.score(), you }
+        let View { names, score, .. } = self.room.view();
+        Notice::Score { names, score, you }
     }
 }

@@ -1,24 +1,24 @@
 //! The computer in its seat.
 
 use crate::{
-    game::{AnyGame, Computer, Level, Move, SearchJob},
+    game::{AnyGame, Computer, Move, SearchJob},
+    protocol::Event,
     scheduler::{SearchHandle, SearchQueue},
+    session::Update,
 };
 
 pub struct ComputerPlayer {
     computer: Computer,
+    /// The position from which its games start, unless the variant changes.
+    pub opening: AnyGame,
     /// The computer's searches count against the address of its opponent.
     searches: SearchQueue,
     search: Option<SearchHandle<Option<Move>>>,
 }
 
 impl ComputerPlayer {
-    pub fn new(computer: Computer, searches: SearchQueue) -> ComputerPlayer {
-        ComputerPlayer { computer, searches, search: None }
-    }
-
-    pub fn level(&self) -> Level {
-        self.computer.level
+    pub fn new(computer: Computer, opening: AnyGame, searches: SearchQueue) -> ComputerPlayer {
+        ComputerPlayer { computer, opening, searches, search: None }
     }
 
     /// The computer's move in `game`, where it is on turn. Cancel-safe: a search goes on between
@@ -31,11 +31,13 @@ impl ComputerPlayer {
                 job => self.search.insert(self.searches.start(job)).await,
             },
         };
-        self.stop_searching();
+        self.search = None;
         chosen.expect("a running game has a move")
     }
 
-    pub fn stop_searching(&mut self) {
-        self.search = None;
+    /// A search is dropped when its position is gone.
+    pub fn tell(&mut self, update: Update) {
+        self.search
+            .take_if(|_| matches!(update, Update::Event(Event::End(..)) | Update::Undone(_)));
     }
 }

@@ -1,4 +1,4 @@
-//! A table's link to the lobby, which also serves the table's spectators.
+//! A table's link to the lobby, which also serves the room's spectators.
 
 use std::mem;
 
@@ -6,34 +6,41 @@ use futures::{StreamExt, channel::mpsc};
 
 use crate::{
     net::Player,
-    protocol::Event,
+    protocol::{Event, Snapshot},
     server::{
-        directory::TableId,
-        mail::{LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox, TableState},
+        directory::RoomId,
+        mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, Stall, TableMail, TableMailbox},
+        room::Room,
     },
 };
 
 pub struct LobbyLink {
-    table: TableId,
+    id: RoomId,
+    audience: AudienceId,
     lobby: LobbyMailbox,
     mail: mpsc::UnboundedReceiver<TableMail>,
     /// Somebody has come to watch, at some time.
     is_watched: bool,
     /// What the lobby was last told.
-    state: TableState,
-    /// Players who go to the lobby with the news that the table has closed.
+    stall: Option<Stall>,
     leaving: Vec<(Box<Player>, Purpose)>,
+    /// The room, once the table has given it back.
+    room: Option<Box<Room>>,
 }
 
 impl LobbyLink {
-    pub fn new(table: TableId, lobby: LobbyMailbox) -> (LobbyLink, TableMailbox) {
-        let (mailbox, mail) = mpsc::unbounded();
-        let (state, leaving) = (TableState::Active, Vec::new());
-        (LobbyLink { table, lobby, mail, is_watched: false, state, leaving }, mailbox)
+    pub fn new(
+        id: RoomId,
+        audience: AudienceId,
+        is_watched: bool,
+        lobby: LobbyMailbox,
+    ) -> (LobbyLink, TableMailbox) {
+        let ((mailbox, mail), (stall, leaving, room)) = (mpsc::unbounded(), Default::default());
+        (LobbyLink { id, audience, lobby, mail, is_watched, stall, leaving, room }, mailbox)
     }
 
-    pub fn table(&self) -> TableId {
-        self.table
+    pub fn room_id(&self) -> RoomId {
+        self.id
     }
 
     /// `None` if the lobby is gone. Cancel-safe.
@@ -45,32 +52,43 @@ impl LobbyLink {
         self.lobby.send(mail);
     }
 
-    /// Tells the lobby of `state` if that is news, and returns the previous one.
-    pub fn report(&mut self, state: TableState) -> TableState {
-        if state != self.state {
-            self.send(LobbyMail::TableChanged(self.table, state));
+    /// Tells the lobby of `stall` if that is news, and returns whether the game has just stalled.
+    pub fn report(&mut self, stall: Option<Stall>) -> bool {
+        if stall != self.stall {
+            self.send(LobbyMail::Stalled(self.id, stall));
         }
-        mem::replace(&mut self.state, state)
+        mem::replace(&mut self.stall, stall).is_none() && stall.is_some()
     }
 
-    pub fn add_spectator(&mut self, player: Box<Player>) {
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
+    }
+
+    pub fn add_spectator(&mut self, player: Box<Player>, snapshot: Snapshot) {
         self.is_watched = true;
-        self.send(LobbyMail::Enter(player, Purpose::Watch(self.table)));
+        self.send(LobbyMail::Enter(player, Purpose::Watch(self.audience.clone(), snapshot.into())));
     }
 
-    pub fn tell_spectators(&self, event: impl Into<Event>) {
+    pub fn tell_spectators(&self, event: impl FnOnce() -> Event) {
         if self.is_watched {
-            self.send(LobbyMail::Show(self.table, event.into()));
+            self.send(LobbyMail::Show(self.audience.clone(), event()));
         }
     }
 
-    /// Keeps `player` until the table closes, so that they never find its room still taken.
-    pub fn return_on_close(&mut self, player: Box<Player>, purpose: Purpose) {
+    /// Keeps `player` until [`LobbyLink::send_leavers`].
+    pub fn release(&mut self, player: Box<Player>, purpose: Purpose) {
         self.leaving.push((player, purpose));
     }
 
-    pub fn take_leaving(&mut self) -> Vec<(Box<Player>, Purpose)> {
-        mem::take(&mut self.leaving)
+    /// Whoever moved on first goes last, so that the player left behind has their place back first.
+    pub fn send_leavers(&mut self) {
+        while let Some((player, purpose)) = self.leaving.pop() {
+            self.send(LobbyMail::Enter(player, purpose));
+        }
+    }
+
+    pub fn close(mut self, room: Box<Room>) {
+        self.room = Some(room);
     }
 }
 
@@ -78,28 +96,13 @@ impl LobbyLink {
 impl Drop for LobbyLink {
     fn drop(&mut self) {
         self.mail.close();
+        self.send_leavers();
+        let room = self.room.take();
+        self.send(LobbyMail::TableClosed(self.id, self.audience.clone(), room));
         while let Ok(mail) = self.mail.try_recv() {
-            if let TableMail::Visit(player, purpose) = mail {
-                self.return_on_close(player, purpose);
+            if let TableMail::Visit(player, visit) = mail {
+                self.send(LobbyMail::Enter(player, Purpose::Visit(visit)));
             }
         }
-        let players = self.take_leaving();
-        self.send(LobbyMail::TableClosed(self.table, players));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::protocol::Notice;
-
-    #[test]
-    fn an_unwatched_table_mails_the_lobby_only_that_it_has_closed() {
-        let (lobby, mut mail) = tokio::sync::mpsc::unbounded_channel();
-        let (link, mailbox) = LobbyLink::new(7, LobbyMailbox(lobby));
-        link.tell_spectators(Notice::StillHere);
-        drop(link);
-        assert!(matches!(mail.try_recv(), Ok(LobbyMail::TableClosed(7, _))));
-        assert!(mail.is_empty() && mailbox.is_closed());
     }
 }

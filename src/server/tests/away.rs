@@ -111,7 +111,7 @@ async fn a_public_rematch_makes_way_too() {
 
 #[tokio::test(start_paused = true)]
 async fn nobody_is_away_in_a_room_in_a_game_under_way_or_without_a_clock() {
-    let no_clock = World::with(Config::DEFAULT.with_turn_timeout(None));
+    let no_clock = World::with(Config::DEFAULT.with_turn_timeout(0));
     let (world, other) = (World::new(), World::new());
     let mut games = [world.room_game("").await, other.game("51").await, no_clock.game("").await];
     let _newcomers = (world.connect().await, other.connect().await, no_clock.connect().await);

@@ -1,4 +1,4 @@
-//! How a browser's session differs: it is a person who speaks `json`, and its seat is held more.
+//! How a browser's session differs: it may play any variant, and it comes back by itself.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ async fn last_fact(page: &mut Client) -> Value {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_browser_gets_a_persons_clock_follows_its_friend_and_keeps_to_json() {
+async fn a_browser_plays_its_friends_variant_and_keeps_to_json() {
     let world = World::new();
     let _fan = world.menu("variant ultimate\nroom den").await;
     let mut page = world.browser("info\nroom den\nping").await;
@@ -28,58 +28,55 @@ async fn a_browser_gets_a_persons_clock_follows_its_friend_and_keeps_to_json() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_game_against_the_computer_is_held_for_a_browser_with_its_score_and_its_undo() {
+async fn a_game_against_the_computer_has_no_key_and_its_search_ends_with_its_connection() {
     let world = World::new();
-    let mut page = world.browser("bot hard O from 1425").await;
-    let back = back_command(&mut page).await;
-    drop(page);
-    wait(10 * 60).await;
-    let mut page = world.browser(&back).await;
-    assert_eq!(last_fact(&mut page).await["score"], json!({"x": 1, "o": 0, "draws": 0}));
-    page.send("rematch\n9").await;
-    drop(page);
-    wait(60).await;
-    let mut page = world.browser(&format!("{back}\nrematch")).await;
-    let facts = page.facts().await;
-    assert_eq!((&facts[0]["type"], &facts[1]["level"]), (&json!("recap"), &json!(8)));
-
-    let mut page = world.browser("bot hard\n5").await;
-    let back = back_command(&mut page).await;
-    drop(page);
-    wait(14 * 60).await;
-    let mut page = world.browser(&format!("{back}\nundo")).await;
-    assert_eq!(last_fact(&mut page).await["moves"], json!([]));
-    drop(page);
-    wait(15 * 60 + 1).await;
-    assert_eq!(last_fact(&mut world.browser(&back).await).await["reason"], "wrong_key");
-    assert_eq!(world.metric("games_active"), 0);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_terminal_gets_no_key_against_the_computer_and_a_browser_none_against_a_stranger() {
-    let world = World::json();
-    assert_eq!(world.menu("bot").await.facts().await[0]["key"], Value::Null);
-    let (mut x, mut o) = (world.browser("play").await, world.browser("play").await);
-    play(&mut x, &mut o, "51").await;
-    drop(x);
-    let facts = o.facts().await;
-    assert_eq!(
-        (&facts[0]["key"], &facts.last().unwrap()["reason"]),
-        (&Value::Null, &json!("left"))
-    );
-}
-
-#[tokio::test(start_paused = true)]
-async fn games_held_for_one_address_count_as_deserted_rooms() {
-    let world = World::new().at_one_address();
-    let mut backs = Vec::new();
-    for _ in 0..65 {
-        backs.push(back_command(&mut world.browser("bot").await).await);
+    let _busy = world.context.searches.occupy().await;
+    let mut pages = Vec::new();
+    for _ in 0..30 {
+        pages.push(world.browser("bot ultimate 8 O").await);
     }
+    assert_eq!(pages[0].facts().await[0]["key"], Value::Null);
+    assert!(!world.context.searches.is_idle());
+    drop(pages);
     settle().await;
-    assert_eq!(world.metric("games_active"), 64);
-    assert_eq!(last_fact(&mut world.browser(&backs[0]).await).await["reason"], "wrong_key");
-    assert_eq!(last_fact(&mut world.browser(&backs[1]).await).await["type"], "state");
+    assert!(world.context.searches.is_idle() && world.metric("games_active") == 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_drop_cancels_or_loses_a_game_between_people_only_after_30_seconds() {
+    for (line, moves, reason) in
+        [("play", "51", "left"), ("play", "5", "cancelled"), ("room den", "5", "cancelled")]
+    {
+        let world = World::json();
+        let (mut x, mut o) = (world.browser(line).await, world.menu(line).await);
+        let back = back_command(&mut x).await;
+        play(&mut x, &mut o, moves).await;
+        drop(x);
+        wait(29).await;
+        let mut x = world.browser(&back).await;
+        assert_eq!(x.snapshot().await["phase"], "playing");
+        drop(x);
+        o.read().await;
+        wait(29).await;
+        o.is_told("claim", &["nothing_to_claim"]).await;
+        wait(1).await;
+        assert_eq!(o.facts().await[0]["reason"], reason);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_strangers_who_drop_together_go_on_and_a_game_that_ended_meanwhile_is_shown() {
+    let world = World::new();
+    let (mut x, mut o) = (world.browser("play").await, world.browser("play").await);
+    let backs = [back_command(&mut x).await, back_command(&mut o).await];
+    play(&mut x, &mut o, "1425").await;
+    drop((x, o));
+    wait(29).await;
+    world.browser(&format!("{}\n3\nquit", backs[0])).await.sees(&["\"winner\":\"X\""]).await;
+    wait(29).await;
+    assert_eq!(world.browser(&backs[1]).await.snapshot().await["result"]["winner"], "X");
+    settle().await;
+    assert!(world.context.keys.is_empty());
 }
 
 #[tokio::test(start_paused = true)]
@@ -95,12 +92,18 @@ async fn a_reload_before_both_have_moved_cancels_nothing_and_changes_no_variant(
 }
 
 #[tokio::test(start_paused = true)]
-async fn claiming_a_game_that_does_not_count_yet_cancels_it() {
+async fn a_page_whose_link_dies_in_the_queue_waits_again_or_gets_the_game_that_it_was_given() {
     let world = World::new();
-    let mut friend = world.menu("room den").await;
-    drop(world.browser("room den").await);
-    wait(61).await;
-    friend.is_told("claim", &["so the game is cancelled", "Waiting in room den"]).await;
+    let mut dead = world.browser("name Ann\nplay ultimate").await;
+    let back = format!("back {}", last_fact(&mut dead).await["key"].as_str().unwrap());
+    let mut page = world.browser(&back).await;
+    assert_eq!(last_fact(&mut page).await["type"], "waiting");
+    dead.is_closed_after(&["replaced"]).await;
+    drop(world.menu("play ultimate").await);
+    let mut stranger = world.menu("play ultimate").await;
+    let mut page = world.browser(&format!("{back}\n55")).await;
+    assert_eq!(page.snapshot().await["moves"], json!([55]));
+    stranger.sees(&["against Ann"]).await;
 }
 
 #[tokio::test(start_paused = true)]

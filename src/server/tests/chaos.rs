@@ -92,22 +92,22 @@ const RARE_STATES: &[&str] = &[
     "recap",
 ];
 
-/// Typed besides those of both variants, in the runs whose clients count as people.
+/// Typed besides those of both variants, in the runs that have pages.
 const PEOPLES_LINES: &[&str] =
     &["room a", "room a", "room a", "room a", "claim", "claim", "rematch"];
 
 const RARE_STATES_OF_PEOPLE: &[&str] = &[
     "type claim",
     "Try again in",
-    "Type rematch to wait",
-    "has chosen ultimate",
+    "A rematch can wait",
+    "would like one board",
     "recap",
     "is thinking",
 ];
 
 const RARE_STATES_OF_ULTIMATE: &[&str] = &[
     "would like nine boards",
-    "not of your variant",
+    "not_chosen",
     "wrong_board",
     "would play",
     "chances fell most",
@@ -200,10 +200,10 @@ enum Location {
 struct Tracked {
     client: Client,
     place: Location,
-    /// What they would like next. A held seat brings a choice along, which they are not told.
+    /// What they would like next. A key brings a choice along, which they are not told.
     variant: Option<Variant>,
     is_sending: bool,
-    is_program: bool,
+    may_get_ultimate: bool,
     /// The last `state` that they were sent.
     state: Value,
 }
@@ -217,33 +217,25 @@ struct History {
 }
 
 impl Tracked {
+    /// A program is never seated in ultimate unless it has asked for that at some time.
     fn check_variant(&mut self, object: &Value) {
         let text = object["text"].as_str().unwrap_or_default();
         for variant in Variant::ALL {
             if text.starts_with(&format!("You have chosen {}", variant_name(variant))) {
                 self.variant = Some(variant).filter(|_| self.variant.is_some());
-            }
-            // `retry` goes back to the last game, whatever has been chosen since.
-            let is_retry = [&object["x"], &object["o"]].contains(&&"bot:hard".into());
-            if let (true, Some(chosen)) = (object["variant"] == variant_name(variant), self.variant)
-            {
-                let is_playing = object["you"].is_string();
-                // A person may watch any game, and may follow a friend in a room.
-                let is_open = !self.is_program && (!is_playing || object["key"].is_string());
-                let is_allowed = chosen == variant
-                    || is_open
-                    || is_playing && (chosen.admits(variant) || is_retry);
-                assert!(is_allowed, "{object} for {chosen:?}");
+                self.may_get_ultimate |= variant == Variant::Ultimate;
             }
         }
+        let is_seated = object["you"].is_string() && object["variant"] == "ultimate";
+        assert!(!is_seated || self.may_get_ultimate, "{object}");
     }
 
     /// Where no other client may be, if that is known.
     fn spot(&self) -> Option<(Location, Option<Variant>)> {
         match self.place {
             Location::Waiting(None) => Some((self.place.clone(), Some(self.variant?))),
-            Location::Waiting(_) | Location::Playing(..) => Some((self.place.clone(), None)),
-            Location::Resting | Location::Watching(_) => None,
+            Location::Playing(..) => Some((self.place.clone(), None)),
+            Location::Waiting(_) | Location::Resting | Location::Watching(_) => None,
         }
     }
 
@@ -258,16 +250,18 @@ impl Tracked {
             let text = object["text"].as_str().unwrap_or_default();
             let states =
                 RARE_STATES.iter().chain(RARE_STATES_OF_ULTIMATE).chain(RARE_STATES_OF_PEOPLE);
-            let is_in =
-                |it: &str| text.contains(it) || object["code"] == it || object["type"] == it;
+            let is_in = |it: &str| {
+                text.contains(it)
+                    || object["code"] == it
+                    || object["type"] == it
+                    || object["reason"] == it
+            };
             history.reached.extend(states.filter(|it| is_in(it)));
             self.check_variant(object);
             let game = object["game"].as_u64().unwrap_or_default();
             let is_there = matches!(self.place, Location::Playing(at, _) | Location::Watching(at) if at == game);
             let kind = object["type"].as_str().unwrap();
-            // A key can move a player to the other seat of their own game.
-            let changes_seats = is_there && object["key"].is_string();
-            if matches!(kind, "start" | "waiting") && !changes_seats {
+            if matches!(kind, "start" | "waiting") {
                 assert!(
                     !matches!(self.place, Location::Playing(..)),
                     "{object} in {:?}",
@@ -309,10 +303,18 @@ impl Tracked {
                     );
                 }
                 // A visit to a table that is between games, or has just closed.
+                ("error", _) if object["reason"] == "not_chosen" => self.place = Location::Resting,
                 ("notice", _)
-                    if ["between games", "no more to watch", "ended on", "key is wrong"]
-                        .iter()
-                        .any(|it| object.to_string().contains(it)) =>
+                    if [
+                        "between games",
+                        "No game has started",
+                        "Type one of these",
+                        "no more to watch",
+                        "ended on",
+                        "key is wrong",
+                    ]
+                    .iter()
+                    .any(|it| object.to_string().contains(it)) =>
                 {
                     self.place = Location::Resting;
                 }
@@ -373,7 +375,6 @@ async fn run(
     let config = Config {
         style: Style::Json,
         variant,
-        json_means_program: are_programs,
         search_budget: SearchBudget::SMALL,
         ..Config::DEFAULT
     };
@@ -408,11 +409,11 @@ async fn run(
                     place: Location::Resting,
                     variant: Some(variant),
                     is_sending: true,
-                    is_program: are_programs,
+                    may_get_ultimate: port == Port::Web || variant == Variant::Ultimate,
                     state: Value::Null,
                 });
                 tracked.variant.take_if(|_| has_both && line.starts_with("back "));
-                tracked.variant.take_if(|_| !are_programs && line.starts_with("room "));
+                tracked.may_get_ultimate |= line.starts_with("back ");
                 tracked.client.write(format!("{line}\n").as_bytes());
             }
             Action::Churn(_) if world.is_stopping() => {}
@@ -456,6 +457,7 @@ async fn run(
     drop(clients);
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
     wait(50 * 60).await;
+    wait_days(30).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(
         world.context.tasks.is_empty()
@@ -522,7 +524,8 @@ fn run_many(
 #[test]
 fn everyone_is_in_one_place_and_every_game_ends_once() {
     let reached = run_many(MORE_LINES, &[Variant::Standard], true);
-    assert_eq!(reached, RARE_STATES.iter().copied().collect());
+    let missed = Vec::from_iter(RARE_STATES.iter().filter(|it| !reached.contains(*it)));
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
@@ -534,7 +537,7 @@ fn with_both_variants_everyone_is_in_one_place_and_nobody_gets_one_that_they_hav
 }
 
 #[test]
-fn with_people_who_follow_and_claim_everyone_is_in_one_place_too() {
+fn with_pages_and_claims_everyone_is_in_one_place_too() {
     let lines = [MORE_LINES, ULTIMATE_LINES, PEOPLES_LINES, PEOPLES_LINES, PEOPLES_LINES].concat();
     let reached = run_many(&lines, &Variant::ALL, false);
     let missed = Vec::from_iter(RARE_STATES_OF_PEOPLE.iter().filter(|it| !reached.contains(*it)));

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use super::harness::*;
@@ -51,47 +49,49 @@ async fn a_client_that_never_moves_is_unqueued_and_its_opponent_gets_another() {
 
 #[tokio::test(start_paused = true)]
 async fn without_a_timeout_a_game_waits_for_ever() {
-    let (mut x, _o) = World::with(Config::DEFAULT.with_turn_timeout(None)).game("51").await;
+    let (mut x, _o) = World::with(Config::DEFAULT.with_turn_timeout(0)).game("51").await;
     wait(1_000_000).await;
     x.is_told("9", &["You played 9"]).await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn people_get_fifteen_minutes_in_a_room_or_against_the_computer_unless_the_host_sets_a_time()
-{
-    for (x_lines, o_lines, default) in [
-        ("room den", "room den", 900),
-        ("bot", "", 900),
-        ("play", "play", 120),
-        ("style json\nbot", "", 120),
-        ("room den", "style json\nroom den", 120),
-        ("style json\nroom den", "room den", 120),
+async fn the_kind_of_room_sets_the_clock_in_every_style_unless_the_host_sets_a_time() {
+    let invitation = "room otter-lamp-mango-kite-pond-42";
+    for (x_line, o_line, default) in [
+        ("play", "play", Some(120)),
+        ("room den", "room den", Some(900)),
+        (invitation, invitation, None),
+        ("bot", "", None),
     ] {
-        let set = Config::DEFAULT.with_turn_timeout(Some(Duration::from_secs(120)));
-        for (config, seconds) in [(Config::DEFAULT, default), (set, 120)] {
-            let world = World::with(config);
-            let (_x, _o) = (world.menu(x_lines).await, world.menu(o_lines).await);
-            wait(seconds - 1).await;
-            assert_eq!(world.metric("games_active"), 1, "{x_lines}");
-            wait(1).await;
-            assert_eq!(world.games_ended("cancelled"), 1, "{x_lines}");
+        for (config, seconds) in
+            [(Config::DEFAULT, default), (Config::DEFAULT.with_turn_timeout(70), Some(70))]
+        {
+            for style in [Style::Classic, Style::Json] {
+                let world = World::with(Config { style, idle_timeout: None, ..config.clone() });
+                let (_x, _o) = (world.menu(x_line).await, world.menu(o_line).await);
+                wait(seconds.unwrap_or(3600) - 1).await;
+                assert_eq!(world.metric("games_active"), 1, "{x_line}");
+                wait(1).await;
+                assert_eq!(
+                    world.games_ended("cancelled"),
+                    u64::from(seconds.is_some()),
+                    "{x_line}"
+                );
+            }
         }
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_change_of_style_changes_the_times_only_for_the_next_game_and_that_is_said() {
+async fn the_clock_is_named_at_the_first_game_that_has_it() {
     let world = World::new();
     let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
     assert_eq!(x.sees(&["Clock: 15m a move. Try help."]).await.matches("15m").count(), 1);
     play(&mut x, &mut o, "51").await;
     x.send("resign\nrematch").await;
-    o.send("rematch\n5\nstyle json").await;
-    wait(14 * 60).await;
+    o.send("rematch\nplay").await;
     assert!(!x.sees(&["Game 2"]).await.contains("Clock"));
-    x.is_told("1\nresign\nrematch", &["You played 1"]).await;
-    o.send("rematch").await;
-    x.sees(&["Game 3", "Clock: 2m a move."]).await;
+    x.is_told("play", &["Game 3", "Clock: 2m a move."]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -105,7 +105,7 @@ async fn time_says_what_is_left_to_players_and_spectators() {
         other.is_told("time", &["X has 1m 32s left to move."]).await;
     }
     x.is_told("resign\ntime", &["No game is running"]).await;
-    let no_clock = World::with(Config::DEFAULT.with_turn_timeout(None));
+    let no_clock = World::with(Config::DEFAULT.with_turn_timeout(0));
     assert!(!no_clock.menu("bot\ntime").await.sees(&["has no clock"]).await.contains("Clock"));
 }
 
@@ -119,10 +119,11 @@ async fn json_has_the_seconds_that_the_side_on_turn_has_left() {
     x.send("9").await;
     assert_eq!(o.facts().await[0]["seconds_left"], 120);
 
-    let facts = world.menu("bot O").await.facts().await;
+    let timed =
+        World::with(Config { style: Style::Json, ..Config::DEFAULT.with_turn_timeout(120) });
+    let facts = timed.menu("bot O").await.facts().await;
     assert_eq!([&facts[1]["seconds_left"], &facts[2]["seconds_left"]], [&json!(null), &json!(120)]);
-    let config = Config { style: Style::Json, ..Config::DEFAULT.with_turn_timeout(None) };
-    let state = World::with(config).menu("bot").await.facts().await.remove(1);
+    let state = world.menu("bot").await.facts().await.remove(1);
     assert_eq!(state.get("seconds_left"), Some(&json!(null)));
 }
 
@@ -147,7 +148,8 @@ async fn the_warning_and_the_timeout_say_when_a_line_has_no_end() {
 
 #[tokio::test(start_paused = true)]
 async fn the_clock_stands_still_while_a_hint_is_awaited_and_then_runs_on() {
-    let world = World::json();
+    let world =
+        World::with(Config { style: Style::Json, ..Config::DEFAULT.with_turn_timeout(120) });
     let mut player = world.menu("variant ultimate\nbot").await;
     let busy = world.context.searches.occupy().await;
     wait(20).await;

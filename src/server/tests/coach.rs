@@ -60,7 +60,7 @@ async fn a_loser_is_sent_to_review_only_if_it_has_something_to_tell_them() {
         assert!(!o.read().await.contains("review"));
     }
     let mut doomed = World::new().menu("bot hard from 12594\n6").await;
-    assert!(!doomed.sees(&[X_WINS]).await.contains("review"));
+    doomed.sees(&[X_WINS, "where it went wrong"]).await;
 }
 
 #[tokio::test(start_paused = true)]

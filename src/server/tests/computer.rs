@@ -63,13 +63,12 @@ async fn a_game_from_a_position_and_its_rematches_start_there_with_sides_swapped
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_given_moves_are_nobodys() {
+async fn given_moves_do_not_make_a_game_count_but_are_reviewed() {
     let mut player = World::new().menu("bot from 1425").await;
     player.is_told("bot hard from 12", &["cancelled", "from the moves 12."]).await;
     player.is_told("5\nbot", &["bot:hard (O) played 9", "You have both moved"]).await;
-    player.is_told("resign\nreview", &[O_WINS, "Nobody made a mistake: X had a win from"]).await;
-    let review = player.is_told("bot hard from 1425\n9\nreview", &["Move 5: you played 9"]).await;
-    assert_eq!(review.matches("* Move").count(), 1, "{review}");
+    player.is_told("resign\nreview", &[O_WINS, "Move 2: O played 2"]).await;
+    player.is_told("bot hard from 1425\n9\nreview", &["Move 2: O", "Move 5: you played 9"]).await;
 }
 
 #[tokio::test(start_paused = true)]

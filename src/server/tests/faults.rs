@@ -51,7 +51,7 @@ async fn a_panic_ends_one_match_tells_its_players_and_leaks_nothing() {
     for mut player in [trigger, opponent] {
         player.is_closed_after(&["cancel this game", "hit a fault"]).await;
     }
-    spectator.sees(&["cancel this game", "no more to watch"]).await;
+    spectator.sees(&["cancel this game"]).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (3, 1));
     spectator.is_told("room den", &["This room is new"]).await;
     x.send("3").await;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex},
     task::{AbortHandle, JoinHandle, coop::unconstrained},
-    time::sleep,
+    time::{advance, sleep},
 };
 
 pub use crate::server::Config;
@@ -29,6 +29,16 @@ pub const PROXY: u32 = 7;
 /// A write to a dropped pipe fails on the spot, so there is no later reset to wait for.
 impl Socket for DuplexStream {}
 
+impl Config {
+    pub fn with_turn_timeout(self, seconds: u64) -> Config {
+        Config { turn_timeout: Some(Duration::from_secs(seconds)), ..self }
+    }
+
+    pub fn with_reconnect_grace(self, seconds: u64) -> Config {
+        Config { reconnect_grace: Some(Duration::from_secs(seconds)), ..self }
+    }
+}
+
 pub fn command_words() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().flat_map(|command| command.words())
 }
@@ -45,6 +55,13 @@ pub async fn settle() {
 
 pub async fn wait(seconds: u64) {
     sleep(Duration::from_secs(seconds)).await;
+}
+
+/// Lets `days` pass in one step, where [`wait`] would stop at every timer on the way.
+pub async fn wait_days(days: u64) {
+    settle().await;
+    advance(Duration::from_secs(days * 24 * 60 * 60)).await;
+    settle().await;
 }
 
 pub async fn wait_ms(millis: u64) {
@@ -70,11 +87,6 @@ impl World {
 
     pub fn json() -> World {
         World::with(Config { style: Style::Json, ..Config::DEFAULT })
-    }
-
-    /// A server whose clients speak `json`, and count as people.
-    pub fn json_for_people() -> World {
-        World::with(Config { style: Style::Json, json_means_program: false, ..Config::DEFAULT })
     }
 
     /// A server whose clients all have one address, and not one each.
@@ -195,6 +207,15 @@ impl World {
     /// X and O of a game in the room `den` after `moves`.
     pub async fn room_game(&self, moves: &str) -> (Client, Client) {
         played(self.menu("room den").await, self.menu("room den").await, moves).await
+    }
+
+    /// The sender of a new invitation who has typed `lines` first, the command that joins it, and
+    /// the one that brings the sender back.
+    pub async fn invite(&self, lines: &str) -> (Client, String, String) {
+        let mut sender = self.menu(&format!("{lines}\nroom")).await;
+        let text = sender.read().await;
+        let after = |words| text.split_once(words).unwrap().1.split(['\r', '"']).next().unwrap();
+        (sender, format!("room {}", after("  room ")), format!("back {}", after("type: back ")))
     }
 
     /// A public game of ultimate, whose `moves` have spaces between them.
@@ -339,6 +360,7 @@ impl Client {
         let text = self.read().await;
         let mut commands = text.lines().filter_map(|line| line.split_once("type: back "));
         let key = commands.next().unwrap_or_else(|| panic!("no key in:\n{text}")).1;
+        let key = key.trim_end_matches(['"', '}']);
         assert!(commands.next().is_none(), "{text}");
         format!("back {key}")
     }
@@ -348,11 +370,20 @@ impl Client {
         objects_in(&self.read().await)
     }
 
-    /// Reads the `json` style without its notices, whose wording is not promised, and without the
-    /// [news](Client::news).
+    /// Reads, and returns the last snapshot.
+    pub async fn snapshot(&mut self) -> Value {
+        let objects = self.objects().await;
+        let last = objects.iter().rfind(|it| it["type"] == "snapshot");
+        last.unwrap_or_else(|| panic!("no snapshot in {objects:?}")).clone()
+    }
+
+    /// Reads the `json` style without its notices, whose wording is not promised, and without
+    /// snapshots and the [news](Client::news).
     pub async fn facts(&mut self) -> Vec<Value> {
         let objects = self.objects().await.into_iter();
-        objects.filter(|object| object["type"] != "notice" && !is_news(object)).collect()
+        let is_fact =
+            |it: &Value| it["type"] != "notice" && it["type"] != "snapshot" && !is_news(it);
+        objects.filter(is_fact).collect()
     }
 
     /// Reads the objects that only a client with a screen has a use for.

@@ -1,7 +1,5 @@
 //! A room's seat while its player is cut off: claiming the game, and learning how it ended.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use super::harness::*;
@@ -28,7 +26,7 @@ async fn a_claim_is_offered_once_after_a_minute_and_ends_the_game_as_left() {
     assert!(!o.ask("help").await.contains("claim"));
     wait(5 * 60).await;
     assert_eq!(o.read().await.matches(OFFER).count(), 1);
-    o.is_told("help\nclaim", &["* claim", O_WINS, "X left", "Type rematch to wait"]).await;
+    o.is_told("help\nclaim", &["* claim", O_WINS, "X left", "A rematch can wait"]).await;
     assert_eq!(world.games_ended("left"), 1);
     o.is_told("claim", &["no game to claim"]).await;
 
@@ -51,26 +49,28 @@ async fn a_claim_is_refused_once_the_player_is_back_and_the_next_minute_starts_a
 }
 
 #[tokio::test(start_paused = true)]
-async fn whoever_comes_back_to_an_empty_room_is_offered_the_claim() {
+async fn time_stands_still_in_an_empty_room_and_starts_afresh_when_somebody_returns() {
     let world = World::new();
     let (o, back) = without_x(&world).await;
+    wait(14 * 60).await;
     drop(o);
-    wait(2 * 60).await;
+    wait(14 * 60).await;
     let mut x = world.menu(&back).await;
-    x.sees(&["you are X", OFFER, PROMPT]).await;
+    x.sees(&["you are X", "O lost the connection, and has 15m", PROMPT]).await;
+    x.is_told("time\nclaim", &["You have 15m left", "Try again in 1m"]).await;
+    wait(60).await;
+    x.sees(&[OFFER]).await;
     x.is_told("claim", &[X_WINS]).await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_program_has_its_seat_held_for_the_whole_grace_and_no_longer() {
-    let json = Config { style: Style::Json, ..Config::DEFAULT.with_turn_timeout(None) };
-    let longer = json.clone().with_reconnect_grace(Some(Duration::from_secs(300)));
-    for (config, grace) in [(json, 60), (longer, 300)] {
+async fn a_seat_is_held_for_15_minutes_or_the_hosts_grace_in_every_style() {
+    let json = Config { style: Style::Json, ..Config::DEFAULT.with_turn_timeout(0) };
+    for (config, grace) in [(json.clone(), 900), (json.with_reconnect_grace(45), 45)] {
         let world = World::with(config);
         let (mut o, _) = without_x(&world).await;
         wait(grace - 1).await;
-        assert_eq!(o.read().await, "");
-        o.is_told("claim", &["refused"]).await;
+        assert_eq!(o.facts().await, [] as [serde_json::Value; 0]);
         wait(1).await;
         assert_eq!(o.facts().await[0]["reason"], "left");
     }
@@ -85,7 +85,7 @@ async fn a_key_shows_the_ending_that_its_owner_missed_whatever_the_opponent_does
         ("claim", "O", "X"),
         ("claim\nquit", "O", "X"),
     ] {
-        let world = World::json_for_people();
+        let world = World::json();
         let (mut o, back) = without_x(&world).await;
         wait(60).await;
         o.send(lines).await;
@@ -102,16 +102,23 @@ async fn a_key_shows_the_ending_that_its_owner_missed_whatever_the_opponent_does
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_room_that_is_kept_only_for_an_ending_lets_nobody_else_back_and_is_free_by_name() {
-    let world = World::new();
-    let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
-    let leavers_back = o.back_command().await;
-    play(&mut x, &mut o, "51").await;
-    drop(x);
-    let goodbye = o.ask("quit").await;
-    assert!(!goodbye.contains("Type"), "{goodbye}");
-    world.menu(&leavers_back).await.sees(&["its match is over"]).await;
-    world.menu("room den").await.sees(&["This room is new"]).await;
-    settle().await;
-    assert!(world.context.keys.is_empty());
+async fn with_both_members_gone_the_room_is_reached_by_key_and_its_name_opens_a_new_one() {
+    for moves in ["51", "14253"] {
+        let world = World::new();
+        let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+        let backs = [x.back_command().await, o.back_command().await];
+        play(&mut x, &mut o, moves).await;
+        drop((x, o));
+        wait(14 * 60).await;
+        let mut newcomer = world.menu("room den").await;
+        newcomer.sees(&["This room is new"]).await;
+        let (mut o, mut x) = (world.menu(&backs[1]).await, world.menu(&backs[0]).await);
+        if moves == "51" {
+            x.is_told("resign", &[O_WINS]).await;
+        }
+        x.send("rematch").await;
+        let score = if moves == "51" { "guest2 1, guest1 0" } else { "guest2 0, guest1 1" };
+        o.is_told("rematch", &[score, "you are X"]).await;
+        assert_eq!(newcomer.read().await, "");
+    }
 }

@@ -4,13 +4,13 @@ use super::harness::*;
 use crate::protocol::COMMANDS;
 
 /// The commands that are of use everywhere.
-const ALWAYS: &str = "variant rules games name mute style color analyze help quit";
+const ALWAYS: &str = "variant rules games name mute style color analyze leave help quit";
 
 /// A place, the first client's way there, and the other commands that are of use in it.
 const PLACES: &[(&str, &str)] = &[
     ("", "play room bot watch back"),
     ("a play", "room bot watch back"),
-    ("a room den|a 5", "cancel play room bot watch back"),
+    ("a room den|a 5", "cancel say play room bot watch back"),
     ("a play|b play", "say board time resign room bot watch back moves"),
     ("a room den|b room den", "say board time resign play room bot watch back moves"),
     ("a play|b play|a 5|b 1|a 2|a 3", "cancel say board time resign moves"),
@@ -21,7 +21,7 @@ const PLACES: &[(&str, &str)] = &[
     ("a play|b play|a 5|b 1|b resign", "rematch review say board play room bot watch back moves"),
     ("a play|b play|a 5|b 1|b resign|a rematch", "review say board play room bot watch back moves"),
     ("a play|b play|a 5|b 1|b quit", "review board play room bot watch back moves"),
-    ("a room x|b room x|a 5|b 1|b quit", "rematch review board play room bot watch back moves"),
+    ("a room x|b room x|a 5|b 1|b quit", "rematch review say board play room bot watch back moves"),
     ("b play|c play|a watch", "say board time play room bot watch back moves"),
     ("b play|c play|a watch|b 5|c 1|b resign", "review say board play room bot watch back moves"),
     ("b room x|c room x|b 5|c 1|b resign|a room x", "say play room bot watch back"),

@@ -17,9 +17,9 @@ async fn style_json_is_answered_on_a_fresh_line_with_where_the_player_stands() {
         json!({"type": "start", "game": 1, "you": "X", "x": "Ann", "o": "guest2", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 0, "draws": 0}, "cut_off": []}),
         json!({"type": "state", "game": 1, "board": "_________", "turn": "X", "you": "X", "moves": [], "seconds_left": 120, "legal": [1, 2, 3, 4, 5, 6, 7, 8, 9], "counts": false, "may_undo": false}),
     ];
-    assert_eq!(x.objects().await, expected);
+    assert_eq!(x.facts().await, expected);
     x.send("style json\nboard").await;
-    assert_eq!(x.objects().await, [&expected[..], &expected[1..]].concat());
+    assert_eq!(x.facts().await, [&expected[..], &expected[1..]].concat());
 
     let mut visitor = world.menu("style json").await;
     assert_eq!(visitor.objects().await[0]["type"], "notice");
@@ -128,8 +128,10 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         "number": 3, "mark": "X", "played": 9, "before": "X", "after": "draw", "instead": [2, 3, 5],
         "reasons": [{"code": "missed_fork", "text": format!("It missed a fork: {plan}")}],
     });
+    let mut review = answer_to("9\nresign\n", "review").await;
+    assert_eq!(review["mistakes"].as_array_mut().unwrap().remove(0)["number"], 2);
     assert_eq!(
-        answer_to("9\nresign\n", "review").await,
+        review,
         json!({
             "type": "review", "game": 1, "moves": [1, 4, 9, 5], "mistakes": [mistake],
             "forecast": "draw", "chances": [50, 50, 100, 50, 50], "board": "X__OO___X",

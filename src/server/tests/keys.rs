@@ -74,69 +74,45 @@ async fn a_key_works_between_games_however_the_connection_was_lost() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn whoever_comes_back_between_games_learns_of_an_offer_or_finds_the_rematch_waiting() {
+async fn whoever_comes_back_between_games_is_shown_the_offer_and_does_not_accept_it_by_coming() {
     let world = World::new();
     let [(mut ann, _), (_old, back)] = room_game(&world, "14253").await;
     ann.send("rematch").await;
-    let mut bob = world.menu(&back).await;
-    bob.sees(&["Ann would like another game"]).await;
-    drop(bob);
-    ann.sees(&["Bob has left", "Waiting in room den"]).await;
-    wait(20).await;
-    let mut bob = world.menu(&back).await;
-    let text = bob.sees(&["Score: Bob 0, Ann 1", "you are X (Bob)", PROMPT]).await;
-    assert_eq!(text.matches("Score").count(), 1);
-    ann.sees(&["came back", "\x07", "you are O"]).await;
+    for _ in 0..2 {
+        let text = world.menu(&back).await.sees(&["Ann would like another game"]).await;
+        assert!(!text.contains("Game 2"), "{text}");
+        ann.sees(&["Bob has left"]).await;
+    }
+    world
+        .menu(&format!("{back}\nyes"))
+        .await
+        .sees(&["Score: Bob 0, Ann 1", "you are X (Bob)"])
+        .await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_owner_has_the_last_word_however_often_others_take_the_seat() {
-    for takers in [1, 20] {
-        let world = World::new();
-        let [(mut taker, back), (mut bob, _)] = room_game(&world, "51").await;
-        let mut their_backs = Vec::new();
-        for _ in 0..takers {
-            drop(taker);
-            settle().await;
-            taker = world.menu("name Eve\nroom den").await;
-            their_backs.push(taker.back_command().await);
-        }
-        assert!(!their_backs.contains(&back));
-        let mut taker = world.menu(&their_backs[takers - 1]).await;
-        taker.sees(&["you are X (Eve)"]).await;
-        let mut ann = world.menu(&back).await;
-        ann.sees(&["you are X (Ann)"]).await;
-        taker.is_closed_after(&[REPLACED]).await;
-        for their_back in their_backs {
-            world.menu(&their_back).await.sees(&["That key is wrong"]).await;
-        }
-        ann.send("9").await;
-        bob.sees(&["Eve (X) came back", "Ann (X) came back", "Ann (X) played 9"]).await;
-    }
+async fn during_a_game_only_its_key_takes_a_seat() {
+    let world = World::new();
+    let [(ann, back), (mut bob, _)] = room_game(&world, "51").await;
+    drop(ann);
+    let mut visitor = world.menu("name Ann\nroom den\nresign").await;
+    visitor.sees(&["You are watching", "Both seats are taken", "not playing"]).await;
+    bob.is_told("room den", &["in that room already"]).await;
+    visitor.is_told(&back, &["you are X (Ann)", PROMPT]).await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn with_two_seats_held_the_name_decides_then_the_address_and_a_key_puts_a_mistake_right() {
-    // Ann's seat has been held for longer.
-    for (address, name, seat) in [(1, "Bob", "O"), (2, "Ann", "X"), (2, "Cy", "O"), (3, "Cy", "X")]
-    {
-        let world = World::new();
-        let mut players = Vec::new();
-        for (address, lines) in [(1, "name Ann\nroom den\n5"), (2, "name Bob\nroom den\n1")] {
-            players.push(world.connect_from(address).await);
-            players.last_mut().unwrap().send(lines).await;
-        }
-        let back = players[1].back_command().await;
-        for player in players {
-            drop(player);
-            settle().await;
-        }
-        let mut player = world.connect_from(address).await;
-        player.is_told(&format!("name {name}\nroom den"), &[&format!("you are {seat}")]).await;
-        let answer = if seat == "O" { "in that seat already" } else { "you are O (Bob)" };
-        player.is_told(&back, &[answer]).await;
-        world.menu("room den").await.sees(&["you are X"]).await;
-    }
+async fn a_replaced_members_key_is_refused_and_the_score_and_the_chat_start_anew() {
+    let world = World::new();
+    let [(mut ann, back), (mut bob, _)] = room_game(&world, "14253").await;
+    ann.send("say between us").await;
+    drop(ann);
+    let mut cy = world.menu("name Cy\nroom den").await;
+    let text = cy.sees(&["you are O (Cy), against Bob"]).await;
+    assert!(!text.contains("Score") && !text.contains("between us"), "{text}");
+    world.menu(&back).await.sees(&["That key is wrong"]).await;
+    bob.send("5").await;
+    cy.sees(&["played 5"]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -151,19 +127,17 @@ async fn a_wrong_key_cancels_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_key_dies_with_its_match() {
-    for (moves, way_out) in [("51", None), ("14253", None), ("14253", Some("quit"))] {
+async fn a_key_dies_when_its_owner_quits_or_the_room_has_been_empty_for_15_minutes() {
+    for moves in ["", "51", "14253"] {
         let world = World::new();
-        let [(mut ann, back), (_bob, bobs_back)] = room_game(&world, moves).await;
-        match way_out {
-            Some(line) => ann.send(line).await,
-            None => drop(ann),
-        }
-        wait(if way_out.is_none() { 15 * 60 } else { 0 }).await;
-        settle().await;
-        for back in [back, bobs_back] {
-            world.menu(&back).await.sees(&["its match is over"]).await;
-        }
+        let [(mut ann, anns_back), (bob, bobs_back)] = room_game(&world, moves).await;
+        ann.send("quit").await;
+        world.menu(&anns_back).await.sees(&["That key is wrong"]).await;
+        drop(bob);
+        wait(15 * 60 - 1).await;
+        assert!(!world.context.keys.is_empty());
+        wait(2).await;
+        world.menu(&bobs_back).await.sees(&["That key is wrong"]).await;
         assert!(world.context.keys.is_empty());
     }
 }
@@ -212,12 +186,12 @@ async fn a_waiters_key_outlasts_cancelled_games_and_dies_when_its_owner_leaves_t
     drop(friend);
     let keys = dead.facts().await.into_iter().filter_map(|it| it.get("key").cloned());
     assert_eq!(Vec::from_iter(keys), [key.clone(), key.clone()], "in start, and in waiting");
-    world.menu(&friends_back).await.sees(&["its match is over"]).await;
+    world.menu(&format!("{friends_back}\nquit")).await.sees(&["\"start\""]).await;
 
     let mut owner = world.menu(&back).await;
     assert_eq!(owner.facts().await, [json!({"type": "waiting", "room": "den", "key": key})]);
     owner.send("play").await;
-    world.menu(&back).await.sees(&["its match is over"]).await;
+    world.menu(&back).await.sees(&["That key is wrong"]).await;
     assert!(world.context.keys.is_empty());
 }
 
@@ -230,19 +204,4 @@ async fn a_key_recovers_from_being_paired_with_ones_own_dead_connection() {
     ann.is_told(&back, &["cancelled", "Waiting in room den"]).await;
     dead.is_closed_after(&[REPLACED]).await;
     world.menu("room den").await.sees(&["you are O", "against Ann"]).await;
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_key_restores_its_owners_variant_and_not_the_last_occupants() {
-    for (own, others, queue) in [
-        ("variant ultimate", "variant standard", "an ultimate opponent"),
-        ("", "variant ultimate", "an opponent"),
-    ] {
-        let world = World::new();
-        let [(mut ann, back), _bob] = room_game(&world, "51").await;
-        ann.send(own).await;
-        drop(ann);
-        world.menu(&format!("{others}\nroom den")).await.sees(&["you are X"]).await;
-        world.menu(&format!("{back}\nresign\nplay")).await.sees(&[queue]).await;
-    }
 }

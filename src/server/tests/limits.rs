@@ -5,7 +5,7 @@ use crate::server::admission::Port;
 
 /// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
 async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {
-    let mut world = World::with(config.with_turn_timeout(None));
+    let mut world = World::with(config.with_turn_timeout(0));
     if reason == "per_ip" {
         world = world.at_one_address();
     }
@@ -60,7 +60,7 @@ async fn idle_time_outside_a_game() {
 
 #[tokio::test(start_paused = true)]
 async fn idle_time_starts_when_the_game_ends() {
-    let (mut x, mut o) = World::with(Config::DEFAULT.with_turn_timeout(None)).game("1425").await;
+    let (mut x, mut o) = World::with(Config::DEFAULT.with_turn_timeout(0)).game("1425").await;
     wait(5000).await;
     x.send("3").await;
     wait(899).await;
@@ -231,4 +231,20 @@ async fn a_crowd_of_refused_clients_is_told_but_not_waited_for() {
     }
     wait(1).await;
     assert!(world.context.tasks.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn idle_time_against_the_computer_but_not_while_it_thinks() {
+    beside_a_game(Config::DEFAULT, "idle", async |world| {
+        let busy = world.context.searches.occupy().await;
+        let mut player = world.menu("bot ultimate 4 O").await;
+        wait(1000).await;
+        drop(busy);
+        player.sees(&["bot:4 (X) played"]).await;
+        wait(899).await;
+        assert_eq!(player.read().await, "");
+        wait(1).await;
+        player.is_closed_after(&["idle"]).await;
+    })
+    .await;
 }

@@ -130,43 +130,6 @@ async fn coming_back_again_and_again_renews_no_chat_and_hides_no_board() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_address_that_guesses_at_keys_is_told_nothing_more_for_a_minute() {
-    let world = World::new();
-    let (_x, mut o) = (world.menu("room den").await, world.menu("room den").await);
-    let (right, wrong) = (o.back_command().await, "back otter-lamp-mango-kite-42\n".repeat(100));
-    for _ in 0..5 {
-        let answers = world.menu_from(NEIGHBOUR, &wrong).await.read().await;
-        assert_eq!(answers.matches("That key is wrong").count(), 100);
-    }
-    let mut guesser = world.menu_from(NEIGHBOUR, &right).await;
-    guesser.sees(&["Too many wrong keys"]).await;
-    let mut owner = world.menu_from(NEIGHBOUR + 1, &right).await;
-    owner.sees(&["you are O"]).await;
-    wait(60).await;
-    guesser.is_told(&right, &["you are O"]).await;
-}
-
-#[tokio::test(start_paused = true)]
-async fn one_address_cannot_use_up_the_deserted_rooms() {
-    for (world, its_share) in [(World::new(), 64), (sharing_addresses(), 512)] {
-        let desert = async |address, room: &str| {
-            let join = async |cell| world.menu_from(address, &format!("room {room}\n{cell}")).await;
-            drop((join(5).await, join(1).await));
-            settle().await;
-        };
-        for room in 0..its_share + 10 {
-            desert(NEIGHBOUR, &room.to_string()).await;
-        }
-        assert_eq!(world.metric("games_active"), its_share);
-        desert(NEIGHBOUR + 1, "den").await;
-        world.menu("room den").await.sees(&["| O | 2 | 3 |"]).await;
-        wait(15 * 60).await;
-        desert(NEIGHBOUR, "later").await;
-        assert_eq!(world.metric("games_active"), 1);
-    }
-}
-
-#[tokio::test(start_paused = true)]
 async fn only_twenty_games_against_the_computer_are_logged_in_ten_seconds() {
     let world = World::new();
     let mut player = world.menu(&LOST_GAME.repeat(30)).await;

@@ -47,33 +47,29 @@ async fn a_cancelled_rematch_leads_nowhere() {
     world.connect().await.sees(&["Waiting for an opponent"]).await;
 }
 
-/// The ways to leave between games. A lost connection has its seat held for the first minute.
+/// The ways to leave between games.
 async fn leave(mut player: Client, how: &str) {
     match how {
-        "quit" | "bot" => player.send(how).await,
+        "quit" | "leave" | "bot" => player.send(how).await,
         _ => drop(player),
     }
     wait(if how == "lost long ago" { 100 } else { 1 }).await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn in_a_room_a_rematch_waits_for_an_opponent_who_has_left() {
-    for how in ["quit", "bot", "lost", "lost long ago"] {
-        for (asks_first, then_waits) in [(true, 0), (false, 0), (false, 100)] {
+async fn in_a_room_whoever_stays_meets_the_one_who_comes_back_by_its_name() {
+    for how in ["quit", "leave", "bot", "lost", "lost long ago"] {
+        for asks_first in [true, false] {
             let world = World::new();
             let (mut x, o) = world.room_game("14253").await;
             if asks_first {
                 x.send("rematch\n5").await;
             }
             leave(o, how).await;
+            x.sees(&["guest2 has left"]).await;
             if !asks_first {
-                x.sees(&["has left. Type rematch to wait for them in this room"]).await;
-                x.send("rematch\n5").await;
+                x.is_told("rematch\n5", &["not here", "Queued"]).await;
             }
-            wait(then_waits).await;
-            let text = x.read().await + &x.ask("rematch").await;
-            assert_eq!(text.matches("Waiting in room den").count(), 1, "{how}: {text}");
-            assert!(text.contains("asked already") && !text.contains("is new"), "{how}: {text}");
             world.menu("room den").await.sees(&["you are O", "X played 5"]).await;
         }
     }
@@ -86,21 +82,26 @@ async fn a_programs_rematch_is_refused_once_the_opponent_has_left_and_room_waits
         let (mut x, o) = world.room_game("14253").await;
         x.send("rematch").await;
         leave(o, how).await;
-        x.send("rematch\nsay hi\nroom den").await;
+        x.send("rematch\nroom den").await;
         let kinds: Vec<_> = x.facts().await.iter().map(|it| it["type"].clone()).collect();
-        assert_eq!(kinds, ["error", "error", "waiting"], "{how}");
+        assert_eq!(kinds, ["error", "waiting"], "{how}");
         let _o = world.menu("room den").await;
         assert_eq!(x.facts().await[0]["you"], "X");
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn someone_who_has_not_asked_is_not_kept_in_the_room() {
+async fn in_a_named_room_an_offer_waits_for_an_absent_opponent_but_not_for_its_absent_maker() {
     let world = World::new();
-    let (mut x, o) = world.room_game("14253").await;
-    leave(o, "lost").await;
-    let mut others = [world.menu("room den").await, world.menu("room den").await];
-    others[0].sees(&["This room is new", "you are X"]).await;
-    assert_eq!(x.read().await.matches("has left").count(), 1);
-    x.is_told("rematch\n5", &["You are watching", "not kept"]).await;
+    let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+    let back = o.back_command().await;
+    play(&mut x, &mut o, "14253").await;
+    o.send("rematch").await;
+    drop(o);
+    assert!(!x.ask("rematch").await.contains("Game 2"));
+    world
+        .menu(&format!("{back}\nrematch"))
+        .await
+        .sees(&["would like another game", "Game 2"])
+        .await;
 }

@@ -69,7 +69,9 @@ async fn a_cancelled_game_leaves_the_other_in_the_room() {
 #[tokio::test(start_paused = true)]
 async fn a_player_comes_back_to_their_seat_and_score_and_finishes() {
     let world = World::new();
-    let (mut ann, mut bob) = world.room_game("14253").await;
+    let (mut ann, mut bob) = (world.menu("room den").await, world.menu("room den").await);
+    let back = ann.back_command().await;
+    play(&mut ann, &mut bob, "14253").await;
     ann.send("name Ann\nrematch").await;
     bob.send("rematch").await;
     play(&mut bob, &mut ann, "1425").await;
@@ -78,21 +80,23 @@ async fn a_player_comes_back_to_their_seat_and_score_and_finishes() {
     bob.send("9").await;
     wait(59).await;
     let mut ann = world.connect().await;
-    ann.is_told("room DEN", &["Score: guest2 0, Ann 1", "you are O", "| 7 | 8 | X |", PROMPT])
-        .await;
+    ann.is_told(&back, &["Score: guest2 0, Ann 1", "you are O", "| 7 | 8 | X |", PROMPT]).await;
     bob.sees(&["Ann (O) came back"]).await;
     wait(30).await;
     ann.is_told("6", &[O_WINS, "Score: guest2 0, Ann 2"]).await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn someone_who_returns_before_their_old_connection_dies_can_take_the_seat_later() {
+async fn leave_gives_up_the_game_and_the_seat_and_goes_back_to_the_menu() {
     let world = World::new();
-    let (old, _o) = world.room_game("51").await;
-    let mut new = world.menu("room den").await;
-    drop(old);
-    new.sees(&["watching", "lost the connection"]).await;
-    new.is_told("room den", &["you are X", PROMPT]).await;
+    for (mut x, mut o) in [world.room_game("51").await, world.game("51").await] {
+        x.is_told("leave", &[O_WINS, "You left", "Type one of these"]).await;
+        o.sees(&[O_WINS, "X left"]).await;
+    }
+    for place in ["", "play", "bot", "room attic", "watch attic"] {
+        let mut player = world.menu(place).await;
+        player.is_told("leave\n5", &["Type one of these", "not kept"]).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -105,8 +109,8 @@ async fn a_seat_that_nobody_retakes_is_forfeited() {
     wait(14 * 60 - 1).await;
     assert!(!o.read().await.contains("FINAL"));
     wait(1).await;
-    o.sees(&[O_WINS, "X left", "room den"]).await;
-    world.menu("room den").await.sees(&["This room is new"]).await;
+    o.sees(&[O_WINS, "X left"]).await;
+    world.menu("room den").await.sees(&["you are O"]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -123,7 +127,7 @@ async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
     let (mut x, mut o) = World::new().room_game("51").await;
     x.send("quit").await;
     o.sees(&[O_WINS]).await;
-    let no_grace = World::with(Config::DEFAULT.with_reconnect_grace(None));
+    let no_grace = World::with(Config::DEFAULT.with_reconnect_grace(0));
     for (x, mut o) in [World::new().game("51").await, no_grace.room_game("51").await] {
         drop(x);
         o.sees(&[O_WINS]).await;
@@ -131,17 +135,16 @@ async fn no_seat_is_held_after_quit_in_public_or_without_a_grace() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn both_players_may_lose_their_connections_but_only_in_so_many_rooms_at_once() {
-    let world = World::new();
-    for room in 0..1025 {
-        let lines = |position| format!("room {room}\n{position}");
-        drop((world.menu(&lines(5)).await, world.menu(&lines(1)).await));
-    }
-    settle().await;
-    assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 1024));
-    world.menu("room 0").await.sees(&["This room is new"]).await;
-    for kept in ["room 1", "room 1024"] {
-        world.menu(kept).await.sees(&["| O | 2 | 3 |"]).await;
+async fn ctrl_c_is_a_lost_connection_and_ctrl_d_is_quit() {
+    for (bytes, news) in [
+        (&b"\x03"[..], "lost the connection"),
+        (b"\xff\xf4\xff\xfd\x06", "lost the connection"),
+        (b"\x04", O_WINS),
+    ] {
+        let (mut x, mut o) = World::new().room_game("51").await;
+        x.write(bytes);
+        o.sees(&[news]).await;
+        assert_eq!(x.is_closed_after(&["Goodbye"]).await.contains("type: back"), news != O_WINS);
     }
 }
 
@@ -158,20 +161,14 @@ async fn someone_who_leaves_one_room_for_another_that_is_closing_is_not_lost_on_
 }
 
 #[tokio::test(start_paused = true)]
-async fn whoever_watches_a_room_is_told_how_to_get_a_seat_whenever_there_may_be_one() {
+async fn whoever_watches_a_room_is_told_when_its_name_gives_a_seat() {
     let world = World::new();
     let (x, mut o) = world.room_game("51").await;
     let mut spectator = world.menu("room den").await;
     spectator.sees(&["watching", "If one is yours, type back and your key"]).await;
     drop(x);
-    spectator.sees(&["lost the connection", "type back KEY, or: room den"]).await;
-    assert!(!o.read().await.contains("KEY"));
-    o.send("quit").await;
+    assert!(!spectator.sees(&["lost the connection"]).await.contains("free"));
+    o.send("resign").await;
     spectator.sees(&["A seat is free. To take it, type: room den"]).await;
-
-    let (x, _o) = world.room_game("14253").await;
-    spectator.is_told("room den", &["between games", "type back and your key"]).await;
-    drop(x);
-    spectator.sees(&["A seat is free"]).await;
-    spectator.is_told("room den", &["Waiting in room den"]).await;
+    spectator.is_told("room den", &["you are O"]).await;
 }

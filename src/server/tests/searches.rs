@@ -13,6 +13,10 @@ fn on_the_brink() -> String {
     format!("variant ultimate\nbot hard from {}", first(24, X_WINS))
 }
 
+/// The player is X, has made no mistake so far, and can win with 35.
+const WELL_PLAYED: &str = "bot ultimate hard from 55,58,87,77,73,31,19,95,59,99,91,17,72,25,51,14,\
+    48,86,68,85,71,12,24,43,38,83,32,22,21,11";
+
 fn kinds(facts: &[Value]) -> Vec<&str> {
     facts.iter().map(|it| it["type"].as_str().unwrap()).collect()
 }
@@ -52,25 +56,25 @@ async fn hints_and_moves_that_are_piped_in_keep_their_order_and_all_get_their_an
 async fn review_names_the_move_that_cost_most_and_retry_starts_there() {
     let world = World::new();
     for lines in [&["review\nretry"][..], &["review", "retry"]] {
-        let mut player = world.menu(&on_the_brink()).await;
-        player.send("64").await;
+        let mut player = world.menu(WELL_PLAYED).await;
+        player.send("27").await;
         player.is_told("resign", &["Type review"]).await;
         for line in lines {
             player.send(line).await;
         }
         let review = [
-            "Your chances fell most at turn 25, from 100%",
+            "Your chances fell most at turn 31, from 100%",
             "That is an estimate",
-            "was 64 (",
+            "was 27 (",
             "It gives O a free choice of board.",
-            "It sends O where they can win board 1, with 14.",
-            "O is expected to reply 68 (",
-            "play 68 (",
+            "It sends O where they can win board 8, with 84.",
+            "O is expected to reply 89 (",
+            "play 35 (",
             "It wins the game",
         ];
-        let retry = ["The board before turn 25", "Type retry", "bot:hard", "It starts at turn 25."];
+        let retry = ["The board before turn 31", "Type retry", "bot:hard", "It starts at turn 31."];
         player.sees(&[&review[..], &retry].concat()).await;
-        player.is_told("68\nretry", &["\nX wins", "no mistake of yours"]).await;
+        player.is_told("35", &["\nX wins"]).await;
     }
 }
 
@@ -102,16 +106,16 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
 
 #[tokio::test(start_paused = true)]
 async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
-    let mut player = World::new().menu(&format!("{}\n62", on_the_brink())).await;
+    let mut player = World::new().menu(&format!("{WELL_PLAYED}\n28")).await;
     player.ask("resign").await;
-    let review = ["No single turn decided the game.", "retry to play on from turn 25, where"];
+    let review = ["No single turn decided the game.", "retry to play on from turn 31, where"];
     assert!(!player.is_told("review", &review).await.contains("fell most"));
     player.ask("style json").await;
     player.send("review").await;
     let review = &player.facts().await[0];
-    assert_eq!((&review["mistakes"], &review["chances"][24]), (&json!([]), &json!(100)));
+    assert_eq!((&review["mistakes"], &review["chances"][30]), (&json!([]), &json!(100)));
     player.ask("style classic").await;
-    player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 25."]).await;
+    player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 31."]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -196,7 +200,7 @@ async fn a_retry_that_waits_for_its_search_gives_way_to_what_is_typed_later() {
         ("room den\nretry", "waiting start state"),
     ] {
         let world = World::json();
-        let mut player = world.menu(&format!("{}\n62", on_the_brink())).await;
+        let mut player = world.menu(&format!("{WELL_PLAYED}\n28")).await;
         player.ask("resign").await;
         let busy = world.context.searches.occupy().await;
         player.send(lines).await;

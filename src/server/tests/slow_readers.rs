@@ -124,6 +124,7 @@ async fn a_waiter_gets_no_more_cancelled_games_until_they_read_and_then_a_real_o
     }
     assert!(world.games_ended("cancelled") <= 5);
     let mut friend = world.menu("room den\n9\n8").await;
+    wait(1).await;
     waiter.sees(&["cancelled", "Waiting in room den", "You played 1"]).await;
     friend.sees(&["played 5", "played 1"]).await;
 }

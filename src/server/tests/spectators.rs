@@ -56,9 +56,8 @@ async fn spectators_hear_the_players_but_not_the_other_way_round() {
     first.send("say take the centre").await;
     assert_eq!((x.read().await, o.read().await), Default::default());
     x.send("say hello").await;
-    for spectator in [&mut first, &mut second] {
-        spectator.sees(&["<guest3> take the centre", "<guest1> hello"]).await;
-    }
+    first.sees(&["<guest3> take the centre", "not the players", "<guest1> hello"]).await;
+    second.sees(&["<guest3> take the centre", "<guest1> hello"]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -102,4 +101,22 @@ async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
         json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 1, "draws": 0}, "cut_off": []})
     );
     assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_projector_takes_no_seat_and_shows_whoever_plays_in_its_room_all_day() {
+    let mut world = World::new();
+    let mut projector = world.menu("watch Den").await;
+    projector.sees(&["No game has started here yet"]).await;
+    for _ in 0..2 {
+        wait(3600).await;
+        let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+        x.sees(&["This room is new", "you are X"]).await;
+        play(&mut x, &mut o, "14253").await;
+        drop((x, o));
+        projector.sees(&["You are watching", X_WINS, "The players have left"]).await;
+    }
+    world.signal();
+    projector.is_closed_after(&["stopping"]).await;
+    world.server.await.unwrap().unwrap();
 }

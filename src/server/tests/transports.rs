@@ -78,7 +78,8 @@ async fn its_client_plays_a_telnet_client_and_gets_every_message_down_to_the_goo
         let mut o = world.menu("play\n4\n5").await;
         let text = x.sees(&["\"type\":\"start\""]).await;
         assert!(
-            text.ends_with("[3,6,7,8,9],\"counts\":true,\"may_undo\":false};")
+            text.contains("[3,6,7,8,9],\"counts\":true,\"may_undo\":false};")
+                && text.ends_with("};")
                 && !text.contains('\n'),
             "{text}"
         );

@@ -109,7 +109,7 @@ async fn json_has_the_cells_the_boards_and_the_legal_moves() {
         "boards": "_________", "legal": [31, 32, 33, 34, 35, 36, 37, 38, 39], "seconds_left": 120,
         "counts": true, "may_undo": false,
     });
-    assert_eq!(x.objects().await, [state]);
+    assert_eq!(x.facts().await, [state]);
 
     let (mut x, mut o) = World::json().ultimate_game(&first(71, DRAW)).await;
     o.send("31").await;

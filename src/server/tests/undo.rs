@@ -15,9 +15,13 @@ async fn answer(player: &mut Client, lines: &str) -> Value {
 }
 
 #[tokio::test(start_paused = true)]
-async fn each_undo_takes_back_one_own_move_and_stops_at_the_given_ones() {
-    for start in ["bot hard", "bot hard from 51", "bot ultimate 2 O", "bot ultimate 4 O from 55,53"]
-    {
+async fn each_undo_takes_back_one_own_move_whether_it_was_played_or_given() {
+    for (start, given) in [
+        ("bot hard", 0),
+        ("bot hard from 51", 1),
+        ("bot ultimate 2 O", 0),
+        ("bot ultimate 4 O from 55,53", 1),
+    ] {
         let mut player = World::json().menu(start).await;
         let mut states = vec![player.facts().await.pop().unwrap()];
         for _ in 0..2 {
@@ -29,9 +33,14 @@ async fn each_undo_takes_back_one_own_move_and_stops_at_the_given_ones() {
             state["counts"] = true.into();
             assert_eq!(&answer(&mut player, "undo").await, state, "{start}");
         }
+        for _ in 0..given {
+            let (state, first) = (answer(&mut player, "undo").await, &states[0]["moves"]);
+            let kept = first.as_array().unwrap().split_last_chunk::<2>().unwrap().0;
+            assert_eq!((&state["moves"], &state["may_undo"]), (&json!(kept), &json!(false)));
+        }
         assert_eq!(answer(&mut player, "undo").await["code"], "refused");
         let end = answer(&mut player, "resign").await;
-        assert_eq!((&end["reason"], &end["undos"]), (&json!("resigned"), &json!(2)));
+        assert_eq!((&end["reason"], &end["undos"]), (&json!("resigned"), &json!(2 + given)));
         assert_eq!(answer(&mut player, "undo").await["code"], "refused");
         assert_eq!(answer(&mut player, "rematch\nresign").await["undos"], 0);
     }
@@ -39,7 +48,8 @@ async fn each_undo_takes_back_one_own_move_and_stops_at_the_given_ones() {
 
 #[tokio::test(start_paused = true)]
 async fn undo_drops_the_computers_search_a_hint_and_queued_lines() {
-    let world = World::new();
+    let world =
+        World::with(Config { idle_timeout: None, ..Config::DEFAULT.with_turn_timeout(900) });
     let mut player = world.menu("bot ultimate 4").await;
     let busy = world.context.searches.occupy().await;
     let told = ["Dropped 2 queued lines", "You took back 55.", "X to play in any board: "];
@@ -60,7 +70,7 @@ async fn undo_drops_the_computers_search_a_hint_and_queued_lines() {
 
 #[tokio::test(start_paused = true)]
 async fn undo_restarts_the_clock_and_leaves_a_game_counting_or_not_as_it_was() {
-    let world = World::new();
+    let world = World::with(Config::DEFAULT.with_turn_timeout(900));
     let mut player = world.menu("style grid\nbot\n2 2").await;
     wait(14 * 60).await;
     player.is_told("undo\ntime", &["You took back 2 2.", "You have 15m left"]).await;

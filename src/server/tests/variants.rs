@@ -1,4 +1,4 @@
-//! Who gets which variant, when each has made a choice or is a program.
+//! Who gets which variant, in the queue and against the computer.
 
 use serde_json::{Value, json};
 
@@ -76,21 +76,6 @@ async fn play_leaves_a_public_game_of_the_other_variant_and_the_opponent_keeps_t
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_room_game_or_rematch_is_ultimate_only_when_both_have_chosen_it() {
-    let world = World::new();
-    let mut fan = world.menu("variant ultimate\nroom den").await;
-    let mut friend = world.menu("variant standard\nroom den").await;
-    friend.sees(&["guest1 would like nine boards", "variant ultimate", "Tic-Tac-Toe board:"]).await;
-    fan.is_told("5", &["You played 5 (centre)"]).await;
-    assert!(!friend.ask("variant ultimate\n1").await.contains("makes way"));
-    fan.send("resign\nrematch").await;
-    friend.is_told("rematch", &["X to play in any board: "]).await;
-    friend.send("55\nvariant standard").await;
-    fan.send("51\nresign\nrematch").await;
-    friend.is_told("rematch", &["would like nine boards", "Tic-Tac-Toe board:"]).await;
-}
-
-#[tokio::test(start_paused = true)]
 async fn the_computer_follows_its_player() {
     let mut player = World::json().menu("bot from 15\nvariant ultimate").await;
     assert_eq!(starts(&mut player).await, ["standard", "ultimate"]);
@@ -115,50 +100,21 @@ async fn watch_picks_your_variant_and_a_person_may_watch_the_other_by_its_number
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_json_spectator_is_sent_only_games_of_their_variant() {
+async fn a_program_may_watch_either_variant() {
     let world = World::json();
-    let (mut x, mut o) = world.room_game("51").await;
-    let mut program = world.menu("room den").await;
-    let mut fan = world.menu("variant ultimate\nroom den").await;
-    x.send("variant ultimate\nresign\nrematch").await;
-    o.send("variant ultimate\nrematch\nname Bob\n55").await;
-    x.send("51").await;
-    let mut late = world.menu("room den").await;
-    let mut convert = world.menu("style classic\nroom den").await;
-    convert.ask("style json").await;
-    x.send("resign\nvariant standard\nrematch").await;
-    o.send("rematch").await;
-    let mut told = Vec::new();
-    for spectator in [&mut program, &mut fan, &mut late, &mut convert] {
-        let facts = spectator.facts().await.into_iter().filter(|it| it["type"] != "state");
-        told.push(Vec::from_iter(
-            facts.map(|it| format!("{} {}", it["type"].as_str().unwrap(), it["game"])),
-        ));
-    }
-    assert_eq!(
-        told,
-        [&["start 1", "end 1", "start 3"][..], &["start 2", "end 2"], &["start 3"], &["start 3"]]
-    );
-
-    let _public = world.ultimate_game("").await;
-    late.is_told("watch 4", &["refused", "First type: variant ultimate"]).await;
+    let _game = world.ultimate_game("55").await;
+    assert_eq!(starts(&mut world.menu("watch 1").await).await, ["ultimate"]);
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_key_brings_back_the_choice_and_a_rooms_name_gives_a_program_no_seat_without_it() {
-    let world = World::new();
+async fn a_key_brings_a_program_back_to_ultimate_and_its_rematches() {
+    let world = World::json();
     let mut x = world.menu("variant ultimate\nroom den\n55").await;
     let mut o = world.menu("variant ultimate\nroom den\n51").await;
-    let back = x.back_command().await;
-    drop(x);
-    world.menu("room den\n5").await.sees(&["You are watching", "A seat is held"]).await;
-    let mut stranger = world.menu("style json\nroom den").await;
-    stranger.sees(&["A seat is held"]).await;
-    stranger.is_told("variant ultimate\nroom den", &["\"you\":\"X\"", "\"legal\":[11,"]).await;
-    stranger.send("variant standard").await;
-    let mut x = world.menu(&back).await;
+    let mut x = world.menu(&x.back_command().await).await;
     o.send("resign\nrematch").await;
-    x.is_told("rematch", &["Waiting for X, in any board."]).await;
+    x.send("rematch").await;
+    assert_eq!(starts(&mut x).await, ["ultimate"; 2]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -37,7 +37,7 @@ impl Socket {
     }
 }
 
-/// The objects but for notices, `"ping"`, `"pong"`, and the code of a close frame.
+/// The objects but for notices and snapshots, `"ping"`, `"pong"`, and the code of a close frame.
 fn messages(mut bytes: &[u8]) -> Vec<Value> {
     let message = |(kind, payload): (u8, &[u8])| match kind {
         TEXT => serde_json::from_slice(payload).unwrap(),
@@ -46,7 +46,7 @@ fn messages(mut bytes: &[u8]) -> Vec<Value> {
         _ => json!(u16::from_be_bytes([payload[0], payload[1]])),
     };
     let all = iter::from_fn(|| take_frame(&mut bytes)).map(message);
-    let messages = all.filter(|it| it["type"] != "notice").collect();
+    let messages = all.filter(|it| it["type"] != "notice" && it["type"] != "snapshot").collect();
     assert!(bytes.is_empty());
     messages
 }
@@ -175,7 +175,7 @@ async fn a_close_frame_is_answered_and_leaves_the_seat_held() {
     page.ask("room den").await;
     page.0.write(&frame(CLOSE, 1001u16.to_be_bytes()));
     assert_eq!(page.read().await, [1001]);
-    friend.sees(&["lost the connection, and has 15m"]).await;
+    friend.sees(&["lost the connection, and has 30s"]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -214,4 +214,23 @@ async fn a_stopping_server_tells_a_socket_whose_handshake_was_on_its_way() {
     late.is_closed_after(&["101", "\"reason\":\"stopping\""]).await;
     wait(2).await;
     assert!(world.server.is_finished());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_at_its_limit_has_its_links_checked_and_loses_only_the_dead_ones() {
+    let world = World::new();
+    let mut tabs = Vec::new();
+    for _ in 0..64 {
+        tabs.push(Socket::open_from(&world, 1, 1 << 16, "").await.0);
+    }
+    let mut elsewhere = Socket::open(&world).await;
+    for second in 0..5 {
+        assert_eq!(Socket::open_from(&world, 1, 1 << 16, "").await.1[0]["reason"], "per_ip");
+        assert_eq!(tabs[0].read().await.len(), usize::from(second == 0), "one ping for all tries");
+        tabs[0].0.write(&frame(PONG, ""));
+        wait(1).await;
+    }
+    assert_eq!(world.metric("connections"), 2);
+    assert_eq!(Socket::open_from(&world, 1, 1 << 16, "").await.1, [] as [Value; 0]);
+    assert_eq!(elsewhere.read().await, [] as [Value; 0]);
 }

@@ -4,6 +4,7 @@
 mod exchange;
 mod files;
 mod headers;
+mod plain_clients;
 mod routes;
 mod short_reads;
 
@@ -16,15 +17,11 @@ use std::{
 
 use futures::{FutureExt, future::select};
 use hyper::StatusCode;
-use tokio::{
-    task::{AbortHandle, coop::unconstrained},
-    time::sleep,
-};
+use tokio::{task::coop::unconstrained, time::sleep};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use self::exchange::Outcome;
+use self::{exchange::Outcome, plain_clients::PlainClients};
 use super::{
-    addresses::FairPool,
     admission::{Admission, Handler, Port},
     context::Context,
 };
@@ -45,8 +42,7 @@ const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
 pub struct WebAcceptor {
     admission: Arc<Admission>,
     context: Arc<Context>,
-    /// A request takes a moment, so whoever is evicted from here is idle or slow.
-    clients: Arc<Mutex<FairPool<AbortHandle>>>,
+    clients: Arc<Mutex<PlainClients>>,
     /// Every task that can send the lobby a newcomer, and the signal for them to end.
     ports: TaskTracker,
     close: CancellationToken,
@@ -59,8 +55,7 @@ impl WebAcceptor {
         ports: TaskTracker,
         close: CancellationToken,
     ) -> WebAcceptor {
-        let clients = Arc::new(Mutex::new(FairPool::new(MAX_PLAIN_CLIENTS, MAX_PLAIN_CLIENTS)));
-        WebAcceptor { admission, context, clients, ports, close }
+        WebAcceptor { admission, context, clients: Arc::default(), ports, close }
     }
 
     /// Answers a connection in a task of its own, which ends once it has become a player.
@@ -70,10 +65,7 @@ impl WebAcceptor {
             let stopped = this.close.cancelled().then(|()| sleep(LATE_REQUEST_WAIT));
             select(pin!(this.serve(socket, peer)), pin!(stopped)).await;
         });
-        let mut clients = lock(&self.clients);
-        clients.retain(|it| !it.is_finished());
-        if let Some((evicted, address)) = clients.add(task.abort_handle(), peer.into()) {
-            evicted.abort();
+        if let Some(address) = lock(&self.clients).add(task.abort_handle(), peer.into()) {
             self.context.metrics.limit_exceeded(Limit::HttpConnections, None, address.network());
         }
     }

@@ -180,7 +180,8 @@ impl TelnetCodec {
         match byte {
             b'\n' | b'\0' if after_cr => self.unended = self.unended.saturating_sub(1),
             b'\n' | b'\r' => return Some(self.end_line()),
-            CTRL_C | CTRL_D => return Some(Input::LeaveKey),
+            CTRL_C => return Some(Input::CtrlC),
+            CTRL_D => return Some(Input::CtrlD),
             BACKSPACE | DELETE => self.erase_character(),
             CTRL_U => self.erase_line(),
             ESC => self.escape = Escape::Started,

@@ -62,7 +62,7 @@ fn telnet_commands_vanish_even_inside_a_character() {
 
 #[test]
 fn the_ways_out_need_no_enter() {
-    check(b"\x03\x04", &[LeaveKey, LeaveKey]);
+    check(b"\x03\x04", &[CtrlC, CtrlD]);
     check(b"\xff\xf4\xff\xfd\x06", &[Interrupt, Reply(TIMING_MARK_REPLY)]);
     check(b"1\n\xff\xec", &[line("1"), EndOfFile]);
     check(b"1\xff\xec2\n", &[line("1"), EndOfFile, line("2")]);
@@ -120,8 +120,8 @@ fn a_player_may_say_the_same_things_in_a_command_or_later() {
     for text in ["SAY try HTTP/1.1", "room a HTTP/2", "GET OUT", "ssh"] {
         check(format!("{text}\n").as_bytes(), &[line(text)]);
     }
-    check(b"5\nGET / HTTP/1.1\n\x16\x03", &[line("5"), line("GET / HTTP/1.1"), LeaveKey]);
-    check(b"\x165\x03\n", &[LeaveKey, line("5")]);
+    check(b"5\nGET / HTTP/1.1\n\x16\x03", &[line("5"), line("GET / HTTP/1.1"), CtrlC]);
+    check(b"\x165\x03\n", &[CtrlC, line("5")]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn text(advice: &Advice, viewer: Viewer) -> String {
     match advice {
         Advice::Hint(Hint::Solved(game)) => hint(*game, viewer),
         Advice::Hint(Hint::Searched(game, estimate)) => estimates::hint(game, estimate, viewer),
-        Advice::Review(Review::Solved { game, given }) => review(game, *given, viewer),
+        Advice::Review(Review::Solved(game)) => review(game, viewer),
         Advice::Review(Review::Searched(review)) => estimates::review(review, viewer),
     }
 }
@@ -77,18 +77,15 @@ pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
     verdict + advice
 }
 
-fn review(game: &Game, given: u8, viewer: Viewer) -> String {
-    let (forecast, mistakes) = (solver::forecast(*game), mistakes(game, given));
+fn review(game: &Game, viewer: Viewer) -> String {
+    let (forecast, mistakes) = (solver::forecast(*game), mistakes(game));
     let mut lines: Vec<_> = mistakes.iter().map(|it| explain(it, viewer)).collect();
-    lines.push(match (mistakes.last(), forecast) {
+    lines.push(match mistakes.last() {
         // Nothing changed the result after the last mistake, so that one decided it.
-        (Some(last), _) => board_before("move", last.number(), |page| {
+        Some(last) => board_before("move", last.number(), |page| {
             viewer.style.text().diagram(page, last.position.board())
         }),
-        (None, Outcome::Draw) => "Nobody made a mistake: every move kept the draw.".to_owned(),
-        (None, Outcome::Win(mark)) => {
-            format!("Nobody made a mistake: {mark} had a win from the start.")
-        }
+        None => "Nobody made a mistake: every move kept the draw.".to_owned(),
     });
     if game.outcome().is_none() {
         let result = match forecast {

@@ -13,7 +13,7 @@ fn hint_after(positions: &str) -> String {
 #[test]
 fn review_names_the_losing_move_in_the_players_own_coordinates() {
     assert_eq!(
-        review(&Game::after("12539"), 0, viewer(Style::Classic, Mark::O)),
+        review(&Game::after("12539"), viewer(Style::Classic, Mark::O)),
         "Move 2: you played 2 (top middle), which turned a draw into a loss.\n  \
          It allowed a fork: X could play 4, forcing you to block at 7,\n  \
          then play 5 and win at either 6 or 9.\n  \
@@ -22,7 +22,7 @@ fn review_names_the_losing_move_in_the_players_own_coordinates() {
          Type retry to try move 2 again, against the computer."
     );
     assert_eq!(
-        review(&Game::after("52139"), 0, viewer(Style::Grid, Mark::X)),
+        review(&Game::after("52139"), viewer(Style::Grid, Mark::X)),
         "Move 2: O played 1 2 (top middle), which turned a draw into a loss.\n  \
          It allowed a fork: you could play 1 1, forcing O to block at 3 3,\n  \
          then play 2 1 and win at either 2 3 or 3 1.\n  \
@@ -46,16 +46,14 @@ fn review_has_words_for_each_kind_of_mistake() {
              It left a threat unblocked: O could win at 6 (middle right).",
         ),
     ] {
-        let all_but_the_last = positions.len() as u8 - 1;
-        let text =
-            review(&Game::after(positions), all_but_the_last, viewer(Style::Classic, Mark::X));
+        let text = review(&Game::after(positions), viewer(Style::Classic, Mark::X));
         assert!(text.contains(reasons), "{positions}:\n{text}");
     }
 }
 
 #[test]
 fn the_board_is_that_of_the_last_mistake_and_the_offer_is_for_the_viewers_first() {
-    let text = review(&Game::after("142596"), 0, viewer(Style::Classic, Mark::O));
+    let text = review(&Game::after("142596"), viewer(Style::Classic, Mark::O));
     let end = "The board before move 5:\n  | X | X | 3 |\n  | O | O | 6 |\n  | 7 | 8 | 9 |\n\
                Type retry to try move 2 again, against the computer.";
     assert!(text.ends_with(end), "{text}");
@@ -65,10 +63,10 @@ fn the_board_is_that_of_the_last_mistake_and_the_offer_is_for_the_viewers_first(
 fn review_says_so_when_nobody_slipped_or_the_game_stopped_early() {
     let viewer = viewer(Style::Classic, Mark::X);
     assert_eq!(
-        review(&Game::after("571982643"), 0, viewer),
+        review(&Game::after("571982643"), viewer),
         "Nobody made a mistake: every move kept the draw."
     );
-    assert!(review(&Game::after("12"), 0, viewer).ends_with("from there, you would have won."));
+    assert!(review(&Game::after("12"), viewer).ends_with("from there, you would have won."));
 }
 
 #[test]
@@ -110,10 +108,9 @@ fn all_that_the_coach_can_say_fits_80_columns() {
     // The grid style has the longer coordinates.
     let viewers = Mark::BOTH.map(|you| viewer(Style::Grid, you));
     for game in Game::every_unfinished() {
-        let given = game.moves().len() as u8;
         let mut texts = vec![hint(game, viewer(Style::Grid, game.next_mark()))];
         texts.push(analysis(game.board(), true, viewers[0]));
-        for mistake in game.successors().flat_map(|(_, next)| mistakes(&next, given)) {
+        for mistake in game.successors().filter_map(|(_, next)| mistakes(&next).pop()) {
             texts.extend(viewers.map(|viewer| explain(&mistake, viewer)));
         }
         for line in texts.iter().flat_map(|text| text.lines()) {
@@ -134,7 +131,7 @@ fn hints_and_reviews_of_ultimate_fit_the_screen() {
             all.push((Advice::Hint(Hint::of(&game, budget).finish()), game.next_mark(), 7));
             game.play(chosen).unwrap();
         }
-        let review = Review::of(&game, 0, budget).finish();
+        let review = Review::of(&game, budget).finish();
         all.extend(Mark::BOTH.map(|you| (Advice::Review(review.clone()), you, 23)));
         for (advice, you, rows) in all {
             let text = text(&advice, viewer(Style::Classic, you));

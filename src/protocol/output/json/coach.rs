@@ -137,10 +137,10 @@ impl CoachMessage {
                 reasons: advice::why_best(game, estimate).into_iter().flat_map(reasons).collect(),
                 reply: estimate.reply.map(|it| Move::from(it).number()),
             },
-            Advice::Review(Review::Solved { game, given }) => CoachMessage::Review {
+            Advice::Review(Review::Solved(game)) => CoachMessage::Review {
                 game: number,
                 moves: numbers(game.moves().iter().copied()),
-                mistakes: mistakes(game, *given).iter().map(|it| Mistake::of(it, viewer)).collect(),
+                mistakes: mistakes(game).iter().map(|it| Mistake::of(it, viewer)).collect(),
                 forecast: outcome_name(forecast(*game)),
                 chances: review::chances(game),
                 board: game.board().to_string(),

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::{
     Letter,
-    notation::{as_ultimate, board, numbers, small_boards},
+    notation::{as_ultimate, board, marks_where, numbers, small_boards},
 };
 use crate::{
     game::{ByMark, Mark},
-    protocol::{Ending, GameNumber, Name, Passphrase, View, variant_name},
+    protocol::{Ending, GameNumber, Key, Name, View, variant_name},
 };
 
 #[derive(Serialize)]
@@ -75,15 +75,14 @@ pub struct Names {
 }
 
 #[derive(Serialize)]
-struct Score {
+pub struct Score {
     x: u32,
     o: u32,
     draws: u32,
 }
 
 impl Start {
-    pub fn of(view: &View, you: Option<Mark>, key: Option<Passphrase>) -> Start {
-        let cut_off = Mark::BOTH.into_iter().filter(|&it| view.is_cut_off[it]);
+    pub fn of(view: &View, you: Option<Mark>, key: Option<Key>) -> Start {
         Start {
             game: view.number,
             you: you.map(Mark::letter),
@@ -92,7 +91,7 @@ impl Start {
             variant: variant_name(view.game.variant()),
             level: level(view),
             score: Score::of(view),
-            cut_off: cut_off.map(Mark::letter).collect(),
+            cut_off: marks_where(|mark| view.is_absent[mark]),
         }
     }
 }
@@ -152,13 +151,13 @@ impl Names {
 }
 
 impl Score {
-    fn of(View { score, .. }: &View) -> Score {
+    pub fn of(View { score, .. }: &View) -> Score {
         Score { x: score.wins.x, o: score.wins.o, draws: score.draws }
     }
 }
 
 /// The computer's level, if it has a seat.
-fn level(view: &View) -> Option<u8> {
+pub fn level(view: &View) -> Option<u8> {
     Mark::BOTH.into_iter().find_map(|mark| match view.names[mark] {
         Name::Computer(level) => Some(level.number()),
         _ => None,

@@ -1,23 +1,27 @@
 //! The `json` style, for programs and the page. Types and fields may be added, and never removed or
 //! changed. New fields go last, since a program may match the start of a line.
 
+mod chat;
 mod coach;
 mod error;
 mod game;
 mod notation;
 mod notice;
+mod snapshot;
 
 use serde::Serialize;
 
 use self::{
+    chat::Chat,
     coach::CoachMessage,
     error::Error,
     game::{End, Start, State, Update},
     notation::board,
     notice::NoticeMessage,
+    snapshot::SnapshotMessage,
 };
 use super::{event::Event, page::Page};
-use crate::protocol::{Speaker, Venue, variant_name};
+use crate::protocol::{RoomName, variant_name};
 
 type Letter = &'static str;
 
@@ -39,11 +43,7 @@ enum Message<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         variant: Option<&'a str>,
     },
-    Chat {
-        from: String,
-        mark: Option<Letter>,
-        text: &'a str,
-    },
+    Chat(Chat<'a>),
     Bye {
         reason: &'a str,
         text: &'a str,
@@ -57,11 +57,10 @@ pub fn write(page: &mut Page, event: &Event) {
     let you = page.viewer.you;
     match event {
         Event::Opening => {}
-        Event::Waiting(Venue::Public) => page.json(&Message::Waiting { room: None, key: None }),
-        Event::Waiting(Venue::Room(room)) => {
-            let key = page.viewer.key.map(|key| key.to_string());
-            page.json(&Message::Waiting { room: Some(room.as_str()), key });
-        }
+        Event::Waiting { room, key } => page.json(&Message::Waiting {
+            room: room.as_ref().map(RoomName::as_str),
+            key: key.map(|key| key.to_string()),
+        }),
         Event::Start { view, key, .. } => {
             page.json(&Message::Start(Start::of(view, you, *key)));
             page.json(&Message::State(State::of(view, you)));
@@ -82,13 +81,8 @@ pub fn write(page: &mut Page, event: &Event) {
             let (from, variant) = (from.name.to_string(), change.map(variant_name));
             page.json(&Message::RematchOffer { from, variant });
         }
-        Event::Chat { from, text, .. } => {
-            let mark = match from {
-                Speaker::Player(seated) => Some(seated.mark.letter()),
-                Speaker::Spectator(_) => None,
-            };
-            page.json(&Message::Chat { from: from.name().to_string(), mark, text: text.as_str() });
-        }
+        Event::Chat(line) => page.json(&Message::Chat(Chat::of(line))),
+        Event::Snapshot(snapshot, own) => page.json(&SnapshotMessage::of(snapshot, own.as_ref())),
         Event::Notice(notice) => {
             for text in notice.text(page.viewer).lines() {
                 page.json(&Message::Notice { text });

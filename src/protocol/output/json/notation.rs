@@ -11,6 +11,10 @@ pub fn numbers(moves: impl IntoIterator<Item = impl Into<Move>>) -> Vec<u8> {
     moves.into_iter().map(|it| it.into().number()).collect()
 }
 
+pub fn marks_where(is_so: impl Fn(Mark) -> bool) -> Vec<&'static str> {
+    Mark::BOTH.into_iter().filter(|&mark| is_so(mark)).map(Mark::letter).collect()
+}
+
 pub fn board(game: &AnyGame) -> String {
     match game {
         AnyGame::Standard(game) => game.board().to_string(),

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{Letter, game::Names};
-use crate::protocol::{
-    Endpoints, GameNumber, Motd, Notice, Url, clock::whole_seconds, variant_name,
+use crate::{
+    game::Variant,
+    protocol::{Endpoints, GameNumber, Motd, Notice, Url, clock::whole_seconds, variant_name},
 };
 
 #[derive(Serialize)]
@@ -74,6 +75,9 @@ pub enum Status {
     SeatFree,
     PlayersLeft,
     Stopping { seconds: u64 },
+    Menu,
+    ChatKept,
+    ChatToSpectators,
 }
 
 impl NoticeMessage<'_> {
@@ -118,29 +122,33 @@ impl Status {
     fn of(notice: &Notice) -> Option<Status> {
         Some(match notice {
             Notice::OpponentAway => Status::Away,
-            Notice::SeatHeld { mark, grace, .. } => {
+            Notice::SeatHeld { mark, grace, .. }
+            | Notice::SeatLeft { mark, kept_for: grace, .. } => {
                 Status::CutOff { mark: mark.letter(), seconds: whole_seconds(*grace) }
             }
             Notice::SeatRetaken { mark, .. } => Status::Back { mark: mark.letter() },
-            Notice::OpponentLeft(who) | Notice::OpponentLeftRoom { who, .. } => {
-                Status::Gone { mark: who.mark.letter() }
-            }
+            Notice::OpponentLeft(who)
+            | Notice::OpponentLeftRoom(who)
+            | Notice::OpponentAbsent(who) => Status::Gone { mark: who.mark.letter() },
             Notice::OfferClaim => Status::ClaimOpen,
             Notice::Hurry(left) => Status::Hurry { seconds: whole_seconds(*left) },
             Notice::Thinking => Status::Thinking,
             Notice::Reviewing => Status::Reviewing,
-            Notice::UltimateProposed(_) => Status::UltimateProposed,
+            Notice::VariantOffered(_, Variant::Ultimate) => Status::UltimateProposed,
             Notice::OfferRematch => Status::RematchOpen { level: None },
             Notice::OfferLevel { level, .. } => Status::RematchOpen { level: Some(level.number()) },
             Notice::RematchAsked => Status::RematchAsked,
             Notice::Declined => Status::RematchDeclined,
             Notice::LeftQueue => Status::LeftQueue,
             Notice::Delayed(wait) => Status::Delayed { seconds: whole_seconds(*wait) },
-            Notice::BetweenGames => Status::BetweenGames,
+            Notice::NoGameYet | Notice::BetweenGames => Status::BetweenGames,
             Notice::SeatsTaken => Status::SeatsTaken,
-            Notice::OfferHeldSeat(_) | Notice::OfferFreeSeat(_) => Status::SeatFree,
-            Notice::PlayersLeft => Status::PlayersLeft,
+            Notice::OfferFreeSeat(_) => Status::SeatFree,
+            Notice::PlayersLeft | Notice::RoomEmpty => Status::PlayersLeft,
             Notice::Stopping(grace) => Status::Stopping { seconds: whole_seconds(*grace) },
+            Notice::BackAtMenu => Status::Menu,
+            Notice::ChatKept => Status::ChatKept,
+            Notice::OnlySpectatorsHear => Status::ChatToSpectators,
             _ => return None,
         })
     }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use crate::protocol::Clock;
+
 #[derive(Clone, Copy)]
 pub struct TurnClock {
     /// `None` for a turn with no limit.
@@ -19,8 +21,11 @@ impl TurnClock {
         TurnClock { allowed, began: now, paused_at: None, has_warned: false }
     }
 
-    pub fn left(&self, now: Instant) -> Option<Duration> {
-        Some(self.allowed?.saturating_sub(self.paused_at.unwrap_or(now) - self.began))
+    /// The clock as it stood at its last change, so that it reads the same until the next.
+    pub fn reading(&self, per_move: Option<Duration>) -> Clock {
+        let used = self.paused_at.map_or(Duration::ZERO, |paused_at| paused_at - self.began);
+        let as_of = (!self.is_paused()).then_some(self.began.into_std());
+        Clock { per_move, left: self.allowed.map(|it| it.saturating_sub(used)), as_of }
     }
 
     pub fn is_paused(&self) -> bool {

@@ -1,0 +1,195 @@
+//! Every room: the mailbox of its table while somebody is connected, and otherwise the room itself.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use tokio::time::Instant;
+
+use crate::{
+    game::{ByMark, Computer, Mark},
+    net::Player,
+    protocol::{Challenge, Name, RoomKind, RoomName},
+    server::{
+        context::Context,
+        directory::RoomId,
+        mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox, Visit},
+        room::{Member, Room},
+        secrets::{IssuedKey, KeyTarget},
+        table::{self, ComputerPlayer, LobbyLink, Seat, Table},
+    },
+    session::Update,
+};
+
+pub struct Rooms {
+    slots: HashMap<RoomId, Slot>,
+    names: HashMap<RoomName, RoomId>,
+    /// The empty rooms, the first to expire first.
+    expiries: BTreeSet<(Instant, RoomId)>,
+    opened: RoomId,
+    lobby: LobbyMailbox,
+    context: Arc<Context>,
+}
+
+enum Slot {
+    /// The room has a table, whose last mail has yet to come.
+    Open(TableMailbox),
+    Empty(Box<Room>),
+}
+
+impl Rooms {
+    pub fn new(lobby: LobbyMailbox, context: Arc<Context>) -> Rooms {
+        let (slots, names, expiries) = Default::default();
+        Rooms { slots, names, expiries, opened: 0, lobby, context }
+    }
+
+    /// Each player comes with the key that they had in the queue, if any.
+    pub fn open_public(&mut self, mut pair: ByMark<(Box<Player>, Option<IssuedKey>)>) {
+        let variant = pair.x.0.session.profile().variant();
+        let (id, mut room) = (self.next_id(), Box::new(Room::new(RoomKind::Public, variant)));
+        for mark in Mark::BOTH {
+            let (player, key) = &mut pair[mark];
+            player.session.tell(Update::Paired(room.last_visit));
+            let key = key.take().inspect(|key| key.retarget(KeyTarget::Room(id)));
+            let profile = player.session.profile();
+            room.seat(mark, profile.name().clone(), Member { key, guest: Some(profile.id()) });
+        }
+        let seats = ByMark { x: Seat::Person(pair.x.0), o: Seat::Person(pair.o.0) };
+        self.open_table(id, room, seats, false);
+    }
+
+    pub fn open_against_computer(&mut self, mut player: Box<Player>, challenge: Challenge) {
+        let Challenge { level, side, opening } = challenge;
+        let mut room = Box::new(Room::new(RoomKind::Computer, opening.variant()));
+        let (id, profile, config) =
+            (self.next_id(), player.session.profile(), &self.context.config);
+        room.seat(side, profile.name().clone(), Member { key: None, guest: Some(profile.id()) });
+        room.seat(side.other(), Name::Computer(level), Member { key: None, guest: None });
+        let computer =
+            Computer::new(level, config.search_budget, config.seed, profile.computers_met());
+        let computer = ComputerPlayer::new(computer, opening, player.searches().clone());
+        player.session.tell(Update::PairedWithComputer);
+        let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer) };
+        if side == Mark::O {
+            seats.swap();
+        }
+        self.open_table(id, room, seats, false);
+    }
+
+    /// The room that `name` leads to. Without one, that is a new room, which must be visited next.
+    pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
+        // A typed name is only a meeting point, which two absent members do not hold.
+        let is_free = |id| match self.slots.get(id) {
+            Some(Slot::Empty(room)) => room.kind == RoomKind::Named && room.is_full(),
+            _ => false,
+        };
+        if let Some(&id) = self.names.get(name).filter(|id| !(wants_a_seat && is_free(id))) {
+            return id;
+        }
+        let id = self.next_id();
+        self.names.insert(name.clone(), id);
+        self.slots.insert(id, Slot::Empty(Room::named(name.clone()).into()));
+        id
+    }
+
+    pub fn contains(&self, id: RoomId) -> bool {
+        self.slots.contains_key(&id)
+    }
+
+    /// Sends `player` to a room's table, which is opened if there is none.
+    pub fn visit(
+        &mut self,
+        id: RoomId,
+        player: Box<Player>,
+        visit: Visit,
+        is_watched: impl Fn(&AudienceId) -> bool,
+    ) {
+        if let Some(room) = self.take_if_empty(id) {
+            // A room that has lost its name gets it back once that is free.
+            if let Some(name) = &room.name {
+                self.names.entry(name.clone()).or_insert(id);
+            }
+            let (is_watched, now) = (is_watched(&self.audience_of(id, &room)), Instant::now());
+            self.open_table(id, room, ByMark::from_fn(|_| Seat::empty(now)), is_watched);
+        }
+        self.send(id, TableMail::Visit(player, visit));
+    }
+
+    /// A visitor to a table that has just closed enters the lobby again, behind the news of that.
+    pub fn send(&self, id: RoomId, mail: TableMail) {
+        if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
+            && let Err(undelivered) = mailbox.unbounded_send(mail)
+            && let TableMail::Visit(player, visit) = undelivered.into_inner()
+        {
+            self.lobby.send(LobbyMail::Enter(player, Purpose::Visit(visit)));
+        }
+    }
+
+    /// Keeps the room of a table that has closed.
+    pub fn keep(&mut self, id: RoomId, room: Box<Room>) {
+        self.expiries.insert((self.expiry(&room), id));
+        self.slots.insert(id, Slot::Empty(room));
+    }
+
+    pub fn remove(&mut self, id: RoomId, audience: &AudienceId) {
+        self.slots.remove(&id);
+        if let AudienceId::Name(name) = audience {
+            self.names.remove(name);
+        }
+    }
+
+    pub fn next_expiry(&self) -> Option<Instant> {
+        self.expiries.first().map(|&(at, _)| at)
+    }
+
+    /// Takes out the empty room that is the first to expire.
+    pub fn take_oldest(&mut self) -> Option<(RoomId, AudienceId, Box<Room>)> {
+        let &(_, id) = self.expiries.first()?;
+        let room = self.take_if_empty(id)?;
+        Some((id, self.audience_of(id, &room), room))
+    }
+
+    pub fn has_room_for(&self, audience: &AudienceId) -> bool {
+        match audience {
+            AudienceId::Room(id) => self.contains(*id),
+            AudienceId::Name(name) => self.names.contains_key(name),
+        }
+    }
+
+    pub fn stop_tables(&self, deadline: Instant) {
+        self.slots.keys().for_each(|&id| self.send(id, TableMail::Stop { deadline }));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    fn open_table(&mut self, id: RoomId, room: Box<Room>, seats: ByMark<Seat>, is_watched: bool) {
+        let audience = self.audience_of(id, &room);
+        let (link, mailbox) = LobbyLink::new(id, audience, is_watched, self.lobby.clone());
+        table::spawn(Table::new(room, seats, link, self.context.clone()));
+        self.slots.insert(id, Slot::Open(mailbox));
+    }
+
+    fn take_if_empty(&mut self, id: RoomId) -> Option<Box<Room>> {
+        self.slots.get(&id).filter(|slot| matches!(slot, Slot::Empty(_)))?;
+        let Slot::Empty(room) = self.slots.remove(&id)? else { return None };
+        self.expiries.remove(&(self.expiry(&room), id));
+        Some(room)
+    }
+
+    fn audience_of(&self, id: RoomId, room: &Room) -> AudienceId {
+        let name = room.name.as_ref().filter(|&name| self.names.get(name) == Some(&id));
+        name.cloned().map_or(AudienceId::Room(id), AudienceId::Name)
+    }
+
+    fn expiry(&self, room: &Room) -> Instant {
+        room.last_visit + room.rules().keep(&self.context.config)
+    }
+
+    fn next_id(&mut self) -> RoomId {
+        self.opened += 1;
+        self.opened
+    }
+}

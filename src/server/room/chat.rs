@@ -1,0 +1,65 @@
+//! The players' latest chat, kept for a member who has not seen it.
+
+use crate::{
+    game::{ByMark, Mark},
+    protocol::ChatText,
+};
+
+const MAX_LINES: usize = 20;
+const MAX_BYTES: usize = 2000;
+
+#[derive(Default)]
+pub struct RecentChat {
+    /// Oldest first.
+    lines: Vec<(Mark, ChatText)>,
+    /// How many of the last lines each member may not have seen.
+    unseen: ByMark<u8>,
+}
+
+impl RecentChat {
+    pub fn push(&mut self, speaker: Mark, text: ChatText) {
+        self.lines.push((speaker, text));
+        let bytes = |(_, text): &(Mark, ChatText)| text.as_str().len();
+        while self.lines.len() > MAX_LINES || MAX_BYTES < self.all().map(bytes).sum() {
+            self.lines.remove(0);
+        }
+        self.note_seen(speaker);
+        self.unseen[speaker.other()] = self.unseen[speaker.other()].saturating_add(1);
+    }
+
+    /// A line may have been written to a dead link, so it counts as seen only once its reader has
+    /// moved, spoken or hung up.
+    pub fn note_seen(&mut self, reader: Mark) {
+        self.unseen[reader] = 0;
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &(Mark, ChatText)> {
+        self.lines.iter()
+    }
+
+    /// How many of the first lines `reader` has seen.
+    pub fn seen_by(&self, reader: Mark) -> usize {
+        self.lines.len().saturating_sub(self.unseen[reader].into())
+    }
+
+    pub fn swap_marks(&mut self) {
+        self.lines.iter_mut().for_each(|(speaker, _)| *speaker = speaker.other());
+        self.unseen.swap();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_20_lines_are_kept_as_far_as_they_fit_2000_bytes() {
+        for (letter, length, kept) in [("a", 1, 20), ("a", 100, 20), ("a", 101, 19), ("😀", 200, 2)]
+        {
+            let mut chat = RecentChat::default();
+            (0..300)
+                .for_each(|_| chat.push(Mark::X, ChatText::parse(&letter.repeat(length)).unwrap()));
+            assert_eq!(Mark::BOTH.map(|it| chat.seen_by(it)), [kept, 0]);
+        }
+    }
+}

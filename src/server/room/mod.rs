@@ -1,0 +1,262 @@
+//! A room: two seats, their game, score, offers and chat. Every game is played in one.
+//!
+//! A room is a plain value with no socket, task or timer in it, so it can outlive its players'
+//! connections. Its table knows who is connected, and runs the clock.
+
+mod chat;
+mod game;
+mod offers;
+mod rules;
+
+use tokio::time::Instant;
+
+pub use self::rules::{Rules, Tenure};
+use self::{chat::RecentChat, game::Game, offers::Offers};
+use super::{addresses::Lease, secrets::IssuedKey};
+use crate::{
+    game::{AnyGame, ByMark, Mark, Move, Variant},
+    protocol::{
+        Cause, Ending, GameNumber, Key, Name, PlayerId, Refusal, RoomKind, RoomName, Score,
+        Snapshot, Stage, View,
+    },
+};
+
+pub struct Room {
+    pub kind: RoomKind,
+    pub name: Option<RoomName>,
+    seats: ByMark<Option<Member>>,
+    /// Who has each seat, or had it last.
+    pub names: ByMark<Name>,
+    stage: Stage,
+    /// The latest game, unless the room waits for one.
+    game: Game,
+    score: Score,
+    pub offers: Offers,
+    pub chat: RecentChat,
+    /// The room's place among those that are kept with nobody connected.
+    pub lease: Option<Lease>,
+    /// When a member was last connected.
+    pub last_visit: Instant,
+}
+
+pub struct Member {
+    /// A member with no key cannot come back.
+    pub key: Option<IssuedKey>,
+    /// The member's latest connection. The computer has none.
+    pub guest: Option<PlayerId>,
+}
+
+impl Room {
+    /// A room with both seats free.
+    pub fn new(kind: RoomKind, variant: Variant) -> Room {
+        let now = Instant::now();
+        Room {
+            kind,
+            name: None,
+            seats: ByMark::default(),
+            names: ByMark::from_fn(|_| Name::Guest(0)),
+            stage: Stage::Waiting,
+            game: Game::new(0, AnyGame::new(variant), now),
+            score: Score::default(),
+            offers: Offers::new(variant),
+            chat: RecentChat::default(),
+            lease: None,
+            last_visit: now,
+        }
+    }
+
+    /// A made-up name is a secret that nobody else will want, so its room can last.
+    pub fn named(name: RoomName) -> Room {
+        let kind = if name.is_made_up() { RoomKind::Invitation } else { RoomKind::Named };
+        Room { name: Some(name), ..Room::new(kind, Variant::default()) }
+    }
+
+    pub fn rules(&self) -> &'static Rules {
+        Rules::of(self.kind)
+    }
+
+    /// Whether the players can count on coming back to the room after both have gone.
+    pub fn is_kept(&self) -> bool {
+        self.name.is_some() && self.lease.is_some()
+    }
+
+    pub fn member(&mut self, mark: Mark) -> Option<&mut Member> {
+        self.seats[mark].as_mut()
+    }
+
+    pub fn is_free(&self, mark: Mark) -> bool {
+        self.seats[mark].is_none()
+    }
+
+    pub fn is_full(&self) -> bool {
+        !self.is_free(Mark::X) && !self.is_free(Mark::O)
+    }
+
+    pub fn guests(&self) -> ByMark<Option<PlayerId>> {
+        ByMark::from_fn(|mark| self.seats[mark].as_ref()?.guest)
+    }
+
+    pub fn key_of(&self, mark: Mark) -> Option<Key> {
+        self.seats[mark].as_ref()?.key.as_ref().map(IssuedKey::key)
+    }
+
+    pub fn has_keys(&self) -> bool {
+        Mark::find(|mark| self.key_of(mark).is_some()).is_some()
+    }
+
+    pub fn seat_of(&self, key: Key) -> Option<Mark> {
+        Mark::find(|mark| self.key_of(mark) == Some(key))
+    }
+
+    /// The seat that the room's name gives: a free one, or else between games that of an absent
+    /// member, if the other is there to play.
+    pub fn open_seat(&self, is_absent: ByMark<bool>) -> Option<Mark> {
+        self.name.as_ref()?;
+        let may_replace = self.kind == RoomKind::Named && self.stage != Stage::Playing;
+        let absent = Mark::find(|it| may_replace && is_absent[it] && !is_absent[it.other()]);
+        Mark::find(|mark| self.is_free(mark)).or(absent)
+    }
+
+    /// Gives the [open seat](Room::open_seat) to a new member, with whom the score starts anew.
+    pub fn seat(&mut self, mark: Mark, name: Name, member: Member) {
+        self.vacate(mark);
+        (self.seats[mark], self.names[mark], self.score) = (Some(member), name, Score::default());
+        self.wait_again();
+    }
+
+    /// Frees a seat between games, which ends its key. Nobody who comes later reads the chat.
+    pub fn vacate(&mut self, mark: Mark) {
+        if self.seats[mark].take().is_some() {
+            self.offers.withdraw(mark);
+            self.offers.agree_to_any();
+            self.chat = RecentChat::default();
+        }
+    }
+
+    /// Swaps the marks between games. All that is a member's goes with them.
+    pub fn swap_marks(&mut self) {
+        self.seats.swap();
+        self.names.swap();
+        self.score.wins.swap();
+        self.chat.swap_marks();
+        self.offers.swap_marks();
+    }
+
+    /// `mark` chooses the variant of the next game. Only another person has to agree.
+    pub fn choose(&mut self, mark: Mark, variant: Variant) {
+        match self.guests()[mark.other()] {
+            Some(_) => self.offers.choose(mark, variant),
+            None => self.offers.agree(variant),
+        }
+    }
+
+    /// Asks for a rematch, or accepts one. Once it is agreed, this returns its variant.
+    pub fn ask_rematch(&mut self, mark: Mark) -> Result<Option<Variant>, Refusal> {
+        match (self.stage, self.kind) {
+            (Stage::Waiting, _) => Err(Refusal::OpponentAbsent),
+            (Stage::Playing, _) => Err(Refusal::GameRunning),
+            (_, RoomKind::Computer) => Ok(Some(self.offers.variant())),
+            _ => self.offers.ask_rematch(mark),
+        }
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    pub fn running(&self) -> Option<&Game> {
+        (self.stage == Stage::Playing).then_some(&self.game)
+    }
+
+    pub fn turn(&self) -> Option<Mark> {
+        self.running().map(|game| game.position.next_mark())
+    }
+
+    /// Whether a game is running in which both have moved.
+    pub fn game_counts(&self) -> bool {
+        self.running().is_some_and(|game| game.counts)
+    }
+
+    /// How many games the two members have finished.
+    pub fn games_played(&self) -> u32 {
+        self.score.games()
+    }
+
+    pub fn wait_again(&mut self) {
+        self.stage = Stage::Waiting;
+        self.offers.drop_rematch();
+    }
+
+    pub fn start(&mut self, number: GameNumber, position: AnyGame, now: Instant) {
+        (self.stage, self.game) = (Stage::Playing, Game::new(number, position, now));
+        self.offers.drop_rematch();
+    }
+
+    /// Returns the ending, if the move has brought one. A refused move changes nothing.
+    pub fn play(&mut self, mark: Mark, chosen: Move) -> Result<Option<Ending>, Refusal> {
+        let was_unplayed = self.running().ok_or(Refusal::GameOver)?.is_unplayed();
+        self.game.play(mark, chosen)?;
+        if was_unplayed {
+            self.offers.decline_variant();
+        }
+        self.chat.note_seen(mark);
+        Ok(self.game.position.outcome().map(Ending::Played))
+    }
+
+    pub fn undo(&mut self, mark: Mark) -> Result<Move, Refusal> {
+        self.running().filter(|_| self.kind == RoomKind::Computer).ok_or(Refusal::NoUndo)?;
+        self.game.undo(mark)
+    }
+
+    /// How the running game would end if `mark` dropped out now.
+    pub fn dropping_out(&self, mark: Mark, cause: Cause) -> Result<Ending, Refusal> {
+        match self.stage {
+            Stage::Waiting => Err(Refusal::NotPlaying),
+            Stage::Playing if self.game.counts => Ok(Ending::Forfeited(mark, cause)),
+            Stage::Playing => Ok(Ending::Cancelled(mark, cause)),
+            Stage::Over(_) => Err(Refusal::GameOver),
+        }
+    }
+
+    /// Ends the running game and returns it. This is the only way to end one, so each ends once.
+    pub fn end(&mut self, ending: Ending) -> Option<&Game> {
+        self.running()?;
+        self.stage = Stage::Over(ending);
+        ending.outcome().into_iter().for_each(|outcome| self.score.count(outcome));
+        Some(&self.game)
+    }
+
+    /// The latest game, or else the board of the next. A table adds absences and the clock.
+    pub fn view(&self) -> View {
+        let Game { number, position, given, undos, counts, .. } = &self.game;
+        let is_waiting = self.stage == Stage::Waiting;
+        View {
+            kind: self.kind,
+            number: *number,
+            game: if is_waiting { AnyGame::new(self.offers.variant()) } else { position.clone() },
+            given: *given,
+            undos: (self.kind == RoomKind::Computer).then_some(*undos),
+            names: self.names.clone(),
+            may_be_cancelled: is_waiting || !counts,
+            may_be_claimed: false,
+            is_absent: ByMark::default(),
+            clock: Default::default(),
+            score: self.score,
+        }
+    }
+
+    pub fn snapshot(&self, view: View) -> Snapshot {
+        Snapshot {
+            room: self.name.clone(),
+            is_kept: self.is_kept(),
+            stage: self.stage,
+            is_free: ByMark::from_fn(|mark| self.is_free(mark)),
+            may_join: self.open_seat(view.is_absent).is_some(),
+            may_rematch: false,
+            rematch_offer: self.offers.rematch(),
+            variant_offer: self.offers.other_variant(),
+            is_away: false,
+            view,
+        }
+    }
+}
