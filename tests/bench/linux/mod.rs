@@ -1,7 +1,7 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory`, `scale`, `websocket`, `neighbours` and
-//! `computer`. The servers under comparison alternate in short rounds, and each ratio is taken
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `rooms`, `scale`, `websocket`, `neighbours`
+//! and `computer`. The servers under comparison alternate in short rounds, and each ratio is taken
 //! within a round, so that a busy machine affects both alike. Every figure is a median.
 //!
 //! `cargo bench -- ladder` plays the computer's levels against each other. It takes longer than all
@@ -18,6 +18,7 @@ mod ladder;
 mod load;
 mod neighbours;
 mod process;
+mod rooms;
 mod websocket;
 
 use std::{net::TcpStream, time::Duration};
@@ -44,7 +45,7 @@ pub fn main() {
     match words.map(String::as_str).filter(|&it| it != "--bench").collect::<Vec<_>>()[..] {
         ["floor"] => floor::run(),
         ["games", port, count] => load::hold_games(port.parse().unwrap(), count.parse().unwrap()),
-        ["rooms", port, count] => load::hold_rooms(port.parse().unwrap(), count.parse().unwrap()),
+        ["waiters", port, count] => load::hold_rooms(port.parse().unwrap(), count.parse().unwrap()),
         ["askers", port, count] => {
             computer::run_askers(port.parse().unwrap(), count.parse().unwrap())
         }
@@ -62,6 +63,9 @@ pub fn main() {
             if wants("memory") {
                 memory([most(10_000), most(19_000)]);
                 deaf::fill_the_unit(open_files);
+            }
+            if wants("rooms") {
+                rooms::measure();
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));
@@ -110,7 +114,7 @@ fn scale(waiting: usize, playing: usize, burst: usize) {
     let cpu_per_game = |server: &Server| server.play(ROUND).1;
     {
         let (empty, crowded) = (Server::real(), Server::real());
-        let _crowd = Helper::holding("rooms", crowded.menu_port, waiting);
+        let _crowd = Helper::holding("waiters", crowded.menu_port, waiting);
         heading("Others waiting in rooms", "0", &waiting.to_string());
         row("CPU per game, µs", &alternate(ROUNDS, [&empty, &crowded], cpu_per_game), |cpu| *cpu);
         let idle = crowded.cpu_us_during(|| std::thread::sleep(Duration::from_secs(5)));

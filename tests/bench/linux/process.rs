@@ -31,7 +31,7 @@ impl Helper {
         panic!("{command:?} failed");
     }
 
-    /// Keeps `count` connections in `games`, `rooms` or a load, with an open-file limit of its own.
+    /// Keeps `count` connections in `games`, `waiters` or a load, with its own open-file limit.
     pub fn holding(what: &str, port: u16, count: usize) -> Helper {
         Helper::start(ourselves().args([what, &port.to_string(), &count.to_string()]), "ready").0
     }
