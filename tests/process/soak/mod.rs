@@ -37,7 +37,8 @@ fn honest_games_come_out_right_and_nothing_leaks() {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let (total, mut rng) =
         (setting("SOAK_CONNECTIONS", 100_000), Rng::with_seed(setting("SOAK_SEED", 1)));
-    let flags = "--menu-port 0 --max-per-ip 0 --reconnect-grace 20ms";
+    // The first round fills the kept rooms, so that memory has no reason to rise afterwards.
+    let flags = "--menu-port 0 --max-per-ip 0 --reconnect-grace 20ms --max-rooms 200";
     let mut command = Server::command(&format!("-d {MEMORY_CAP_KIB}"), flags);
     let log = format!("{}/soak.log", env!("CARGO_TARGET_TMPDIR"));
     let server = Server::spawn(command.stderr(Stdio::from(fs::File::create(&log).unwrap())));
@@ -73,7 +74,7 @@ fn honest_games_come_out_right_and_nothing_leaks() {
     println!("{:?} connections, {:?} honest games", soak.connections, soak.honest_games);
     println!("resident KiB after each round: {memory:?}");
     assert!(memory.iter().all(|&kib| kib <= memory[0] + MEMORY_SLACK_KIB));
-    for reason in ["flood", "no_line_end", "long_line", "not_reading", "chat"] {
+    for reason in ["flood", "no_line_end", "long_line", "not_reading", "chat", "rooms_full"] {
         let count = soak.server.metric(&format!("refusals_total{{reason=\"{reason}\"}}"));
         assert!(count > 0, "no client went past the limit {reason}");
     }
