@@ -49,7 +49,7 @@ function act(action) {
 
 /** @param {Message} message */
 function receive(message) {
-  const { key, leaves } = state;
+  const { key, pendingLeaves } = state;
   connection.send(...received(state, message, Date.now()));
   if (message.type === "info" && !hasPickedVariant) field(message.variant).checked = true;
   if (message.type === "name") saveName(message.name);
@@ -58,7 +58,7 @@ function receive(message) {
     rememberSeat({ room: message.room, key: message.key, isMadeUp: message.kind === "invitation" });
   // There is no game left to resign or to lose by leaving.
   if (!isPlaying(state)) dialog("confirm").close();
-  if (message.type !== "error" || leaves) return;
+  if (message.type !== "error" || pendingLeaves) return;
   if (message.reason === "wrong_key") forgetSeat(key);
   if (message.reason?.startsWith("chat_")) field("message").value ||= lastSaid;
   if (message.reason === "bad_room_name") Object.assign(state, freshStateFor(null));
@@ -141,7 +141,7 @@ const ACTIONS = {
   list: () => goTo({ kind: "list" }),
   watch: ({ dataset }) => goTo({ kind: "watch", game: Number(dataset.game) }),
   join: () => acceptInvitation(0),
-  "join-again": () => acceptInvitation(1),
+  "join-as-other": () => acceptInvitation(1),
   sit: () => state.goal?.kind === "room" && goTo({ ...state.goal, variant: null }),
   again() {
     const { goal, snapshot } = state;
@@ -168,8 +168,9 @@ const ACTIONS = {
   decline: () => connection.send("no"),
   agree() {
     const offered = state.snapshot?.variant_offer?.variant;
-    if (offered && state.goal && "variant" in state.goal) state.goal.variant = offered;
-    if (offered) connection.send(`variant ${offered}`);
+    if (!offered) return;
+    if (state.goal && "variant" in state.goal) state.goal.variant = offered;
+    connection.send(`variant ${offered}`);
   },
   previous: () => stepTo(state.step - 1),
   next: () => stepTo(state.step + 1),

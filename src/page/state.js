@@ -19,7 +19,7 @@ export function freshStateFor(goal) {
 
 /** @returns {State} */
 export function initial() {
-  const player = { name: null, isMuted: false, step: 0, note: "", receivedAt: 0, leaves: 0 };
+  const player = { name: null, isMuted: false, step: 0, note: "", receivedAt: 0, pendingLeaves: 0 };
   return { ...freshStateFor(null), ...player, connection: "connecting", goodbye: null, info: null };
 }
 
@@ -58,7 +58,7 @@ export function request({ goal, key, snapshot }) {
  * @param {string | null} key
  */
 export function go(state, goal, key = null) {
-  Object.assign(state, freshStateFor(goal), { key, leaves: state.leaves + 1 });
+  Object.assign(state, freshStateFor(goal), { key, pendingLeaves: state.pendingLeaves + 1 });
   return ["leave", ...request(state)];
 }
 
@@ -67,7 +67,7 @@ export function go(state, goal, key = null) {
  * @param {State} state
  */
 export function opened(state) {
-  state.leaves = 0;
+  state.pendingLeaves = 0;
   const first = ["info", ...(state.isMuted ? ["mute"] : [])];
   const name = state.name ? [`name ${state.name}`] : [];
   // A key brings back the seat's name, which the player may have changed since.
@@ -127,9 +127,9 @@ export function received(state, message, now) {
   Object.assign(state, { connection: "online", goodbye: null });
   if (message.type === "info") state.info = message;
   if (message.type === "name") state.name = message.name;
-  if (state.leaves) {
+  if (state.pendingLeaves) {
     // Until `leave` is answered, messages are about the place that was left.
-    if (message.type === "status" && message.code === "menu") state.leaves--;
+    if (message.type === "status" && message.code === "menu") state.pendingLeaves--;
     return [];
   }
   switch (message.type) {

@@ -137,12 +137,10 @@ function drawChat({ chat, info, isMuted, isSynced }, snapshot) {
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
   const say = info?.chat && hasAudience;
   show({ chat: !level, mute: !level, say, log: !isMuted && chat.length });
-  const isWaiting = you && chat.at(-1)?.mark === you && connected.length < 2;
-  const note = you ? "" : "Only other spectators see what you say.";
-  setText(
-    "chat-note",
-    !say ? "" : isWaiting ? "Your opponent will see that when they come." : note,
-  );
+  const isUnread = chat.at(-1)?.mark === you && connected.length < 2;
+  const toPlayer = isUnread ? "Your opponent will see that when they come." : "";
+  const note = you ? toPlayer : "Only other spectators see what you say.";
+  setText("chat-note", say ? note : "");
   setText("mute", isMuted ? "Unmute" : "Mute");
   enable(byId("send"), isSynced);
   if (chat === drawnChat) return;

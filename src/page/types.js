@@ -136,7 +136,7 @@
  * @property {string | null} key
  * @property {Snapshot | null} snapshot The last one, which is all that a game's screen shows.
  * @property {number} receivedAt When that came, for its clock.
- * @property {number} leaves How many `leave` commands await their answer.
+ * @property {number} pendingLeaves How many `leave` commands await their answer.
  * @property {Chat[]} chat
  * @property {boolean} isMuted
  * @property {string | null} name

@@ -75,7 +75,7 @@ function drawInvited(room) {
   setText("invited-title", hasSeat ? "You have a seat in this game" : "You are invited to a game");
   setText("invited-room", room);
   setText("join", hasSeat ? "Return to your seat" : "Play");
-  show({ "join-again": hasSeat });
+  show({ "join-as-other": hasSeat });
 }
 
 /** @param {State} state */

@@ -1,6 +1,6 @@
 // The page's sentences. Those of the server tell the player what to type, which is no help here.
 
-/** @import {Goodbye, Mark, Refusal, Snapshot, State} from "./types.js" */
+/** @import {Goodbye, Mark, Refusal, Result, Snapshot, State} from "./types.js" */
 
 export const NOT_KEPT = "The server keeps no more rooms, so this one ends once nobody is in it.";
 export const SEAT_LOST = {
@@ -129,6 +129,25 @@ export function waitingDetail({ you, kind, kept, free }) {
 }
 
 /**
+ * How the game ended, and whether the opponent is still there for another.
+ * @param {Snapshot} snapshot
+ * @param {Result} result
+ * @param {Mark | undefined} absent
+ * @param {(mark: Mark) => string} name
+ */
+function resultDetail(snapshot, result, absent, name) {
+  const { you, variant, free, may_join, may_rematch, rematch_offer: offer } = snapshot;
+  const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[result.reason];
+  const line = `Three ${variant === "ultimate" ? "boards " : ""}in a row.`;
+  const dropout = result.by && `${name(result.by)} ${what ?? "dropped out before it began"}.`;
+  const how = you && offer ? "You asked for a rematch." : (dropout ?? (result.winner && line));
+  const saysWhoLeft = absent === result.by && (what === "left" || !what) && !offer;
+  const gone = absent && !saysWhoLeft && (free.includes(absent) ? "has left" : "is not here");
+  const next = you && may_join && !may_rematch && "Anyone with the link can join.";
+  return [how, gone && `${name(absent)} ${gone}.`, next].filter(Boolean).join(" ");
+}
+
+/**
  * The line under the headline.
  * @param {State} state
  */
@@ -142,17 +161,7 @@ export function detail({ snapshot, status, isMuted, goal }) {
     const change = offer.variant === snapshot.variant ? "" : ` ${GAMES[offer.variant]}`;
     return `Your opponent wants a rematch${change}.`;
   }
-  if (result) {
-    const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[result.reason];
-    const line = `Three ${snapshot.variant === "ultimate" ? "boards " : ""}in a row.`;
-    const dropout = result.by && `${name(result.by)} ${what ?? "dropped out before it began"}.`;
-    const how = you && offer ? "You asked for a rematch." : (dropout ?? (result.winner && line));
-    const isTold = absent === result.by && (what === "left" || !what) && !offer;
-    const gone = absent && !isTold && (snapshot.free.includes(absent) ? "has left" : "is not here");
-    const next =
-      you && snapshot.may_join && !snapshot.may_rematch && "Anyone with the link can join.";
-    return [how, gone && `${name(absent)} ${gone}.`, next].filter(Boolean).join(" ");
-  }
+  if (result) return resultDetail(snapshot, result, absent, name);
   if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
   if (absent && kind === "invitation") {
     const later = turn === you ? "They will see your move later." : "You can come back later.";

@@ -54,7 +54,7 @@ test("what crosses a `leave` is not drawn, however often the player has tapped",
   go(state, null);
   assert.deepEqual(go(state, { kind: "list" }), ["leave", "games"]);
   for (const message of [TURN, menu, TURN, menu]) received(state, message, 0);
-  assert.deepEqual([state.snapshot, state.key, state.leaves], [null, null, 0]);
+  assert.deepEqual([state.snapshot, state.key, state.pendingLeaves], [null, null, 0]);
 });
 
 test("a spectator who reconnects does not take a player's seat", () => {
