@@ -136,7 +136,7 @@ pub struct Serve {
     /// Time for each move [default: 2m in public, 15m in a named room, and otherwise none]
     #[arg(long, env = "TICTACTOE_TURN_TIMEOUT", value_name = "TIME", value_parser = time)]
     pub turn_timeout: Option<humantime::Duration>,
-    /// How long a room holds the seat of a lost connection [default: 15m; an invitation, 30d]
+    /// How long a room holds the seat of a lost connection [default: 15m in a named room]
     #[arg(long, env = "TICTACTOE_RECONNECT_GRACE", value_name = "TIME", value_parser = time)]
     pub reconnect_grace: Option<humantime::Duration>,
     /// Close a connection that is silent this long outside a game between people

@@ -39,7 +39,7 @@ pub enum IllegalMove {
 impl Board {
     /// The mark in `cell`, if any.
     pub fn get(self, cell: Cell) -> Option<Mark> {
-        Mark::BOTH.into_iter().find(|&mark| self.cells[mark] & cell.bit() != 0)
+        Mark::find(|mark| self.cells[mark] & cell.bit() != 0)
     }
 
     /// This board with `mark` in `cell`, in place of whatever was there.

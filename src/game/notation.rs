@@ -39,7 +39,7 @@ impl FromStr for Mark {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Mark, ParseError> {
-        let found = Mark::BOTH.into_iter().find(|mark| mark.letter().eq_ignore_ascii_case(text));
+        let found = Mark::find(|mark| mark.letter().eq_ignore_ascii_case(text));
         found.ok_or(ParseError::NotAMark)
     }
 }

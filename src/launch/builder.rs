@@ -174,7 +174,7 @@ impl Builder {
     }
 
     /// How long every room holds the seat of a lost connection. Without it, that is 15 minutes in a
-    /// named room, and has no limit in an invitation.
+    /// named room, and in an invitation for as long as the room is kept.
     pub fn reconnect_grace(mut self, time: Duration) -> Builder {
         self.config.reconnect_grace = Some(time.min(Config::LONGEST_TIME));
         self

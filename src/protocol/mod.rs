@@ -39,7 +39,7 @@ pub use output::*;
 pub use passphrase::Passphrase;
 pub use refusal::{MoveError, OpeningError, Refusal};
 pub use rules_text::ULTIMATE_RULES;
-pub use snapshot::{Offer, OwnSeat, Snapshot, Stage};
+pub use snapshot::{Offer, OwnSeat, Phase, Snapshot};
 pub use style::Style;
 pub use url::{Scheme, Url};
 pub use view::{ChatLine, NextMove, RoomKind, Score, Seated, Speaker, View};

@@ -87,7 +87,7 @@ pub fn variant_name(variant: Variant) -> &'static str {
 pub struct RoomName(Spellings);
 
 /// A text as typed, a line break, and the text folded for comparing. Folding is slow, so it is done
-/// only once, and one allocation for both saves a sixth of a kept room's memory.
+/// only once, and both share one allocation to keep a room small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spellings(Arc<str>);
 
@@ -113,7 +113,7 @@ impl Spellings {
 }
 
 impl RoomName {
-    /// The length of a typed name. A made-up one may be longer.
+    /// The most characters in a typed name. A made-up one may be longer.
     pub const MAX: usize = 32;
 
     pub fn parse(text: &str) -> Result<RoomName, Refusal> {

@@ -9,7 +9,7 @@ pub struct Snapshot {
     pub room: Option<RoomName>,
     /// Whether the room outlasts its connections.
     pub is_kept: bool,
-    pub stage: Stage,
+    pub phase: Phase,
     /// The latest game. Before the first, an empty board.
     pub view: View,
     pub is_free: ByMark<bool>,
@@ -23,7 +23,7 @@ pub struct Snapshot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
+pub enum Phase {
     Waiting,
     Playing,
     Over(Ending),

@@ -36,10 +36,15 @@ pub enum LobbyMail {
     },
 }
 
-/// The player who waits for one who is away: their address, and the variant they would like next.
-pub type Stall = (ClientAddress, Variant);
+/// The player whose public game waits for an opponent who is away.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stall {
+    pub address: ClientAddress,
+    /// What they would like to play next.
+    pub variant: Variant,
+}
 
-/// What spectators follow. A name outlasts its rooms, so a projector shows who plays there next.
+/// What spectators follow. A name outlasts its rooms, so its spectators see the next one too.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AudienceId {
     Room(RoomId),

@@ -121,6 +121,7 @@ impl Service {
 
         let mut graces = pin!(graces.fuse());
         let mut log_periods = interval(GameLog::PERIOD);
+        // After a jump in time, one tick does for all that were missed.
         log_periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {

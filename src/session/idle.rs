@@ -17,6 +17,7 @@ const LONG_WAIT: Duration = Duration::from_secs(10);
 pub struct IdleTracker {
     idle_timeout: Option<Duration>,
     away_timeout: Option<Duration>,
+    /// The idle timeout does not apply, as in an invitation.
     is_exempt: bool,
     /// Set when input pauses, and cleared by input or a move.
     idle_deadline: Option<Instant>,
@@ -86,10 +87,10 @@ impl IdleTracker {
         };
         let away = self.away_timeout.filter(|_| matches!(self.state, State::Delaying { .. }));
         let away = away.map(|timeout| now + timeout.saturating_sub(self.delay));
-        let may_idle = !self.is_exempt
+        let may_time_out = !self.is_exempt
             && (activity.view().is_none()
                 || activity.is_on_turn() && activity.is_playing(Role::AgainstComputer));
-        let Some(timeout) = self.idle_timeout.filter(|_| may_idle) else { return Ok(away) };
+        let Some(timeout) = self.idle_timeout.filter(|_| may_time_out) else { return Ok(away) };
         match *self.idle_deadline.get_or_insert(now + timeout) {
             deadline if now < deadline => Ok(Some(away.map_or(deadline, |it| it.min(deadline)))),
             _ => Err(Goodbye::Limit(Limit::Idle)),

@@ -134,7 +134,9 @@ impl Session {
         snapshot.view.clock.run_until(now.into_std());
         if let Some(own) = &mut own {
             own.next_level = self.ladder.suggested_level().filter(|_| snapshot.may_rematch);
-            own.chat.iter_mut().for_each(|lines| lines.retain(|it| self.profile.hears(it.id)));
+            if let Some(lines) = &mut own.chat {
+                lines.retain(|it| self.profile.hears(it.id));
+            }
         }
         self.show(Event::Snapshot(snapshot, own));
     }
@@ -439,10 +441,10 @@ impl Session {
             Tail::EndOfInput => Goodbye::HungUp,
         };
         // The move of a friend who is absent from an invitation may be days away.
-        let is_moving =
+        let expects_a_move =
             |it: &View| it.kind != RoomKind::Invitation || !it.is_absent[it.game.next_mark()];
         let has_more_to_see =
-            self.activity.view().is_some_and(is_moving) && !self.activity.is_on_turn();
+            self.activity.view().is_some_and(expects_a_move) && !self.activity.is_on_turn();
         (!self.has_queued_lines() && !self.has_question() && !has_more_to_see).then_some(goodbye)
     }
 

@@ -118,7 +118,11 @@ impl Outbox {
 
     /// Whether there is no room for more. If so, the session reports when there is.
     pub fn holds_back(&mut self) -> bool {
-        self.is_full().then(|| self.note_held_back()).is_some()
+        let is_full = self.is_full();
+        if is_full {
+            self.note_held_back();
+        }
+        is_full
     }
 
     pub(super) fn note_input(&mut self) {

@@ -19,6 +19,7 @@ pub enum Request {
     ChoseVariant {
         has_changed: bool,
     },
+    /// The player has asked to be shown the room again.
     Snapshot,
     Games,
     Info,

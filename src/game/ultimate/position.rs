@@ -51,12 +51,12 @@ impl Position {
     }
 
     pub fn get(&self, Square { board, cell }: Square) -> Option<Mark> {
-        Mark::BOTH.into_iter().find(|&mark| self.marks[board.index()][mark].contains(cell))
+        Mark::find(|mark| self.marks[board.index()][mark].contains(cell))
     }
 
     /// How a small board has come out, if it is closed.
     pub fn outcome_of(&self, board: Cell) -> Option<Outcome> {
-        let winner = Mark::BOTH.into_iter().find(|&mark| self.won(mark).contains(board));
+        let winner = Mark::find(|mark| self.won(mark).contains(board));
         (!self.open.contains(board)).then(|| winner.map_or(Outcome::Draw, Outcome::Win))
     }
 

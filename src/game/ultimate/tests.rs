@@ -42,7 +42,7 @@ fn the_sequences_of_up_to_seven_moves_have_the_known_counts() {
 /// Seven moves fill no board and end no game, so the rest is checked against nine plain boards.
 #[test]
 fn whole_games_follow_the_rules_as_they_are_written() {
-    let line = |board: Board| Mark::BOTH.into_iter().find(|&mark| board.has_line(mark));
+    let line = |board: Board| Mark::find(|mark| board.has_line(mark));
     let (mut outcomes, mut full_boards) = (Vec::new(), 0);
     for game in random_games(60) {
         let mut boards = [Board::default(); 9];

@@ -28,6 +28,7 @@ pub struct Heartbeat {
     next: Instant,
     unanswered: u8,
     timer: Timer,
+    /// The signal to check the link at once, and the future that waits for it.
     check: Option<(Arc<Notify>, Pin<Box<OwnedNotified>>)>,
     /// A check has begun, and no other does until the next beat.
     is_checking: bool,
@@ -60,10 +61,10 @@ impl Heartbeat {
     }
 
     pub fn poll_beat(&mut self, cx: &mut Context<'_>) -> Poll<Beat> {
-        if let (Some((signal, given)), false) = (&mut self.check, self.is_checking)
-            && given.as_mut().poll(cx).is_ready()
+        if let (Some((signal, notified)), false) = (&mut self.check, self.is_checking)
+            && notified.as_mut().poll(cx).is_ready()
         {
-            given.set(signal.clone().notified_owned());
+            notified.set(signal.clone().notified_owned());
             (self.next, self.unanswered) = (Instant::now() + CHECK_TIME, MAX_UNANSWERED);
             self.is_checking = true;
             return Poll::Ready(Beat::Ping);

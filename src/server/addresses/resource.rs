@@ -75,18 +75,20 @@ impl Counts {
     }
 }
 
-/// Each resource's limit for all together, and for one address.
 pub struct Quotas {
-    connections: (usize, usize),
-    rooms: (usize, usize),
+    max_connections: usize,
+    max_per_ip: usize,
+    max_rooms: usize,
+    rooms_per_address: usize,
 }
 
 impl Quotas {
     pub fn of(config: &Config) -> Quotas {
         let limits = [config.max_connections, config.max_per_ip, config.max_rooms];
-        let [connections, per_ip, rooms] = limits.map(|it| it.unwrap_or(usize::MAX));
+        let [max_connections, max_per_ip, max_rooms] = limits.map(|it| it.unwrap_or(usize::MAX));
         let shares = if config.addresses_are_shared() { 1 } else { ROOM_SHARES };
-        Quotas { connections: (connections, per_ip), rooms: (rooms, (rooms / shares).max(1)) }
+        let rooms_per_address = (max_rooms / shares).max(1);
+        Quotas { max_connections, max_per_ip, max_rooms, rooms_per_address }
     }
 
     /// Whether an address that holds `own` may have one more, while all together hold `totals`.
@@ -98,8 +100,8 @@ impl Quotas {
     ) -> Result<(), Exhausted> {
         // No address gets more than half of the chat, so none can shut the others out.
         let (total, per_address) = match resource {
-            Resource::Connection => self.connections,
-            Resource::Room => self.rooms,
+            Resource::Connection => (self.max_connections, self.max_per_ip),
+            Resource::Room => (self.max_rooms, self.rooms_per_address),
             Resource::ChatLine(_) => (2 * CHAT_LINES_PER_ADDRESS, CHAT_LINES_PER_ADDRESS),
         };
         if totals.get(resource) >= total {

@@ -94,7 +94,9 @@ impl Audiences {
     pub fn resume(&mut self, spectator: PlayerId) {
         if let Some((id, audience)) = self.of(spectator) {
             audience.ready.extend(audience.full.remove_entry(&spectator));
-            audience.ready.get_mut(&spectator).into_iter().for_each(Cursor::ask_for_snapshot);
+            if let Some(cursor) = audience.ready.get_mut(&spectator) {
+                cursor.ask_for_snapshot();
+            }
             self.due.insert(id);
         }
     }

@@ -53,7 +53,8 @@ impl Feed {
     pub fn tell(&mut self, event: Event) {
         if let Event::Snapshot(snapshot, _) = event {
             self.snapshots_told += u64::from(self.snapshot.as_ref() != Some(&snapshot));
-            return self.snapshot = Some(snapshot);
+            self.snapshot = Some(snapshot);
+            return;
         }
         let numbered = || (self.told, event.clone());
         match event {

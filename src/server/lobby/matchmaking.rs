@@ -75,10 +75,10 @@ impl Matchmaking {
     /// with the waiting player of another such game.
     pub fn take_stalled_rooms(&mut self) -> Vec<RoomId> {
         let all = self.stalls.clone();
-        let has_opponent = |&mut (room, (address, variant)): &mut (RoomId, Stall)| {
+        let has_opponent = |&mut (room, Stall { address, variant }): &mut (RoomId, Stall)| {
             let pools = [Pool::Queue(variant), Pool::Address(address, variant)];
             pools.iter().any(|pool| self.waiters.contains_key(pool))
-                || all.iter().any(|&(other, (_, its))| its == variant && other != room)
+                || all.iter().any(|&(other, stall)| stall.variant == variant && other != room)
         };
         self.stalls.extract_if(.., has_opponent).map(|(room, _)| room).collect()
     }
@@ -132,7 +132,8 @@ mod tests {
     fn each_variant_has_a_queue_and_stalled_games_of_its_own() {
         let mut matchmaking = Matchmaking::default();
         let ultimate = |id| Candidate { variant: Variant::Ultimate, ..new(id) };
-        matchmaking.set_stall(7, Some((new(0).address, Variant::Standard)));
+        matchmaking
+            .set_stall(7, Some(Stall { address: new(0).address, variant: Variant::Standard }));
         assert_eq!(matchmaking.arrive(ultimate(1)), None);
         assert!(matchmaking.take_stalled_rooms().is_empty());
         assert_eq!(matchmaking.arrive(new(2)), None);

@@ -156,7 +156,7 @@ impl Lobby {
         }
         self.rooms.stop_tables(deadline);
         // Spectators hear of it from their table, and stay until it closes.
-        self.audiences.close_where(|audience| !self.rooms.has_room_for(audience));
+        self.audiences.close_where(|audience| !self.rooms.has_room_watched_by(audience));
         for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
             self.isolate(id, |lobby, id| lobby.dismiss(id, Goodbye::Stopping));
         }
@@ -181,6 +181,7 @@ impl Lobby {
             self.audiences.tell(audience, end);
         }
         match audience {
+            _ if !self.audiences.contains(audience) => {}
             AudienceId::Name(name) if self.state == State::Open => {
                 let vacant = Room::named(name.clone());
                 self.audiences

@@ -79,12 +79,12 @@ impl Rooms {
 
     /// The room that `name` leads to. Without one, that is a new room, which must be visited next.
     pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
-        // A typed name is only a meeting point, which two absent members do not hold.
-        let is_free = |id| match self.slots.get(id) {
+        // Others may want a typed name too, so two absent members keep only their keys.
+        let gives_up_name = |id| match self.slots.get(id) {
             Some(Slot::Empty(room)) => room.kind == RoomKind::Named && room.is_full(),
             _ => false,
         };
-        if let Some(&id) = self.names.get(name).filter(|id| !(wants_a_seat && is_free(id))) {
+        if let Some(&id) = self.names.get(name).filter(|id| !(wants_a_seat && gives_up_name(id))) {
             return id;
         }
         let id = self.next_id();
@@ -150,7 +150,7 @@ impl Rooms {
         Some((id, self.audience_of(id, &room), room))
     }
 
-    pub fn has_room_for(&self, audience: &AudienceId) -> bool {
+    pub fn has_room_watched_by(&self, audience: &AudienceId) -> bool {
         match audience {
             AudienceId::Room(id) => self.contains(*id),
             AudienceId::Name(name) => self.names.contains_key(name),

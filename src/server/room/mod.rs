@@ -16,8 +16,8 @@ use super::{addresses::Lease, secrets::IssuedKey};
 use crate::{
     game::{AnyGame, ByMark, Mark, Move, Variant},
     protocol::{
-        Cause, Ending, GameNumber, Key, Name, PlayerId, Refusal, RoomKind, RoomName, Score,
-        Snapshot, Stage, View,
+        Cause, Ending, GameNumber, Key, Name, Phase, PlayerId, Refusal, RoomKind, RoomName, Score,
+        Snapshot, View,
     },
 };
 
@@ -27,13 +27,13 @@ pub struct Room {
     seats: ByMark<Option<Member>>,
     /// Who has each seat, or had it last.
     pub names: ByMark<Name>,
-    stage: Stage,
+    phase: Phase,
     /// The latest game, unless the room waits for one.
     game: Game,
     score: Score,
     pub offers: Offers,
     pub chat: RecentChat,
-    /// The room's place among those that are kept with nobody connected.
+    /// Counts the room against `--max-rooms`. A room without one ends when its table closes.
     pub lease: Option<Lease>,
     /// When a member was last connected.
     pub last_visit: Instant,
@@ -55,7 +55,7 @@ impl Room {
             name: None,
             seats: ByMark::default(),
             names: ByMark::from_fn(|_| Name::Guest(0)),
-            stage: Stage::Waiting,
+            phase: Phase::Waiting,
             game: Game::new(0, AnyGame::new(variant), now),
             score: Score::default(),
             offers: Offers::new(variant),
@@ -112,7 +112,7 @@ impl Room {
     /// member, if the other is there to play.
     pub fn open_seat(&self, is_absent: ByMark<bool>) -> Option<Mark> {
         self.name.as_ref()?;
-        let may_replace = self.kind == RoomKind::Named && self.stage != Stage::Playing;
+        let may_replace = self.kind == RoomKind::Named && self.phase != Phase::Playing;
         let absent = Mark::find(|it| may_replace && is_absent[it] && !is_absent[it.other()]);
         Mark::find(|mark| self.is_free(mark)).or(absent)
     }
@@ -128,7 +128,7 @@ impl Room {
     pub fn vacate(&mut self, mark: Mark) {
         if self.seats[mark].take().is_some() {
             self.offers.withdraw(mark);
-            self.offers.agree_to_any();
+            self.offers.accept_other_variant();
             self.chat = RecentChat::default();
         }
     }
@@ -152,20 +152,20 @@ impl Room {
 
     /// Asks for a rematch, or accepts one. Once it is agreed, this returns its variant.
     pub fn ask_rematch(&mut self, mark: Mark) -> Result<Option<Variant>, Refusal> {
-        match (self.stage, self.kind) {
-            (Stage::Waiting, _) => Err(Refusal::OpponentAbsent),
-            (Stage::Playing, _) => Err(Refusal::GameRunning),
+        match (self.phase, self.kind) {
+            (Phase::Waiting, _) => Err(Refusal::OpponentAbsent),
+            (Phase::Playing, _) => Err(Refusal::GameRunning),
             (_, RoomKind::Computer) => Ok(Some(self.offers.variant())),
             _ => self.offers.ask_rematch(mark),
         }
     }
 
-    pub fn stage(&self) -> Stage {
-        self.stage
+    pub fn phase(&self) -> Phase {
+        self.phase
     }
 
     pub fn running(&self) -> Option<&Game> {
-        (self.stage == Stage::Playing).then_some(&self.game)
+        (self.phase == Phase::Playing).then_some(&self.game)
     }
 
     pub fn turn(&self) -> Option<Mark> {
@@ -183,12 +183,12 @@ impl Room {
     }
 
     pub fn wait_again(&mut self) {
-        self.stage = Stage::Waiting;
+        self.phase = Phase::Waiting;
         self.offers.drop_rematch();
     }
 
     pub fn start(&mut self, number: GameNumber, position: AnyGame, now: Instant) {
-        (self.stage, self.game) = (Stage::Playing, Game::new(number, position, now));
+        (self.phase, self.game) = (Phase::Playing, Game::new(number, position, now));
         self.offers.drop_rematch();
     }
 
@@ -210,26 +210,28 @@ impl Room {
 
     /// How the running game would end if `mark` dropped out now.
     pub fn dropping_out(&self, mark: Mark, cause: Cause) -> Result<Ending, Refusal> {
-        match self.stage {
-            Stage::Waiting => Err(Refusal::NotPlaying),
-            Stage::Playing if self.game.counts => Ok(Ending::Forfeited(mark, cause)),
-            Stage::Playing => Ok(Ending::Cancelled(mark, cause)),
-            Stage::Over(_) => Err(Refusal::GameOver),
+        match self.phase {
+            Phase::Waiting => Err(Refusal::NotPlaying),
+            Phase::Playing if self.game.counts => Ok(Ending::Forfeited(mark, cause)),
+            Phase::Playing => Ok(Ending::Cancelled(mark, cause)),
+            Phase::Over(_) => Err(Refusal::GameOver),
         }
     }
 
     /// Ends the running game and returns it. This is the only way to end one, so each ends once.
     pub fn end(&mut self, ending: Ending) -> Option<&Game> {
         self.running()?;
-        self.stage = Stage::Over(ending);
-        ending.outcome().into_iter().for_each(|outcome| self.score.count(outcome));
+        self.phase = Phase::Over(ending);
+        if let Some(outcome) = ending.outcome() {
+            self.score.count(outcome);
+        }
         Some(&self.game)
     }
 
     /// The latest game, or else the board of the next. A table adds absences and the clock.
     pub fn view(&self) -> View {
         let Game { number, position, given, undos, counts, .. } = &self.game;
-        let is_waiting = self.stage == Stage::Waiting;
+        let is_waiting = self.phase == Phase::Waiting;
         View {
             kind: self.kind,
             number: *number,
@@ -249,7 +251,7 @@ impl Room {
         Snapshot {
             room: self.name.clone(),
             is_kept: self.is_kept(),
-            stage: self.stage,
+            phase: self.phase,
             is_free: ByMark::from_fn(|mark| self.is_free(mark)),
             may_join: self.open_seat(view.is_absent).is_some(),
             may_rematch: false,

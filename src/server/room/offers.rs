@@ -44,12 +44,16 @@ impl Offers {
     pub fn agree(&mut self, variant: Variant) {
         self.variant = variant;
         self.other_variant.take_if(|offer| offer.variant == variant);
-        self.rematch.iter_mut().for_each(|offer| offer.variant = variant);
+        if let Some(offer) = &mut self.rematch {
+            offer.variant = variant;
+        }
     }
 
-    /// One player is left, who needs nobody to agree.
-    pub fn agree_to_any(&mut self) {
-        self.agree(self.other_variant.map_or(self.variant, |offer| offer.variant));
+    /// A player who is left alone needs nobody to agree to their choice of variant.
+    pub fn accept_other_variant(&mut self) {
+        if let Some(offer) = self.other_variant {
+            self.agree(offer.variant);
+        }
     }
 
     pub fn decline_variant(&mut self) {
@@ -86,6 +90,8 @@ impl Offers {
     }
 
     pub fn swap_marks(&mut self) {
-        self.other_variant.iter_mut().for_each(|offer| offer.by = offer.by.other());
+        for offer in [&mut self.other_variant, &mut self.rematch].into_iter().flatten() {
+            offer.by = offer.by.other();
+        }
     }
 }

@@ -13,8 +13,8 @@ use crate::{
     game::{ByMark, Mark, Variant},
     net::Player,
     protocol::{
-        ChatLine, ChatText, Event, Notice, Offer, OwnSeat, RoomKind, Seated, Snapshot, Speaker,
-        Stage, View,
+        ChatLine, ChatText, Event, Notice, Offer, OwnSeat, Phase, RoomKind, Seated, Snapshot,
+        Speaker, View,
     },
     server::{context::Context, room::Room},
     session::Update,
@@ -133,15 +133,16 @@ impl Announcer<'_> {
     pub fn between_games(&mut self) {
         for mark in Mark::BOTH {
             let (other, has_offer) = (mark.other(), self.room.offers.rematch().is_some());
-            let notice = match (self.room.is_free(other), self.seats[other].is_empty()) {
-                (true, _) => Some(Notice::OpponentLeftRoom(self.seated(other))),
-                (_, true) => Some(Notice::OpponentAbsent(self.seated(other))),
-                _ => (!has_offer).then_some(Notice::OfferRematch),
-            };
             if !has_offer {
                 self.seats[mark].tell(Update::NoOffer);
             }
-            notice.into_iter().for_each(|notice| self.seats[mark].tell(notice));
+            let notice = match (self.room.is_free(other), self.seats[other].is_empty()) {
+                (true, _) => Notice::OpponentLeftRoom(self.seated(other)),
+                (_, true) => Notice::OpponentAbsent(self.seated(other)),
+                _ if has_offer => continue,
+                _ => Notice::OfferRematch,
+            };
+            self.seats[mark].tell(notice);
         }
     }
 
@@ -173,7 +174,7 @@ impl Announcer<'_> {
     pub fn returned(&mut self, mark: Mark) {
         let view = self.view_now();
         self.tell_others(mark, Notice::SeatRetaken { mark, name: view.names[mark].clone() }.into());
-        if let Stage::Over(ending) = self.room.stage() {
+        if let Phase::Over(ending) = self.room.phase() {
             self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
             self.tell_score(mark);
             if self.room.offers.rematch().is_some_and(|offer| offer.by == mark) {
@@ -220,10 +221,10 @@ impl Announcer<'_> {
         if self.room.name.is_some() {
             player.session.tell(Update::ExemptFromIdleTimeout);
         }
-        player.session.tell(match self.room.stage() {
-            Stage::Waiting => Notice::NoGameYet.into(),
-            Stage::Playing => Event::start_watching(self.view_now()),
-            Stage::Over(_) => Notice::BetweenGames.into(),
+        player.session.tell(match self.room.phase() {
+            Phase::Waiting => Notice::NoGameYet.into(),
+            Phase::Playing => Event::start_watching(self.view_now()),
+            Phase::Over(_) => Notice::BetweenGames.into(),
         });
     }
 
@@ -261,7 +262,9 @@ impl Announcer<'_> {
         let (view, key) = (self.view_now(), self.room.key_of(mark));
         let absence = view.is_absent[mark.other()].then(|| self.absence_of(mark.other()));
         self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
-        absence.into_iter().for_each(|notice| self.seats[mark].tell(notice));
+        if let Some(notice) = absence {
+            self.seats[mark].tell(notice);
+        }
     }
 
     fn absence_of(&self, mark: Mark) -> Notice {

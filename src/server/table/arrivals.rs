@@ -8,7 +8,7 @@ use super::{Seat, Table};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Goodbye, Notice, Refusal, Stage},
+    protocol::{Goodbye, Notice, Phase, Refusal},
     server::{
         mail::{Purpose, Visit},
         room::{Member, Tenure},
@@ -51,7 +51,9 @@ fn take_seat(table: &mut Table, mark: Mark, player: Box<Player>) {
     table.room.seat(mark, profile.name().clone(), member);
     let choice =
         if table.room.is_full() { profile.chosen_variant() } else { Some(profile.variant()) };
-    choice.into_iter().for_each(|variant| table.room.choose(mark, variant));
+    if let Some(variant) = choice {
+        table.room.choose(mark, variant);
+    }
     table.keep_room(&player);
     table.seats[mark] = Seat::Person(player);
     let mark = wait_for_a_game(table, mark);
@@ -60,8 +62,10 @@ fn take_seat(table: &mut Table, mark: Mark, player: Box<Player>) {
 }
 
 fn return_to_seat(table: &mut Table, mut mark: Mark, mut player: Box<Player>) {
-    let (room, guest) = (&mut table.room, Some(player.session.profile().id()));
-    room.member(mark).into_iter().for_each(|member| member.guest = guest);
+    let room = &mut table.room;
+    if let Some(member) = room.member(mark) {
+        member.guest = Some(player.session.profile().id());
+    }
     player.session.tell(Update::Returned(room.names[mark].clone(), room.offers.variant()));
     if let Seat::Person(replaced) = mem::replace(&mut table.seats[mark], Seat::Person(player)) {
         table.context.dismiss(replaced, Goodbye::Replaced);
@@ -69,9 +73,9 @@ fn return_to_seat(table: &mut Table, mut mark: Mark, mut player: Box<Player>) {
     if table.timers.turn.is_none() {
         table.start_clock();
     }
-    match table.room.stage() {
-        Stage::Waiting => mark = wait_for_a_game(table, mark),
-        Stage::Playing | Stage::Over(_) => table.announce().returned(mark),
+    match table.room.phase() {
+        Phase::Waiting => mark = wait_for_a_game(table, mark),
+        Phase::Playing | Phase::Over(_) => table.announce().returned(mark),
     }
     arrived(table, mark);
 }

@@ -37,7 +37,8 @@ impl ComputerPlayer {
 
     /// A search is dropped when its position is gone.
     pub fn tell(&mut self, update: Update) {
-        self.search
-            .take_if(|_| matches!(update, Update::Event(Event::End(..)) | Update::Undone(_)));
+        if let Update::Event(Event::End(..)) | Update::Undone(_) = update {
+            self.search = None;
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::Table;
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Cause, Destination, Ending, Goodbye, Notice, Refusal, RoomKind, Seated, Stage},
+    protocol::{Cause, Destination, Ending, Goodbye, Notice, Phase, Refusal, RoomKind, Seated},
     server::{mail::Purpose, room::Tenure},
     session::{Profile, Update},
 };
@@ -27,11 +27,11 @@ enum AfterGame {
 
 /// `None` while a game runs, or is awaited.
 fn after_game(Table { room, timers, context, .. }: &Table) -> Option<AfterGame> {
-    let ending = match room.stage() {
-        Stage::Playing => return None,
+    let ending = match room.phase() {
+        Phase::Playing => return None,
         _ if timers.stop_at.is_some() => return Some(AfterGame::Disconnect(Goodbye::Stopping)),
-        Stage::Waiting => return None,
-        Stage::Over(ending) => ending,
+        Phase::Waiting => return None,
+        Phase::Over(ending) => ending,
     };
     let (once, is_full) = (context.config.once, room.is_full());
     Some(match (room.rules().tenure, ending) {
@@ -137,7 +137,7 @@ pub fn settle(table: &mut Table) {
         table.announce().open_seat();
     }
     // Whoever waits alone will have been connected longer, and so be X.
-    if table.room.stage() == Stage::Waiting && table.seats.x.is_empty() {
+    if table.room.phase() == Phase::Waiting && table.seats.x.is_empty() {
         table.swap_marks();
     }
     table.is_unsettled = false;
@@ -200,8 +200,12 @@ fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Play
             table.keep_room(&player);
         }
     }
-    let is_kept = table.room.is_kept() && table.timers.stop_at.is_none();
-    key.filter(|_| is_kept).into_iter().for_each(|it| player.session.tell(Notice::SeatKept(it)));
+    if let Some(key) = key
+        && table.room.is_kept()
+        && table.timers.stop_at.is_none()
+    {
+        player.session.tell(Notice::SeatKept(key));
+    }
     table.is_unsettled = true;
     Some(player)
 }

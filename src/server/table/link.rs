@@ -35,8 +35,18 @@ impl LobbyLink {
         is_watched: bool,
         lobby: LobbyMailbox,
     ) -> (LobbyLink, TableMailbox) {
-        let ((mailbox, mail), (stall, leaving, room)) = (mpsc::unbounded(), Default::default());
-        (LobbyLink { id, audience, lobby, mail, is_watched, stall, leaving, room }, mailbox)
+        let (mailbox, mail) = mpsc::unbounded();
+        let link = LobbyLink {
+            id,
+            audience,
+            lobby,
+            mail,
+            is_watched,
+            stall: None,
+            leaving: Vec::new(),
+            room: None,
+        };
+        (link, mailbox)
     }
 
     pub fn room_id(&self) -> RoomId {

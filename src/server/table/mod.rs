@@ -33,7 +33,7 @@ use crate::{
     game::{AnyGame, ByMark, Mark, Move},
     net::Player,
     protocol::{
-        Cause, ChatText, Ending, Limit, Notice, Refusal, RoomKind, Seated, Snapshot, Speaker, Stage,
+        Cause, ChatText, Ending, Limit, Notice, Phase, Refusal, RoomKind, Seated, Snapshot, Speaker,
     },
     session::Update,
 };
@@ -114,7 +114,7 @@ impl Table {
     /// Whether a game is awaited, and its players are there.
     fn is_ready(&mut self) -> bool {
         let Table { room, seats, timers, .. } = self;
-        let is_due = room.stage() == Stage::Waiting && room.is_full() && timers.stop_at.is_none();
+        let is_due = room.phase() == Phase::Waiting && room.is_full() && timers.stop_at.is_none();
         if !is_due || room.kind != RoomKind::Named {
             return is_due;
         }
@@ -334,7 +334,7 @@ impl Table {
         let on_turn =
             self.room.turn().filter(|&it| !self.room.game_counts() && self.is_away(it))?;
         let waiting = self.seats[on_turn.other()].player()?;
-        Some((waiting.address(), waiting.session.profile().variant()))
+        Some(Stall { address: waiting.address(), variant: waiting.session.profile().variant() })
     }
 
     fn report_stall(&mut self) {

@@ -56,7 +56,9 @@ async fn run(table: &mut Table) {
         // empty. No player can starve what follows, since each has a read budget.
         tokio::select! {
             biased;
-            () = timer.until(deadline) => due.into_iter().for_each(|due| table.time_out(due)),
+            () = timer.until(deadline) => if let Some(due) = due {
+                table.time_out(due);
+            },
             request = on_turn.request(game) => serve(table, turn, request),
             request = off_turn.request(None) => serve(table, turn.other(), request),
             mail = table.link.receive() => read_mail(table, mail),
@@ -108,7 +110,9 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
         }
         Request::Games => table.seats[mark].tell(table.context.directory.newest()),
         Request::Info => {
-            table.seats[mark].player_mut().into_iter().for_each(|it| table.context.tell_info(it))
+            if let Some(player) = table.seats[mark].player_mut() {
+                table.context.tell_info(player);
+            }
         }
         Request::Go(destination) => departures::go(table, mark, destination)?,
         Request::Leave(goodbye) => departures::disconnect(table, mark, goodbye),
@@ -120,7 +124,9 @@ fn close_after_panic(table: &mut Table) {
     error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
     table.stop_clock();
     let end = table.context.end_game(&mut table.room, Ending::Aborted);
-    end.iter().for_each(|end| table.link.tell_spectators(|| end.clone()));
+    if let Some(end) = &end {
+        table.link.tell_spectators(|| end.clone());
+    }
     for mark in Mark::BOTH {
         if let Some(player) = table.seats[mark].take_player(Instant::now()) {
             table.context.dismiss_after_panic(player, end.clone());

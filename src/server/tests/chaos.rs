@@ -521,25 +521,28 @@ fn run_many(
     reached.take()
 }
 
+#[track_caller]
+fn assert_all_reached(states: &[&'static str], reached: &HashSet<&'static str>) {
+    let missed = Vec::from_iter(states.iter().filter(|it| !reached.contains(*it)));
+    assert!(missed.is_empty(), "{missed:?}");
+}
+
 #[test]
 fn everyone_is_in_one_place_and_every_game_ends_once() {
     let reached = run_many(MORE_LINES, &[Variant::Standard], true);
-    let missed = Vec::from_iter(RARE_STATES.iter().filter(|it| !reached.contains(*it)));
-    assert!(missed.is_empty(), "{missed:?}");
+    assert_all_reached(RARE_STATES, &reached);
 }
 
 #[test]
 fn with_both_variants_everyone_is_in_one_place_and_nobody_gets_one_that_they_have_not_chosen() {
     let lines = [MORE_LINES, ULTIMATE_LINES, ULTIMATE_LINES, ULTIMATE_LINES].concat();
     let reached = run_many(&lines, &Variant::ALL, true);
-    let missed = Vec::from_iter(RARE_STATES_OF_ULTIMATE.iter().filter(|it| !reached.contains(*it)));
-    assert!(missed.is_empty(), "{missed:?}");
+    assert_all_reached(RARE_STATES_OF_ULTIMATE, &reached);
 }
 
 #[test]
 fn with_pages_and_claims_everyone_is_in_one_place_too() {
     let lines = [MORE_LINES, ULTIMATE_LINES, PEOPLES_LINES, PEOPLES_LINES, PEOPLES_LINES].concat();
     let reached = run_many(&lines, &Variant::ALL, false);
-    let missed = Vec::from_iter(RARE_STATES_OF_PEOPLE.iter().filter(|it| !reached.contains(*it)));
-    assert!(missed.is_empty(), "{missed:?}");
+    assert_all_reached(RARE_STATES_OF_PEOPLE, &reached);
 }

@@ -22,6 +22,7 @@ use crate::{
 };
 
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
+pub const NINE_BOARDS: &str = "+----- 1 -----+";
 pub const X_WINS: &str = ":) Winner is PLAYER X";
 pub const O_WINS: &str = ":) Winner is PLAYER O";
 pub const PROXY: u32 = 7;

@@ -2,8 +2,6 @@
 
 use super::harness::*;
 
-const NINE_BOARDS: &str = "+----- 1 -----+";
-
 /// Ann as X and Bob as O after `moves`, each with the command that brings them back, and the
 /// command that joins their room.
 async fn game(world: &World, moves: &str) -> ([(Client, String); 2], String) {

@@ -3,7 +3,6 @@
 use super::harness::*;
 use crate::game::Variant;
 
-const NINE_BOARDS: &str = "+----- 1 -----+";
 const ONE_BOARD: &str = "Tic-Tac-Toe board:";
 
 #[tokio::test(start_paused = true)]

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Level, Mark},
-    protocol::{self, GameNumber, OwnSeat, RoomName, Snapshot, Stage, variant_name},
+    protocol::{self, GameNumber, OwnSeat, Phase, RoomName, Snapshot, variant_name},
 };
 
 #[derive(Serialize)]
@@ -70,13 +70,13 @@ impl<'a> SnapshotMessage<'a> {
     pub fn of(snapshot: &'a Snapshot, own: Option<&'a OwnSeat>) -> SnapshotMessage<'a> {
         let Snapshot { view, is_free, .. } = snapshot;
         let (game, you) = (&view.game, own.map(|it| it.mark));
-        let (phase, ending) = match snapshot.stage {
-            Stage::Waiting => ("waiting", None),
-            Stage::Playing => ("playing", None),
-            Stage::Over(ending) => ("over", Some(ending)),
+        let (phase, ending) = match snapshot.phase {
+            Phase::Waiting => ("waiting", None),
+            Phase::Playing => ("playing", None),
+            Phase::Over(ending) => ("over", Some(ending)),
         };
         let (has_game, is_playing) =
-            (snapshot.stage != Stage::Waiting, snapshot.stage == Stage::Playing);
+            (snapshot.phase != Phase::Waiting, snapshot.phase == Phase::Playing);
         let name = |mark| (has_game || !is_free[mark]).then(|| view.names[mark].to_string());
         let offer = |protocol::Offer { by, variant }| Offer {
             by: by.letter(),
