@@ -15,9 +15,10 @@
 //!
 //! - `cli` is the `tictactoe` program, with its log. The library itself only emits `tracing` events.
 //! - `metrics` is the HTTP port with `/metrics` and `/health`. `cli` needs it.
+//! - `store` keeps rooms across restarts, in SQLite, which a C compiler builds. `cli` needs it.
 //! - `web` is the port for browsers, with the page and its WebSocket.
 
-// Code that only `cli` or `web` uses is not gated item by item. The default build finds what is
+// Code that only an optional feature uses is not gated item by item. The default build finds what is
 // really unused.
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 

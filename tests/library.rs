@@ -268,3 +268,28 @@ fn a_web_port_serves_the_page_and_is_closed_with_its_server() {
     let successor = Server::builder().web_port(address.port()).start().unwrap();
     assert_eq!(successor.web_address(), Some(address));
 }
+
+#[cfg(feature = "store")]
+#[test]
+fn with_a_data_dir_a_dropped_server_leaves_its_rooms_to_the_next() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let stored = || json_server().menu_port(0).data_dir(folder.path());
+    let visit = |server: &Server, line: &str| {
+        let mut client = Client::connect(server.menu_address().unwrap());
+        client.send(line);
+        client
+    };
+    drop(stored().no_store(true).start().unwrap());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let server = stored().start().unwrap();
+    let mut opener = visit(&server, "name Ann\nroom");
+    let key = opener.next("snapshot")["key"].take();
+    drop(server);
+    assert!(opener.rest().contains("Your room is saved"));
+    let server = stored().start().unwrap();
+    assert_eq!(
+        visit(&server, &format!("back {}", key.as_str().unwrap())).next("snapshot")["x"],
+        "Ann"
+    );
+}

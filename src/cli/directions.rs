@@ -5,9 +5,13 @@ use std::{
     net::SocketAddr,
 };
 
-use crate::launch::Addresses;
+use crate::launch::{Addresses, Storage};
 
-pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt::Error> {
+pub fn directions(
+    addresses: &Addresses,
+    has_proxy: bool,
+    storage: &Storage,
+) -> Result<String, fmt::Error> {
     let Addresses { game, menu, web, metrics } = addresses;
     let mut text = String::new();
     for address in game.iter().chain(menu) {
@@ -18,6 +22,11 @@ pub fn directions(addresses: &Addresses, has_proxy: bool) -> Result<String, fmt:
     }
     for address in web {
         writeln!(text, "web on http://{address}/")?;
+    }
+    match storage {
+        Storage::On(store) => writeln!(text, "Rooms are saved in {}", store.path().display())?,
+        Storage::Unavailable(_) => writeln!(text, "Rooms are not saved. The log says why.")?,
+        Storage::Off => {}
     }
     if has_proxy {
         return Ok(text + "To play, connect through the proxy.\n");

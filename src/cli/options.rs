@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     net::{IpAddr, SocketAddr, ToSocketAddrs},
+    path::PathBuf,
 };
 
 use clap::{
@@ -143,7 +144,7 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_IDLE_TIMEOUT", value_name = "TIME", value_parser = time,
         default_value_t = Config::DEFAULT.idle_timeout.unwrap_or_default().into())]
     pub idle_timeout: humantime::Duration,
-    /// How long running games get to finish after a signal to stop
+    /// How long games that are not stored get to finish after a signal to stop
     #[arg(long, env = "TICTACTOE_SHUTDOWN_GRACE", value_name = "TIME", value_parser = time,
         default_value_t = Config::DEFAULT.shutdown_grace.into())]
     pub shutdown_grace: humantime::Duration,
@@ -158,6 +159,12 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_MAX_ROOMS", value_name = "N",
         default_value_t = Config::DEFAULT.max_rooms.unwrap_or(0))]
     pub max_rooms: usize,
+    /// The folder in which rooms are stored [default: this user's state folder; none for port 0]
+    #[arg(long, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Store nothing, so that a restart ends every room
+    #[arg(long, env = "TICTACTOE_NO_STORE", value_parser = BoolishValueParser::new())]
+    pub no_store: bool,
     /// Make the computer's choices repeatable on each connection
     #[arg(long, env = "TICTACTOE_SEED", value_name = "N")]
     pub seed: Option<u64>,

@@ -1,9 +1,11 @@
 //! `tictactoe serve`: the process around the server.
 
 use std::{
+    env,
     error::Error,
     io::{self, Write},
     net::{SocketAddr, TcpListener},
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -18,12 +20,12 @@ use super::{
 };
 use crate::{
     console::complain,
-    launch::{Addresses, Builder, Server, StartError, runtime},
+    launch::{Addresses, Builder, Server, StartError, Storage, runtime},
     platform::process,
     server::{MAX_OTHER_CLIENTS, MAX_PENDING_HEADERS},
 };
 
-/// The descriptors of the standard streams, the runtime and the listeners.
+/// The descriptors of the standard streams, the runtime, the store and the listeners.
 const OWN_DESCRIPTORS: usize = 24;
 
 pub fn run(options: &Serve, sources: &Sources) -> ExitCode {
@@ -45,8 +47,13 @@ async fn serve(
     inherited: Vec<TcpListener>,
 ) -> Result<ExitCode, Box<dyn Error>> {
     let (signals, inherits) = (process::stop_signals()?, !inherited.is_empty());
-    let explain = |StartError { error, setting }| {
-        format!("{error}; change {}", sources.of(setting).unwrap_or(format!("--{setting}")))
+    process::survive_file_size_limit()?;
+    let explain = |StartError { error, advice, setting }| {
+        let source = sources.of(setting).unwrap_or(format!("--{setting}"));
+        match advice {
+            Some(advice) => format!("{error}; {advice}, or change {source}"),
+            None => format!("{error}; change {source}"),
+        }
     };
     let prepared = builder(options)?.inherit(inherited).prepare().map_err(explain)?;
     let addresses = prepared.addresses();
@@ -55,9 +62,12 @@ async fn serve(
         return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
     }
     let has_proxy = !options.proxy_from.is_empty();
-    let directions = directions(&addresses, has_proxy)?
+    let directions = directions(&addresses, has_proxy, prepared.storage())?
         + &lines_for_friends(&addresses, has_proxy, prepared.advertised(), &own_ips());
     let log = Log::start(options.log_format);
+    if let Storage::Unavailable(error) = prepared.storage() {
+        warn!(%error, "a restart will end every room; set --data-dir, or else --no-store");
+    }
     for variable in service_links() {
         info!(variable, "ignored, since it holds a linked service's address and not a port");
     }
@@ -115,7 +125,12 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .shutdown_grace(*options.shutdown_grace)
         .max_connections(options.max_connections.unwrap_or(room))
         .max_per_ip(options.max_per_ip)
-        .max_rooms(options.max_rooms);
+        .max_rooms(options.max_rooms)
+        .no_store(options.no_store)
+        .default_data_dir(state_folder());
+    if let Some(folder) = &options.data_dir {
+        builder = builder.data_dir(folder);
+    }
     for address in &options.listen {
         builder = builder.listen(address.or_port(options.port));
     }
@@ -149,6 +164,16 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         builder = builder.metrics(address);
     }
     Ok(builder)
+}
+
+/// The folder that systemd has made for the service, or else one in the user's state folder.
+fn state_folder() -> PathBuf {
+    let made = env::var_os("STATE_DIRECTORY").filter(|list| !list.is_empty());
+    made.and_then(|list| env::split_paths(&list).next()).unwrap_or_else(|| {
+        // A user with no home gets the system's state folder, if that can be written.
+        let base = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or("/var/lib".into());
+        base.join("tictactoe")
+    })
 }
 
 /// Raises the open-file limit as far as it goes, and returns how many players then fit.

@@ -14,8 +14,9 @@ use clap::{
 
 use super::options::Cli;
 
-/// These two flags choose addresses, so a flag for either wins over the variables of both.
-const ADDRESS_FLAGS: [&str; 2] = ["public", "listen"];
+/// Flags that exclude each other, with what both choose. Either wins over the variables of both.
+const RIVALS: [([&str; 2], &str); 2] =
+    [(["public", "listen"], "addresses"), (["data-dir", "no-store"], "what is stored")];
 
 /// Where the settings of `serve` came from.
 pub struct Sources(Option<ArgMatches>);
@@ -45,14 +46,18 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     };
     // A failure is repeated with the variables, so that `--help` lists them.
     let flags = Sources::new(&read(&|_| false).or_else(|_| read(&|_| true))?);
-    let has_flag = ADDRESS_FLAGS.map(|flag| flags.of(flag).is_some());
-    if has_flag == [true; 2] {
-        return Err(bad_value("--public and --listen both choose addresses: drop one".into()));
+    let mut overruled = Vec::new();
+    for ([one, other], choice) in RIVALS {
+        match (flags.of(one), flags.of(other)) {
+            (Some(one), Some(other)) => {
+                return Err(bad_value(format!("{one} and {other} both choose {choice}: drop one")));
+            }
+            (None, None) => {}
+            _ => overruled.extend([one, other]),
+        }
     }
     let counts = |arg: &Arg| {
-        let is_overruled =
-            has_flag.contains(&true) && ADDRESS_FLAGS.contains(&arg.get_id().as_str());
-        value_of(arg).is_some() && !is_overruled
+        value_of(arg).is_some() && !overruled.contains(&arg.get_long().unwrap_or_default())
     };
     let matches = read(&counts).map_err(|error| {
         // clap would blame the flag. The variable at fault is one that fails on its own.

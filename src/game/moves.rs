@@ -33,6 +33,12 @@ impl Move {
     pub fn number(self) -> u8 {
         10 * self.board.map_or(0, Cell::position) + self.cell.position()
     }
+
+    /// The move that has this [number](Move::number).
+    pub fn from_number(number: u8) -> Option<Move> {
+        let board = if number < 10 { None } else { Some(Cell::from_position(number / 10)?) };
+        Some(Move { board, cell: Cell::from_position(number % 10)? })
+    }
 }
 
 impl fmt::Display for Move {

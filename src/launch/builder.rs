@@ -3,11 +3,14 @@
 use std::{
     io,
     net::{IpAddr, SocketAddr, TcpListener},
+    path::PathBuf,
     time::Duration,
 };
 
 use ipnet::IpNet;
 
+#[cfg(feature = "store")]
+use super::storage::StorageSettings;
 use super::{ports::Ports, prepared::Prepared, start_error::StartError};
 use crate::{
     game::Variant,
@@ -19,8 +22,9 @@ use crate::{
 /// runs.
 ///
 /// A method has the name, the meaning and the default of its flag of `tictactoe serve`, except that
-/// the port is any free one, and that the open-file limit is left to you. For a time or a limit,
-/// zero means no timeout, no grace or no limit. A time of over a year counts as a year.
+/// the port is any free one, that rooms are stored only if you name a folder, and that the
+/// open-file limit is left to you. For a time or a limit, zero means no timeout, no grace or no
+/// limit. A time of over a year counts as a year.
 ///
 /// ```
 /// use std::time::Duration;
@@ -39,6 +43,8 @@ use crate::{
 pub struct Builder {
     config: Config,
     ports: Ports,
+    #[cfg(feature = "store")]
+    storage: StorageSettings,
     /// These two are checked when the server starts, since a setter cannot fail.
     motd: String,
     advertised: Vec<String>,
@@ -49,6 +55,8 @@ impl Builder {
         Builder {
             config: Config::DEFAULT,
             ports: Ports::default(),
+            #[cfg(feature = "store")]
+            storage: StorageSettings::default(),
             motd: String::new(),
             advertised: Vec::new(),
         }
@@ -187,7 +195,7 @@ impl Builder {
         self
     }
 
-    /// How long running games get to finish, once the server is told to stop.
+    /// How long games that are not stored get to finish, once the server is told to stop.
     pub fn shutdown_grace(mut self, time: Duration) -> Builder {
         self.config.shutdown_grace = unless_zero(time).unwrap_or_default();
         self
@@ -214,6 +222,22 @@ impl Builder {
         self
     }
 
+    /// Stores the rooms in this folder, so that they outlast a restart. The file is named after the
+    /// game's port, or 0 if the system picks that. Needs the `store` feature.
+    #[cfg(feature = "store")]
+    pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Builder {
+        self.storage.named_folder = Some(folder.into());
+        self
+    }
+
+    /// Whether to store nothing, in spite of [`data_dir`](Builder::data_dir). Needs the `store`
+    /// feature.
+    #[cfg(feature = "store")]
+    pub fn no_store(mut self, no_store: bool) -> Builder {
+        self.storage.no_store = no_store;
+        self
+    }
+
     /// Makes the computer's choices depend only on `seed` and on what each connection has done.
     /// Keys and made-up room names stay unpredictable.
     pub fn seed(mut self, seed: u64) -> Builder {
@@ -224,14 +248,14 @@ impl Builder {
     /// Serves on the current tokio runtime until `stop` completes, then gives running games their
     /// [grace](Builder::shutdown_grace). Dropping the future cancels them.
     ///
-    /// Ports are opened when the future is first polled. To connect before that, or to know a free
-    /// port, bring a [`listener`](Builder::listener). In ultimate, the computer searches on the
-    /// runtime's blocking threads, one at a time.
+    /// Ports are opened, and any store is read, when the future is first polled. To connect before
+    /// that, or to know a free port, bring a [`listener`](Builder::listener). In ultimate, the
+    /// computer searches on the runtime's blocking threads, one at a time.
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day or an advertised URL will not do, or a
-    /// bug stops the server from pairing players.
+    /// If a port or the store cannot be opened, the message of the day or an advertised URL will
+    /// not do, a bug stops the server from pairing players, or the rooms cannot be saved at the end.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
         let (service, listeners) = self.prepare()?.listen()?;
         service.run(listeners, futures::stream::once(stop)).await
@@ -244,11 +268,17 @@ impl Builder {
         self
     }
 
-    /// Checks the settings and binds the ports.
+    /// Where rooms are stored if no folder is named, unless the system picks the port.
+    #[cfg(feature = "cli")]
+    pub(crate) fn default_data_dir(mut self, folder: PathBuf) -> Builder {
+        self.storage.default_folder = Some(folder);
+        self
+    }
+
+    /// Checks the settings, binds the ports and reads the store.
     pub(crate) fn prepare(mut self) -> Result<Prepared, StartError> {
-        let invalid = |setting, message: &str| StartError {
-            error: io::Error::new(io::ErrorKind::InvalidInput, message),
-            setting,
+        let invalid = |setting, message: &str| {
+            StartError::new(io::Error::new(io::ErrorKind::InvalidInput, message), setting)
         };
         let config = &mut self.config;
         config.motd = Motd::parse(&self.motd).map_err(|it| invalid("motd", &it))?;
@@ -257,7 +287,16 @@ impl Builder {
         if config.advertised.page.is_some() && self.ports.web_port.is_none() {
             return Err(invalid("web-port", "a page is advertised, but there is no web port"));
         }
-        Ok(Prepared::new(self.config, self.ports.bind()?))
+        #[cfg(feature = "store")]
+        let (given_ports, may_wait) = (self.ports.given(), self.ports.reuse_port);
+        let prepared = Prepared::new(self.config, self.ports.bind()?);
+        #[cfg(feature = "store")]
+        let prepared = {
+            let port = prepared.addresses().game[0].port();
+            let port = if given_ports.contains(&port) { port } else { 0 };
+            prepared.with_storage(self.storage.open(port, may_wait)?)
+        };
+        Ok(prepared)
     }
 }
 

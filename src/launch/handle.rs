@@ -31,8 +31,9 @@ use super::{bound_ports::Addresses, builder::Builder, runtime::runtime};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 ///
-/// Dropping it cancels all games and says goodbye, without waiting for any client. When that
-/// returns, its ports and connections are closed and its thread has ended.
+/// Dropping it saves the rooms if it has a store, cancels all other games, and says goodbye without
+/// waiting for any client. When that returns, its ports, connections and store are closed and its
+/// thread has ended.
 #[derive(Debug)]
 #[must_use = "the server stops when this is dropped"]
 pub struct Server {
@@ -100,8 +101,8 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If a port cannot be opened, the message of the day or an advertised URL will not do, or the
-    /// system has no thread to give.
+    /// If a port or the store cannot be opened, the message of the day or an advertised URL will
+    /// not do, or the system has no thread to give.
     pub fn start(self) -> io::Result<Server> {
         let (signals, received) = mpsc::unbounded();
         let (report, started) = sync_channel(1);

@@ -7,9 +7,13 @@ mod ports;
 mod prepared;
 mod runtime;
 mod start_error;
+#[cfg(feature = "store")]
+mod storage;
 
 pub use bound_ports::Addresses;
 pub use builder::Builder;
 pub use handle::Server;
 pub use runtime::runtime;
 pub use start_error::StartError;
+#[cfg(feature = "cli")]
+pub use storage::Storage;

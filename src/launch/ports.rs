@@ -31,9 +31,16 @@ pub struct Ports {
 }
 
 impl Ports {
+    /// The ports that the settings give by number, where 0 leaves one to the system.
+    pub fn given(&self) -> Vec<u16> {
+        let sockets = self.listeners.iter().chain(&self.inherited).flat_map(|it| it.local_addr());
+        let addresses = sockets.chain(self.listen.iter().copied());
+        addresses.map(|it| it.port()).chain([self.port]).collect()
+    }
+
     pub fn bind(mut self) -> Result<BoundPorts, StartError> {
         let mut bound = BoundPorts::default();
-        let unusable = |error| StartError { error, setting: "listen" };
+        let unusable = |error| StartError::new(error, "listen");
         for listener in take(&mut self.inherited) {
             let socket = BoundSocket::inherit(listener).map_err(unusable)?;
             bound.add(self.role_of(socket.address()), socket, "listen")?;

@@ -1,5 +1,7 @@
 //! A server whose settings are checked and whose ports are bound, but which draws no client yet.
 
+#[cfg(feature = "store")]
+use super::storage::Storage;
 use super::{
     bound_ports::{Addresses, BoundPorts},
     start_error::StartError,
@@ -9,6 +11,8 @@ use crate::server::{Config, Listeners, Service};
 pub struct Prepared {
     config: Config,
     ports: BoundPorts,
+    #[cfg(feature = "store")]
+    storage: Storage,
 }
 
 impl Prepared {
@@ -16,7 +20,22 @@ impl Prepared {
         let Addresses { game, menu, web, .. } = ports.addresses();
         let [game, menu, web] = [game, menu, web].map(|it| it.first().map(|it| it.port()));
         (config.game_port, config.menu_port, config.web_port) = (game.unwrap_or(0), menu, web);
-        Prepared { config, ports }
+        Prepared {
+            config,
+            ports,
+            #[cfg(feature = "store")]
+            storage: Storage::Off,
+        }
+    }
+
+    #[cfg(feature = "store")]
+    pub(super) fn with_storage(self, storage: Storage) -> Prepared {
+        Prepared { storage, ..self }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn storage(&self) -> &Storage {
+        &self.storage
     }
 
     pub fn addresses(&self) -> Addresses {
@@ -28,9 +47,14 @@ impl Prepared {
         &self.config.advertised
     }
 
-    /// Opens the ports and starts the lobby. Needs a runtime.
+    /// Starts the lobby and the store, and opens the ports. Needs a runtime.
     pub fn listen(self) -> Result<(Service, Listeners), StartError> {
-        let listeners = self.ports.listen()?;
-        Ok((Service::start(self.config), listeners))
+        #[cfg_attr(not(feature = "store"), allow(unused_mut))]
+        let mut service = Service::start(self.config);
+        #[cfg(feature = "store")]
+        if let Storage::On(writer) = self.storage {
+            service.start_store(writer).map_err(|it| StartError::new(it, "data-dir"))?;
+        }
+        Ok((service, self.ports.listen()?))
     }
 }

@@ -9,11 +9,17 @@ use crate::platform::sockets::is_family_refused;
 
 pub struct StartError {
     pub error: io::Error,
+    /// What the host can do, other than changing the setting.
+    pub advice: Option<&'static str>,
     /// The setting to change, as the command line spells it.
     pub setting: &'static str,
 }
 
 impl StartError {
+    pub(super) fn new(error: io::Error, setting: &'static str) -> StartError {
+        StartError { error, advice: None, setting }
+    }
+
     /// Puts the system's `error` about `address` into a host's words.
     pub(super) fn at(address: SocketAddr, error: &io::Error, setting: &'static str) -> StartError {
         let cause = match error.kind() {
@@ -36,7 +42,7 @@ impl StartError {
         setting: &'static str,
     ) -> StartError {
         let error = io::Error::new(kind, format!("cannot listen on {address}: {cause}"));
-        StartError { error, setting }
+        StartError::new(error, setting)
     }
 }
 

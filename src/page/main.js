@@ -7,7 +7,7 @@ import { copyLink, roomInAddress, shareLink } from "./invitation.js";
 import { closed, freshStateFor, go, initial, isPlaying, opened, play, received } from "./state.js";
 import { forgetSeat, keysTo, load, rememberSeat, saveName, saveTab } from "./storage.js";
 import { drawClock } from "./table.js";
-import { draw } from "./view.js";
+import { draw, drawCountdown } from "./view.js";
 
 /** @import {Goal, Mark, Message, Variant} from "./types.js" */
 
@@ -139,7 +139,7 @@ const ACTIONS = {
     goTo({ kind: "room", room, variant: hasPickedVariant ? variant() : null }, keysTo(room)[0]);
   },
   list: () => goTo({ kind: "list" }),
-  watch: ({ dataset }) => goTo({ kind: "watch", game: Number(dataset.game) }),
+  watch: ({ dataset }) => goTo({ kind: "watch", game: Number(dataset.game), instance: state.info?.instance }),
   join: () => acceptInvitation(0),
   "join-as-other": () => acceptInvitation(1),
   sit: () => state.goal?.kind === "room" && goTo({ ...state.goal, variant: null }),
@@ -241,6 +241,9 @@ addEventListener("online", check);
 addEventListener("offline", check);
 document.addEventListener("visibilitychange", check);
 setInterval(check, PING_INTERVAL);
-setInterval(() => drawClock(state), 250);
+setInterval(() => {
+  drawClock(state);
+  drawCountdown(state);
+}, 250);
 update(readAddress);
 connection.open();

@@ -1,6 +1,6 @@
 // What the page knows, and how each message changes it. Nothing here needs a browser.
 
-import { NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "./words.js";
+import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "./words.js";
 
 /** @import {Goal, Message, Refusal, Snapshot, State} from "./types.js" */
 
@@ -20,7 +20,8 @@ export function freshStateFor(goal) {
 /** @returns {State} */
 export function initial() {
   const player = { name: null, isMuted: false, step: 0, note: "", receivedAt: 0, pendingLeaves: 0 };
-  return { ...freshStateFor(null), ...player, connection: "connecting", goodbye: null, info: null };
+  const server = { goodbye: null, stopsAt: null, info: null };
+  return { ...freshStateFor(null), ...player, ...server, connection: "connecting" };
 }
 
 /**
@@ -70,6 +71,8 @@ export function opened(state) {
   state.pendingLeaves = 0;
   const first = ["info", ...(state.isMuted ? ["mute"] : [])];
   const name = state.name ? [`name ${state.name}`] : [];
+  // Only the answer to `info` shows whether a number still means the same game.
+  if (state.goal?.kind === "watch") return [...first, ...name];
   // A key brings back the seat's name, which the player may have changed since.
   return [...first, ...(state.key ? [...request(state), ...name] : [...name, ...request(state)])];
 }
@@ -84,6 +87,7 @@ export function closed(state) {
     connection: isFinal ? "closed" : "offline",
     isSynced: false,
     pending: null,
+    stopsAt: null,
   });
   return !isFinal;
 }
@@ -133,6 +137,9 @@ export function received(state, message, now) {
     return [];
   }
   switch (message.type) {
+    case "info":
+      if (state.goal?.kind !== "watch") break;
+      return state.goal.instance === message.instance ? request(state) : withoutGame(state);
     case "error":
       return refused(state, message);
     case "snapshot":
@@ -149,7 +156,7 @@ export function received(state, message, now) {
       state.chat = [...state.chat, message].slice(-CHAT_LINES);
       break;
     case "status":
-      if (message.code in STATUSES) state.status = message.code;
+      noteStatus(state, message, now);
       break;
     case "hint":
       if (message.board === state.snapshot?.board)
@@ -167,6 +174,19 @@ export function received(state, message, now) {
 
 /**
  * @param {State} state
+ * @param {{code: string, seconds?: number}} status
+ * @param {number} now
+ */
+function noteStatus(state, { code, seconds = 0 }, now) {
+  if (code in STATUSES) state.status = code;
+  if (code === "stopping") state.stopsAt = now + seconds * 1000;
+  // No snapshot follows a stopping server's last attempt to save the room.
+  if (state.snapshot?.saved && code === "not_saved") state.snapshot.saved = false;
+  if (state.snapshot && code === "saved") state.snapshot.saved = true;
+}
+
+/**
+ * @param {State} state
  * @param {Snapshot} snapshot
  * @param {number} now
  */
@@ -178,7 +198,7 @@ function show(state, snapshot, now) {
     Object.assign(state, { pending: null, hint: null });
     if (game) state.status = null;
   }
-  if (snapshot.rematch_offer) state.status = null;
+  if (snapshot.rematch_offer || state.status === "rooms_loading") state.status = null;
   if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
   if (goal?.kind === "room" && room) goal.room = room;
   if (goal?.kind === "watch" && game) goal.game = game;
@@ -202,21 +222,30 @@ function refused(state, refusal) {
   const reason = refusal.reason ?? refusal.code;
   state.pending = null;
   if (reason === "wrong_key") return withoutKey(state);
+  if (reason === "no_such_game") return withoutGame(state);
   if (reason === "declined") state.status = reason;
   // The snapshot shows that the opponent is absent, and that the offer stands.
   else if (reason !== "no_opponent") state.note = refusalText(refusal);
-  if (reason !== "no_such_game") return [];
-  Object.assign(state, freshStateFor({ kind: "list" }));
+  return [];
+}
+
+/**
+ * The game that the player wanted to watch is over, so they get the list of the others.
+ * @param {State} state
+ */
+function withoutGame(state) {
+  Object.assign(state, freshStateFor({ kind: "list" }), { note: GAME_OVER });
   return request(state);
 }
 
 /**
- * The seat is gone: the player was away for too long, or the server has restarted.
+ * The seat is gone: the player was away for too long, or a restart has ended the room.
  * @param {State} state
  */
 function withoutKey(state) {
   const { goal, snapshot } = state;
   state.key = null;
+  if (state.status === "rooms_loading") state.status = null;
   if (goal?.kind === "stranger" && snapshot) {
     if (isPlaying(state)) state.note = SEAT_LOST.stranger;
     const result = snapshot.result ?? { winner: null, reason: "interrupted", by: null, line: [] };

@@ -24,6 +24,7 @@
  * @property {string | null} page
  * @property {string | null} host
  * @property {number} port
+ * @property {string} instance
  */
 
 /**
@@ -38,6 +39,7 @@
  * @property {"public" | "room" | "invitation" | "computer"} kind
  * @property {string | null} room
  * @property {boolean} kept
+ * @property {boolean | null} saved
  * @property {"waiting" | "playing" | "over"} phase
  * @property {Mark | null} you Null for a spectator.
  * @property {string | null} key
@@ -106,7 +108,7 @@
  *   | ({type: "games"} & Games)
  *   | {type: "waiting", room: string | null, key: string | null}
  *   | ({type: "snapshot"} & Snapshot)
- *   | {type: "status", code: string}
+ *   | {type: "status", code: string, seconds?: number}
  *   | ({type: "chat"} & Chat)
  *   | ({type: "hint"} & Hint)
  *   | ({type: "review"} & Review)
@@ -119,13 +121,14 @@
 
 /**
  * What the player has come for. A room has no name until the server has made one up, and no
- * variant if the player joins by a link.
+ * variant if the player joins by a link. The number of a game holds only for one `instance` of the
+ * server.
  * @typedef {{kind: "room", room: string, variant: Variant | null}
  *   | {kind: "stranger", variant: Variant}
  *   | {kind: "computer", variant: Variant, level: number, side: Mark,
  *       score?: {you: number, computer: number, draws: number}}
  *   | {kind: "list"}
- *   | {kind: "watch", game: number}} Goal
+ *   | {kind: "watch", game: number, instance?: string}} Goal
  */
 
 /** @typedef {{room: string, key: string, isMadeUp: boolean}} Seat */
@@ -142,6 +145,7 @@
  * @property {string | null} name
  * @property {"connecting" | "online" | "offline" | "closed"} connection "closed" is not retried.
  * @property {Goodbye | null} goodbye Why the server closed the last connection.
+ * @property {number | null} stopsAt When a stopping server will end the game.
  * @property {Info | null} info
  * @property {string | null} invitedTo The room of a link that the player has not accepted yet.
  * @property {boolean} isSynced Whether `snapshot` came over the present connection.

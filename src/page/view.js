@@ -5,7 +5,7 @@ import { drawInvitation, setRoomInAddress } from "./invitation.js";
 import { isPlaying } from "./state.js";
 import { keysTo } from "./storage.js";
 import { drawTable } from "./table.js";
-import { detail, goodbyeText, isOffered, waitingDetail } from "./words.js";
+import { countdownText, detail, goodbyeText, isOffered, NOT_SAVED, SERVER_STOPPING, waitingDetail } from "./words.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {Games, Listing, State} from "./types.js" */
@@ -59,14 +59,27 @@ function screenOf({ invitedTo, goal, snapshot }) {
 }
 
 /** @param {State} state */
-function drawBanner({ connection, goodbye, goal, note }) {
+function drawBanner(state) {
+  const { connection, goodbye, goal, note, snapshot } = state;
   // On the first screen, and after a server's only game, the next button connects again.
   const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && !goal);
   const isClosed = connection === "closed" && !isExpected;
-  const cause = goodbye ? goodbyeText(goodbye) : "You are offline.";
-  const problem = isClosed ? cause : connection === "offline" ? `${cause} Reconnecting…` : "";
-  setText("banner-text", problem || note);
-  show({ banner: problem || note, reconnect: isClosed, dismiss: !problem });
+  const cause = goodbye ? goodbyeText(goodbye, snapshot) : "You are offline.";
+  const outage = isClosed ? cause : connection === "offline" ? `${cause} Reconnecting…` : "";
+  const problem = outage || (countdownText(state, Date.now()) && SERVER_STOPPING);
+  const isUnsaved = snapshot?.you && snapshot.saved === false;
+  const text = problem || note || (isUnsaved ? NOT_SAVED : "");
+  setText("banner-text", text);
+  drawCountdown(state);
+  show({ banner: text, reconnect: isClosed, dismiss: note && !problem });
+}
+
+/**
+ * This has an element of its own, so that a screen reader does not announce every second.
+ * @param {State} state
+ */
+export function drawCountdown(state) {
+  setText("countdown", countdownText(state, Date.now()));
 }
 
 /** @param {string} room */

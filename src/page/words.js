@@ -3,6 +3,9 @@
 /** @import {Goodbye, Mark, Refusal, Result, Snapshot, State} from "./types.js" */
 
 export const NOT_KEPT = "The server keeps no more rooms, so this one ends once nobody is in it.";
+export const NOT_SAVED = "The server cannot save this game just now. You can play on.";
+export const SERVER_STOPPING = "The server is stopping.";
+export const GAME_OVER = "That game is over.";
 export const SEAT_LOST = {
   room: "Your game is no longer on the server. You are back in the room.",
   stranger: "The connection was lost for too long, so this game is over.",
@@ -16,7 +19,6 @@ const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
 const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
   nothing_to_say: "There was nothing in that message to send.",
-  no_such_game: "That game is over.",
   no_mistake: "You made no mistake to retry.",
   stopping: "The server is stopping. Try again in a moment.",
 };
@@ -27,7 +29,7 @@ const GOODBYES = {
   idle: "You were disconnected after a long time with nothing to do.",
   per_ip: "Too many players are connected from your network.",
   full: "The server is full.",
-  stopping: "The server is stopping.",
+  stopping: SERVER_STOPPING,
   fault: "The server hit a fault.",
 };
 
@@ -44,7 +46,7 @@ export const STATUSES = {
   declined: "Your opponent turned down the rematch.",
   left_queue: "You seemed to be away, so you left the queue.",
   delayed: "Many games from your network were cancelled, so this takes longer.",
-  stopping: "The server stops soon. Finish the game now.",
+  rooms_loading: "The server is being upgraded. The room opens in a moment.",
 };
 
 const GAMES = { standard: "on one board", ultimate: "in ultimate" };
@@ -54,9 +56,28 @@ export function refusalText({ code, reason = code, text }) {
   return REFUSALS[reason] ?? text;
 }
 
-/** @param {Goodbye} goodbye */
-export function goodbyeText({ reason, text }) {
-  return GOODBYES[reason] ?? text;
+/**
+ * @param {Goodbye} goodbye
+ * @param {Snapshot | null} snapshot
+ */
+export function goodbyeText({ reason, text }, snapshot) {
+  const cause = GOODBYES[reason] ?? text;
+  if (reason !== "stopping" || !snapshot?.you || !snapshot.room) return cause;
+  if (snapshot.saved) return `${cause} Your game is saved.`;
+  return `${cause} ${snapshot.saved === null ? "This room ends with it." : "Your latest moves may be lost."}`;
+}
+
+/**
+ * How long the game has, while the server is stopping.
+ * @param {State} state
+ * @param {number} now
+ */
+export function countdownText({ stopsAt, snapshot }, now) {
+  if (!stopsAt || snapshot?.phase !== "playing") return "";
+  // The page resumes a game against the computer by itself.
+  if (snapshot.level) return "Your game will go on when it is back.";
+  const seconds = Math.max(1, Math.ceil((stopsAt - now) / 1000));
+  return `This game has ${seconds} ${seconds === 1 ? "second" : "seconds"} to finish.`;
 }
 
 /**

@@ -3,6 +3,8 @@
 use super::{endpoints::Endpoints, motd::Motd, names::Name};
 use crate::game::Variant;
 
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// What a client has to know of itself and of the host's settings, before any game.
 #[derive(Clone, Debug)]
 pub struct Info {
@@ -12,4 +14,6 @@ pub struct Info {
     pub has_chat: bool,
     pub has_rematch: bool,
     pub endpoints: Endpoints,
+    /// Differs after each restart, when the numbers of public games start anew.
+    pub instance: u64,
 }

@@ -29,7 +29,7 @@ pub use clock::Clock;
 pub use ending::{Cause, Ending, outcome_name};
 pub use endpoints::Endpoints;
 pub use ids::{GameNumber, PlayerId};
-pub use info::Info;
+pub use info::{Info, VERSION};
 pub use input::*;
 pub use key::Key;
 pub use limits::*;

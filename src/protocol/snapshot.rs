@@ -9,6 +9,8 @@ pub struct Snapshot {
     pub room: Option<RoomName>,
     /// Whether the room outlasts its connections.
     pub is_kept: bool,
+    /// Whether the store is able to save the room just now. `None` for a room that is not stored.
+    pub is_saved: Option<bool>,
     pub phase: Phase,
     /// The latest game. Before the first, an empty board.
     pub view: View,

@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicU64, Ordering},
+    atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
 use tokio_util::task::TaskTracker;
@@ -16,8 +16,11 @@ use super::{
     secrets::Keys,
 };
 use crate::{
+    game::Mark,
     net::Player,
-    protocol::{Ending, Endpoints, Event, GameNumber, Goodbye, Info, Notice, RoomKind, Url},
+    protocol::{
+        Ending, Endpoints, Event, GameNumber, Goodbye, Info, Name, Notice, PlayerId, RoomKind, Url,
+    },
     scheduler::SearchScheduler,
 };
 
@@ -31,7 +34,11 @@ pub struct Context {
     pub game_log: GameLog,
     /// The tables and goodbyes that stopping waits for.
     pub tasks: TaskTracker,
+    /// Set until the lobby has the rooms of the store. Meanwhile, a key that is unknown may be right.
+    pub awaits_store: AtomicBool,
+    instance: u64,
     games_started: AtomicU64,
+    guests_admitted: AtomicU64,
 }
 
 impl Context {
@@ -46,12 +53,29 @@ impl Context {
             game_log: GameLog::new(metrics.clone()),
             metrics,
             tasks: TaskTracker::new(),
+            awaits_store: AtomicBool::new(false),
+            instance: fastrand::u64(..),
             games_started: AtomicU64::new(0),
+            guests_admitted: AtomicU64::new(0),
         }
     }
 
     pub fn next_game_number(&self) -> GameNumber {
         self.games_started.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    pub fn next_guest(&self) -> PlayerId {
+        self.guests_admitted.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// Keeps later games and guests from getting the numbers that a restored room shows.
+    pub fn skip_numbers_of(&self, room: &Room) {
+        self.games_started.fetch_max(room.game_number(), Ordering::Relaxed);
+        for mark in Mark::BOTH {
+            if let Name::Guest(id) = room.names[mark] {
+                self.guests_admitted.fetch_max(id, Ordering::Relaxed);
+            }
+        }
     }
 
     /// How a friend of `player` can reach the server. Unless the host has said where the page is,
@@ -75,6 +99,7 @@ impl Context {
             has_chat: self.config.has_chat,
             has_rematch: !self.config.once,
             endpoints,
+            instance: self.instance,
         })));
     }
 

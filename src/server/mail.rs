@@ -4,6 +4,8 @@
 //! same: nearly every message carries a player, and a player is in one place at a time. The rest
 //! come of a player's line, and the lobby reads them faster than the read budget lets lines in.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use tokio::{sync::mpsc, time::Instant};
 
 use super::{
@@ -11,6 +13,7 @@ use super::{
     directory::RoomId,
     room::Room,
     secrets::{IssuedKey, random_room_name},
+    store::{StoreListener, StoreNews},
 };
 use crate::{
     game::Variant,
@@ -31,6 +34,7 @@ pub enum LobbyMail {
     },
     /// A table's last mail, with its room unless it has panicked.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
+    Store(StoreNews),
     Stop {
         deadline: Instant,
     },
@@ -57,6 +61,8 @@ pub enum TableMail {
     Visit(Box<Player>, Visit),
     /// The answer to [`LobbyMail::Stalled`], once someone else would like a game.
     CancelIfAway,
+    /// The store has begun or ceased to fail.
+    StoreHealthChanged,
     Stop {
         deadline: Instant,
     },
@@ -88,7 +94,7 @@ impl Purpose {
     pub fn of(
         destination: Destination,
         player: &Player,
-        Context { directory, keys, .. }: &Context,
+        Context { directory, keys, awaits_store, .. }: &Context,
         own_room: Option<RoomId>,
     ) -> Result<Purpose, Refusal> {
         Ok(Purpose::Visit(match destination {
@@ -96,6 +102,7 @@ impl Purpose {
             Destination::Queue => return Ok(Purpose::Queue),
             Destination::Computer(challenge) => return Ok(Purpose::PlayComputer(challenge)),
             Destination::Room(name) => Visit::Join(name.unwrap_or_else(random_room_name)),
+            Destination::Seat(key) if awaits_store.load(Relaxed) => Visit::Return(key),
             Destination::Seat(key) => keys.find(key).map(|_| Visit::Return(key))?,
             Destination::WatchRoom(name) => Visit::WatchRoom(name),
             Destination::WatchGame(Some(game)) => Visit::WatchGame(directory.find(game, own_room)?),
@@ -113,6 +120,16 @@ impl LobbyMailbox {
     pub fn send(&self, mail: LobbyMail) {
         // This fails only if the lobby has ended, and then the server is ending with it.
         let _ = self.0.send(mail);
+    }
+}
+
+impl StoreListener for LobbyMailbox {
+    fn tell(&self, news: StoreNews) {
+        self.send(LobbyMail::Store(news));
+    }
+
+    fn is_gone(&self) -> bool {
+        self.0.is_closed()
     }
 }
 

@@ -16,22 +16,29 @@ mod mail;
 mod monitoring;
 mod room;
 mod secrets;
+mod store;
 mod table;
 #[cfg(test)]
 mod tests;
+mod uptime;
 #[cfg(feature = "web")]
 mod web;
 
 use std::{io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
-use tokio::time::{Instant, MissedTickBehavior, interval};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, MissedTickBehavior, interval},
+};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
 };
 use tracing::info;
 
+#[cfg(feature = "store")]
+pub use self::store::{StoreError, StoreFile, Writer};
 #[cfg(feature = "web")]
 pub use self::web::MAX_PLAIN_CLIENTS;
 pub use self::{
@@ -68,6 +75,8 @@ pub struct Service {
     pending_headers: PendingHeaders,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
+    /// Tells when the store has closed, and whether all was saved.
+    store_closed: Option<oneshot::Receiver<io::Result<()>>>,
     /// The tasks of the listeners, and the signal for them to end.
     ports: TaskTracker,
     close_ports: CancellationToken,
@@ -82,7 +91,25 @@ impl Service {
         let pending_headers = PendingHeaders::new();
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
         let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());
-        Service { context, admission, pending_headers, lobby, mailbox, ports, close_ports }
+        let store_closed = None;
+        Service {
+            context,
+            admission,
+            pending_headers,
+            lobby,
+            mailbox,
+            store_closed,
+            ports,
+            close_ports,
+        }
+    }
+
+    /// Restores the rooms of a store and saves them from now on. This must precede any client.
+    #[cfg(feature = "store")]
+    pub fn start_store(&mut self, writer: Writer) -> io::Result<()> {
+        self.context.awaits_store.store(true, std::sync::atomic::Ordering::Relaxed);
+        self.store_closed = Some(writer.start(self.context.metrics.clone(), self.mailbox.clone())?);
+        Ok(())
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -90,18 +117,18 @@ impl Service {
     ///
     /// # Errors
     ///
-    /// If the lobby task dies, since nobody could get a game after that.
+    /// If the lobby task dies, since nobody could get a game after that, or if the last changes to
+    /// the rooms cannot be saved.
     pub async fn run(
         mut self,
         listeners: Listeners,
         signals: impl Stream<Item = ()>,
     ) -> io::Result<()> {
-        self.serve(listeners, signals.map(self.graces())).await?;
+        let result = self.serve(listeners, signals.map(self.graces())).await;
         // Only goodbyes are left, and each has a time limit of its own.
         self.context.tasks.close();
         self.context.tasks.wait().await;
-        info!("stopped");
-        Ok(())
+        result.inspect(|()| info!("stopped"))
     }
 
     /// Turns each signal into the time that it leaves for running games.
@@ -110,8 +137,24 @@ impl Service {
         move |()| mem::take(&mut grace)
     }
 
-    /// Serves until an item of `graces` stops the server, and everyone has been told goodbye.
+    /// Serves until an item of `graces` stops the server, everyone has been told goodbye, and the
+    /// store has closed.
     pub async fn serve(
+        &mut self,
+        listeners: Listeners,
+        graces: impl Stream<Item = Duration>,
+    ) -> io::Result<()> {
+        let served = self.serve_until_lobby_ends(listeners, graces).await;
+        let saved = match self.store_closed.take() {
+            Some(closed) => {
+                closed.await.map_err(|_| io::Error::other("the store's thread died"))?
+            }
+            None => Ok(()),
+        };
+        served.and(saved)
+    }
+
+    async fn serve_until_lobby_ends(
         &mut self,
         listeners: Listeners,
         graces: impl Stream<Item = Duration>,

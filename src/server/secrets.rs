@@ -43,7 +43,12 @@ pub struct IssuedKey {
 
 impl Keys {
     pub fn issue(&self, target: KeyTarget) -> IssuedKey {
-        let issued = IssuedKey { key: Key::from_random(random()), keys: self.clone() };
+        self.restore(Key::from_random(random()), target)
+    }
+
+    /// Makes a key work that an earlier server has issued.
+    pub fn restore(&self, key: Key, target: KeyTarget) -> IssuedKey {
+        let issued = IssuedKey { key, keys: self.clone() };
         issued.retarget(target);
         issued
     }

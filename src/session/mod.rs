@@ -164,6 +164,7 @@ impl Session {
             Update::Paired(now) => {
                 self.show_any(self.idle.has_waited_long(now).then_some(Notice::OpponentArrived));
             }
+            Update::AwaitsStore => self.show(Notice::RoomsLoading),
             Update::PairedWithComputer => self.profile.count_computer(),
             Update::Lost => self.show_any(self.coach.offer_review()),
             Update::Requeued => self.queue.replay(max_queued(self.profile.variant())),

@@ -97,6 +97,7 @@ impl Outbox {
             // The next snapshot has all that this one has.
             Event::Snapshot(..) => return self.is_behind(),
             Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
+            Event::Notice(Notice::RoomSaved(_) | Notice::LastSaveFailed(_)) => false,
             Event::Notice(_) | Event::Chat(_) | Event::RematchOffer { .. } => true,
             Event::Updated(_) => true,
             _ => false,

@@ -116,7 +116,7 @@ test("a game against the computer keeps its undo after time in another app", asy
   await tab.shows(1, "empty");
 });
 
-test("after a restart, the page says what was lost, and carries on as near as it can", async (t) => {
+test("after a restart with no store, the page says what was lost, and carries on as near as it can", async (t) => {
   const server = await startServer(t);
   const alone = await open(t, server.url);
   await alone.playComputer(8);
@@ -134,14 +134,6 @@ test("after a restart, the page says what was lost, and carries on as near as it
   await alone.shows(2, "empty");
   await alone.press("Undo");
   await alone.shows(1, "empty");
-});
-
-test("a server that stops says so", async (t) => {
-  const server = await startServer(t, "--shutdown-grace", "2s");
-  const [tab] = await roomGame(t, server);
-  await tab.play(5);
-  server.stop("SIGTERM");
-  await tab.sees("The server is stopping. Reconnecting");
 });
 
 test("a game with a stranger goes on after a reload, and after an outage", async (t) => {

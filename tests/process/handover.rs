@@ -43,7 +43,7 @@ pub fn among_arrivals(address: SocketAddr, work: impl FnOnce(&dyn Fn())) -> usiz
 }
 
 fn sharing(game: &str, menu: &str, metrics: &str) -> Command {
-    let mut command = Command::new(PROGRAM);
+    let mut command = at_home(PROGRAM);
     command.args(["--reuse-port", "--listen", game, "--menu-port", port_of(menu)]);
     command.args(["--metrics", metrics]).stderr(Stdio::null());
     command
@@ -53,7 +53,7 @@ fn sharing(game: &str, menu: &str, metrics: &str) -> Command {
 fn a_game_finishes_after_sigterm_while_a_new_server_takes_the_ports() {
     let [(_game_port, game), (_metrics_port, metrics)] = [reserve_port(), reserve_port()];
     let flags = ["--listen", &game, "--metrics", &metrics];
-    let start = || Server::spawn(Command::new(PROGRAM).args(flags).stderr(Stdio::null()));
+    let start = || Server::spawn(at_home(PROGRAM).args(flags).stderr(Stdio::null()));
     let mut old = start();
     let (mut x, mut o) = old.game("1425");
     let mut waiting = old.waiting();
@@ -135,7 +135,7 @@ fn a_server_that_fails_on_its_last_port_has_drawn_nobody_from_the_running_one() 
 fn a_port_is_shared_only_if_both_servers_ask_for_it() {
     for (first, second) in [("--reuse-port", "--once"), ("--once", "--reuse-port")] {
         let server = Server::start(first);
-        let mut command = Command::new(PROGRAM);
+        let mut command = at_home(PROGRAM);
         command.args(["--listen", &server.addresses[0].to_string(), second]);
         assert!(failure(command).1.contains("in use"));
     }
@@ -143,7 +143,7 @@ fn a_port_is_shared_only_if_both_servers_ask_for_it() {
 
 /// The program with `listener` as a service manager would pass it.
 fn heir(listener: &TcpListener, flags: &str) -> Command {
-    let mut command = Command::new("sh");
+    let mut command = at_home("sh");
     command.args(["-c", "LISTEN_FDS=1 LISTEN_PID=$$ exec \"$0\" \"$@\" 3<&0 </dev/null", PROGRAM]);
     command.args(flags.split_whitespace()).stderr(Stdio::null());
     command.stdin(OwnedFd::from(listener.try_clone().unwrap()));

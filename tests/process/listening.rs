@@ -2,15 +2,14 @@
 
 use std::{
     net::{Ipv6Addr, TcpListener},
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
 use crate::{console::run, support::*};
 
 #[test]
 fn by_default_one_port_is_opened_on_loopback_for_each_ip_version() {
-    let server =
-        Server::spawn(Command::new(PROGRAM).env("TICTACTOE_PORT", "0").stderr(Stdio::null()));
+    let server = Server::spawn(at_home(PROGRAM).env("TICTACTOE_PORT", "0").stderr(Stdio::null()));
     let has_ipv6 = TcpListener::bind((Ipv6Addr::LOCALHOST, 0)).is_ok();
     assert_eq!(server.addresses.len(), 1 + usize::from(has_ipv6));
     assert!(server.addresses.iter().all(|it| it.ip().is_loopback() && it.port() == server.port()));

@@ -12,6 +12,7 @@ mod games;
 mod listening;
 mod proxy;
 mod settings;
+mod store;
 mod support;
 mod transcript;
 #[cfg(feature = "web")]

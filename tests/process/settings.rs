@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use crate::support::*;
 
 fn command(variables: &[(&str, &str)], flags: &str) -> Command {
-    let mut command = Command::new(PROGRAM);
+    let mut command = at_home(PROGRAM);
     let variables = variables.iter().map(|(name, value)| (format!("TICTACTOE_{name}"), value));
     command.envs(variables).args(flags.split_whitespace()).stderr(Stdio::null());
     command

@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read},
     net::SocketAddr,
+    path::PathBuf,
     process::{Child, ChildStdout, Command, ExitStatus, Stdio},
     time::{Duration, Instant},
 };
@@ -16,6 +17,7 @@ use nix::{
     unistd::Pid,
 };
 use socket2::{Domain, Socket, Type};
+use tempfile::TempDir;
 
 pub use crate::client::{Client, PATIENCE};
 
@@ -23,6 +25,23 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
 pub const X_WINS: &str = ":) Winner is PLAYER X";
 pub const O_WINS: &str = ":) Winner is PLAYER O";
+
+thread_local! {
+    /// Each test has a thread of its own.
+    static HOME: TempDir = TempDir::new().unwrap();
+}
+
+/// A home folder that is this test's alone, and ends with it.
+pub fn home() -> PathBuf {
+    HOME.with(|folder| folder.path().to_owned())
+}
+
+/// A command that keeps the default store in [`home`].
+pub fn at_home(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env("STATE_DIRECTORY", home());
+    command
+}
 
 pub struct Server {
     pub child: Child,
@@ -32,6 +51,7 @@ pub struct Server {
     pub addresses: Vec<SocketAddr>,
     metrics: Option<SocketAddr>,
     pub web: Vec<SocketAddr>,
+    pub store: Option<PathBuf>,
 }
 
 impl Server {
@@ -42,9 +62,9 @@ impl Server {
 
     /// `limits` are arguments for the shell's `ulimit`.
     pub fn command(limits: &str, flags: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = at_home(PROGRAM);
         if !limits.is_empty() {
-            command = Command::new("sh");
+            command = at_home("sh");
             command.args(["-ec", &format!("ulimit {limits}; exec \"$0\" \"$@\""), PROGRAM]);
         }
         command.args(["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]);
@@ -60,7 +80,7 @@ impl Server {
     pub fn new(command: &mut Command) -> Server {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
-        Server { child, stdout, addresses: Vec::new(), metrics: None, web: Vec::new() }
+        Server { child, stdout, addresses: Vec::new(), metrics: None, web: Vec::new(), store: None }
     }
 
     pub fn ready(mut self) -> Server {
@@ -71,6 +91,8 @@ impl Server {
                 self.metrics = url.trim_end_matches("/metrics").parse().ok();
             } else if let Some(url) = line.strip_prefix("web on http://") {
                 self.web.push(url.strip_suffix('/').unwrap().parse().unwrap());
+            } else if let Some(path) = line.strip_prefix("Rooms are saved in ") {
+                self.store = Some(path.into());
             } else if line.starts_with("To play") {
                 return self;
             }

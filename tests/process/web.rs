@@ -1,9 +1,6 @@
 //! The web port's flags, and what it shares with the other ports.
 
-use std::{
-    net::SocketAddr,
-    process::{Command, Stdio},
-};
+use std::{net::SocketAddr, process::Stdio};
 
 use crate::{
     frames::{TEXT, frame, handshake},
@@ -76,8 +73,7 @@ fn a_burst_of_more_requests_than_may_be_open_at_once_waits_and_is_served() {
 fn a_new_server_takes_the_page_while_a_browser_finishes_its_game_on_the_old() {
     let [(_a, game), (_b, web)] = [(); 2].map(|()| reserve_port());
     let flags = ["--reuse-port", "--listen", &game, "--web-port", port_of(&web), "--motd"];
-    let start =
-        |motd| Server::spawn(Command::new(PROGRAM).args(flags).arg(motd).stderr(Stdio::null()));
+    let start = |motd| Server::spawn(at_home(PROGRAM).args(flags).arg(motd).stderr(Stdio::null()));
     let mut old = start("old");
     let mut player = browser(old.web[0], "", "bot hard from 1523");
     player.until(r#""turn":"X""#);

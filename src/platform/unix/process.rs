@@ -32,6 +32,13 @@ pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
     }))
 }
 
+/// Makes a write past the file-size limit an error, like one to a full disk. By default it kills the
+/// process. Needs a runtime.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    // The handler stays when its stream is dropped.
+    signal(SignalKind::from_raw(nix::libc::SIGXFSZ)).map(drop)
+}
+
 /// Raises the open-file limit as far as it goes, and returns it.
 pub fn raise_open_file_limit() -> io::Result<u64> {
     rlimit::increase_nofile_limit(u64::MAX).or_else(|_| rlimit::Resource::NOFILE.get_soft())

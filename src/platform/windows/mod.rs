@@ -1,5 +1,7 @@
 //! Windows. The Unix modules say what each item is for.
 
+#[cfg(feature = "store")]
+pub mod files;
 #[cfg(feature = "cli")]
 pub mod process;
 pub mod sockets;

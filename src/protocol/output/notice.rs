@@ -90,6 +90,13 @@ pub enum Notice {
     OfferFreeSeat(RoomName),
     RoomEmpty,
     PlayersLeft,
+    // The store, and stopping.
+    RoomsLoading,
+    SavingFailed,
+    SavingResumed,
+    RoomSaved(Key),
+    LastSaveFailed(Key),
+    RoomNotStored,
     Stopping(Duration),
     // What to type after a game.
     OfferRematch,
@@ -253,6 +260,21 @@ impl Notice {
             BetweenGames => "The players are between games. You will see their next one.".into(),
             RoomEmpty => "The players have left. You will see whoever plays here next.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),
+
+            RoomsLoading => "The server is being upgraded. Your room will open in a moment.".into(),
+            SavingFailed => {
+                "The server cannot save this room just now. You can play on meanwhile.".into()
+            }
+            SavingResumed => "This room is being saved again.".into(),
+            RoomSaved(key) => {
+                format!("Your room is saved. Once the server is back, type: back {key}").into()
+            }
+            LastSaveFailed(key) => format!(
+                "The server could not save this room, so its latest moves may be lost.\n\
+                 Once the server is back, try: back {key}"
+            )
+            .into(),
+            RoomNotStored => "This room is not saved, so it ends with the server.".into(),
             Stopping(grace) => {
                 format!("The server is stopping. This game has {} to finish.", duration(*grace))
                     .into()

@@ -42,7 +42,7 @@ struct State {
 /// a task can leak one.
 pub struct Lease {
     book: AddressBook,
-    address: ClientAddress,
+    address: Option<ClientAddress>,
     resource: Resource,
 }
 
@@ -60,7 +60,13 @@ impl AddressBook {
             Ok(())
         })?;
         totals.add(resource);
-        Ok(Lease { book: self.clone(), address, resource })
+        Ok(Lease { book: self.clone(), address: Some(address), resource })
+    }
+
+    /// Counts a room from the store, which holds no address. It is kept even past the limit.
+    pub fn lease_restored_room(&self) -> Lease {
+        lock(&self.0.state).totals.add(Resource::Room);
+        Lease { book: self.clone(), address: None, resource: Resource::Room }
     }
 
     /// The budget for reading that a connection has in common with the others of its address, if
@@ -99,7 +105,9 @@ impl Drop for Lease {
     fn drop(&mut self) {
         let State { totals, records } = &mut *lock(&self.book.0.state);
         totals.remove(self.resource);
-        records.update(self.address, |record| record.leases.remove(self.resource));
+        if let Some(address) = self.address {
+            records.update(address, |record| record.leases.remove(self.resource));
+        }
     }
 }
 

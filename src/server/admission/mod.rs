@@ -5,13 +5,7 @@ mod acceptor;
 mod pending_headers;
 mod permit;
 
-use std::{
-    net::IpAddr,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-};
+use std::{net::IpAddr, sync::Arc};
 
 use futures::FutureExt;
 use tokio::{sync::Semaphore, task::coop::unconstrained, time::Instant};
@@ -55,7 +49,6 @@ pub enum Port {
 pub struct Admission {
     context: Arc<Context>,
     lobby: LobbyMailbox,
-    admitted: AtomicU64,
     reads: FairQueue,
     large_buffers: Arc<Semaphore>,
     lingering: Arc<Semaphore>,
@@ -68,7 +61,6 @@ impl Admission {
         Admission {
             context,
             lobby,
-            admitted: AtomicU64::new(0),
             reads: FairQueue::start(),
             large_buffers: Arc::new(Semaphore::new(MAX_LARGE_BUFFERS)),
             lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
@@ -94,7 +86,7 @@ impl Admission {
             }
         };
         transport.check_link_on(|| addresses.link_check(address.into()));
-        let guest = self.admitted.fetch_add(1, Relaxed) + 1;
+        let guest = self.context.next_guest();
         debug!(guest, %address, "connected");
 
         let mut session = Session::new(guest, &config.session(port), Instant::now());

@@ -10,9 +10,10 @@ mod rooms;
 mod wake_set;
 
 use std::{
+    collections::BTreeMap,
     future::ready,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{Arc, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
@@ -31,8 +32,9 @@ use super::{
     context::Context,
     directory::RoomId,
     mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, TableMail, Visit},
-    room::Room,
+    room::{Restored, Room},
     secrets::{IssuedKey, KeyTarget},
+    store::{Store, StoreNews},
 };
 use crate::{
     game::{ByMark, Variant},
@@ -54,6 +56,8 @@ pub struct Lobby {
     matchmaking: Matchmaking,
     audiences: Audiences,
     rooms: Rooms,
+    /// Guests who have asked for a room before the store has opened.
+    early_visits: BTreeMap<PlayerId, Visit>,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     context: Arc<Context>,
 }
@@ -84,6 +88,7 @@ impl Lobby {
             matchmaking: Matchmaking::default(),
             audiences: Audiences::default(),
             rooms: Rooms::new(mailbox.clone(), context.clone()),
+            early_visits: BTreeMap::new(),
             mail,
             context,
         };
@@ -107,6 +112,9 @@ impl Lobby {
                 () = ready(()), if self.audiences.is_due() => self.serve_a_spectator().await,
             }
         }
+        // The store's thread may be mailing its handle just now, and cannot end until that is dropped.
+        self.mail.close();
+        while self.mail.recv().await.is_some() {}
         debug_assert!(self.penalties.is_empty() && self.matchmaking.is_empty());
         debug_assert!(self.audiences.is_empty());
     }
@@ -145,16 +153,30 @@ impl Lobby {
                 self.rooms.keep(id, room);
             }
             LobbyMail::TableClosed(id, audience, room) => self.end_room(id, &audience, room),
+            LobbyMail::Store(_) if self.state == State::Stopping => {}
+            LobbyMail::Store(StoreNews::Opened(store, rooms)) => self.restore(store, rooms),
+            LobbyMail::Store(StoreNews::HealthChanged) => {
+                self.rooms.tell_tables(|| TableMail::StoreHealthChanged);
+            }
             LobbyMail::Stop { deadline } => self.stop(deadline),
+        }
+    }
+
+    fn restore(&mut self, store: Store, rooms: Vec<Restored>) {
+        self.rooms.restore(store, rooms);
+        self.context.awaits_store.store(false, Relaxed);
+        while let Some((id, visit)) = self.early_visits.pop_first() {
+            self.isolate(id, |lobby, id| lobby.visit(id, visit));
         }
     }
 
     fn stop(&mut self, deadline: Instant) {
         self.state = State::Stopping;
+        self.rooms.close_store();
         while let Some((id, audience, room)) = self.rooms.take_oldest() {
             self.end_room(id, &audience, Some(room));
         }
-        self.rooms.stop_tables(deadline);
+        self.rooms.tell_tables(|| TableMail::Stop { deadline });
         // Spectators hear of it from their table, and stay until it closes.
         self.audiences.close_where(|audience| !self.rooms.has_room_watched_by(audience));
         for id in self.guests.keys_where(|id| !self.audiences.is_watching(id)) {
@@ -167,17 +189,21 @@ impl Lobby {
         self.release_penalties(now);
         // One room at a time, so that a wave of expiries holds up no guest.
         if self.rooms.next_expiry().is_some_and(|at| at <= now)
-            && let Some((id, audience, room)) = self.rooms.take_oldest()
+            && let Some((id, audience, mut room)) = self.rooms.take_oldest()
         {
+            self.rooms.delete_from_store(&mut room);
             self.end_room(id, &audience, Some(room));
         }
     }
 
-    /// Forgets a room, and cancels the game that nobody has come back to.
+    /// Forgets a room, and cancels the game that nobody has come back to. The game of a room that
+    /// stays in the store goes on at the next server.
     fn end_room(&mut self, id: RoomId, audience: &AudienceId, room: Option<Box<Room>>) {
         self.rooms.remove(id, audience);
         self.matchmaking.set_stall(id, None);
-        if let Some(end) = room.and_then(|mut it| self.context.end_game(&mut it, Ending::Aborted)) {
+        if let Some(mut room) = room.filter(|it| it.row.is_none())
+            && let Some(end) = self.context.end_game(&mut room, Ending::Aborted)
+        {
             self.audiences.tell(audience, end);
         }
         match audience {
@@ -282,6 +308,10 @@ impl Lobby {
 
     /// Sends a guest to a room's table, which seats them or hands them back.
     fn visit(&mut self, id: PlayerId, visit: Visit) {
+        if self.context.awaits_store.load(Relaxed) && self.may_be_in_store(&visit) {
+            self.early_visits.insert(id, visit);
+            return self.tell(id, Update::AwaitsStore);
+        }
         let room = match &visit {
             Visit::Join(name) => self.rooms.find_or_add(name, true),
             Visit::WatchRoom(name) => self.rooms.find_or_add(name, false),
@@ -290,11 +320,22 @@ impl Lobby {
             &Visit::Return(key) => match self.context.keys.find(key) {
                 Ok(KeyTarget::Room(room)) if self.rooms.contains(room) => room,
                 Ok(KeyTarget::Queue(waiter)) => return self.replace_in_queue(waiter, id),
-                _ => return self.tell(id, Refusal::WrongKey),
+                _ => {
+                    self.tell(id, Refusal::WrongKey);
+                    return self.tell(id, Update::Left);
+                }
             },
         };
         if let Some(guest) = self.take(id) {
             self.rooms.visit(room, guest.player, visit, |it| self.audiences.contains(it));
+        }
+    }
+
+    fn may_be_in_store(&self, visit: &Visit) -> bool {
+        match visit {
+            Visit::Join(_) | Visit::WatchRoom(_) => true,
+            Visit::Return(key) => self.context.keys.find(*key).is_err(),
+            Visit::WatchGame(_) => false,
         }
     }
 
@@ -422,8 +463,9 @@ impl Lobby {
         }
     }
 
-    /// Takes a guest out of the queue, or out of their audience.
+    /// Takes a guest out of whatever they wait for or watch.
     fn withdraw(&mut self, id: PlayerId) {
+        self.early_visits.remove(&id);
         self.penalties.leave(id);
         self.matchmaking.leave(id);
         self.audiences.leave(id);

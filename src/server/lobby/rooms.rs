@@ -15,8 +15,9 @@ use crate::{
         context::Context,
         directory::RoomId,
         mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox, Visit},
-        room::{Member, Room},
+        room::{Member, Restored, Room},
         secrets::{IssuedKey, KeyTarget},
+        store::Store,
         table::{self, ComputerPlayer, LobbyLink, Seat, Table},
     },
     session::Update,
@@ -28,6 +29,8 @@ pub struct Rooms {
     /// The empty rooms, the first to expire first.
     expiries: BTreeSet<(Instant, RoomId)>,
     opened: RoomId,
+    /// `None` before the store has opened, and once the server is stopping.
+    store: Option<Store>,
     lobby: LobbyMailbox,
     context: Arc<Context>,
 }
@@ -41,7 +44,30 @@ enum Slot {
 impl Rooms {
     pub fn new(lobby: LobbyMailbox, context: Arc<Context>) -> Rooms {
         let (slots, names, expiries) = Default::default();
-        Rooms { slots, names, expiries, opened: 0, lobby, context }
+        Rooms { slots, names, expiries, opened: 0, store: None, lobby, context }
+    }
+
+    /// Takes in the rooms that the store had, all of them empty.
+    pub fn restore(&mut self, store: Store, mut rooms: Vec<Restored>) {
+        // Of rooms with one name, the last here gets it. Two absent members would give it up.
+        rooms.sort_by_key(|it| (!it.room.is_full(), it.room.last_visit));
+        for Restored { mut room, keys, was_in_use } in rooms {
+            let id = self.next_id();
+            for mark in Mark::BOTH {
+                if let (Some(member), Some(key)) = (room.member(mark), keys[mark]) {
+                    member.key = Some(self.context.keys.restore(key, KeyTarget::Room(id)));
+                }
+            }
+            room.lease = Some(self.context.addresses.lease_restored_room());
+            self.context.skip_numbers_of(&room);
+            self.names.extend(room.name.clone().map(|name| (name, id)));
+            // The room's time runs from now, and must not start afresh at the next restart.
+            if was_in_use && let Some(record) = store.record_of(&room, false) {
+                store.save(&mut room, record.into());
+            }
+            self.keep(id, room);
+        }
+        self.store = Some(store);
     }
 
     /// Each player comes with the key that they had in the queue, if any.
@@ -150,6 +176,13 @@ impl Rooms {
         Some((id, self.audience_of(id, &room), room))
     }
 
+    /// Takes a room that has expired out of the store.
+    pub fn delete_from_store(&self, room: &mut Room) {
+        if let Some(store) = &self.store {
+            store.delete(room);
+        }
+    }
+
     pub fn has_room_watched_by(&self, audience: &AudienceId) -> bool {
         match audience {
             AudienceId::Room(id) => self.contains(*id),
@@ -157,8 +190,13 @@ impl Rooms {
         }
     }
 
-    pub fn stop_tables(&self, deadline: Instant) {
-        self.slots.keys().for_each(|&id| self.send(id, TableMail::Stop { deadline }));
+    pub fn tell_tables(&self, mail: impl Fn() -> TableMail) {
+        self.slots.keys().for_each(|&id| self.send(id, mail()));
+    }
+
+    /// Lets go of the store, which closes once the tables have too.
+    pub fn close_store(&mut self) {
+        self.store = None;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -168,7 +206,8 @@ impl Rooms {
     fn open_table(&mut self, id: RoomId, room: Box<Room>, seats: ByMark<Seat>, is_watched: bool) {
         let audience = self.audience_of(id, &room);
         let (link, mailbox) = LobbyLink::new(id, audience, is_watched, self.lobby.clone());
-        table::spawn(Table::new(room, seats, link, self.context.clone()));
+        let store = room.name.as_ref().and_then(|_| self.store.clone());
+        table::spawn(Table::new(room, seats, link, store, self.context.clone()));
         self.slots.insert(id, Slot::Open(mailbox));
     }
 

@@ -13,7 +13,7 @@ use tracing::{debug, info};
 use super::metrics::Metrics;
 use crate::{
     game::{ByMark, Variant},
-    protocol::{Ending, PlayerId, View, outcome_name, variant_name},
+    protocol::{Ending, PlayerId, RoomKind, View, outcome_name, variant_name},
 };
 
 /// How many games against the computer are logged. One connection can finish tens of thousands of
@@ -21,7 +21,7 @@ use crate::{
 const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
 
 /// The numbers of the players' connections, by which other lines know them. A name proves nothing.
-/// The computer has none.
+/// The computer has none, and neither has a member who has not been back since a restart.
 type Guests = ByMark<Option<PlayerId>>;
 
 pub struct GameLog {
@@ -41,7 +41,7 @@ impl GameLog {
         if ending.is_cancellation() {
             // Every port scan causes one of these.
             debug!(game = view.number, x_guest = guests.x, o_guest = guests.o, "game cancelled");
-        } else if (guests.x.is_none() || guests.o.is_none())
+        } else if view.kind == RoomKind::Computer
             && self.computer_games.fetch_add(1, Relaxed) >= COMPUTER_GAMES_PER_PERIOD
         {
             self.metrics.unlogged_games.fetch_add(1, Relaxed);

@@ -18,6 +18,10 @@ pub struct Metrics {
     pub(super) unlogged_games: AtomicU64,
     /// The running games that somebody is connected to.
     pub games_active: AtomicU64,
+    pub rooms_stored: AtomicU64,
+    /// The changes to rooms that are not on disk yet.
+    pub rooms_unsaved: AtomicU64,
+    pub store_errors: AtomicU64,
     pub(super) games: ByReason,
     pub(super) refusals: ByReason,
     limit_log: LimitLog,
@@ -32,6 +36,9 @@ impl Metrics {
             connections: AtomicU64::new(0),
             unlogged_games: AtomicU64::new(0),
             games_active: AtomicU64::new(0),
+            rooms_stored: AtomicU64::new(0),
+            rooms_unsaved: AtomicU64::new(0),
+            store_errors: AtomicU64::new(0),
             games: ByReason::new(Ending::REASONS),
             refusals: ByReason::new(Limit::ALL.iter().map(|limit| limit.reason())),
             limit_log: LimitLog::new(),

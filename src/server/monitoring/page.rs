@@ -7,22 +7,29 @@ use prometheus_client::{
     metrics::{
         counter::{ConstCounter, Counter},
         family::Family,
-        gauge::ConstGauge,
+        gauge::{ConstGauge, Gauge},
     },
     registry::Registry,
 };
 
 use super::metrics::{ByReason, DROPPED_LOG_LINES, Metrics};
+use crate::protocol::VERSION;
 
 impl Metrics {
     pub fn page(&self) -> String {
         let gauge = |value: &AtomicU64| ConstGauge::new(value.load(Relaxed));
         let counter = |value: &AtomicU64| ConstCounter::new(value.load(Relaxed));
         let mut all = Registry::with_prefix("tictactoe");
+        let build = Family::<_, Gauge>::default();
+        build.get_or_create(&[("version", VERSION)]).set(1);
+        all.register("build_info", "The version of the server, as a label", build);
         all.register("connections", "Open player connections", gauge(&self.connections));
         all.register("games_active", "Games being played", gauge(&self.games_active));
         all.register("games", "Games ended, by how", family(&self.games));
         all.register("refusals", "Connections and lines refused, by limit", family(&self.refusals));
+        all.register("rooms_stored", "Rooms in the store", gauge(&self.rooms_stored));
+        all.register("rooms_unsaved", "Changes not yet on disk", gauge(&self.rooms_unsaved));
+        all.register("store_errors", "Failures of the store", counter(&self.store_errors));
         all.register(
             "games_unlogged",
             "Games against the computer that got no log line",

@@ -17,6 +17,10 @@ pub struct RecentChat {
 }
 
 impl RecentChat {
+    pub fn restore(lines: Vec<(Mark, ChatText)>, unseen: ByMark<u8>) -> RecentChat {
+        RecentChat { lines, unseen }
+    }
+
     pub fn push(&mut self, speaker: Mark, text: ChatText) {
         self.lines.push((speaker, text));
         let bytes = |(_, text): &(Mark, ChatText)| text.as_str().len();
@@ -35,6 +39,11 @@ impl RecentChat {
 
     pub fn all(&self) -> impl Iterator<Item = &(Mark, ChatText)> {
         self.lines.iter()
+    }
+
+    /// How many of the last lines `reader` may not have seen.
+    pub fn unseen_by(&self, reader: Mark) -> u8 {
+        self.unseen[reader]
     }
 
     /// How many of the first lines `reader` has seen.

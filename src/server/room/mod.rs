@@ -6,12 +6,16 @@
 mod chat;
 mod game;
 mod offers;
+mod record;
 mod rules;
 
 use tokio::time::Instant;
 
-pub use self::rules::{Rules, Tenure};
 use self::{chat::RecentChat, game::Game, offers::Offers};
+pub use self::{
+    record::{Record, Restored},
+    rules::{Rules, Tenure},
+};
 use super::{addresses::Lease, secrets::IssuedKey};
 use crate::{
     game::{AnyGame, ByMark, Mark, Move, Variant},
@@ -20,6 +24,10 @@ use crate::{
         Snapshot, View,
     },
 };
+
+/// A room's number in the store. It is not its `RoomId`, since a server that takes over from another
+/// has numbered rooms of its own before it can read the store.
+pub type RowId = u32;
 
 pub struct Room {
     pub kind: RoomKind,
@@ -37,12 +45,15 @@ pub struct Room {
     pub lease: Option<Lease>,
     /// When a member was last connected.
     pub last_visit: Instant,
+    /// Where the store has the room, if it does.
+    pub row: Option<RowId>,
 }
 
 pub struct Member {
     /// A member with no key cannot come back.
     pub key: Option<IssuedKey>,
-    /// The member's latest connection. The computer has none.
+    /// The member's latest connection. The computer has none, and neither has a member who has not
+    /// been back since a restart.
     pub guest: Option<PlayerId>,
 }
 
@@ -62,6 +73,7 @@ impl Room {
             chat: RecentChat::default(),
             lease: None,
             last_visit: now,
+            row: None,
         }
     }
 
@@ -144,9 +156,10 @@ impl Room {
 
     /// `mark` chooses the variant of the next game. Only another person has to agree.
     pub fn choose(&mut self, mark: Mark, variant: Variant) {
-        match self.guests()[mark.other()] {
-            Some(_) => self.offers.choose(mark, variant),
-            None => self.offers.agree(variant),
+        if self.is_free(mark.other()) || self.kind == RoomKind::Computer {
+            self.offers.agree(variant);
+        } else {
+            self.offers.choose(mark, variant);
         }
     }
 
@@ -180,6 +193,11 @@ impl Room {
     /// How many games the two members have finished.
     pub fn games_played(&self) -> u32 {
         self.score.games()
+    }
+
+    /// The number of the latest game, or 0 before the first.
+    pub fn game_number(&self) -> GameNumber {
+        self.game.number
     }
 
     pub fn wait_again(&mut self) {
@@ -251,6 +269,7 @@ impl Room {
         Snapshot {
             room: self.name.clone(),
             is_kept: self.is_kept(),
+            is_saved: None,
             phase: self.phase,
             is_free: ByMark::from_fn(|mark| self.is_free(mark)),
             may_join: self.open_seat(view.is_absent).is_some(),

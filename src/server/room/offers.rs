@@ -17,6 +17,14 @@ impl Offers {
         Offers { variant, other_variant: None, rematch: None }
     }
 
+    pub fn restore(
+        variant: Variant,
+        other_variant: Option<Offer>,
+        rematch: Option<Offer>,
+    ) -> Offers {
+        Offers { variant, other_variant, rematch }
+    }
+
     pub fn variant(&self) -> Variant {
         self.variant
     }

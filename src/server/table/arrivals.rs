@@ -41,6 +41,7 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
         }
     };
     player.session.tell(refusal);
+    player.session.tell(Update::Left);
     table.link.release(player, Purpose::Idle);
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::Table;
+use super::{Table, stopping};
 use crate::{
     game::Mark,
     net::Player,
@@ -114,8 +114,16 @@ pub fn settle(table: &mut Table) {
     match after_game {
         None => {}
         Some(AfterGame::Stay) => table.announce().between_games(),
+        Some(AfterGame::Disconnect(Goodbye::Stopping)) if table.room.row.is_some() => {
+            stopping::suspend(table);
+        }
         Some(AfterGame::Disconnect(goodbye)) => {
-            Mark::BOTH.into_iter().for_each(|mark| disconnect(table, mark, goodbye));
+            for mark in Mark::BOTH {
+                if goodbye == Goodbye::Stopping && table.room.name.is_some() {
+                    table.seats[mark].tell(Notice::RoomNotStored);
+                }
+                disconnect(table, mark, goodbye);
+            }
         }
         Some(AfterGame::BreakUp(ending)) => {
             Mark::BOTH.into_iter().for_each(|mark| send_to_lobby(table, mark, ending));

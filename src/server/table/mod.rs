@@ -6,7 +6,9 @@ mod arrivals;
 mod computer;
 mod departures;
 mod link;
+mod saver;
 mod seat;
+mod stopping;
 mod task;
 mod timers;
 mod turn_clock;
@@ -19,6 +21,7 @@ use tracing::debug;
 use self::{
     announcer::{Announcer, Told},
     departures::may_rematch,
+    saver::Saver,
     timers::{Timeout, Timers, claim_opens},
 };
 pub use self::{computer::ComputerPlayer, link::LobbyLink, seat::Seat, task::spawn};
@@ -28,6 +31,7 @@ use super::{
     context::Context,
     mail::{LobbyMail, Stall},
     room::{Room, Tenure},
+    store::Store,
 };
 use crate::{
     game::{AnyGame, ByMark, Mark, Move},
@@ -46,6 +50,8 @@ pub struct Table {
     is_unsettled: bool,
     told: Told,
     chat: ChatLimit,
+    /// Only a room with a name can be stored.
+    saver: Option<Box<Saver>>,
     context: Arc<Context>,
     link: LobbyLink,
 }
@@ -55,6 +61,7 @@ impl Table {
         room: Box<Room>,
         seats: ByMark<Seat>,
         link: LobbyLink,
+        store: Option<Store>,
         context: Arc<Context>,
     ) -> Table {
         Table {
@@ -64,6 +71,7 @@ impl Table {
             is_unsettled: false,
             told: Told::default(),
             chat: ChatLimit::new(Conversation::Players(link.room_id())),
+            saver: store.map(|it| Saver::new(it).into()),
             context,
             link,
         }
@@ -81,7 +89,7 @@ impl Table {
     fn snapshot(&mut self) -> Snapshot {
         let (may_rematch, is_away) = (may_rematch(self), self.stall().is_some());
         let view = self.announce().view();
-        Snapshot { may_rematch, is_away, ..self.room.snapshot(view) }
+        Snapshot { may_rematch, is_away, is_saved: self.is_saved(), ..self.room.snapshot(view) }
     }
 
     /// A game between terminals has nobody who reads snapshots, and so takes none.
@@ -91,6 +99,23 @@ impl Table {
             let snapshot = self.snapshot();
             self.announce().snapshot(snapshot);
         }
+    }
+
+    /// Gives the store what has changed, and tells the players if that has begun or ceased to fail.
+    fn save(&mut self) {
+        let is_in_use = self.has_player();
+        let Some(saver) = &mut self.saver else { return };
+        saver.save(&mut self.room, is_in_use);
+        if self.room.row.is_some() && saver.health_has_changed() {
+            let notice =
+                if saver.is_failing() { Notice::SavingFailed } else { Notice::SavingResumed };
+            Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(notice.clone()));
+        }
+    }
+
+    /// As [`Snapshot::is_saved`].
+    fn is_saved(&self) -> Option<bool> {
+        self.room.row.and(self.saver.as_ref()).map(|saver| !saver.is_failing())
     }
 
     /// Counts the room among those that are kept, against the address of `player`, if it may.
@@ -189,7 +214,7 @@ impl Table {
                 }
             }
             Timeout::Start => self.timers.start_at = None,
-            Timeout::Stop => self.end(Ending::Aborted),
+            Timeout::Stop => stopping::end_grace(self),
         }
     }
 
@@ -238,7 +263,8 @@ impl Table {
     }
 
     fn claim(&mut self, mark: Mark) -> Result<(), Refusal> {
-        let opens = claim_opens(&self.room, &self.seats[mark.other()], &self.context.config);
+        let opens =
+            claim_opens(&self.room, mark.other(), &self.seats[mark.other()], &self.context.config);
         let wait = opens.ok_or(Refusal::NothingToClaim)? - Instant::now();
         if !wait.is_zero() {
             return Err(Refusal::ClaimTooEarly(wait));

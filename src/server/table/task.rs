@@ -6,11 +6,11 @@ use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Instrument, debug_span, error};
 
-use super::{Table, arrivals, departures};
+use super::{Table, arrivals, departures, stopping};
 use crate::{
     game::Mark,
     net::Timer,
-    protocol::{Cause, Ending, Notice, Refusal},
+    protocol::{Cause, Ending, Refusal},
     server::mail::TableMail,
     session::Request,
 };
@@ -41,6 +41,7 @@ async fn run(table: &mut Table) {
         }
         table.start_if_ready();
         table.report_stall();
+        table.save();
         table.send_snapshots();
         table.link.send_leavers();
         if !table.has_player() {
@@ -67,21 +68,14 @@ async fn run(table: &mut Table) {
 }
 
 fn read_mail(table: &mut Table, mail: Option<TableMail>) {
-    let now = Instant::now();
     match mail {
         Some(TableMail::Visit(player, visit)) => arrivals::receive(table, player, visit),
         Some(TableMail::CancelIfAway) => table.cancel_if_away(),
-        Some(TableMail::Stop { deadline }) => {
-            (table.timers.stop_at, table.is_unsettled) = (Some(deadline), true);
-            if table.room.running().is_some() && deadline > now {
-                table.announce().tell_all(Notice::Stopping(deadline - now).into());
-            }
-        }
+        // Every turn of the loop looks at the store.
+        Some(TableMail::StoreHealthChanged) => {}
+        Some(TableMail::Stop { deadline }) => stopping::begin(table, deadline),
         // The lobby is gone.
-        None => {
-            (table.timers.stop_at, table.is_unsettled) = (Some(now), true);
-            table.end(Ending::Aborted);
-        }
+        None => stopping::begin(table, Instant::now()),
     }
 }
 
@@ -123,6 +117,9 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
 fn close_after_panic(table: &mut Table) {
     error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
     table.stop_clock();
+    if let Some(saver) = &table.saver {
+        saver.store().delete(&mut table.room);
+    }
     let end = table.context.end_game(&mut table.room, Ending::Aborted);
     if let Some(end) = &end {
         table.link.tell_spectators(|| end.clone());

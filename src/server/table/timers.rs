@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{seat::Seat, turn_clock::TurnClock};
+use super::{
+    seat::{Absence, Seat},
+    turn_clock::TurnClock,
+};
 use crate::{
     game::{ByMark, Mark},
     protocol::{Clock, Ending},
@@ -80,7 +83,7 @@ impl Timers {
         consider(self.turn.and_then(|turn| turn.deadline()), Timeout::Turn);
         for mark in Mark::BOTH {
             if let Some(absence) = seats[mark].absence() {
-                let claim = claim_opens(room, &seats[mark], config);
+                let claim = claim_opens(room, mark, &seats[mark], config);
                 consider(claim.filter(|_| !absence.may_be_claimed), Timeout::Claim(mark));
                 consider(absence_ends(room, mark, &seats[mark], config), Timeout::Absence(mark));
             }
@@ -95,13 +98,19 @@ impl Timers {
 pub fn absence_ends(room: &Room, mark: Mark, seat: &Seat, config: &Config) -> Option<Instant> {
     let (absence, rules) = (seat.absence().filter(|_| !room.is_free(mark))?, room.rules());
     let matters = room.running().is_some() || rules.tenure == Tenure::OneMatch;
-    let grace = rules.grace(config, room.game_counts(), absence.is_page).filter(|_| matters)?;
-    Some(absence.since + grace)
+    Some(absence.since + grace(room, mark, absence, config).filter(|_| matters)?)
 }
 
 /// When the game may be claimed from the absent player of `seat`.
-pub fn claim_opens(room: &Room, seat: &Seat, config: &Config) -> Option<Instant> {
+pub fn claim_opens(room: &Room, mark: Mark, seat: &Seat, config: &Config) -> Option<Instant> {
     let (absence, rules) = (seat.absence().filter(|_| room.game_counts())?, room.rules());
-    let grace = rules.grace(config, true, absence.is_page);
+    let grace = grace(room, mark, absence, config);
     Some(absence.since + rules.claim_after.filter(|&wait| Some(wait) < grace)?)
+}
+
+fn grace(room: &Room, mark: Mark, absence: &Absence, config: &Config) -> Option<Duration> {
+    let grace = room.rules().grace(config, room.game_counts(), absence.is_page)?;
+    // A short grace would give the game to whoever is the first to be back after a restart.
+    let was_cut_off_by_restart = room.guests()[mark].is_none();
+    Some(if was_cut_off_by_restart { room.rules().keep(config) } else { grace })
 }

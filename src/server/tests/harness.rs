@@ -97,7 +97,10 @@ impl World {
     }
 
     pub fn with(config: Config) -> World {
-        let server = Service::start(config);
+        World::around(Service::start(config))
+    }
+
+    pub fn around(server: Service) -> World {
         let acceptor = Some(server.acceptor(Port::Game));
         let (signals, received) = mpsc::unbounded();
         let context = server.context.clone();

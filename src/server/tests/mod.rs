@@ -28,6 +28,8 @@ mod programs;
 mod proxied;
 mod rematch;
 mod repeats;
+#[cfg(feature = "store")]
+mod restarts;
 mod room_limit;
 mod room_model;
 mod room_variants;
@@ -39,6 +41,12 @@ mod snapshots;
 mod spectators;
 mod spoilers;
 mod stopping;
+#[cfg(feature = "store")]
+mod store_formats;
+#[cfg(feature = "store")]
+mod store_trouble;
+#[cfg(feature = "store")]
+mod stored;
 mod transports;
 mod typing_ahead;
 mod typos;

@@ -20,11 +20,24 @@ async fn info_has_the_players_name_and_the_hosts_settings() {
     let world = World::with(Config { motd, has_chat: false, once: true, ..advertising(&[]) });
     let mut player = world.menu("style json\nname Ann\nbot").await;
     assert_eq!(player.news().await, [json!({"type": "name", "name": "Ann"})]);
+    let answer = objects_in(&player.ask(" INFO ").await);
     let info = json!({
         "type": "info", "name": "Ann", "variant": "standard", "motd": "Hello\nall", "chat": false,
         "rematch": false, "page": null, "host": null, "port": 3334,
+        "version": env!("CARGO_PKG_VERSION"), "instance": answer[0]["instance"],
     });
-    assert_eq!(objects_in(&player.ask(" INFO ").await), [info]);
+    assert_eq!(answer, [info]);
+    let version = format!("build_info{{version=\"{}\"}}", env!("CARGO_PKG_VERSION"));
+    assert_eq!(world.metric(&version), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_instance_in_info_is_the_same_for_all_of_one_server_and_differs_for_another() {
+    let (one, another) = (World::json(), World::json());
+    let instance =
+        async |world: &World| world.menu("info").await.objects().await[0]["instance"].take();
+    assert_eq!(instance(&one).await, instance(&one).await);
+    assert_ne!(instance(&one).await, instance(&another).await);
 }
 
 #[tokio::test(start_paused = true)]

@@ -65,6 +65,33 @@ fn key_in(screen: &Value) -> String {
 }
 
 impl Run {
+    async fn new(world: World, kind: &'static Kind) -> Run {
+        let projector = (world.menu(&format!("watch {}", kind.name)).await, Value::Null);
+        let (rooms, named, players, every_key, games, outcomes) = Default::default();
+        Run { world, kind, rooms, named, players, projector, every_key, games, outcomes }
+    }
+
+    /// Restarts the server. Whoever was connected comes back, X first, to the screen that they had.
+    #[cfg(feature = "store")]
+    async fn restart(&mut self, disk: &super::stored::Disk) {
+        self.world.signal();
+        self.world = disk.start(self.world.context.config.clone()).await;
+        self.projector.0 = self.world.menu(&format!("watch {}", self.kind.name)).await;
+        let mut before = std::mem::take(&mut self.players);
+        before.sort_by_key(|it| it.screen["you"] != "X");
+        for player in &before {
+            self.come_back(key_in(&player.screen), false).await;
+        }
+        self.follow().await;
+        // The numbers of the other games are free again.
+        self.games.retain(|&game, _| self.projector.1["game"] == game);
+        for (mut before, after) in before.into_iter().zip(&self.players) {
+            // An absence starts anew.
+            before.screen["may_claim"] = false.into();
+            assert_eq!(before.screen, after.screen);
+        }
+    }
+
     async fn step(&mut self, rng: &mut Rng) {
         let player = rng.choice(0..self.players.len());
         match (rng.u8(..20), player) {
@@ -213,14 +240,24 @@ impl Run {
     }
 }
 
+const NAMED: Kind = Kind {
+    name: "den",
+    is_invitation: false,
+    keep: 15 * MINUTE,
+    waits: &[7, 40, MINUTE, 8 * MINUTE],
+};
+const INVITATION: Kind = Kind {
+    name: "otter-lamp-mango-kite-pond-42",
+    is_invitation: true,
+    keep: 30 * DAY,
+    waits: &[40, DAY, 29 * DAY, 30 * DAY],
+};
+
 async fn run(kind: &'static Kind, expected: &[&str]) {
     let mut outcomes = HashMap::new();
     for seed in 0..25 {
-        let (world, mut rng) = (World::json(), Rng::with_seed(seed));
-        let projector = (world.menu(&format!("watch {}", kind.name)).await, Value::Null);
-        let (rooms, named, players, every_key, games) = Default::default();
-        let mut run =
-            Run { world, kind, rooms, named, players, projector, every_key, games, outcomes };
+        let (mut run, mut rng) = (Run::new(World::json(), kind).await, Rng::with_seed(seed));
+        run.outcomes = outcomes;
         for _ in 0..200 {
             run.step(&mut rng).await;
         }
@@ -231,23 +268,32 @@ async fn run(kind: &'static Kind, expected: &[&str]) {
 
 #[tokio::test(start_paused = true)]
 async fn a_named_room_keeps_its_seats_moves_and_screen() {
-    const NAMED: Kind = Kind {
-        name: "den",
-        is_invitation: false,
-        keep: 15 * MINUTE,
-        waits: &[7, 40, MINUTE, 8 * MINUTE],
-    };
     run(&NAMED, &["new room", "free seat", "replaces", "view", "key", "wrong key"]).await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_invitation_keeps_its_seats_moves_and_screen() {
-    const NAME: &str = "otter-lamp-mango-kite-pond-42";
-    const INVITATION: Kind = Kind {
-        name: NAME,
-        is_invitation: true,
-        keep: 30 * DAY,
-        waits: &[40, DAY, 29 * DAY, 30 * DAY],
-    };
     run(&INVITATION, &["new room", "free seat", "view", "key", "wrong key"]).await;
+}
+
+#[cfg(feature = "store")]
+#[tokio::test(start_paused = true)]
+async fn a_room_is_the_same_after_a_restart_at_any_point() {
+    use super::stored::{Disk, JSON};
+
+    let mut phases = std::collections::HashSet::new();
+    for (seed, kind) in (0..6).zip([&NAMED, &INVITATION].into_iter().cycle()) {
+        let (disk, mut rng) = (Disk::new(), Rng::with_seed(seed));
+        let mut run = Run::new(disk.start(JSON).await, kind).await;
+        for _ in 0..200 {
+            run.step(&mut rng).await;
+            // The model does not say which of two rooms has their name after a restart.
+            let rooms = run.rooms.iter().filter(|it| !it.keys.is_empty()).count();
+            if rooms == 1 && run.named.is_some() && rng.u8(..8) == 0 {
+                run.restart(&disk).await;
+                phases.extend(run.players.iter().map(|it| it.screen["phase"].to_string()));
+            }
+        }
+    }
+    assert_eq!(phases.len(), 3);
 }

@@ -22,6 +22,7 @@ async fn it_has_the_whole_room_and_follows_the_other_objects() {
     let offer = json!({"by": "O", "variant": "ultimate"});
     let expected = json!({
         "type": "snapshot", "kind": "room", "room": "Den", "kept": true, "phase": "over",
+        "saved": null,
         "you": "X", "key": waiting["key"], "x": "Ann", "o": "guest2", "connected": ["X", "O"],
         "free": [], "level": null, "score": {"x": 1, "o": 0, "draws": 0}, "game": 1,
         "variant": "standard", "board": "XXXOO____", "moves": [1, 4, 2, 5, 3], "turn": null,

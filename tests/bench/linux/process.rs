@@ -3,7 +3,13 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
+    path::Path,
     process::{Child, Command, Stdio},
+};
+
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
 };
 
 use super::{
@@ -76,6 +82,27 @@ impl Server {
         let limits =
             format!("ulimit -n {open_files} && ulimit -d {memory_kib} && exec \"$0\" \"$@\"");
         Server::with_flags(Command::new("sh").args(["-c", &limits, PROGRAM]), &[])
+    }
+
+    /// The real server with a store in `folder`, or with none. With a `sync_delay`, strace makes
+    /// each sync take that much longer, and stops the server at no other call.
+    pub fn storing(folder: Option<&Path>, sync_delay: Option<&str>) -> Server {
+        let mut command = Command::new(if sync_delay.is_some() { "strace" } else { PROGRAM });
+        if let Some(delay) = sync_delay {
+            command.args("-D -f --seccomp-bpf -o /dev/null -e trace=fsync,fdatasync -e".split(' '));
+            command.args([&format!("inject=fsync,fdatasync:delay_exit={delay}"), PROGRAM]);
+        }
+        match folder {
+            Some(folder) => command.arg("--data-dir").arg(folder),
+            None => command.arg("--no-store"),
+        };
+        Server::with_flags(&mut command, &["--max-per-ip", "0"])
+    }
+
+    /// Sends SIGTERM, and waits for the server to exit.
+    pub fn stop(mut self) {
+        kill(Pid::from_raw(self.process.0.id() as i32), Signal::SIGTERM).unwrap();
+        assert!(self.process.0.wait().unwrap().success());
     }
 
     fn with_flags(command: &mut Command, flags: &[&str]) -> Server {

@@ -11,7 +11,7 @@ use super::{
 
 const RETURNS: usize = 200;
 const STANDARD: Game = Game { variant: "standard", moves: &[5, 1, 9, 3] };
-const ULTIMATE: Game = Game {
+pub const ULTIMATE: Game = Game {
     variant: "ultimate",
     moves: &[
         53, 32, 25, 52, 29, 98, 88, 87, 74, 42, 24, 41, 17, 78, 85, 59, 91, 19, 94, 48, 82, 27, 71,
@@ -20,9 +20,9 @@ const ULTIMATE: Game = Game {
 };
 
 /// A game that is well under way.
-struct Game {
+pub struct Game {
     variant: &'static str,
-    moves: &'static [u8],
+    pub moves: &'static [u8],
 }
 
 /// A server with invitations whose players have left in mid-game, and one key to each.
@@ -71,7 +71,7 @@ impl KeptRooms {
 
 impl Game {
     /// Two players with names open a room, play the moves, and leave. Returns X's key.
-    fn play_and_leave(&self, server: &Server, chat: &str) -> String {
+    pub fn play_and_leave(&self, server: &Server, chat: &str) -> String {
         let Game { variant, moves } = self;
         let [x_moves, o_moves] = [0, 1].map(|first| -> String {
             moves[first..].iter().step_by(2).map(|it| format!("\n{it}")).collect()
@@ -89,7 +89,7 @@ impl Game {
     }
 }
 
-fn visit(server: &Server, commands: &str) -> Client {
+pub fn visit(server: &Server, commands: &str) -> Client {
     json_client(next_address(), server.menu_port, commands)
 }
 

@@ -2,8 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import net from "node:net";
-import { resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -37,6 +39,13 @@ class Reader {
   }
 }
 
+/** An empty folder that is removed after the tests of this file. */
+export function newFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "tictactoe-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
 /** A server that ends with the test. Its ports are free ones, unless `flags` name the web port. */
 export async function startServer(test, ...flags) {
   const ports = flags.includes("--web-port") ? [] : ["--web-port", "0"];
@@ -50,6 +59,7 @@ export async function startServer(test, ...flags) {
   return {
     url: `http://127.0.0.1:${web}/`,
     ports: { game, menu, web },
+    pid: child.pid,
     log: new Reader(child.stderr),
     stop: (signal) => child.kill(signal) && exit,
     terminal: (...lines) => terminal(test, menu, lines),

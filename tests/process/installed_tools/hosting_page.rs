@@ -110,9 +110,9 @@ fn socket_activation_serves_each_port_and_readiness_is_reported() {
     let path = std::env::temp_dir().join(format!("tictactoe-{}.notify", std::process::id()));
     let manager = UnixDatagram::bind(&path).unwrap();
     manager.set_read_timeout(Some(PATIENCE)).unwrap();
-    let mut command = Command::new("systemd-socket-activate");
+    let mut command = at_home("systemd-socket-activate");
     command.args(["-l", &metrics, "-l", &menu, "-l", &web, "-l", &game]);
-    command.args(["-E", "NOTIFY_SOCKET", PROGRAM, "--metrics", &metrics]);
+    command.args(["-E", "NOTIFY_SOCKET", "-E", "STATE_DIRECTORY", PROGRAM, "--metrics", &metrics]);
     command.args(["--menu-port", port_of(&menu), "--web-port", port_of(&web)]);
     let server = Server::new(command.env("NOTIFY_SOCKET", &path).stderr(Stdio::null()));
 

@@ -25,7 +25,13 @@ fn shell(script: &str, input: &str) -> String {
 /// Like [`shell`], with `tictactoe` on the path.
 fn with_the_program(script: &str) -> String {
     let folder = Path::new(PROGRAM).parent().unwrap().display();
-    shell(&format!("PATH='{folder}':$PATH; {script}"), "")
+    let home = home().display().to_string();
+    shell(
+        &format!(
+            "export PATH='{folder}':$PATH XDG_STATE_HOME='{home}/.local/state' HOME='{home}'; unset STATE_DIRECTORY\n{script}"
+        ),
+        "",
+    )
 }
 
 /// The first block of code on `page` that has `part` in it.

@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::{Letter, game::Names};
 use crate::{
     game::Variant,
-    protocol::{Endpoints, GameNumber, Motd, Notice, Url, clock::whole_seconds, variant_name},
+    protocol::{
+        Endpoints, GameNumber, Motd, Notice, Url, VERSION, clock::whole_seconds, variant_name,
+    },
 };
 
 #[derive(Serialize)]
@@ -21,6 +23,8 @@ pub enum NoticeMessage<'a> {
         page: Option<String>,
         #[serde(flatten)]
         terminal: Terminal<'a>,
+        version: &'static str,
+        instance: String,
     },
     Invitation {
         room: &'a str,
@@ -75,6 +79,9 @@ pub enum Status {
     SeatFree,
     PlayersLeft,
     Stopping { seconds: u64 },
+    Saved,
+    NotSaved,
+    RoomsLoading,
     Menu,
     ChatKept,
     ChatToSpectators,
@@ -92,6 +99,8 @@ impl NoticeMessage<'_> {
                 rematch: info.has_rematch,
                 page: info.endpoints.page.as_ref().map(Url::to_string),
                 terminal: Terminal::of(&info.endpoints),
+                version: VERSION,
+                instance: format!("{:016x}", info.instance),
             },
             Notice::NewRoom { room, endpoints } => NoticeMessage::Invitation {
                 room: room.as_str(),
@@ -146,6 +155,11 @@ impl Status {
             Notice::OfferFreeSeat(_) => Status::SeatFree,
             Notice::PlayersLeft | Notice::RoomEmpty => Status::PlayersLeft,
             Notice::Stopping(grace) => Status::Stopping { seconds: whole_seconds(*grace) },
+            Notice::SavingResumed | Notice::RoomSaved(_) => Status::Saved,
+            Notice::SavingFailed | Notice::LastSaveFailed(_) | Notice::RoomNotStored => {
+                Status::NotSaved
+            }
+            Notice::RoomsLoading => Status::RoomsLoading,
             Notice::BackAtMenu => Status::Menu,
             Notice::ChatKept => Status::ChatKept,
             Notice::OnlySpectatorsHear => Status::ChatToSpectators,

@@ -1,0 +1,56 @@
+//! What becomes of a table when the server stops.
+
+use tokio::time::Instant;
+
+use super::Table;
+use crate::{
+    game::Mark,
+    protocol::{Ending, Goodbye, Notice},
+};
+
+/// A room that is safely in the store closes at once. Any other game has until `deadline`.
+pub fn begin(table: &mut Table, deadline: Instant) {
+    (table.timers.stop_at, table.is_unsettled) = (Some(deadline), true);
+    match table.is_saved() {
+        Some(true) => return suspend(table),
+        Some(false) => {}
+        // The next server cannot have the store for as long as a table holds it.
+        None => table.saver = None,
+    }
+    let grace = deadline - Instant::now();
+    if table.room.running().is_some() && !grace.is_zero() {
+        table.announce().tell_all(Notice::Stopping(grace).into());
+    }
+}
+
+/// The grace has run out.
+pub fn end_grace(table: &mut Table) {
+    match table.room.row {
+        Some(_) => suspend(table),
+        None => table.end(Ending::Aborted),
+    }
+}
+
+/// Closes the players of a stored room, and leaves their seats, game and offers as they are.
+pub fn suspend(table: &mut Table) {
+    let now = Instant::now();
+    let players = Mark::BOTH.map(|mark| table.seats[mark].take_player(now));
+    table.stop_clock();
+    (table.room.last_visit, table.is_unsettled) = (now, false);
+    table.save();
+    for (mark, player) in Mark::BOTH.into_iter().zip(players) {
+        let (Some(mut player), Some(saver), Some(key)) =
+            (player, &table.saver, table.room.key_of(mark))
+        else {
+            continue;
+        };
+        let is_on_disk = saver.store().flush();
+        table.context.tasks.spawn(async move {
+            player.session.tell(match is_on_disk.await {
+                true => Notice::RoomSaved(key),
+                false => Notice::LastSaveFailed(key),
+            });
+            player.close(Goodbye::Stopping).await;
+        });
+    }
+}

@@ -1,0 +1,94 @@
+//! The files of earlier releases, in `tests/stores`. Each was made by that release's program, and
+//! must open in every later one, so none is ever made again.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::advance;
+
+use super::{harness::*, stored::*};
+use crate::protocol::Key;
+
+const WAITING_KEY: &str = "yh49f-qhbrm-cpfm7";
+
+async fn open_version_1() -> (Disk, World) {
+    let disk = Disk::new();
+    std::fs::write(disk.path(), include_bytes!("../../../tests/stores/version-1.sqlite")).unwrap();
+    let world = disk.start(JSON).await;
+    (disk, world)
+}
+
+/// Takes the seat of `key`, checks the fields of `expected`, and returns the chat that was unseen.
+async fn check_seat(world: &World, key: &str, expected: Value) -> Vec<Value> {
+    let objects = world.menu(&format!("back {key}")).await.objects().await;
+    let snapshot = objects.iter().rfind(|it| it["type"] == "snapshot").unwrap();
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(snapshot[field], *value, "{field} in {snapshot}");
+    }
+    objects.iter().filter(|it| it["type"] == "chat").map(|it| it["text"].clone()).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn version_1_has_its_seats_game_score_offers_and_chat() {
+    let (_disk, world) = open_version_1().await;
+    let playing = json!({
+        "kind": "invitation", "room": "fog-farm-doll-ruby-fern-91", "phase": "playing",
+        "you": "O", "x": "Zoë", "o": "山田", "score": {"x": 1, "o": 0, "draws": 1},
+        "game": 8, "variant": "ultimate", "moves": [53, 35, 51], "turn": "O", "counts": true,
+        "chat": [
+            {"from": "山田", "mark": "O", "text": "Hello \"Zoë\" 😀"},
+            {"from": "Zoë", "mark": "X", "text": "Your go"},
+        ],
+    });
+    assert_eq!(check_seat(&world, "dyphk-m4esm-2r8a0", playing).await, ["Your go"]);
+    assert!(check_seat(&world, "x58t9-xkz4m-73a8y", json!({"you": "X"})).await.is_empty());
+
+    let offer = json!({"by": "O", "variant": "ultimate"});
+    let between_games = json!({
+        "kind": "room", "room": "The Den", "phase": "over", "you": "X", "x": "Ann", "o": "Bob",
+        "score": {"x": 0, "o": 1, "draws": 0}, "variant": "standard", "moves": [5, 1],
+        "rematch_offer": offer, "variant_offer": offer,
+    });
+    check_seat(&world, "cqfg0-r4ty3-ywepk", between_games).await;
+
+    let waiting = json!({"phase": "waiting", "x": "guest3", "free": ["O"], "variant": "ultimate"});
+    check_seat(&world, WAITING_KEY, waiting).await;
+    world
+        .menu("ultimate\nroom toast-laser-dice-bottle-ruby-41")
+        .await
+        .sees(&["Anyone there?"])
+        .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn version_1_has_each_ending() {
+    let (_disk, world) = open_version_1().await;
+    for (key, reason, winner, by, line) in [
+        ("t0z8y-vhqrf-02pre", "line", Some("X"), None, vec![1, 2, 3]),
+        ("hh1ef-dh1w6-kc0e9", "resigned", Some("O"), Some("X"), vec![]),
+        ("d8dvj-sghrp-ch07f", "timeout", Some("O"), Some("X"), vec![]),
+        ("whqmy-ejtb7-b1q75", "left", Some("X"), Some("O"), vec![]),
+        ("aj16c-zk33d-jfk8x", "cancelled", None, Some("O"), vec![]),
+    ] {
+        let result = json!({"winner": winner, "reason": reason, "by": by, "line": line});
+        check_seat(&world, key, json!({"result": result})).await;
+    }
+}
+
+/// The file's clock stands at 10 seconds. The waiting room was left at 1, and the last game began
+/// at 10.
+#[tokio::test(start_paused = true)]
+async fn version_1_has_its_times() {
+    let (disk, world) = open_version_1().await;
+    world.menu("back x58t9-xkz4m-73a8y").await;
+    world.until_saved().await;
+    let began = "SELECT room ->> '$.game.began' FROM rooms WHERE id = 7";
+    assert_eq!(disk.connect().query_row(began, [], |row| row.get(0)), Ok(10));
+
+    let key = Key::parse(WAITING_KEY).unwrap();
+    advance(Duration::from_secs(30 * 24 * 60 * 60 - 10)).await;
+    settle().await;
+    assert!(world.context.keys.find(key).is_ok());
+    wait(2).await;
+    assert!(world.context.keys.find(key).is_err());
+}
