@@ -7,6 +7,10 @@ use super::trim::single_spaced;
 /// What is left of `text` without letter case, compatibility forms, invisible characters, curls in
 /// apostrophes, and spacing. The steps are those of Unicode's compatibility caseless match.
 pub fn fold(text: &str) -> String {
+    // A start folds every stored name, and for ASCII the steps below only change the case.
+    if text.is_ascii() {
+        return single_spaced(&text.to_ascii_uppercase());
+    }
     let visible = text.chars().filter(|&c| !is_ignorable(c));
     let folded = caseless(caseless(visible.nfd()).nfkd()).nfkd();
     let plain: String =

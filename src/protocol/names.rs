@@ -201,6 +201,8 @@ fn clean(text: &str) -> String {
 /// Whether `c` leaves the cursor, the colours and the direction of text alone.
 fn is_harmless(c: char) -> bool {
     match c {
+        // A start checks all stored chat, and looking up a category is slow.
+        ' '..='~' => true,
         _ if JOINERS.contains(&c) => true,
         // Hangul fillers and the empty Braille pattern are blanks that do not count as spaces.
         '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' => false,

@@ -1,12 +1,12 @@
 //! The made-up name of an invitation, such as `otter-lamp-mango-kite-pond-42`: easy to say, and
 //! over 46 bits.
 
-use std::{fmt, ops::RangeInclusive};
+use std::{fmt, ops::RangeInclusive, sync::LazyLock};
 
 use super::fold::fold;
 
-/// 256 short words, chosen so that hearing one is enough to spell it.
-const WORDS: &str = "\
+/// 256 short words in alphabetical order, chosen so that hearing one is enough to spell it.
+const LIST: &str = "\
     acorn actor adult album angel ankle apple apron arrow atlas attic bacon badge bagel banjo barn \
     basket bath beard bench bike bird blade boat bone book boot bottle box brick bridge brush \
     bubble bucket bunny butter button cabin cable cactus cake camel camera candle canoe card carpet castle \
@@ -23,6 +23,8 @@ const WORDS: &str = "\
     pond pony potato puppy puzzle queen rabbit radio raven ribbon rice river robot rocket roof rope \
     ruby saddle salad salt sand scarf shark sheep shell ship silver snake snow soap sock sofa \
     soup spider spoon star stone sugar swan table tent tiger toast tower train tulip wolf zebra";
+
+static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| LIST.split(' ').collect());
 
 const NUMBERS: RangeInclusive<u8> = 10..=99;
 
@@ -42,12 +44,11 @@ impl Passphrase {
     /// read aloud or copied out of a sentence.
     pub fn parse(text: &str) -> Option<Passphrase> {
         // Folding takes time, and no way of typing one is this long.
-        let text = fold(Some(text).filter(|it| it.len() <= 128)?);
+        let text = fold(Some(text).filter(|it| it.len() <= 128)?).to_ascii_lowercase();
         let mut parts = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
         let mut words = [0; 5];
         for word in &mut words {
-            let typed = parts.next()?;
-            *word = WORDS.split(' ').position(|it| it.eq_ignore_ascii_case(typed))? as u8;
+            *word = WORDS.binary_search(&parts.next()?).ok()? as u8;
         }
         let number = parts.next()?.parse().ok().filter(|it| NUMBERS.contains(it))?;
         parts.next().is_none().then_some(Passphrase { words, number })
@@ -56,21 +57,19 @@ impl Passphrase {
 
 impl fmt::Display for Passphrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = self.words.map(|index| WORDS.split(' ').nth(index.into()).unwrap_or_default());
+        let words = self.words.map(|index| WORDS[usize::from(index)]);
         write!(f, "{}-{}", words.join("-"), self.number)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
     #[test]
     fn every_byte_has_a_word_of_its_own() {
-        let words: Vec<_> = WORDS.split(' ').collect();
-        assert_eq!((words.len(), HashSet::<_>::from_iter(&words).len()), (256, 256));
+        assert_eq!(WORDS.len(), 256);
+        assert!(WORDS.is_sorted_by(|word, next| word < next));
     }
 
     #[test]

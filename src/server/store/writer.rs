@@ -9,7 +9,7 @@ use std::{
         mpsc::{Receiver, RecvTimeoutError, sync_channel},
     },
     thread::{self, sleep},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tokio::{runtime::Handle, sync::oneshot};
@@ -28,8 +28,8 @@ use crate::{platform::files::create_private_folder, server::monitoring::Metrics}
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 /// While waiting for the lock, how often the thread looks whether its server is still there.
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(100);
-/// The pause after a commit. Changes that come meanwhile share one sync, and wake no thread.
-const COMMIT_INTERVAL: Duration = Duration::from_millis(20);
+/// The least time from one commit to the next. The changes of that time share one sync.
+const COMMIT_INTERVAL: Duration = Duration::from_millis(50);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// How often an idle server saves the time, so that rooms expire even if it is always killed.
 const IDLE_INTERVAL: Duration = Duration::from_secs(60 * 60);
@@ -136,6 +136,7 @@ impl<L: StoreListener> Thread<L> {
             let was_failing = queue.is_failing();
             let patience = if was_failing { Duration::ZERO } else { IDLE_INTERVAL };
             let is_last = wakes.recv_timeout(patience) == Err(RecvTimeoutError::Disconnected);
+            let began = Instant::now();
             let result = queue.drain(|changes| file.commit(changes));
             match &result {
                 Ok(()) if was_failing => info!(file = ?self.path, "rooms are being saved again"),
@@ -155,7 +156,8 @@ impl<L: StoreListener> Thread<L> {
             if result.is_err() != was_failing {
                 self.lobby.tell(StoreNews::HealthChanged);
             }
-            sleep(if result.is_ok() { COMMIT_INTERVAL } else { RETRY_INTERVAL });
+            let interval = if result.is_ok() { COMMIT_INTERVAL } else { RETRY_INTERVAL };
+            sleep(interval.saturating_sub(began.elapsed()));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
-//! `cargo bench -- NAME` runs one of `speed`, `memory`, `rooms`, `store`, `scale`, `websocket`,
-//! `neighbours` and `computer`. The servers under comparison alternate in short rounds, and each
-//! ratio is taken within a round, so that a busy machine affects both alike. Figures are medians.
+//! `cargo bench -- NAME` runs one of `speed`, `memory`, `rooms`, `restarts`, `store`, `scale`,
+//! `websocket`, `neighbours` and `computer`. The servers under comparison alternate in short rounds,
+//! and each ratio is taken within a round, so that a busy machine affects both alike. Every figure
+//! is a median.
 //!
 //! `cargo bench -- ladder` plays the computer's levels against each other. It takes longer than all
 //! the rest, and so runs only when it is named.
@@ -68,8 +69,11 @@ pub fn main() {
             if wants("rooms") {
                 rooms::measure();
             }
+            if wants("restarts") {
+                store::restarts();
+            }
             if wants("store") {
-                store::measure();
+                store::moves();
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));

@@ -25,11 +25,14 @@ const KILLS: usize = 20;
 const GAMES: usize = 25;
 const TIME_BETWEEN_MOVES: Duration = Duration::from_millis(1);
 
-pub fn measure() {
+pub fn restarts() {
     println!("\nStored rooms, 40 moves into ultimate");
     for (count, lines) in [(2_000, 0), (20_000, 0), (20_000, 2)] {
         restart(count, lines);
     }
+}
+
+pub fn moves() {
     for (title, sync_delay) in
         [("1,000 moves a second", None), ("With syncs of 200 ms", Some("200ms"))]
     {
