@@ -5,10 +5,16 @@ WORKDIR /src
 COPY . .
 # Linked statically, so that the image needs no other file.
 RUN cargo rustc --locked --release --bin tictactoe -- -C target-feature=+crt-static -C strip=symbols
+# The image has no shell to make this folder with.
+RUN mkdir /data
 
 FROM scratch
 COPY --from=build /src/target/release/tictactoe /tictactoe
+COPY --from=build --chown=65534:65534 /data /data
 USER 65534:65534
+# A new volume takes its owner from the folder above.
+VOLUME /data
+ENV TICTACTOE_DATA_DIR=/data
 # Every interface of the container. Whoever publishes its ports decides who can reach them.
 ENV TICTACTOE_PUBLIC=true
 ENV TICTACTOE_WEB_PORT=8080

@@ -12,7 +12,9 @@ services:
       # For invitations. The container knows only its own address, which no friend can reach.
       TICTACTOE_ADVERTISE: "http://${ADDRESS:?put this machine's name or IP in .env}:8080/,telnet://${ADDRESS}:3333"
       TICTACTOE_SHUTDOWN_GRACE: 30s
-    # Longer than the grace above, so that running games can finish.
+    volumes:
+      - rooms:/data
+    # Longer than the grace above, so that public games can finish.
     stop_grace_period: 40s
     restart: unless-stopped
     read_only: true
@@ -22,3 +24,6 @@ services:
     ulimits:
       nofile: 10000
     mem_limit: 704m
+
+volumes:
+  rooms:

@@ -139,7 +139,8 @@ const ACTIONS = {
     goTo({ kind: "room", room, variant: hasPickedVariant ? variant() : null }, keysTo(room)[0]);
   },
   list: () => goTo({ kind: "list" }),
-  watch: ({ dataset }) => goTo({ kind: "watch", game: Number(dataset.game), instance: state.info?.instance }),
+  watch: ({ dataset }) =>
+    goTo({ kind: "watch", game: Number(dataset.game), instance: state.info?.instance }),
   join: () => acceptInvitation(0),
   "join-as-other": () => acceptInvitation(1),
   sit: () => state.goal?.kind === "room" && goTo({ ...state.goal, variant: null }),

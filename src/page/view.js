@@ -5,7 +5,15 @@ import { drawInvitation, setRoomInAddress } from "./invitation.js";
 import { isPlaying } from "./state.js";
 import { keysTo } from "./storage.js";
 import { drawTable } from "./table.js";
-import { countdownText, detail, goodbyeText, isOffered, NOT_SAVED, SERVER_STOPPING, waitingDetail } from "./words.js";
+import {
+  countdownText,
+  detail,
+  goodbyeText,
+  isOffered,
+  NOT_SAVED,
+  SERVER_STOPPING,
+  waitingDetail,
+} from "./words.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {Games, Listing, State} from "./types.js" */

@@ -76,7 +76,7 @@ test("a public game counts its seconds down while it is played on", async (t) =>
   await tab.sees(/This game has \d+ seconds to finish/);
   await tab.play(3);
   await tab.shows(2, "O");
-  const shown = await tab.page.getByRole("timer").textContent();
+  const shown = await tab.page.locator("#countdown").textContent();
   await tab.sees("The server is stopping.", `has ${shown.match(/\d+/)[0] - 2} seconds`);
 });
 

@@ -55,6 +55,8 @@ fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
     assert!(x.rest().contains("Please connect again"));
     drop((x, o));
     assert!(server.exit_status().success());
+    let volume = instructions("VOLUME").next().unwrap();
+    assert!(fs::exists(format!("{root}{volume}/rooms-0.sqlite")).unwrap());
 }
 
 #[test]
@@ -80,6 +82,8 @@ fn compose_gives_settings_that_the_server_takes_and_time_for_its_grace() {
         let service = &config["services"]["tictactoe"];
         let published = service["ports"].as_array().unwrap().iter().map(|it| it["target"].clone());
         assert_eq!(Value::from_iter(published), ports);
+        assert_eq!(service["volumes"][0]["target"], instructions("VOLUME").next().unwrap());
+        assert_eq!(config["volumes"]["rooms"]["name"], "tictactoe_rooms");
 
         let environment = service["environment"].as_object().unwrap();
         let [grace, killed_after] =

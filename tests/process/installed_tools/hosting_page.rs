@@ -14,7 +14,7 @@ use nix::{
 };
 
 use super::{block_in, empty_folder, shell, with_the_program};
-use crate::{handover::among_arrivals, support::*};
+use crate::{handover::among_arrivals, store::stored, support::*};
 
 /// The block that has `part` in it, with each of `changes` made.
 fn block_with(part: &str, changes: &[(&str, &str)]) -> String {
@@ -72,6 +72,44 @@ fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server
     });
     assert_eq!(sent_away, 0);
     Client::connect(menu_address).until("* second");
+}
+
+#[test]
+#[ignore = "needs sqlite3 and flock"]
+fn a_backup_of_a_running_server_is_restored_after_a_stop_or_a_kill() {
+    let folder = empty_folder("backup");
+    for signal in [Signal::SIGTERM, Signal::SIGKILL] {
+        let server = Server::spawn(&mut stored(""));
+        let path = server.store.clone().unwrap().display().to_string();
+        let run = |part| {
+            let script = block_with(part, &[("~/.local/state/tictactoe/rooms-3333.sqlite", &path)]);
+            shell(&format!("cd '{folder}'\n{script}"), "")
+        };
+        let ([mut x, mut o], [key, _]) = server.invitation("standard", &[5, 1]);
+        server.until_saved();
+        run("VACUUM INTO");
+        x.send("9");
+        o.until("[5,1,9]");
+        server.until_saved();
+        server.signal(signal);
+        run("flock");
+        assert_eq!(Server::spawn(&mut stored("")).moves_of(&key), serde_json::json!([5, 1]));
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_sync_that_fails_is_tried_again() {
+    drop(Server::spawn(&mut stored("")));
+    let mut command = Command::new("strace");
+    command.args(["-D", "-f", "-o", "/dev/null", "-e", "inject=fsync:error=EIO:when=1"]);
+    command.arg(PROGRAM).args(stored("").get_args()).stderr(Stdio::null());
+    let server = Server::spawn(&mut command);
+    let (_players, [key, _]) = server.invitation("standard", &[5, 1]);
+    server.until_saved();
+    assert_eq!(server.metric("store_errors_total"), 1);
+    drop(server);
+    assert_eq!(Server::spawn(&mut stored("")).moves_of(&key), serde_json::json!([5, 1]));
 }
 
 #[test]
