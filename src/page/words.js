@@ -46,7 +46,7 @@ export const STATUSES = {
   declined: "Your opponent turned down the rematch.",
   left_queue: "You seemed to be away, so you left the queue.",
   delayed: "Many games from your network were cancelled, so this takes longer.",
-  rooms_loading: "The server is being upgraded. The room opens in a moment.",
+  rooms_loading: "The server is being upgraded. One moment…",
 };
 
 const GAMES = { standard: "on one board", ultimate: "in ultimate" };
