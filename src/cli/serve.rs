@@ -51,7 +51,7 @@ async fn serve(
     let explain = |StartError { error, advice, setting }| {
         let source = sources.of(setting).unwrap_or(format!("--{setting}"));
         match advice {
-            Some(advice) => format!("{error}; {advice}, or change {source}"),
+            Some(advice) => format!("{error}; you can {advice}, or change {source}"),
             None => format!("{error}; change {source}"),
         }
     };
@@ -82,7 +82,7 @@ async fn serve(
     let status = match service.run(listeners, signals).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            error!(%error, "the server cannot go on");
+            error!(%error, "the server has failed");
             ExitCode::FAILURE
         }
     };

@@ -18,7 +18,7 @@ impl StoreError {
         match self {
             StoreError::Damaged(_) => "restore a backup, move the file away to start with no rooms",
             StoreError::LaterVersion(_) => "run that release again, restore an earlier backup",
-            StoreError::InUse => "stop that, give both servers --reuse-port to upgrade",
+            StoreError::InUse => "stop that program, give both servers --reuse-port to upgrade",
             StoreError::Unwritable(_) => "let this user write there, run with --no-store",
         }
     }

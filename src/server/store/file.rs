@@ -72,6 +72,8 @@ impl StoreFile {
         let (connection, uptime) = connect(path)?;
         let contents = read(&connection, uptime)?;
         connection.execute_batch(SETTINGS)?;
+        // An empty write shows whether the log can be written as well.
+        connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         Ok((StoreFile { connection, uptime, _lock: lock }, contents))
     }
@@ -130,6 +132,10 @@ fn create(path: &Path) -> Result<(), StoreError> {
 fn connect(path: &Path) -> Result<(Connection, Uptime), StoreError> {
     let has_log = path.with_extension(LOG_EXTENSION).try_exists()?;
     let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // This precedes any read, which would make a log that is read-only too.
+    if connection.is_readonly(MAIN_DB)? {
+        return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
+    }
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     let number = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     match (number("application_id")?, number("user_version")?) {
@@ -140,9 +146,6 @@ fn connect(path: &Path) -> Result<(Connection, Uptime), StoreError> {
     let finding: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     if finding != "ok" {
         return Err(StoreError::Damaged(finding.lines().last().unwrap_or_default().into()));
-    }
-    if connection.is_readonly(MAIN_DB)? {
-        return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
     }
     let seconds = connection.query_row("SELECT seconds FROM uptime", [], |row| row.get(0))?;
     Ok((connection, Uptime::resume(seconds)))

@@ -138,26 +138,29 @@ impl<L: StoreListener> Thread<L> {
             let is_last = wakes.recv_timeout(patience) == Err(RecvTimeoutError::Disconnected);
             let began = Instant::now();
             let result = queue.drain(|changes| file.commit(changes));
-            match &result {
-                Ok(()) if was_failing => info!(file = ?self.path, "rooms are being saved again"),
-                Ok(()) => {}
-                Err(error) => {
-                    self.metrics.store_errors.fetch_add(1, Relaxed);
-                    if !was_failing {
-                        error!(file = ?self.path, %error, "cannot save rooms, and will try again");
-                    }
-                }
-            }
             if is_last {
                 let lost =
                     |error| format!("the latest changes are not in {:?}: {error}", self.path);
                 return result.map_err(|error| io::Error::other(lost(error)));
             }
+            if result.is_err() {
+                self.metrics.store_errors.fetch_add(1, Relaxed);
+            }
             if result.is_err() != was_failing {
-                self.lobby.tell(StoreNews::HealthChanged);
+                self.report_health(&result);
             }
             let interval = if result.is_ok() { COMMIT_INTERVAL } else { RETRY_INTERVAL };
             sleep(interval.saturating_sub(began.elapsed()));
         }
+    }
+
+    fn report_health(&self, commit: &rusqlite::Result<()>) {
+        match commit {
+            Ok(()) => info!(file = ?self.path, "rooms are being saved again"),
+            Err(error) => {
+                error!(file = ?self.path, %error, "cannot save rooms, and will try again")
+            }
+        }
+        self.lobby.tell(StoreNews::HealthChanged);
     }
 }

@@ -10,9 +10,10 @@ use std::{
     process::{Command, Stdio},
 };
 
+use nix::sys::signal::Signal;
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::support::*;
+use crate::{store::stored, support::*};
 
 /// Runs a shell script that must succeed, and returns its output.
 fn shell(script: &str, input: &str) -> String {
@@ -119,4 +120,29 @@ fn an_error_of_accept_costs_no_visitor_and_is_logged_only_if_it_is_not_about_one
         drop(server.waiting());
         assert_eq!(server.stop_and_read_log().contains("cannot accept"), is_logged, "{error}");
     }
+}
+
+#[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_store_with_any_part_read_only_stops_the_start_and_works_once_that_is_mended() {
+    // Root may write to anything, so the server runs as another user.
+    let unprivileged = || {
+        let mut command = Command::new("unshare");
+        command.args(["--map-user=65534", PROGRAM]).args(stored("").get_args());
+        command
+    };
+    let log = home().join("rooms-0.sqlite-wal");
+    for (path, is_killed) in [(home(), false), (home().join("rooms-0.sqlite"), false), (log, true)]
+    {
+        let mut server = Server::spawn(unprivileged().stderr(Stdio::null()));
+        server.invitation("standard", &[5]);
+        server.until_saved();
+        server.signal(if is_killed { Signal::SIGKILL } else { Signal::SIGTERM });
+        server.exit_status();
+        shell(&format!("chmod u-w '{}'", path.display()), "");
+        let (status, error) = failure(unprivileged());
+        assert!(status == 1 && error.contains("cannot be written"), "{path:?}: {error}");
+        shell(&format!("chmod u+w '{}'", path.display()), "");
+    }
+    assert_eq!(Server::spawn(&mut unprivileged()).metric("rooms_stored"), 3);
 }
