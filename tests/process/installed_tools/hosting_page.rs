@@ -65,6 +65,7 @@ fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server
     let sent_away = among_arrivals(menu_address, |more_games| {
         more_games();
         assert!(run("new.pid", "--turn-timeout broken").contains("not a time"));
+        assert!(run("new.pid", "--misspelt").contains("unexpected argument '--misspelt'"));
         more_games();
         run("new.pid", "--motd second");
         assert!(resting.rest().contains("The server is stopping"));
