@@ -80,9 +80,11 @@ fn restart(count: usize, lines: usize) {
     starts.sort();
     let (start, in_memory) = starts[STARTS / 2];
     println!(
-        "  {count}, with {} bytes of chat: stop {stop:.0?}, start and `back` {start:.0?}, \
+        "  {count}, with {} bytes of chat: stop {} ms, start and `back` {} ms, \
          bytes a room {on_disk} on disk and {in_memory} in memory",
-        1000 * lines
+        1000 * lines,
+        stop.as_millis(),
+        start.as_millis()
     );
 }
 
