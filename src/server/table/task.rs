@@ -74,8 +74,12 @@ fn read_mail(table: &mut Table, mail: Option<TableMail>) {
         // Every turn of the loop looks at the store.
         Some(TableMail::StoreHealthChanged) => {}
         Some(TableMail::Stop { deadline }) => stopping::begin(table, deadline),
-        // The lobby is gone.
-        None => stopping::begin(table, Instant::now()),
+        // The lobby is gone. Its closed channel is always ready, so the table must end before it
+        // reads again: the loop would otherwise never yield.
+        None => {
+            stopping::begin(table, Instant::now());
+            stopping::end_grace(table);
+        }
     }
 }
 

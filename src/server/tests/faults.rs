@@ -101,3 +101,15 @@ async fn the_server_fails_if_the_lobby_dies() {
     world.lobby.abort();
     assert_eq!(world.server.await.unwrap().unwrap_err().to_string(), "the lobby task died");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_game_is_cancelled_at_once_if_the_lobby_dies() {
+    let world = World::new();
+    let (x, o) = world.game("51").await;
+    // Timers round up to a millisecond. Between two, as in real time, one set for now is not yet due.
+    tokio::time::advance(std::time::Duration::from_micros(500)).await;
+    world.lobby.abort();
+    for mut player in [x, o] {
+        player.is_closed_after(&["cancel this game", "stopping"]).await;
+    }
+}

@@ -199,3 +199,15 @@ async fn a_server_that_still_waits_for_the_store_stops_and_leaves_it_alone() {
     new.until_stopped().await.unwrap();
     x.is_told("3", &["\"reason\":\"line\"", "\"saved\":true"]).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_room_is_saved_if_the_lobby_dies() {
+    let disk = Disk::new();
+    let old = disk.start(Config::DEFAULT).await;
+    let ([mut x, _o], [back_x, back_o]) = seated(&old, "room den", "1425").await;
+    old.lobby.abort();
+    x.waits_for("Your room is saved").await;
+    let new = disk.start(Config::DEFAULT).await;
+    let (mut x, _o) = (new.menu(&back_x).await, new.menu(&back_o).await);
+    x.is_told("3", &[X_WINS]).await;
+}
