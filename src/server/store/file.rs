@@ -23,8 +23,8 @@ const VERSION: i32 = 1;
 /// "ttt!" in ASCII, which tells our file from another program's.
 const APPLICATION_ID: i32 = 0x7474_7421;
 
-/// SQLite's write-ahead log is named after the file.
-const LOG_EXTENSION: &str = "sqlite-wal";
+/// SQLite's write-ahead log (WAL) is named after the file.
+const WAL_EXTENSION: &str = "sqlite-wal";
 
 /// With the usual pages of 4 KiB, a room with chat would leave half of one empty.
 const SCHEMA: &str = "
@@ -35,7 +35,7 @@ const SCHEMA: &str = "
     CREATE TABLE uptime (seconds INTEGER NOT NULL);
     INSERT INTO uptime VALUES (0);";
 
-/// Deleted keys and chat are overwritten, and a log that a burst has grown is cut back.
+/// Deleted keys and chat are overwritten, and a WAL that a burst has grown is cut back.
 const SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
@@ -72,7 +72,7 @@ impl StoreFile {
         let (connection, uptime) = connect(path)?;
         let contents = read(&connection, uptime)?;
         connection.execute_batch(SETTINGS)?;
-        // An empty write shows whether the log can be written as well.
+        // An empty write shows whether the WAL is writable too.
         connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         Ok((StoreFile { connection, uptime, _lock: lock }, contents))
@@ -120,23 +120,23 @@ fn create(path: &Path) -> Result<(), StoreError> {
     Connection::open(&draft)?.execute_batch(&format!(
         "{SCHEMA} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT"
     ))?;
-    // The log of a file that was moved away would be taken for this one's.
-    let log = path.with_extension(LOG_EXTENSION);
-    if log.try_exists()? {
-        fs::rename(log, path.with_extension("orphaned-wal"))?;
+    // The WAL of a file that was moved away would be applied to the new file.
+    let wal = path.with_extension(WAL_EXTENSION);
+    if wal.try_exists()? {
+        fs::rename(wal, path.with_extension("orphaned-wal"))?;
     }
     Ok(fs::rename(draft, path)?)
 }
 
 /// Opens a file that is ours, whole and writable. Closing the connection writes nothing.
 fn connect(path: &Path) -> Result<(Connection, Uptime), StoreError> {
-    let has_log = path.with_extension(LOG_EXTENSION).try_exists()?;
+    let has_wal = path.with_extension(WAL_EXTENSION).try_exists()?;
     let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    // This precedes any read, which would make a log that is read-only too.
+    // Checked first, because reading a read-only file creates a read-only WAL beside it.
     if connection.is_readonly(MAIN_DB)? {
         return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
     }
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal)?;
     let number = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     match (number("application_id")?, number("user_version")?) {
         (APPLICATION_ID, VERSION) => {}

@@ -131,8 +131,8 @@ fn a_store_with_any_part_read_only_stops_the_start_and_works_once_that_is_mended
         command.args(["--map-user=65534", PROGRAM]).args(stored("").get_args());
         command
     };
-    let log = home().join("rooms-0.sqlite-wal");
-    for (path, is_killed) in [(home(), false), (home().join("rooms-0.sqlite"), false), (log, true)]
+    let wal = home().join("rooms-0.sqlite-wal");
+    for (path, is_killed) in [(home(), false), (home().join("rooms-0.sqlite"), false), (wal, true)]
     {
         let mut server = Server::spawn(unprivileged().stderr(Stdio::null()));
         server.invitation("standard", &[5]);
