@@ -25,7 +25,11 @@ use super::{
     transport::{Received, Transport},
     watchdog::Watchdog,
 };
-use crate::{protocol::Input, scheduler::ReadBudget, session::Outbox};
+use crate::{
+    protocol::{Goodbye, Input},
+    scheduler::ReadBudget,
+    session::Outbox,
+};
 
 /// How long a closing client gets to take its last output and hang up.
 const LINGER: Duration = Duration::from_secs(1);
@@ -166,14 +170,15 @@ impl Connection {
     }
 
     /// Like [`Connection::close`], for a caller that may drop the future after its first poll.
-    pub async fn reject(mut self, mut outbox: Outbox) {
+    pub async fn reject(mut self, mut outbox: Outbox, goodbye: Goodbye) {
         self.transport.socket().set(SocketOption::UserTimeout(LINGER));
-        self.close(&mut outbox).await;
+        self.close(&mut outbox, goodbye).await;
     }
 
     /// Sends the rest of `outbox` within a bounded time, so that the kernel is left holding
     /// nothing.
-    pub(super) async fn close(&mut self, outbox: &mut Outbox) {
+    pub(super) async fn close(&mut self, outbox: &mut Outbox, goodbye: Goodbye) {
+        self.transport.note_goodbye(goodbye);
         outbox.prepend(self.transport.begin_close(&mut self.budget).await);
         if timeout(LINGER, self.linger(outbox)).await.is_err() {
             // The kernel would go on holding the output, where no limit of ours counts it. But a

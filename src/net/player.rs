@@ -180,6 +180,6 @@ impl Player {
             self.span.in_scope(|| self.permit.limit_exceeded(limit));
         }
         self.session.tell(Event::Bye(goodbye));
-        self.connection.close(self.session.outbox()).await;
+        self.connection.close(self.session.outbox(), goodbye).await;
     }
 }

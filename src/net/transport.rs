@@ -11,7 +11,10 @@ use futures::{FutureExt, future::BoxFuture};
 use tokio::sync::Notify;
 
 use super::socket::Socket;
-use crate::{protocol::Input, scheduler::ReadBudget};
+use crate::{
+    protocol::{Goodbye, Input},
+    scheduler::ReadBudget,
+};
 
 /// The result of one step of decoding.
 pub struct Received {
@@ -47,6 +50,9 @@ pub trait Transport: Send {
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         Pin::new(self.socket()).poll_flush(cx)
     }
+
+    /// Notes why the connection is about to close, for a transport that has a way to say so.
+    fn note_goodbye(&mut self, _goodbye: Goodbye) {}
 
     /// Runs before the last output is sent, within a bounded time, and returns bytes that must go
     /// ahead of that output. Any input that it reads is paid for from `budget`.

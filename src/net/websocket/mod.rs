@@ -30,7 +30,7 @@ use super::{
     socket::{READ_SIZE, Socket},
     transport::{Received, Transport},
 };
-use crate::protocol::{Input, MAX_LINE};
+use crate::protocol::{Goodbye, Input, Limit, MAX_LINE};
 
 /// A line that is a little too long gets an error, as over TCP. Past this, the client is closed.
 const MAX_MESSAGE: usize = 2 * MAX_LINE;
@@ -153,6 +153,18 @@ impl<S: Socket> Transport for WebSocket<S> {
             }
         }
         self.poll_write_held(cx)
+    }
+
+    fn note_goodbye(&mut self, goodbye: Goodbye) {
+        self.close_code = Some(match goodbye {
+            // Decoding has set a more exact code.
+            Goodbye::Limit(Limit::BadMessage) => return,
+            Goodbye::Limit(Limit::Connections | Limit::PerAddress) => CloseCode::Again,
+            Goodbye::Limit(_) => CloseCode::Policy,
+            Goodbye::Stopping => CloseCode::Away,
+            Goodbye::Fault => CloseCode::Error,
+            _ => CloseCode::Normal,
+        });
     }
 
     fn poll_shutdown(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {

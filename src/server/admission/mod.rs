@@ -130,7 +130,7 @@ impl Admission {
             return self.reject_at_once(transport, port, goodbye);
         };
         let connection = self.connection(transport, Some(self.lingering_budget.clone()));
-        let closing = connection.reject(self.goodbye_on(port, goodbye));
+        let closing = connection.reject(self.goodbye_on(port, goodbye), goodbye);
         self.context.tasks.spawn(closing.map(|()| drop(permit)));
     }
 
@@ -142,7 +142,7 @@ impl Admission {
         goodbye: Goodbye,
     ) {
         let outbox = self.goodbye_on(port, goodbye);
-        unconstrained(self.connection(transport, None).reject(outbox)).now_or_never();
+        unconstrained(self.connection(transport, None).reject(outbox, goodbye)).now_or_never();
     }
 
     fn goodbye_on(&self, port: Port, goodbye: Goodbye) -> Outbox {

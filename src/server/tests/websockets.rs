@@ -129,7 +129,8 @@ async fn floods_of_pings_pongs_or_empty_fragments_are_closed() {
         let world = World::new();
         let mut page = Socket::open(&world).await;
         page.0.write(&bytes);
-        assert_eq!(page.read().await.iter().nth_back(1).unwrap()["reason"], reason);
+        let [.., bye, code] = &page.read().await[..] else { panic!("no goodbye") };
+        assert_eq!((&bye["reason"], code), (&json!(reason), &json!(1008)));
     }
 }
 
@@ -209,7 +210,8 @@ async fn a_stopping_server_tells_a_socket_whose_handshake_was_on_its_way() {
     let (mut late, _silent) = (world.http_from(1, 4096, b""), world.http_from(1, 4096, b""));
     let mut resting = Socket::open(&world).await;
     world.signal();
-    assert_eq!(resting.read().await[0]["reason"], "stopping");
+    let goodbye = resting.read().await;
+    assert_eq!((&goodbye[0]["reason"], &goodbye[1]), (&json!("stopping"), &json!(1001)));
     late.write(&handshake(""));
     late.is_closed_after(&["101", "\"reason\":\"stopping\""]).await;
     wait(2).await;
@@ -225,7 +227,8 @@ async fn an_address_at_its_limit_has_its_links_checked_and_loses_only_the_dead_o
     }
     let mut elsewhere = Socket::open(&world).await;
     for second in 0..5 {
-        assert_eq!(Socket::open_from(&world, 1, 1 << 16, "").await.1[0]["reason"], "per_ip");
+        let refusal = Socket::open_from(&world, 1, 1 << 16, "").await.1;
+        assert_eq!((&refusal[0]["reason"], &refusal[1]), (&json!("per_ip"), &json!(1013)));
         assert_eq!(tabs[0].read().await.len(), usize::from(second == 0), "one ping for all tries");
         tabs[0].0.write(&frame(PONG, ""));
         wait(1).await;
