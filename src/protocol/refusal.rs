@@ -57,6 +57,8 @@ pub enum Refusal {
     NoKey,
     WrongKey,
     OwnSeat,
+    BadPeek,
+    NotAtMenu,
     NoHint,
     NoUndo,
     NothingToUndo,

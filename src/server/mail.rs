@@ -18,7 +18,7 @@ use super::{
 use crate::{
     game::Variant,
     net::{ClientAddress, Player},
-    protocol::{Challenge, Destination, Event, Key, Refusal, RoomName, Snapshot},
+    protocol::{Challenge, Destination, Event, Key, Peek, Refusal, RoomName, Snapshot},
 };
 
 pub enum LobbyMail {
@@ -56,7 +56,7 @@ pub enum AudienceId {
 }
 
 pub enum TableMail {
-    /// Someone has come to watch, or to take a seat. If the table has closed meanwhile, they
+    /// Someone has come to look, or to take a seat. If the table has closed meanwhile, they
     /// go back to the lobby.
     Visit(Box<Player>, Visit),
     /// The answer to [`LobbyMail::Stalled`], once someone else would like a game.
@@ -87,6 +87,8 @@ pub enum Visit {
     Return(Key),
     WatchRoom(RoomName),
     WatchGame(RoomId),
+    /// To be shown the room once, and go back to the lobby.
+    Peek(Peek),
 }
 
 impl Purpose {

@@ -327,6 +327,11 @@ impl Session {
         // Queries and heartbeats come with nobody at the keyboard, so they put off no timeout.
         match query {
             Some(Query::Info) => return Some(Request::Info),
+            Some(Query::Peek(Err(refusal))) => self.show(refusal),
+            Some(Query::Peek(Ok(peek))) => match self.activity {
+                Activity::Idle => return Some(Request::Peek(peek)),
+                _ => self.show(Refusal::NotAtMenu),
+            },
             Some(Query::Ping) => self.show(Notice::Pong),
             None if input == Input::Heartbeat => {}
             None => return self.take_input(input, now),

@@ -2,7 +2,7 @@
 
 use crate::{
     game::Move,
-    protocol::{ChatText, Destination, Goodbye},
+    protocol::{ChatText, Destination, Goodbye, Peek},
 };
 
 /// What a player cannot settle alone.
@@ -23,6 +23,7 @@ pub enum Request {
     Snapshot,
     Games,
     Info,
+    Peek(Peek),
     Go(Destination),
     /// There is a change in whether the player is away, or waits for a hint.
     StatusChanged,

@@ -18,7 +18,7 @@ pub use command::{Command, Destination, Topic};
 pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
 pub use position_tag::PositionTag;
-pub use query::Query;
+pub use query::{Peek, Query};
 pub use typed_move::TypedMove;
 pub use vocabulary::{COMMANDS, Definition, Requirement};
 

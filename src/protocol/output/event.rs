@@ -3,7 +3,7 @@
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
     game::{Mark, Variant},
-    protocol::{ChatLine, Ending, Key, OwnSeat, Refusal, RoomName, Seated, Snapshot, View},
+    protocol::{ChatLine, Ending, Key, OwnSeat, Peek, Refusal, RoomName, Seated, Snapshot, View},
 };
 
 #[derive(Clone, Debug)]
@@ -41,6 +41,8 @@ pub enum Event {
     Chat(ChatLine),
     /// Only `json` shows this. A spectator has no seat.
     Snapshot(Box<Snapshot>, Option<OwnSeat>),
+    /// The answer to `peek`, which has no snapshot if there is no such room.
+    Peek(Peek, Option<Box<Snapshot>>, Option<OwnSeat>),
     Notice(Notice),
     Refused(Refusal),
     Bye(Goodbye),

@@ -27,7 +27,7 @@ pub struct Told {
 pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
     match event {
         Event::Opening => page.viewer.style.text().opening(page),
-        Event::Updated(_) | Event::Snapshot(..) => {}
+        Event::Updated(_) | Event::Snapshot(..) | Event::Peek(..) => {}
         Event::Waiting { room: None, .. } => {
             let variant = page.viewer.next.variant();
             page.notice_prefix().text(match variant {

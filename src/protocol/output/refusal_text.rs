@@ -124,6 +124,8 @@ impl Refusal {
                 "That key is wrong, or its seat is gone. Check it, or type room NAME.".into()
             }
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
+            BadPeek => "Type peek and a key, or peek room and a name.".into(),
+            NotAtMenu => "That works only at the menu. Type leave first.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NoUndo => {
                 "A move can be taken back only in a running game against the computer.".into()

@@ -39,7 +39,9 @@ use super::{
 use crate::{
     game::{ByMark, Variant},
     net::{ClientAddress, Player, Timer},
-    protocol::{ChatText, Destination, Ending, Event, Goodbye, Notice, PlayerId, Refusal, Speaker},
+    protocol::{
+        ChatText, Destination, Ending, Event, Goodbye, Notice, Peek, PlayerId, Refusal, Speaker,
+    },
     scheduler::next_round,
     session::{Request, Update},
 };
@@ -257,7 +259,10 @@ impl Lobby {
             Request::Games => player.session.tell(self.context.directory.newest()),
             Request::Info => self.context.tell_info(player),
             Request::Say(text) => self.say(id, text)?,
-            Request::Go(_) if self.state == State::Stopping => return Err(Refusal::Stopping),
+            Request::Go(_) | Request::Peek(_) if self.state == State::Stopping => {
+                return Err(Refusal::Stopping);
+            }
+            Request::Peek(peek) => self.peek(id, peek),
             Request::Go(Destination::Seat(it)) if key.as_ref().map(IssuedKey::key) == Some(it) => {
                 return Err(Refusal::OwnSeat);
             }
@@ -317,6 +322,7 @@ impl Lobby {
             Visit::WatchRoom(name) => self.rooms.find_or_add(name, false),
             &Visit::WatchGame(room) if self.rooms.contains(room) => room,
             Visit::WatchGame(_) => return self.tell(id, Notice::PlayersLeft),
+            Visit::Peek(peek) => return self.peek(id, peek.clone()),
             &Visit::Return(key) => match self.context.keys.find(key) {
                 Ok(KeyTarget::Room(room)) if self.rooms.contains(room) => room,
                 Ok(KeyTarget::Queue(waiter)) => return self.replace_in_queue(waiter, id),
@@ -331,11 +337,31 @@ impl Lobby {
         }
     }
 
+    /// Shows a guest a room, which changes nothing in it, and does not put off its expiry.
+    fn peek(&mut self, id: PlayerId, peek: Peek) {
+        // Until the store is open, "no such room" could be untrue.
+        if self.context.awaits_store.load(Relaxed) {
+            return self.tell(id, Notice::RoomsLoading);
+        }
+        let room = match &peek {
+            Peek::Room(name) => self.rooms.find(name, true),
+            &Peek::Seat(key) => match self.context.keys.find(key) {
+                Ok(KeyTarget::Room(room)) => Some(room),
+                _ => None,
+            },
+        };
+        if let Some(answer) = self.rooms.answer_peek(room, &peek) {
+            self.tell(id, answer);
+        } else if let Some((room, guest)) = room.zip(self.take(id)) {
+            self.rooms.send(room, TableMail::Visit(guest.player, Visit::Peek(peek)));
+        }
+    }
+
     fn may_be_in_store(&self, visit: &Visit) -> bool {
         match visit {
             Visit::Join(_) | Visit::WatchRoom(_) => true,
             Visit::Return(key) => self.context.keys.find(*key).is_err(),
-            Visit::WatchGame(_) => false,
+            Visit::WatchGame(_) | Visit::Peek(_) => false,
         }
     }
 

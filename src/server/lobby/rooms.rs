@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use crate::{
     game::{ByMark, Computer, Mark},
     net::Player,
-    protocol::{Challenge, Name, RoomKind, RoomName},
+    protocol::{Challenge, Event, Name, Peek, RoomKind, RoomName, Snapshot},
     server::{
         context::Context,
         directory::RoomId,
@@ -103,14 +103,19 @@ impl Rooms {
         self.open_table(id, room, seats, false);
     }
 
-    /// The room that `name` leads to. Without one, that is a new room, which must be visited next.
-    pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
+    /// The room that `name` leads to.
+    pub fn find(&self, name: &RoomName, wants_a_seat: bool) -> Option<RoomId> {
         // Others may want a typed name too, so two absent members keep only their keys.
         let gives_up_name = |id| match self.slots.get(id) {
             Some(Slot::Empty(room)) => room.kind == RoomKind::Named && room.is_full(),
             _ => false,
         };
-        if let Some(&id) = self.names.get(name).filter(|id| !(wants_a_seat && gives_up_name(id))) {
+        self.names.get(name).filter(|id| !(wants_a_seat && gives_up_name(id))).copied()
+    }
+
+    /// Like [`Rooms::find`], but with no such room this adds one, which must be visited next.
+    pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
+        if let Some(id) = self.find(name, wants_a_seat) {
             return id;
         }
         let id = self.next_id();
@@ -121,6 +126,19 @@ impl Rooms {
 
     pub fn contains(&self, id: RoomId) -> bool {
         self.slots.contains_key(&id)
+    }
+
+    /// Answers `peek` at room `id`, unless that has a table, which has to be asked.
+    pub fn answer_peek(&self, id: Option<RoomId>, peek: &Peek) -> Option<Event> {
+        let room = match id.and_then(|id| self.slots.get(&id)) {
+            None => return Some(Event::Peek(peek.clone(), None, None)),
+            Some(Slot::Open(_)) => return None,
+            Some(Slot::Empty(room)) => room,
+        };
+        let mut view = room.view();
+        view.is_absent = ByMark::from_fn(|mark| !room.is_free(mark));
+        let is_saved = room.row.and(self.store.as_ref()).map(|store| !store.is_failing());
+        Some(room.answer_peek(peek.clone(), Snapshot { is_saved, ..room.snapshot(view) }))
     }
 
     /// Sends `player` to a room's table, which is opened if there is none.

@@ -20,8 +20,8 @@ use super::{addresses::Lease, secrets::IssuedKey};
 use crate::{
     game::{AnyGame, ByMark, Mark, Move, Variant},
     protocol::{
-        Cause, Ending, GameNumber, Key, Name, Phase, PlayerId, Refusal, RoomKind, RoomName, Score,
-        Snapshot, View,
+        Cause, Ending, Event, GameNumber, Key, Name, OwnSeat, Peek, Phase, PlayerId, Refusal,
+        RoomKind, RoomName, Score, Snapshot, View,
     },
 };
 
@@ -263,6 +263,14 @@ impl Room {
             clock: Default::default(),
             score: self.score,
         }
+    }
+
+    /// A key shows the room as its seat sees it, and a name as a spectator does.
+    pub fn answer_peek(&self, peek: Peek, snapshot: Snapshot) -> Event {
+        let Peek::Seat(key) = peek else { return Event::Peek(peek, Some(snapshot.into()), None) };
+        let seat = |mark| OwnSeat { mark, key: Some(key), chat: None, next_level: None };
+        let own = self.seat_of(key).map(seat);
+        Event::Peek(peek, own.is_some().then(|| snapshot.into()), own)
     }
 
     pub fn snapshot(&self, view: View) -> Snapshot {

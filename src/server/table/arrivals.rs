@@ -25,6 +25,12 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
         Visit::Return(key) => (table.room.seat_of(key), None),
         Visit::Join(_) => (Mark::find(is_own), table.room.open_seat(is_absent)),
         Visit::WatchRoom(_) | Visit::WatchGame(_) => (None, None),
+        Visit::Peek(peek) => {
+            let mut snapshot = table.snapshot();
+            snapshot.view.clock.run_until(Instant::now().into_std());
+            player.session.tell(table.room.answer_peek(peek, snapshot));
+            return table.link.release(player, Purpose::Idle);
+        }
     };
     let refusal = match (own, open, &visit) {
         (Some(mark), ..) => return return_to_seat(table, mark, player),

@@ -112,6 +112,7 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
                 table.context.tell_info(player);
             }
         }
+        Request::Peek(_) => return Err(Refusal::NotAtMenu),
         Request::Go(destination) => departures::go(table, mark, destination)?,
         Request::Leave(goodbye) => departures::disconnect(table, mark, goodbye),
     }

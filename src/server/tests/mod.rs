@@ -24,6 +24,7 @@ mod limits;
 mod names;
 mod neighbours;
 mod news;
+mod peeks;
 mod programs;
 mod proxied;
 mod rematch;

@@ -75,6 +75,8 @@ fn word(refusal: &Refusal) -> &'static str {
         NoKey => "no_key",
         WrongKey => "wrong_key",
         OwnSeat => "own_seat",
+        BadPeek => "bad_peek",
+        NotAtMenu => "not_at_menu",
         NoHint => "no_hint",
         NoUndo => "no_undo",
         NothingToUndo => "nothing_to_undo",

@@ -21,7 +21,7 @@ use self::{
     snapshot::SnapshotMessage,
 };
 use super::{event::Event, page::Page};
-use crate::protocol::{RoomName, variant_name};
+use crate::protocol::{Peek, RoomName, variant_name};
 
 type Letter = &'static str;
 
@@ -44,6 +44,11 @@ enum Message<'a> {
         variant: Option<&'a str>,
     },
     Chat(Chat<'a>),
+    Peek {
+        key: Option<String>,
+        room: Option<&'a str>,
+        snapshot: Option<Box<SnapshotMessage<'a>>>,
+    },
     Bye {
         reason: &'a str,
         text: &'a str,
@@ -83,6 +88,14 @@ pub fn write(page: &mut Page, event: &Event) {
         }
         Event::Chat(line) => page.json(&Message::Chat(Chat::of(line))),
         Event::Snapshot(snapshot, own) => page.json(&SnapshotMessage::of(snapshot, own.as_ref())),
+        Event::Peek(peek, snapshot, own) => {
+            let (key, room) = match peek {
+                Peek::Seat(key) => (Some(key.to_string()), None),
+                Peek::Room(name) => (None, Some(name.as_str())),
+            };
+            let snapshot = snapshot.as_ref().map(|it| SnapshotMessage::of(it, own.as_ref()).into());
+            page.json(&Message::Peek { key, room, snapshot });
+        }
         Event::Notice(notice) => {
             for text in notice.text(page.viewer).lines() {
                 page.json(&Message::Notice { text });

@@ -1,0 +1,100 @@
+//! `peek`: seeing a room without entering it.
+
+use serde_json::{Value, json};
+
+use super::harness::*;
+
+async fn peek(client: &mut Client, what: &str) -> Value {
+    client.send(&format!("peek {what}")).await;
+    client.facts().await.pop().unwrap()
+}
+
+fn key_in(back: &str) -> &str {
+    back.trim().strip_prefix("back ").unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_shows_its_seats_snapshot_and_disturbs_nobody() {
+    let world = World::json();
+    let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+    play(&mut x, &mut o, "51").await;
+    wait(100).await;
+    x.send("board").await;
+    let mut own = x.snapshot().await;
+    own.as_object_mut().unwrap().remove("chat");
+    let key = own["key"].as_str().unwrap();
+    o.read().await;
+
+    let mut asker = world.menu("ping").await;
+    let answer = peek(&mut asker, &key.to_uppercase()).await;
+    assert_eq!(answer, json!({"type": "peek", "key": key, "room": null, "snapshot": own}));
+    assert_eq!(own["seconds_left"], 800);
+    assert_eq!((x.read().await, o.read().await), (String::new(), String::new()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_name_shows_who_invites_and_gives_neither_a_seat_nor_a_key() {
+    let world = World::new();
+    let (host, join, _) = world.invite("name Ann\nvariant ultimate").await;
+    let mut asker = world.browser("ping").await;
+    let seen = |answer: Value| {
+        let fields = ["x", "o", "variant", "connected", "free", "may_join", "key"];
+        json!(fields.map(|it| answer["snapshot"][it].clone()))
+    };
+    let present = json!(["Ann", null, "ultimate", ["X"], ["O"], true, null]);
+    assert_eq!(seen(peek(&mut asker, &join).await), present);
+    drop(host);
+    settle().await;
+    let absent = json!([null, "Ann", "ultimate", [], ["X"], true, null]);
+    assert_eq!(seen(peek(&mut asker, &join).await), absent);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peek_opens_no_room_and_puts_off_no_expiry() {
+    let world = World::new();
+    let (_, join, back) = world.invite("").await;
+    let snapshot =
+        async |what: &str| peek(&mut world.browser("ping").await, what).await["snapshot"].take();
+    assert_eq!(
+        [snapshot("room den").await, snapshot("room den").await],
+        [Value::Null, Value::Null]
+    );
+    wait_days(29).await;
+    assert_eq!(snapshot(key_in(&back)).await["key"], key_in(&back));
+    wait_days(2).await;
+    assert_eq!([snapshot(key_in(&back)).await, snapshot(&join).await], [Value::Null, Value::Null]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn answers_come_in_order_and_only_at_the_menu() {
+    let world = World::json();
+    let _waiting = world.menu("room den").await;
+    let mut asker = world.menu("peek room den\npeek room attic\npeek\npeek room\nplay").await;
+    asker.send("peek room den").await;
+    let words = asker.facts().await.into_iter().map(|it| json!([it["room"], it["reason"]]));
+    let expected = json!([
+        ["den", null],
+        ["attic", null],
+        [null, "bad_peek"],
+        [null, "bad_room_name"],
+        [null, null],
+        [null, "not_at_menu"]
+    ]);
+    assert_eq!(Value::from_iter(words), expected);
+}
+
+#[cfg(feature = "store")]
+#[tokio::test(start_paused = true)]
+async fn no_room_is_called_gone_while_the_store_is_with_the_old_server() {
+    use super::stored::{Disk, INVITATION, JSON};
+
+    let disk = Disk::new();
+    let mut old = disk.start(JSON).await;
+    let _host = old.menu(INVITATION).await;
+    let new = disk.start_beside(JSON).await;
+    let mut asker = new.menu(&format!("peek {INVITATION}")).await;
+    assert_eq!(asker.news().await, [json!({"type": "status", "code": "rooms_loading"})]);
+    old.signal();
+    new.until(|it| !it.awaits_store.load(std::sync::atomic::Ordering::Relaxed)).await;
+    assert_eq!(peek(&mut asker, INVITATION).await["snapshot"]["saved"], true);
+}
