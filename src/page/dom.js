@@ -39,7 +39,43 @@ export function enable(button, condition) {
  * @param {(Node | string)[]} children
  */
 export function create(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
+  const element = document.createElement(tag);
+  element.className = className;
   element.append(...children);
   return element;
+}
+
+/**
+ * A button that does the action `name`, with `value`.
+ * @param {string} className
+ * @param {string} name
+ * @param {string | number} value
+ * @param {(Node | string)[]} children
+ */
+export function createButton(className, name, value, ...children) {
+  const button = create("button", className, ...children);
+  button.dataset.action = name;
+  button.dataset.value = String(value);
+  return button;
+}
+
+/** @type {WeakMap<Element, string>} */
+const rowContents = new WeakMap();
+
+/**
+ * Gives a list one row for each of `items`, and builds only the rows that are new.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items
+ * @param {(item: T) => Element} build
+ */
+export function setRows(id, items, build) {
+  const [list, contents] = [byId(id), items.map((item) => JSON.stringify(item))];
+  const old = new Map([...list.children].map((row) => [rowContents.get(row), row]));
+  for (const [content, row] of old) if (!contents.includes(content ?? "")) row.remove();
+  for (const [index, content] of contents.entries()) {
+    const row = old.get(content) ?? build(items[index]);
+    rowContents.set(row, content);
+    if (list.children[index] !== row) list.insertBefore(row, list.children[index]);
+  }
 }

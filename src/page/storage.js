@@ -1,12 +1,18 @@
-// What outlives a reload. A browser may refuse storage, and the page then works without it.
+// What outlives a reload, and what outlives the browser. If the browser refuses storage, the page
+// works without it.
 
-/** @import {Seat, State} from "./types.js" */
+/** @import {ReadonlyState, Saved, SavedGame, SavedTab, Settings} from "./types.js" */
 
-// Each item has a version. Servers under different prefixes of one host share its storage.
-const NAME = `tictactoe:1:${location.pathname}`;
-const TAB = `tictactoe:tab:2:${location.pathname}`;
-const SEATS = `tictactoe:seats:1:${location.pathname}`;
-const MAX_SEATS = 200;
+// Each item's name has its version. Servers under different prefixes of one host share its storage.
+const NAME_ITEM = `tictactoe:1:${location.pathname}`;
+const SETTINGS_ITEM = `tictactoe:settings:1:${location.pathname}`;
+const BEATEN_ITEM = `tictactoe:beaten:1:${location.pathname}`;
+/** Each game is an item of its own, so that two tabs that save at once lose no key. */
+const GAME_ITEMS = `tictactoe:game:1:${location.pathname}#`;
+const TAB_ITEM = `tictactoe:tab:3:${location.pathname}`;
+
+/** @type {Settings} */
+const DEFAULT_SETTINGS = { variant: null, level: 3, side: "X", sound: true, notify: false };
 
 /**
  * @template T
@@ -18,59 +24,74 @@ function attempt(access) {
   } catch {}
 }
 
-/** @returns {Partial<State>} */
-export function load() {
-  const tab = attempt(() => JSON.parse(sessionStorage.getItem(TAB) ?? "{}"));
-  return { name: attempt(() => localStorage.getItem(NAME)) ?? null, ...tab };
+export class BrowserStore {
+  /**
+   * The items as this tab last read or wrote them. It writes only what it has changed since.
+   * @type {Map<string, string>}
+   */
+  #known = new Map();
+
+  /** @returns {Saved} */
+  load() {
+    const read = (/** @type {string} */ item) =>
+      attempt(() => JSON.parse(localStorage.getItem(item) ?? ""));
+    const items = attempt(() => Object.keys(localStorage)) ?? [];
+    const games = items
+      .filter((item) => item.startsWith(GAME_ITEMS))
+      .map((item) => /** @type {const} */ ([item.slice(GAME_ITEMS.length), read(item)]));
+    const beaten = read(BEATEN_ITEM);
+    const saved = {
+      name: attempt(() => localStorage.getItem(NAME_ITEM)) ?? null,
+      settings: { ...DEFAULT_SETTINGS, ...read(SETTINGS_ITEM) },
+      beaten: Array.isArray(beaten) ? beaten : [],
+      games: new Map(games.filter(([, game]) => isWhole(game))),
+    };
+    this.#known = itemsOf(saved);
+    return saved;
+  }
+
+  /** @param {Saved} saved */
+  save(saved) {
+    const items = itemsOf(saved);
+    for (const item of this.#known.keys())
+      if (!items.has(item)) attempt(() => localStorage.removeItem(item));
+    for (const [item, text] of items)
+      if (this.#known.get(item) !== text) attempt(() => localStorage.setItem(item, text));
+    this.#known = items;
+  }
+}
+
+/**
+ * Whether a stored game has what is needed to draw and resume it.
+ * @param {SavedGame | undefined} game
+ */
+function isWhole(game) {
+  if (typeof game?.board !== "string") return false;
+  return game.kind === "computer" ? game.score && game.moves : typeof game.room === "string";
+}
+
+/** @param {Saved} saved */
+function itemsOf({ name, settings, beaten, games }) {
+  const items = new Map([
+    [SETTINGS_ITEM, JSON.stringify(settings)],
+    [BEATEN_ITEM, JSON.stringify(beaten)],
+  ]);
+  if (name) items.set(NAME_ITEM, name);
+  for (const [id, game] of games) items.set(GAME_ITEMS + id, JSON.stringify(game));
+  return items;
+}
+
+/** @returns {SavedTab | null} */
+export function loadTab() {
+  return attempt(() => JSON.parse(sessionStorage.getItem(TAB_ITEM) ?? "")) ?? null;
 }
 
 /**
  * A reload goes straight back to this tab's own seat or game.
- * @param {State} state
+ * @param {ReadonlyState} state
  */
-export function saveTab({ goal, key, snapshot, receivedAt, isMuted, name }) {
-  const tab = { goal, key, snapshot, receivedAt, isMuted, name };
-  attempt(() => sessionStorage.setItem(TAB, JSON.stringify(tab)));
-}
-
-/** @param {string} name */
-export function saveName(name) {
-  attempt(() => localStorage.setItem(NAME, name));
-}
-
-/** @returns {Seat[]} */
-function loadSeats() {
-  return attempt(() => JSON.parse(localStorage.getItem(SEATS) ?? "[]")) ?? [];
-}
-
-/** @param {Seat[]} seats Oldest first. */
-function saveSeats(seats) {
-  attempt(() => localStorage.setItem(SEATS, JSON.stringify(seats.slice(-MAX_SEATS))));
-}
-
-/**
- * Only its key takes a seat, so the key has to outlive the tab.
- * @param {Seat} seat
- */
-export function rememberSeat(seat) {
-  const seats = loadSeats();
-  if (!seats.some((it) => it.key === seat.key)) saveSeats([...seats, seat]);
-}
-
-/** @param {string | null} key */
-export function forgetSeat(key) {
-  saveSeats(loadSeats().filter((it) => it.key !== key));
-}
-
-/**
- * This browser's keys to the room that `text` names. A made-up name may be inside a link.
- * @param {string} text
- */
-export function keysTo(text) {
-  const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s-]+/g, " ");
-  const isNamed = (/** @type {Seat} */ { room, isMadeUp }) =>
-    isMadeUp ? plain(text).includes(plain(room)) : plain(text) === plain(room);
-  return loadSeats()
-    .filter(isNamed)
-    .map((it) => it.key);
+export function saveTab({ name, isMuted, screen: { goal, snapshot, receivedAt, review, step } }) {
+  /** @type {SavedTab} */
+  const tab = { name, isMuted, screen: { goal, snapshot, receivedAt, review, step } };
+  attempt(() => sessionStorage.setItem(TAB_ITEM, JSON.stringify(tab)));
 }

@@ -69,6 +69,7 @@
  */
 
 /** @typedef {Room & Position} Snapshot */
+/** @typedef {{key: string | null, snapshot: Snapshot | null}} Peek */
 
 /**
  * @typedef {object} Hint
@@ -108,6 +109,7 @@
  *   | ({type: "games"} & Games)
  *   | {type: "waiting", room: string | null, key: string | null}
  *   | ({type: "snapshot"} & Snapshot)
+ *   | ({type: "peek"} & Peek)
  *   | {type: "status", code: string, seconds?: number}
  *   | ({type: "chat"} & Chat)
  *   | ({type: "hint"} & Hint)
@@ -117,45 +119,131 @@
  *   | {type: "notice"}} Message
  */
 
-// What the page keeps.
+// What outlives the browser. This is users' stored data: a change needs a new version in
+// storage.js, and a migration.
 
 /**
- * What the player has come for. A room has no name until the server has made one up, and no
- * variant if the player joins by a link. The number of a game holds only for one `instance` of the
- * server.
- * @typedef {{kind: "room", room: string, variant: Variant | null}
- *   | {kind: "stranger", variant: Variant}
- *   | {kind: "computer", variant: Variant, level: number, side: Mark,
- *       score?: {you: number, computer: number, draws: number}}
- *   | {kind: "list"}
- *   | {kind: "watch", game: number, instance?: string}} Goal
+ * @typedef {"your_turn" | "offered" | "their_turn" | "waiting" | "won" | "lost" | "drawn"
+ *   | "cancelled" | "expired"} Standing
  */
 
-/** @typedef {{room: string, key: string, isMadeUp: boolean}} Seat */
+/**
+ * @typedef {object} Summary
+ * @property {number} changedAt
+ * @property {Standing} standing
+ * @property {Variant} variant
+ * @property {string} board
+ * @property {string | null} opponent
+ */
+
+/** @typedef {{you: number, computer: number, draws: number}} Tally */
 
 /**
- * @typedef {object} State
- * @property {Goal | null} goal Null on the first screen.
- * @property {string | null} key
+ * `isSecond` marks the seat that a player took to play against themselves.
+ * @typedef {{kind: "room" | "invitation", room: string, isSecond: boolean}} SavedSeat
+ * @typedef {{kind: "computer", level: number, side: Mark, moves: number[], score: Tally}} SavedMoves
+ * @typedef {Summary & (SavedSeat | SavedMoves)} SavedGame
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {Variant | null} variant Null until the player has chosen one.
+ * @property {number} level
+ * @property {Mark} side
+ * @property {boolean} sound
+ * @property {boolean} notify
+ */
+
+/**
+ * @typedef {object} Saved
+ * @property {string | null} name
+ * @property {Settings} settings
+ * @property {string[]} beaten Such as "ultimate 3".
+ * @property {Map<string, SavedGame>} games By a seat's key, or the id of a game against the computer.
+ */
+
+// What the page keeps while it is open.
+
+/**
+ * What the player has come for.
+ * - "invited" and "transfer" show the room of an invitation or of a private link, and take no seat.
+ * - A room has no name until the server has made one up, and no variant if a link led to it.
+ * - The number of a game holds only for one `instance` of the server.
+ * @typedef {{kind: "home"}
+ *   | {kind: "invited", room: string, isSecond: boolean}
+ *   | {kind: "transfer", key: string}
+ *   | {kind: "room", room: string, isSecond: boolean, variant: Variant | null, key: string | null}
+ *   | {kind: "stranger", variant: Variant, key: string | null}
+ *   | {kind: "computer", id: string, variant: Variant, level: number, side: Mark, score: Tally}
+ *   | {kind: "list"}
+ *   | {kind: "watch", game: number, instance: string}} Goal
+ */
+
+/** @typedef {Chat & {isOwn: boolean}} ChatLine */
+
+/**
+ * The part of the state that starts afresh with each goal.
+ * @typedef {object} Screen
+ * @property {Goal} goal
  * @property {Snapshot | null} snapshot The last one, which is all that a game's screen shows.
  * @property {number} receivedAt When that came, for its clock.
- * @property {number} pendingLeaves How many `leave` commands await their answer.
- * @property {Chat[]} chat
- * @property {boolean} isMuted
- * @property {string | null} name
- * @property {"connecting" | "online" | "offline" | "closed"} connection "closed" is not retried.
- * @property {Goodbye | null} goodbye Why the server closed the last connection.
- * @property {number | null} stopsAt When a stopping server will end the game.
- * @property {Info | null} info
- * @property {string | null} invitedTo The room of a link that the player has not accepted yet.
  * @property {boolean} isSynced Whether `snapshot` came over the present connection.
  * @property {number | null} pending A move that is sent and not yet confirmed.
- * @property {Games | null} games
+ * @property {ChatLine[]} chat
+ * @property {{text: string, isRefused: boolean} | null} lastSaid
  * @property {string | null} status
  * @property {Hint | null} hint
  * @property {Review | null} review
- * @property {number} step How many moves of the review are on the board.
+ * @property {number | null} step How many moves of the review are on the board, while it is open.
+ * @property {Peek | null} preview The room that a link leads to.
+ * @property {Games | null} games
+ * @property {boolean} showsAllGames
+ */
+
+/**
+ * @typedef {{id: "confirm", question: "leave", goal: Goal}
+ *   | {id: "confirm", question: "resign"}
+ *   | {id: "confirm", question: "remove", game: string}
+ *   | {id: "naming", isSaving: boolean, error: string}
+ *   | {id: "sharing", isPrivate: boolean}
+ *   | {id: "rulebook" | "options"}} Dialog
+ */
+
+/**
+ * @typedef {object} State
+ * @property {Screen} screen
+ * @property {Saved} saved
+ * @property {Dialog | null} dialog
  * @property {string} note Stays until the player does something.
+ * @property {{text: string} | null} alert A new one each time that the player is to be called.
+ * @property {string | null} name This tab's, which may differ from the saved one.
+ * @property {boolean} isMuted
+ * @property {"connecting" | "online" | "retrying" | "closed" | "suspended"} connection
+ * @property {boolean} isOpen Whether a socket is open, even if the server has yet to answer.
+ * @property {boolean} hasNetwork Whether the browser had one, when the connection last failed.
+ * @property {Goodbye | null} goodbye Why the server closed the last connection.
+ * @property {number | null} stopsAt When a stopping server will end the game.
+ * @property {Info | null} info
+ * @property {number} pendingLeaves How many `leave` commands await their answer.
+ * @property {Map<string, number>} askedAt When each line that refreshes a screen was last sent.
+ */
+
+/**
+ * The state as the views get it.
+ * @typedef {{readonly [Field in keyof State]: Readonly<State[Field]>}} ReadonlyState
+ */
+
+/** @typedef {Pick<State, "name" | "isMuted"> & {screen: Partial<Screen>}} SavedTab */
+
+/**
+ * Everything that can change the state.
+ * @typedef {{type: "action", name: string, value: string}
+ *   | {type: "address", url: string}
+ *   | {type: "message", message: Message}
+ *   | {type: "opened" | "suspended" | "resumed"}
+ *   | {type: "closed", hasNetwork: boolean}
+ *   | {type: "saved", saved: Saved}
+ *   | {type: "tick", isVisible: boolean}} Input
  */
 
 export {};

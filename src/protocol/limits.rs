@@ -53,6 +53,7 @@ limits! {
     ProxyHeader => "proxy_header",
     BadMessage => "bad_message",
     BadRequest => "bad_request",
+    Host => "host",
     Origin => "origin",
     HttpConnections => "http_full",
     Rooms => "rooms_full",

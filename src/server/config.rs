@@ -26,6 +26,8 @@ pub struct Config {
     pub game_port: u16,
     pub menu_port: Option<u16>,
     pub web_port: Option<u16>,
+    /// Whether the web port listens only on loopback.
+    pub web_is_local: bool,
     pub advertised: Advertised,
     /// If set, these two replace the times of the [`Rules`]. Zero is no clock, or no grace.
     pub turn_timeout: Option<Duration>,
@@ -58,6 +60,7 @@ impl Config {
         game_port: 0,
         menu_port: None,
         web_port: None,
+        web_is_local: true,
         advertised: Advertised::NOTHING,
         turn_timeout: None,
         reconnect_grace: None,

@@ -1,94 +1,194 @@
-// Every screen, at each size and in each colour scheme. With SCREENSHOTS=FOLDER, saves them too.
+// Every screen, at each size and in each set of colours. With SCREENSHOTS=FOLDER, saves them too.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { DESKTOP, open, PHONE } from "./support/browser.js";
+import { DESKTOP, newProfile, open, openTab, PHONE } from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
-const DEVICES = { phone: { ...PHONE, deviceScaleFactor: 2 }, desktop: DESKTOP };
+const phone = (width, height) => ({ ...PHONE, viewport: { width, height }, deviceScaleFactor: 2 });
+const DEVICES = {
+  phone: phone(360, 640),
+  "small-dark": { ...phone(320, 568), colorScheme: "dark" },
+  landscape: phone(568, 320),
+  "large-text": phone(360, 640),
+  "forced-colours": { ...phone(360, 640), forcedColors: "active" },
+  "desktop-dark": { ...DESKTOP, colorScheme: "dark" },
+};
 
-async function inspect({ page }, name) {
+/**
+ * Runs in the page. Lists the controls and headings that are covered, cut off or broken inside a
+ * word. A game must fit with no scrolling, unless `mayScroll`.
+ */
+function layoutFaults(mayScroll) {
+  const faults = [];
+  const scope = document.querySelector("dialog[open]") ?? document.body;
+  const mustFit = !mayScroll && scope === document.body && !document.getElementById("table").hidden;
+  const parts = scope.querySelectorAll("button, input:not([type=radio]), select, a, #headline");
+  for (const part of [...parts].filter((it) => it.checkVisibility())) {
+    const name = part.id || part.ariaLabel || part.textContent;
+    if (!mustFit) part.scrollIntoView({ block: "nearest" });
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    if (left < 0 || right > innerWidth + 1 || top < -1 || bottom > innerHeight + 1)
+      faults.push(`${name} is off the screen`);
+    const middle = (left + right) / 2;
+    if (![top + 4, bottom - 4].every((y) => part.contains(document.elementFromPoint(middle, y))))
+      faults.push(`${name} is covered`);
+  }
+  const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    if (text.parentElement.closest(".unseen, pre, bdi")) continue;
+    for (const { 0: word, index } of text.data.matchAll(/[a-z]+/g)) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      const tops = new Set([...range.getClientRects()].map((it) => it.top));
+      if (tops.size > 1) faults.push(`"${word}" is broken`);
+    }
+  }
+  for (const box of [document.documentElement, document.querySelector("main"), scope]) {
+    if (box.scrollWidth > box.clientWidth) faults.push(`${box.tagName} scrolls sideways`);
+    box.scrollTo(0, 0);
+  }
+  return faults;
+}
+
+async function inspect({ page }, name, mayScroll) {
+  await page.waitForFunction(() => !document.querySelector(".paused"));
   if (process.env.SCREENSHOTS) {
     const path = `${process.env.SCREENSHOTS}/${name}.png`;
     await page.screenshot({ path, animations: "disabled" });
   }
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run());
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  // Axe reads the style sheet's colours, and not those that the browser has forced.
+  const rules = { "color-contrast": { enabled: !name.startsWith("forced") } };
+  const { violations } = await page.evaluate((rules) => axe.run({ rules }), rules);
   const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map((it) => it.html)}`);
-  assert.deepEqual(faults, [], name);
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  assert.equal(width, page.viewportSize().width, `${name} scrolls sideways`);
+  return [...faults, ...(await page.evaluate(layoutFaults, mayScroll))].map((it) => `${name}: ${it}`);
 }
 
 for (const [device, options] of Object.entries(DEVICES)) {
-  for (const colorScheme of ["light", "dark"]) {
-    test(`every screen passes axe and fits a ${device} in ${colorScheme}`, async (t) => {
-      const server = await startServer(t, "--motd", "Welcome! Be kind.");
-      const tab = await open(t, server.url, { ...options, colorScheme });
-      const look = async (screen, ...texts) => {
-        await tab.sees(...texts);
-        await inspect(tab, `${device}-${colorScheme}-${screen}`);
-      };
-      await look("home", "Be kind");
-      await tab.press("Rules");
-      await look("rules", "sends your opponent");
-      await tab.press("Got it");
-      await tab.rename("Ann (X)");
-      await look("name", 'cannot have "("');
-      await tab.type("Your name", "WWWWWWWWWWWWWWWW");
-      await tab.press("Play a stranger");
-      await look("queue", "Looking for an opponent");
-      await tab.press("Leave");
-      await tab.rename("Ann");
-      await tab.choose("Ultimate");
-      const room = new URL(await tab.invite()).hash.replace("#room=", "");
-      await look("invitation");
+  test(`every screen passes axe and has all in reach: ${device}`, async (t) => {
+    const server = await startServer(t, "--motd", "Welcome! Be kind.");
+    const profile = await newProfile(t, options);
+    if (device === "large-text")
+      await profile.addInitScript(() =>
+        addEventListener("DOMContentLoaded", () => {
+          document.documentElement.style.fontSize = "200%";
+        }),
+      );
+    const tab = await openTab(profile, server.url);
+    const faults = [];
+    const look = async (screen, ...texts) => {
+      await tab.sees(...texts);
+      faults.push(...(await inspect(tab, `${device}-${screen}`, device === "large-text")));
+    };
+    await look("home", "Be kind");
+    await tab.press("Rules");
+    await look("rules", "sends your opponent");
+    await tab.press("Got it");
+    await tab.rename("Ann (X)");
+    await look("name", 'cannot have "("');
+    await tab.type("Your name", "WWWWWWWWWWWWWWWW");
+    await tab.press("Play a stranger");
+    await look("queue", "Looking for an opponent");
+    await tab.press("Leave");
+    await tab.rename("Ann");
+    await tab.choose("Ultimate");
+    const room = new URL(await tab.invite()).hash.replace("#room=", "");
+    await look("invitation", "Be kind");
 
-      const bob = server.terminal("name Bob", `room ${room}`);
-      await bob.sees(/Waiting for/);
-      bob.type("51", "52", "53", "35", "91", "47", "say Good luck! Mind the centre.");
-      await tab.play(55, 15, 25, 33, 99, 14);
-      await look("ultimate", "Mind the centre", "Your turn");
-      bob.hangUp();
-      await look("absent", "is not here now");
-      await tab.press("Resign");
-      await look("confirm", "lose this game");
-      await tab.press("Keep playing", "Leave");
-      await tab.page.goto(`${server.url}#room=${room}`);
-      await look("returning", "You have a seat");
-      await tab.press("Leave");
+    const bob = server.terminal("name Bob", `room ${room}`);
+    await bob.sees(/Waiting for/);
+    bob.type("51", "52", "53", "35", "91", "47", "say Good luck! Mind the centre.");
+    await tab.play(55, 15, 25, 33, 99, 14);
+    await look("ultimate", "Mind the centre", "Your turn");
+    bob.hangUp();
+    await tab.sees("not here now");
+    await tab.play(71);
+    await tab.type("Message", "\u200b");
+    await look("absent", "Send them the link", "nothing in that message");
+    await tab.press("Options");
+    await look("options", "A sound");
+    await tab.press("Continue on another device");
+    await look("private", "not the invitation");
+    await tab.press("Close", "Resign");
+    await look("confirm", "lose this game");
+    await tab.press("Keep playing", "Leave");
 
-      await tab.playComputer(8);
-      await tab.play(1);
-      await tab.press("Hint");
-      await look("hint", "Best:");
-      await tab.play(2, 4);
-      await look("lost", "The computer won");
-      await tab.press("Review");
-      await look("review", "turned a draw into a loss");
-      await tab.press("Leave");
+    await tab.playComputer(8);
+    await tab.play(1);
+    await tab.press("Hint");
+    await look("hint", "Best:");
+    await tab.press("Leave");
+    await look("games", "Their turn", "Computer, level 8");
+    await tab.press("Computer, level 8");
+    await tab.play(2, 4);
+    await look("lost", "The computer won");
+    await tab.press("Review");
+    await look("review", "turned a draw into a loss");
+    await tab.press("Leave");
 
-      await tab.playComputer(3, "Ultimate");
-      await tab.playOn();
-      await look("ultimate-lost", "Three boards in a row");
-      await tab.press("Review");
-      await look("ultimate-review", "Your chances");
-      await tab.press("Leave");
+    await tab.playComputer(3, "Ultimate");
+    await tab.playOn();
+    await look("ultimate-lost", "Three boards in a row");
+    await tab.press("Review");
+    await look("ultimate-review", "Your chances");
+    await tab.press("Leave");
 
-      const [x, o] = ["WWWWWWWWWWWWWWWW", "שרה"].map((it) => server.terminal(`name ${it}`));
-      x.type("play", "5", "9");
-      await x.sees(/Queued/);
-      o.type("play", "1");
-      await o.sees(/Choose one[\s\S]*Choose one/);
-      await tab.press("Watch a game");
-      await look("list", "against");
-      await tab.page.getByText("against").click();
-      await look("watching", "You are watching");
-      await tab.page.goto(`${server.url}#room=${"W".repeat(32)}`);
-      await look("invited", "You are invited");
-      await server.stop("SIGKILL");
-      await look("offline", "You are offline");
-    });
-  }
+    const [x, o] = ["WWWWWWWWWWWWWWWW", "שרה"].map((it) => server.terminal(`name ${it}`));
+    x.type("play", "5", "9");
+    await x.sees(/Queued/);
+    o.type("play", "1");
+    await o.sees(/Choose one[\s\S]*Choose one/);
+    await tab.press("Watch a game");
+    await look("list", "against");
+    await tab.press("WWW");
+    await look("watching", "You are watching");
+    await server.terminal("name Cy", `room ${"W".repeat(32)}`).sees(/Waiting/);
+    await tab.page.goto(`${server.url}#room=${"W".repeat(32)}`);
+    await look("invited", "invites you", "Be kind");
+    await tab.press("Play$");
+    await tab.sees("You are O");
+    await server.stop("SIGTERM");
+    await look("stopping", "The server is stopping");
+    assert.deepEqual(faults, []);
+  });
 }
+
+test("the chat field stays in view when the keyboard comes up, also under a banner", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url, phone(320, 568));
+  await tab.choose("Ultimate");
+  server.terminal(`room ${await tab.invite()}`);
+  await tab.type("Message", "\u200b");
+  await tab.sees("nothing in that message");
+  await tab.page.setViewportSize({ width: 320, height: 280 });
+  await tab.page.waitForFunction(() => {
+    const { x, bottom } = document.activeElement.getBoundingClientRect();
+    return document.elementFromPoint(x + 20, bottom - 4)?.id === "message";
+  });
+});
+
+test("with forced colours the grid, the marks and the legal board can be seen", async (t) => {
+  const tab = await open(t, (await startServer(t)).url, { ...PHONE, forcedColors: "active" });
+  await tab.playComputer(1, "Ultimate");
+  await tab.play(55);
+  await tab.sees("Play in the");
+  const { x, y, width } = await tab.page.locator("#board").boundingBox();
+  const colourAt = async ({ x, y }) => {
+    const picture = await tab.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+    return picture.toString("hex");
+  };
+  const [empty, marked] = await Promise.all([11, 55].map((it) => tab.cell(it).boundingBox()));
+  const legal = await tab.page.locator(".legal").boundingBox();
+  const background = await colourAt({ x: empty.x + 10, y: empty.y + 10 });
+  const frame = await colourAt({ x: x + width / 2, y: y + 1 });
+  const others = {
+    frame,
+    line: await colourAt({ x: Math.round(empty.x + empty.width), y: empty.y + 10 }),
+    mark: await colourAt({ x: marked.x + marked.width / 2, y: marked.y + marked.height / 2 }),
+    legal: await colourAt({ x: legal.x - 5, y: legal.y + 15 }),
+  };
+  for (const [name, colour] of Object.entries(others)) assert.notEqual(colour, background, name);
+});

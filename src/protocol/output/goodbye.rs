@@ -71,6 +71,9 @@ impl Goodbye {
                 }
                 Limit::BadMessage => "A message must be one line of text, up to 1,024 bytes.",
                 Limit::BadRequest => "That is not a request that this server can answer.",
+                Limit::Host => {
+                    "This server answers only to localhost, and to the name in its --advertise."
+                }
                 Limit::Origin => "A page from another site may not connect here.",
                 Limit::ProxyHeader => {
                     "No valid PROXY header came from your address. Connect through the proxy."

@@ -10,7 +10,12 @@ use tokio::{
     time::timeout,
 };
 
-use super::{headers::client_address, routes::respond, short_reads::ShortReads};
+use super::{
+    gated_writer::GatedWriter,
+    headers::client_address,
+    routes::{refusal_text, respond},
+    short_reads::ShortReads,
+};
 use crate::{
     net::{Socket, SocketOption},
     protocol::Limit,
@@ -44,13 +49,17 @@ pub async fn answer(
 ) -> (Outcome, IpAddr) {
     let answered = OnceLock::new();
     let service = service_fn(|request: Request<Incoming>| {
-        let response = respond(&request, config.advertised.page.as_ref());
-        let client = client_address(request.headers(), peer, &config.web_proxies);
-        answered.get_or_init(|| (response.status(), client));
-        // One response is written in each round, so that a flood of requests holds up no move.
-        queue.join().map(|_| Ok::<_, Infallible>(response))
+        let answered = &answered;
+        // One response is made in each round, so that a flood of requests holds up no move.
+        queue.join().map(move |_| {
+            let response = respond(&request, config);
+            let client = client_address(request.headers(), peer, &config.web_proxies);
+            answered.get_or_init(|| (response.status(), client));
+            Ok::<_, Infallible>(response)
+        })
     });
     let (reader, writer) = split(&mut *socket);
+    let writer = GatedWriter { writer, is_open: || answered.get().is_some() };
     let mut http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIMEOUT)
@@ -64,14 +73,23 @@ pub async fn answer(
     let outcome = match (answered.get().map(|it| it.0), result) {
         (Some(StatusCode::SWITCHING_PROTOCOLS), Ok(Ok(()))) => Outcome::Upgraded { input },
         (Some(StatusCode::FORBIDDEN), _) => Outcome::Refused(Limit::Origin),
+        (Some(StatusCode::MISDIRECTED_REQUEST), _) => Outcome::Refused(Limit::Host),
         (Some(StatusCode::BAD_REQUEST), _) => Outcome::Refused(Limit::BadRequest),
-        // Hyper has answered this itself.
-        (None, Ok(Err(error))) if error.is_parse() => Outcome::Refused(Limit::BadRequest),
-        // A browser opens connections in advance, and may send nothing on them.
-        (None, Ok(Err(error))) if error.is_timeout() && !input.is_empty() => {
-            let text = "The request's headers took over 10 seconds.";
-            refuse(socket, StatusCode::REQUEST_TIMEOUT, text).await;
-            Outcome::Refused(Limit::BadRequest)
+        (None, Ok(Err(error))) if error.is_parse() || error.is_timeout() => {
+            let (status, cause) = if error.is_timeout() {
+                (StatusCode::REQUEST_TIMEOUT, "The request's headers took over 10 seconds.")
+            } else if error.is_parse_too_large() {
+                (
+                    StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
+                    "The request's headers are too large.",
+                )
+            } else {
+                (StatusCode::BAD_REQUEST, "That is not an HTTP request.")
+            };
+            refuse(socket, status, &refusal_text(cause, config)).await;
+            // A browser opens connections in advance, and may send nothing on them.
+            let is_spare = error.is_timeout() && input.is_empty();
+            if is_spare { Outcome::Served } else { Outcome::Refused(Limit::BadRequest) }
         }
         _ => Outcome::Served,
     };
@@ -80,7 +98,8 @@ pub async fn answer(
 
 /// Answers a client that has made no whole request, which hyper cannot do.
 pub async fn refuse(socket: &mut impl Socket, status: StatusCode, text: &str) {
-    let response = format!("HTTP/1.1 {status}\r\nconnection: close\r\n\r\n{text}\n");
+    let headers = "connection: close\r\ncontent-type: text/plain";
+    let response = format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{text}\n");
     let _ = timeout(LINGER, socket.write_all(response.as_bytes())).await;
 }
 
@@ -100,7 +119,7 @@ mod tests {
     #[tokio::test]
     async fn little_of_what_follows_a_handshake_is_read_along_with_it() {
         let (mut client, mut socket) = tokio::io::duplex(1 << 16);
-        let request = "GET /ws HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
+        let request = "GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
                        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
         client.write_all(&[request.as_bytes(), &[0; 30_000]].concat()).await.unwrap();
         let (peer, queue) = ([127, 0, 0, 1].into(), FairQueue::start());

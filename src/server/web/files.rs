@@ -2,40 +2,77 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
+    io::Read,
     sync::LazyLock,
 };
 
-macro_rules! files {
-    ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../../page/", $name))),)*]
-    };
+use bytes::Bytes;
+use flate2::{Compression, read::GzEncoder};
+
+use super::script;
+
+const INDEX: &str = include_str!("../../page/index.html");
+const MANIFEST: &str = include_str!("../../page/manifest.json");
+const STYLE: &str = include_str!("../../page/style.css");
+const WORKER: &str = include_str!("../../page/worker.js");
+const ICON: &[u8] = include_bytes!("../../page/icon.png");
+
+/// Made at the first request.
+pub static FILES: LazyLock<Files> = LazyLock::new(Files::new);
+
+pub struct Files {
+    /// A hash of all files. The page names the others with it, as `?v=VERSION`.
+    pub version: String,
+    index: String,
+    others: [File; 5],
 }
 
-const FILES: &[(&str, &str)] = files! {
-    "index.html" "style.css" "icon.svg"
-    "main.js" "connection.js" "state.js" "storage.js" "words.js"
-    "dom.js" "view.js" "table.js" "board.js" "review.js" "invitation.js" "vendor/lean-qr.js"
-};
-
-/// The content type and the content of the file at `path`.
-pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, content) = FILES.iter().find(|(name, _)| *name == wanted)?;
-    let content_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    Some((content_type, content))
+struct File {
+    path: &'static str,
+    content_type: &'static str,
+    plain: Bytes,
+    gzipped: Bytes,
 }
 
-/// One tag for all files, which changes when any of them does.
-pub fn etag() -> &'static str {
-    static ETAG: LazyLock<String> = LazyLock::new(|| {
-        let mut hasher = DefaultHasher::new();
-        FILES.hash(&mut hasher);
-        format!("\"{:x}\"", hasher.finish())
-    });
-    &ETAG
+impl Files {
+    fn new() -> Files {
+        let (script, mut hasher) = (script::bundle(), DefaultHasher::new());
+        (INDEX, MANIFEST, STYLE, WORKER, ICON, &script).hash(&mut hasher);
+        let version = format!("{:x}", hasher.finish());
+        let versioned = |text: &str| text.replace("{version}", &version);
+        let others = [
+            File::new("/page.js", "text/javascript; charset=utf-8", script),
+            File::new("/worker.js", "text/javascript; charset=utf-8", WORKER),
+            File::new("/style.css", "text/css; charset=utf-8", STYLE),
+            File::new("/manifest.json", "application/manifest+json", versioned(MANIFEST)),
+            File::new("/icon.png", "image/png", ICON),
+        ];
+        Files { index: versioned(INDEX), version, others }
+    }
+
+    /// The content type and the content of the file at `path`. The page names its own URL, `page`,
+    /// since a messenger wants an absolute one for the image of its preview.
+    pub fn find(&self, path: &str, page: &str, is_gzipped: bool) -> Option<(&'static str, Bytes)> {
+        if path == "/" {
+            let index = self.index.replace("{page}", &page.replace('"', "%22")).into();
+            let content = if is_gzipped { gzip(&index, Compression::fast()) } else { index };
+            return Some(("text/html; charset=utf-8", content));
+        }
+        let file = self.others.iter().find(|it| it.path == path)?;
+        Some((file.content_type, if is_gzipped { &file.gzipped } else { &file.plain }.clone()))
+    }
+}
+
+impl File {
+    fn new(path: &'static str, content_type: &'static str, content: impl Into<Bytes>) -> File {
+        let plain = content.into();
+        File { path, content_type, gzipped: gzip(&plain, Compression::best()), plain }
+    }
+}
+
+fn gzip(plain: &Bytes, level: Compression) -> Bytes {
+    let mut gzipped = Vec::new();
+    let read = GzEncoder::new(&plain[..], level).read_to_end(&mut gzipped);
+    read.expect("reading from memory cannot fail");
+    gzipped.into()
 }

@@ -1,14 +1,34 @@
-//! What a request's headers say of where it comes from.
+//! What a request's headers say of where it comes from, and of what it can read.
 
 use std::net::{IpAddr, SocketAddr};
 
 use http::{
     HeaderMap, HeaderValue,
-    header::{HOST, ORIGIN},
+    header::{ACCEPT_ENCODING, HOST, ORIGIN},
 };
 use ipnet::IpNet;
 
 use crate::protocol::Url;
+
+/// The server as `Host` names it, unless that header is missing, doubled or malformed.
+pub fn host(headers: &HeaderMap) -> Option<Url> {
+    let [host] = Vec::from_iter(headers.get_all(HOST))[..] else { return None };
+    let host = host.to_str().ok().filter(|it| !it.contains('/'))?;
+    Url::parse(&format!("http://{host}")).ok()
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    url.host().trim_end_matches('.').rsplit('.').next() == Some("localhost")
+        || url.host().parse().is_ok_and(|ip: IpAddr| ip.to_canonical().is_loopback())
+}
+
+pub fn accepts_gzip(headers: &HeaderMap) -> bool {
+    let lines = headers.get_all(ACCEPT_ENCODING).iter().flat_map(HeaderValue::to_str);
+    lines.flat_map(|line| line.split(',')).any(|coding| {
+        let (name, weight) = coding.split_once(';').unwrap_or((coding, "q=1"));
+        name.trim().eq_ignore_ascii_case("gzip") && weight.contains(|c| matches!(c, '1'..='9'))
+    })
+}
 
 /// A browser lets any site open a WebSocket to any host, and only `Origin` tells which site it is.
 /// A client that sends none is no browser. A proxy may rewrite `Host`, so `advertised` counts too.

@@ -3,9 +3,11 @@
 
 mod exchange;
 mod files;
+mod gated_writer;
 mod headers;
 mod plain_clients;
 mod routes;
+mod script;
 mod short_reads;
 
 use std::{
@@ -32,9 +34,9 @@ use crate::{
     scheduler::next_round,
 };
 
-/// How many connections may be open that are not WebSockets. A browser opens up to six, so this is
-/// about twice what a classroom of 40 needs in one moment.
-pub const MAX_PLAIN_CLIENTS: usize = 512;
+/// How many connections may be open that are not WebSockets. A browser opens up to six, so a third
+/// of this does for a classroom of 40, whatever two other addresses hold.
+pub const MAX_PLAIN_CLIENTS: usize = 768;
 /// How long a stopping server waits for a request that may be on its way.
 const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
 

@@ -1,74 +1,142 @@
 //! What each request is answered with.
 
+use bytes::Bytes;
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
+use http_body_util::Full;
 use hyper::{
-    Method, Request, Response, StatusCode,
+    Method, Request, StatusCode, Version,
     header::{self, HeaderName, HeaderValue},
 };
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{files, headers::origin_is_allowed};
-use crate::protocol::{Goodbye, Limit, Url};
+use super::{
+    files::FILES,
+    headers::{accepts_gzip, host, is_loopback, origin_is_allowed},
+};
+use crate::{
+    protocol::{Goodbye, Limit, Url},
+    server::config::Config,
+};
 
-/// Scripts, styles and sockets come only from this server, and no text can become markup.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
-    require-trusted-types-for 'script'";
+type Response = hyper::Response<Full<Bytes>>;
 
-/// On every response but the one that opens a WebSocket.
-const HEADERS: [(HeaderName, &str); 5] = [
-    (header::CONNECTION, "close"),
-    // Browsers revalidate each time, so a page never meets the modules of another release.
-    (header::CACHE_CONTROL, "no-cache"),
-    (header::CONTENT_SECURITY_POLICY, POLICY),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "same-origin"),
-];
+/// Scripts and styles come only from this server, and no text can become markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data:; manifest-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-/// `advertised` is where the host says that the page is.
-pub fn respond<B>(request: &Request<B>, advertised: Option<&Url>) -> Response<String> {
-    let mut response = match (request.method(), request.uri().path()) {
-        (_, "/ws") if !origin_is_allowed(request.headers(), advertised) => {
+pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
+    let (own, advertised) = (host(request.headers()), config.advertised.page.as_ref());
+    let response = route(request, own.as_ref(), config);
+    if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+        return response;
+    }
+    let mut response = with(response, header::CONNECTION, "close");
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-cache"));
+    let response =
+        with(response, header::CONTENT_SECURITY_POLICY, &policy(own.iter().chain(advertised)));
+    let response = with(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+    with(response, header::REFERRER_POLICY, "same-origin")
+}
+
+/// The text for a request that is malformed or late. Its sender may be a person with `nc`.
+pub fn refusal_text(cause: &str, config: &Config) -> String {
+    let port = config.advertised.telnet.as_ref().map_or(config.game_port, |it| it.port);
+    format!("{cause} This port is for browsers. To play with nc or telnet, use port {port}.")
+}
+
+/// `own` is the server as the request's `Host` names it.
+fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Response {
+    let (headers, advertised) = (request.headers(), config.advertised.page.as_ref());
+    let bad_request = |cause: &str| text(StatusCode::BAD_REQUEST, &refusal_text(cause, config));
+    let may_lack_host =
+        request.version() == Version::HTTP_10 && !headers.contains_key(header::HOST);
+    // Another site can point its own name at 127.0.0.1, and then passes the check of `Origin`.
+    let is_foreign = |own: &Url| {
+        config.web_is_local
+            && !is_loopback(own)
+            && advertised.is_none_or(|it| it.host() != own.host())
+    };
+    match (request.method(), request.uri().path()) {
+        _ if own.is_none() && !may_lack_host => {
+            bad_request("A request needs one valid Host header.")
+        }
+        _ if own.is_some_and(is_foreign) => {
+            text(StatusCode::MISDIRECTED_REQUEST, Goodbye::Limit(Limit::Host).text())
+        }
+        (_, "/ws") if !origin_is_allowed(headers, advertised) => {
             text(StatusCode::FORBIDDEN, Goodbye::Limit(Limit::Origin).text())
         }
-        (_, "/ws") => match create_response_with_body(request, String::new) {
-            Ok(upgrade) => return upgrade,
-            Err(error) => {
-                let refusal = text(StatusCode::BAD_REQUEST, &error.to_string());
-                with(refusal, header::SEC_WEBSOCKET_VERSION, "13")
-            }
-        },
+        (_, "/ws") => create_response_with_body(request, Full::default).unwrap_or_else(|error| {
+            with(bad_request(&format!("{error}.")), header::SEC_WEBSOCKET_VERSION, "13")
+        }),
         (&Method::GET | &Method::HEAD, "/health") => text(StatusCode::OK, "ok"),
-        (&Method::GET | &Method::HEAD, path) => file(request, path),
+        (&Method::GET | &Method::HEAD, path) => match path.strip_prefix("/%23") {
+            // Some apps escape the `#` of a link. The target is relative, for the sake of a prefix.
+            Some(fragment) => {
+                let target =
+                    format!("./{}#{fragment}", "../".repeat(fragment.matches('/').count()));
+                with(text(StatusCode::FOUND, "The page is at /."), header::LOCATION, &target)
+            }
+            None => file(request, advertised.or(own)),
+        },
         _ => with(text(StatusCode::METHOD_NOT_ALLOWED, "Try GET /."), header::ALLOW, "GET, HEAD"),
-    };
-    response.headers_mut().extend(HEADERS.map(|(name, it)| (name, HeaderValue::from_static(it))));
-    response
+    }
 }
 
-fn file<B>(request: &Request<B>, path: &str) -> Response<String> {
-    let Some((content_type, content)) = files::find(path) else {
+fn file<B>(request: &Request<B>, page: Option<&Url>) -> Response {
+    let (path, headers) = (request.uri().path(), request.headers());
+    let version =
+        request.uri().query().filter(|_| path != "/").and_then(|it| it.strip_prefix("v="));
+    // The tag is weak, since it stands for the file with and without gzip.
+    let tag = format!("W/\"{}\"", FILES.version);
+    let tags = headers.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
+    let is_cached = tags.is_some_and(|(known, tag)| !known.precondition_passes(&tag));
+    let is_gzipped = !is_cached && accepts_gzip(headers);
+    let found = FILES.find(path, &page.map(Url::to_string).unwrap_or_default(), is_gzipped);
+    // A page from before an upgrade must not get the script from after it.
+    let Some((content_type, content)) =
+        found.filter(|_| version.is_none_or(|it| it == FILES.version))
+    else {
         return text(StatusCode::NOT_FOUND, "There is no such page. Try /.");
     };
-    // A cache may name several tags, and a proxy that compresses makes ours a weak one.
-    let mut known = request.headers().get_all(header::IF_NONE_MATCH).iter();
-    let response = match known.any(|it| it.to_str().is_ok_and(|it| it.contains(files::etag()))) {
-        true => response(StatusCode::NOT_MODIFIED, content_type, String::new()),
-        false => response(StatusCode::OK, content_type, content.to_owned()),
+    let mut response = match is_cached {
+        true => response(StatusCode::NOT_MODIFIED, content_type, Bytes::new()),
+        false => response(StatusCode::OK, content_type, content),
     };
-    with(response, header::ETAG, files::etag())
+    if is_gzipped {
+        response = with(response, header::CONTENT_ENCODING, "gzip");
+    }
+    if version.is_some() {
+        response = with(response, header::CACHE_CONTROL, "max-age=31536000, immutable");
+    }
+    with(with(response, header::ETAG, &tag), header::VARY, "accept-encoding")
 }
 
-fn text(status: StatusCode, text: &str) -> Response<String> {
-    response(status, "text/plain; charset=utf-8", format!("{text}\n"))
+/// Before Safari 16, `'self'` covers no WebSocket, so the policy also names each of `pages`.
+fn policy<'a>(pages: impl Iterator<Item = &'a Url>) -> String {
+    // A policy has no syntax for other hosts, such as an IPv6 address.
+    let is_name = |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+    let sockets =
+        pages.map(Url::host).filter(is_name).map(|it| format!(" ws://{it}:* wss://{it}:*"));
+    format!("{POLICY}; connect-src 'self'{}", sockets.collect::<String>())
 }
 
-fn response(status: StatusCode, content_type: &'static str, body: String) -> Response<String> {
-    let mut response = Response::new(body);
+fn text(status: StatusCode, text: &str) -> Response {
+    response(status, "text/plain; charset=utf-8", format!("{text}\n").into())
+}
+
+fn response(status: StatusCode, content_type: &str, body: Bytes) -> Response {
+    let mut response = Response::new(Full::new(body));
     *response.status_mut() = status;
     with(response, header::CONTENT_TYPE, content_type)
 }
 
-fn with(mut response: Response<String>, name: HeaderName, value: &'static str) -> Response<String> {
-    response.headers_mut().insert(name, HeaderValue::from_static(value));
+/// Leaves out a `value` that no header can hold.
+fn with(mut response: Response, name: HeaderName, value: &str) -> Response {
+    response.headers_mut().extend(HeaderValue::from_str(value).map(|value| (name, value)));
     response
 }

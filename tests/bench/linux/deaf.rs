@@ -60,8 +60,8 @@ fn measure(what: &str, wire: Wire, open_files: usize, lines: impl Fn(usize) -> S
         Wire::WebSocket => 208 * MIB,
     };
     let server = Server::confined(open_files, cap / 1024);
-    // The server keeps 64 descriptors to itself and 512 for HTTP. Four are for two honest games.
-    let (count, before) = (open_files - 64 - 512 - 4, tcp_buffer_bytes());
+    // The server keeps 64 descriptors to itself and 768 for HTTP. Four are for two honest games.
+    let (count, before) = (open_files - 64 - 768 - 4, tcp_buffer_bytes());
     let open = |_| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.set_recv_buffer_size(1024).unwrap();

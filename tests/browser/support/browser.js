@@ -3,21 +3,33 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
-const browser = await chromium.launch({
+const LAUNCH = {
   executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   // A name that is not loopback's makes the page an insecure context, as on a home network.
   args: ["--host-resolver-rules=MAP *.test 127.0.0.1"],
-});
+  // Users have that cache, and Playwright would turn it off.
+  ignoreDefaultArgs: ["--disable-back-forward-cache"],
+};
+const browser = await chromium.launch(LAUNCH);
 after(() => browser.close());
 
 /** A browser profile that ends with the test, and fails it if a script throws or is blocked. */
 export async function newProfile(test, options = PHONE) {
-  const context = await browser.newContext(options);
+  return watched(test, await browser.newContext(options));
+}
+
+/** A browser of its own, whose profile is in `folder` and so outlasts it. */
+export async function startBrowser(test, folder, options = PHONE) {
+  return watched(test, await chromium.launchPersistentContext(folder, { ...LAUNCH, ...options }));
+}
+
+function watched(test, context) {
   context.setDefaultTimeout(20000);
   const faults = [];
   context.on("weberror", (it) => faults.push(it.error().stack));
@@ -42,7 +54,7 @@ export async function open(test, url, options) {
   return openTab(await newProfile(test, options), url);
 }
 
-class Tab {
+export class Tab {
   constructor(page) {
     this.page = page;
   }
@@ -54,6 +66,25 @@ class Tab {
 
   async press(...names) {
     for (const name of names) await this.button(name).click();
+  }
+
+  /** Taps twice on one spot, as a thumb does, whatever has come to be there meanwhile. */
+  async doubleTap(control, gap = 150) {
+    await control.tap({ trial: true });
+    const { x, y, width, height } = await control.boundingBox();
+    const tap = () => this.page.touchscreen.tap(x + width / 2, y + height / 2);
+    await tap();
+    await setTimeout(gap);
+    await tap();
+  }
+
+  /** Presses the browser's own Back, or with 1 its Forward. */
+  async travel(by = -1) {
+    await this.page.evaluate((by) => history.go(by), by);
+  }
+
+  async isAt(fragment) {
+    await this.page.waitForURL((url) => url.hash.match(fragment), { waitUntil: "commit" });
   }
 
   async sees(...texts) {
@@ -96,7 +127,7 @@ class Tab {
 
   async playComputer(level, variant = "Standard") {
     await this.choose(variant);
-    await this.page.getByLabel("Level").selectOption(String(level));
+    await this.page.getByLabel("Level", { exact: true }).selectOption(String(level));
     await this.press("Play the computer");
     await this.sees("Your turn");
   }
@@ -105,7 +136,7 @@ class Tab {
   async invite() {
     await this.press("Play a friend");
     await this.sees("Waiting for your friend");
-    return this.page.getByLabel("Link", { exact: true }).inputValue();
+    return this.page.getByRole("textbox", { name: "Link", exact: true }).inputValue();
   }
 
   async type(label, text) {

@@ -1,9 +1,9 @@
 // The board of either game. A cell is a button, and its number is the move that plays it.
 
-import { byId, create, enable } from "./dom.js";
-import { boardOf, place } from "./words.js";
+import { byId, create, createButton, enable } from "../dom.js";
+import { boardOf, place } from "../words.js";
 
-/** @import {Position} from "./types.js" */
+/** @import {Position} from "../types.js" */
 
 /**
  * @typedef {object} Highlights
@@ -33,12 +33,6 @@ export class Board {
   #element = byId("board");
   /** @type {Map<number, HTMLElement>} */
   #cells = new Map();
-  #onPlay;
-
-  /** @param {(move: number) => void} onPlay */
-  constructor(onPlay) {
-    this.#onPlay = onPlay;
-  }
 
   /**
    * @param {Position} position
@@ -85,17 +79,28 @@ export class Board {
 
   /** @param {number} move */
   #cell(move) {
-    const cell = create("button", "");
+    const cell = createButton("", "move", move);
     cell.dataset.move = String(move);
-    // The second tap of a double tap was meant for whatever was here before.
-    cell.onclick = (event) => event.detail > 1 || this.#onPlay(move);
     cell.onkeydown = (event) => {
-      if (!ARROWS[event.key] || event.altKey) return;
-      event.preventDefault();
-      this.#neighbour(move, ARROWS[event.key])?.focus();
+      if (ARROWS[event.key] && !event.altKey) {
+        event.preventDefault();
+        this.#neighbour(move, ARROWS[event.key])?.focus();
+      } else if (event.key === "Tab" && cell.tabIndex < 0) {
+        this.#tabToLegalCells(event);
+      }
     };
     this.#cells.set(move, cell);
     return cell;
+  }
+
+  /**
+   * After a move the focus is on its cell, from which Tab would skip the legal cells before it.
+   * @param {KeyboardEvent} event
+   */
+  #tabToLegalCells(event) {
+    const legal = [...this.#cells.values()].filter((cell) => cell.tabIndex === 0);
+    event.preventDefault();
+    legal.at(event.shiftKey ? -1 : 0)?.focus();
   }
 
   /**

@@ -1,12 +1,12 @@
 // The coach: a hint, and a review that steps through a finished game.
 
+import { byId, enable, field, setText, show } from "../dom.js";
 import { indexOf } from "./board.js";
-import { byId, enable, field, setText, show } from "./dom.js";
 
-/** @import {Hint, Mark, Mistake, Position, Reason, Review} from "./types.js" */
+/** @import {Hint, Mark, Mistake, Position, Reason, Review} from "../types.js" */
 
-const list = new Intl.ListFormat("en-GB", { type: "disjunction" });
-const either = (/** @type {number[]} */ moves) => list.format(moves.map(String));
+const either = (/** @type {number[]} */ moves) =>
+  new Intl.ListFormat("en-GB", { type: "disjunction" }).format(moves.map(String));
 const sentences = (/** @type {Reason[]} */ reasons = []) => reasons.map((it) => it.text);
 
 /**
@@ -84,7 +84,8 @@ export function reviewTexts(review, step, you) {
  * @param {Mark | null} you
  */
 export function drawReview({ boards, moves, chances, mistakes }, step, you) {
-  Object.assign(field("step"), { max: moves.length, value: step });
+  field("step").max = String(moves.length);
+  field("step").valueAsNumber = step;
   enable(byId("previous"), step > 0);
   enable(byId("next"), step < moves.length);
   show({ graph: boards });

@@ -1,15 +1,14 @@
 // The screen of a game: the players, the board, the buttons and the chat.
 
-import { byId, create, enable, setText, show } from "./dom.js";
+import { byId, create, enable, field, setText, show } from "../dom.js";
+import { detail, headline, MARKS, playerName } from "../headlines.js";
+import { isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
+import { place } from "../words.js";
 import { drawReview, hintText, mistakeAt, positionAt, reviewTexts } from "./review.js";
-import { isPlaying, playable } from "./state.js";
-import { detail, headline, isOffered, place, playerName, variantOffer } from "./words.js";
 
 /** @import {Board} from "./board.js" */
-/** @import {Chat, Mark, Snapshot, State} from "./types.js" */
+/** @import {ChatLine, Mark, ReadonlyState, Screen, Snapshot} from "../types.js" */
 
-/** @type {Mark[]} */
-const MARKS = ["X", "O"];
 /** @type {Record<string, string>} */
 const AGAIN = {
   room: "Wait in this room",
@@ -18,34 +17,40 @@ const AGAIN = {
   computer: "Play again",
 };
 
-/** @type {Chat[]} */
+/** @type {ChatLine[]} */
 let drawnChat = [];
+/** @type {Screen["lastSaid"]} */
+let drawnSaid = null;
 
 /**
  * Returns what a screen reader is to say of it.
- * @param {State} state
+ * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  * @param {Board} board
  */
 export function drawTable(state, snapshot, board) {
-  const { review, step, hint, isMuted } = state;
+  const { screen, isMuted } = state;
+  const { hint, pending, isSynced } = screen;
   const { you, level, turn, moves } = snapshot;
+  const [review, step] = screen.step === null ? [null, 0] : [screen.review, screen.step];
+  const isThinking = level && turn && turn !== you && isSynced;
+  const title = isThinking ? "The computer is thinking" : headline(snapshot, isMuted);
   const texts = review
     ? reviewTexts(review, step, you)
-    : [headline(state, snapshot), detail(state), hint ? hintText(hint, you) : ""];
+    : [title, detail(state, snapshot), hint ? hintText(hint, you) : ""];
   // A review hides the line under the headline, where the opponent's offer would be.
-  if (review && isOffered(snapshot)) texts[1] = detail(state);
+  if (review && isOffered(snapshot)) texts[1] = detail(state, snapshot);
   for (const [index, id] of ["headline", "detail", "advice"].entries()) setText(id, texts[index]);
   if (review) drawReview(review, step, you);
   board.draw(review ? positionAt(review, step) : snapshot, {
-    playable: playable(state),
+    playable: playable(screen),
     legal: snapshot.legal,
     line: review && step < review.moves.length ? [] : (snapshot.result?.line ?? []),
     advised: (review ? mistakeAt(review, step)?.instead : hint?.best) ?? [],
     isNumbered: Boolean(review ?? hint),
-    pending: state.pending,
+    pending,
   });
-  const score = scoreOf(state, snapshot);
+  const score = scoreOf(screen, snapshot);
   for (const mark of MARKS) {
     const isComputer = level && mark !== you;
     setText(`name-${mark}`, isComputer ? `Level ${level}` : playerName(snapshot, mark, isMuted));
@@ -53,7 +58,8 @@ export function drawTable(state, snapshot, board) {
     byId(`player-${mark}`).classList.toggle("on-turn", turn === mark);
   }
   setText("draws", `${score.draws} drawn`);
-  drawClock(state);
+  show({ players: !review, stepper: review, chat: !review && !level && state.info?.chat });
+  drawClock(screen);
   drawButtons(state, snapshot);
   drawChat(state, snapshot);
   const last = moves.at(-1);
@@ -65,16 +71,16 @@ export function drawTable(state, snapshot, board) {
 }
 
 /**
- * @param {State} state
+ * @param {Screen} screen
  * @param {Snapshot} snapshot
  */
 function scoreOf({ goal }, { score, you }) {
-  if (goal?.kind !== "computer" || !goal.score) return { ...score, X: score.x, O: score.o };
+  if (goal.kind !== "computer") return { ...score, X: score.x, O: score.o };
   const { you: won, computer: lost, draws } = goal.score;
   return you === "X" ? { X: won, O: lost, draws } : { X: lost, O: won, draws };
 }
 
-/** @param {State} state */
+/** @param {Screen} screen */
 export function drawClock({ snapshot, receivedAt }) {
   const seconds = snapshot?.seconds_left ?? null;
   // From the time of day, since a phone stops timers while it shows another app.
@@ -88,16 +94,18 @@ export function drawClock({ snapshot, receivedAt }) {
 }
 
 /**
- * @param {State} state
+ * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-function drawButtons(state, snapshot) {
-  const { review, isSynced, connection } = state;
-  const { kind, you, level, result, may_rematch, next_level } = snapshot;
-  const [inGame, afterGame] = [isPlaying(state), result && !review];
+function drawButtons({ screen, connection }, snapshot) {
+  const { isSynced } = screen;
+  const { kind, you, turn, level, result, may_rematch, next_level } = snapshot;
+  const review = screen.step === null ? null : screen.review;
+  const [inGame, afterGame] = [isPlaying(screen), result && !review];
   const [offered, asked] = [isOffered(snapshot), snapshot.rematch_offer?.by === you];
   // A free seat in a room starts the next game by itself, once it is taken.
   const isStuck = you && !may_rematch && !snapshot.may_join;
+  const isFriendAbsent = kind === "invitation" && you && snapshot.connected.length < 2;
   const variant = variantOffer(snapshot);
   show({
     hint: inGame && level,
@@ -105,15 +113,15 @@ function drawButtons(state, snapshot) {
     claim: snapshot.may_claim,
     resign: inGame,
     agree: variant,
-    sit: !you && snapshot.may_join,
+    sit: !you && snapshot.may_join && !review,
+    remind: isFriendAbsent && (inGame ? turn !== you : afterGame && asked),
     rematch: afterGame && may_rematch,
     decline: afterGame && offered,
     level: afterGame && next_level,
     again:
-      (snapshot.away && you && snapshot.turn !== you) ||
+      (snapshot.away && you && turn !== you) ||
       (afterGame && (isStuck || (kind === "public" && !offered))),
-    review: afterGame && isSynced && result?.reason !== "cancelled",
-    stepper: review,
+    review: afterGame && (isSynced || screen.review) && result?.reason !== "cancelled",
     retry: review && you && (review.boards || review.mistakes.some((it) => it.mark === you)),
     done: review,
   });
@@ -123,35 +131,48 @@ function drawButtons(state, snapshot) {
   setText("again", you ? AGAIN[kind] : "Other games");
   byId("again").classList.toggle("primary", !may_rematch);
   for (const id of ["claim", "resign", "retry", "agree", "decline"]) enable(byId(id), isSynced);
-  enable(byId("hint"), playable(state).length);
+  enable(byId("hint"), playable(screen).length);
   enable(byId("undo"), isSynced && snapshot.may_undo);
   enable(byId("rematch"), level ? connection === "online" : isSynced && !asked);
 }
 
 /**
- * @param {State} state
+ * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-function drawChat({ chat, info, isMuted, isSynced }, snapshot) {
-  const { level, you, connected, room, may_rematch } = snapshot;
+function drawChat({ screen: { chat, lastSaid, isSynced, step }, isMuted }, snapshot) {
+  const { you, connected, room, may_rematch } = snapshot;
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
-  const say = info?.chat && hasAudience;
-  show({ chat: !level, mute: !level, say, log: !isMuted && chat.length });
-  const isUnread = chat.at(-1)?.mark === you && connected.length < 2;
-  const toPlayer = isUnread ? "Your opponent will see that when they come." : "";
+  const isUnread = chat.at(-1)?.isOwn && connected.length < 2;
+  const toPlayer = isUnread ? "They will see that when they come." : "";
   const note = you ? toPlayer : "Only other spectators see what you say.";
-  setText("chat-note", say ? note : "");
+  setText("chat-note", byId("chat").hidden || !hasAudience ? "" : note);
   setText("mute", isMuted ? "Unmute" : "Mute");
-  enable(byId("send"), isSynced);
+  enable(byId("send"), isSynced && hasAudience);
+  show({ log: !isMuted && chat.length && step === null });
+  // The field is emptied once its line is sent, and gets the line back if that is refused.
+  if (lastSaid && lastSaid !== drawnSaid)
+    field("message").value = lastSaid.isRefused ? field("message").value || lastSaid.text : "";
+  drawnSaid = lastSaid;
   if (chat === drawnChat) return;
   // Only new lines are added, or a screen reader would read them all again.
   const log = byId("log");
   const lines = [...log.children];
   for (const [index, line] of drawnChat.entries()) if (!chat.includes(line)) lines[index].remove();
-  for (const { from, mark, text } of chat.filter((line) => !drawnChat.includes(line))) {
-    const speaker = create("bdi", "speaker", mark ? from : `${from} (watching)`);
-    log.append(create("p", "", speaker, " ", create("bdi", "", text)));
-  }
-  log.scrollTop = log.scrollHeight;
+  for (const line of chat.filter((line) => !drawnChat.includes(line)))
+    log.append(chatRow(line, you));
+  byId("texts").scrollTop = byId("texts").scrollHeight;
   drawnChat = chat;
+}
+
+/**
+ * No name can have brackets in it, so what follows the name tells any two speakers apart.
+ * @param {ChatLine} line
+ * @param {Mark | null} you
+ */
+function chatRow({ from, mark, text, isOwn }, you) {
+  const role = isOwn ? "you" : !mark ? "watching" : you ? "opponent" : mark;
+  const speaker = create("bdi", "name", from);
+  speaker.translate = false;
+  return create("p", "", speaker, create("small", "", ` (${role}) `), create("bdi", "", text));
 }

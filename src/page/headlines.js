@@ -1,0 +1,197 @@
+// What the page says of a room: who is in it, whose turn it is, and what has happened.
+
+import { isOffered, variantOffer } from "./state/screen.js";
+import { boardOf, place, STATUSES } from "./words.js";
+
+/** @import {Mark, ReadonlyState, Result, Snapshot} from "./types.js" */
+
+/** @type {Mark[]} */
+export const MARKS = ["X", "O"];
+const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
+const REMATCH_CHANGES = { standard: " on one board", ultimate: " in ultimate" };
+/** What the page itself calls players. */
+const OWN_WORDS = /^(you|the computer|level \d|player [xo])$/;
+
+/**
+ * Isolates a name, so that a right-to-left one does not reorder the sentence around it.
+ * @param {string | null} name
+ */
+const isolated = (name) => `\u2068${name}\u2069`;
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {Mark} mark
+ * @param {boolean} isMuted
+ */
+export function playerName({ you, level, x, o }, mark, isMuted) {
+  if (mark === you) return "You";
+  if (level) return "The computer";
+  if (isMuted) return `Player ${mark}`;
+  const [name, other] = mark === "X" ? [x, o] : [o, x];
+  const plain = (/** @type {string | null} */ text) => text?.normalize("NFKC").toLowerCase() ?? "";
+  const isAmbiguous = plain(name) === plain(other) || OWN_WORDS.test(plain(name));
+  return isAmbiguous ? `Player ${mark} “${isolated(name)}”` : isolated(name);
+}
+
+/**
+ * Whose turn it is, or how the game ended.
+ * @param {Snapshot} snapshot
+ * @param {boolean} isMuted
+ */
+export function headline(snapshot, isMuted) {
+  const { result, turn, you } = snapshot;
+  if (turn) return turn === you ? "Your turn" : `${playerName(snapshot, turn, isMuted)} to move`;
+  if (result?.winner) return `${playerName(snapshot, result.winner, isMuted)} won`;
+  return result?.reason === "draw" ? "A draw" : `Game ${result?.reason}`;
+}
+
+/**
+ * The line under the headline. Why a game ended comes first, whatever has happened since.
+ * @param {ReadonlyState} state
+ * @param {Snapshot} snapshot
+ */
+export function detail({ screen: { status, goal }, isMuted }, snapshot) {
+  const { you, kind, turn, legal, result, connected } = snapshot;
+  const name = (/** @type {Mark} */ mark) => playerName(snapshot, mark, isMuted);
+  const news = STATUSES[status ?? ""] ?? (connected.length ? "" : "The players have left.");
+  const absent = MARKS.find((mark) => !connected.includes(mark));
+  if (result) {
+    const since = news || sinceEnding(snapshot, result, absent);
+    return `${endingText(snapshot, result, name)} ${since}`.trim();
+  }
+  if (news) return news;
+  if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
+  if (absent && kind === "invitation") {
+    const later =
+      turn === you ? "They will see your move later." : "Tell them that it is their turn.";
+    return you ? `They are not here now. ${later}` : `${name(absent)} is not here now.`;
+  }
+  if (absent) {
+    const next = snapshot.may_claim ? "Wait, or claim the game." : "Their seat is held.";
+    return `${you ? "They" : name(absent)} lost the connection. ${next}`;
+  }
+  if (!you)
+    return goal.kind === "room"
+      ? "Both seats are taken, so you are watching."
+      : "You are watching.";
+  if (snapshot.away && turn !== you) return "Your opponent seems to be away.";
+  if (snapshot.variant === "standard" || turn !== you) return `You are ${you}.`;
+  const boards = new Set(legal.map(boardOf));
+  return boards.size > 1
+    ? "Play in any marked board."
+    : `Play in the ${place([...boards][0])} board.`;
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {Result} result
+ * @param {(mark: Mark) => string} name
+ */
+function endingText({ you, level, variant }, { by, reason, winner }, name) {
+  if (!by) return winner ? `Three ${variant === "ultimate" ? "boards " : ""}in a row.` : "";
+  const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[reason];
+  return `${you && by !== you && !level ? "They" : name(by)} ${what ?? "dropped out before it began"}.`;
+}
+
+/**
+ * Whether there may be another game.
+ * @param {Snapshot} snapshot
+ * @param {Result} result
+ * @param {Mark | undefined} absent
+ */
+function sinceEnding(snapshot, { by, reason }, absent) {
+  const { you, variant, free, may_join, may_rematch, rematch_offer: offer } = snapshot;
+  if (offer && isOffered(snapshot)) {
+    const change = offer.variant === variant ? "" : REMATCH_CHANGES[offer.variant];
+    return `Your opponent wants a rematch${change}.`;
+  }
+  if (!you) return "";
+  if (offer) return `You asked for a rematch.${absent ? " They are not here now." : ""}`;
+  const isSaid = absent === by && (reason === "left" || reason === "cancelled");
+  const gone =
+    absent && !isSaid && (free.includes(absent) ? "They have left." : "They are not here now.");
+  return [gone, may_join && !may_rematch && "Anyone with the link can join."]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * For a notification.
+ * @param {Snapshot} snapshot
+ * @param {boolean} isMuted
+ */
+export function alertText(snapshot, isMuted) {
+  const opponent = playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
+  if (isOffered(snapshot)) return `${opponent} wants a rematch.`;
+  return snapshot.turn === snapshot.you
+    ? `Your turn against ${opponent}.`
+    : `Your game against ${opponent} has begun.`;
+}
+
+/**
+ * For a player who is alone in a room, or a spectator between its games.
+ * @param {Snapshot} snapshot
+ */
+export function waitingDetail({ you, kind, kept, free, variant, x, o }) {
+  if (!you) return "You will see the next game in this room.";
+  const game = GAME_NAMES[variant];
+  if (!free.length) return `They have a seat. You move first at ${game}, once they are back.`;
+  const name = you === "X" ? x : o;
+  const invites = `You invite them to ${game}${isGuest(name) ? "" : `, as ${isolated(name)}`}.`;
+  return kind === "invitation" && kept
+    ? `${invites} You move first, unless you have left by then. The game waits for 30 days, under Your games.`
+    : `${invites} You move first, when they open this link.`;
+}
+
+/**
+ * Whether the server has made up `name`, which then means nothing to a friend.
+ * @param {string | null} name
+ */
+function isGuest(name) {
+  return /^guest\d+$/.test(name ?? "");
+}
+
+/**
+ * The title, the text and the button for the room that an invitation leads to.
+ * @param {Snapshot | null} snapshot
+ * @param {boolean} isMuted
+ */
+export function invitationTexts(snapshot, isMuted) {
+  const taken = MARKS.filter((mark) => snapshot && !snapshot.free.includes(mark));
+  if (!snapshot || !taken.length) {
+    const text = "If there was a game here, it has expired. You can wait here for a friend.";
+    return ["Nobody is in this room", text, "Play"];
+  }
+  const { kind, variant, connected, may_join, x, o } = snapshot;
+  if (!may_join) {
+    const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, isMuted));
+    const stand = snapshot.game ? ` ${headline(snapshot, isMuted)}.` : "";
+    const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${stand} If one of them is you, open the game where you played it, and choose Continue on another device.`;
+    return ["Both seats are taken", text, "Watch"];
+  }
+  const host = connected[0] ?? taken[0];
+  const name = host === "X" ? x : o;
+  const title = `${isMuted || isGuest(name) ? "A friend" : playerName(snapshot, host, false)} invites you`;
+  const alone = kind === "invitation" ? "and they can answer later" : "once they are back";
+  const first = connected.length ? "They move first." : `You move first, ${alone}.`;
+  return [title, `The game is ${GAME_NAMES[variant]}. ${first}`, "Play"];
+}
+
+/**
+ * The same for a private link.
+ * @param {Snapshot | null} snapshot
+ * @param {boolean} isMuted
+ */
+export function transferTexts(snapshot, isMuted) {
+  if (!snapshot?.you || !snapshot.room)
+    return [
+      "This link leads to no seat",
+      "Its game has expired, or a part of the link is missing.",
+      "",
+    ];
+  const opponent = playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
+  const stand = snapshot.game
+    ? `You play ${GAME_NAMES[snapshot.variant]} against ${opponent}. ${headline(snapshot, isMuted)}.`
+    : "It has not started yet.";
+  return ["Continue your game here", stand, "Continue"];
+}

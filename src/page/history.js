@@ -1,0 +1,51 @@
+// Keeps the browser's history in step with the screen, so that Back and Forward work.
+
+export class ScreenHistory {
+  /** How many of the page's own entries lie before the present one. */
+  #depth = Number(history.state?.depth ?? 0);
+  /** @type {string[]} */
+  #trail = [];
+  /** The page itself has asked the browser to go back or forward, which takes a moment. */
+  #isMoving = false;
+
+  /** @param {(url: string) => void} onNavigate Is told where the player has gone. */
+  constructor(onNavigate) {
+    addEventListener("popstate", () => {
+      const url = location.href;
+      // An entry without a state is a new one, from a link. That may have a key in it.
+      if (!history.state) history.replaceState({ depth: this.#depth + 1 }, "", location.pathname);
+      this.#depth = history.state.depth;
+      if (!this.#isMoving) return onNavigate(url);
+      this.#isMoving = false;
+      this.#write();
+    });
+  }
+
+  /** @param {string[]} trail The fragments of the entries, from the first screen to the present. */
+  show(trail) {
+    const isUnchanged = String(trail) === String(this.#trail);
+    this.#trail = trail;
+    if (this.#isMoving) return;
+    // The player has pressed Back and is being asked first. If a new entry took the place of the
+    // old one, Chromium would skip the first screen at the next Back, and leave the site.
+    if (isUnchanged && this.#depth < trail.length - 1) this.#goToLast();
+    else this.#write();
+  }
+
+  #write() {
+    if (this.#depth >= this.#trail.length) return this.#goToLast();
+    for (const [depth, address] of [...this.#trail.entries()].slice(this.#depth)) {
+      const url = location.pathname + address;
+      if (depth > this.#depth) history.pushState({ depth }, "", url);
+      // Safari allows only so many changes, and throws after that.
+      else if (!history.state || location.href !== location.origin + url)
+        history.replaceState({ depth }, "", url);
+    }
+    this.#depth = this.#trail.length - 1;
+  }
+
+  #goToLast() {
+    this.#isMoving = true;
+    history.go(this.#trail.length - 1 - this.#depth);
+  }
+}

@@ -1,0 +1,187 @@
+// What each control does, by its `data-action`.
+
+import { oneLine, parseAddress } from "../address.js";
+import { NOT_CONNECTED } from "../words.js";
+import {
+  chosenVariant,
+  computerGoal,
+  firstMistake,
+  followAddress,
+  go,
+  HOME,
+  leaveFor,
+  roomGoal,
+  savedGoal,
+} from "./navigation.js";
+import { playable, variantOffer } from "./screen.js";
+
+/** @import {Dialog, Goal, State, Variant} from "../types.js" */
+
+/**
+ * Changes the state, and returns any lines to send.
+ * @typedef {(state: State, value: string, now: number) => string[] | void} Action
+ */
+
+/**
+ * @param {string} room
+ * @param {Variant | null} variant
+ * @returns {Goal}
+ */
+function newSeat(room, variant, isSecond = false) {
+  return { kind: "room", room, variant, isSecond, key: null };
+}
+
+/** @type {(dialog: Dialog | null) => Action} */
+const opens = (dialog) => (state) => {
+  state.dialog = dialog;
+};
+
+/** @type {(move: number) => Action} */
+const steps = (by) => (state, value) => {
+  if (state.screen.step !== null) state.screen.step = by ? state.screen.step + by : Number(value);
+};
+
+/** @type {Record<string, Action>} */
+const GOING = {
+  friend: (state) => go(state, newSeat("", chosenVariant(state))),
+  stranger: (state) => go(state, { kind: "stranger", variant: chosenVariant(state), key: null }),
+  computer: (state, _, now) => go(state, computerGoal(state, now)),
+  list: (state) => go(state, { kind: "list" }),
+  leave: (state) => leaveFor(state, HOME),
+  resume: (state, id) => go(state, savedGoal(state, id) ?? HOME),
+  watch: (state, game) =>
+    go(state, { kind: "watch", game: Number(game), instance: state.info?.instance ?? "" }),
+  enter(state, text, now) {
+    const isLink = ["room", "seat"].includes(parseAddress(text).name) && /=|%3d/i.test(text);
+    if (isLink) return followAddress(state, text, now);
+    const room = oneLine(text);
+    const own = roomGoal(state, room, false);
+    if (room)
+      return go(state, own.kind === "room" ? own : newSeat(room, state.saved.settings.variant));
+  },
+  join(state) {
+    const { goal, preview } = state.screen;
+    if (goal.kind === "invited" || goal.kind === "room")
+      return go(state, newSeat(goal.room, null, goal.isSecond));
+    const { room, key } = preview?.snapshot ?? {};
+    if (room && key) return go(state, { kind: "room", room, key, variant: null, isSecond: false });
+  },
+  again(state, _, now) {
+    const { goal, snapshot } = state.screen;
+    if (goal.kind === "stranger") return go(state, { ...goal, key: null });
+    if (goal.kind === "computer") return go(state, { ...goal, id: computerGoal(state, now).id });
+    if (goal.kind !== "room" || !snapshot?.you) return go(state, { kind: "list" });
+    const room = snapshot.kind === "invitation" ? "" : goal.room;
+    return go(state, newSeat(room, snapshot.variant, goal.isSecond));
+  },
+  "next-level"(state, _, now) {
+    const { snapshot } = state.screen;
+    if (!snapshot?.next_level) return;
+    state.saved.settings.level = snapshot.next_level;
+    return go(state, { ...computerGoal(state, now), variant: snapshot.variant });
+  },
+};
+
+/** @type {Record<string, Action>} */
+const PLAYING = {
+  // The line names the position, so that it cannot be played in another.
+  move({ screen }, value) {
+    const move = Number(value);
+    if (!screen.snapshot || !playable(screen).includes(move)) return;
+    screen.pending = move;
+    return [`@${screen.snapshot.game}.${screen.snapshot.moves.length} ${move}`];
+  },
+  hint: () => ["hint"],
+  undo: () => ["undo"],
+  claim: () => ["claim"],
+  retry: () => ["retry"],
+  decline: () => ["no"],
+  resign: opens({ id: "confirm", question: "resign" }),
+  rematch({ screen: { goal } }) {
+    if (goal.kind !== "computer") return ["rematch"];
+    // The server's rematch would start from the position at which the game was resumed.
+    return [`bot ${goal.variant} ${goal.level} ${goal.side === "X" ? "O" : "X"}`];
+  },
+  agree({ screen }) {
+    const variant = screen.snapshot && variantOffer(screen.snapshot);
+    if (!variant) return;
+    if ("variant" in screen.goal) screen.goal = { ...screen.goal, variant };
+    return [`variant ${variant}`];
+  },
+  review({ screen }) {
+    screen.step = firstMistake(screen);
+    return screen.review ? [] : ["review"];
+  },
+  previous: steps(-1),
+  next: steps(1),
+  step: steps(0),
+  done({ screen }) {
+    screen.step = null;
+  },
+  say({ screen }, text) {
+    if (!screen.isSynced || !text.trim()) return;
+    screen.lastSaid = { text, isRefused: false };
+    return [`say ${text}`];
+  },
+  mute(state) {
+    state.isMuted = !state.isMuted;
+    return ["mute"];
+  },
+};
+
+/** @type {Record<string, Action>} */
+const CHOOSING = {
+  variant({ saved }, value) {
+    saved.settings.variant = value === "ultimate" ? value : "standard";
+  },
+  level({ saved }, value) {
+    saved.settings.level = Number(value);
+  },
+  side({ saved }, value) {
+    saved.settings.side = value === "O" ? value : "X";
+  },
+  sound({ saved }, value) {
+    saved.settings.sound = value === "on";
+  },
+  notify({ saved }, value) {
+    saved.settings.notify = value === "on";
+  },
+  "all-games"({ screen }) {
+    screen.showsAllGames = true;
+  },
+  remove(state, game) {
+    if (state.saved.games.get(game)?.standing === "expired") state.saved.games.delete(game);
+    else state.dialog = { id: "confirm", question: "remove", game };
+  },
+  confirm(state) {
+    const { dialog } = state;
+    state.dialog = null;
+    if (dialog?.id !== "confirm") return;
+    if (dialog.question === "leave") return go(state, dialog.goal);
+    if (dialog.question === "resign") return ["resign"];
+    state.saved.games.delete(dialog.game);
+  },
+  rename(state) {
+    state.dialog = { id: "naming", isSaving: false, error: "" };
+    if (state.connection === "closed" && state.screen.goal.kind === "home")
+      state.connection = "connecting";
+  },
+  "save-name"(state, name) {
+    const isSaving = state.connection === "online";
+    state.dialog = { id: "naming", isSaving, error: isSaving ? "" : NOT_CONNECTED };
+    return [`name ${name}`];
+  },
+  rules: opens({ id: "rulebook" }),
+  options: opens({ id: "options" }),
+  transfer: opens({ id: "sharing", isPrivate: true }),
+  remind: opens({ id: "sharing", isPrivate: false }),
+  close: opens(null),
+  reconnect(state) {
+    state.connection = "connecting";
+    state.goodbye = null;
+  },
+  // Every action clears the note.
+  dismiss() {},
+};
+
+export const ACTIONS = new Map(Object.entries({ ...GOING, ...PLAYING, ...CHOOSING }));

@@ -1,0 +1,257 @@
+// How each message from the server changes the state.
+
+import { alertText } from "../headlines.js";
+import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
+import { awaitsYou, notePeek, remember, standingOf } from "./games.js";
+import { computerGoal, firstMistake, HOME, request } from "./navigation.js";
+import { isAtMenu, isPlaying, newScreen } from "./screen.js";
+
+/** @import {Chat, Message, Peek, Refusal, Snapshot, State} from "../types.js" */
+
+const CHAT_LINES = 50;
+
+/**
+ * Returns the lines to send in answer.
+ * @param {State} state
+ * @param {Message} message
+ * @param {number} now
+ * @returns {string[]}
+ */
+export function received(state, message, now) {
+  if (message.type === "bye") {
+    state.goodbye = message;
+    return [];
+  }
+  state.connection = "online";
+  state.goodbye = null;
+  if (message.type === "info") state.info = message;
+  if (message.type === "name") named(state, message.name);
+  if (state.pendingLeaves) {
+    // Until `leave` is answered, messages are about the place that was left.
+    if (message.type === "status" && message.code === "menu") state.pendingLeaves--;
+    return [];
+  }
+  const { screen } = state;
+  const { goal, snapshot } = screen;
+  switch (message.type) {
+    case "info":
+      if (goal.kind !== "watch") break;
+      return goal.instance === message.instance ? request(state) : withoutGame(state);
+    case "error":
+      return refused(state, message, now);
+    case "snapshot":
+      showSnapshot(state, message, now);
+      break;
+    case "peek":
+      peeked(state, message, now);
+      break;
+    case "waiting":
+      if (goal.kind === "stranger") state.screen = newScreen({ ...goal, key: message.key });
+      if (snapshot?.game) state.screen.status = "alone_again";
+      break;
+    case "games":
+      screen.games = message;
+      break;
+    case "chat":
+      screen.chat = [...screen.chat, chatLine(message, snapshot)].slice(-CHAT_LINES);
+      break;
+    case "status":
+      noteStatus(state, message, now);
+      break;
+    case "hint":
+      if (message.board !== snapshot?.board) break;
+      screen.hint = message;
+      screen.status = null;
+      break;
+    case "review":
+      if (message.game !== snapshot?.game) break;
+      screen.review = message;
+      screen.step = firstMistake(screen);
+      screen.status = null;
+  }
+  return [];
+}
+
+/**
+ * @param {State} state
+ * @param {string} name
+ */
+function named(state, name) {
+  state.name = name;
+  if (state.dialog?.id !== "naming" || !state.dialog.isSaving) return;
+  state.saved.name = name;
+  state.dialog = null;
+}
+
+/**
+ * Whose line it is has to be noted now, since a rematch swaps the marks.
+ * @param {Chat} chat
+ * @param {Snapshot | null} snapshot
+ */
+function chatLine({ from, mark, text }, snapshot) {
+  return { from, mark, text, isOwn: mark !== null && mark === snapshot?.you };
+}
+
+/**
+ * @param {State} state
+ * @param {{code: string, seconds?: number}} status
+ * @param {number} now
+ */
+function noteStatus(state, { code, seconds = 0 }, now) {
+  const { screen } = state;
+  if (code in STATUSES) screen.status = code;
+  if (code === "stopping") state.stopsAt = now + seconds * 1000;
+  // No snapshot follows a stopping server's last attempt to save the room.
+  if (screen.snapshot?.saved && code === "not_saved") screen.snapshot.saved = false;
+  if (screen.snapshot && code === "saved") screen.snapshot.saved = true;
+}
+
+/**
+ * @param {State} state
+ * @param {Peek} peek
+ * @param {number} now
+ */
+function peeked(state, peek, now) {
+  const before = state.saved.games.get(peek.key ?? "");
+  notePeek(state.saved, peek, now);
+  const after = state.saved.games.get(peek.key ?? "");
+  if (peek.snapshot && after && awaitsYou(after) && after.changedAt !== before?.changedAt)
+    state.alert = { text: alertText(peek.snapshot, state.isMuted) };
+  state.screen.preview = peek;
+  state.screen.status = null;
+}
+
+/**
+ * @param {State} state
+ * @param {Snapshot} snapshot
+ * @param {number} now
+ */
+function showSnapshot(state, snapshot, now) {
+  const { screen } = state;
+  const last = screen.snapshot;
+  const { room, you, level, game } = snapshot;
+  const isNewGame = last?.game !== game;
+  const hasMovedOn = isNewGame || last.board !== snapshot.board || last.phase !== snapshot.phase;
+  if (isNewGame) screen.review = screen.step = null;
+  if (hasMovedOn) screen.pending = screen.hint = null;
+  if ((hasMovedOn && game) || snapshot.rematch_offer || screen.status === "rooms_loading")
+    screen.status = null;
+  if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
+
+  // Whoever has just opened a room is looking at it, and needs no call.
+  const hasWaited = last ?? screen.goal.kind === "stranger";
+  const standing = standingOf(snapshot);
+  const isCalled =
+    standing === "offered"
+      ? last && standingOf(last) !== standing
+      : (standing === "your_turn" && hasMovedOn) || (standing === "their_turn" && isNewGame);
+  if (you && !level && hasWaited && isCalled)
+    state.alert = { text: alertText(snapshot, state.isMuted) };
+
+  followGame(state, snapshot, now);
+  screen.chat = snapshot.chat?.map((it) => chatLine(it, snapshot)) ?? screen.chat;
+  screen.snapshot = snapshot;
+  screen.receivedAt = now;
+  screen.isSynced = true;
+  remember(state.saved, screen.goal, snapshot, now);
+}
+
+/**
+ * Changes the goal to what the server has given, so that a new connection asks for the same.
+ * @param {State} state
+ * @param {Snapshot} snapshot
+ * @param {number} now
+ */
+function followGame(state, { room, key, game, variant, level, you, result }, now) {
+  const { screen, saved } = state;
+  const { goal } = screen;
+  if (level && you) {
+    // `retry` leads here from any game.
+    const isSame = goal.kind === "computer" && goal.level === level;
+    const next = { ...(isSame ? goal : computerGoal(state, now)), variant, level, side: you };
+    // The server keeps nothing between games against the computer, so the page keeps the score.
+    if (result && result.reason !== "cancelled" && !screen.snapshot?.result) {
+      const winner = result.winner === you ? "you" : result.winner ? "computer" : "draws";
+      next.score = { ...next.score, [winner]: next.score[winner] + 1 };
+      if (winner === "you") saved.beaten = [...new Set([...saved.beaten, `${variant} ${level}`])];
+    }
+    // The seat in a named room is given up for that.
+    if (screen.snapshot?.kind === "room") saved.games.delete(screen.snapshot.key ?? "");
+    screen.goal = next;
+  } else if (goal.kind === "room") {
+    screen.goal = { ...goal, room: room ?? goal.room, key };
+  } else if (goal.kind === "stranger") {
+    screen.goal = { ...goal, key };
+  } else if (goal.kind === "watch") {
+    screen.goal = { ...goal, game: game ?? goal.game };
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {Refusal} refusal
+ * @param {number} now
+ */
+function refused(state, refusal, now) {
+  const { screen, dialog } = state;
+  const reason = refusal.reason ?? refusal.code;
+  screen.pending = null;
+  if (reason === "wrong_key") return withoutKey(state, now);
+  if (reason === "no_such_game") return withoutGame(state);
+  if (dialog?.id === "naming" && dialog.isSaving) {
+    state.dialog = { id: "naming", isSaving: false, error: refusal.text };
+  } else if (reason === "bad_peek") {
+    screen.preview = { key: null, snapshot: null };
+  } else if (reason === "declined") {
+    screen.status = reason;
+  } else if (reason !== "no_opponent") {
+    // That one needs no note: the snapshot shows that the opponent is absent, and the offer stands.
+    state.note = refusalText(refusal);
+  }
+  if (reason.startsWith("chat_") && screen.lastSaid)
+    screen.lastSaid = { ...screen.lastSaid, isRefused: true };
+  const isBadRoom = reason === "bad_room_name" || reason === "not_utf8";
+  if (isBadRoom && (isAtMenu(screen) || !screen.snapshot)) state.screen = newScreen(HOME);
+  return [];
+}
+
+/**
+ * The game that the player wanted to watch is over, so they get the list of the others.
+ * @param {State} state
+ */
+function withoutGame(state) {
+  state.screen = newScreen({ kind: "list" });
+  state.note = GAME_OVER;
+  return request(state);
+}
+
+/**
+ * The seat is gone: the player was away for too long, or a restart has ended the room.
+ * @param {State} state
+ * @param {number} now
+ */
+function withoutKey(state, now) {
+  const { screen } = state;
+  const { goal, snapshot } = screen;
+  if (goal.kind === "stranger" && snapshot) {
+    if (isPlaying(screen)) state.note = SEAT_LOST.stranger;
+    const result = snapshot.result ?? { winner: null, reason: "interrupted", by: null, line: [] };
+    const closed = { turn: null, legal: [], may_rematch: false, rematch_offer: null };
+    screen.snapshot = { ...snapshot, ...closed, phase: "over", result };
+    screen.goal = { ...goal, key: null };
+    screen.status = null;
+    return [];
+  }
+  if (goal.kind === "stranger") state.screen = newScreen({ ...goal, key: null });
+  if (goal.kind === "room") {
+    const { room, isSecond, key } = goal;
+    notePeek(state.saved, { key, snapshot: null }, now);
+    // Only a player who was in the room a moment ago gets a new seat without being asked.
+    state.screen = newScreen(
+      snapshot ? { ...goal, key: null } : { kind: "invited", room, isSecond },
+    );
+    if (!snapshot) state.note = SEAT_LOST.link;
+    else if (snapshot.moves.length) state.note = SEAT_LOST.room;
+  }
+  return request(state);
+}

@@ -1,0 +1,64 @@
+// The state of one screen, and what follows from it.
+
+/** @import {Goal, Screen, Snapshot} from "../types.js" */
+
+/**
+ * @param {Goal} goal
+ * @returns {Screen}
+ */
+export function newScreen(goal) {
+  return {
+    goal,
+    snapshot: null,
+    receivedAt: 0,
+    isSynced: false,
+    pending: null,
+    chat: [],
+    lastSaid: null,
+    status: null,
+    hint: null,
+    review: null,
+    step: null,
+    preview: null,
+    games: null,
+    showsAllGames: false,
+  };
+}
+
+/** @param {Screen} screen */
+export function isPlaying({ snapshot }) {
+  return Boolean(snapshot?.you && snapshot.phase === "playing");
+}
+
+/**
+ * Whether the screen only shows what the page asks for from time to time, with no seat or view.
+ * @param {Screen} screen
+ */
+export function isAtMenu({ goal }) {
+  return ["home", "invited", "transfer", "list"].includes(goal.kind);
+}
+
+/**
+ * The moves that a tap may make now.
+ * @param {Screen} screen
+ */
+export function playable({ snapshot, isSynced, pending }) {
+  return snapshot && isSynced && !pending && snapshot.turn === snapshot.you ? snapshot.legal : [];
+}
+
+/**
+ * Whether the opponent has asked for a rematch.
+ * @param {Snapshot} snapshot
+ */
+export function isOffered({ you, rematch_offer }) {
+  return Boolean(you && rematch_offer && rematch_offer.by !== you);
+}
+
+/**
+ * The variant that the opponent would like in place of a game that has no move yet.
+ * @param {Snapshot} snapshot
+ */
+export function variantOffer({ you, phase, moves, variant_offer: offer }) {
+  const isOpen = you && phase === "playing" && !moves.length;
+  return isOpen && offer && offer.by !== you ? offer.variant : null;
+}

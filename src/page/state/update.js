@@ -1,0 +1,144 @@
+// The only way to change the state. Nothing in this folder needs a browser.
+
+import { ACTIONS } from "./actions.js";
+import { received } from "./messages.js";
+import { enter, followAddress, HOME, request } from "./navigation.js";
+import { isAtMenu, isPlaying, newScreen } from "./screen.js";
+
+/** @import {Input, Saved, SavedTab, State} from "../types.js" */
+
+/** After these goodbyes, a later connection may well succeed. */
+const TEMPORARY = ["stopping", "fault", "full", "per_ip", "not_reading"];
+const REFRESH_INTERVAL = 3000;
+/** For each tick of a second. The server allows 20 lines in that time. */
+const MAX_REFRESHES = 10;
+
+/**
+ * @param {Saved} saved
+ * @param {SavedTab | null} tab What this tab had before a reload.
+ * @returns {State}
+ */
+export function initial(saved, tab) {
+  return {
+    screen: { ...newScreen(HOME), ...tab?.screen },
+    saved,
+    dialog: null,
+    note: "",
+    alert: null,
+    name: tab?.name ?? saved.name,
+    isMuted: tab?.isMuted ?? false,
+    connection: "connecting",
+    isOpen: false,
+    hasNetwork: true,
+    goodbye: null,
+    stopsAt: null,
+    info: null,
+    pendingLeaves: 0,
+    askedAt: new Map(),
+  };
+}
+
+/**
+ * Changes `state`, and returns the lines to send to the server.
+ * @param {State} state
+ * @param {Input} input
+ * @param {number} now
+ * @returns {string[]}
+ */
+export function update(state, input, now) {
+  const lines = apply(state, input, now) ?? [];
+  // There is no game left to resign, or to lose by leaving.
+  const { dialog } = state;
+  if (dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(state.screen))
+    state.dialog = null;
+  return lines;
+}
+
+/**
+ * @param {State} state
+ * @param {Input} input
+ * @param {number} now
+ */
+function apply(state, input, now) {
+  switch (input.type) {
+    case "action":
+      state.note = "";
+      return ACTIONS.get(input.name)?.(state, input.value, now) ?? [];
+    case "address":
+      state.note = "";
+      return followAddress(state, input.url, now);
+    case "message":
+      return received(state, input.message, now);
+    case "opened":
+      state.isOpen = true;
+      state.pendingLeaves = 0;
+      state.askedAt.clear();
+      return ["info", ...(state.isMuted ? ["mute"] : []), ...enter(state), ...refresh(state, now)];
+    case "closed": {
+      const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
+      state.hasNetwork = input.hasNetwork;
+      return disconnect(state, isFinal ? "closed" : "retrying");
+    }
+    case "suspended":
+      return disconnect(state, state.connection === "closed" ? "closed" : "suspended");
+    case "resumed":
+      if (state.connection === "suspended") state.connection = "connecting";
+      return;
+    case "saved":
+      state.saved = input.saved;
+      return;
+    case "tick":
+      return tick(state, input.isVisible, now);
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {State["connection"]} connection
+ */
+function disconnect(state, connection) {
+  state.connection = connection;
+  state.isOpen = state.screen.isSynced = false;
+  state.stopsAt = state.screen.pending = null;
+  return [];
+}
+
+/**
+ * @param {State} state
+ * @param {boolean} isVisible
+ * @param {number} now
+ */
+function tick(state, isVisible, now) {
+  const isHome = state.screen.goal.kind === "home";
+  // A hidden first screen still has its title and notifications to tell a turn with.
+  if (!isVisible && !isHome) return [];
+  if (state.isOpen) return refresh(state, now);
+  // The server closes a connection that only refreshes, and a new one is worth it only if seen.
+  const isSeen = isVisible || state.saved.settings.notify;
+  const isIdle = state.connection === "closed" && state.goodbye?.reason === "idle";
+  if (isIdle && isSeen && refreshLines(state).length) state.connection = "connecting";
+  return [];
+}
+
+/**
+ * What keeps a screen true that the server sends no news for.
+ * @param {State} state
+ */
+function refreshLines(state) {
+  if (state.screen.goal.kind !== "home") return isAtMenu(state.screen) ? request(state) : [];
+  const seats = [...state.saved.games].filter(([, game]) => game.kind !== "computer");
+  return seats.map(([key]) => `peek ${key}`);
+}
+
+/**
+ * Those of the lines that are due, the longest overdue first.
+ * @param {State} state
+ * @param {number} now
+ */
+function refresh(state, now) {
+  const age = (/** @type {string} */ line) => now - (state.askedAt.get(line) ?? 0);
+  const due = refreshLines(state).filter((line) => age(line) >= REFRESH_INTERVAL);
+  const lines = due.sort((a, b) => age(b) - age(a)).slice(0, MAX_REFRESHES);
+  for (const line of lines) state.askedAt.set(line, now);
+  return lines;
+}

@@ -1,0 +1,60 @@
+// Keeps a tap from doing what it was not meant for. The class `paused` makes a control ignore taps,
+// and leaves the keyboard alone.
+
+/** The slowest double tap that systems accept by default, in milliseconds. */
+const PAUSE = 500;
+/** How far apart the two taps of a double tap may be, in pixels. */
+const TAP_SPREAD = 24;
+
+/** @type {WeakMap<Element, number>} */
+const pauseTimers = new WeakMap();
+/** @type {MouseEvent | null} */
+let lastCellTap = null;
+
+/** @param {Element} element */
+function pause(element) {
+  clearTimeout(pauseTimers.get(element));
+  element.classList.add("paused");
+  pauseTimers.set(
+    element,
+    setTimeout(() => element.classList.remove("paused"), PAUSE),
+  );
+}
+
+/**
+ * Returns whether a click on `control` counts, and keeps the next one from being its second half.
+ * @param {MouseEvent} click
+ * @param {Element} control
+ */
+export function acceptClick(click, control) {
+  const isKeyboard = click.detail === 0;
+  if (isKeyboard || control.matches("[data-repeats]")) return true;
+  if (!control.matches(".cell")) {
+    pause(document.body);
+    return true;
+  }
+  // A quick player may tap another cell at once, but not one so near.
+  const last = lastCellTap;
+  lastCellTap = click;
+  if (!last || click.timeStamp - last.timeStamp > PAUSE) return true;
+  return Math.hypot(click.clientX - last.clientX, click.clientY - last.clientY) > TAP_SPREAD;
+}
+
+/**
+ * Runs `draw`, and pauses each control that it has shown, moved or given another label.
+ * @param {() => void} draw
+ */
+export function pauseChanged(draw) {
+  const before = looksOfControls();
+  draw();
+  for (const [control, look] of looksOfControls()) if (before.get(control) !== look) pause(control);
+}
+
+function looksOfControls() {
+  const controls = [...document.querySelectorAll("#board, button:not(.cell), a")];
+  const look = (/** @type {Element} */ control) => {
+    const { x, y, width } = control.getBoundingClientRect();
+    return String([x, y, width, control.textContent]);
+  };
+  return new Map(controls.map((control) => [control, look(control)]));
+}

@@ -1,0 +1,69 @@
+// The dialogs, of which the state has one open at most.
+
+import { notificationPermission } from "../alerts.js";
+import { field, setText, show } from "../dom.js";
+import { drawLink } from "./link.js";
+
+/** @import {Dialog, ReadonlyState} from "../types.js" */
+
+/** @type {Record<string, string>} */
+const NOTIFICATION_NOTES = {
+  denied: "Notifications are blocked in this browser's settings for the site.",
+  unavailable: "Notifications need HTTPS, and on an iPhone the page on the home screen.",
+};
+
+/** @param {ReadonlyState} state */
+export function drawDialogs(state) {
+  const { dialog, info, screen } = state;
+  if (dialog?.id === "confirm") drawQuestion(state, dialog);
+  if (dialog?.id === "naming") setText("name-error", dialog.error);
+  if (dialog?.id === "options") drawOptions(state);
+  if (dialog?.id === "sharing" && screen.snapshot && info) {
+    setText(
+      "sharing-title",
+      dialog.isPrivate ? "Continue on another device" : "Send them the link",
+    );
+    show({ "private-note": dialog.isPrivate, "remind-note": !dialog.isPrivate });
+    drawLink("sharing-link", screen.snapshot, info, dialog.isPrivate);
+  }
+  const elements = [...document.querySelectorAll("dialog")];
+  for (const element of elements) if (element.id !== dialog?.id) element.close();
+  const wanted = elements.find((element) => element.id === dialog?.id);
+  if (!wanted || wanted.open) return;
+  field("new-name").value = state.name ?? "";
+  wanted.showModal();
+}
+
+/**
+ * @param {ReadonlyState} state
+ * @param {Dialog & {id: "confirm"}} dialog
+ */
+function drawQuestion({ screen: { snapshot }, saved }, dialog) {
+  const hasSeat = dialog.question === "remove" && saved.games.get(dialog.game)?.kind !== "computer";
+  const [title, no, yes] = {
+    leave: ["Leave and lose this game?", "Keep playing", "Leave"],
+    resign: [
+      `Resign and ${snapshot?.counts ? "lose" : "cancel"} this game?`,
+      "Keep playing",
+      "Resign",
+    ],
+    remove: [
+      `Remove this game${hasSeat ? ", and lose your seat in it" : ""}?`,
+      "Keep it",
+      "Remove",
+    ],
+  }[dialog.question];
+  setText("confirm-title", title);
+  setText("no", no);
+  setText("yes", yes);
+}
+
+/** @param {ReadonlyState} state */
+function drawOptions({ saved: { settings }, screen: { snapshot } }) {
+  const permission = notificationPermission();
+  field("sound").checked = settings.sound;
+  field("notify").checked = settings.notify && permission === "granted";
+  field("notify").disabled = permission in NOTIFICATION_NOTES;
+  setText("notify-note", NOTIFICATION_NOTES[permission] ?? "They come while this page is open.");
+  show({ transfer: snapshot?.room && snapshot.key });
+}

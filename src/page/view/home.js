@@ -1,0 +1,76 @@
+// The first screen, and the list of games to watch.
+
+import { byId, create, createButton, field, setRows, setText, show } from "../dom.js";
+import { awaitsYou, sortedGames } from "../state/games.js";
+import { chosenVariant } from "../state/navigation.js";
+import { STANDINGS } from "../words.js";
+
+/** @import {ReadonlyState, SavedGame} from "../types.js" */
+
+/** More would push the ways to start a game off a phone's screen. */
+const GAMES_SHOWN = 3;
+const LEVEL_WORDS = ["easy", "", "medium", "", "", "", "", "hard"];
+
+/** @param {ReadonlyState} state */
+export function drawHome(state) {
+  const { saved, screen } = state;
+  const variant = chosenVariant(state);
+  field(variant).checked = true;
+  field("strength").value = String(saved.settings.level);
+  field("side").value = saved.settings.side;
+  for (const [index, option] of [...byId("strength").children].entries()) {
+    const word = saved.beaten.includes(`${variant} ${index + 1}`) ? "beaten" : LEVEL_WORDS[index];
+    const text = `Level ${index + 1}${word && `, ${word}`}`;
+    if (option.textContent !== text) option.textContent = text;
+  }
+  const games = sortedGames(saved);
+  const urgent = games.filter(([, game]) => awaitsYou(game)).length;
+  const shown = screen.showsAllGames ? games : games.slice(0, Math.max(GAMES_SHOWN, urgent));
+  show({ own: games.length, "all-games": shown.length < games.length });
+  setText("all-games", `Show all ${games.length}`);
+  setRows("own-games", shown, ([id, game]) => savedGameRow(id, game));
+}
+
+/**
+ * @param {string} id
+ * @param {SavedGame} game
+ */
+function savedGameRow(id, game) {
+  const { standing, variant, opponent } = game;
+  const title =
+    game.kind === "computer"
+      ? `Computer, level ${game.level}`
+      : opponent
+        ? `Against \u2068${opponent}\u2069`
+        : game.kind === "room"
+          ? `Room \u2068${game.room}\u2069`
+          : "Your invitation";
+  const state = create(awaitsYou(game) ? "b" : "span", "", STANDINGS[standing]);
+  const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
+  const open = createButton("choice", "resume", id, smallBoard(game.board), text);
+  open.setAttribute("aria-disabled", String(standing === "expired"));
+  const remove = createButton("remove", "remove", id, "×");
+  remove.setAttribute("aria-label", `Remove: ${title}`);
+  return create("li", "", open, remove);
+}
+
+/** @param {string} board */
+export function smallBoard(board) {
+  const grid = (/** @type {Element[]} */ parts) => create("span", "thumbnail", ...parts);
+  const cells = [...board].map((mark) => create("i", mark === "_" ? "" : mark));
+  if (cells.length <= 9) return grid(cells);
+  return grid(Array.from({ length: 9 }, (_, index) => grid(cells.slice(index * 9, index * 9 + 9))));
+}
+
+/** @param {ReadonlyState} state */
+export function drawList({ screen: { games }, isMuted, connection }) {
+  // A list from before the connection was lost may no longer be true.
+  const current = connection === "online" ? games : null;
+  show({ "no-games": current?.total === 0 });
+  const rows = (current?.games ?? []).map((it) => (isMuted ? { ...it, x: "X", o: "O" } : it));
+  setRows("games", rows, ({ game, variant, x, o }) => {
+    const [first, second] = [x, o].map((name) => create("bdi", "name", name));
+    const kind = create("small", "", variant);
+    return createButton("choice", "watch", game, first, " against ", second, " ", kind);
+  });
+}

@@ -1,0 +1,99 @@
+// Draws the state: chooses the screen, and fills in what all screens have.
+
+import { byId, setText, show } from "../dom.js";
+import { awaitsYou, standingOf } from "../state/games.js";
+import { isAtMenu } from "../state/screen.js";
+import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING } from "../words.js";
+import { drawDialogs } from "./dialogs.js";
+import { drawHome, drawList } from "./home.js";
+import { drawTable } from "./table.js";
+import { drawInvited, drawWaiting } from "./waiting.js";
+
+/** @import {Board} from "./board.js" */
+/** @import {ReadonlyState, Screen} from "../types.js" */
+
+const SECTIONS = ["home", "invited", "waiting", "list", "table"];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a host may colour the message for terminals.
+const COLOURS = /\x1b\[[\d;]*m/g;
+const ICON = byId("icon").getAttribute("href") ?? "";
+const ICON_WITH_DOT = ICON.replace("</svg>", "<circle cx='24' cy='8' r='8' fill='red'/></svg>");
+/** @type {Record<string, string>} */
+const CALLS = { your_turn: "Your turn! ", offered: "Rematch? " };
+
+/**
+ * @param {ReadonlyState} state
+ * @param {Board} board
+ */
+export function draw(state, board) {
+  const { snapshot } = state.screen;
+  const section = sectionOf(state.screen);
+  const focused = document.activeElement;
+  const isNew = byId(section).hidden;
+  show({
+    ...Object.fromEntries(SECTIONS.map((id) => [id, id === section])),
+    loading: false,
+    leave: section !== "home",
+    motd: section !== "table" && section !== "list",
+  });
+  setText("rename", state.name ?? "Name");
+  setText("motd", state.info?.motd?.replace(COLOURS, "") ?? "");
+  drawBanner(state);
+  drawTitle(state);
+  let news = "";
+  if (section === "home") drawHome(state);
+  if (section === "list") drawList(state);
+  if (section === "invited") news = drawInvited(state);
+  if (section === "waiting") news = drawWaiting(state);
+  if (section === "table" && snapshot) news = drawTable(state, snapshot, board);
+  setText("announcer", news);
+  drawDialogs(state);
+  if (isNew) byId("screens").scrollTo(0, 0);
+  const hasLostFocus = document.activeElement?.closest("[hidden]") ?? !focused?.isConnected;
+  if (hasLostFocus || focused?.closest("[hidden]"))
+    byId(section).querySelector("h2")?.focus({ preventScroll: true });
+}
+
+/** @param {Screen} screen */
+function sectionOf({ goal: { kind }, snapshot }) {
+  if (kind === "invited" || kind === "transfer") return "invited";
+  if (kind === "home" || kind === "list") return kind;
+  return snapshot?.game ? "table" : "waiting";
+}
+
+/**
+ * The tab's title and icon say whether the player is waited for.
+ * @param {ReadonlyState} state
+ */
+function drawTitle({ screen: { goal, snapshot }, saved }) {
+  const listed = goal.kind === "home" ? [...saved.games.values()].find(awaitsYou) : undefined;
+  const call = CALLS[(snapshot?.you ? standingOf(snapshot) : listed?.standing) ?? ""] ?? "";
+  const title = `${call}Tic-tac-toe`;
+  if (document.title === title) return;
+  document.title = title;
+  byId("icon").setAttribute("href", call ? ICON_WITH_DOT : ICON);
+}
+
+/** @param {ReadonlyState} state */
+function drawBanner(state) {
+  const { connection, goodbye, hasNetwork, note, screen } = state;
+  // At the menu, and after a server's only game, the page connects again when it needs to.
+  const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && isAtMenu(screen));
+  const isClosed = connection === "closed" && !isExpected;
+  const silence = hasNetwork ? "The server cannot be reached." : "You are offline.";
+  const cause = goodbye ? goodbyeText(goodbye, screen.snapshot) : silence;
+  const outage = isClosed ? cause : connection === "retrying" ? `${cause} Reconnecting…` : "";
+  const problem = outage || (countdownText(state, Date.now()) && SERVER_STOPPING);
+  const isUnsaved = screen.snapshot?.you && screen.snapshot.saved === false;
+  const text = problem || note || (isUnsaved ? NOT_SAVED : "");
+  setText("banner-text", text);
+  drawCountdown(state);
+  show({ banner: text, reconnect: isClosed, dismiss: note && !problem });
+}
+
+/**
+ * This has an element of its own, so that a screen reader does not announce every second.
+ * @param {ReadonlyState} state
+ */
+export function drawCountdown(state) {
+  setText("countdown", countdownText(state, Date.now()));
+}

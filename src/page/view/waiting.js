@@ -1,0 +1,56 @@
+// The screens before a game: what a link leads to, and the wait for an opponent.
+
+import { fragment } from "../address.js";
+import { byId, setRows, setText, show } from "../dom.js";
+import { invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
+import { STATUSES } from "../words.js";
+import { smallBoard } from "./home.js";
+import { drawLink } from "./link.js";
+
+/** @import {ReadonlyState} from "../types.js" */
+
+/**
+ * Returns what a screen reader is to say of it.
+ * @param {ReadonlyState} state
+ */
+export function drawInvited({ screen: { goal, preview, status }, isMuted }) {
+  const snapshot = preview?.snapshot ?? null;
+  const texts = goal.kind === "transfer" ? transferTexts : invitationTexts;
+  const [title, text, button] = preview
+    ? texts(snapshot, isMuted)
+    : ["Looking for the game", STATUSES[status ?? ""] ?? "", ""];
+  setText("invited-title", title);
+  setText("invited-detail", text);
+  setText("invited-room", snapshot?.room ?? (goal.kind === "invited" ? goal.room : ""));
+  setText("join", button);
+  setRows("invited-board", [snapshot?.board ?? "_________"], smallBoard);
+  show({ join: button, "invited-place": goal.kind === "invited" });
+  return `${title}. ${text}`;
+}
+
+/**
+ * Returns what a screen reader is to say of it.
+ * @param {ReadonlyState} state
+ */
+export function drawWaiting({ screen: { goal, snapshot, status }, info, connection, dialog }) {
+  const room = snapshot?.you ? snapshot.room : null;
+  const isQueued = goal.kind === "stranger" && connection === "online";
+  const isCut = connection === "retrying" || connection === "closed";
+  const search = isQueued ? "Looking for an opponent" : isCut ? "Not connected" : "One moment";
+  const title = room ? "Waiting for your friend" : snapshot ? "No game just now" : search;
+  const game = goal.kind === "stranger" ? `The game is ${goal.variant}.` : "";
+  const text = [STATUSES[status ?? ""], snapshot ? waitingDetail(snapshot) : game].join(" ").trim();
+  setText("waiting-title", title);
+  setText("waiting-detail", text);
+  show({
+    invitation: room && info,
+    "play-self": room && snapshot?.free.length && goal.kind === "room" && !goal.isSecond,
+    queue: goal.kind === "stranger",
+    searching: isQueued,
+    "sit-now": !room && snapshot?.may_join,
+  });
+  byId("play-self").setAttribute("href", fragment("other", room ?? ""));
+  if (snapshot && room && info && dialog?.id !== "sharing")
+    drawLink("invitation", snapshot, info, false);
+  return `${title}. ${text}`;
+}

@@ -1,0 +1,27 @@
+//! The page's modules as one script, which saves a phone some twenty requests.
+
+macro_rules! modules {
+    ($($name:literal)*) => {
+        &[$(include_str!(concat!("../../page/", $name, ".js")),)*]
+    };
+}
+
+/// They run in this order and share one scope, so no two may have the same top-level name.
+const MODULES: &[&str] = modules! {
+    "address" "words" "headlines" "dom"
+    "state/screen" "state/games" "state/navigation" "state/messages" "state/actions" "state/update"
+    "storage" "connection" "history" "taps" "alerts"
+    "view/board" "view/review" "view/link" "view/home" "view/waiting" "view/table" "view/dialogs"
+    "view/page" "main"
+};
+
+const QR_LIBRARY: &str = include_str!("../../page/vendor/lean-qr.js");
+
+pub fn bundle() -> String {
+    let is_import = |statement: &&str| statement.lines().any(|line| line.starts_with("import "));
+    let statements = MODULES.iter().flat_map(|module| module.split_inclusive(";\n"));
+    let source: String = statements.filter(|it| !is_import(it)).collect();
+    let minified = minifier::js::minify(&source).expect("the page's tests have run this source");
+    // The library is minified already, and keeps its licence. Its function is `m` inside the file.
+    format!("{QR_LIBRARY}const generate=m;\n{minified}")
+}
