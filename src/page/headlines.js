@@ -7,7 +7,7 @@ import { boardOf, place, STATUSES } from "./words.js";
 
 /** @type {Mark[]} */
 export const MARKS = ["X", "O"];
-const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
+export const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
 const REMATCH_CHANGES = { standard: " on one board", ultimate: " in ultimate" };
 /** What the page itself calls players. */
 const OWN_WORDS = /^(you|the computer|level \d|player [xo])$/;
@@ -62,8 +62,7 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
   if (news) return news;
   if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
   if (absent && kind === "invitation") {
-    const later =
-      turn === you ? "They will see your move later." : "Tell them that it is their turn.";
+    const later = turn === you ? "They will see your move later." : "You can send them the link.";
     return you ? `They are not here now. ${later}` : `${name(absent)} is not here now.`;
   }
   if (absent) {
@@ -88,6 +87,7 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
  * @param {(mark: Mark) => string} name
  */
 function endingText({ you, level, variant }, { by, reason, winner }, name) {
+  if (!by && reason === "cancelled") return "The server ended it.";
   if (!by) return winner ? `Three ${variant === "ultimate" ? "boards " : ""}in a row.` : "";
   const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[reason];
   return `${you && by !== you && !level ? "They" : name(by)} ${what ?? "dropped out before it began"}.`;
@@ -139,7 +139,7 @@ export function waitingDetail({ you, kind, kept, free, variant, x, o }) {
   const name = you === "X" ? x : o;
   const invites = `You invite them to ${game}${isGuest(name) ? "" : `, as ${isolated(name)}`}.`;
   return kind === "invitation" && kept
-    ? `${invites} You move first, unless you have left by then. The game waits for 30 days, under Your games.`
+    ? `${invites} You move first if you are still here. The game is kept for 30 days.`
     : `${invites} You move first, when they open this link.`;
 }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, open } from "./support/browser.js";
-import { startServer } from "./support/server.js";
+import { startRelay, startServer } from "./support/server.js";
 
 test("a game is lost, reviewed, and tried again with a hint and an undo", async (t) => {
   const tab = await open(t, (await startServer(t)).url);
@@ -47,15 +47,33 @@ test("a review of ultimate has a graph, and takes the small boards back too", as
   assert.equal(points, marks + 3, "one for each position, and two corners");
 });
 
-test("a win offers the next level", async (t) => {
-  const tab = await open(t, (await startServer(t)).url);
+test("a win offers the next level, also after an outage and a reload", async (t) => {
+  const relay = await startRelay(t, await startServer(t));
+  const tab = await open(t, relay.url);
   await tab.playComputer(1);
-  for (await tab.playOn(); !(await tab.page.getByText("You won").count()); await tab.playOn()) {
-    await tab.press("Rematch");
-    await tab.sees("Your turn");
-  }
+  await tab.winAGame();
+  relay.cut();
+  await tab.sees("cannot be reached");
+  relay.mend();
+  await tab.page.locator("#banner").waitFor({ state: "hidden" });
+  await tab.page.reload();
   await tab.press("Level 2");
   await tab.sees("Your turn", "Level 2");
+});
+
+test("Tab goes through every legal cell, wherever the last move was", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url, DESKTOP);
+  await tab.choose("Ultimate");
+  server.terminal(await tab.invite(), "91");
+  await tab.play(99);
+  await tab.sees("Play in the top left board");
+  const stops = [];
+  for (let presses = 0; presses < 9; presses++) {
+    await tab.page.keyboard.press("Tab");
+    stops.push(await tab.page.evaluate(() => Number(document.activeElement.dataset.move)));
+  }
+  assert.deepEqual(stops, [11, 12, 13, 14, 15, 16, 17, 18, 19]);
 });
 
 test("a game is played by keyboard alone, and told to a screen reader", async (t) => {

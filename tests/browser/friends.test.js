@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import jsQR from "jsqr";
-import { DESKTOP, newProfile, open, openTab, roomGame } from "./support/browser.js";
+import { DESKTOP, newProfile, open, openTab, roomGame, Tab } from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
 test("a terminal's link seats a friend after one tap, and not before", async (t) => {
@@ -11,7 +11,7 @@ test("a terminal's link seats a friend after one tap, and not before", async (t)
   const ann = server.terminal("name Ann", "room Café & co. #1.");
   const [link] = await ann.sees(/http\S+(?=\s)/);
   const preview = await open(t, link);
-  await preview.sees("You are invited", "Café & co. #1.");
+  await preview.sees("Ann", "invites you", "They move first", "Café & co. #1.");
   const friend = await open(t, link);
   await friend.press("Play$");
   await friend.sees("to move", "You are O.");
@@ -32,7 +32,7 @@ test("a terminal's link seats a friend after one tap, and not before", async (t)
 });
 
 test("an invitation can be scanned, copied without TLS, or typed into a terminal", async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, "--advertise", "http://home.test/");
   const profile = await newProfile(t, { ...DESKTOP, permissions: ["clipboard-read"] });
   const tab = await openTab(profile, `http://home.test:${server.ports.web}/`);
   const link = await tab.invite();
@@ -71,8 +71,15 @@ test("two tabs play each other, in the game that the host of the room chose", as
   const profile = await newProfile(t);
   const first = await openTab(profile, server.url);
   await first.choose("Ultimate");
-  const second = await openTab(profile, await first.invite());
-  await second.press("Play as the other player");
+  await first.invite();
+  const [page] = await Promise.all([
+    profile.waitForEvent("page"),
+    first.page.getByRole("link", { name: "Play yourself" }).click(),
+  ]);
+  const second = new Tab(page);
+  await second.press("Play$");
+  await second.sees("You are O");
+  await second.page.reload();
   await first.play(53);
   await second.sees("Play in the top right board");
   assert.equal(await second.page.locator('.cell[aria-disabled="false"]').count(), 9);
@@ -114,7 +121,7 @@ test("players' text stays text, and mute hides it", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   const server = await startServer(t, "--motd", `\x1b[1m${markup}\x1b[0m`);
   await (await open(t, server.url)).sees(new RegExp(`^${markup.replace(/[()]/g, ".")}$`));
-  await (await open(t, `${server.url}#room=<b>den</b>`)).sees("<b>den</b>");
+  await (await open(t, `${server.url}#room=<b>den<%2Fb>`)).sees("<b>den</b>");
   const [tab, bob] = await roomGame(t, server);
   bob.type(`say ${markup}`, "name Robert");
   await tab.sees(markup, "Robert");
@@ -123,6 +130,8 @@ test("players' text stays text, and mute hides it", async (t) => {
   await tab.rename("Zoë");
   await tab.type("Message", "resign");
   await bob.sees(/Zoë.*resign/);
+  await tab.page.getByLabel("Message").pressSequentially(`${"a".repeat(201)}\n`);
+  await bob.sees(/ a{200}\r/);
   await tab.press("Mute");
   await tab.sees("Player O");
   assert.doesNotMatch(await tab.page.locator("main").innerText(), /Robert|Bob|img/);
@@ -141,6 +150,7 @@ test("a name is kept for the next visit, and a host can turn chat off", async (t
   await server.terminal("room den").sees(/Ann/);
   await second.sees("You are");
   assert.equal(await second.page.getByLabel("Message").isVisible(), false);
+  assert.equal(await second.button("Mute").count(), 0);
   assert.deepEqual(await profile.cookies(), []);
 });
 
@@ -153,7 +163,7 @@ test("a spectator follows a game, and is given a way on when it is over", async 
   await ann.sees(/Waiting/);
   const bob = server.terminal("name Bob", "play");
   await ann.sees(/Choose one/);
-  await tab.press("Refresh", "Ann against Bob");
+  await tab.press("Ann against Bob");
   await tab.sees("You are watching");
   ann.type("1", "2", "3");
   bob.type("4", "5");
@@ -166,7 +176,7 @@ test("a third person in a room watches, and is offered a seat that comes free", 
   const server = await startServer(t);
   const [first, bob] = await roomGame(t, server);
   const third = await open(t, `${server.url}#room=den`);
-  await third.press("Play$");
+  await third.press("Watch");
   await third.sees("Both seats are taken");
   await first.play(5);
   await third.shows(5, "X");
@@ -179,7 +189,6 @@ test("a third person in a room watches, and is offered a seat that comes free", 
 test("a room's name that is refused is explained on the first screen", async (t) => {
   const server = await startServer(t);
   const tab = await open(t, `${server.url}#room=${"long".repeat(400)}`);
-  await tab.press("Play$");
   await tab.sees("1 to 32 characters", "Play a friend");
   await tab.type("Room name", " Den ");
   await tab.sees("Waiting for your friend");
@@ -200,15 +209,14 @@ test("a friend who opens an invitation after its tab was closed gets its game, a
   await friend.press("Play$");
   await friend.play(53);
   await friend.type("Message", "Your move");
-  await friend.sees("is not here now", "will see that when they come");
+  await friend.sees("not here now", "will see that when they come");
   await friend.page.close();
 
   const stranger = await open(t, link);
-  await stranger.press("Play$");
+  await stranger.press("Watch");
   await stranger.shows(53, "X");
   assert.equal(await stranger.button("Resign").count(), 0);
   const again = await openTab(profile, link);
-  await again.press("Return to your seat");
   await again.sees("Your turn", "Your move");
   await again.play(35);
   await stranger.shows(35, "O");
@@ -225,14 +233,13 @@ test("an offer of a rematch waits for a friend, and no reload accepts it", async
   await bob.play(1);
   await ann.press("Resign", "Resign");
   await ann.page.close();
-  await bob.sees("is not here");
+  await bob.sees("not here");
   await bob.press("Rematch");
   await bob.sees("You asked for a rematch");
   await bob.page.reload();
   await bob.sees("You asked for a rematch", "1 won");
 
   const again = await openTab(profile, link);
-  await again.press("Return to your seat");
   await again.sees("wants a rematch");
   await again.page.reload();
   await again.sees("wants a rematch");

@@ -30,14 +30,14 @@ test("a game in a room goes on when the network comes back", async (t) => {
   const [tab, bob] = await roomGame(t, server, relay.url);
   await tab.play(5);
   relay.cut();
-  await tab.sees("You are offline");
+  await tab.sees("The server cannot be reached");
   bob.type("1");
   await bob.sees(/You played 1/);
   relay.mend();
   await tab.shows(1, "O");
   await tab.play(9);
   await bob.sees(/played 9/);
-  assert.equal(await tab.page.getByText("You are offline").count(), 0);
+  assert.equal(await tab.page.getByText("The server cannot be reached").count(), 0);
 });
 
 test("a friend who comes while the page is offline is met", async (t) => {
@@ -47,10 +47,10 @@ test("a friend who comes while the page is offline is met", async (t) => {
   await tab.choose("Ultimate");
   const link = await tab.invite();
   relay.cut();
-  await tab.sees("You are offline");
+  await tab.sees("The server cannot be reached");
   const friend = await open(t, server.url + new URL(link).hash);
   await friend.press("Play$");
-  await friend.sees("is not here now");
+  await friend.sees("not here now");
   relay.mend();
   for (const player of [tab, friend]) await player.shows(55, "empty");
 });
@@ -110,7 +110,7 @@ test("a game against the computer keeps its undo after time in another app", asy
   await tab.shows(5, "O");
   relay.freeze();
   await tab.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-  await tab.sees("You are offline");
+  await tab.sees("The server cannot be reached");
   relay.mend();
   await tab.press("Undo");
   await tab.shows(1, "empty");
@@ -125,7 +125,7 @@ test("after a restart with no store, the page says what was lost, and carries on
   const [inRoom] = await roomGame(t, server);
   await inRoom.play(5);
   await server.stop("SIGKILL");
-  await alone.sees("You are offline");
+  await alone.sees("The server cannot be reached");
   await startServer(t, "--web-port", server.ports.web);
   await inRoom.sees("no longer on the server", "Waiting for your friend");
   await alone.play(2);
@@ -149,7 +149,7 @@ test("a game with a stranger goes on after a reload, and after an outage", async
   await tab.play(3);
   await bob.sees(/You played 2/);
   relay.cut();
-  await tab.sees("You are offline");
+  await tab.sees("The server cannot be reached");
   await bob.sees(/lost the connection/);
   relay.mend();
   await tab.play(7);
@@ -205,7 +205,7 @@ test("the page works with storage switched off", async (t) => {
 
 test("a page that loses one of its files on the way says what to do", async (t) => {
   const profile = await newProfile(t);
-  await profile.route("**/board.js", (route) => route.abort());
+  await profile.route("**/page.js*", (route) => route.abort());
   const tab = await openTab(profile, (await startServer(t)).url);
   await tab.sees("reload the page");
   await profile.unrouteAll();

@@ -101,10 +101,11 @@ test("a spectator keeps its game over a reload, and does not land in the next se
   await tab.page.reload();
   await tab.page.locator("#send").and(tab.page.locator('[aria-disabled="false"]')).waitFor();
   await tab.sees("You are watching");
+  const address = tab.page.url();
   await tab.page.goto("about:blank");
   await server.stop("SIGKILL");
   await startGame(await startServer(t, "--web-port", server.ports.web), "Cy");
-  await tab.page.goto(server.url);
+  await tab.page.goto(address);
   await tab.sees("That game is over");
   await tab.button("Cy").waitFor();
 });

@@ -1,7 +1,7 @@
 // Every screen, at each size and in each set of colours. With SCREENSHOTS=FOLDER, saves them too.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, newProfile, open, openTab, PHONE } from "./support/browser.js";
 import { startServer } from "./support/server.js";
@@ -64,97 +64,102 @@ async function inspect({ page }, name, mayScroll) {
   const rules = { "color-contrast": { enabled: !name.startsWith("forced") } };
   const { violations } = await page.evaluate((rules) => axe.run({ rules }), rules);
   const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map((it) => it.html)}`);
-  return [...faults, ...(await page.evaluate(layoutFaults, mayScroll))].map((it) => `${name}: ${it}`);
+  return [...faults, ...(await page.evaluate(layoutFaults, mayScroll))].map(
+    (it) => `${name}: ${it}`,
+  );
 }
 
-for (const [device, options] of Object.entries(DEVICES)) {
-  test(`every screen passes axe and has all in reach: ${device}`, async (t) => {
-    const server = await startServer(t, "--motd", "Welcome! Be kind.");
-    const profile = await newProfile(t, options);
-    if (device === "large-text")
-      await profile.addInitScript(() =>
-        addEventListener("DOMContentLoaded", () => {
-          document.documentElement.style.fontSize = "200%";
-        }),
-      );
-    const tab = await openTab(profile, server.url);
-    const faults = [];
-    const look = async (screen, ...texts) => {
-      await tab.sees(...texts);
-      faults.push(...(await inspect(tab, `${device}-${screen}`, device === "large-text")));
-    };
-    await look("home", "Be kind");
-    await tab.press("Rules");
-    await look("rules", "sends your opponent");
-    await tab.press("Got it");
-    await tab.rename("Ann (X)");
-    await look("name", 'cannot have "("');
-    await tab.type("Your name", "WWWWWWWWWWWWWWWW");
-    await tab.press("Play a stranger");
-    await look("queue", "Looking for an opponent");
-    await tab.press("Leave");
-    await tab.rename("Ann");
-    await tab.choose("Ultimate");
-    const room = new URL(await tab.invite()).hash.replace("#room=", "");
-    await look("invitation", "Be kind");
+async function lookAtEveryScreen(t, device) {
+  const server = await startServer(t, "--motd", "Welcome! Be kind.");
+  const profile = await newProfile(t, DEVICES[device]);
+  if (device === "large-text")
+    await profile.addInitScript(() =>
+      addEventListener("DOMContentLoaded", () => {
+        document.documentElement.style.fontSize = "200%";
+      }),
+    );
+  const tab = await openTab(profile, server.url);
+  const faults = [];
+  const look = async (screen, ...texts) => {
+    await tab.sees(...texts);
+    faults.push(...(await inspect(tab, `${device}-${screen}`, device === "large-text")));
+  };
+  await look("home", "Be kind");
+  await tab.press("Rules");
+  await look("rules", "sends your opponent");
+  await tab.press("Got it");
+  await tab.rename("Ann (X)");
+  await look("name", 'cannot have "("');
+  await tab.type("Your name", "WWWWWWWWWWWWWWWW");
+  await tab.press("Play a stranger");
+  await look("queue", "Looking for an opponent");
+  await tab.press("Leave");
+  await tab.rename("Ann");
+  await tab.choose("Ultimate");
+  const room = new URL(await tab.invite()).hash.replace("#room=", "");
+  await look("invitation", "Be kind");
 
-    const bob = server.terminal("name Bob", `room ${room}`);
-    await bob.sees(/Waiting for/);
-    bob.type("51", "52", "53", "35", "91", "47", "say Good luck! Mind the centre.");
-    await tab.play(55, 15, 25, 33, 99, 14);
-    await look("ultimate", "Mind the centre", "Your turn");
-    bob.hangUp();
-    await tab.sees("not here now");
-    await tab.play(71);
-    await tab.type("Message", "\u200b");
-    await look("absent", "Send them the link", "nothing in that message");
-    await tab.press("Options");
-    await look("options", "A sound");
-    await tab.press("Continue on another device");
-    await look("private", "not the invitation");
-    await tab.press("Close", "Resign");
-    await look("confirm", "lose this game");
-    await tab.press("Keep playing", "Leave");
+  const bob = server.terminal("name Bob", `room ${room}`);
+  await bob.sees(/Waiting for/);
+  bob.type("51", "52", "53", "35", "91", "47", "say Good luck! Mind the centre.");
+  await tab.play(55, 15, 25, 33, 99, 14);
+  await look("ultimate", "Mind the centre", "Your turn");
+  bob.hangUp();
+  await tab.sees("not here now");
+  await tab.play(71);
+  await tab.type("Message", "\u200b");
+  await look("absent", "Send link", "nothing in that message");
+  await tab.press("Options");
+  await look("options", "A sound");
+  await tab.press("Continue on another device");
+  await look("private", "not the invitation");
+  await tab.press("Close", "Resign");
+  await look("confirm", "lose this game");
+  await tab.press("Keep playing", "Leave");
 
-    await tab.playComputer(8);
-    await tab.play(1);
-    await tab.press("Hint");
-    await look("hint", "Best:");
-    await tab.press("Leave");
-    await look("games", "Their turn", "Computer, level 8");
-    await tab.press("Computer, level 8");
-    await tab.play(2, 4);
-    await look("lost", "The computer won");
-    await tab.press("Review");
-    await look("review", "turned a draw into a loss");
-    await tab.press("Leave");
+  await tab.playComputer(8);
+  await tab.play(1);
+  await tab.press("Hint");
+  await look("hint", "Best:");
+  await tab.press("Leave");
+  await look("games", "Their turn", "Computer, level 8");
+  await tab.press("Computer, level 8");
+  await tab.play(2, 4);
+  await look("lost", "The computer won");
+  await tab.press("Review");
+  await look("review", "turned a draw into a loss");
+  await tab.press("Leave");
 
-    await tab.playComputer(3, "Ultimate");
-    await tab.playOn();
-    await look("ultimate-lost", "Three boards in a row");
-    await tab.press("Review");
-    await look("ultimate-review", "Your chances");
-    await tab.press("Leave");
+  await tab.playComputer(3, "Ultimate");
+  await tab.playOn();
+  await look("ultimate-lost", "Three boards in a row");
+  await tab.press("Review");
+  await look("ultimate-review", "Your chances");
+  await tab.press("Leave");
 
-    const [x, o] = ["WWWWWWWWWWWWWWWW", "שרה"].map((it) => server.terminal(`name ${it}`));
-    x.type("play", "5", "9");
-    await x.sees(/Queued/);
-    o.type("play", "1");
-    await o.sees(/Choose one[\s\S]*Choose one/);
-    await tab.press("Watch a game");
-    await look("list", "against");
-    await tab.press("WWW");
-    await look("watching", "You are watching");
-    await server.terminal("name Cy", `room ${"W".repeat(32)}`).sees(/Waiting/);
-    await tab.page.goto(`${server.url}#room=${"W".repeat(32)}`);
-    await look("invited", "invites you", "Be kind");
-    await tab.press("Play$");
-    await tab.sees("You are O");
-    await server.stop("SIGTERM");
-    await look("stopping", "The server is stopping");
-    assert.deepEqual(faults, []);
-  });
+  const [x, o] = ["WWWWWWWWWWWWWWWW", "שרה"].map((it) => server.terminal(`name ${it}`));
+  x.type("play", "5", "9");
+  await x.sees(/Queued/);
+  o.type("play", "1");
+  await o.sees(/Choose one[\s\S]*Choose one/);
+  await tab.press("Watch a game");
+  await look("list", "against");
+  await tab.press("WWW");
+  await look("watching", "You are watching");
+  await server.terminal("name Cy", `room ${"W".repeat(32)}`).sees(/Waiting/);
+  await tab.page.goto(`${server.url}#room=${"W".repeat(32)}`);
+  await look("invited", "invites you", "Be kind");
+  await tab.press("Play$");
+  await tab.sees("You are O");
+  await server.stop("SIGTERM");
+  await look("stopping", "The server is stopping");
+  assert.deepEqual(faults, []);
 }
+
+// Side by side, since most of the time goes on waiting for controls to take taps again.
+describe("every screen passes axe, and has all in reach", { concurrency: 3 }, () => {
+  for (const device of Object.keys(DEVICES)) test(device, (t) => lookAtEveryScreen(t, device));
+});
 
 test("the chat field stays in view when the keyboard comes up, also under a banner", async (t) => {
   const server = await startServer(t);
@@ -190,5 +195,12 @@ test("with forced colours the grid, the marks and the legal board can be seen", 
     mark: await colourAt({ x: marked.x + marked.width / 2, y: marked.y + marked.height / 2 }),
     legal: await colourAt({ x: legal.x - 5, y: legal.y + 15 }),
   };
+  // Text gets a backplate in the page's colour, on which text of that colour cannot be read.
+  const unreadable = await tab.page.evaluate(() => {
+    const page = getComputedStyle(document.body).backgroundColor;
+    const parts = [...document.querySelectorAll("button, p")];
+    return parts.filter((it) => getComputedStyle(it).color === page).map((it) => it.textContent);
+  });
+  assert.deepEqual(unreadable, []);
   for (const [name, colour] of Object.entries(others)) assert.notEqual(colour, background, name);
 });

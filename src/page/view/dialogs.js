@@ -64,6 +64,9 @@ function drawOptions({ saved: { settings }, screen: { snapshot } }) {
   field("sound").checked = settings.sound;
   field("notify").checked = settings.notify && permission === "granted";
   field("notify").disabled = permission in NOTIFICATION_NOTES;
-  setText("notify-note", NOTIFICATION_NOTES[permission] ?? "They come while this page is open.");
+  setText(
+    "notify-note",
+    NOTIFICATION_NOTES[permission] ?? "Notifications come only while this page is open.",
+  );
   show({ transfer: snapshot?.room && snapshot.key });
 }

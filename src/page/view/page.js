@@ -33,10 +33,11 @@ export function draw(state, board) {
     ...Object.fromEntries(SECTIONS.map((id) => [id, id === section])),
     loading: false,
     leave: section !== "home",
-    motd: section !== "table" && section !== "list",
   });
   setText("rename", state.name ?? "Name");
-  setText("motd", state.info?.motd?.replace(COLOURS, "") ?? "");
+  const motd = state.info?.motd?.replace(COLOURS, "") ?? "";
+  for (const box of document.querySelectorAll(".motd"))
+    if (box.textContent !== motd) box.textContent = motd;
   drawBanner(state);
   drawTitle(state);
   let news = "";

@@ -11,7 +11,7 @@ import { drawReview, hintText, mistakeAt, positionAt, reviewTexts } from "./revi
 
 /** @type {Record<string, string>} */
 const AGAIN = {
-  room: "Wait in this room",
+  room: "Wait here",
   invitation: "New invitation",
   public: "New opponent",
   computer: "Play again",

@@ -2,7 +2,7 @@
 
 import { fragment } from "../address.js";
 import { byId, setRows, setText, show } from "../dom.js";
-import { invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
+import { GAME_NAMES, invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
 import { STATUSES } from "../words.js";
 import { smallBoard } from "./home.js";
 import { drawLink } from "./link.js";
@@ -38,7 +38,7 @@ export function drawWaiting({ screen: { goal, snapshot, status }, info, connecti
   const isCut = connection === "retrying" || connection === "closed";
   const search = isQueued ? "Looking for an opponent" : isCut ? "Not connected" : "One moment";
   const title = room ? "Waiting for your friend" : snapshot ? "No game just now" : search;
-  const game = goal.kind === "stranger" ? `The game is ${goal.variant}.` : "";
+  const game = goal.kind === "stranger" ? `For ${GAME_NAMES[goal.variant]}.` : "";
   const text = [STATUSES[status ?? ""], snapshot ? waitingDetail(snapshot) : game].join(" ").trim();
   setText("waiting-title", title);
   setText("waiting-detail", text);

@@ -121,6 +121,15 @@ export class Tab {
     }
   }
 
+  /** Plays the computer again and again, which only its lowest level can lose to. */
+  async winAGame() {
+    const hasWon = () => this.page.getByText("You won").count();
+    for (await this.playOn(); !(await hasWon()); await this.playOn()) {
+      await this.press("Rematch");
+      await this.sees("Your turn");
+    }
+  }
+
   async choose(variant) {
     await this.page.locator("#variants").getByText(variant).click();
   }

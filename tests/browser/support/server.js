@@ -82,6 +82,7 @@ function terminal(test, port, lines) {
 export async function startRelay(test, server) {
   const links = new Set();
   let isDown = false;
+  let traffic = { paths: [], bytes: 0 };
   const relay = net.createServer((near) => {
     if (isDown) return near.destroy();
     const far = net.connect(server.ports.web, "127.0.0.1");
@@ -91,7 +92,11 @@ export async function startRelay(test, server) {
     ]) {
       links.add(from.on("error", () => to.destroy()));
       from.pipe(to);
+      from.on("data", (bytes) => {
+        traffic.bytes += bytes.length;
+      });
     }
+    near.once("data", (request) => traffic.paths.push(String(request).split(/[ ?]/)[1]));
   });
   await once(relay.listen(0, "127.0.0.1"), "listening");
   const cut = () => {
@@ -105,6 +110,12 @@ export async function startRelay(test, server) {
   return {
     url: `http://127.0.0.1:${relay.address().port}/`,
     cut,
+    /** The requests since the last call, and the bytes that have passed either way. */
+    takeTraffic() {
+      const taken = traffic;
+      traffic = { paths: [], bytes: 0 };
+      return taken;
+    },
     /** New connections work again. */
     mend() {
       isDown = false;
