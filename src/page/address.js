@@ -9,7 +9,8 @@
 
 // Some apps escape `#` or `=`. Our links escape all punctuation but `-` and `_`, so any other
 // belongs to the sentence around the link, or starts a tracker's parameters.
-const FRAGMENT = /(?:#|%23)([a-z]+)(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*))?(&review)?/iu;
+const FRAGMENT =
+  /(?:#|%23)(room|other|seat|stranger|computer|games|watch)(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*))?(&review)?/iu;
 
 /**
  * @param {string} text A link, perhaps with other words around it.

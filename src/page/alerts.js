@@ -14,7 +14,7 @@ export function allowSound() {
   if (audio.state !== "running") audio.resume().catch(() => {});
 }
 
-export function chime() {
+function chime() {
   if (audio?.state !== "running") return;
   const [tone, volume, now] = [audio.createOscillator(), audio.createGain(), audio.currentTime];
   tone.frequency.setValueAtTime(660, now).setValueAtTime(880, now + 0.1);

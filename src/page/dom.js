@@ -18,6 +18,14 @@ export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+/**
+ * @param {string} id
+ * @param {string | number} value
+ */
+export function setValue(id, value) {
+  if (field(id).value !== String(value)) field(id).value = String(value);
+}
+
 /** @param {Record<string, unknown>} conditions Whether to show each element, by its id. */
 export function show(conditions) {
   for (const [id, condition] of Object.entries(conditions)) byId(id).hidden = !condition;

@@ -2,7 +2,7 @@
 
 export class ScreenHistory {
   /** How many of the page's own entries lie before the present one. */
-  #depth = Number(history.state?.depth ?? 0);
+  #depth = Math.min(history.state?.depth ?? 0, history.length - 1);
   /** @type {string[]} */
   #trail = [];
   /** The page itself has asked the browser to go back or forward, which takes a moment. */
@@ -23,13 +23,13 @@ export class ScreenHistory {
 
   /** @param {string[]} trail The fragments of the entries, from the first screen to the present. */
   show(trail) {
-    const isUnchanged = String(trail) === String(this.#trail);
+    const isUnchanged = JSON.stringify(trail) === JSON.stringify(this.#trail);
     this.#trail = trail;
     if (this.#isMoving) return;
+    if (!isUnchanged) this.#write();
     // The player has pressed Back and is being asked first. If a new entry took the place of the
     // old one, Chromium would skip the first screen at the next Back, and leave the site.
-    if (isUnchanged && this.#depth < trail.length - 1) this.#goToLast();
-    else this.#write();
+    else if (this.#depth !== trail.length - 1) this.#goToLast();
   }
 
   #write() {
@@ -37,9 +37,7 @@ export class ScreenHistory {
     for (const [depth, address] of [...this.#trail.entries()].slice(this.#depth)) {
       const url = location.pathname + address;
       if (depth > this.#depth) history.pushState({ depth }, "", url);
-      // Safari allows only so many changes, and throws after that.
-      else if (!history.state || location.href !== location.origin + url)
-        history.replaceState({ depth }, "", url);
+      else history.replaceState({ depth }, "", url);
     }
     this.#depth = this.#trail.length - 1;
   }

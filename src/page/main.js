@@ -1,6 +1,6 @@
 // Passes what happens in the browser to the state, and then sends, saves and draws the result.
 
-import { allowSound, callPlayer, chime, enableNotifications } from "./alerts.js";
+import { allowSound, callPlayer, enableNotifications } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { byId, show } from "./dom.js";
 import { ScreenHistory } from "./history.js";
@@ -56,8 +56,8 @@ function act(name, value = "") {
 
 /** @param {MouseEvent} event */
 function clicked(event) {
-  if (state.saved.settings.sound) allowSound();
   const control = /** @type {Element} */ (event.target).closest("button, a, .switch");
+  if (state.saved.settings.sound || control?.matches(".switch")) allowSound();
   if (!(control instanceof HTMLElement) || control.getAttribute("aria-disabled") === "true") return;
   if (acceptClick(event, control)) act(control.dataset.action, control.dataset.value);
 }
@@ -67,7 +67,6 @@ async function changed({ target }) {
   const { name, type, checked, value } = /** @type {HTMLInputElement} */ (target);
   if (type !== "checkbox") return act(name, value);
   const isOn = checked && (name !== "notify" || (await enableNotifications()));
-  if (isOn && name === "sound") chime();
   act(name, isOn ? "on" : "off");
 }
 

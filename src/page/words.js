@@ -21,6 +21,7 @@ const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
 const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
   nothing_to_say: "There was nothing in that message to send.",
+  nobody_to_hear: "Nobody is here to read that.",
   no_mistake: "You made no mistake to retry.",
   stopping: "The server is stopping. Try again in a moment.",
 };

@@ -77,18 +77,16 @@ test("a page in the back/forward cache leaves the queue, and returns to it when 
   const tab = await open(t, server.url);
   await tab.press("Play a stranger");
   await tab.sees("Looking for an opponent");
-  await tab.page.evaluate(() =>
-    addEventListener("pageshow", () => sessionStorage.setItem("cached", "yes")),
-  );
+  await tab.page.evaluate(() => {
+    window.isSameDocument = true;
+  });
   await tab.page.goto(`${server.url}health`);
   const bob = server.terminal("play", "board");
   await bob.sees(/Waiting for an opponent[\s\S]*Waiting for an opponent/);
   await tab.travel();
   await bob.sees(/you are X/);
-  // Playwright cannot drive a page that comes out of that cache, but can reload it.
-  await tab.page.reload();
-  assert.equal(await tab.page.evaluate(() => sessionStorage.getItem("cached")), "yes");
   await tab.sees("You are O");
+  assert.ok(await tab.page.evaluate(() => window.isSameDocument));
 });
 
 test("a thumb that slides down the board moves nothing", async (t) => {

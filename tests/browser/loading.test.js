@@ -34,8 +34,8 @@ test("a link's preview has a raster image at an absolute address", async (t) => 
   const tab = await open(t, server.url);
   const image = await tab.page.locator('[property="og:image"]').getAttribute("content");
   assert.equal(image, `${server.url}icon.png`);
-  await tab.page.goto(image);
-  assert.equal(await tab.page.locator("img").evaluate((it) => it.naturalWidth), 512);
+  const bytes = Buffer.from(await (await fetch(image)).arrayBuffer());
+  assert.deepEqual([bytes.toString("ascii", 1, 4), bytes.readUInt32BE(16)], ["PNG", 512]);
 });
 
 test("a browser that is too old says so", async (t) => {

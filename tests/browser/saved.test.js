@@ -213,3 +213,25 @@ test("a turn is told by a sound, the icon, and a notification once that is asked
   assert.match(await shown, /^Your turn against .Bob/);
   assert.equal(await tones(), before + 1);
 });
+
+test("neither an idle timeout nor a stop ends a game against the computer, or stales the list", async (t) => {
+  const server = await startServer(t, "--idle-timeout", "3s", "--shutdown-grace", "0");
+  const tab = await open(t, server.url);
+  const [bob] = await startAgainst(tab, server, "Bob");
+  await tab.press("Leave");
+  await (await tab.page.waitForEvent("websocket")).waitForEvent("framereceived");
+  bob.type("1");
+  await tab.sees("Your turn, standard");
+
+  await tab.playComputer(8);
+  await tab.play(1);
+  await tab.sees("nothing to do");
+  await tab.press("Reconnect");
+  await tab.play(2);
+  await tab.shows(3, "O");
+  await server.stop("SIGTERM");
+  await tab.sees("The server is stopping");
+  await tab.press("Leave", "Computer, level 8");
+  await startServer(t, "--web-port", server.ports.web);
+  await tab.shows(3, "O, last move");
+});

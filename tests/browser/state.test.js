@@ -148,7 +148,7 @@ test("a mangled link names the same room", () => {
       "(http://[::1]:8080/#room=NAME)!",
       "come to “http://a/#room=NAME”… now",
       "http://a/#room=NAME?utm_source=chat&room=other",
-      "http://a/?fbclid=1#room=NAME&utm_medium=x",
+      "http://a/?utm_term=%23fun#room=NAME&utm_medium=x",
       "http://a/?fbclid=1%23room%3DNAME",
       "http://a/#ROOM%3dNAME,",
     ]) {

@@ -36,6 +36,11 @@ fn check_headers(value: HeaderValue, text: &str) {
         assert_eq!(Url::parse(text).unwrap().host(), "a.b");
     }
 
+    headers.insert("host", value.clone());
+    if headers::host(&headers).is_some_and(|it| headers::is_loopback(&it)) {
+        assert!(["localhost", "127.", ":"].iter().any(|it| text.to_lowercase().contains(it)));
+    }
+
     // Whatever a client writes, the entry that the proxy adds after it is the one that counts.
     let [proxy, client] = [[10, 0, 0, 1], [192, 0, 2, 1]].map(IpAddr::from);
     headers.insert("x-forwarded-for", value);

@@ -24,6 +24,14 @@ fn the_port_is_off_unless_asked_for_and_has_health_but_no_metrics() {
 }
 
 #[test]
+fn a_server_on_loopback_answers_to_no_other_sites_name() {
+    let server = Server::start("--web-port 0");
+    let mut client = Client::connect(server.web[0]);
+    client.write(b"GET / HTTP/1.1\r\nHost: rebound.example\r\n\r\n");
+    client.until("421 Misdirected Request");
+}
+
+#[test]
 fn a_terminals_link_names_the_address_that_it_reached_and_leads_a_browser_to_it() {
     let server = Server::start("--web-port 0");
     let mut x = server.waiting();

@@ -10,10 +10,11 @@ import {
   go,
   HOME,
   leaveFor,
+  reconnect,
   roomGoal,
   savedGoal,
 } from "./navigation.js";
-import { playable, variantOffer } from "./screen.js";
+import { isAtMenu, playable, variantOffer } from "./screen.js";
 
 /** @import {Dialog, Goal, State, Variant} from "../types.js" */
 
@@ -36,9 +37,9 @@ const opens = (dialog) => (state) => {
   state.dialog = dialog;
 };
 
-/** @type {(move: number) => Action} */
-const steps = (by) => (state, value) => {
-  if (state.screen.step !== null) state.screen.step = by ? state.screen.step + by : Number(value);
+/** @type {(moves: number) => Action} */
+const steps = (moves) => (state) => {
+  if (state.screen.step !== null) state.screen.step += moves;
 };
 
 /** @type {Record<string, Action>} */
@@ -52,8 +53,7 @@ const GOING = {
   watch: (state, game) =>
     go(state, { kind: "watch", game: Number(game), instance: state.info?.instance ?? "" }),
   enter(state, text, now) {
-    const isLink = ["room", "seat"].includes(parseAddress(text).name) && /=|%3d/i.test(text);
-    if (isLink) return followAddress(state, text, now);
+    if (parseAddress(text).value) return followAddress(state, text, now);
     const room = oneLine(text);
     const own = roomGoal(state, room, false);
     if (room)
@@ -114,7 +114,9 @@ const PLAYING = {
   },
   previous: steps(-1),
   next: steps(1),
-  step: steps(0),
+  step({ screen }, value) {
+    screen.step = Number(value);
+  },
   done({ screen }) {
     screen.step = null;
   },
@@ -163,8 +165,7 @@ const CHOOSING = {
   },
   rename(state) {
     state.dialog = { id: "naming", isSaving: false, error: "" };
-    if (state.connection === "closed" && state.screen.goal.kind === "home")
-      state.connection = "connecting";
+    if (isAtMenu(state.screen)) reconnect(state);
   },
   "save-name"(state, name) {
     const isSaving = state.connection === "online";
@@ -176,10 +177,7 @@ const CHOOSING = {
   transfer: opens({ id: "sharing", isPrivate: true }),
   remind: opens({ id: "sharing", isPrivate: false }),
   close: opens(null),
-  reconnect(state) {
-    state.connection = "connecting";
-    state.goodbye = null;
-  },
+  reconnect,
   // Every action clears the note.
   dismiss() {},
 };

@@ -4,7 +4,7 @@ import { isOffered } from "./screen.js";
 
 /** @import {Goal, Peek, Saved, SavedGame, Snapshot, Standing, Summary} from "../types.js" */
 
-export const MAX_GAMES = 100;
+const MAX_GAMES = 100;
 
 /**
  * @param {Snapshot} snapshot

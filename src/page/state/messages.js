@@ -4,7 +4,7 @@ import { alertText } from "../headlines.js";
 import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
 import { awaitsYou, notePeek, remember, standingOf } from "./games.js";
 import { computerGoal, firstMistake, HOME, request } from "./navigation.js";
-import { isAtMenu, isPlaying, newScreen } from "./screen.js";
+import { isCutShort, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Chat, Message, Peek, Refusal, Snapshot, State} from "../types.js" */
 
@@ -40,7 +40,8 @@ export function received(state, message, now) {
     case "error":
       return refused(state, message, now);
     case "snapshot":
-      showSnapshot(state, message, now);
+      // The page has the moves of a game against the computer, and will resume it.
+      if (!message.level || !isCutShort(message)) showSnapshot(state, message, now);
       break;
     case "peek":
       peeked(state, message, now);
@@ -208,10 +209,10 @@ function refused(state, refusal, now) {
     // That one needs no note: the snapshot shows that the opponent is absent, and the offer stands.
     state.note = refusalText(refusal);
   }
-  if (reason.startsWith("chat_") && screen.lastSaid)
+  if (/^chat_|^nobody_to_hear/.test(reason) && screen.lastSaid)
     screen.lastSaid = { ...screen.lastSaid, isRefused: true };
   const isBadRoom = reason === "bad_room_name" || reason === "not_utf8";
-  if (isBadRoom && (isAtMenu(screen) || !screen.snapshot)) state.screen = newScreen(HOME);
+  if (isBadRoom && !screen.snapshot) state.screen = newScreen(HOME);
   return [];
 }
 

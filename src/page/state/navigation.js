@@ -2,7 +2,7 @@
 
 import { fragment, parseAddress } from "../address.js";
 import { keyTo } from "./games.js";
-import { isPlaying, newScreen } from "./screen.js";
+import { isCutShort, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Address} from "../address.js" */
 /** @import {Goal, Screen, State, Variant} from "../types.js" */
@@ -16,9 +16,7 @@ export const HOME = { kind: "home" };
  */
 export function request({ screen: { goal, snapshot }, saved }) {
   if ((goal.kind === "room" || goal.kind === "stranger") && goal.key) return [`back ${goal.key}`];
-  // A game that was cancelled by nobody was cut short by the server stopping.
-  const result = snapshot?.result;
-  if (snapshot?.you && result && (result.reason !== "cancelled" || result.by)) return [];
+  if (snapshot?.you && snapshot.result && !isCutShort(snapshot)) return [];
   switch (goal.kind) {
     case "home":
       return [];
@@ -50,10 +48,10 @@ export function request({ screen: { goal, snapshot }, saved }) {
  * @param {State} state
  */
 export function enter(state) {
-  const { name, screen, info } = state;
+  const { name, screen } = state;
   const naming = name ? [`name ${name}`] : [];
   // Only the answer to `info` shows whether a number still means the same game.
-  if (screen.goal.kind === "watch" && screen.goal.instance !== info?.instance) return naming;
+  if (screen.goal.kind === "watch") return naming;
   const lines = request(state);
   // A key brings back the seat's name, which the player may have changed since.
   return lines[0]?.startsWith("back") ? [...lines, ...naming] : [...naming, ...lines];
@@ -70,10 +68,20 @@ export function go(state, goal) {
   if (state.isOpen && snapshot?.kind === "room") state.saved.games.delete(snapshot.key ?? "");
   state.screen = newScreen(goal);
   state.dialog = null;
-  if (state.connection === "closed") state.connection = "connecting";
+  reconnect(state);
   if (!state.isOpen) return [];
   state.pendingLeaves++;
   return ["leave", ...enter(state), ...(goal.kind === "watch" ? ["info"] : [])];
+}
+
+/**
+ * Asks for a new connection, if the page has stopped trying by itself.
+ * @param {State} state
+ */
+export function reconnect(state) {
+  if (state.connection !== "closed") return;
+  state.connection = "connecting";
+  state.goodbye = null;
 }
 
 /**

@@ -47,6 +47,14 @@ export function playable({ snapshot, isSynced, pending }) {
 }
 
 /**
+ * Whether the game was cancelled by neither player, as when the server stops.
+ * @param {Snapshot} snapshot
+ */
+export function isCutShort({ result }) {
+  return result?.reason === "cancelled" && !result.by;
+}
+
+/**
  * Whether the opponent has asked for a rematch.
  * @param {Snapshot} snapshot
  */

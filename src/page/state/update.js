@@ -2,7 +2,7 @@
 
 import { ACTIONS } from "./actions.js";
 import { received } from "./messages.js";
-import { enter, followAddress, HOME, request } from "./navigation.js";
+import { enter, followAddress, HOME, reconnect, request } from "./navigation.js";
 import { isAtMenu, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Input, Saved, SavedTab, State} from "../types.js" */
@@ -47,11 +47,17 @@ export function initial(saved, tab) {
  */
 export function update(state, input, now) {
   const lines = apply(state, input, now) ?? [];
-  // There is no game left to resign, or to lose by leaving.
-  const { dialog } = state;
-  if (dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(state.screen))
-    state.dialog = null;
+  if (isDialogOutdated(state)) state.dialog = null;
   return lines;
+}
+
+/**
+ * Whether the game or the seat that the open dialog is about has gone.
+ * @param {State} state
+ */
+function isDialogOutdated({ dialog, screen }) {
+  if (dialog?.id === "sharing") return !screen.snapshot?.key;
+  return dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(screen);
 }
 
 /**
@@ -73,7 +79,11 @@ function apply(state, input, now) {
       state.isOpen = true;
       state.pendingLeaves = 0;
       state.askedAt.clear();
-      return ["info", ...(state.isMuted ? ["mute"] : []), ...enter(state), ...refresh(state, now)];
+      return [
+        "info",
+        ...(state.isMuted ? ["mute"] : []),
+        ...new Set([...enter(state), ...refresh(state, now)]),
+      ];
     case "closed": {
       const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
       state.hasNetwork = input.hasNetwork;
@@ -115,8 +125,7 @@ function tick(state, isVisible, now) {
   if (state.isOpen) return refresh(state, now);
   // The server closes a connection that only refreshes, and a new one is worth it only if seen.
   const isSeen = isVisible || state.saved.settings.notify;
-  const isIdle = state.connection === "closed" && state.goodbye?.reason === "idle";
-  if (isIdle && isSeen && refreshLines(state).length) state.connection = "connecting";
+  if (state.goodbye?.reason === "idle" && isSeen && refreshLines(state).length) reconnect(state);
   return [];
 }
 

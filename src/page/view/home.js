@@ -1,6 +1,6 @@
 // The first screen, and the list of games to watch.
 
-import { byId, create, createButton, field, setRows, setText, show } from "../dom.js";
+import { byId, create, createButton, field, setRows, setText, setValue, show } from "../dom.js";
 import { awaitsYou, sortedGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
 import { STANDINGS } from "../words.js";
@@ -16,8 +16,8 @@ export function drawHome(state) {
   const { saved, screen } = state;
   const variant = chosenVariant(state);
   field(variant).checked = true;
-  field("strength").value = String(saved.settings.level);
-  field("side").value = saved.settings.side;
+  setValue("strength", saved.settings.level);
+  setValue("side", saved.settings.side);
   for (const [index, option] of [...byId("strength").children].entries()) {
     const word = saved.beaten.includes(`${variant} ${index + 1}`) ? "beaten" : LEVEL_WORDS[index];
     const text = `Level ${index + 1}${word && `, ${word}`}`;

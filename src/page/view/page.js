@@ -49,8 +49,7 @@ export function draw(state, board) {
   setText("announcer", news);
   drawDialogs(state);
   if (isNew) byId("screens").scrollTo(0, 0);
-  const hasLostFocus = document.activeElement?.closest("[hidden]") ?? !focused?.isConnected;
-  if (hasLostFocus || focused?.closest("[hidden]"))
+  if (!focused?.isConnected || focused.closest(isNew ? "[hidden], dialog" : "[hidden]"))
     byId(section).querySelector("h2")?.focus({ preventScroll: true });
 }
 

@@ -1,6 +1,6 @@
 // The coach: a hint, and a review that steps through a finished game.
 
-import { byId, enable, field, setText, show } from "../dom.js";
+import { byId, enable, field, setText, setValue, show } from "../dom.js";
 import { indexOf } from "./board.js";
 
 /** @import {Hint, Mark, Mistake, Position, Reason, Review} from "../types.js" */
@@ -85,7 +85,7 @@ export function reviewTexts(review, step, you) {
  */
 export function drawReview({ boards, moves, chances, mistakes }, step, you) {
   field("step").max = String(moves.length);
-  field("step").valueAsNumber = step;
+  setValue("step", step);
   enable(byId("previous"), step > 0);
   enable(byId("next"), step < moves.length);
   show({ graph: boards });
