@@ -175,6 +175,15 @@ test("the chat field stays in view when the keyboard comes up, also under a bann
   });
 });
 
+test("the latest line of a long chat is in view", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url, phone(320, 568));
+  server.terminal(await tab.invite(), `say ${"Well, ".repeat(30)}`, "say Your go");
+  const line = await tab.page.getByText("Your go").boundingBox();
+  const { y, height } = await tab.page.locator("#texts").boundingBox();
+  assert.ok(line.y >= y && line.y + line.height <= y + height + 1);
+});
+
 test("with forced colours the grid, the marks and the legal board can be seen", async (t) => {
   const tab = await open(t, (await startServer(t)).url, { ...PHONE, forcedColors: "active" });
   await tab.playComputer(1, "Ultimate");

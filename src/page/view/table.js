@@ -161,7 +161,6 @@ function drawChat({ screen: { chat, lastSaid, isSynced, step }, isMuted }, snaps
   for (const [index, line] of drawnChat.entries()) if (!chat.includes(line)) lines[index].remove();
   for (const line of chat.filter((line) => !drawnChat.includes(line)))
     log.append(chatRow(line, you));
-  byId("texts").scrollTop = byId("texts").scrollHeight;
   drawnChat = chat;
 }
 

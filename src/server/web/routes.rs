@@ -31,15 +31,13 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         return response;
     }
-    let mut response = with(response, header::CONNECTION, "close");
-    response
-        .headers_mut()
-        .entry(header::CACHE_CONTROL)
-        .or_insert(HeaderValue::from_static("no-cache"));
-    let response =
-        with(response, header::CONTENT_SECURITY_POLICY, &policy(own.iter().chain(advertised)));
-    let response = with(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
-    with(response, header::REFERRER_POLICY, "same-origin")
+    let headers = [
+        (header::CONNECTION, "close"),
+        (header::CONTENT_SECURITY_POLICY, &policy(own.iter().chain(advertised))),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    headers.into_iter().fold(response, |response, (name, value)| with(response, name, value))
 }
 
 /// The text for a request that is malformed or late. Its sender may be a person with `nc`.
@@ -132,10 +130,10 @@ fn text(status: StatusCode, text: &str) -> Response {
 fn response(status: StatusCode, content_type: &str, body: Bytes) -> Response {
     let mut response = Response::new(Full::new(body));
     *response.status_mut() = status;
-    with(response, header::CONTENT_TYPE, content_type)
+    with(with(response, header::CONTENT_TYPE, content_type), header::CACHE_CONTROL, "no-cache")
 }
 
-/// Leaves out a `value` that no header can hold.
+/// Sets a header, unless no header can hold `value`.
 fn with(mut response: Response, name: HeaderName, value: &str) -> Response {
     response.headers_mut().extend(HeaderValue::from_str(value).map(|value| (name, value)));
     response
