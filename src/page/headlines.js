@@ -56,18 +56,18 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
   const news = STATUSES[status ?? ""] ?? (connected.length ? "" : "The players have left.");
   const absent = MARKS.find((mark) => !connected.includes(mark));
   if (result) {
-    const since = news || sinceEnding(snapshot, result, absent);
+    const since = news || sinceEnding(snapshot, result, absent, name);
     return `${endingText(snapshot, result, name)} ${since}`.trim();
   }
   if (news) return news;
   if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
   if (absent && kind === "invitation") {
     const later = turn === you ? "They will see your move later." : "You can send them the link.";
-    return you ? `They are not here now. ${later}` : `${name(absent)} is not here now.`;
+    return `${name(absent)} is not here now. ${you ? later : ""}`.trim();
   }
   if (absent) {
     const next = snapshot.may_claim ? "Wait, or claim the game." : "Their seat is held.";
-    return `${you ? "They" : name(absent)} lost the connection. ${next}`;
+    return `${name(absent)} lost the connection. ${next}`;
   }
   if (!you)
     return goal.kind === "room"
@@ -86,11 +86,11 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
  * @param {Result} result
  * @param {(mark: Mark) => string} name
  */
-function endingText({ you, level, variant }, { by, reason, winner }, name) {
+function endingText({ variant }, { by, reason, winner }, name) {
   if (!by && reason === "cancelled") return "The server ended it.";
   if (!by) return winner ? `Three ${variant === "ultimate" ? "boards " : ""}in a row.` : "";
   const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[reason];
-  return `${you && by !== you && !level ? "They" : name(by)} ${what ?? "dropped out before it began"}.`;
+  return `${name(by)} ${what ?? "dropped out before it began"}.`;
 }
 
 /**
@@ -98,18 +98,19 @@ function endingText({ you, level, variant }, { by, reason, winner }, name) {
  * @param {Snapshot} snapshot
  * @param {Result} result
  * @param {Mark | undefined} absent
+ * @param {(mark: Mark) => string} name
  */
-function sinceEnding(snapshot, { by, reason }, absent) {
+function sinceEnding(snapshot, { by, reason }, absent, name) {
   const { you, variant, free, may_join, may_rematch, rematch_offer: offer } = snapshot;
   if (offer && isOffered(snapshot)) {
     const change = offer.variant === variant ? "" : REMATCH_CHANGES[offer.variant];
     return `Your opponent wants a rematch${change}.`;
   }
   if (!you) return "";
-  if (offer) return `You asked for a rematch.${absent ? " They are not here now." : ""}`;
+  if (offer) return "You asked for a rematch.";
   const isSaid = absent === by && (reason === "left" || reason === "cancelled");
   const gone =
-    absent && !isSaid && (free.includes(absent) ? "They have left." : "They are not here now.");
+    absent && !isSaid && `${name(absent)} ${free.includes(absent) ? "has left" : "is not here"}.`;
   return [gone, may_join && !may_rematch && "Anyone with the link can join."]
     .filter(Boolean)
     .join(" ");

@@ -190,6 +190,7 @@
  * @property {boolean} isSynced Whether `snapshot` came over the present connection.
  * @property {number | null} pending A move that is sent and not yet confirmed.
  * @property {ChatLine[]} chat
+ * @property {boolean} isChatUnread The opponent has been absent since the player's last line.
  * @property {{text: string, isRefused: boolean} | null} lastSaid
  * @property {string | null} status
  * @property {Hint | null} hint

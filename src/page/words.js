@@ -46,7 +46,7 @@ export const STATUSES = {
   thinking: "That costs you no time.",
   reviewing: "The computer is going through the game…",
   rematch_declined: "You turned down the rematch.",
-  declined: "They turned down the rematch.",
+  declined: "Your opponent turned down the rematch.",
   left_queue: "You seemed to be away, so you left the queue.",
   delayed: "Many games from your network were cancelled, so this takes longer.",
   rooms_loading: "The server is being upgraded. One moment…",

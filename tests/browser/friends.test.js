@@ -209,7 +209,7 @@ test("a friend who opens an invitation after its tab was closed gets its game, a
   await friend.press("Play$");
   await friend.play(53);
   await friend.type("Message", "Your move");
-  await friend.sees("not here now", "will see that when they come");
+  await friend.sees("is not here now", "will see that when they come");
   await friend.page.close();
 
   const stranger = await open(t, link);
@@ -233,7 +233,7 @@ test("an offer of a rematch waits for a friend, and no reload accepts it", async
   await bob.play(1);
   await ann.press("Resign", "Resign");
   await ann.page.close();
-  await bob.sees("not here");
+  await bob.sees("is not here");
   await bob.press("Rematch");
   await bob.sees("You asked for a rematch");
   await bob.page.reload();

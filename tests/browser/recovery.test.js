@@ -50,7 +50,7 @@ test("a friend who comes while the page is offline is met", async (t) => {
   await tab.sees("The server cannot be reached");
   const friend = await open(t, server.url + new URL(link).hash);
   await friend.press("Play$");
-  await friend.sees("not here now");
+  await friend.sees("is not here now");
   relay.mend();
   for (const player of [tab, friend]) await player.shows(55, "empty");
 });

@@ -18,6 +18,9 @@ const SEAT = {
   kept: true,
   you: "X",
   key: "k",
+  x: "Ann",
+  o: "Bob",
+  connected: ["X", "O"],
 };
 const TURN = { ...SEAT, board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
 const MENU = { type: "status", code: "menu" };
@@ -185,8 +188,15 @@ test("why a game ended stays, whatever is said after it", () => {
     { ...over, connected: ["X"] },
   ]) {
     const state = after(ROOM, over, later);
-    assert.match(detail(state, state.screen.snapshot), /^They resigned\. \w/);
+    assert.match(detail(state, state.screen.snapshot), /^.Bob. resigned\. ./);
   }
+});
+
+test("chat counts as unread only until the opponent has been back", () => {
+  const alone = { ...TURN, connected: ["X"] };
+  const state = after(ROOM, alone, { type: "status", code: "chat_kept" });
+  const isUnreadAfter = (snapshot) => hear(state, snapshot) && state.screen.isChatUnread;
+  assert.deepEqual([alone, TURN, alone].map(isUnreadAfter), [true, false, false]);
 });
 
 test("the QR library is the one in the lock file", () => {

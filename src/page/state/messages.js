@@ -101,6 +101,7 @@ function chatLine({ from, mark, text }, snapshot) {
 function noteStatus(state, { code, seconds = 0 }, now) {
   const { screen } = state;
   if (code in STATUSES) screen.status = code;
+  if (code === "chat_kept") screen.isChatUnread = true;
   if (code === "stopping") state.stopsAt = now + seconds * 1000;
   // No snapshot follows a stopping server's last attempt to save the room.
   if (screen.snapshot?.saved && code === "not_saved") screen.snapshot.saved = false;
@@ -137,6 +138,7 @@ function showSnapshot(state, snapshot, now) {
   if (hasMovedOn) screen.pending = screen.hint = null;
   if ((hasMovedOn && game) || snapshot.rematch_offer || screen.status === "rooms_loading")
     screen.status = null;
+  if (snapshot.connected.length === 2) screen.isChatUnread = false;
   if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
 
   // Whoever has just opened a room is looking at it, and needs no call.

@@ -14,6 +14,7 @@ export function newScreen(goal) {
     isSynced: false,
     pending: null,
     chat: [],
+    isChatUnread: false,
     lastSaid: null,
     status: null,
     hint: null,

@@ -140,11 +140,10 @@ function drawButtons({ screen, connection }, snapshot) {
  * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-function drawChat({ screen: { chat, lastSaid, isSynced, step }, isMuted }, snapshot) {
-  const { you, connected, room, may_rematch } = snapshot;
+function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced, step }, isMuted }, snapshot) {
+  const { you, room, may_rematch } = snapshot;
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
-  const isUnread = chat.at(-1)?.isOwn && connected.length < 2;
-  const toPlayer = isUnread ? "They will see that when they come." : "";
+  const toPlayer = isChatUnread ? "They will see that when they come." : "";
   const note = you ? toPlayer : "Only other spectators see what you say.";
   setText("chat-note", byId("chat").hidden || !hasAudience ? "" : note);
   setText("mute", isMuted ? "Unmute" : "Mute");

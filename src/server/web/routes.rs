@@ -43,7 +43,7 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
 /// The text for a request that is malformed or late. Its sender may be a person with `nc`.
 pub fn refusal_text(cause: &str, config: &Config) -> String {
     let port = config.advertised.telnet.as_ref().map_or(config.game_port, |it| it.port);
-    format!("{cause} This port is for browsers. To play with nc or telnet, use port {port}.")
+    format!("{cause}\nThis port is for browsers. To play with nc or telnet, use port {port}.")
 }
 
 /// `own` is the server as the request's `Host` names it.
