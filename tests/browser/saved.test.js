@@ -102,6 +102,20 @@ test("a host who opens their own link is back in their seat, and the other stays
   assert.equal(await friend.page.getByRole("textbox", { name: "Link" }).inputValue(), link);
 });
 
+test("a link that was opened three times gives one seat", async (t) => {
+  const server = await startServer(t);
+  const profile = await newProfile(t);
+  const tabs = [];
+  while (tabs.length < 3) tabs.push(await openTab(profile, `${server.url}#room=den`));
+  for (const tab of tabs.slice(0, 2)) {
+    await tab.press("Play$");
+    await tab.sees("Waiting for your friend");
+  }
+  await tabs[2].page.reload();
+  await tabs[2].sees("Waiting for your friend");
+  await tabs[1].sees("opened in another tab");
+});
+
 test("a room that has expired says so, and any entry can be removed", async (t) => {
   const server = await startServer(t);
   const tab = await open(t, server.url);

@@ -32,6 +32,17 @@ function newSeat(room, variant, isSecond = false) {
   return { kind: "room", room, variant, isSecond, key: null };
 }
 
+/**
+ * This browser's seat in `room`, which another tab may just have taken, or else a new one.
+ * @param {State} state
+ * @param {string} room
+ * @param {Variant | null} variant
+ */
+function seatIn(state, room, variant, isSecond = false) {
+  const own = roomGoal(state, room, isSecond);
+  return own.kind === "room" ? own : newSeat(room, variant, isSecond);
+}
+
 /** @type {(dialog: Dialog | null) => Action} */
 const opens = (dialog) => (state) => {
   state.dialog = dialog;
@@ -55,14 +66,12 @@ const GOING = {
   enter(state, text, now) {
     if (parseAddress(text).value) return followAddress(state, text, now);
     const room = oneLine(text);
-    const own = roomGoal(state, room, false);
-    if (room)
-      return go(state, own.kind === "room" ? own : newSeat(room, state.saved.settings.variant));
+    if (room) return go(state, seatIn(state, room, state.saved.settings.variant));
   },
   join(state) {
     const { goal, preview } = state.screen;
     if (goal.kind === "invited" || goal.kind === "room")
-      return go(state, newSeat(goal.room, null, goal.isSecond));
+      return go(state, seatIn(state, goal.room, null, goal.isSecond));
     const { room, key } = preview?.snapshot ?? {};
     if (room && key) return go(state, { kind: "room", room, key, variant: null, isSecond: false });
   },

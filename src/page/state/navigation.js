@@ -140,7 +140,8 @@ export function followAddress(state, url, now) {
   const [address, { screen }] = [parseAddress(url), state];
   const goal = goalAt(state, address, now);
   const isHere = (address.name && fragment(address.name, address.value)) === addressOf(screen.goal);
-  if (!isHere) return leaveFor(state, goal);
+  // Another tab may have accepted the invitation since.
+  if (!isHere || screen.goal.kind === "invited") return leaveFor(state, goal);
   state.dialog = null;
   screen.step = address.isReview && screen.review ? (screen.step ?? firstMistake(screen)) : null;
   return [];
