@@ -20,7 +20,9 @@ async fn the_page_names_its_files_with_a_version_for_which_they_are_cached_for_g
     assert_eq!(names.len(), 4);
     for name in names {
         let head = |name: &str| get(&format!("/{name}"), "").replacen("GET", "HEAD", 1);
-        assert_in_order(&answer(&world, head(name)).await, &["200 OK", "immutable"]);
+        let current = answer(&world, head(name)).await;
+        assert_in_order(&current, &["200 OK", "immutable"]);
+        assert!(!current.contains("no-cache"), "{current}");
         let of_another_release = answer(&world, head(&format!("{name}0"))).await;
         assert_in_order(&of_another_release, &["404", "no-cache"]);
     }

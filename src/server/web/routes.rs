@@ -135,6 +135,8 @@ fn response(status: StatusCode, content_type: &str, body: Bytes) -> Response {
 
 /// Sets a header, unless no header can hold `value`.
 fn with(mut response: Response, name: HeaderName, value: &str) -> Response {
-    response.headers_mut().extend(HeaderValue::from_str(value).map(|value| (name, value)));
+    if let Ok(value) = HeaderValue::from_str(value) {
+        response.headers_mut().insert(name, value);
+    }
     response
 }

@@ -157,6 +157,7 @@ export class Tab {
   async rename(name) {
     await this.page.locator("#rename").click();
     await this.type("Your name", name);
+    await this.page.locator("body:not(:has(#naming[open])), #name-error:not(:empty)").waitFor();
   }
 }
 
