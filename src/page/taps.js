@@ -8,8 +8,7 @@ const TAP_SPREAD = 24;
 
 /** @type {WeakMap<Element, number>} */
 const pauseTimers = new WeakMap();
-/** @type {MouseEvent | null} */
-let lastCellTap = null;
+let lastCellTap = { at: -Infinity, x: 0, y: 0 };
 
 /** @param {Element} element */
 function pause(element) {
@@ -34,10 +33,9 @@ export function acceptClick(click, control) {
     return true;
   }
   // A quick player may tap another cell at once, but not one so near.
-  const last = lastCellTap;
-  lastCellTap = click;
-  if (!last || click.timeStamp - last.timeStamp > PAUSE) return true;
-  return Math.hypot(click.clientX - last.clientX, click.clientY - last.clientY) > TAP_SPREAD;
+  const [last, tap] = [lastCellTap, { at: click.timeStamp, x: click.clientX, y: click.clientY }];
+  lastCellTap = tap;
+  return tap.at - last.at > PAUSE || Math.hypot(tap.x - last.x, tap.y - last.y) > TAP_SPREAD;
 }
 
 /**

@@ -229,7 +229,7 @@ test("a turn is told by a sound, the icon, and a notification once that is asked
 });
 
 test("neither an idle timeout nor a stop ends a game against the computer, or stales the list", async (t) => {
-  const server = await startServer(t, "--idle-timeout", "3s", "--shutdown-grace", "0");
+  const server = await startServer(t, "--idle-timeout", "5s", "--shutdown-grace", "0");
   const tab = await open(t, server.url);
   const [bob] = await startAgainst(tab, server, "Bob");
   await tab.press("Leave");

@@ -18,7 +18,23 @@ async function openNoting(t, url, options) {
     };
     addEventListener("click", note, true);
   });
+  await profile.clock.install();
   return openTab(profile, url);
+}
+
+/** Taps two points, 400 ms apart by the page's clock, however long `between` and this machine take. */
+async function tapTwice({ page }, first, second = first, between = () => {}) {
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 3000);
+  await page.touchscreen.tap(...first);
+  await between();
+  await page.clock.runFor(400);
+  await page.touchscreen.tap(...second);
+  await page.clock.resume();
+}
+
+async function boxOnceReady(control) {
+  await control.tap({ trial: true });
+  return control.boundingBox();
 }
 
 test("the second tap of a double tap reaches nothing, on any control", async (t) => {
@@ -28,7 +44,8 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   const twice = async (...controls) => {
     for (const control of controls) {
       await tab.page.evaluate(() => clicks.splice(0));
-      await tab.doubleTap(typeof control === "string" ? tab.button(control) : control);
+      const box = await boxOnceReady(typeof control === "string" ? tab.button(control) : control);
+      await tapTwice(tab, [box.x + box.width / 2, box.y + box.height / 2]);
       const clicks = await tab.page.evaluate(() => window.clicks);
       assert.equal(clicks.length, 1, `${control}: ${clicks}`);
       tapped.add(clicks[0]);
@@ -107,11 +124,8 @@ test("a double tap on a cell makes one move, even if the finger slips to the nex
   const bob = server.terminal(await tab.invite());
   await bob.sees(/you are O/);
   bob.type("15");
-  await tab.cell(51).tap({ trial: true });
-  const { x, y, width } = await tab.cell(51).boundingBox();
-  await tab.page.touchscreen.tap(x + width - 5, y + 10);
-  await tab.shows(15, "O");
-  await tab.page.touchscreen.tap(x + width + 6, y + 10);
+  const { x, y, width } = await boxOnceReady(tab.cell(51));
+  await tapTwice(tab, [x + width - 5, y + 10], [x + width + 6, y + 10], () => tab.shows(15, "O"));
   await tab.play(59);
   await tab.shows(52, "empty");
 });

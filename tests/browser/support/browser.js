@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -66,16 +65,6 @@ export class Tab {
 
   async press(...names) {
     for (const name of names) await this.button(name).click();
-  }
-
-  /** Taps twice on one spot, as a thumb does, whatever has come to be there meanwhile. */
-  async doubleTap(control, gap = 150) {
-    await control.tap({ trial: true });
-    const { x, y, width, height } = await control.boundingBox();
-    const tap = () => this.page.touchscreen.tap(x + width / 2, y + height / 2);
-    await tap();
-    await setTimeout(gap);
-    await tap();
   }
 
   /** Presses the browser's own Back, or with 1 its Forward. */
