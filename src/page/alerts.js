@@ -1,14 +1,14 @@
-// Calls a player who is not looking: by a sound, and by a notification if they have asked for one.
+// Alerts a player to their turn: by a sound, and by a notification if they have asked for one.
 
 /** @import {Settings} from "./types.js" */
 
-/** The worker controls no page, so that opening one does not fetch it again. */
+/** No page is in this scope, so a visit does not make the browser fetch the worker again. */
 const WORKER_SCOPE = "notifications/";
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-/** Browsers let a page make sound only if it has started to during a tap. */
+/** Browsers allow sound only from an audio context that was started during a tap. */
 export function allowSound() {
   audio ??= new AudioContext();
   if (audio.state !== "running") audio.resume().catch(() => {});
@@ -46,7 +46,7 @@ export async function enableNotifications() {
  * @param {string} text
  * @param {Settings} settings
  */
-export async function callPlayer(text, { sound, notify }) {
+export async function alertPlayer(text, { sound, notify }) {
   if (sound) chime();
   const isLooking = !document.hidden && document.hasFocus();
   if (!notify || isLooking || notificationPermission() !== "granted") return;

@@ -15,7 +15,15 @@ export function field(id) {
  * @param {string} text
  */
 export function setText(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
+  setTextOf(byId(id), text);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setTextOf(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /**

@@ -1,7 +1,7 @@
 // What the page says of a room: who is in it, whose turn it is, and what has happened.
 
 import { isOffered, variantOffer } from "./state/screen.js";
-import { boardOf, place, STATUSES } from "./words.js";
+import { boardOf, folded, isolated, place, STATUSES } from "./words.js";
 
 /** @import {Mark, ReadonlyState, Result, Snapshot} from "./types.js" */
 
@@ -10,13 +10,7 @@ export const MARKS = ["X", "O"];
 export const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
 const REMATCH_CHANGES = { standard: " on one board", ultimate: " in ultimate" };
 /** What the page itself calls players. */
-const OWN_WORDS = /^(you|the computer|level \d|player [xo])$/;
-
-/**
- * Isolates a name, so that a right-to-left one does not reorder the sentence around it.
- * @param {string | null} name
- */
-const isolated = (name) => `\u2068${name}\u2069`;
+const OWN_LABELS = /^(you|the computer|level \d|player [xo])$/;
 
 /**
  * @param {Snapshot} snapshot
@@ -28,9 +22,16 @@ export function playerName({ you, level, x, o }, mark, isMuted) {
   if (level) return "The computer";
   if (isMuted) return `Player ${mark}`;
   const [name, other] = mark === "X" ? [x, o] : [o, x];
-  const plain = (/** @type {string | null} */ text) => text?.normalize("NFKC").toLowerCase() ?? "";
-  const isAmbiguous = plain(name) === plain(other) || OWN_WORDS.test(plain(name));
+  const isAmbiguous = folded(name) === folded(other) || OWN_LABELS.test(folded(name));
   return isAmbiguous ? `Player ${mark} “${isolated(name)}”` : isolated(name);
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {boolean} isMuted
+ */
+function opponentName(snapshot, isMuted) {
+  return playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
 }
 
 /**
@@ -94,7 +95,7 @@ function endingText({ variant }, { by, reason, winner }, name) {
 }
 
 /**
- * Whether there may be another game.
+ * What has happened since the game ended: an offer of a rematch, or a departure.
  * @param {Snapshot} snapshot
  * @param {Result} result
  * @param {Mark | undefined} absent
@@ -117,12 +118,12 @@ function sinceEnding(snapshot, { by, reason }, absent, name) {
 }
 
 /**
- * For a notification.
+ * The text of a notification.
  * @param {Snapshot} snapshot
  * @param {boolean} isMuted
  */
 export function alertText(snapshot, isMuted) {
-  const opponent = playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
+  const opponent = opponentName(snapshot, isMuted);
   if (isOffered(snapshot)) return `${opponent} wants a rematch.`;
   return snapshot.turn === snapshot.you
     ? `Your turn against ${opponent}.`
@@ -166,8 +167,8 @@ export function invitationTexts(snapshot, isMuted) {
   const { kind, variant, connected, may_join, x, o } = snapshot;
   if (!may_join) {
     const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, isMuted));
-    const stand = snapshot.game ? ` ${headline(snapshot, isMuted)}.` : "";
-    const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${stand} If one of them is you, open the game where you played it, and choose Continue on another device.`;
+    const progress = snapshot.game ? ` ${headline(snapshot, isMuted)}.` : "";
+    const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${progress} If one of them is you, open the game where you played it, and choose Continue on another device.`;
     return ["Both seats are taken", text, "Watch"];
   }
   const host = connected[0] ?? taken[0];
@@ -179,7 +180,7 @@ export function invitationTexts(snapshot, isMuted) {
 }
 
 /**
- * The same for a private link.
+ * The title, the text and the button for the seat that a private link leads to.
  * @param {Snapshot | null} snapshot
  * @param {boolean} isMuted
  */
@@ -190,9 +191,9 @@ export function transferTexts(snapshot, isMuted) {
       "Its game has expired, or a part of the link is missing.",
       "",
     ];
-  const opponent = playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
-  const stand = snapshot.game
+  const opponent = opponentName(snapshot, isMuted);
+  const progress = snapshot.game
     ? `You play ${GAME_NAMES[snapshot.variant]} against ${opponent}. ${headline(snapshot, isMuted)}.`
     : "It has not started yet.";
-  return ["Continue your game here", stand, "Continue"];
+  return ["Continue your game here", progress, "Continue"];
 }

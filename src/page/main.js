@@ -1,6 +1,6 @@
 // Passes what happens in the browser to the state, and then sends, saves and draws the result.
 
-import { allowSound, callPlayer, enableNotifications } from "./alerts.js";
+import { alertPlayer, allowSound, enableNotifications } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { byId, show } from "./dom.js";
 import { ScreenHistory } from "./history.js";
@@ -40,10 +40,10 @@ function dispatch(input) {
   store.save(state.saved);
   saveTab(state);
   screenHistory.show(trailOf(state.screen));
-  // Before the first screen there is nothing that a finger could be on its way to.
+  // The first draw pauses no control, so that a page that has just loaded takes a tap at once.
   if (byId("loading").hidden) pauseChanged(() => draw(state, board));
   else draw(state, board);
-  if (state.alert && state.alert !== alert) callPlayer(state.alert.text, state.saved.settings);
+  if (state.alert && state.alert !== alert) alertPlayer(state.alert.text, state.saved.settings);
 }
 
 /**
@@ -118,7 +118,7 @@ function start() {
   dispatch({ type: "address", url: location.href });
 }
 
-// These came last of all that the page needs. If a browser cannot even parse this, the style sheet
-// shows the same message.
+// These are the newest features that the page uses. If a browser cannot even parse the script, the
+// style sheet shows the same message.
 if (CSS.supports("selector(:has(a))") && window.HTMLDialogElement && "at" in []) start();
 else show({ loading: false, outdated: true });

@@ -21,7 +21,7 @@ function pause(element) {
 }
 
 /**
- * Returns whether a click on `control` counts, and keeps the next one from being its second half.
+ * Returns whether a click on `control` counts, and guards against a second tap behind it.
  * @param {MouseEvent} click
  * @param {Element} control
  */
@@ -32,7 +32,7 @@ export function acceptClick(click, control) {
     pause(document.body);
     return true;
   }
-  // A quick player may tap another cell at once, but not one so near.
+  // A quick player may tap another cell at once, so on the board only a tap nearby is ignored.
   const [last, tap] = [lastCellTap, { at: click.timeStamp, x: click.clientX, y: click.clientY }];
   lastCellTap = tap;
   return tap.at - last.at > PAUSE || Math.hypot(tap.x - last.x, tap.y - last.y) > TAP_SPREAD;
@@ -43,16 +43,17 @@ export function acceptClick(click, control) {
  * @param {() => void} draw
  */
 export function pauseChanged(draw) {
-  const before = looksOfControls();
+  const before = appearances();
   draw();
-  for (const [control, look] of looksOfControls()) if (before.get(control) !== look) pause(control);
+  for (const [control, appearance] of appearances())
+    if (before.get(control) !== appearance) pause(control);
 }
 
-function looksOfControls() {
+function appearances() {
   const controls = [...document.querySelectorAll("#board, button:not(.cell), a")];
-  const look = (/** @type {Element} */ control) => {
+  const appearance = (/** @type {Element} */ control) => {
     const { x, y, width } = control.getBoundingClientRect();
     return String([x, y, width, control.textContent]);
   };
-  return new Map(controls.map((control) => [control, look(control)]));
+  return new Map(controls.map((control) => [control, appearance(control)]));
 }

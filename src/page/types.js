@@ -216,7 +216,7 @@
  * @property {Saved} saved
  * @property {Dialog | null} dialog
  * @property {string} note Stays until the player does something.
- * @property {{text: string} | null} alert A new one each time that the player is to be called.
+ * @property {{text: string} | null} alert A new one each time that the player is to be alerted.
  * @property {string | null} name This tab's, which may differ from the saved one.
  * @property {boolean} isMuted
  * @property {"connecting" | "online" | "retrying" | "closed" | "suspended"} connection

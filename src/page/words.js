@@ -65,6 +65,22 @@ export const STANDINGS = {
   expired: "Expired",
 };
 
+/**
+ * Isolates a name, so that a right-to-left one does not reorder the sentence around it.
+ * @param {string | null} name
+ */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}
+
+/**
+ * The form in which names are compared, which ignores letter case.
+ * @param {string | null} name
+ */
+export function folded(name) {
+  return name?.normalize("NFKC").toLowerCase() ?? "";
+}
+
 /** @param {Refusal} refusal */
 export function refusalText({ code, reason = code, text }) {
   return REFUSALS[reason] ?? text;

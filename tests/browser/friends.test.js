@@ -3,7 +3,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import jsQR from "jsqr";
-import { DESKTOP, newProfile, open, openTab, roomGame, Tab } from "./support/browser.js";
+import {
+  DESKTOP,
+  newProfile,
+  open,
+  openTab,
+  publicGame,
+  roomGame,
+  Tab,
+} from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
 test("a terminal's link seats a friend after one tap, and not before", async (t) => {
@@ -103,11 +111,7 @@ test("a friend's wish for ultimate is shown, and met with one tap", async (t) =>
 
 test("strangers meet in the queue, and one who is left finds another", async (t) => {
   const server = await startServer(t);
-  const tab = await open(t, server.url);
-  await tab.press("Play a stranger");
-  await tab.sees("Looking for an opponent");
-  const bob = server.terminal("name Bob", "play", "1");
-  await tab.play(5);
+  const [tab, bob] = await publicGame(t, server, ["name Bob", "play", "1"]);
   await tab.shows(1, "O");
   bob.type("quit");
   await tab.sees("You won", /left/);

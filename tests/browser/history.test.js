@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open } from "./support/browser.js";
+import { open, publicGame } from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
 test("Back and Forward go through the screens, and lose no game", async (t) => {
@@ -50,11 +50,7 @@ test("Back from a link's game leads to the first screen, and Forward to the same
 
 test("Back asks before it loses a public game, however often it is pressed", async (t) => {
   const server = await startServer(t);
-  const tab = await open(t, server.url);
-  await tab.press("Play a stranger");
-  await tab.sees("Looking for an opponent");
-  const bob = server.terminal("play", "1", "2");
-  await tab.play(5);
+  const [tab, bob] = await publicGame(t, server, ["play", "1", "2"]);
   await tab.shows(1, "O");
   for (let presses = 0; presses < 2; presses++) {
     await Promise.all([

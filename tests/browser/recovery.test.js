@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { newProfile, open, openTab, roomGame } from "./support/browser.js";
+import { newProfile, open, openTab, publicGame, roomGame } from "./support/browser.js";
 import { startRelay, startServer } from "./support/server.js";
 
 test("a reload keeps the invitation, the seat and the chat", async (t) => {
@@ -139,11 +139,7 @@ test("after a restart with no store, the page says what was lost, and carries on
 test("a game with a stranger goes on after a reload, and after an outage", async (t) => {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
-  const tab = await open(t, relay.url);
-  await tab.press("Play a stranger");
-  await tab.sees("Looking for an opponent");
-  const bob = server.terminal("play", "1", "2");
-  await tab.play(5);
+  const [tab, bob] = await publicGame(t, server, ["play", "1", "2"], relay.url);
   await tab.shows(1, "O");
   await tab.page.reload();
   await tab.play(3);

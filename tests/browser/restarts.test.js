@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { open, roomGame } from "./support/browser.js";
+import { open, publicGame, roomGame } from "./support/browser.js";
 import { newFolder, startServer } from "./support/server.js";
 
 /** Two pages in an invitation to ultimate, after two moves and a line of chat. */
@@ -67,11 +67,7 @@ test("a page says that its game is not being saved, and takes back a move that a
 
 test("a public game counts its seconds down while it is played on", async (t) => {
   const server = await startServer(t);
-  const tab = await open(t, server.url);
-  await tab.press("Play a stranger");
-  await tab.sees("Looking for an opponent");
-  server.terminal("play", "1", "2");
-  await tab.play(5);
+  const [tab] = await publicGame(t, server, ["play", "1", "2"]);
   server.stop("SIGTERM");
   await tab.sees(/This game has \d+ seconds to finish/);
   await tab.play(3);

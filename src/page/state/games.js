@@ -1,5 +1,6 @@
 // The games that this browser keeps: its seats in rooms, and its unfinished games against the computer.
 
+import { folded } from "../words.js";
 import { isOffered } from "./screen.js";
 
 /** @import {Goal, Peek, Saved, SavedGame, Snapshot, Standing, Summary} from "../types.js" */
@@ -45,11 +46,10 @@ export function sortedGames({ games }) {
  */
 export function keyTo(saved, name, isSecond) {
   // Like the server, this ignores letter case, and in a made-up name punctuation too.
-  const plain = (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase();
-  const bare = (/** @type {string} */ text) => plain(text).replace(/[^a-z\d]/g, "");
+  const bare = (/** @type {string} */ text) => folded(text).replace(/[^a-z\d]/g, "");
   const found = sortedGames(saved).find(([, game]) => {
     if (game.kind === "computer" || game.standing === "expired") return false;
-    const spelling = game.kind === "invitation" ? bare : plain;
+    const spelling = game.kind === "invitation" ? bare : folded;
     return game.isSecond === isSecond && spelling(game.room) === spelling(name);
   });
   return found?.[0] ?? null;
@@ -75,10 +75,19 @@ export function remember({ games }, goal, snapshot, now) {
     else games.set(id, { ...summary, kind: "computer", level, side, moves, score });
   }
   // Expired games go first, and then those that have been left alone for longest.
-  const worth = (/** @type {SavedGame} */ game) =>
+  const priority = (/** @type {SavedGame} */ game) =>
     game.standing === "expired" ? 0 : game.changedAt;
-  const byWorth = [...games].sort(([, a], [, b]) => worth(b) - worth(a));
-  for (const [id] of byWorth.slice(MAX_GAMES)) games.delete(id);
+  const byPriority = [...games].sort(([, a], [, b]) => priority(b) - priority(a));
+  for (const [id] of byPriority.slice(MAX_GAMES)) games.delete(id);
+}
+
+/**
+ * Leaving a named room gives up the seat in it. An invitation keeps its seats.
+ * @param {Saved} saved
+ * @param {Snapshot | null} snapshot The room that the player has left.
+ */
+export function forgetGivenUpSeat({ games }, snapshot) {
+  if (snapshot?.kind === "room") games.delete(snapshot.key ?? "");
 }
 
 /**

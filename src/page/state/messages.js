@@ -2,11 +2,11 @@
 
 import { alertText } from "../headlines.js";
 import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
-import { awaitsYou, notePeek, remember, standingOf } from "./games.js";
+import { awaitsYou, forgetGivenUpSeat, notePeek, remember, standingOf } from "./games.js";
 import { computerGoal, firstMistake, HOME, request } from "./navigation.js";
 import { isCutShort, isPlaying, newScreen } from "./screen.js";
 
-/** @import {Chat, Message, Peek, Refusal, Snapshot, State} from "../types.js" */
+/** @import {Chat, Message, Peek, Refusal, Screen, Snapshot, State} from "../types.js" */
 
 const CHAT_LINES = 50;
 
@@ -40,7 +40,7 @@ export function received(state, message, now) {
     case "error":
       return refused(state, message, now);
     case "snapshot":
-      // The page has the moves of a game against the computer, and will resume it.
+      // A game against the computer that a stop has cancelled is resumed, so its end is not shown.
       if (!message.level || !isCutShort(message)) showSnapshot(state, message, now);
       break;
     case "peek":
@@ -131,7 +131,7 @@ function peeked(state, peek, now) {
 function showSnapshot(state, snapshot, now) {
   const { screen } = state;
   const last = screen.snapshot;
-  const { room, you, level, game } = snapshot;
+  const { room, you, game } = snapshot;
   const isNewGame = last?.game !== game;
   const hasMovedOn = isNewGame || last.board !== snapshot.board || last.phase !== snapshot.phase;
   if (isNewGame) screen.review = screen.step = null;
@@ -140,23 +140,36 @@ function showSnapshot(state, snapshot, now) {
     screen.status = null;
   if (snapshot.connected.length === 2) screen.isChatUnread = false;
   if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
-
-  // Whoever has just opened a room is looking at it, and needs no call.
-  const hasWaited = last ?? screen.goal.kind === "stranger";
-  const standing = standingOf(snapshot);
-  const isCalled =
-    standing === "offered"
-      ? last && standingOf(last) !== standing
-      : (standing === "your_turn" && hasMovedOn) || (standing === "their_turn" && isNewGame);
-  if (you && !level && hasWaited && isCalled)
+  if (needsAlert(screen, snapshot, hasMovedOn))
     state.alert = { text: alertText(snapshot, state.isMuted) };
-
   followGame(state, snapshot, now);
   screen.chat = snapshot.chat?.map((it) => chatLine(it, snapshot)) ?? screen.chat;
   screen.snapshot = snapshot;
   screen.receivedAt = now;
   screen.isSynced = true;
   remember(state.saved, screen.goal, snapshot, now);
+}
+
+/**
+ * Whether another person has just started a game, moved, or offered a rematch.
+ * @param {Screen} screen
+ * @param {Snapshot} snapshot
+ * @param {boolean} hasMovedOn
+ */
+function needsAlert({ goal, snapshot: last }, snapshot, hasMovedOn) {
+  if (!snapshot.you || snapshot.level) return false;
+  // A player who has just opened a room is looking at it already.
+  if (!last && goal.kind !== "stranger") return false;
+  switch (standingOf(snapshot)) {
+    case "offered":
+      return last !== null && standingOf(last) !== "offered";
+    case "your_turn":
+      return hasMovedOn;
+    case "their_turn":
+      return last?.game !== snapshot.game;
+    default:
+      return false;
+  }
 }
 
 /**
@@ -178,8 +191,7 @@ function followGame(state, { room, key, game, variant, level, you, result }, now
       next.score = { ...next.score, [winner]: next.score[winner] + 1 };
       if (winner === "you") saved.beaten = [...new Set([...saved.beaten, `${variant} ${level}`])];
     }
-    // The seat in a named room is given up for that.
-    if (screen.snapshot?.kind === "room") saved.games.delete(screen.snapshot.key ?? "");
+    forgetGivenUpSeat(saved, screen.snapshot);
     screen.goal = next;
   } else if (goal.kind === "room") {
     screen.goal = { ...goal, room: room ?? goal.room, key };
@@ -208,7 +220,7 @@ function refused(state, refusal, now) {
   } else if (reason === "declined") {
     screen.status = reason;
   } else if (reason !== "no_opponent") {
-    // That one needs no note: the snapshot shows that the opponent is absent, and the offer stands.
+    // `no_opponent` needs no note, since the snapshot shows the absence and the open offer.
     state.note = refusalText(refusal);
   }
   if (/^chat_|^nobody_to_hear/.test(reason) && screen.lastSaid)

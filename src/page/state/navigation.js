@@ -1,7 +1,7 @@
 // Going from one screen to another, and the address of each.
 
 import { fragment, parseAddress } from "../address.js";
-import { keyTo } from "./games.js";
+import { forgetGivenUpSeat, keyTo } from "./games.js";
 import { isCutShort, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Address} from "../address.js" */
@@ -63,9 +63,7 @@ export function enter(state) {
  * @param {Goal} goal
  */
 export function go(state, goal) {
-  const { snapshot } = state.screen;
-  // Leaving gives up any seat but that of an invitation.
-  if (state.isOpen && snapshot?.kind === "room") state.saved.games.delete(snapshot.key ?? "");
+  if (state.isOpen) forgetGivenUpSeat(state.saved, state.screen.snapshot);
   state.screen = newScreen(goal);
   state.dialog = null;
   reconnect(state);

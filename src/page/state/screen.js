@@ -32,7 +32,7 @@ export function isPlaying({ snapshot }) {
 }
 
 /**
- * Whether the screen only shows what the page asks for from time to time, with no seat or view.
+ * Whether the connection is at the server's menu, and so neither plays, waits nor watches.
  * @param {Screen} screen
  */
 export function isAtMenu({ goal }) {
@@ -45,6 +45,14 @@ export function isAtMenu({ goal }) {
  */
 export function playable({ snapshot, isSynced, pending }) {
   return snapshot && isSynced && !pending && snapshot.turn === snapshot.you ? snapshot.legal : [];
+}
+
+/**
+ * The review, while it is on the screen. A closed one is kept for Forward.
+ * @param {Screen} screen
+ */
+export function openReview({ review, step }) {
+  return step === null ? null : review;
 }
 
 /**

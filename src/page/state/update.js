@@ -10,7 +10,7 @@ import { isAtMenu, isPlaying, newScreen } from "./screen.js";
 /** After these goodbyes, a later connection may well succeed. */
 const TEMPORARY = ["stopping", "fault", "full", "per_ip", "not_reading"];
 const REFRESH_INTERVAL = 3000;
-/** For each tick of a second. The server allows 20 lines in that time. */
+/** In one second, in which the server allows 20 lines. */
 const MAX_REFRESHES = 10;
 
 /**
@@ -69,7 +69,7 @@ function apply(state, input, now) {
   switch (input.type) {
     case "action":
       state.note = "";
-      return ACTIONS.get(input.name)?.(state, input.value, now) ?? [];
+      return ACTIONS.get(input.name)?.(state, input.value, now);
     case "address":
       state.note = "";
       return followAddress(state, input.url, now);
@@ -120,17 +120,17 @@ function disconnect(state, connection) {
  */
 function tick(state, isVisible, now) {
   const isHome = state.screen.goal.kind === "home";
-  // A hidden first screen still has its title and notifications to tell a turn with.
+  // The first screen is refreshed even when hidden, since it alerts the player to their turns.
   if (!isVisible && !isHome) return [];
   if (state.isOpen) return refresh(state, now);
-  // The server closes a connection that only refreshes, and a new one is worth it only if seen.
+  // The server closes a connection that only polls as idle. Reconnect if the player would notice.
   const isSeen = isVisible || state.saved.settings.notify;
   if (state.goodbye?.reason === "idle" && isSeen && refreshLines(state).length) reconnect(state);
   return [];
 }
 
 /**
- * What keeps a screen true that the server sends no news for.
+ * The commands that the present screen polls with, since the server pushes nothing at the menu.
  * @param {State} state
  */
 function refreshLines(state) {

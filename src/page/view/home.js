@@ -1,9 +1,20 @@
 // The first screen, and the list of games to watch.
 
-import { byId, create, createButton, field, setRows, setText, setValue, show } from "../dom.js";
+import {
+  byId,
+  create,
+  createButton,
+  enable,
+  field,
+  setRows,
+  setText,
+  setTextOf,
+  setValue,
+  show,
+} from "../dom.js";
 import { awaitsYou, sortedGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
-import { STANDINGS } from "../words.js";
+import { isolated, STANDINGS } from "../words.js";
 
 /** @import {ReadonlyState, SavedGame} from "../types.js" */
 
@@ -20,8 +31,7 @@ export function drawHome(state) {
   setValue("side", saved.settings.side);
   for (const [index, option] of [...byId("strength").children].entries()) {
     const word = saved.beaten.includes(`${variant} ${index + 1}`) ? "beaten" : LEVEL_WORDS[index];
-    const text = `Level ${index + 1}${word && `, ${word}`}`;
-    if (option.textContent !== text) option.textContent = text;
+    setTextOf(option, `Level ${index + 1}${word && `, ${word}`}`);
   }
   const games = sortedGames(saved);
   const urgent = games.filter(([, game]) => awaitsYou(game)).length;
@@ -36,26 +46,26 @@ export function drawHome(state) {
  * @param {SavedGame} game
  */
 function savedGameRow(id, game) {
-  const { standing, variant, opponent } = game;
-  const title =
-    game.kind === "computer"
-      ? `Computer, level ${game.level}`
-      : opponent
-        ? `Against \u2068${opponent}\u2069`
-        : game.kind === "room"
-          ? `Room \u2068${game.room}\u2069`
-          : "Your invitation";
+  const { standing, variant } = game;
+  const title = savedGameTitle(game);
   const state = create(awaitsYou(game) ? "b" : "span", "", STANDINGS[standing]);
   const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
-  const open = createButton("choice", "resume", id, smallBoard(game.board), text);
-  open.setAttribute("aria-disabled", String(standing === "expired"));
+  const open = createButton("choice", "resume", id, thumbnail(game.board), text);
+  enable(open, standing !== "expired");
   const remove = createButton("remove", "remove", id, "×");
   remove.setAttribute("aria-label", `Remove: ${title}`);
   return create("li", "", open, remove);
 }
 
+/** @param {SavedGame} game */
+function savedGameTitle(game) {
+  if (game.kind === "computer") return `Computer, level ${game.level}`;
+  if (game.opponent) return `Against ${isolated(game.opponent)}`;
+  return game.kind === "room" ? `Room ${isolated(game.room)}` : "Your invitation";
+}
+
 /** @param {string} board */
-export function smallBoard(board) {
+export function thumbnail(board) {
   const grid = (/** @type {Element[]} */ parts) => create("span", "thumbnail", ...parts);
   const cells = [...board].map((mark) => create("i", mark === "_" ? "" : mark));
   if (cells.length <= 9) return grid(cells);

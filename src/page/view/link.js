@@ -21,7 +21,7 @@ export function drawLink(parent, { room, key }, { page, host, port }, isPrivate)
   setText("nc", `nc ${host ?? location.hostname.replace(/[[\]]/g, "")} ${port}\n${command}`);
   setText("nc-label", isPrivate ? "Or in a terminal, type:" : "A friend with a terminal types:");
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
-  show({ "link-panel": true, share: !isPrivate && navigator.share, local: isLocal });
+  show({ share: !isPrivate && navigator.share, local: isLocal });
   if (field("link").value === link) return;
   field("link").value = link;
   field("link").setAttribute("aria-label", isPrivate ? "Private link" : "Link");

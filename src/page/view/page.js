@@ -1,6 +1,6 @@
 // Draws the state: chooses the screen, and fills in what all screens have.
 
-import { byId, setText, show } from "../dom.js";
+import { byId, setText, setTextOf, show } from "../dom.js";
 import { awaitsYou, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
 import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING } from "../words.js";
@@ -18,7 +18,7 @@ const COLOURS = /\x1b\[[\d;]*m/g;
 const ICON = byId("icon").getAttribute("href") ?? "";
 const ICON_WITH_DOT = ICON.replace("</svg>", "<circle cx='24' cy='8' r='8' fill='red'/></svg>");
 /** @type {Record<string, string>} */
-const CALLS = { your_turn: "Your turn! ", offered: "Rematch? " };
+const TITLE_PREFIXES = { your_turn: "Your turn! ", offered: "Rematch? " };
 
 /**
  * @param {ReadonlyState} state
@@ -36,8 +36,7 @@ export function draw(state, board) {
   });
   setText("rename", state.name ?? "Name");
   const motd = state.info?.motd?.replace(COLOURS, "") ?? "";
-  for (const box of document.querySelectorAll(".motd"))
-    if (box.textContent !== motd) box.textContent = motd;
+  for (const box of document.querySelectorAll(".motd")) setTextOf(box, motd);
   drawBanner(state);
   drawTitle(state);
   let news = "";
@@ -66,11 +65,12 @@ function sectionOf({ goal: { kind }, snapshot }) {
  */
 function drawTitle({ screen: { goal, snapshot }, saved }) {
   const listed = goal.kind === "home" ? [...saved.games.values()].find(awaitsYou) : undefined;
-  const call = CALLS[(snapshot?.you ? standingOf(snapshot) : listed?.standing) ?? ""] ?? "";
-  const title = `${call}Tic-tac-toe`;
+  const prefix =
+    TITLE_PREFIXES[(snapshot?.you ? standingOf(snapshot) : listed?.standing) ?? ""] ?? "";
+  const title = `${prefix}Tic-tac-toe`;
   if (document.title === title) return;
   document.title = title;
-  byId("icon").setAttribute("href", call ? ICON_WITH_DOT : ICON);
+  byId("icon").setAttribute("href", prefix ? ICON_WITH_DOT : ICON);
 }
 
 /** @param {ReadonlyState} state */
@@ -79,8 +79,8 @@ function drawBanner(state) {
   // At the menu, and after a server's only game, the page connects again when it needs to.
   const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && isAtMenu(screen));
   const isClosed = connection === "closed" && !isExpected;
-  const silence = hasNetwork ? "The server cannot be reached." : "You are offline.";
-  const cause = goodbye ? goodbyeText(goodbye, screen.snapshot) : silence;
+  const unreachable = hasNetwork ? "The server cannot be reached." : "You are offline.";
+  const cause = goodbye ? goodbyeText(goodbye, screen.snapshot) : unreachable;
   const outage = isClosed ? cause : connection === "retrying" ? `${cause} Reconnecting…` : "";
   const problem = outage || (countdownText(state, Date.now()) && SERVER_STOPPING);
   const isUnsaved = screen.snapshot?.you && screen.snapshot.saved === false;

@@ -2,7 +2,7 @@
 
 import { byId, create, enable, field, setText, show } from "../dom.js";
 import { detail, headline, MARKS, playerName } from "../headlines.js";
-import { isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
+import { isOffered, isPlaying, openReview, playable, variantOffer } from "../state/screen.js";
 import { place } from "../words.js";
 import { drawReview, hintText, mistakeAt, positionAt, reviewTexts } from "./review.js";
 
@@ -32,7 +32,7 @@ export function drawTable(state, snapshot, board) {
   const { screen, isMuted } = state;
   const { hint, pending, isSynced } = screen;
   const { you, level, turn, moves } = snapshot;
-  const [review, step] = screen.step === null ? [null, 0] : [screen.review, screen.step];
+  const [review, step] = [openReview(screen), screen.step ?? 0];
   const isThinking = level && turn && turn !== you && isSynced;
   const title = isThinking ? "The computer is thinking" : headline(snapshot, isMuted);
   const texts = review
@@ -100,7 +100,7 @@ export function drawClock({ snapshot, receivedAt }) {
 function drawButtons({ screen, connection }, snapshot) {
   const { isSynced } = screen;
   const { kind, you, turn, level, result, may_rematch, next_level } = snapshot;
-  const review = screen.step === null ? null : screen.review;
+  const review = openReview(screen);
   const [inGame, afterGame] = [isPlaying(screen), result && !review];
   const [offered, asked] = [isOffered(snapshot), snapshot.rematch_offer?.by === you];
   // A free seat in a room starts the next game by itself, once it is taken.

@@ -4,7 +4,7 @@ import { fragment } from "../address.js";
 import { byId, setRows, setText, show } from "../dom.js";
 import { GAME_NAMES, invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
 import { STATUSES } from "../words.js";
-import { smallBoard } from "./home.js";
+import { thumbnail } from "./home.js";
 import { drawLink } from "./link.js";
 
 /** @import {ReadonlyState} from "../types.js" */
@@ -23,7 +23,7 @@ export function drawInvited({ screen: { goal, preview, status }, isMuted }) {
   setText("invited-detail", text);
   setText("invited-room", snapshot?.room ?? (goal.kind === "invited" ? goal.room : ""));
   setText("join", button);
-  setRows("invited-board", [snapshot?.board ?? "_________"], smallBoard);
+  setRows("invited-board", [snapshot?.board ?? "_________"], thumbnail);
   show({ join: button, "invited-place": goal.kind === "invited" });
   return `${title}. ${text}`;
 }
@@ -35,8 +35,8 @@ export function drawInvited({ screen: { goal, preview, status }, isMuted }) {
 export function drawWaiting({ screen: { goal, snapshot, status }, info, connection, dialog }) {
   const room = snapshot?.you ? snapshot.room : null;
   const isQueued = goal.kind === "stranger" && connection === "online";
-  const isCut = connection === "retrying" || connection === "closed";
-  const search = isQueued ? "Looking for an opponent" : isCut ? "Not connected" : "One moment";
+  const isOffline = connection === "retrying" || connection === "closed";
+  const search = isQueued ? "Looking for an opponent" : isOffline ? "Not connected" : "One moment";
   const title = room ? "Waiting for your friend" : snapshot ? "No game just now" : search;
   const game = goal.kind === "stranger" ? `For ${GAME_NAMES[goal.variant]}.` : "";
   const text = [STATUSES[status ?? ""], snapshot ? waitingDetail(snapshot) : game].join(" ").trim();

@@ -20,26 +20,27 @@ pub enum Peek {
 
 impl Query {
     pub fn parse(line: &str) -> Option<Query> {
-        match (after("ping", line), after("info", line)) {
-            (Some(""), _) => Some(Query::Ping),
-            (_, Some("")) => Some(Query::Info),
-            _ => after("peek", line).map(Peek::parse).map(Query::Peek),
+        let (word, rest) = split_first_word(line);
+        let is = |name| word.eq_ignore_ascii_case(name);
+        match rest {
+            "" if is("ping") => Some(Query::Ping),
+            "" if is("info") => Some(Query::Info),
+            _ => is("peek").then(|| Query::Peek(Peek::parse(rest))),
         }
     }
 }
 
 impl Peek {
     fn parse(text: &str) -> Result<Peek, Refusal> {
-        match after("room", text) {
-            Some(name) => link::room(name).map(Peek::Room),
-            None => Key::parse(text).map(Peek::Seat).ok_or(Refusal::BadPeek),
+        match split_first_word(text) {
+            (word, name) if word.eq_ignore_ascii_case("room") => link::room(name).map(Peek::Room),
+            _ => Key::parse(text).map(Peek::Seat).ok_or(Refusal::BadPeek),
         }
     }
 }
 
-/// The rest of `text`, if its first word is `word`.
-fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+fn split_first_word(text: &str) -> (&str, &str) {
     let text = trim(text);
     let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    first.eq_ignore_ascii_case(word).then(|| trim(rest))
+    (first, trim(rest))
 }

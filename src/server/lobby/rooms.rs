@@ -128,7 +128,7 @@ impl Rooms {
         self.slots.contains_key(&id)
     }
 
-    /// Answers `peek` at room `id`, unless that has a table, which has to be asked.
+    /// Answers `peek` for an empty or missing room. `None` if the room has a table to ask instead.
     pub fn answer_peek(&self, id: Option<RoomId>, peek: &Peek) -> Option<Event> {
         let room = match id.and_then(|id| self.slots.get(&id)) {
             None => return Some(Event::Peek(peek.clone(), None, None)),

@@ -34,8 +34,8 @@ use crate::{
     scheduler::next_round,
 };
 
-/// How many connections may be open that are not WebSockets. A browser opens up to six, so a third
-/// of this does for a classroom of 40, whatever two other addresses hold.
+/// How many connections may be open that are not WebSockets. A classroom of 40 opens up to 240,
+/// which is under a third of this, so two other addresses cannot get any of those evicted.
 pub const MAX_PLAIN_CLIENTS: usize = 768;
 /// How long a stopping server waits for a request that may be on its way.
 const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);

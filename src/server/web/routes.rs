@@ -52,7 +52,7 @@ fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Respons
     let bad_request = |cause: &str| text(StatusCode::BAD_REQUEST, &refusal_text(cause, config));
     let may_lack_host =
         request.version() == Version::HTTP_10 && !headers.contains_key(header::HOST);
-    // Another site can point its own name at 127.0.0.1, and then passes the check of `Origin`.
+    // DNS rebinding: a site that points its own name at 127.0.0.1 would pass the check of `Origin`.
     let is_foreign = |own: &Url| {
         config.web_is_local
             && !is_loopback(own)

@@ -6,7 +6,7 @@ macro_rules! modules {
     };
 }
 
-/// They run in this order and share one scope, so no two may have the same top-level name.
+/// The modules run in this order and share one scope, so no two may have the same top-level name.
 const MODULES: &[&str] = modules! {
     "address" "words" "headlines" "dom"
     "state/screen" "state/games" "state/navigation" "state/messages" "state/actions" "state/update"
@@ -22,6 +22,6 @@ pub fn bundle() -> String {
     let statements = MODULES.iter().flat_map(|module| module.split_inclusive(";\n"));
     let source: String = statements.filter(|it| !is_import(it)).collect();
     let minified = minifier::js::minify(&source).expect("the page's tests have run this source");
-    // The library is minified already, and keeps its licence. Its function is `m` inside the file.
+    // The library is minified already, and must keep its licence. It exports `m` as `generate`.
     format!("{QR_LIBRARY}const generate=m;\n{minified}")
 }

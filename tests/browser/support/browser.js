@@ -159,3 +159,13 @@ export async function roomGame(test, server, url = server.url, options = PHONE) 
   await tab.sees("Your turn");
   return [tab, bob];
 }
+
+/** A page that has played 5 in a public game, against a terminal that was started with `lines`. */
+export async function publicGame(test, server, lines, url = server.url) {
+  const tab = await open(test, url);
+  await tab.press("Play a stranger");
+  await tab.sees("Looking for an opponent");
+  const stranger = server.terminal(...lines);
+  await tab.play(5);
+  return [tab, stranger];
+}
