@@ -22,7 +22,7 @@ use crate::{
     protocol::grid::Empty,
 };
 
-/// The exit status for a bad argument or board, as is usual for command-line tools.
+/// The exit status for a bad argument, board or list of moves, as is usual for command-line tools.
 const BAD_USAGE: u8 = 2;
 
 /// Runs the command that the process was started with.
@@ -40,6 +40,9 @@ pub fn main() -> ExitCode {
         Command::Analyze { board, blank } => {
             console::analyze(text(board), if blank { Empty::Space } else { Empty::Underscore })
         }
+        Command::Review { moves, turn } => {
+            console::review(text((!moves.is_empty()).then(|| moves.join(" ".as_ref()))), turn)
+        }
         Command::Move { board } => console::make_move(text(board)),
         Command::Completions { shell } => {
             // Straight to standard output, a closed pipe would make the generator panic.
@@ -55,7 +58,7 @@ pub fn main() -> ExitCode {
         Err(Failure::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Err(Failure::BadBoard) => return ExitCode::from(BAD_USAGE),
+        Err(Failure::BadInput) => return ExitCode::from(BAD_USAGE),
         Err(Failure::Io(error)) => complain(error),
         Err(Failure::InputEnded) => complain("the input ended before the game did"),
     }

@@ -67,6 +67,14 @@ pub enum Command {
         #[arg(long)]
         blank: bool,
     },
+    /// List the mistakes of a game, each with its reason and a better move
+    Review {
+        /// A game's link, or its moves, as in 14253 or 55,53,37; if left out, all of standard input
+        moves: Vec<OsString>,
+        /// Show only this turn, with its board
+        #[arg(long, value_name = "N")]
+        turn: Option<u8>,
+    },
     /// Make one move for X on a board
     Move {
         /// Nine of X, O and _, row by row; if left out, a line of standard input

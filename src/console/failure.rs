@@ -5,8 +5,8 @@ use std::io;
 /// Why a console command did not succeed.
 #[derive(Debug)]
 pub enum Failure {
-    /// The user has been told what was wrong with the board.
-    BadBoard,
+    /// The user has been told what was wrong with the board or the moves.
+    BadInput,
     InputEnded,
     Io(io::Error),
 }

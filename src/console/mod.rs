@@ -3,17 +3,20 @@
 mod failure;
 mod terminal;
 
-use std::io;
+use std::io::{self, Read};
 
 pub use self::failure::Failure;
 use self::terminal::Terminal;
 use crate::{
-    game::{AnyGame, Board, Computer, Level, Mark, ParseError, SearchBudget, Variant},
+    game::{AnyGame, Board, Computer, Level, Mark, ParseError, Review, SearchBudget, Variant},
     protocol::{
-        self, NextMove, Style, ULTIMATE_RULES, board_text, game_text,
+        self, NextMove, Refusal, Style, ULTIMATE_RULES, Viewer, board_text, game_text, given_game,
         grid::{self, Empty},
     },
 };
+
+/// Standard input may have this many bytes of moves, which is far more than any notation needs.
+const MAX_RECORD: usize = 64 * 1024;
 
 /// A whole game. The computer, if there is one, plays O.
 pub fn play(
@@ -72,10 +75,35 @@ pub fn analyze(board: Option<String>, empty: Empty) -> Result<(), Failure> {
         match line.board() {
             Ok(board) => grid::analysis(&mut terminal.page(), board, empty),
             Err(ParseError::Length(0)) => {}
-            Err(error) => result = Err(bad_board(format_args!("line {number}: {error}"))),
+            Err(error) => result = Err(bad_input(format_args!("line {number}: {error}"))),
         }
     }
     result
+}
+
+/// Reviews the game in `moves`, or else in standard input: all of it, or one `turn`.
+pub fn review(moves: Option<String>, turn: Option<u8>) -> Result<(), Failure> {
+    let refuse = |refusal: Refusal| bad_input(refusal.text(Viewer::default()));
+    let game = given_game::parse(&moves.map_or_else(read_record, Ok)?, Variant::Standard)
+        .map_err(refuse)?;
+    let turn = given_game::checked_turn(&game, turn).map_err(refuse)?;
+    let review = Review::of(&game, SearchBudget::DEFAULT).finish();
+    let mut terminal = Terminal::new(Style::Classic);
+    terminal.page().line(&protocol::review_text(&review, turn, Viewer::default()));
+    if let (None, Some(largest)) = (turn, review.mistakes_by_size().first()) {
+        terminal
+            .page()
+            .line(&format!("To see one with its board, add its number, as in: --turn {largest}"));
+    }
+    Ok(terminal.flush()?)
+}
+
+fn read_record() -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    if io::stdin().take(MAX_RECORD as u64 + 1).read_to_end(&mut bytes)? > MAX_RECORD {
+        return Err(bad_input("That is too long for the moves of a game."));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Asks for one move for X, however many marks each side has.
@@ -83,7 +111,7 @@ pub fn make_move(board: Option<String>) -> Result<(), Failure> {
     let mut terminal = Terminal::new(Style::Grid);
     let board = one_board(&mut terminal, board)?;
     if board.is_full() {
-        return Err(bad_board("The board is full, so X has no move."));
+        return Err(bad_input("The board is full, so X has no move."));
     }
     grid::framed(&mut terminal.page(), board, Empty::Space);
     let board = terminal.ask_for_move(|chosen| Ok(board.place(chosen.cell, Mark::X)?))?;
@@ -97,12 +125,12 @@ fn one_board(terminal: &mut Terminal, argument: Option<String>) -> Result<Board,
         Some(text) => board_text::parse(&text),
         None => terminal.ask()?.unwrap_or_default().board(),
     };
-    board.map_err(bad_board)
+    board.map_err(bad_input)
 }
 
-fn bad_board(why: impl std::fmt::Display) -> Failure {
+fn bad_input(why: impl std::fmt::Display) -> Failure {
     complain(why);
-    Failure::BadBoard
+    Failure::BadInput
 }
 
 /// Writes one line to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.

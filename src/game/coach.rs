@@ -1,12 +1,12 @@
-//! Hints and reviews. The standard game is solved, and ultimate can only be searched.
+//! Hints, reviews and analyses. The standard game is solved, and ultimate can only be searched.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Game, Mark, Outcome, SearchBudget, SearchJob,
-    review::mistakes,
+    AnyGame, Game, Mark, Move, Outcome, SearchBudget, SearchJob, Variant,
+    review::{chances, mistakes},
     solver::forecast,
     ultimate::{self, Estimate, search},
 };
@@ -15,6 +15,8 @@ use super::{
 pub enum Advice {
     Hint(Hint),
     Review(Review),
+    /// A position of ultimate, and its legal moves, best first.
+    Candidates(Arc<ultimate::Game>, Vec<Candidate>),
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +29,16 @@ pub enum Hint {
 pub enum Review {
     Solved(Game),
     Searched(Arc<ultimate::Review>),
+}
+
+/// A legal move, and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    pub chosen: Move,
+    /// What its player can expect, from 0 for a sure loss to 100 for a sure win.
+    pub chance: u8,
+    /// The result with best play, if that is known.
+    pub proved: Option<Outcome>,
 }
 
 impl Hint {
@@ -53,20 +65,49 @@ impl Review {
         }
     }
 
-    /// The game just before the move that `side` should try again.
-    pub fn turning_point(&self, side: Mark) -> Option<AnyGame> {
+    pub fn variant(&self) -> Variant {
         match self {
-            Review::Solved(game) => {
-                let first = mistakes(game).into_iter().find(|it| it.mark() == side)?;
-                Some(AnyGame::Standard(first.position))
-            }
-            Review::Searched(review) => Some(AnyGame::Ultimate(review.turning_point(side)?.game)),
+            Review::Solved(_) => Variant::Standard,
+            Review::Searched(_) => Variant::Ultimate,
         }
     }
 
-    /// Whether the turning point of `side` is only the start of a slow decline.
-    pub fn has_no_decisive_move(&self, side: Mark) -> bool {
-        matches!(self, Review::Searched(review) if review.worst_setback(Some(side)).is_none())
+    /// X's chances in each position, from the empty board to the last.
+    pub fn chances(&self) -> Vec<u8> {
+        match self {
+            Review::Solved(game) => chances(game),
+            Review::Searched(review) => review.chances.clone(),
+        }
+    }
+
+    /// The numbers of both sides' mistakes, in the order of the game.
+    pub fn mistakes(&self) -> Vec<usize> {
+        match self {
+            Review::Solved(game) => mistakes(game).iter().map(|it| it.number()).collect(),
+            Review::Searched(review) => review.mistakes().iter().map(|it| it.number()).collect(),
+        }
+    }
+
+    /// The same numbers, from the largest fall down. Of equal ones, the later decided more.
+    pub fn mistakes_by_size(&self) -> Vec<usize> {
+        let (mut numbers, chances) = (self.mistakes(), self.chances());
+        numbers.sort_by_key(|&number| chances[number - 1].abs_diff(chances[number]));
+        numbers.reverse();
+        numbers
+    }
+
+    /// The number of the first mistake of `side`, or of either side if that is `None`.
+    pub fn first_mistake(&self, side: Option<Mark>) -> Option<usize> {
+        self.mistakes().into_iter().find(|&it| side.is_none_or(|side| side == Mark::of_move(it)))
+    }
+
+    /// The number of the move to try again: the first mistake, or else the start of a slow decline.
+    pub fn move_to_retry(&self, side: Option<Mark>) -> Option<usize> {
+        let decline = || match self {
+            Review::Solved(_) => None,
+            Review::Searched(review) => review.start_of_decline(side?),
+        };
+        self.first_mistake(side).or_else(decline)
     }
 
     /// Whether `side` is known to have had at least a draw when the game stopped.

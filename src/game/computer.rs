@@ -50,7 +50,7 @@ impl Computer {
             _ => u32::MAX,
         });
         SearchJob::step(work, move |is_wanted| {
-            SearchJob::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best.into()))
+            SearchJob::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best().into()))
         })
     }
 }

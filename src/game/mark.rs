@@ -19,6 +19,11 @@ impl Mark {
         Mark::BOTH.into_iter().find(|&mark| matches(mark))
     }
 
+    /// The side that makes the move with this number, counting both sides' moves from 1.
+    pub(crate) fn of_move(number: usize) -> Mark {
+        if number % 2 == 1 { Mark::X } else { Mark::O }
+    }
+
     /// The opposing side.
     pub const fn other(self) -> Mark {
         match self {

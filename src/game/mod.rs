@@ -32,7 +32,7 @@ pub(crate) mod variant;
 
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
-pub(crate) use coach::{Advice, Hint, Review};
+pub(crate) use coach::{Advice, Candidate, Hint, Review};
 pub(crate) use computer::Computer;
 pub(crate) use level::Level;
 pub(crate) use mark::ByMark;

@@ -19,6 +19,17 @@ pub enum Outcome {
     Draw,
 }
 
+impl Outcome {
+    /// What this is worth to `mark`: 0 for a loss, 50 for a draw and 100 for a win.
+    pub(crate) fn chance_of(self, mark: Mark) -> u8 {
+        match self {
+            Outcome::Win(winner) if winner == mark => 100,
+            Outcome::Win(_) => 0,
+            Outcome::Draw => 50,
+        }
+    }
+}
+
 impl Game {
     /// An empty board, with X to move.
     pub fn new() -> Game {
@@ -74,6 +85,14 @@ impl Game {
             game = game.then(game.board.empty_cells().find(|&it| board.get(it) == Some(mark))?)?;
         }
         None
+    }
+
+    /// This game as it stood after its first `count` moves.
+    pub(crate) fn rewound(&self, count: usize) -> Game {
+        let moves = self.moves()[..count].iter();
+        moves.fold(Game::new(), |game, &cell| {
+            game.then(cell).expect("the move has been played before")
+        })
     }
 
     /// The game that follows from `cell`, if that is legal.

@@ -50,12 +50,7 @@ pub fn mistakes(game: &Game) -> Vec<Mistake> {
 pub fn chances(game: &Game) -> Vec<u8> {
     let mut moves = game.moves().iter();
     let positions = iter::successors(Some(Game::new()), |it| it.then(*moves.next()?));
-    let chance = |position| match forecast(position) {
-        Outcome::Win(Mark::X) => 100,
-        Outcome::Draw => 50,
-        Outcome::Win(Mark::O) => 0,
-    };
-    positions.map(chance).collect()
+    positions.map(|position| forecast(position).chance_of(Mark::X)).collect()
 }
 
 #[cfg(test)]

@@ -8,23 +8,40 @@ pub type IsWanted<'a> = &'a dyn Fn() -> bool;
 pub enum SearchJob<T> {
     Done(T),
     Step {
-        /// The step's budget, in moves tried.
+        /// What the scheduler charges for the step, in moves tried.
         work: u32,
+        /// How much of the job the earlier steps have done, from 0 to 100.
+        progress: u8,
         run: Box<dyn FnOnce(IsWanted) -> SearchJob<T> + Send>,
     },
 }
 
 impl<T: 'static> SearchJob<T> {
+    /// A job with no progress yet.
     pub fn step(work: u32, run: impl FnOnce(IsWanted) -> SearchJob<T> + Send + 'static) -> Self {
-        SearchJob::Step { work, run: Box::new(run) }
+        SearchJob::Step { work, progress: 0, run: Box::new(run) }
     }
 
-    pub fn map<U: 'static>(self, convert: fn(T) -> U) -> SearchJob<U> {
+    pub fn map<U: 'static>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> SearchJob<U> {
         match self {
             SearchJob::Done(result) => SearchJob::Done(convert(result)),
-            SearchJob::Step { work, run } => {
-                SearchJob::step(work, move |is_wanted| run(is_wanted).map(convert))
+            SearchJob::Step { work, progress, run } => {
+                let run = Box::new(move |is_wanted: IsWanted| run(is_wanted).map(convert));
+                SearchJob::Step { work, progress, run }
             }
+        }
+    }
+
+    /// A job that runs only the next step of this one, and whose result is the rest.
+    pub fn next_step(self) -> SearchJob<SearchJob<T>> {
+        let SearchJob::Step { work, run, .. } = self else { return SearchJob::Done(self) };
+        SearchJob::step(work, move |is_wanted| SearchJob::Done(run(is_wanted)))
+    }
+
+    pub fn progress(&self) -> u8 {
+        match self {
+            SearchJob::Done(_) => 100,
+            SearchJob::Step { progress, .. } => *progress,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, collections::HashMap, sync::LazyLock};
 
-use super::{Board, Cell, Game, Outcome};
+use super::{Board, Candidate, Cell, Game, Outcome};
 
 /// The score of each reachable board for the side to move: positive if it wins, negative if it
 /// loses, and the further from zero the sooner.
@@ -42,6 +42,21 @@ pub fn forecast(game: Game) -> Outcome {
 pub fn best_moves(game: Game) -> Vec<Cell> {
     let best = score(game);
     game.successors().filter(|&(_, next)| -score(next) == best).map(|(cell, _)| cell).collect()
+}
+
+/// Every legal move with its result, in the order of [`best_moves`].
+pub fn candidates(game: Game) -> Vec<Candidate> {
+    let mut successors = Vec::from_iter(game.successors());
+    successors.sort_by_key(|&(_, next)| score(next));
+    let candidate = |(cell, next): (Cell, Game)| {
+        let result = forecast(next);
+        Candidate {
+            chosen: cell.into(),
+            chance: result.chance_of(game.next_mark()),
+            proved: Some(result),
+        }
+    };
+    successors.into_iter().map(candidate).collect()
 }
 
 /// The best moves, to a player who sees only how the game can end within the next `plies` moves.

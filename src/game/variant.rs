@@ -68,10 +68,10 @@ impl AnyGame {
 
     /// This game as it stood after its first `count` moves.
     pub fn rewound(&self, count: usize) -> AnyGame {
-        let mut earlier = AnyGame::new(self.variant());
-        let moves = self.moves().take(count);
-        moves.for_each(|it| earlier.play(it).expect("the move has been played before"));
-        earlier
+        match self {
+            AnyGame::Standard(game) => AnyGame::Standard(game.rewound(count)),
+            AnyGame::Ultimate(game) => AnyGame::Ultimate(Arc::new(game.rewound(count))),
+        }
     }
 
     /// This game without the move that ended it, if one did.

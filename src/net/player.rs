@@ -15,7 +15,7 @@ use tracing::{Span, debug};
 
 use super::{address::ClientAddress, connection::Connection, timer::Timer, transport::Received};
 use crate::{
-    game::Advice,
+    game::{Advice, SearchJob},
     protocol::{Event, Goodbye, Limit},
     scheduler::{SearchHandle, SearchQueue},
     session::{Request, Session},
@@ -34,8 +34,8 @@ pub struct Player {
     connection: Connection,
     timer: Timer,
     searches: SearchQueue,
-    /// The search for the session's open question.
-    search: Option<SearchHandle<Advice>>,
+    /// A step of the search for the session's open questions.
+    search: Option<SearchHandle<SearchJob<Advice>>>,
     permit: Box<dyn Permit>,
     span: Span,
 }
@@ -95,8 +95,8 @@ impl Player {
     fn poll_step(&mut self, cx: &mut Context<'_>) -> Step {
         if let Some(request) = self.flush_if_urgent(cx).or_else(|| self.session.advance()) {
             Poll::Ready(Some(request))
-        } else if let Poll::Ready(advice) = self.poll_search(cx) {
-            Poll::Ready(self.session.advise(advice, Instant::now()))
+        } else if let Poll::Ready(rest) = self.poll_search(cx) {
+            Poll::Ready(self.session.advise(rest, Instant::now()))
         } else if self.connection.poll_input(cx).is_ready() {
             self.handle_input(cx)
         } else if let Some(request) = self.flush(cx) {
@@ -123,15 +123,15 @@ impl Player {
     }
 
     /// Keeps a search running for as long as the session has a question.
-    fn poll_search(&mut self, cx: &mut Context<'_>) -> Poll<Advice> {
+    fn poll_search(&mut self, cx: &mut Context<'_>) -> Poll<SearchJob<Advice>> {
         if let Some(job) = self.session.take_search() {
             self.search = Some(self.searches.start(job));
         }
         self.search.take_if(|_| !self.session.has_question());
         let Some(search) = &mut self.search else { return Poll::Pending };
-        let advice = ready!(search.poll_unpin(cx));
+        let rest = ready!(search.poll_unpin(cx));
         self.search = None;
-        Poll::Ready(advice)
+        Poll::Ready(rest)
     }
 
     fn flush_if_urgent(&mut self, cx: &mut Context<'_>) -> Option<Request> {

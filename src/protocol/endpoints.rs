@@ -1,8 +1,12 @@
-//! How a friend can reach the server, for invitations.
+//! How a friend can reach the server, for invitations and the links of games.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{names::RoomName, url::Url};
+use super::{
+    names::{RoomName, variant_name},
+    url::Url,
+};
+use crate::game::AnyGame;
 
 /// All else is escaped, so that no terminal or messenger ends a link too early.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
@@ -20,6 +24,12 @@ impl Endpoints {
     pub fn link_to(&self, room: &RoomName) -> Option<String> {
         let room = utf8_percent_encode(room.as_str(), ESCAPED);
         self.page.as_ref().map(|page| format!("{page}#room={room}"))
+    }
+
+    /// The link has all the moves, so the server keeps nothing for it.
+    pub fn link_to_game(&self, game: &AnyGame) -> Option<String> {
+        let (variant, digits) = (variant_name(game.variant()), game.record().replace(',', ""));
+        self.page.as_ref().map(|page| format!("{page}#{variant}={digits}"))
     }
 
     /// The port for a friend with a terminal. On the menu port, they cancel no stranger's game.

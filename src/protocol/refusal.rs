@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::ids::GameNumber;
-use crate::game::{BoardError, Illegal, Move, ParseError, Variant};
+use crate::game::{BoardError, Cell, Illegal, Move, ParseError, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -25,6 +25,10 @@ pub enum Refusal {
         number: u8,
         error: OpeningError,
     },
+    NoMoves,
+    BadRetry,
+    /// The game has only this many moves.
+    NoSuchTurn(Variant, u8),
     BadGameNumber,
     BadName,
     /// A name may not have this character.
@@ -60,6 +64,7 @@ pub enum Refusal {
     BadPeek,
     NotAtMenu,
     NoHint,
+    NoAdvice,
     NoUndo,
     NothingToUndo,
     NoFinishedGame,
@@ -85,13 +90,16 @@ pub enum MoveError {
     Board(BoardError),
 }
 
-/// What is wrong with one of the moves after `bot from`.
+/// What is wrong with one of the moves after `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpeningError {
     NotAPosition,
     NotABoardAndCell,
     Taken(Move),
-    WrongBoard(Move),
+    /// The move before has named this board.
+    WrongBoard(Move, Cell),
+    ClosedBoard(Cell),
+    AfterTheEnd,
     EndsTheGame(Move),
 }
 

@@ -104,7 +104,7 @@ impl SearchQueue {
         loop {
             let (work, run) = match job {
                 SearchJob::Done(result) => return result,
-                SearchJob::Step { work, run } => (work.max(LEAST_WORK), run),
+                SearchJob::Step { work, run, .. } => (work.max(LEAST_WORK), run),
             };
             let permit = self.scheduler.acquire(Flow { address: self.address, work }).await;
             // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.

@@ -16,7 +16,7 @@ use super::{
     secrets::Keys,
 };
 use crate::{
-    game::Mark,
+    game::{AnyGame, Mark},
     net::Player,
     protocol::{
         Ending, Endpoints, Event, GameNumber, Goodbye, Info, Name, Notice, PlayerId, RoomKind, Url,
@@ -101,6 +101,12 @@ impl Context {
             endpoints,
             instance: self.instance,
         })));
+    }
+
+    pub fn tell_moves(&self, player: &mut Player, game: AnyGame) {
+        let (link, chosen) =
+            (self.endpoints(player).link_to_game(&game), player.session.profile().variant());
+        player.session.tell(Notice::Moves { game, chosen, link });
     }
 
     /// Ends the running game of `room`, if any, and returns the event that tells so.

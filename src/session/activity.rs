@@ -173,6 +173,11 @@ impl Activity {
         self.view().is_some() && self.role() == Some(role)
     }
 
+    /// Against a person, advice would be cheating.
+    pub(super) fn may_get_advice(&self) -> bool {
+        !self.is_playing(Role::AgainstPerson)
+    }
+
     pub(super) fn is_on_turn(&self) -> bool {
         self.view().is_some_and(|view| self.side() == Some(view.game.next_mark()))
     }

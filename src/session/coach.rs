@@ -1,127 +1,115 @@
-//! A player's last game and open question: `hint`, `review` or `retry`, which may need a search.
+//! The game that `review` and `retry` are about, which is called the subject, and its review.
 
+use super::questions::Questions;
 use crate::{
-    game::{Advice, Hint, Level, Mark, Review, SearchBudget, SearchJob},
-    protocol::{Cause, Challenge, Ending, Notice, Refusal, View},
+    game::{AnyGame, Level, Mark, Review, SearchBudget, SearchJob},
+    protocol::{Cause, Challenge, Ending, Name, Notice, Refusal, ReviewAnswer, View},
 };
 
 pub struct Coach {
-    budget: SearchBudget,
+    pub budget: SearchBudget,
+    pub questions: Questions,
     /// The latest game that was not cancelled.
     last_game: Option<FinishedGame>,
-    question: Option<Question>,
-    /// The search for the open question, until it is taken to be run.
-    job: Option<SearchJob<Advice>>,
+    /// A game from `review from`. It is the subject in place of the last game, until another ends.
+    given: Option<AnyGame>,
+    /// Kept once it has been worked out.
+    review: Option<Review>,
 }
 
 pub struct FinishedGame {
     pub view: View,
     pub side: Option<Mark>,
     pub ending: Ending,
-    /// Kept once it has been worked out.
-    review: Option<Review>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Question {
-    Hint,
-    Review,
-    Retry,
-    ReviewThenRetry,
-}
-
-/// What becomes of a question at once.
-pub enum Response {
-    Advice(Advice),
-    /// The advice needs a search. A long one is announced with a notice.
-    Searching(Option<Notice>),
 }
 
 impl Coach {
     pub fn new(budget: SearchBudget) -> Coach {
-        Coach { budget, last_game: None, question: None, job: None }
+        Coach {
+            budget,
+            questions: Questions::default(),
+            last_game: None,
+            given: None,
+            review: None,
+        }
     }
 
     pub fn remember(&mut self, view: View, side: Option<Mark>, ending: Ending) {
-        self.last_game = Some(FinishedGame { view, side, ending, review: None });
+        self.last_game = Some(FinishedGame { view, side, ending });
+        (self.given, self.review) = (None, None);
     }
 
     pub fn last_game(&self) -> Option<&FinishedGame> {
         self.last_game.as_ref()
     }
 
-    pub fn question(&self) -> Option<Question> {
-        self.question
+    pub fn subject(&self) -> Option<&AnyGame> {
+        self.given.as_ref().or(self.last_game().map(|it| &it.view.game))
     }
 
-    /// Opens a question. A hint is about the `running` game, and the others need there to be none.
-    pub fn ask(&mut self, question: Question, running: Option<&View>) -> Result<Response, Refusal> {
-        let job = match (self.question, question, running) {
-            (Some(Question::Review), Question::Retry, _) => {
-                self.question = Some(Question::ReviewThenRetry);
-                return Ok(Response::Searching(None));
-            }
-            (Some(_), ..) => return Err(Refusal::StillThinking),
-            (None, Question::Hint, Some(view)) => {
-                Hint::of(&view.game, self.budget).map(Advice::Hint)
-            }
-            (None, Question::Hint, None) => return Err(Refusal::NoHint),
-            (None, _, Some(_)) => return Err(Refusal::GameRunning),
-            (None, _, None) => self.review().ok_or(Refusal::NoFinishedGame)?.map(Advice::Review),
-        };
-        self.question = Some(question);
-        if let SearchJob::Done(advice) = job {
-            return Ok(Response::Advice(advice));
+    pub fn has_given_game(&self) -> bool {
+        self.given.is_some()
+    }
+
+    /// Makes `game` the subject. If it has the moves of the last game, it is that game.
+    pub fn give(&mut self, game: AnyGame) -> Result<(), Refusal> {
+        if game.move_count() == 0 {
+            return Err(Refusal::NoMoves);
+        } else if self.subject() == Some(&game) {
+            return Ok(());
+        } else if !self.questions.is_empty() {
+            return Err(Refusal::StillThinking);
         }
-        self.job = Some(job);
-        Ok(Response::Searching((question != Question::Hint).then_some(Notice::Reviewing)))
+        self.given =
+            Some(game).filter(|it| self.last_game().is_none_or(|last| last.view.game != *it));
+        self.review = None;
+        Ok(())
     }
 
-    pub fn take_job(&mut self) -> Option<SearchJob<Advice>> {
-        self.job.take()
+    /// The player's side in the subject, if they played in it.
+    pub fn side(&self) -> Option<Mark> {
+        self.seen_subject()?.side
     }
 
-    /// Closes the open question, which `advice` answers, and returns it.
-    pub fn answer(&mut self, advice: &Advice) -> Option<Question> {
-        let question = self.drop_question()?;
-        if let (Advice::Review(review), Some(last)) = (advice, &mut self.last_game) {
-            last.review = Some(review.clone());
-        }
-        Some(question)
+    /// The search for the subject's review, which is done already if that is known.
+    pub fn review(&self) -> Option<SearchJob<Review>> {
+        let known = self.review.clone().map(SearchJob::Done);
+        known.or_else(|| Some(Review::of(self.subject()?, self.budget)))
     }
 
-    pub fn drop_question(&mut self) -> Option<Question> {
-        self.job = None;
-        self.question.take()
+    pub fn keep_review(&mut self, review: Review) {
+        self.review = Some(review);
     }
 
-    /// Drops a `retry` that waits for its search. A review that was asked for still comes.
-    pub fn drop_retry(&mut self) {
-        match self.question {
-            Some(Question::Retry) => _ = self.drop_question(),
-            Some(Question::ReviewThenRetry) => self.question = Some(Question::Review),
-            Some(Question::Hint | Question::Review) | None => {}
-        }
+    pub fn answer(&self, review: &Review, turn: Option<usize>) -> Notice {
+        Notice::Review(Box::new(ReviewAnswer {
+            review: review.clone(),
+            number: self.seen_subject().map(|it| it.view.number),
+            turn,
+            retry: self.turn_to_retry(review),
+            level: self.level(),
+        }))
     }
 
-    /// The game from just before the player's mistake, once the last game has been reviewed.
-    pub fn retry(&self) -> Option<Challenge> {
-        let last = self.last_game()?;
-        let (side, review) = last.side.zip(last.review.as_ref())?;
-        Some(Challenge { level: Level::HARD, side, opening: review.turning_point(side)? })
+    /// Where `retry` starts if it names no turn. A spectator has no mistakes, and in a given game
+    /// the player may have had either side.
+    pub fn turn_to_retry(&self, review: &Review) -> Option<usize> {
+        review.move_to_retry(self.side()).filter(|_| self.side().is_some() || self.has_given_game())
     }
 
-    /// Says why `retry` starts where it does, unless that is at a mistake.
-    pub fn explain_retry(&self) -> Option<Notice> {
-        let last = self.last_game()?;
-        last.review.as_ref()?.has_no_decisive_move(last.side?).then_some(Notice::NoDecisiveTurn)
+    /// The subject from just before `turn`, on the player's side, or else on the one to move.
+    pub fn challenge(&self, turn: usize) -> Option<Challenge> {
+        let opening = self.subject()?.rewound(turn - 1);
+        let side = self.side().unwrap_or(opening.next_mark());
+        Some(Challenge { level: self.level(), side, opening, is_retry: true })
     }
 
     /// Whether `retry` is worth offering. Until a game of ultimate is searched, it always is.
     pub fn may_have_own_mistake(&self) -> bool {
-        self.last_game().and_then(|last| last.side).is_some_and(|side| {
-            self.known_review().is_none_or(|review| review.turning_point(side).is_some())
-        })
+        match self.known_review() {
+            Some(review) => self.turn_to_retry(&review).is_some(),
+            None => self.side().is_some() || self.has_given_game(),
+        }
     }
 
     /// The notice for a player who has just lost. If only the clock did that, there is none.
@@ -135,38 +123,19 @@ impl Coach {
         self.known_review()?.was_not_lost(loser).then_some(Notice::ResignedEarly)
     }
 
-    fn review(&self) -> Option<SearchJob<Review>> {
-        let FinishedGame { view, review, .. } = self.last_game()?;
-        let search = || Review::of(&view.game, self.budget);
-        Some(review.clone().map_or_else(search, SearchJob::Done))
+    /// The subject, if the player has played or watched it.
+    fn seen_subject(&self) -> Option<&FinishedGame> {
+        self.last_game().filter(|_| !self.has_given_game())
     }
 
-    /// The review of the last game, if it needs no search.
+    /// The level at which the subject was played, or `hard` if the computer had no part in it.
+    fn level(&self) -> Level {
+        let opponent = self.seen_subject().and_then(|it| Some(&it.view.names[it.side?.other()]));
+        if let Some(Name::Computer(level)) = opponent { *level } else { Level::HARD }
+    }
+
+    /// The review of the subject, if it needs no search.
     fn known_review(&self) -> Option<Review> {
         self.review()?.result()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        game::{AnyGame, Variant},
-        session::tests::view,
-    };
-
-    #[test]
-    fn a_review_is_searched_once_and_only_a_retry_may_wait_behind_it() {
-        let mut coach = Coach::new(SearchBudget::DEFAULT);
-        assert_eq!(coach.ask(Question::Review, None).err(), Some(Refusal::NoFinishedGame));
-        let view = View { game: AnyGame::new(Variant::Ultimate), ..view("") };
-        coach.remember(view, Some(Mark::X), Ending::Aborted);
-
-        assert!(matches!(coach.ask(Question::Review, None), Ok(Response::Searching(Some(_)))));
-        assert_eq!(coach.ask(Question::Review, None).err(), Some(Refusal::StillThinking));
-        assert!(matches!(coach.ask(Question::Retry, None), Ok(Response::Searching(None))));
-        let advice = coach.take_job().unwrap().finish();
-        assert_eq!(coach.answer(&advice), Some(Question::ReviewThenRetry));
-        assert!(matches!(coach.ask(Question::Review, None), Ok(Response::Advice(_))));
     }
 }

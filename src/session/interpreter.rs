@@ -2,23 +2,21 @@
 
 use super::{
     activity::{Activity, Role},
-    coach::{Coach, Question, Response},
+    coach::Coach,
+    consultation::Consultation,
     display::Display,
     input_queue::{InputQueue, Queued, Tail},
     profile::Profile,
-    request::Request,
+    request::{Handled, Request},
     situation::Situation,
 };
 use crate::{
-    game::{Advice, Mark, Variant},
+    game::{Advice, Mark, SearchJob, Variant},
     protocol::{
         Command, Destination, Event, Goodbye, Line, Notice, PositionTag, Refusal, Requirement,
         Style, TypedMove, Typo, max_queued,
     },
 };
-
-/// A request, nothing more to do, or a refusal to show.
-type Handled = Result<Option<Request>, Refusal>;
 
 /// Borrows the parts of a session that a line may change. The activity is not one of them: a line
 /// can only ask the holder to change that.
@@ -71,28 +69,10 @@ impl Interpreter<'_> {
         None
     }
 
-    /// Answers the open question.
-    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
-        let question = self.coach.answer(&advice)?;
-        if question == Question::Hint {
-            self.show(Notice::Advice(self.activity.view()?.number, advice));
-            return None;
-        }
-        if question != Question::Retry {
-            let last = self.coach.last_game()?;
-            self.show_as(last.side, Notice::Advice(last.view.number, advice).into());
-            // The next game may have begun during the search.
-            self.show_running_game();
-        }
-        let retry = match (question, self.activity.view()) {
-            (Question::Review, _) => return None,
-            (_, Some(_)) => Err(Refusal::GameRunning),
-            (_, None) => self.coach.retry().ok_or(Refusal::NoMistake),
-        };
-        if let (Ok(_), Some(notice)) = (&retry, self.coach.explain_retry()) {
-            self.show(notice);
-        }
-        self.or_refuse(retry.map(|it| Some(Request::Go(Destination::Computer(it)))))
+    /// Takes what a step has left of the open questions' search, and answers them if it is done.
+    pub fn advise(&mut self, rest: SearchJob<Advice>) -> Option<Request> {
+        let handled = self.consultation().go_on(rest);
+        self.or_refuse(handled)
     }
 
     pub fn refuse(&mut self, refusal: Refusal) {
@@ -163,7 +143,7 @@ impl Interpreter<'_> {
 
     /// A move that is typed behind `hint` waits for the hint.
     fn is_to_move(&self) -> bool {
-        self.activity.is_on_turn() && self.coach.question() != Some(Question::Hint)
+        self.activity.is_on_turn() && !self.coach.questions.has_hint()
     }
 
     /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
@@ -174,31 +154,30 @@ impl Interpreter<'_> {
     fn obey(&mut self, command: Command) -> Handled {
         // Of two games that are asked for, the later one wins.
         if let Command::Go(_) | Command::PlayVariant(_) | Command::Rematch = command {
-            self.coach.drop_retry();
+            self.coach.questions.drop_retry();
         }
         match command {
             Command::Help(topic) => self.show(self.situation().help(topic)?),
             Command::Analyze(board) => {
-                let may_advise = !self.activity.is_playing(Role::AgainstPerson);
-                self.show(Notice::Analysis { board, may_advise });
+                self.show(Notice::Analysis { board, may_advise: self.activity.may_get_advice() });
             }
+            Command::AnalyzeGame(game) => return self.consultation().analyze(game),
             Command::Board => return self.show_board(),
-            Command::Moves => {
-                let last = self.coach.last_game().map(|it| &it.view);
-                let game = self.activity.view().or(last).ok_or(Refusal::NoGame)?.game.clone();
-                self.show(Notice::Moves { game, chosen: self.profile.variant() });
+            Command::Moves(given) => {
+                let own = self.activity.view().map(|it| &it.game).or(self.coach.subject());
+                return Ok(Some(Request::Moves(given.or(own.cloned()).ok_or(Refusal::NoGame)?)));
             }
             Command::Time => {
                 let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
                 self.show(Notice::Time { turn: view.game.next_mark(), clock: view.clock });
             }
-            Command::Review => return self.ask(Question::Review),
-            Command::Retry => return self.ask(Question::Retry),
+            Command::Review { game, turn } => return self.consultation().review(game, turn),
+            Command::Retry(turn) => return self.consultation().retry(turn),
             // Against a person, a hint would be cheating.
             Command::Hint if !self.activity.is_playing(Role::AgainstComputer) => {
                 return Err(Refusal::NoHint);
             }
-            Command::Hint if self.is_to_move() => return self.ask(Question::Hint),
+            Command::Hint if self.is_to_move() => return self.consultation().hint(),
             Command::Hint => return self.enqueue(Queued::Hint, None),
             Command::Variant(variant) => return Ok(Some(self.choose(variant))),
             Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
@@ -224,7 +203,7 @@ impl Interpreter<'_> {
                 return Ok(Some(Request::Renamed));
             }
             Command::Go(Destination::Menu) => {
-                self.coach.drop_question();
+                self.coach.questions.close();
                 return Ok(Some(Request::Go(Destination::Menu)));
             }
             Command::Go(to) => {
@@ -259,17 +238,8 @@ impl Interpreter<'_> {
         Ok(Some(Request::Go(to)))
     }
 
-    fn ask(&mut self, question: Question) -> Handled {
-        match self.coach.ask(question, self.activity.view())? {
-            Response::Advice(advice) => return Ok(self.advise(advice)),
-            Response::Searching(Some(notice)) => self.show(notice),
-            Response::Searching(None) => {}
-        }
-        Ok(None)
-    }
-
     fn quit(&mut self) -> Option<Request> {
-        let has_lines_pending = !self.queue.is_empty() || self.coach.question().is_some();
+        let has_lines_pending = !self.queue.is_empty() || !self.coach.questions.is_empty();
         if !has_lines_pending || self.queue.tail() == Tail::Quit {
             return Some(Request::Leave(Goodbye::Quit));
         }
@@ -333,6 +303,11 @@ impl Interpreter<'_> {
     /// The variant in which a move typed now would be played.
     fn variant(&self) -> Variant {
         self.activity.next_move(self.profile).variant()
+    }
+
+    fn consultation(&mut self) -> Consultation<'_> {
+        let Interpreter { activity, profile, coach, display, .. } = self;
+        Consultation { activity, profile, coach, display }
     }
 
     fn situation(&self) -> Situation<'_> {

@@ -8,6 +8,7 @@ mod activity;
 mod byte_queue;
 mod coach;
 mod config;
+mod consultation;
 mod display;
 mod idle;
 mod input_queue;
@@ -16,6 +17,7 @@ mod ladder;
 mod outbox;
 mod preference;
 mod profile;
+mod questions;
 mod rate_limit;
 mod request;
 mod situation;
@@ -150,13 +152,13 @@ impl Session {
             Update::MoveAccepted => {
                 self.limiter.reward_move();
                 if self.situation().awaits_hint() {
-                    self.coach.drop_question();
+                    self.coach.questions.close();
                     self.show(Refusal::MovedMeanwhile);
                 }
             }
             Update::Undone(undone) => {
                 if self.situation().awaits_hint() {
-                    self.coach.drop_question();
+                    self.coach.questions.close();
                 }
                 self.drop_queued_lines();
                 self.show(Notice::Undone(undone));
@@ -269,7 +271,7 @@ impl Session {
 
     /// After a game ends, an open question would be about another game than the player meant.
     fn drop_question(&mut self) {
-        if self.coach.drop_question().is_some() {
+        if !self.coach.questions.close().is_empty() {
             self.show(Refusal::EndedMeanwhile);
         }
     }
@@ -417,20 +419,23 @@ impl Session {
 
     /// Whether the result of the latest search is still wanted.
     pub fn has_question(&self) -> bool {
-        self.coach.question().is_some()
+        !self.coach.questions.is_empty()
     }
 
-    /// The search for a new question. The driver runs it, and calls [`Session::advise`].
-    pub fn take_search(&mut self) -> Option<SearchJob<Advice>> {
-        self.coach.take_job()
+    /// The next step of the open questions' search. The driver runs it, and calls
+    /// [`Session::advise`] with the result.
+    pub fn take_search(&mut self) -> Option<SearchJob<SearchJob<Advice>>> {
+        self.coach.questions.take_job().map(SearchJob::next_step)
     }
 
-    /// Answers the open question.
-    pub fn advise(&mut self, advice: Advice, now: Instant) -> Option<Request> {
-        self.thinking = ThinkingTimer::Stopped;
+    /// Takes what a step has left of the search, and answers the open questions if that is done.
+    pub fn advise(&mut self, rest: SearchJob<Advice>, now: Instant) -> Option<Request> {
+        if self.situation().awaits_hint() {
+            self.thinking = ThinkingTimer::Stopped;
+        }
         self.idle.reset_idle_timer();
         self.activity.run_clock(now);
-        self.interpreter().advise(advice)
+        self.interpreter().advise(rest)
     }
 
     /// A limit that the client has exceeded without being closed. Each is returned once.

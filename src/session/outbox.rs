@@ -96,7 +96,8 @@ impl Outbox {
         let is_expendable = match event {
             // The next snapshot has all that this one has.
             Event::Snapshot(..) => return self.is_behind(),
-            Event::Notice(Notice::Key(_) | Notice::PlayersLeft | Notice::Advice(..)) => false,
+            Event::Notice(Notice::Key(_) | Notice::PlayersLeft) => false,
+            Event::Notice(Notice::Hint(..) | Notice::Review(_) | Notice::Candidates(..)) => false,
             Event::Notice(Notice::RoomSaved(_) | Notice::LastSaveFailed(_)) => false,
             Event::Notice(_) | Event::Chat(_) | Event::RematchOffer { .. } => true,
             Event::Updated(_) => true,

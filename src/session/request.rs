@@ -1,9 +1,12 @@
 //! What a session asks of whoever holds it.
 
 use crate::{
-    game::Move,
-    protocol::{ChatText, Destination, Goodbye, Peek},
+    game::{AnyGame, Move},
+    protocol::{ChatText, Destination, Goodbye, Peek, Refusal},
 };
+
+/// A request, nothing more to do, or a refusal to show.
+pub(super) type Handled = Result<Option<Request>, Refusal>;
 
 /// What a player cannot settle alone.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,6 +26,8 @@ pub enum Request {
     Snapshot,
     Games,
     Info,
+    /// The moves of this game, with a link, which needs the server's address.
+    Moves(AnyGame),
     Peek(Peek),
     Go(Destination),
     /// There is a change in whether the player is away, or waits for a hint.

@@ -1,5 +1,10 @@
 //! The benchmark, which reads its figures from `/proc`.
 
+/// The benchmark of reviews needs more of this module than the library exports.
+#[cfg(target_os = "linux")]
+#[path = "../../src/game/mod.rs"]
+#[allow(unused)]
+mod game;
 #[cfg(target_os = "linux")]
 mod linux;
 

@@ -216,3 +216,32 @@ fn the_console_takes_a_numbered_level_and_explains_the_numbering_of_ultimate() {
     assert!(output.contains("not row 5, column 3") && output.contains("played 3"), "{output}");
     assert_eq!(run("play --bot 9", "").0, 2);
 }
+
+#[test]
+fn review_takes_a_game_as_arguments_or_as_a_saved_file() {
+    let (status, summary, errors) = run("review 14253", "");
+    assert!(summary.starts_with("Move 2: O played 4 (middle left)"), "{summary}");
+    assert_eq!((status, errors.as_str()), (0, ""));
+    for (arguments, input) in [
+        ("review standard from 1 4 2 5 3 1-0", ""),
+        ("review http://example.org/#standard=14253", ""),
+        ("review", "\u{feff}1. 1 4\r\n2. 2 5\r\n3. 3 1-0\r\n"),
+    ] {
+        assert_eq!(run(arguments, input), (0, summary.clone(), String::new()), "{arguments}");
+    }
+    let (_, turn, _) = run("review --turn 2 55,53 ½-½", "");
+    assert!(turn.starts_with("Turn 2: O played 53") && turn.contains("[X]"), "{turn}");
+}
+
+#[test]
+fn review_names_what_is_wrong_with_its_input() {
+    for (arguments, input, cause) in [
+        ("review 55,53,11", "", "Turn 3 is illegal: 11 is in the wrong board."),
+        ("review --turn 6 14253", "", "only moves 1 to 5"),
+        ("review", "", "no moves"),
+        ("review", &"55,".repeat(30_000), "too long"),
+    ] {
+        let (status, output, errors) = run(arguments, input);
+        assert!((status, output.as_str()) == (2, "") && errors.contains(cause), "{errors}");
+    }
+}

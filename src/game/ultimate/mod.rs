@@ -2,9 +2,12 @@
 //!
 //! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
 
+mod batch;
 mod beginner;
+mod candidates;
 mod cells;
 mod heuristics;
+mod mistake;
 mod play;
 mod position;
 mod reasons;
@@ -15,9 +18,11 @@ mod tests;
 mod tree;
 
 pub use beginner::beginners_move;
+pub use candidates::candidates;
 pub use cells::Cells;
+pub use mistake::{Argument, Mistake, Payoff, Sequel};
 pub use play::Game;
 pub use position::{Position, Square};
 pub use reasons::{Reason, reasons};
-pub use review::{Review, Setback};
+pub use review::Review;
 pub use search::{Estimate, SearchBudget, search};

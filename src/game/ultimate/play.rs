@@ -46,7 +46,7 @@ impl Game {
     }
 
     /// This game as it stood after its first `count` moves.
-    pub(super) fn rewound(&self, count: usize) -> Game {
+    pub fn rewound(&self, count: usize) -> Game {
         let moves = Box::<[Square]>::from(&self.moves[..count]);
         Game { position: moves.iter().copied().fold(Position::new(), Position::then), moves }
     }

@@ -9,7 +9,7 @@ use crate::game::{IsWanted, Outcome};
 /// that a seed gives the same game on a busy machine.
 #[derive(Clone, Copy, Debug)]
 pub struct SearchBudget {
-    /// The budget of a `hard` move, a hint and a step of a review. No level gets more.
+    /// The budget of a `hard` move and of a hint. No level gets more.
     pub hard: u32,
 }
 
@@ -23,16 +23,28 @@ impl SearchBudget {
 }
 
 /// What a search has found out about a position.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Estimate {
-    pub best: Square,
-    /// The answer to `best` that the search expects, unless `best` ends the game.
-    pub reply: Option<Square>,
+    /// The best move, and a few that the search expects after it. It has the reply at least, unless
+    /// the best move ends the game.
+    pub line: Vec<Square>,
     /// What the side to move can expect, from 0 for a sure loss to 100 for a sure win.
     pub chance: u8,
     /// The result with best play, if the search has seen to the end.
     pub proved: Option<Outcome>,
     pub playouts: u32,
+    /// How much of its budget the search has used.
+    pub work: u32,
+}
+
+impl Estimate {
+    pub fn best(&self) -> Square {
+        self.line[0]
+    }
+
+    pub fn reply(&self) -> Option<Square> {
+        self.line.get(1).copied()
+    }
 }
 
 /// `None` if the game is over. A search that is no longer wanted ends with what it has.
@@ -49,11 +61,17 @@ pub fn search(
         }
         tree.grow();
     }
-    let ((best, score), proved) = (tree.best()?, tree.proved());
+    let (score, proved) = (tree.best_score()?, tree.proved());
     let chance = if proved.is_some() { per_cent(score) } else { per_cent(score).clamp(1, 99) };
-    Some(Estimate { best, reply: tree.expected_reply(), chance, proved, playouts: tree.playouts })
+    Some(Estimate {
+        line: tree.expected_line(),
+        chance,
+        proved,
+        playouts: tree.playouts,
+        work: tree.work,
+    })
 }
 
-pub(super) fn per_cent(score: f32) -> u8 {
+fn per_cent(score: f32) -> u8 {
     (100.0 * score).round() as u8
 }

@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::game::{
-    AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, Variant,
+    AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, SearchJob,
+    Variant,
 };
 
 /// Every position of `count` random games, the final ones too.
@@ -143,7 +144,8 @@ fn each_of_the_lower_levels_beats_the_one_below() {
 #[test]
 fn the_expected_reply_is_legal_and_takes_a_win_that_is_there() {
     for game in random_games(10).iter().filter(|it| it.position().outcome().is_none()) {
-        let Estimate { best, reply, .. } = estimate(game, 2_000);
+        let estimate = estimate(game, 2_000);
+        let (best, reply) = (estimate.best(), estimate.reply());
         let after = game.position().then(best);
         assert_eq!(after.legal_moves().any(|it| Some(it) == reply), after.outcome().is_none());
         let wins = reply
@@ -171,14 +173,27 @@ fn what_the_search_calls_proved_is_what_trying_every_move_finds() {
         let open = Cell::ALL.into_iter().filter(|&it| position.outcome_of(it).is_none());
         let left: usize = open.map(|it| position.empty_cells(it).members().len()).sum();
         if position.outcome().is_none() && left <= 9 {
-            let (Estimate { best, chance, proved, .. }, expected) =
+            let (Estimate { line, chance, proved, .. }, expected) =
                 (estimate(&game, u32::MAX), value(position));
             let mark = position.next_mark();
             let outcomes = [Outcome::Win(mark.other()), Outcome::Draw, Outcome::Win(mark)];
             let index = (expected + 1) as usize;
             assert_eq!((proved, chance), (Some(outcomes[index]), [0, 50, 100][index]), "{game:?}");
-            assert_eq!(-value(position.then(best)), expected, "{game:?}");
+            assert_eq!(-value(position.then(line[0])), expected, "{game:?}");
             values.push(expected);
+
+            let all = candidates(position, SearchBudget::DEFAULT).finish();
+            assert_eq!(all.len(), position.legal_moves().count());
+            assert!(all.is_sorted_by(|one, next| one.chance >= next.chance), "{game:?}");
+            for candidate in all {
+                let mut after = game.clone();
+                after.play(candidate.chosen).unwrap();
+                let index = (1 - value(*after.position())) as usize;
+                assert_eq!(
+                    (candidate.proved, candidate.chance),
+                    (Some(outcomes[index]), [0, 50, 100][index])
+                );
+            }
         }
     }
     assert!([-1, 0, 1].iter().all(|it| values.contains(it)));
@@ -203,21 +218,36 @@ fn a_review_finds_the_move_that_threw_a_won_game_away() {
     };
     let blunders: Vec<_> = random_games(40).iter().filter_map(blunder).take(5).collect();
     assert_eq!(blunders.len(), 5);
-    let mut found = 0;
     for (before, played) in blunders {
         let (mut game, mark) = (before.clone(), before.position().next_mark());
         game.play(played.into()).unwrap();
         let review = Review::of(Arc::new(game), SearchBudget::SMALL).finish();
         let fall = if mark == Mark::X { [100, 0] } else { [0, 100] };
         assert_eq!(review.chances[before.moves().len()..], fall);
-        // A random game may have thrown a win away earlier too.
-        let setback = review.worst_setback(Some(mark)).unwrap();
-        assert_eq!((setback.before, setback.after), (100, 0));
-        if *setback.game == before {
-            let instead = before.position().then(setback.instead);
-            assert_eq!((setback.played, instead.outcome()), (played, Some(Outcome::Win(mark))));
-            found += 1;
-        }
+        let mistake = review.mistakes().pop().unwrap();
+        assert_eq!((mistake.before, mistake.after, &mistake.game), (100, 0, &before));
+        let instead = before.position().then(mistake.instead());
+        assert_eq!((mistake.played(), instead.outcome()), (played, Some(Outcome::Win(mark))));
     }
-    assert!(found > 0);
+}
+
+#[test]
+fn a_review_lists_each_fall_of_ten_points_for_either_side_and_keeps_to_its_budget() {
+    let budget = SearchBudget::SMALL;
+    for game in random_games(20).into_iter().filter(|it| it.position().outcome().is_some()) {
+        let (mut job, mut progress) = (Review::of(Arc::new(game), budget), Vec::new());
+        while let SearchJob::Step { work, .. } = job {
+            assert!(work < budget.hard, "the scheduler keeps such steps apart from hard moves");
+            progress.push(job.progress());
+            job = job.next_step().finish();
+        }
+        assert!(
+            progress.is_sorted() && progress.len() <= 36 && progress.last() > Some(&75),
+            "{progress:?}"
+        );
+        let review = job.finish();
+        let falls =
+            (1..).zip(review.chances.windows(2)).filter(|(_, it)| it[0].abs_diff(it[1]) >= 10);
+        assert!(falls.map(|(number, _)| number).eq(review.mistakes().iter().map(Mistake::number)));
+    }
 }

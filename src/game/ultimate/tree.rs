@@ -21,6 +21,11 @@ const EXPLORATION: f32 = 0.6;
 /// A [`prior_score`] counts as this many visits.
 const PRIOR_VISITS: f32 = 10.0;
 
+/// A reader cannot follow more moves than this in their head.
+const MAX_LINE_LENGTH: usize = 9;
+/// The best reply to a move with fewer visits is no better known than its [`prior_score`].
+const LEAST_LINE_VISITS: f32 = 40.0;
+
 /// A move. Its figures are from the view of the side that makes it.
 #[derive(Clone, Copy)]
 struct Node {
@@ -72,18 +77,27 @@ impl<'a> Tree<'a> {
         self.nodes[0].proof.map(|proof| proof.outcome(self.position.next_mark().other()))
     }
 
-    /// The move to make, and its expected score.
-    pub fn best(&self) -> Option<(Square, f32)> {
-        self.best_reply(0).map(|at| (self.nodes[at].square, self.nodes[at].chance()))
+    /// The expected score of the best move.
+    pub fn best_score(&self) -> Option<f32> {
+        self.best_reply(0).map(|at| self.nodes[at].chance())
     }
 
-    /// The best answer to [`Tree::best`], unless that ends the game.
-    pub fn expected_reply(&mut self) -> Option<Square> {
-        let best = self.best_reply(0)?;
-        if self.nodes[best].replies == 0 {
-            self.expand(best, &self.position.then(self.nodes[best].square));
+    /// The best move and its best reply, and then each side's best for as far as that is more than
+    /// a guess. This is known as the principal variation.
+    pub fn expected_line(&mut self) -> Vec<Square> {
+        let (mut line, mut at, mut position) = (Vec::new(), 0, self.position);
+        while position.outcome().is_none() && line.len() < MAX_LINE_LENGTH {
+            let Node { proof, visits, replies, .. } = self.nodes[at];
+            if line.len() >= 2 && proof.is_none() && visits < LEAST_LINE_VISITS {
+                break;
+            } else if replies == 0 {
+                self.expand(at, &position);
+            }
+            at = self.best_reply(at).expect("a game that goes on has a move");
+            line.push(self.nodes[at].square);
+            position.play(self.nodes[at].square);
         }
-        self.best_reply(best).map(|at| self.nodes[at].square)
+        line
     }
 
     /// The index of the best reply to the move `at`.

@@ -5,7 +5,8 @@ use super::{
     challenge::Challenge,
     choice::one_of,
     command::{Command, Destination},
-    link,
+    given_game, link,
+    typed_move::TypedMove,
 };
 use crate::{
     game::Variant,
@@ -63,8 +64,41 @@ pub fn variant(rest: &str) -> Result<Command, Refusal> {
     one_of(Variant::ALL, variant_name, trim(rest)).map(Command::Variant).ok_or(Refusal::BadVariant)
 }
 
-pub fn analyze(rest: &str) -> Result<Command, Refusal> {
-    board_text::parse(rest).map(Command::Analyze).map_err(Refusal::BadBoard)
+pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
+    let error = match board_text::parse(rest) {
+        Ok(board) => return Ok(Command::Analyze(board)),
+        Err(error) => Refusal::BadBoard(error),
+    };
+    match given(rest).map(|text| given_game::parse(text, variant)) {
+        None | Some(Err(Refusal::NoMoves)) => Err(error),
+        Some(game) => game.map(Command::AnalyzeGame),
+    }
+}
+
+pub fn moves(rest: &str, variant: Variant) -> Result<Command, Refusal> {
+    given(rest).map(|text| given_game::parse(text, variant)).transpose().map(Command::Moves)
+}
+
+pub fn review(rest: &str, variant: Variant) -> Result<Command, Refusal> {
+    if let Some(turn) = turn(rest) {
+        return Ok(Command::Review { game: None, turn: Some(turn) });
+    }
+    let game = given(rest).map(|text| given_game::parse(text, variant)).transpose()?;
+    Ok(Command::Review { game, turn: None })
+}
+
+pub fn retry(rest: &str) -> Result<Command, Refusal> {
+    given(rest).map(|text| turn(text).ok_or(Refusal::BadRetry)).transpose().map(Command::Retry)
+}
+
+/// `17`, `turn 17` or `move 17`. More digits are a list of moves.
+fn turn(text: &str) -> Option<u8> {
+    let is_unit = |word: &&str| ["turn", "move"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    let [number] = Vec::from_iter(text.split_whitespace().skip_while(is_unit))[..] else {
+        return None;
+    };
+    let TypedMove::One(turn @ ..100) = TypedMove::parse(number) else { return None };
+    Some(turn)
 }
 
 /// The argument, if there is one.

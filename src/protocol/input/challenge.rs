@@ -1,9 +1,9 @@
 //! The arguments of `bot`: a level, a side, a variant, and the moves to start from.
 
-use super::{choice::one_of, move_list, typed_move::TypedMove};
+use super::{choice::one_of, move_list::Replay, typed_move::TypedMove};
 use crate::{
     game::{AnyGame, Level, Mark, Variant},
-    protocol::{Refusal, level_name, trim::trim, variant_name},
+    protocol::{Refusal, level_name, variant_name},
 };
 
 /// The game that a player asks the computer for.
@@ -14,6 +14,8 @@ pub struct Challenge {
     pub side: Mark,
     /// The position to start from, which is never a finished game.
     pub opening: AnyGame,
+    /// A rematch then starts on an empty board, and not from `opening` again.
+    pub is_retry: bool,
 }
 
 impl Challenge {
@@ -21,8 +23,7 @@ impl Challenge {
     /// the variant if they name none.
     pub(super) fn parse(text: &str, chosen: Variant) -> Result<Challenge, Refusal> {
         let (mut level, mut side, mut variant, mut moves) = (None, None, None, None::<Vec<&str>>);
-        let words = trim(text).split(|c: char| c.is_whitespace() || ",，;[]".contains(c));
-        for word in words.filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("level")) {
+        for word in Replay::words(text).filter(|word| !word.eq_ignore_ascii_case("level")) {
             let as_level = match TypedMove::parse(word) {
                 TypedMove::One(number) => Level::numbered(number).filter(|_| moves.is_none()),
                 _ => one_of(Level::all(), level_name, word),
@@ -37,10 +38,13 @@ impl Challenge {
             }
         }
         let variant = variant.unwrap_or(chosen);
-        let opening = moves.map(|words| move_list::play(words, variant)).transpose()?;
+        let opening = moves.map(|words| Replay::of(words, variant).into_opening()).transpose()?;
+        if opening.as_ref().is_some_and(|it| it.move_count() == 0) {
+            return Err(Refusal::BadChallenge);
+        }
         let opening = opening.unwrap_or_else(|| AnyGame::new(variant));
         let (level, side) = (level.unwrap_or(Level::MEDIUM), side.unwrap_or(opening.next_mark()));
-        Ok(Challenge { level, side, opening })
+        Ok(Challenge { level, side, opening, is_retry: false })
     }
 }
 
@@ -63,7 +67,11 @@ mod tests {
             ("X from 5", Level::MEDIUM, Mark::X, "5"),
         ] {
             let opening = AnyGame::after(moves);
-            assert_eq!(parse(text), Ok(Challenge { level, side, opening }), "{text}");
+            assert_eq!(
+                parse(text),
+                Ok(Challenge { level, side, opening, is_retry: false }),
+                "{text}"
+            );
         }
     }
 
@@ -77,8 +85,12 @@ mod tests {
             "hard O from [1, 4, 2, 5]",
             "hard　O　from　１４２５",
         ] {
-            let expected =
-                Challenge { level: Level::HARD, side: Mark::O, opening: AnyGame::after("1425") };
+            let expected = Challenge {
+                level: Level::HARD,
+                side: Mark::O,
+                opening: AnyGame::after("1425"),
+                is_retry: false,
+            };
             assert_eq!(parse(text), Ok(expected), "{text}");
         }
     }

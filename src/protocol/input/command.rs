@@ -2,7 +2,7 @@
 
 use super::challenge::Challenge;
 use crate::{
-    game::{Board, Variant},
+    game::{AnyGame, Board, Variant},
     protocol::{ChatText, GameNumber, Key, Name, RoomName, Style},
 };
 
@@ -12,16 +12,23 @@ pub enum Command {
     Quit,
     Cancel,
     Board,
-    Moves,
+    /// Of the given game, or else of the player's own.
+    Moves(Option<AnyGame>),
     Time,
     Style(Style),
     Color(bool),
     Variant(Variant),
     Analyze(Board),
+    AnalyzeGame(AnyGame),
     Hint,
     Undo,
-    Review,
-    Retry,
+    /// Of the given game or else the last, and of one turn or else of all.
+    Review {
+        game: Option<AnyGame>,
+        turn: Option<u8>,
+    },
+    /// From before this turn, or else before the first mistake.
+    Retry(Option<u8>),
     Name(Name),
     Say(ChatText),
     Mute,

@@ -90,8 +90,10 @@ impl Line {
     }
 
     fn of_link(text: &str) -> Option<Line> {
-        let command = link::alone(text)?.map(|room| Command::Go(Destination::Room(Some(room))));
-        Some(Line::Command(command))
+        let review = |game| Command::Review { game: Some(game), turn: None };
+        let enter = |room| Command::Go(Destination::Room(Some(room)));
+        let game = link::game_alone(text).map(|it| it.map(review));
+        game.or_else(|| Some(link::room_alone(text)?.map(enter))).map(Line::Command)
     }
 }
 
@@ -124,7 +126,12 @@ mod tests {
     fn arguments_are_parsed_with_their_command() {
         let den = || RoomName::parse("den").unwrap();
         let computer = |level| {
-            Destination::Computer(Challenge { level, side: Mark::X, opening: AnyGame::after("") })
+            Destination::Computer(Challenge {
+                level,
+                side: Mark::X,
+                opening: AnyGame::after(""),
+                is_retry: false,
+            })
         };
         for (line, command) in [
             ("?", Command::Help(Topic::Now)),

@@ -1,37 +1,56 @@
-//! A room's link, as it comes out of a chat or a sentence.
+//! A link to a room or to a game, as it comes out of a chat or a sentence.
 
 use percent_encoding::percent_decode_str;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::protocol::{Passphrase, Refusal, RoomName};
-
-/// What comes before the name. Some apps escape `#` or `=`.
-const MARKERS: [&str; 4] = ["#room=", "%23room=", "#room%3d", "%23room%3d"];
+use super::move_list::Replay;
+use crate::{
+    game::{AnyGame, Variant},
+    protocol::{Passphrase, Refusal, RoomName, variant_name},
+};
 
 /// The room that `text` names, by a link or else by its name.
 pub fn room(text: &str) -> Result<RoomName, Refusal> {
-    RoomName::parse(name_in(text).as_deref().unwrap_or(text))
+    RoomName::parse(value_in(text, "room").as_deref().unwrap_or(text))
 }
 
 /// The room of a line that is nothing but a link or a made-up name.
-pub fn alone(line: &str) -> Option<Result<RoomName, Refusal>> {
-    // A terminal shows its link behind `* `. Any other word could make this an HTTP request.
-    let word = line.trim_start_matches(['*', ' ']);
-    let is_link = !word.contains(char::is_whitespace) && name_in(word).is_some();
+pub fn room_alone(line: &str) -> Option<Result<RoomName, Refusal>> {
+    let is_link = is_one_word(line) && value_in(line, "room").is_some();
     (is_link || Passphrase::parse(line).is_some()).then(|| room(line))
 }
 
-/// Our links escape all punctuation but `-` and `_`, so any other belongs to the sentence around
-/// the link, or starts a tracker's parameters.
-fn name_in(text: &str) -> Option<String> {
+/// The game of the link in `text`, if there is one.
+pub fn game(text: &str) -> Option<Result<AnyGame, Refusal>> {
+    Variant::ALL.into_iter().find_map(|variant| {
+        let moves = value_in(text, variant_name(variant))?;
+        Some(Replay::of(vec![&moves], variant).into_game())
+    })
+}
+
+/// The game of a line that is nothing but a link.
+pub fn game_alone(line: &str) -> Option<Result<AnyGame, Refusal>> {
+    is_one_word(line).then(|| game(line))?
+}
+
+/// A terminal shows its link behind `* `. Any other word could make the line an HTTP request.
+fn is_one_word(line: &str) -> bool {
+    !line.trim_start_matches(['*', ' ']).contains(char::is_whitespace)
+}
+
+/// What follows `#KEY=` in `text`. Our links escape all punctuation but `-` and `_`, so any other
+/// belongs to the sentence around the link, or starts a tracker's parameters.
+fn value_in(text: &str, key: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
-    let start = MARKERS.iter().filter_map(|it| Some(lower.find(it)? + it.len())).min()?;
-    let ends_the_name = |c: char| match c {
+    // Some apps escape `#` or `=`.
+    let markers = [["#", "="], ["%23", "="], ["#", "%3d"], ["%23", "%3d"]].map(|it| it.join(key));
+    let start = markers.iter().filter_map(|it| Some(lower.find(it)? + it.len())).min()?;
+    let ends_the_value = |c: char| match c {
         '%' | '-' | '_' => false,
         _ if c.is_ascii() => !c.is_alphanumeric(),
         _ => c.is_whitespace() || c.general_category_group() == GeneralCategoryGroup::Punctuation,
     };
-    let escaped = text[start..].split(ends_the_name).next()?;
+    let escaped = text[start..].split(ends_the_value).next()?;
     Some(percent_decode_str(escaped).decode_utf8_lossy().into_owned())
 }
 
@@ -61,7 +80,7 @@ mod tests {
             ] {
                 let link = shape.replace("NAME", escaped);
                 for link in [link.to_uppercase(), link] {
-                    assert_eq!(alone(&link), Some(RoomName::parse(name)), "{link}");
+                    assert_eq!(room_alone(&link), Some(RoomName::parse(name)), "{link}");
                     assert_eq!(room(&format!("come to {link} now")), RoomName::parse(name));
                 }
             }
@@ -70,10 +89,10 @@ mod tests {
 
     #[test]
     fn a_link_with_no_good_name_is_refused_and_other_lines_are_no_links() {
-        assert_eq!(alone("http://a/#room="), Some(Err(Refusal::BadRoomName)));
-        assert_eq!(alone("http://a/#room=caf%E9"), Some(Err(Refusal::NotUtf8)));
+        assert_eq!(room_alone("http://a/#room="), Some(Err(Refusal::BadRoomName)));
+        assert_eq!(room_alone("http://a/#room=caf%E9"), Some(Err(Refusal::NotUtf8)));
         for line in ["den", "http://a/", "POST /%23room%3Dden HTTP/1.1", "GET /#room=den"] {
-            assert_eq!(alone(line), None, "{line}");
+            assert_eq!(room_alone(line), None, "{line}");
         }
     }
 }

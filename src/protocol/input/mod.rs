@@ -5,6 +5,7 @@ mod challenge;
 mod choice;
 mod command;
 mod foreign;
+pub mod given_game;
 mod line;
 mod link;
 mod move_list;

@@ -74,12 +74,20 @@ pub const COMMANDS: &[Definition] = &[
     alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
         .requires(Requirement::LastOpponent)
         .details("If your opponent has asked first, you may also answer yes or no."),
-    alone("review", Command::Review, "what went wrong in the last game")
-        .requires(Requirement::FinishedGame),
-    alone("retry", Command::Retry, "try again from your mistake")
+    with_moves("review", arguments::review, "what went wrong in the last game")
+        .requires(Requirement::FinishedGame)
+        .details(
+            "review 17 shows turn 17 with its board.\n\
+             review from 14253 and review ultimate from 55,53,37 take any game.\n\
+             So does pasting a game's link.",
+        ),
+    parsed("retry", arguments::retry, "try again from your mistake")
         .requires(Requirement::OwnMistake)
         .in_the_same_row()
-        .details("That starts a game against the computer, at its hardest."),
+        .details(
+            "retry 17 plays on from before turn 17 of the game that review shows.\n\
+             The computer plays at that game's level, or at 8 if it was between people.",
+        ),
     parsed("say TEXT", arguments::say, "chat")
         .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
@@ -104,9 +112,9 @@ pub const COMMANDS: &[Definition] = &[
             "Without a name, it makes an invitation, which has no clock and lasts 30 days.\n\
              A link works in place of a name. Anyone who comes third watches.",
         ),
-    Definition::new(
+    with_moves(
         "bot [LEVEL]",
-        Parser::Moves(arguments::bot),
+        arguments::bot,
         "play the computer, as in: bot 2, bot hard O, bot from 1425",
     )
     .requires(Requirement::FreeToLeave)
@@ -129,9 +137,10 @@ pub const COMMANDS: &[Definition] = &[
     .requires(Requirement::FreeToLeave)
     .details("It never takes a seat. Without a number or a name, it picks your variant."),
     alone("games", Command::Games, "list the public games"),
-    alone("moves", Command::Moves, "list this or the last game's moves")
+    with_moves("moves", arguments::moves, "this or the last game's moves and link")
         .requires(Requirement::AnyGame)
-        .in_the_same_row(),
+        .in_the_same_row()
+        .details("moves from 14253 gives the link of any game."),
     parsed("back KEY", arguments::back, "return to your seat in a room")
         .requires(Requirement::FreeToLeave)
         .details("You are given the key when you enter the room."),
@@ -143,12 +152,15 @@ pub const COMMANDS: &[Definition] = &[
     parsed("style STYLE", arguments::style, "classic, grid or json")
         .details("A move is 1 to 9 in classic, a row and a column in grid, and 53 in ultimate."),
     parsed("color on|off", arguments::color, "coloured marks"),
-    parsed(
+    with_moves(
         "analyze BOARD",
         arguments::analyze,
         "judge a board such as X___O___X, and give its best moves",
     )
-    .details("Write the rows one after the other, with _ for an empty cell."),
+    .details(
+        "Write the rows one after the other, with _ for an empty cell.\n\
+         analyze from 159 and analyze ultimate from 55,53 rate every legal move.",
+    ),
     parsed("help [all]", help, "what you can type now, this list, or one command: help bot")
         .or("?"),
     alone("quit", Command::Quit, "disconnect").or("exit"),
@@ -253,6 +265,14 @@ const fn parsed(
     summary: &'static str,
 ) -> Definition {
     Definition::new(usage, Parser::Argument(parse), summary)
+}
+
+const fn with_moves(
+    usage: &'static str,
+    parse: fn(&str, Variant) -> Result<Command, Refusal>,
+    summary: &'static str,
+) -> Definition {
+    Definition::new(usage, Parser::Moves(parse), summary)
 }
 
 #[cfg(test)]

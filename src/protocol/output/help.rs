@@ -12,6 +12,7 @@ Type one of these:
   room       an invitation to pass to a friend
   room NAME  join a friend
   bot        a game against the computer
+  ultimate   nine boards in one, for your next game
   watch      watch a game
   help all   every command";
 

@@ -13,6 +13,7 @@ mod phrases;
 mod refusal_text;
 mod screen;
 
+pub use advice::{ReviewAnswer, review_text};
 pub use event::Event;
 pub use game_text::grid;
 pub use goodbye::Goodbye;

@@ -6,7 +6,7 @@ use super::{
     event::Event,
     game_text,
     page::{COLUMNS, Page},
-    phrases::{Called, CellName, SquareName, Who, boards, duration},
+    phrases::{Called, CellName, SquareName, Who, boards, duration, unit},
 };
 use crate::{
     game::{
@@ -35,7 +35,10 @@ pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
                 Variant::Ultimate => "Waiting for an ultimate opponent.",
             });
             page.line(" Type bot to play the computer now, or help.");
-            page.notice_prefix().line("To play a friend instead, type room.");
+            page.notice_prefix().text("To play a friend instead, type room.").line(match variant {
+                Variant::Standard => " For nine boards in one, type ultimate.",
+                Variant::Ultimate => "",
+            });
         }
         Event::Waiting { room: Some(room), .. } => {
             page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
@@ -44,8 +47,11 @@ pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
             introduce(page, view, &mut told.clock);
             let is_public = view.kind == RoomKind::Public && you.is_some();
             if is_public && !mem::replace(&mut told.about_rooms, true) {
-                page.notice_prefix()
-                    .line("If you meant to play a friend, type room before you move.");
+                page.notice_prefix().text("To play a friend, type room before you move.");
+                page.line(match view.game.variant() {
+                    Variant::Standard => " For nine boards, type ultimate.",
+                    Variant::Ultimate => "",
+                });
             }
             position(page, view);
         }
@@ -124,7 +130,7 @@ fn introduce(page: &mut Page, view: &View, known_clock: &mut Option<Duration>) {
     }
     if view.given > 0 {
         let is_standard = view.game.variant() == Variant::Standard;
-        let unit = if is_standard { "move" } else { "turn" };
+        let unit = unit(view.game.variant());
         page.notice_prefix().value(format_args!("It starts at {unit} {}", view.given + 1));
         // The given moves of ultimate could take four lines.
         if is_standard {

@@ -1,14 +1,15 @@
 //! Everything else that the server says. A line fits 80 columns, and says what to type next.
 
-use std::{borrow::Cow, time::Duration};
+use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use super::{
-    advice, help,
+    advice::{self, ReviewAnswer},
+    help,
     page::Viewer,
     phrases::{Called, Who, coordinates, duration},
 };
 use crate::{
-    game::{Advice, AnyGame, Board, ByMark, Level, Mark, Move, Variant},
+    game::{AnyGame, Board, ByMark, Candidate, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
         Clock, Definition, Endpoints, GameNumber, Info, Key, Motd, Name, RoomName, Score, Seated,
         Style, Typo, ULTIMATE_RULES, variant_name,
@@ -30,11 +31,13 @@ pub enum Notice {
     Named(Name),
     MuteSet,
     Analysis { board: Board, may_advise: bool },
-    Advice(GameNumber, Advice),
-    Reviewing,
+    Candidates(Arc<ultimate::Game>, Option<Vec<Candidate>>),
+    Hint(GameNumber, Hint),
+    Review(Box<ReviewAnswer>),
+    Reviewing { percent: u8 },
     NoDecisiveTurn,
     Undone(Move),
-    Moves { game: AnyGame, chosen: Variant },
+    Moves { game: AnyGame, chosen: Variant, link: Option<String> },
     Thinking,
     Time { turn: Mark, clock: Clock },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
@@ -131,8 +134,13 @@ impl Notice {
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
             Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
-            Advice(_, it) => advice::text(it, viewer).into(),
-            Reviewing => "The computer is going through the game. That takes a moment.".into(),
+            Candidates(game, all) => advice::candidates(game, all.as_deref()).into(),
+            Hint(_, hint) => advice::hint(hint, viewer).into(),
+            Review(answer) => answer.text(viewer).into(),
+            Reviewing { percent: 0 } => {
+                "The computer is going through the game. That takes a moment.".into()
+            }
+            Reviewing { percent } => format!("{percent}% done.").into(),
             NoDecisiveTurn => {
                 "No single turn of yours decided that game, so this one starts where your\n\
                  chances began to fall."
@@ -142,7 +150,7 @@ impl Notice {
                 format!("You took back {}.", coordinates(*cell, viewer.style)).into()
             }
             Undone(undone) => format!("You took back {undone}.").into(),
-            Moves { game, chosen } => moves(game, *chosen).into(),
+            Moves { game, chosen, link } => moves(game, *chosen, link.as_deref()).into(),
             Thinking => "The computer is thinking. That costs you no time.".into(),
             Time { turn, clock } => match (clock.left, clock.per_move) {
                 (Some(left), _) if viewer.you == Some(*turn) => Hurry(left).text(viewer),
@@ -309,15 +317,25 @@ fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: V
     text + "Type watch and a number."
 }
 
-/// The command is one line however long, so that it can be pasted. It names the variant unless that
+/// The command and the link are one line however long, so that they can be pasted. The command names the variant unless that
 /// is the `chosen` one, and leaves out a move that ended the game, which `bot from` would refuse.
-fn moves(game: &AnyGame, chosen: Variant) -> String {
+fn moves(game: &AnyGame, chosen: Variant, link: Option<&str>) -> String {
     let Some(last) = game.last_move() else { return "That game has no moves.".to_owned() };
-    let end = game.outcome().map(|_| format!("The next move, {last}, ended the game."));
+    let end = game.outcome().map(|_| format!("The next move, {last}, ended the game.\n"));
     let variant = (game.variant() != chosen).then(|| format!(" {}", variant_name(game.variant())));
     let command = format!("bot{} from {}", variant.unwrap_or_default(), game.unfinished().record());
+    let review = match link {
+        Some(link) => {
+            format!("The game's link, for a browser, or to paste here for a review:\n  {link}")
+        }
+        None => format!(
+            "To review them at any time, type:\n  review {} from {}",
+            variant_name(game.variant()),
+            game.record()
+        ),
+    };
     format!(
-        "The moves, as a command that plays on from there:\n  {command}\n{}",
+        "The moves, as a command that plays on from there:\n  {command}\n{}{review}",
         end.unwrap_or_default()
     )
 }

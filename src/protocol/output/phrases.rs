@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use super::page::Viewer;
 use crate::{
     game::{
-        Cell, Mark, Move,
+        Cell, Mark, Move, Variant,
         ultimate::{Cells, Square},
     },
     protocol::{Name, Seated, Style},
@@ -70,6 +70,14 @@ impl Seated {
     }
 }
 
+/// What a variant counts. In ultimate, "move 45" would read as board 4, cell 5.
+pub fn unit(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Standard => "move",
+        Variant::Ultimate => "turn",
+    }
+}
+
 /// A cell as the viewer would type it.
 pub fn coordinates(cell: Cell, style: Style) -> &'static str {
     let names = match style {
@@ -95,7 +103,8 @@ pub fn boards(boards: Cells) -> String {
     }
 }
 
-fn one_of(cells: &[Cell], style: Style) -> String {
+/// `5`, or `1, 3 or 7`.
+pub fn one_of(cells: &[Cell], style: Style) -> String {
     let names: Vec<_> = cells.iter().map(|&cell| coordinates(cell, style)).collect();
     match &names[..] {
         [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),

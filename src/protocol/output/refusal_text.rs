@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{
     game_text,
     page::{Page, Viewer},
-    phrases::duration,
+    phrases::{duration, unit},
 };
 use crate::{
     game::Variant,
@@ -23,7 +23,7 @@ impl Refusal {
         }
     }
 
-    pub(super) fn text(&self, viewer: Viewer) -> Cow<'static, str> {
+    pub fn text(&self, viewer: Viewer) -> Cow<'static, str> {
         use Refusal::*;
         match self {
             Move(error) => game_text::error(*error, viewer),
@@ -49,13 +49,19 @@ impl Refusal {
                 };
                 match error {
                     OpeningError::NotAPosition => {
-                        format!("{which} is not a position from 1 to 9. Example: bot from 1425")
+                        format!("{which} is not a position from 1 to 9. Example: 1425")
                     }
                     OpeningError::NotABoardAndCell => {
-                        format!("{which} is not a board and a cell. Example: bot from 55,53,37")
+                        format!("{which} is not a board and a cell. Example: 55,53,37")
                     }
-                    OpeningError::WrongBoard(chosen) => {
-                        format!("{which} is illegal: {chosen} is in the wrong board.")
+                    OpeningError::WrongBoard(chosen, sent_to) => {
+                        format!("{which} is illegal: {chosen} is in the wrong board. It had to be in board {sent_to}.")
+                    }
+                    OpeningError::ClosedBoard(board) => {
+                        format!("{which} is illegal: board {board} is won or full by then.")
+                    }
+                    OpeningError::AfterTheEnd => {
+                        format!("{which} is illegal: the game is over by then.")
                     }
                     OpeningError::Taken(cell) => {
                         format!("{which} is illegal: position {cell} is taken by then.")
@@ -65,6 +71,13 @@ impl Refusal {
                     }
                 }
                 .into()
+            }
+            NoMoves => {
+                "That names no moves. Write them like 14253, or in ultimate 55,53,37.".into()
+            }
+            BadRetry => "Type retry, or retry and the number of a turn, as in: retry 5".into(),
+            NoSuchTurn(variant, last) => {
+                format!("That game has only {}s 1 to {last}.", unit(*variant)).into()
             }
             BadGameNumber => "Type watch and a number that games lists, or just watch.".into(),
             BadName => format!("A name has 1 to {} characters.", Name::MAX).into(),
@@ -127,12 +140,17 @@ impl Refusal {
             BadPeek => "Type peek and a key, or peek room and a name.".into(),
             NotAtMenu => "That works only at the menu. Type leave first.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
+            NoAdvice => "The coach gives no advice while you are playing a person.".into(),
             NoUndo => {
                 "A move can be taken back only in a running game against the computer.".into()
             }
             NothingToUndo => "There is no move of yours to take back in this game.".into(),
-            NoFinishedGame => "There is no finished game yet. Type play or bot.".into(),
-            NoMistake => "The last game has no mistake of yours to retry. Type play or bot.".into(),
+            NoFinishedGame => {
+                "There is no finished game yet. Type bot, or review from and a game's moves.".into()
+            }
+            NoMistake => {
+                "That game has no mistake of yours to retry. To pick a turn, type: retry 1".into()
+            }
             StillThinking => "The computer is still at work on your last question.".into(),
             EndedMeanwhile => "A game has ended before your question was answered.".into(),
             MovedMeanwhile => "You have moved before the hint was ready.".into(),

@@ -258,6 +258,7 @@ impl Lobby {
             }
             Request::Games => player.session.tell(self.context.directory.newest()),
             Request::Info => self.context.tell_info(player),
+            Request::Moves(game) => self.context.tell_moves(player, game),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) | Request::Peek(_) if self.state == State::Stopping => {
                 return Err(Refusal::Stopping);

@@ -86,15 +86,15 @@ impl Rooms {
     }
 
     pub fn open_against_computer(&mut self, mut player: Box<Player>, challenge: Challenge) {
-        let Challenge { level, side, opening } = challenge;
-        let mut room = Box::new(Room::new(RoomKind::Computer, opening.variant()));
+        let Challenge { level, side, .. } = challenge;
+        let mut room = Box::new(Room::new(RoomKind::Computer, challenge.opening.variant()));
         let (id, profile, config) =
             (self.next_id(), player.session.profile(), &self.context.config);
         room.seat(side, profile.name().clone(), Member { key: None, guest: Some(profile.id()) });
         room.seat(side.other(), Name::Computer(level), Member { key: None, guest: None });
         let computer =
             Computer::new(level, config.search_budget, config.seed, profile.computers_met());
-        let computer = ComputerPlayer::new(computer, opening, player.searches().clone());
+        let computer = ComputerPlayer::new(computer, challenge, player.searches().clone());
         player.session.tell(Update::PairedWithComputer);
         let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer) };
         if side == Mark::O {

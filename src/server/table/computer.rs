@@ -2,23 +2,28 @@
 
 use crate::{
     game::{AnyGame, Computer, Move, SearchJob},
-    protocol::Event,
+    protocol::{Challenge, Event},
     scheduler::{SearchHandle, SearchQueue},
     session::Update,
 };
 
 pub struct ComputerPlayer {
     computer: Computer,
-    /// The position from which its games start, unless the variant changes.
-    pub opening: AnyGame,
+    /// What the player has asked for, for as long as games start from its position.
+    challenge: Option<Challenge>,
     /// The computer's searches count against the address of its opponent.
     searches: SearchQueue,
     search: Option<SearchHandle<Option<Move>>>,
 }
 
 impl ComputerPlayer {
-    pub fn new(computer: Computer, opening: AnyGame, searches: SearchQueue) -> ComputerPlayer {
-        ComputerPlayer { computer, opening, searches, search: None }
+    pub fn new(computer: Computer, challenge: Challenge, searches: SearchQueue) -> ComputerPlayer {
+        ComputerPlayer { computer, challenge: Some(challenge), searches, search: None }
+    }
+
+    /// The position from which the next game starts, unless the variant changes.
+    pub fn opening(&self) -> Option<&AnyGame> {
+        self.challenge.as_ref().map(|it| &it.opening)
     }
 
     /// The computer's move in `game`, where it is on turn. Cancel-safe: a search goes on between
@@ -35,8 +40,11 @@ impl ComputerPlayer {
         chosen.expect("a running game has a move")
     }
 
-    /// A search is dropped when its position is gone.
+    /// A search is dropped when its position is gone, and the position of a `retry` after one game.
     pub fn tell(&mut self, update: Update) {
+        if let Update::Event(Event::End(..)) = update {
+            self.challenge.take_if(|it| it.is_retry);
+        }
         if let Update::Event(Event::End(..)) | Update::Undone(_) = update {
             self.search = None;
         }

@@ -72,7 +72,7 @@ impl Seat {
 
     pub fn opening(&self) -> Option<&AnyGame> {
         let Seat::Computer(computer) = self else { return None };
-        Some(&computer.opening)
+        computer.opening()
     }
 
     pub fn absence(&self) -> Option<&Absence> {

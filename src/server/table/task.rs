@@ -112,6 +112,11 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
                 table.context.tell_info(player);
             }
         }
+        Request::Moves(game) => {
+            if let Some(player) = table.seats[mark].player_mut() {
+                table.context.tell_moves(player, game);
+            }
+        }
         Request::Peek(_) => return Err(Refusal::NotAtMenu),
         Request::Go(destination) => departures::go(table, mark, destination)?,
         Request::Leave(goodbye) => departures::disconnect(table, mark, goodbye),

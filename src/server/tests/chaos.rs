@@ -70,6 +70,8 @@ const ULTIMATE_LINES: &[&str] = &[
     "watch 1",
     "review\nreview",
     "retry",
+    "review from 55,51,15,52\nreview 2\nretry 3",
+    "analyze ultimate from 55\nmoves",
     "bot\nhint\nresign",
     "resign\nreview",
     "bot easy\n55\n1\n2\n3\nresign\nreview",
@@ -110,7 +112,7 @@ const RARE_STATES_OF_ULTIMATE: &[&str] = &[
     "not_chosen",
     "wrong_board",
     "would play",
-    "chances fell most",
+    "The largest, marked",
     "still at work",
     "before your question",
 ];

@@ -17,7 +17,7 @@ async fn someone_alone_gets_a_game_loses_it_and_learns_why() {
          *   | X | X | O |\r\n\
          *   | 4 | O | 6 |\r\n\
          *   | 7 | 8 | 9 |\r\n\
-         * Type retry to try move 5 again, against the computer.\r\n"
+         * Type retry to try move 5 again, against the computer at level 8.\r\n"
     );
     player.is_told("style grid\nreview", &["played 2 1", "Playing 3 1"]).await;
 }

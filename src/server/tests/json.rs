@@ -134,7 +134,7 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         review,
         json!({
             "type": "review", "game": 1, "moves": [1, 4, 9, 5], "mistakes": [mistake],
-            "forecast": "draw", "chances": [50, 50, 100, 50, 50], "board": "X__OO___X",
+            "forecast": "draw", "chances": [50, 50, 100, 50, 50], "board": "X__OO___X", "largest": 3,
         })
     );
     for (command, board, verdict) in [
@@ -147,9 +147,14 @@ async fn hint_review_and_analyze_end_their_notices_with_one_object() {
         let expected = json!({"type": "analyze", "board": board, "verdict": verdict});
         assert_eq!(answer_to("", command).await, expected);
     }
+    let mut candidates = vec![json!({"move": 5, "chance": 50, "forecast": "draw"})];
+    candidates
+        .extend([2, 3, 4, 6, 7, 8, 9].map(|it| json!({"move": it, "chance": 0, "forecast": "X"})));
     let expected = json!({
         "type": "analyze", "board": "X________", "verdict": "unfinished",
-        "best": [5], "forecast": "draw",
+        "best": [5], "forecast": "draw", "candidates": candidates,
     });
-    assert_eq!(answer_to("", "analyze X________").await, expected);
+    for command in ["analyze X________", "analyze from 1"] {
+        assert_eq!(answer_to("", command).await, expected);
+    }
 }

@@ -11,6 +11,7 @@ mod computer;
 mod faults;
 #[path = "../../../tests/support/frames.rs"]
 mod frames;
+mod given_games;
 mod harness;
 mod held_seats;
 mod help;

@@ -14,10 +14,10 @@ fn on_the_brink() -> String {
 }
 
 /// The player is X, has made no mistake so far, and can win with 35.
-const WELL_PLAYED: &str = "bot ultimate hard from 55,58,87,77,73,31,19,95,59,99,91,17,72,25,51,14,\
+pub const WELL_PLAYED: &str = "bot ultimate hard from 55,58,87,77,73,31,19,95,59,99,91,17,72,25,51,14,\
     48,86,68,85,71,12,24,43,38,83,32,22,21,11";
 
-fn kinds(facts: &[Value]) -> Vec<&str> {
+pub fn kinds(facts: &[Value]) -> Vec<&str> {
     facts.iter().map(|it| it["type"].as_str().unwrap()).collect()
 }
 
@@ -53,9 +53,9 @@ async fn hints_and_moves_that_are_piped_in_keep_their_order_and_all_get_their_an
 }
 
 #[tokio::test(start_paused = true)]
-async fn review_names_the_move_that_cost_most_and_retry_starts_there() {
+async fn review_lists_the_mistake_shows_its_turn_and_retry_starts_there() {
     let world = World::new();
-    for lines in [&["review\nretry"][..], &["review", "retry"]] {
+    for lines in [&["review\nreview 31\nretry"][..], &["review", "review 31", "retry"]] {
         let mut player = world.menu(WELL_PLAYED).await;
         player.send("27").await;
         player.is_told("resign", &["Type review"]).await;
@@ -63,16 +63,21 @@ async fn review_names_the_move_that_cost_most_and_retry_starts_there() {
             player.send(line).await;
         }
         let review = [
-            "Your chances fell most at turn 31, from 100%",
-            "That is an estimate",
-            "was 27 (",
-            "It gives O a free choice of board.",
-            "It sends O where they can win board 8, with 84.",
+            "going through the game",
+            "50% done.",
+            "> 31  you 27  100% to ",
+            " 35      35 wins the game.",
+            "Type retry to try turn 31 again, against the computer at level 8.",
+            "Turn 31: you played 27 (",
+            "That cut your chances from 100% to ",
+            "27 gives O a free choice of board.",
+            "27 lets O win board 8, with 84.",
             "O is expected to reply 89 (",
-            "play 35 (",
-            "It wins the game",
+            "Better was 35 (",
+            "35 wins the game.",
         ];
-        let retry = ["The board before turn 31", "Type retry", "bot:hard", "It starts at turn 31."];
+        let retry =
+            ["The board before turn 31", "Type retry 31", "bot:hard", "It starts at turn 31."];
         player.sees(&[&review[..], &retry].concat()).await;
         player.is_told("35", &["\nX wins"]).await;
     }
@@ -84,7 +89,8 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
     let (mut x, mut o) = world.ultimate_game(&first(24, X_WINS)).await;
     let mut spectator = world.menu("watch 1").await;
     x.send("68").await;
-    let text = spectator.is_told("review", &["'s chances fell most"]).await;
+    let text =
+        spectator.is_told("review", &["their player's estimated chances", "The largest"]).await;
     let fits = text.lines().count() < 24 && text.lines().all(|line| line.len() <= 80);
     assert!(fits && !text.contains("retry"), "{text}");
 
@@ -94,13 +100,19 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
     assert_eq!(kinds(&o.facts().await), ["error", "waiting"]);
     drop(busy);
     let review = &o.facts().await[0];
-    let [mistake] = &review["mistakes"].as_array().unwrap()[..] else { panic!("{review}") };
-    let number = mistake["number"].as_u64().unwrap() as usize;
-    assert_eq!((&mistake["mark"], &mistake["played"]), (&json!("O"), &review["moves"][number - 1]));
-    assert!(mistake["chance_before"].as_u64() > mistake["chance_after"].as_u64());
-    let chances = review["chances"].as_array().unwrap();
-    let of_o = [number - 1, number].map(|it| json!(100 - chances[it].as_u64().unwrap()));
-    assert_eq!(of_o, ["chance_before", "chance_after"].map(|it| mistake[it].clone()));
+    let [mistakes, chances] = ["mistakes", "chances"].map(|it| review[it].as_array().unwrap());
+    for mistake in mistakes {
+        let number = mistake["number"].as_u64().unwrap() as usize;
+        assert_eq!(
+            (&mistake["mark"], &mistake["played"]),
+            (&json!(["O", "X"][number % 2]), &review["moves"][number - 1])
+        );
+        assert!(mistake["chance_before"].as_u64() > mistake["chance_after"].as_u64());
+        let of_x = [number - 1, number].map(|it| chances[it].as_u64().unwrap());
+        let own = of_x.map(|it| json!([100 - it, it][number % 2]));
+        assert_eq!(own, ["chance_before", "chance_after"].map(|it| mistake[it].clone()));
+    }
+    assert!(mistakes.iter().any(|it| it["number"] == review["largest"]), "{review}");
     assert_eq!((chances.len(), &chances[25]), (26, &json!(100)));
 }
 
@@ -108,8 +120,8 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
 async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
     let mut player = World::new().menu(&format!("{WELL_PLAYED}\n28")).await;
     player.ask("resign").await;
-    let review = ["No single turn decided the game.", "retry to play on from turn 31, where"];
-    assert!(!player.is_told("review", &review).await.contains("fell most"));
+    let review = ["No single turn decided the game.", "retry to try turn 31 again"];
+    assert!(!player.is_told("review", &review).await.contains("largest"));
     player.ask("style json").await;
     player.send("review").await;
     let review = &player.facts().await[0];
@@ -132,7 +144,7 @@ async fn a_hint_has_reasons_or_says_that_it_has_none_and_names_the_reply_that_it
     assert_eq!(first["reply"].as_u64().unwrap() / 10, first["best"][0].as_u64().unwrap() % 10);
     let last = hint(&on_the_brink()).await;
     let reason =
-        json!({"code": "wins_game", "text": "It wins the game, with three boards in a row."});
+        json!({"code": "wins_game", "text": "68 wins the game. That is three boards in a row."});
     assert_eq!((&last["reasons"], &last["reply"]), (&json!([reason]), &Value::Null));
 }
 

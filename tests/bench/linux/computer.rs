@@ -28,19 +28,29 @@ pub fn measure() {
     rates.sort_by(f64::total_cmp);
     println!("\nPlayouts a second in ultimate, from the empty board: {:.0}", rates[ROUNDS / 2]);
 
-    let alone = waits_for_a_move(&server);
-    let _load = Helper::holding("askers", server.menu_port, HOGS);
-    let pairs = [[alone, waits_for_a_move(&server)]];
-    heading(&format!("{HOGS} ask for searches"), "alone", "beside");
-    row("a stranger's hard move, p50, ms", &pairs, |it| quantile_us(it, 0.5) / 1e3);
-    row("a stranger's hard move, worst, ms", &pairs, |it| quantile_us(it, 1.0) / 1e3);
+    let alone = waits_for_a_move(&server, "hard", next_address());
+    for (load, title, address) in [
+        ("reviewers", "ask for advice", next_address()),
+        ("reviewers", "do so at one's address", Ipv4Addr::LOCALHOST),
+        ("askers", "also ask for hard moves", next_address()),
+    ] {
+        let _load = Helper::holding(load, server.menu_port, HOGS);
+        let pairs = [[alone, waits_for_a_move(&server, "hard", address)]];
+        heading(&format!("{HOGS} {title}"), "alone", "beside");
+        row("a hard move, p50, ms", &pairs, |it| quantile_us(it, 0.5) / 1e3);
+        row("a hard move, worst, ms", &pairs, |it| quantile_us(it, 1.0) / 1e3);
+        let worst = quantile_us(&waits_for_a_move(&server, "3", address), 1.0) / 1e3;
+        println!("  a move of level 3, worst: {worst:.1} ms");
+    }
 }
 
-fn waits_for_a_move(server: &Server) -> [Duration; ROUNDS] {
+/// Each wait follows the last at once, which is the worst case for fair queueing.
+fn waits_for_a_move(server: &Server, level: &str, address: Ipv4Addr) -> [Duration; ROUNDS] {
+    let mut player = json_client(address, server.menu_port, "variant ultimate");
     let mut waits = [(); ROUNDS].map(|()| {
-        let mut player = json_client(next_address(), server.menu_port, "variant ultimate");
         let asked = Instant::now();
-        player.send("bot hard O");
+        player.send(&format!("bot {level} O"));
+        player.line_with("\"type\":\"start\"");
         player.line_with("\"turn\":\"O\"");
         asked.elapsed()
     });
@@ -49,13 +59,17 @@ fn waits_for_a_move(server: &Server) -> [Duration; ROUNDS] {
 }
 
 /// Until standard input ends, each connection asks for the next search as soon as it has an answer.
-pub fn run_askers(menu_port: u16, count: usize) {
+/// `reviewers` ask only for reviews and candidates.
+pub fn run_askers(load: &str, menu_port: u16, count: usize) {
     let questions = [
+        // A review is kept until another game is given.
+        ("review from 1425\nreview from 55,53,37,75,51,15", "\"boards\":["),
+        ("analyze from 55", "\"type\":\"analyze\""),
         ("bot hard O", "\"turn\":\"O\""),
         ("bot hard\nhint", "\"type\":\"hint\""),
-        ("bot easy\n55\n1\n2\n3\n4\n5\n6\nresign\nreview", "\"type\":\"review\""),
     ];
-    for (question, answer) in questions.into_iter().cycle().take(count) {
+    let questions = if load == "reviewers" { &questions[..2] } else { &questions };
+    for &(question, answer) in questions.iter().cycle().take(count) {
         let mut client = json_client(Ipv4Addr::LOCALHOST, menu_port, "variant ultimate");
         std::thread::spawn(move || {
             loop {

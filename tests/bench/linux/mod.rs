@@ -5,8 +5,8 @@
 //! and each ratio is taken within a round, so that a busy machine affects both alike. Every figure
 //! is a median.
 //!
-//! `cargo bench -- ladder` plays the computer's levels against each other. It takes longer than all
-//! the rest, and so runs only when it is named.
+//! `cargo bench -- ladder` plays the computer's levels against each other, and `review` checks the
+//! coach against a longer search. Each takes longer than all the rest, and so runs only when named.
 
 #[path = "../../support/client.rs"]
 mod client;
@@ -19,6 +19,7 @@ mod ladder;
 mod load;
 mod neighbours;
 mod process;
+mod review;
 mod rooms;
 mod store;
 mod websocket;
@@ -48,8 +49,8 @@ pub fn main() {
         ["floor"] => floor::run(),
         ["games", port, count] => load::hold_games(port.parse().unwrap(), count.parse().unwrap()),
         ["waiters", port, count] => load::hold_rooms(port.parse().unwrap(), count.parse().unwrap()),
-        ["askers", port, count] => {
-            computer::run_askers(port.parse().unwrap(), count.parse().unwrap())
+        [load @ ("askers" | "reviewers"), port, count] => {
+            computer::run_askers(load, port.parse().unwrap(), count.parse().unwrap())
         }
         ["web-games", port, count] => {
             websocket::hold_games(port.parse().unwrap(), count.parse().unwrap())
@@ -89,6 +90,9 @@ pub fn main() {
             }
             if chosen.contains(&"ladder") {
                 ladder::measure();
+            }
+            if chosen.contains(&"review") {
+                review::measure();
             }
         }
         _ => {}

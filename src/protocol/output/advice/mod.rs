@@ -1,54 +1,99 @@
-//! The coach: the answers to `hint`, `review` and `analyze`. Those for ultimate are in
-//! [`estimates`].
+//! The coach: the answers to `hint`, `review` and `analyze`, for each variant.
 
-mod estimates;
-mod reasons;
+mod standard;
+mod standard_reasons;
 #[cfg(test)]
 mod tests;
+mod ultimate;
+mod ultimate_reasons;
 
 pub use self::{
-    estimates::{why_best, why_worse},
-    reasons::{flaws, merits},
+    standard::analysis,
+    standard_reasons::{flaws, merits},
+    ultimate::candidates,
+    ultimate_reasons::{why_best, why_worse},
 };
 use super::{
-    game_text::grid,
     page::{Page, Viewer},
-    phrases::{CellName, choices},
+    phrases::unit,
 };
 use crate::{
-    game::{
-        Advice, Board, Game, Hint, Outcome, Review, Verdict,
-        review::{Mistake, mistakes},
-        solver,
-    },
-    protocol::{NextMove, Style},
+    game::{Hint, Level, Move, Outcome, Review, Variant},
+    protocol::{GameNumber, NextMove, Style},
 };
 
-/// One reason for or against a move: a code for programs, and a sentence.
+/// The rows that a review may take, which leaves a terminal two for what to type next and one for typing it.
+const ROWS: usize = 21;
+const NO_ADVICE: &str = "The best moves are not shown while you are playing a person.";
+
+/// One reason for or against a move.
 pub struct Explanation {
+    /// For programs.
     pub code: &'static str,
     pub text: String,
+    /// The moves that the text lists, if it looks further than one move ahead.
+    pub line: Vec<Move>,
 }
 
-pub fn text(advice: &Advice, viewer: Viewer) -> String {
-    match advice {
-        Advice::Hint(Hint::Solved(game)) => hint(*game, viewer),
-        Advice::Hint(Hint::Searched(game, estimate)) => estimates::hint(game, estimate, viewer),
-        Advice::Review(Review::Solved(game)) => review(game, viewer),
-        Advice::Review(Review::Searched(review)) => estimates::review(review, viewer),
+/// A review, and what its reader has asked of it.
+#[derive(Clone, Debug)]
+pub struct ReviewAnswer {
+    pub review: Review,
+    /// `None` for a game that was given by its moves.
+    pub number: Option<GameNumber>,
+    /// The one turn to show, which the game has.
+    pub turn: Option<usize>,
+    /// The turn that `retry` would start at, and against which level.
+    pub retry: Option<usize>,
+    pub level: Level,
+}
+
+impl Explanation {
+    fn new(code: &'static str, text: String) -> Explanation {
+        Explanation { code, text, line: Vec::new() }
     }
 }
 
-fn hint(game: Game, viewer: Viewer) -> String {
-    let best = solver::best_moves(game);
-    let mut lines = vec![match game.board().empty_cells().count() {
-        1 => format!("Only {} is left.", choices(&best, viewer.style)),
-        all if all == best.len() => "Every move is as good as any other.".to_owned(),
-        _ => format!("Best: {}.", choices(&best, viewer.style)),
-    }];
-    lines.extend(merits(game, viewer).iter().map(|it| indent(&it.text)));
-    lines.push(outlook(solver::forecast(game), viewer));
-    lines.join("\n")
+impl ReviewAnswer {
+    pub(super) fn text(&self, viewer: Viewer) -> String {
+        let ReviewAnswer { review, turn, retry, level, .. } = self;
+        let (variant, level) = (review.variant(), level.number());
+        let (unit, mut lines) = (unit(variant), vec![review_text(review, *turn, viewer)]);
+        if let Some(turn) = turn {
+            lines.push(format!(
+                "Type retry {turn} to play on from there, against the computer at level {level}."
+            ));
+            return lines.join("\n");
+        }
+        let mistakes = review.mistakes_by_size();
+        // The summary of the standard game has the board of a single mistake already.
+        if variant == Variant::Ultimate || mistakes.len() > 1 {
+            lines.extend(mistakes.first().map(|it| {
+                format!("To see any {unit} with its board, type its number, as in: review {it}")
+            }));
+        }
+        lines.extend(retry.map(|it| {
+            format!("Type retry to try {unit} {it} again, against the computer at level {level}.")
+        }));
+        lines.join("\n")
+    }
+}
+
+/// The summary of `review`, or its one `turn`, with no word of what to type.
+pub fn review_text(review: &Review, turn: Option<usize>, viewer: Viewer) -> String {
+    match (review, turn) {
+        (Review::Solved(game), None) => standard::summary(game, &review.mistakes_by_size(), viewer),
+        (Review::Solved(game), Some(number)) => standard::one_move(game, number, viewer),
+        (Review::Searched(it), None) => ultimate::summary(it, &review.mistakes_by_size(), viewer),
+        (Review::Searched(it), Some(number)) => ultimate::one_turn(it, number, viewer),
+    }
+}
+
+pub fn hint(hint: &Hint, viewer: Viewer) -> String {
+    match hint {
+        Hint::Solved(game) => standard::hint(*game, viewer),
+        Hint::Searched(game, estimate) => ultimate::hint(game, estimate, viewer),
+    }
 }
 
 fn outlook(forecast: Outcome, viewer: Viewer) -> String {
@@ -60,68 +105,17 @@ fn outlook(forecast: Outcome, viewer: Viewer) -> String {
     }
 }
 
-/// What the console says of `board`, and then a hint.
-pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
-    let verdict = drawn(|page| grid::analysis(page, board, grid::Empty::Underscore));
-    let advice = match Game::reaching(board) {
-        Some(game) if may_advise => {
-            let hint = hint(game, Viewer { you: None, ..viewer });
-            &format!("It is {}'s turn. {hint}", game.next_mark())
-        }
-        Some(_) => "The best moves are not shown while you are playing a person.",
-        None if board.verdict() == Verdict::Unfinished => {
-            "No game comes to this board, since X moves first."
-        }
-        None => "",
-    };
-    verdict + advice
-}
-
-fn review(game: &Game, viewer: Viewer) -> String {
-    let (forecast, mistakes) = (solver::forecast(*game), mistakes(game));
-    let mut lines: Vec<_> = mistakes.iter().map(|it| explain(it, viewer)).collect();
-    lines.push(match mistakes.last() {
-        // Nothing changed the result after the last mistake, so that one decided it.
-        Some(last) => board_before("move", last.number(), |page| {
-            viewer.style.text().diagram(page, last.position.board())
-        }),
-        None => "Nobody made a mistake: every move kept the draw.".to_owned(),
-    });
-    if game.outcome().is_none() {
-        let result = match forecast {
-            Outcome::Draw => "it was a draw".to_owned(),
-            Outcome::Win(mark) => format!("{} would have won", viewer.calls(mark)),
-        };
-        lines.push(format!("The game stopped early. With best play from there, {result}."));
+/// The word for a certain result, which is worth a `chance` of 100, 50 or 0.
+fn result_name(chance: u8) -> &'static str {
+    match chance {
+        100 => "win",
+        0 => "loss",
+        _ => "draw",
     }
-    let first = mistakes.iter().find(|it| viewer.you == Some(it.mark()));
-    lines.extend(first.map(|it| offer_retry("move", it.number())));
-    lines.join("\n")
 }
 
-/// `unit` is what the variant counts: `move` or `turn`.
-fn board_before(unit: &str, number: usize, draw: impl FnOnce(&mut Page)) -> String {
-    format!("The board before {unit} {number}:\n{}", indent(&drawn(draw)))
-}
-
-fn offer_retry(unit: &str, number: usize) -> String {
-    format!("Type retry to try {unit} {number} again, against the computer.")
-}
-
-fn explain(mistake: &Mistake, viewer: Viewer) -> String {
-    let (number, mark) = (mistake.number(), mistake.mark());
-    let [before, after] = [mistake.before, mistake.after].map(|outcome| match outcome {
-        Outcome::Draw => "draw",
-        Outcome::Win(winner) if winner == mark => "win",
-        Outcome::Win(_) => "loss",
-    });
-    let (who, played) = (viewer.calls(mark), CellName(mistake.played, viewer.style));
-    let why: String = flaws(mistake, viewer).into_iter().map(|it| it.text + "\n").collect();
-    let instead = choices(&mistake.instead, viewer.style);
-    let details = indent(&format!("{why}Playing {instead} would have held the {before}."));
-    format!(
-        "Move {number}: {who} played {played}, which turned a {before} into a {after}.\n{details}"
-    )
+fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Page)) -> String {
+    format!("The board before {} {number}:\n{}", unit(variant), indent(&drawn(draw)))
 }
 
 fn drawn(draw: impl FnOnce(&mut Page)) -> String {

@@ -1,13 +1,41 @@
-use super::*;
-use crate::game::{AnyGame, Computer, Level, Mark, SearchBudget, Variant};
+use super::{standard::explain, *};
+use crate::game::{
+    AnyGame, Computer, Game, Mark, SearchBudget, review::mistakes,
+    ultimate::candidates as search_candidates,
+};
 
 fn viewer(style: Style, you: Mark) -> Viewer {
     Viewer { style, you: Some(you), ..Viewer::default() }
 }
 
+/// The answer to `review`, or with a `turn` to `review N`, after a game against `hard`.
+fn answer(review: &Review, turn: Option<usize>, viewer: Viewer) -> String {
+    let retry = review.move_to_retry(viewer.you);
+    ReviewAnswer { review: review.clone(), number: Some(1), turn, retry, level: Level::HARD }
+        .text(viewer)
+}
+
+fn review(game: &Game, viewer: Viewer) -> String {
+    answer(&Review::Solved(*game), None, viewer)
+}
+
+#[track_caller]
+fn assert_fits(text: &str, rows: usize) {
+    assert!(text.lines().count() <= rows && text.lines().all(|it| it.len() <= 78), "{text}");
+}
+
+fn seeded_game(variant: Variant, level: Level, seed: u64) -> AnyGame {
+    let (mut computer, mut game) =
+        (Computer::new(level, SearchBudget::SMALL, Some(seed), 0), AnyGame::new(variant));
+    while let Some(chosen) = computer.choose(&game).finish() {
+        game.play(chosen).unwrap();
+    }
+    game
+}
+
 fn hint_after(positions: &str) -> String {
     let game = Game::after(positions);
-    hint(game, viewer(Style::Classic, game.next_mark()))
+    standard::hint(game, viewer(Style::Classic, game.next_mark()))
 }
 
 #[test]
@@ -19,7 +47,7 @@ fn review_names_the_losing_move_in_the_players_own_coordinates() {
          then play 5 and win at either 6 or 9.\n  \
          Playing 5 (centre) would have held the draw.\n\
          The board before move 2:\n  | X | 2 | 3 |\n  | 4 | 5 | 6 |\n  | 7 | 8 | 9 |\n\
-         Type retry to try move 2 again, against the computer."
+         Type retry to try move 2 again, against the computer at level 8."
     );
     assert_eq!(
         review(&Game::after("52139"), viewer(Style::Grid, Mark::X)),
@@ -55,7 +83,9 @@ fn review_has_words_for_each_kind_of_mistake() {
 fn the_board_is_that_of_the_last_mistake_and_the_offer_is_for_the_viewers_first() {
     let text = review(&Game::after("142596"), viewer(Style::Classic, Mark::O));
     let end = "The board before move 5:\n  | X | X | 3 |\n  | O | O | 6 |\n  | 7 | 8 | 9 |\n\
-               Type retry to try move 2 again, against the computer.";
+               The largest mistake was move 5.\n\
+               To see any move with its board, type its number, as in: review 5\n\
+               Type retry to try move 2 again, against the computer at level 8.";
     assert!(text.ends_with(end), "{text}");
 }
 
@@ -108,7 +138,7 @@ fn all_that_the_coach_can_say_fits_80_columns() {
     // The grid style has the longer coordinates.
     let viewers = Mark::BOTH.map(|you| viewer(Style::Grid, you));
     for game in Game::every_unfinished() {
-        let mut texts = vec![hint(game, viewer(Style::Grid, game.next_mark()))];
+        let mut texts = vec![standard::hint(game, viewer(Style::Grid, game.next_mark()))];
         texts.push(analysis(game.board(), true, viewers[0]));
         for mistake in game.successors().filter_map(|(_, next)| mistakes(&next).pop()) {
             texts.extend(viewers.map(|viewer| explain(&mistake, viewer)));
@@ -120,28 +150,73 @@ fn all_that_the_coach_can_say_fits_80_columns() {
 }
 
 #[test]
-fn hints_and_reviews_of_ultimate_fit_the_screen() {
-    let (budget, mut boards_shown) = (SearchBudget { hard: 20_000 }, 0);
-    for seed in 0..30 {
-        let (mut computer, mut game) =
-            (Computer::new(Level::MEDIUM, budget, Some(seed), 0), AnyGame::new(Variant::Ultimate));
-        // A hint comes below the board, its two notices and the prompt.
-        let mut all = Vec::new();
-        while let Some(chosen) = computer.choose(&game).finish() {
-            all.push((Advice::Hint(Hint::of(&game, budget).finish()), game.next_mark(), 7));
-            game.play(chosen).unwrap();
-        }
-        let review = Review::of(&game, budget).finish();
-        all.extend(Mark::BOTH.map(|you| (Advice::Review(review.clone()), you, 23)));
-        for (advice, you, rows) in all {
-            let text = text(&advice, viewer(Style::Classic, you));
-            let fits = text.lines().count() <= rows && text.lines().all(|it| it.len() <= 78);
-            assert!(fits, "{text}");
-            let has_drawback = text.contains("free choice") || text.contains("where they can win");
-            let buts = usize::from(has_drawback && matches!(advice, Advice::Hint(_)));
-            assert_eq!(text.matches("But it").count(), buts, "{text}");
-            boards_shown += usize::from(text.contains("The board before turn"));
+fn a_review_of_the_standard_game_names_every_mistake_on_one_screen() {
+    let mut shortened = 0;
+    for seed in 0..3000 {
+        let game = seeded_game(Variant::Standard, Level::EASY, seed);
+        let game = game.rewound(game.move_count() - seed as usize % 2);
+        let (review, viewer) =
+            (Review::of(&game, SearchBudget::SMALL).finish(), viewer(Style::Grid, Mark::X));
+        let text = answer(&review, None, viewer);
+        assert_fits(&text, 23);
+        assert_eq!(text.matches("would have held").count(), review.mistakes().len());
+        shortened += usize::from(text.contains("turned") && !text.contains("  It "));
+        (1..=game.move_count())
+            .for_each(|turn| assert_fits(&answer(&review, Some(turn), viewer), 23));
+    }
+    assert!(shortened > 0);
+}
+
+#[test]
+fn hints_and_candidates_of_ultimate_fit_the_screen_and_a_drawback_is_called_one() {
+    let budget = SearchBudget { hard: 20_000 };
+    for game in (0..20).map(|seed| seeded_game(Variant::Ultimate, Level::MEDIUM, seed)) {
+        for position in (0..game.move_count()).map(|count| game.rewound(count)) {
+            let text = hint(
+                &Hint::of(&position, budget).finish(),
+                viewer(Style::Classic, position.next_mark()),
+            );
+            // A hint comes below the board, its two notices and the prompt.
+            assert_fits(&text, 7);
+            for line in text.lines() {
+                assert_eq!(
+                    line.contains("drawback"),
+                    line.contains("free choice") || line.contains(" lets "),
+                    "{line}"
+                );
+            }
+            let AnyGame::Ultimate(position) = position else { unreachable!() };
+            let all = search_candidates(*position.position(), budget).finish();
+            assert_fits(&candidates(&position, Some(&all)), 23);
         }
     }
-    assert!(boards_shown > 30);
+}
+
+#[test]
+fn a_review_of_ultimate_names_every_mistake_on_one_screen_and_so_does_each_turn() {
+    let mut shortened = 0;
+    for seed in 0..60 {
+        let game =
+            seeded_game(Variant::Ultimate, [Level::EASY, Level::MEDIUM][seed as usize % 2], seed);
+        let review = Review::of(&game, SearchBudget::SMALL).finish();
+        for viewer in Mark::BOTH.map(|you| viewer(Style::Classic, you)) {
+            let text = answer(&review, None, viewer);
+            assert_fits(&text, 23);
+            let in_rows = text.lines().filter_map(|it| it[1..4].trim().parse().ok());
+            let smaller = text.lines().filter_map(|it| it.strip_prefix("Smaller: "));
+            let smaller =
+                smaller.flat_map(|it| it.split([' ', ',', '.'])).filter_map(|it| it.parse().ok());
+            let mut named: Vec<usize> = in_rows.chain(smaller).collect();
+            named.sort();
+            assert_eq!(named, review.mistakes(), "{text}");
+            assert!(text.contains(&format!("\n>{:3} ", review.mistakes_by_size()[0])), "{text}");
+            shortened += usize::from(text.contains("Smaller"));
+            for turn in 1..=game.move_count() {
+                let text = answer(&review, Some(turn), viewer);
+                assert_fits(&text, 23);
+                assert_eq!(text.contains("Better was"), named.contains(&turn), "{text}");
+            }
+        }
+    }
+    assert!(shortened > 0);
 }

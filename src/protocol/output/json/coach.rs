@@ -4,17 +4,17 @@ use serde::Serialize;
 
 use super::{
     Letter,
-    notation::{cells, numbers, small_boards_throughout},
+    notation::{cells, numbers, small_boards, small_boards_throughout},
 };
 use crate::{
     game::{
-        Advice, Game, Hint, Move, Outcome, Review, Verdict,
+        self, Game, Hint, Move, Outcome, Review, Verdict,
         review::{self, mistakes},
-        solver::{best_moves, forecast},
+        solver::{self, best_moves, forecast},
         ultimate,
     },
     protocol::{
-        GameNumber, Notice, Viewer, outcome_name,
+        GameNumber, Notice, ReviewAnswer, Viewer, outcome_name,
         output::advice::{self, Explanation},
     },
 };
@@ -30,12 +30,13 @@ pub enum CoachMessage {
         reasons: Vec<Reason>,
     },
     Review {
-        game: GameNumber,
+        game: Option<GameNumber>,
         moves: Vec<u8>,
         mistakes: Vec<Mistake>,
         forecast: &'static str,
         chances: Vec<u8>,
         board: String,
+        largest: Option<usize>,
     },
     #[serde(rename = "hint")]
     SearchedHint {
@@ -50,18 +51,30 @@ pub enum CoachMessage {
     },
     #[serde(rename = "review")]
     SearchedReview {
-        game: GameNumber,
+        game: Option<GameNumber>,
         moves: Vec<u8>,
-        mistakes: Vec<Setback>,
+        mistakes: Vec<SearchedMistake>,
         chances: Vec<u8>,
         board: String,
         boards: Vec<String>,
+        largest: Option<usize>,
     },
     Analyze {
         board: String,
         verdict: &'static str,
         #[serde(flatten)]
         solution: Option<Solution>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        candidates: Option<Vec<Candidate>>,
+    },
+    #[serde(rename = "analyze")]
+    SearchedAnalysis {
+        board: String,
+        verdict: &'static str,
+        boards: String,
+        moves: Vec<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        candidates: Option<Vec<Candidate>>,
     },
 }
 
@@ -69,6 +82,13 @@ pub enum CoachMessage {
 pub struct Solution {
     best: Vec<u8>,
     forecast: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Candidate {
+    r#move: u8,
+    chance: u8,
+    forecast: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -83,7 +103,7 @@ pub struct Mistake {
 }
 
 #[derive(Serialize)]
-pub struct Setback {
+pub struct SearchedMistake {
     number: usize,
     mark: Letter,
     played: u8,
@@ -99,59 +119,82 @@ pub struct Setback {
 pub struct Reason {
     code: &'static str,
     text: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    line: Vec<u8>,
 }
 
 impl CoachMessage {
     pub fn of(notice: &Notice, viewer: Viewer) -> Option<CoachMessage> {
         Some(match notice {
-            Notice::Advice(number, advice) => CoachMessage::of_advice(*number, advice, viewer),
-            Notice::Analysis { board, may_advise } => CoachMessage::Analyze {
-                board: board.to_string(),
-                verdict: match board.verdict() {
-                    Verdict::Win(mark) => outcome_name(Outcome::Win(mark)),
-                    Verdict::Draw => outcome_name(Outcome::Draw),
-                    Verdict::Unfinished => "unfinished",
-                    Verdict::Impossible => "impossible",
-                },
-                solution: Game::reaching(*board).filter(|_| *may_advise).map(Solution::of),
+            Notice::Hint(number, hint) => CoachMessage::of_hint(*number, hint, viewer),
+            Notice::Review(answer) => CoachMessage::of_review(answer, viewer),
+            Notice::Analysis { board, may_advise } => {
+                let game = Game::reaching(*board).filter(|_| *may_advise);
+                CoachMessage::Analyze {
+                    board: board.to_string(),
+                    verdict: match board.verdict() {
+                        Verdict::Win(mark) => outcome_name(Outcome::Win(mark)),
+                        Verdict::Draw => outcome_name(Outcome::Draw),
+                        Verdict::Unfinished => "unfinished",
+                        Verdict::Impossible => "impossible",
+                    },
+                    solution: game.map(Solution::of),
+                    candidates: game.map(|it| candidates(&solver::candidates(it))),
+                }
+            }
+            Notice::Candidates(game, all) => CoachMessage::SearchedAnalysis {
+                board: cells(game),
+                verdict: game.position().outcome().map_or("unfinished", outcome_name),
+                boards: small_boards(game),
+                moves: numbers(game.moves().iter().copied()),
+                candidates: all.as_deref().filter(|it| !it.is_empty()).map(candidates),
             },
             _ => return None,
         })
     }
 
-    fn of_advice(number: GameNumber, advice: &Advice, viewer: Viewer) -> CoachMessage {
-        match advice {
-            Advice::Hint(Hint::Solved(game)) => CoachMessage::Hint {
+    fn of_hint(number: GameNumber, hint: &Hint, viewer: Viewer) -> CoachMessage {
+        match hint {
+            Hint::Solved(game) => CoachMessage::Hint {
                 game: number,
                 board: game.board().to_string(),
                 solution: Solution::of(*game),
                 reasons: reasons(advice::merits(*game, viewer)),
             },
-            Advice::Hint(Hint::Searched(game, estimate)) => CoachMessage::SearchedHint {
+            Hint::Searched(game, estimate) => CoachMessage::SearchedHint {
                 game: number,
                 board: cells(game),
-                best: numbers([estimate.best]),
+                best: numbers([estimate.best()]),
                 forecast: estimate.proved.map(outcome_name),
                 chance: estimate.chance,
                 playouts: estimate.playouts,
                 reasons: advice::why_best(game, estimate).into_iter().flat_map(reasons).collect(),
-                reply: estimate.reply.map(|it| Move::from(it).number()),
+                reply: estimate.reply().map(|it| Move::from(it).number()),
             },
-            Advice::Review(Review::Solved(game)) => CoachMessage::Review {
-                game: number,
+        }
+    }
+
+    fn of_review(answer: &ReviewAnswer, viewer: Viewer) -> CoachMessage {
+        let (chances, largest) =
+            (answer.review.chances(), answer.review.mistakes_by_size().first().copied());
+        match &answer.review {
+            Review::Solved(game) => CoachMessage::Review {
+                game: answer.number,
                 moves: numbers(game.moves().iter().copied()),
                 mistakes: mistakes(game).iter().map(|it| Mistake::of(it, viewer)).collect(),
                 forecast: outcome_name(forecast(*game)),
-                chances: review::chances(game),
+                chances,
                 board: game.board().to_string(),
+                largest,
             },
-            Advice::Review(Review::Searched(review)) => CoachMessage::SearchedReview {
-                game: number,
+            Review::Searched(review) => CoachMessage::SearchedReview {
+                game: answer.number,
                 moves: numbers(review.game.moves().iter().copied()),
-                mistakes: review.worst_setback(viewer.you).iter().map(Setback::of).collect(),
-                chances: review.chances.clone(),
+                mistakes: review.mistakes().iter().map(SearchedMistake::of).collect(),
+                chances,
                 board: cells(&review.game),
                 boards: small_boards_throughout(&review.game),
+                largest,
             },
         }
     }
@@ -177,24 +220,38 @@ impl Mistake {
     }
 }
 
-impl Setback {
-    fn of(setback: &ultimate::Setback) -> Setback {
-        let [reasons, instead_reasons] = advice::why_worse(setback).map(reasons);
-        Setback {
-            number: setback.number(),
-            mark: setback.mark().letter(),
-            played: Move::from(setback.played).number(),
-            instead: numbers([setback.instead]),
-            chance_before: setback.before,
-            chance_after: setback.after,
+impl SearchedMistake {
+    fn of(mistake: &ultimate::Mistake) -> SearchedMistake {
+        let [reasons, instead_reasons] = advice::why_worse(mistake).map(reasons);
+        SearchedMistake {
+            number: mistake.number(),
+            mark: mistake.mark().letter(),
+            played: Move::from(mistake.played()).number(),
+            instead: numbers([mistake.instead()]),
+            chance_before: mistake.before,
+            chance_after: mistake.after,
             reasons,
             instead_reasons,
-            reply: setback.reply.map(|it| Move::from(it).number()),
+            reply: mistake.reply().map(|it| Move::from(it).number()),
         }
     }
 }
 
+fn candidates(all: &[game::Candidate]) -> Vec<Candidate> {
+    let candidate = |it: &game::Candidate| Candidate {
+        r#move: it.chosen.number(),
+        chance: it.chance,
+        forecast: it.proved.map(outcome_name),
+    };
+    all.iter().map(candidate).collect()
+}
+
 /// The line breaks in an explanation are only there for a terminal.
 fn reasons(all: Vec<Explanation>) -> Vec<Reason> {
-    all.into_iter().map(|it| Reason { code: it.code, text: it.text.replace('\n', " ") }).collect()
+    let reason = |it: Explanation| Reason {
+        code: it.code,
+        text: it.text.replace('\n', " "),
+        line: numbers(it.line),
+    };
+    all.into_iter().map(reason).collect()
 }

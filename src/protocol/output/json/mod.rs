@@ -7,6 +7,7 @@ mod error;
 mod game;
 mod notation;
 mod notice;
+mod record;
 mod snapshot;
 
 use serde::Serialize;

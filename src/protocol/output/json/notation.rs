@@ -1,7 +1,5 @@
 //! Boards and moves as JSON has them.
 
-use std::iter;
-
 use crate::game::{
     AnyGame, Cell, Mark, Move, Outcome,
     ultimate::{Game, Square},
@@ -38,13 +36,7 @@ pub fn small_boards(game: &Game) -> String {
 
 /// The small boards before the first move, and after each.
 pub fn small_boards_throughout(game: &Game) -> Vec<String> {
-    let mut replay = Game::new();
-    let first = small_boards(&replay);
-    let later = game
-        .moves()
-        .iter()
-        .map_while(|&square| replay.play(square.into()).ok().map(|()| small_boards(&replay)));
-    iter::once(first).chain(later).collect()
+    (0..=game.moves().len()).map(|count| small_boards(&game.rewound(count))).collect()
 }
 
 pub fn as_ultimate(game: &AnyGame) -> Option<&Game> {

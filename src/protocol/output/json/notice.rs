@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Letter, game::Names};
+use super::{Letter, game::Names, record::Record};
 use crate::{
     game::Variant,
     protocol::{
@@ -39,6 +39,7 @@ pub enum NoticeMessage<'a> {
         games: Vec<Listing>,
         total: usize,
     },
+    Moves(Record<'a>),
     Status(Status),
 }
 
@@ -67,7 +68,7 @@ pub enum Status {
     ClaimOpen,
     Hurry { seconds: u64 },
     Thinking,
-    Reviewing,
+    Reviewing { percent: u8 },
     UltimateProposed,
     RematchOpen { level: Option<u8> },
     RematchAsked,
@@ -107,6 +108,9 @@ impl NoticeMessage<'_> {
                 link: endpoints.link_to(room),
                 terminal: Terminal::of(endpoints),
             },
+            Notice::Moves { game, link, .. } => {
+                NoticeMessage::Moves(Record::of(game, link.as_deref()))
+            }
             Notice::Named(name) => NoticeMessage::Name { name: name.to_string() },
             Notice::Games { newest, total } => {
                 let games = newest.iter().map(|(game, variant, names)| Listing {
@@ -142,7 +146,7 @@ impl Status {
             Notice::OfferClaim => Status::ClaimOpen,
             Notice::Hurry(left) => Status::Hurry { seconds: whole_seconds(*left) },
             Notice::Thinking => Status::Thinking,
-            Notice::Reviewing => Status::Reviewing,
+            Notice::Reviewing { percent } => Status::Reviewing { percent: *percent },
             Notice::VariantOffered(_, Variant::Ultimate) => Status::UltimateProposed,
             Notice::OfferRematch => Status::RematchOpen { level: None },
             Notice::OfferLevel { level, .. } => Status::RematchOpen { level: Some(level.number()) },

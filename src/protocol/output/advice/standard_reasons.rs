@@ -1,4 +1,4 @@
-//! The reasons behind a move, in a player's words. `mark` is always the side that makes it.
+//! The reasons behind a move of the standard game, in words. `mark` is the side that makes it.
 
 use super::Explanation;
 use crate::{
@@ -57,7 +57,7 @@ fn merit(merit: &Merit, mark: Mark, viewer: Viewer) -> Explanation {
             ("cannot_stop_fork", format!("A fork cannot be stopped. {}", supposing(example)))
         }
     };
-    Explanation { code, text }
+    Explanation::new(code, text)
 }
 
 fn flaw(flaw: &Flaw, mark: Mark, viewer: Viewer) -> Explanation {
@@ -71,7 +71,7 @@ fn flaw(flaw: &Flaw, mark: Mark, viewer: Viewer) -> Explanation {
         Flaw::Missed(tactic) => plan(tactic, mark, viewer),
         Flaw::Allowed(tactic) => plan(tactic, mark.other(), viewer),
     };
-    Explanation { code, text: format!("It {what}: {plan}") }
+    Explanation::new(code, format!("It {what}: {plan}"))
 }
 
 /// How `mark` wins.

@@ -1,0 +1,111 @@
+//! A move that cost its player many points, and how it differs from the better one.
+
+use std::mem::discriminant;
+
+use super::{Game, Position, Reason, Square, reasons};
+use crate::game::{Cell, Mark, Outcome};
+
+#[derive(Debug)]
+pub struct Mistake {
+    /// The game just before the move.
+    pub game: Game,
+    /// The move, and those that the search expects after it.
+    pub line: Vec<Square>,
+    /// The same for the search's own move.
+    pub better_line: Vec<Square>,
+    /// The player's chances, as in [`Estimate::chance`](super::Estimate::chance).
+    pub before: u8,
+    pub after: u8,
+}
+
+/// What speaks against a mistake, or for the better move.
+pub struct Argument {
+    /// What one move ahead shows.
+    pub reasons: Vec<Reason>,
+    /// What the expected line shows, where that says more.
+    pub sequel: Option<Sequel>,
+}
+
+/// The start of a line, up to the move that wins something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sequel {
+    pub moves: Vec<Square>,
+    pub payoff: Payoff,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Payoff {
+    Game(Outcome),
+    Board(Mark, Cell),
+}
+
+impl Mistake {
+    /// The move's number, counting both sides' moves from 1.
+    pub fn number(&self) -> usize {
+        self.game.moves().len() + 1
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.game.position().next_mark()
+    }
+
+    pub fn played(&self) -> Square {
+        self.line[0]
+    }
+
+    /// The answer that the search expects, unless the move ended the game.
+    pub fn reply(&self) -> Option<Square> {
+        self.line.get(1).copied()
+    }
+
+    pub fn instead(&self) -> Square {
+        self.better_line[0]
+    }
+
+    /// What speaks against the move that was played, and not against the search's.
+    pub fn against(&self) -> Argument {
+        self.only_in(&self.line, &self.better_line, self.mark().other())
+    }
+
+    /// What speaks for the search's move, and not for the one that was played.
+    pub fn missed(&self) -> Argument {
+        self.only_in(&self.better_line, &self.line, self.mark())
+    }
+
+    /// What `side` gets out of the line `one`, and not out of the `other`.
+    fn only_in(&self, one: &[Square], other: &[Square], side: Mark) -> Argument {
+        let position = self.game.position();
+        let [mut own, others] = [one, other].map(|line| reasons(position, line[0]));
+        own.retain(|it| {
+            let is_shared = others.iter().any(|its| discriminant(its) == discriminant(it));
+            !is_shared && it.is_drawback() == (side != self.mark())
+        });
+        let others_payoff = Sequel::of(position, other, side).map(|it| it.payoff);
+        let sequel = Sequel::of(position, one, side).filter(|it| {
+            let ends_the_game_later = matches!(it.payoff, Payoff::Game(_)) && it.moves.len() > 2;
+            Some(it.payoff) != others_payoff && (own.is_empty() || ends_the_game_later)
+        });
+        Argument { reasons: own, sequel }
+    }
+}
+
+impl Sequel {
+    /// What `side` gets out of `line`: a win or a draw, or else a board that is not paid back.
+    fn of(start: &Position, line: &[Square], side: Mark) -> Option<Sequel> {
+        let boards = |position: &Position, mark| position.won(mark).members().len() as i8;
+        let lead = |position: &Position| boards(position, side) - boards(position, side.other());
+        let (mut position, mut ahead_since) = (*start, None);
+        for (index, &square) in line.iter().enumerate() {
+            position.play(square);
+            ahead_since = ahead_since.or(Some(index)).filter(|_| lead(&position) > lead(start));
+        }
+        match position.outcome() {
+            Some(Outcome::Win(winner)) if winner != side => None,
+            Some(outcome) => Some(Sequel { moves: line.to_vec(), payoff: Payoff::Game(outcome) }),
+            None => ahead_since.map(|index| Sequel {
+                moves: line[..=index].to_vec(),
+                payoff: Payoff::Board(side, line[index].board),
+            }),
+        }
+    }
+}

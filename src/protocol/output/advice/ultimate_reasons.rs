@@ -1,0 +1,137 @@
+//! The reasons behind a move of ultimate, in words. Each names its move, since two are compared.
+//! The first line of each is short enough for a row of the summary.
+
+use super::Explanation;
+use crate::{
+    game::{
+        Mark, Move, Outcome,
+        ultimate::{Argument, Estimate, Game, Mistake, Payoff, Reason, Sequel, Square, reasons},
+    },
+    protocol::output::phrases::boards,
+};
+
+/// The reasons that outrank all others, from the weightiest down.
+const WEIGHTIEST: [&str; 7] = [
+    "wins_game",
+    "gives_game",
+    "leads_to_loss",
+    "leads_to_win",
+    "leads_to_draw",
+    "gives_board",
+    "wins_board",
+];
+
+/// The reasons for a hint, and those against it.
+pub fn why_best(game: &Game, estimate: &Estimate) -> [Vec<Explanation>; 2] {
+    let (position, best) = (game.position(), estimate.best());
+    let (mut merits, mut drawbacks) = (Vec::new(), Vec::new());
+    for reason in reasons(position, best) {
+        let mut explanation = explain(reason, best, position.next_mark());
+        if reason.is_drawback() {
+            explanation.text.insert_str(0, "A drawback: ");
+            drawbacks.push(explanation);
+        } else {
+            merits.push(explanation);
+        }
+    }
+    if merits.is_empty() {
+        let text = format!("{} did best in the search, for no simple reason.", Move::from(best));
+        merits.push(Explanation::new("no_simple_reason", text));
+    }
+    [merits, drawbacks]
+}
+
+/// The reasons against the move that was played, and those for the better one.
+pub fn why_worse(mistake: &Mistake) -> [Vec<Explanation>; 2] {
+    let mut against = explain_argument(mistake.against(), mistake.played(), mistake.mark());
+    let missed = explain_argument(mistake.missed(), mistake.instead(), mistake.mark());
+    if against.is_empty() && missed.is_empty() {
+        let text = format!("{} is worse for no simple reason.", Move::from(mistake.played()));
+        against.push(with_line("no_simple_reason", &text, &mistake.line));
+    }
+    [against, missed]
+}
+
+/// The first line of the reason that says most about `mistake`.
+pub fn main_reason(mistake: &Mistake) -> String {
+    let rank = |it: &Explanation| WEIGHTIEST.iter().take_while(|&&code| code != it.code).count();
+    let main = why_worse(mistake).into_iter().flatten().min_by_key(rank);
+    main.and_then(|it| it.text.lines().next().map(str::to_owned)).unwrap_or_default()
+}
+
+/// A line that ends the game comes first, since the last reasons may find no room.
+fn explain_argument(argument: Argument, square: Square, mover: Mark) -> Vec<Explanation> {
+    let sequel = argument.sequel.map(|it| explain_sequel(&it, mover));
+    sequel
+        .into_iter()
+        .chain(argument.reasons.into_iter().map(|it| explain(it, square, mover)))
+        .collect()
+}
+
+fn explain_sequel(sequel: &Sequel, mover: Mark) -> Explanation {
+    let (code, what) = match sequel.payoff {
+        Payoff::Game(Outcome::Draw) => ("leads_to_draw", "end in a draw".to_owned()),
+        Payoff::Game(Outcome::Win(winner)) if winner == mover => {
+            ("leads_to_win", "win the game".to_owned())
+        }
+        Payoff::Game(Outcome::Win(_)) => ("leads_to_loss", "lose the game".to_owned()),
+        Payoff::Board(winner, board) if winner == mover => {
+            ("leads_to_board", format!("win board {board}"))
+        }
+        Payoff::Board(_, board) => ("loses_board", format!("lose board {board}")),
+    };
+    with_line(code, &format!("{} is likely to {what}.", Move::from(sequel.moves[0])), &sequel.moves)
+}
+
+fn with_line(code: &'static str, sentence: &str, line: &[Square]) -> Explanation {
+    let line = Vec::from_iter(line.iter().copied().map(Move::from));
+    let moves = Vec::from_iter(line.iter().map(Move::to_string)).join(" ");
+    Explanation { code, text: format!("{sentence}\nExpect {moves}."), line }
+}
+
+fn explain(reason: Reason, square: Square, mover: Mark) -> Explanation {
+    let (it, opponent) = (Move::from(square), mover.other());
+    let lets = |prize: &str, reply: Square| {
+        format!("{it} lets {opponent} win {prize}, with {}.", Move::from(reply))
+    };
+    let (code, text) = match reason {
+        Reason::WinsGame => {
+            ("wins_game", format!("{it} wins the game.\nThat is three boards in a row."))
+        }
+        Reason::WinsBoard(board) => ("wins_board", format!("{it} wins board {board}.")),
+        Reason::MakesLine(last) => (
+            "makes_line",
+            format!("{it} makes two boards in a row.\n{mover} needs {} for three.", boards(last)),
+        ),
+        Reason::StopsLine(board) => (
+            "stops_line",
+            format!(
+                "{it} stops {opponent}'s three boards in a row.\n{opponent} can never win board {board} now."
+            ),
+        ),
+        Reason::BlocksBoard(board) => {
+            ("blocks_board", format!("{it} blocks {opponent}'s threat to win board {board}."))
+        }
+        Reason::ThreatensBoard(board) => {
+            ("threatens_board", format!("{it} threatens to win board {board}."))
+        }
+        Reason::GivesFreeChoice => {
+            ("gives_free_choice", format!("{it} gives {opponent} a free choice of board."))
+        }
+        Reason::GivesBoard(reply) => {
+            ("gives_board", lets(&format!("board {}", reply.board), reply))
+        }
+        Reason::GivesGame(reply) => ("gives_game", lets("the game", reply)),
+        Reason::OnlyMove => ("only_move", format!("{it} is the only move.")),
+        Reason::OnlyDefence => {
+            ("only_defence", format!("Only {it} stops {opponent} from winning at once."))
+        }
+        Reason::GivesNothing(board) => (
+            "gives_nothing",
+            format!(
+                "{it} sends {opponent} to board {board}, which is safe.\n{opponent} cannot win it in one move."
+            ),
+        ),
+    };
+    Explanation::new(code, text)
+}

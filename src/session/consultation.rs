@@ -1,0 +1,144 @@
+//! What the commands for the coach do: each opens a question, which is answered when its search ends.
+
+use super::{
+    activity::Activity,
+    coach::Coach,
+    display::Display,
+    profile::Profile,
+    questions::Question,
+    request::{Handled, Request},
+};
+use crate::{
+    game::{Advice, AnyGame, Hint, Review, SearchJob, ultimate},
+    protocol::{Destination, Event, Notice, Refusal, given_game},
+};
+
+/// Borrows the parts of a session that asking the coach needs.
+pub struct Consultation<'a> {
+    pub activity: &'a Activity,
+    pub profile: &'a Profile,
+    pub coach: &'a mut Coach,
+    pub display: &'a mut Display,
+}
+
+impl Consultation<'_> {
+    pub fn hint(&mut self) -> Handled {
+        let game = &self.activity.view().ok_or(Refusal::NoHint)?.game;
+        self.ask(Question::Hint, Hint::of(game, self.coach.budget).map(Advice::Hint))
+    }
+
+    pub fn analyze(&mut self, game: AnyGame) -> Handled {
+        let may_advise = self.activity.may_get_advice();
+        match game {
+            AnyGame::Standard(game) => {
+                self.show(Notice::Analysis { board: game.board(), may_advise })
+            }
+            AnyGame::Ultimate(game) if may_advise => {
+                let job = ultimate::candidates(*game.position(), self.coach.budget);
+                return self
+                    .ask(Question::Candidates, job.map(|all| Advice::Candidates(game, all)));
+            }
+            AnyGame::Ultimate(game) => self.show(Notice::Candidates(game, None)),
+        }
+        Ok(None)
+    }
+
+    /// A given game may be reviewed beside a running one, unless that is against a person.
+    pub fn review(&mut self, game: Option<AnyGame>, turn: Option<u8>) -> Handled {
+        if game.is_none() && !self.coach.has_given_game() && self.activity.view().is_some() {
+            return Err(Refusal::GameRunning);
+        } else if !self.activity.may_get_advice() {
+            return Err(Refusal::NoAdvice);
+        } else if let Some(game) = game {
+            self.coach.give(game)?;
+        }
+        self.ask_about_review(Question::Review(self.checked(turn)?))
+    }
+
+    pub fn retry(&mut self, turn: Option<u8>) -> Handled {
+        if self.activity.view().is_some() {
+            return Err(Refusal::GameRunning);
+        }
+        self.coach.questions.drop_retry();
+        match self.checked(turn)? {
+            Some(turn) if self.coach.questions.is_empty() => self.play_from(turn),
+            turn => self.ask_about_review(Question::Retry(turn)),
+        }
+    }
+
+    /// Takes what is left of the open questions' search, which may be its result.
+    pub fn go_on(&mut self, job: SearchJob<Advice>) -> Handled {
+        let SearchJob::Done(advice) = job else {
+            // In the next game, news of the last one's review would push the board away.
+            match self.coach.questions.set_job(job) {
+                Some(Notice::Reviewing { percent: 1.. }) if self.activity.view().is_some() => {}
+                Some(progress) => self.show(progress),
+                None => {}
+            }
+            return Ok(None);
+        };
+        let questions = self.coach.questions.close();
+        match advice {
+            Advice::Hint(hint) => {
+                let number = self.activity.view().ok_or(Refusal::NoHint)?.number;
+                self.show(Notice::Hint(number, hint));
+            }
+            // A game against a person may have begun during the search.
+            Advice::Candidates(game, all) => {
+                self.show(Notice::Candidates(game, self.activity.may_get_advice().then_some(all)));
+            }
+            Advice::Review(review) => return self.answer_with(review, &questions),
+        }
+        Ok(None)
+    }
+
+    fn answer_with(&mut self, review: Review, questions: &[Question]) -> Handled {
+        self.coach.keep_review(review.clone());
+        let mut handled = Ok(None);
+        for &question in questions {
+            if let Question::Review(turn) = question {
+                let answer = Event::from(self.coach.answer(&review, turn));
+                self.display.show_as(self.coach.side(), &answer, self.profile, self.activity);
+                // The next game may have begun during the search.
+                self.display.show_running_game(self.profile, self.activity);
+            } else if let Question::Retry(turn) = question {
+                handled = self.retry_after(&review, turn);
+            }
+        }
+        handled
+    }
+
+    fn retry_after(&mut self, review: &Review, turn: Option<usize>) -> Handled {
+        if self.activity.view().is_some() {
+            return Err(Refusal::GameRunning);
+        }
+        let start = turn.or(self.coach.turn_to_retry(review)).ok_or(Refusal::NoMistake)?;
+        if turn.is_none() && review.first_mistake(self.coach.side()).is_none() {
+            self.show(Notice::NoDecisiveTurn);
+        }
+        self.play_from(start)
+    }
+
+    fn play_from(&self, turn: usize) -> Handled {
+        let challenge = self.coach.challenge(turn).ok_or(Refusal::NoFinishedGame)?;
+        Ok(Some(Request::Go(Destination::Computer(challenge))))
+    }
+
+    /// `turn`, if there is a game to review and it has that turn.
+    fn checked(&self, turn: Option<u8>) -> Result<Option<usize>, Refusal> {
+        given_game::checked_turn(self.coach.subject().ok_or(Refusal::NoFinishedGame)?, turn)
+    }
+
+    fn ask_about_review(&mut self, question: Question) -> Handled {
+        let job = self.coach.review().ok_or(Refusal::NoFinishedGame)?;
+        self.ask(question, job.map(Advice::Review))
+    }
+
+    fn ask(&mut self, question: Question, job: SearchJob<Advice>) -> Handled {
+        if self.coach.questions.open(question)? { self.go_on(job) } else { Ok(None) }
+    }
+
+    fn show(&mut self, notice: Notice) {
+        self.display.show(notice.into(), self.profile, self.activity);
+    }
+}

@@ -1,0 +1,115 @@
+//! A player's open questions to the coach, and the search that they wait for.
+
+use crate::{
+    game::{Advice, SearchJob},
+    protocol::{Notice, Refusal},
+};
+
+/// How many questions may wait for the search of one review. Their answers all come at once.
+const MAX_QUESTIONS: usize = 4;
+/// A review tells its progress each time that it has done this many more per cent.
+const PROGRESS_STEP: u8 = 25;
+
+/// `Review` and `Retry` may name a turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    Hint,
+    Candidates,
+    Review(Option<usize>),
+    Retry(Option<usize>),
+}
+
+/// Boxed, since most players never ask anything.
+#[derive(Default)]
+pub struct Questions(Option<Box<Search>>);
+
+struct Search {
+    /// All that the search will answer. There is one at least.
+    questions: Vec<Question>,
+    /// What is left to do, until it is taken to be run.
+    job: Option<SearchJob<Advice>>,
+    told_progress: Option<u8>,
+}
+
+impl Question {
+    fn needs_the_review(self) -> bool {
+        matches!(self, Question::Review(_) | Question::Retry(_))
+    }
+}
+
+impl Questions {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn has_hint(&self) -> bool {
+        self.0.as_ref().is_some_and(|it| it.questions[0] == Question::Hint)
+    }
+
+    /// Opens `question`, and returns whether it needs a new search. Different questions about one
+    /// review share its search.
+    pub fn open(&mut self, question: Question) -> Result<bool, Refusal> {
+        let Some(search) = &mut self.0 else {
+            self.0 = Some(Box::new(Search {
+                questions: vec![question],
+                job: None,
+                told_progress: None,
+            }));
+            return Ok(true);
+        };
+        let open = &mut search.questions;
+        let may_share = question.needs_the_review() && open[0].needs_the_review();
+        if !may_share || open.contains(&question) || open.len() == MAX_QUESTIONS {
+            return Err(Refusal::StillThinking);
+        }
+        open.push(question);
+        Ok(false)
+    }
+
+    /// Keeps what is left of the search, and returns any news of its progress.
+    pub fn set_job(&mut self, job: SearchJob<Advice>) -> Option<Notice> {
+        let search = self.0.as_mut()?;
+        let percent = job.progress() / PROGRESS_STEP * PROGRESS_STEP;
+        search.job = Some(job);
+        let is_news = search.told_progress.replace(percent) != Some(percent);
+        (is_news && search.questions[0].needs_the_review()).then_some(Notice::Reviewing { percent })
+    }
+
+    pub fn take_job(&mut self) -> Option<SearchJob<Advice>> {
+        self.0.as_mut()?.job.take()
+    }
+
+    /// Closes all questions, and returns them.
+    pub fn close(&mut self) -> Vec<Question> {
+        self.0.take().map_or(Vec::new(), |it| it.questions)
+    }
+
+    /// Drops a `retry` that waits for its search. A review that was asked for still comes.
+    pub fn drop_retry(&mut self) {
+        self.0.take_if(|search| {
+            search.questions.retain(|it| !matches!(it, Question::Retry(_)));
+            search.questions.is_empty()
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Question::*, *};
+
+    #[test]
+    fn only_a_few_different_questions_about_a_review_share_a_search() {
+        let (mut questions, refused) = (Questions::default(), Err(Refusal::StillThinking));
+        assert_eq!(questions.open(Review(None)), Ok(true));
+        for question in [Review(None), Hint, Candidates] {
+            assert_eq!(questions.open(question), refused);
+        }
+        let shared = [Review(Some(1)), Retry(None), Review(Some(2))];
+        assert_eq!(shared.map(|it| questions.open(it)), [Ok(false), Ok(false), Ok(false)]);
+        assert_eq!(questions.open(Review(Some(3))), refused);
+        questions.drop_retry();
+        assert_eq!(questions.close(), [Review(None), Review(Some(1)), Review(Some(2))]);
+
+        assert_eq!([Candidates, Review(None)].map(|it| questions.open(it)), [Ok(true), refused]);
+    }
+}
