@@ -4,22 +4,21 @@
  * @typedef {object} Address
  * @property {string} name Empty for the first screen.
  * @property {string} value
- * @property {boolean} isReview
  */
 
 // Some apps escape `#` or `=`. Our links escape all punctuation but `-` and `_`, so any other
 // belongs to the sentence around the link, or starts a tracker's parameters.
 const FRAGMENT =
-  /(?:#|%23)(room|other|seat|stranger|computer|games|watch)(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*))?(&review)?/iu;
+  /(?:#|%23)(room|other|seat|stranger|computer|games|watch|standard|ultimate)(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*))?/iu;
 
 /**
  * @param {string} text A link, perhaps with other words around it.
  * @returns {Address}
  */
 export function parseAddress(text) {
-  const [, name = "", escaped = "", review] = text.match(FRAGMENT) ?? [];
+  const [, name = "", escaped = ""] = text.match(FRAGMENT) ?? [];
   const value = new URLSearchParams(`value=${escaped}`).get("value") ?? "";
-  return { name: name.toLowerCase(), value: oneLine(value), isReview: Boolean(review) };
+  return { name: name.toLowerCase(), value: oneLine(value) };
 }
 
 /**

@@ -34,6 +34,21 @@ export function setValue(id, value) {
   if (field(id).value !== String(value)) field(id).value = String(value);
 }
 
+/** @param {string[]} texts The headline of a game's screen, the line under it, and the advice. */
+export function setNews(texts) {
+  for (const [index, id] of ["headline", "detail", "advice"].entries()) setText(id, texts[index]);
+}
+
+/**
+ * Shows that the coach is at work. At 0 `percent`, the bar shows no amount.
+ * @param {boolean} isShown
+ */
+export function setProgress(isShown, percent = 0) {
+  show({ progress: isShown });
+  if (percent) byId("progress").setAttribute("value", String(percent));
+  else byId("progress").removeAttribute("value");
+}
+
 /** @param {Record<string, unknown>} conditions Whether to show each element, by its id. */
 export function show(conditions) {
   for (const [id, condition] of Object.entries(conditions)) byId(id).hidden = !condition;

@@ -1,7 +1,7 @@
 // What the page says of a room: who is in it, whose turn it is, and what has happened.
 
 import { isOffered, variantOffer } from "./state/screen.js";
-import { boardOf, folded, isolated, place, STATUSES } from "./words.js";
+import { boardOf, folded, isolated, OFFERED, place, STATUSES } from "./words.js";
 
 /** @import {Mark, ReadonlyState, Result, Snapshot} from "./types.js" */
 
@@ -105,7 +105,7 @@ function sinceEnding(snapshot, { by, reason }, absent, name) {
   const { you, variant, free, may_join, may_rematch, rematch_offer: offer } = snapshot;
   if (offer && isOffered(snapshot)) {
     const change = offer.variant === variant ? "" : REMATCH_CHANGES[offer.variant];
-    return `Your opponent wants a rematch${change}.`;
+    return `${OFFERED}${change}.`;
   }
   if (!you) return "";
   if (offer) return "You asked for a rematch.";

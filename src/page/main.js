@@ -9,6 +9,7 @@ import { initial, update } from "./state/update.js";
 import { BrowserStore, loadTab, saveTab } from "./storage.js";
 import { acceptClick, pauseChanged } from "./taps.js";
 import { Board } from "./view/board.js";
+import { stepAt } from "./view/graph.js";
 import { copyLink, shareLink } from "./view/link.js";
 import { draw, drawCountdown } from "./view/page.js";
 import { drawClock } from "./view/table.js";
@@ -70,6 +71,12 @@ async function changed({ target }) {
   act(name, isOn ? "on" : "off");
 }
 
+/** @param {PointerEvent} event */
+function graphTouched(event) {
+  const { analysis } = state.screen;
+  if (analysis && event.buttons === 1) act("step", String(stepAt(event, analysis)));
+}
+
 function check() {
   if (!document.hidden) connection.check();
 }
@@ -82,6 +89,7 @@ function start() {
     const form = /** @type {HTMLFormElement} */ (event.target);
     act(form.dataset.action, form.querySelector("input")?.value);
   });
+  byId("graph").onpointerdown = byId("graph").onpointermove = graphTouched;
   byId("copy").onclick = copyLink;
   byId("share").onclick = shareLink;
   for (const dialog of document.querySelectorAll("dialog")) {

@@ -9,6 +9,7 @@ const SETTINGS_ITEM = `tictactoe:settings:1:${location.pathname}`;
 const BEATEN_ITEM = `tictactoe:beaten:1:${location.pathname}`;
 /** Each game is an item of its own, so that two tabs that save at once lose no key. */
 const GAME_ITEMS = `tictactoe:game:1:${location.pathname}#`;
+const RECENT_ITEMS = `tictactoe:recent:1:${location.pathname}#`;
 const TAB_ITEM = `tictactoe:tab:3:${location.pathname}`;
 
 /** @type {Settings} */
@@ -36,15 +37,17 @@ export class BrowserStore {
     const read = (/** @type {string} */ item) =>
       attempt(() => JSON.parse(localStorage.getItem(item) ?? ""));
     const items = attempt(() => Object.keys(localStorage)) ?? [];
-    const games = items
-      .filter((item) => item.startsWith(GAME_ITEMS))
-      .map((item) => /** @type {const} */ ([item.slice(GAME_ITEMS.length), read(item)]));
+    const readAll = (/** @type {string} */ prefix) =>
+      items
+        .filter((item) => item.startsWith(prefix))
+        .map((item) => /** @type {const} */ ([item.slice(prefix.length), read(item)]));
     const beaten = read(BEATEN_ITEM);
     const saved = {
       name: attempt(() => localStorage.getItem(NAME_ITEM)) ?? null,
       settings: { ...DEFAULT_SETTINGS, ...read(SETTINGS_ITEM) },
       beaten: Array.isArray(beaten) ? beaten : [],
-      games: new Map(games.filter(([, game]) => isWhole(game))),
+      games: new Map(readAll(GAME_ITEMS).filter(([, game]) => isWhole(game))),
+      recent: new Map(readAll(RECENT_ITEMS).filter(([, game]) => typeof game?.board === "string")),
     };
     this.#known = itemsOf(saved);
     return saved;
@@ -71,13 +74,14 @@ function isWhole(game) {
 }
 
 /** @param {Saved} saved */
-function itemsOf({ name, settings, beaten, games }) {
+function itemsOf({ name, settings, beaten, games, recent }) {
   const items = new Map([
     [SETTINGS_ITEM, JSON.stringify(settings)],
     [BEATEN_ITEM, JSON.stringify(beaten)],
   ]);
   if (name) items.set(NAME_ITEM, name);
   for (const [id, game] of games) items.set(GAME_ITEMS + id, JSON.stringify(game));
+  for (const [id, game] of recent) items.set(RECENT_ITEMS + id, JSON.stringify(game));
   return items;
 }
 
@@ -90,8 +94,8 @@ export function loadTab() {
  * A reload goes straight back to this tab's own seat or game.
  * @param {ReadonlyState} state
  */
-export function saveTab({ name, isMuted, screen: { goal, snapshot, receivedAt, review, step } }) {
+export function saveTab({ name, isMuted, screen: { goal, snapshot, receivedAt, analysis } }) {
   /** @type {SavedTab} */
-  const tab = { name, isMuted, screen: { goal, snapshot, receivedAt, review, step } };
+  const tab = { name, isMuted, screen: { goal, snapshot, receivedAt, analysis } };
   attempt(() => sessionStorage.setItem(TAB_ITEM, JSON.stringify(tab)));
 }

@@ -95,12 +95,24 @@
 
 /**
  * @typedef {object} Review
- * @property {number} game
- * @property {string} board
  * @property {string[]} [boards]
  * @property {number[]} moves
  * @property {number[]} chances
  * @property {Mistake[]} mistakes
+ * @property {number | null} largest
+ */
+
+/** @typedef {{move: number, chance: number, forecast: Mark | "draw" | null}} Candidate */
+
+/**
+ * The answer to `moves`.
+ * @typedef {object} GameRecord
+ * @property {Variant} variant
+ * @property {number[]} moves
+ * @property {string} board
+ * @property {string[]} [boards]
+ * @property {number[][]} legal
+ * @property {number[]} line
  */
 
 /**
@@ -110,10 +122,12 @@
  *   | {type: "waiting", room: string | null, key: string | null}
  *   | ({type: "snapshot"} & Snapshot)
  *   | ({type: "peek"} & Peek)
- *   | {type: "status", code: string, seconds?: number}
+ *   | {type: "status", code: string, seconds?: number, percent?: number}
  *   | ({type: "chat"} & Chat)
  *   | ({type: "hint"} & Hint)
  *   | ({type: "review"} & Review)
+ *   | {type: "analyze", candidates?: Candidate[]}
+ *   | ({type: "moves"} & GameRecord)
  *   | ({type: "error"} & Refusal)
  *   | ({type: "bye"} & Goodbye)
  *   | {type: "notice"}} Message
@@ -145,6 +159,8 @@
  * @typedef {Summary & (SavedSeat | SavedMoves)} SavedGame
  */
 
+/** @typedef {Summary & {you: Mark, level: number | null}} RecentGame */
+
 /**
  * @typedef {object} Settings
  * @property {Variant | null} variant Null until the player has chosen one.
@@ -160,21 +176,48 @@
  * @property {Settings} settings
  * @property {string[]} beaten Such as "ultimate 3".
  * @property {Map<string, SavedGame>} games By a seat's key, or the id of a game against the computer.
+ * @property {Map<string, RecentGame>} recent Finished games, by their link's fragment: "standard=14253".
  */
 
 // What the page keeps while it is open.
 
 /**
+ * A game as its link has it, with the moves as one run of digits.
+ * @typedef {{variant: Variant, digits: string}} GameLink
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {Variant} variant
+ * @property {string} digits
+ * @property {GameRecord | null} record
+ * @property {Review | null} review
+ * @property {number} progress Of the review, in per cent.
+ * @property {number | null} step How many moves are on the board. Null until the player has chosen.
+ * @property {{record: GameRecord, branch: number} | null} trial Moves that the player is trying, of
+ *   which the first `branch` are the game's.
+ * @property {string | null} wantedMoves The digits of a record that the board waits for.
+ * @property {string | null} sentMoves The line that has asked for one, until it is answered.
+ * @property {boolean} showsCandidates
+ * @property {Record<string, Candidate[] | undefined>} candidates By the line that asked for them.
+ */
+
+/** @typedef {NonNullable<ReturnType<typeof import("./state/analysis.js").onShow>>} Shown */
+
+/**
  * What the player has come for.
  * - "invited" and "transfer" show the room of an invitation or of a private link, and take no seat.
  * - A room has no name until the server has made one up, and no variant if a link led to it.
+ * - A game against the computer has an `opening` until its first snapshot, if it starts in mid-game.
  * - The number of a game holds only for one `instance` of the server.
  * @typedef {{kind: "home"}
  *   | {kind: "invited", room: string, isSecond: boolean}
  *   | {kind: "transfer", key: string}
  *   | {kind: "room", room: string, isSecond: boolean, variant: Variant | null, key: string | null}
  *   | {kind: "stranger", variant: Variant, key: string | null}
- *   | {kind: "computer", id: string, variant: Variant, level: number, side: Mark, score: Tally}
+ *   | {kind: "computer", id: string, variant: Variant, level: number, side: Mark, score: Tally,
+ *      opening?: number[]}
+ *   | ({kind: "analysis"} & GameLink)
  *   | {kind: "list"}
  *   | {kind: "watch", game: number, instance: string}} Goal
  */
@@ -194,19 +237,22 @@
  * @property {{text: string, isRefused: boolean} | null} lastSaid
  * @property {string | null} status
  * @property {Hint | null} hint
- * @property {Review | null} review
- * @property {number | null} step How many moves of the review are on the board, while it is open.
+ * @property {Analysis | null} analysis Of a link's game, or in front of the finished game in `snapshot`.
+ * @property {string | null} asking The line for which the server is searching.
+ * @property {string | null} pasted Moves that the server is yet to be asked to read.
  * @property {Peek | null} preview The room that a link leads to.
  * @property {Games | null} games
  * @property {boolean} showsAllGames
  */
+
+/** @typedef {"room" | "seat" | "game"} LinkKind */
 
 /**
  * @typedef {{id: "confirm", question: "leave", goal: Goal}
  *   | {id: "confirm", question: "resign"}
  *   | {id: "confirm", question: "remove", game: string}
  *   | {id: "naming", isSaving: boolean, error: string}
- *   | {id: "sharing", isPrivate: boolean}
+ *   | {id: "sharing", link: LinkKind}
  *   | {id: "rulebook" | "options"}} Dialog
  */
 

@@ -7,6 +7,8 @@ export const NOT_SAVED = "The server cannot save this game just now. You can pla
 export const SERVER_STOPPING = "The server is stopping.";
 export const NOT_CONNECTED = "You are not connected. Try again soon.";
 export const GAME_OVER = "That game is over.";
+export const OFFERED = "Your opponent wants a rematch";
+export const TOO_MANY_MOVES = "That is too long for the moves of a game.";
 export const SEAT_LOST = {
   room: "Your game is no longer on the server. You are back in the room.",
   link: "Your seat in this room has expired.",
@@ -22,7 +24,6 @@ const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
   nothing_to_say: "There was nothing in that message to send.",
   nobody_to_hear: "Nobody is here to read that.",
-  no_mistake: "You made no mistake to retry.",
   stopping: "The server is stopping. Try again in a moment.",
 };
 
@@ -44,7 +45,6 @@ export const STATUSES = {
   alone_again: "Your last opponent has left.",
   hurry: "Time is running out.",
   thinking: "That costs you no time.",
-  reviewing: "The computer is going through the game…",
   rematch_declined: "You turned down the rematch.",
   declined: "Your opponent turned down the rematch.",
   left_queue: "You seemed to be away, so you left the queue.",

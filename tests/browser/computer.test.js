@@ -11,14 +11,15 @@ test("a game is lost, reviewed, and tried again with a hint and an undo", async 
   await tab.play(1, 2, 4);
   await tab.sees("The computer won");
   await tab.press("Review");
-  await tab.sees("Move 5: X played 4", "O could win at 7", "Better was 7");
+  await tab.sees("Move 5: you played 4", "O could win at 7", "Better was 7");
   await tab.shows(7, "empty, advised");
   await tab.press("Previous move");
   await tab.shows(4, "empty");
   await tab.press("Next move", "Next move");
   await tab.shows(7, "O, last move, winning");
 
-  await tab.press("Retry your mistake");
+  assert.equal(await tab.button("Retry").count(), 0, "the move on show was no mistake");
+  await tab.press("Previous move", "Retry your mistake");
   await tab.sees("Your turn");
   await tab.shows(3, "O, last move");
   await tab.press("Hint");
@@ -40,6 +41,7 @@ test("a review of ultimate has a graph, and takes the small boards back too", as
   assert.ok((await wonBoards.count()) >= 3);
   const marks = await tab.page.locator(".cell.X, .cell.O").count();
   await tab.press("Review");
+  await tab.page.locator("#progress").waitFor({ state: "hidden" });
   await tab.page.getByRole("slider").fill("0");
   await tab.sees("The start");
   assert.equal(await wonBoards.count(), 0);

@@ -15,7 +15,7 @@ test("Back and Forward go through the screens, and lose no game", async (t) => {
   await tab.travel(1);
   await tab.play(2, 4);
   await tab.press("Review");
-  await tab.isAt(/^#computer=\w+&review$/);
+  await tab.isAt(/^#standard=152347$/);
   await tab.page.reload();
   await tab.sees("Move 5");
   await tab.travel();

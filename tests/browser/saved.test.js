@@ -178,7 +178,9 @@ test("what a release has saved is opened whole, and a damaged item harms no othe
   assert.deepEqual(await tab.page.getByText("beaten").allTextContents(), ["Level 4, beaten"]);
   await tab.press("Options");
   assert.equal(await tab.page.getByLabel("A sound").isChecked(), false);
-  await tab.press("Close", "Computer, level 8");
+  await tab.press("Close", "Computer, level 6 You lost, standard");
+  await tab.sees("Move 5: you played 4");
+  await tab.press("Leave", "Computer, level 8");
   await tab.sees("2 won", "1 drawn");
   await tab.shows(5, "O, last move");
 });

@@ -24,7 +24,9 @@ function layoutFaults(mayScroll) {
   const faults = [];
   const scope = document.querySelector("dialog[open]") ?? document.body;
   const mustFit = !mayScroll && scope === document.body && !document.getElementById("table").hidden;
-  const parts = scope.querySelectorAll("button, input:not([type=radio]), select, a, #headline");
+  const parts = scope.querySelectorAll(
+    "button, input:not([type=radio], .unseen), select, a, #headline, #graph",
+  );
   for (const part of [...parts].filter((it) => it.checkVisibility())) {
     const name = part.id || part.ariaLabel || part.textContent;
     if (!mustFit) part.scrollIntoView({ block: "nearest" });
@@ -134,8 +136,13 @@ async function lookAtEveryScreen(t, device) {
   await tab.playOn();
   await look("ultimate-lost", "Three boards in a row");
   await tab.press("Review");
-  await look("ultimate-review", "Your chances");
-  await tab.press("Leave");
+  await look("ultimate-review", "Your chances", "Better was");
+  await tab.press("Previous move", "Rate moves");
+  await look("candidates", "From the best down");
+  await tab.press("Share");
+  await look("share", "never expires");
+  await tab.press("Close", "Leave");
+  await look("recent", "You lost, ultimate");
 
   const [x, o] = ["WWWWWWWWWWWWWWWW", "שרה"].map((it) => server.terminal(`name ${it}`));
   x.type("play", "5", "9");

@@ -23,6 +23,12 @@ const SEAT = {
   connected: ["X", "O"],
 };
 const TURN = { ...SEAT, board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
+const WON = {
+  ...TURN,
+  variant: "standard",
+  turn: null,
+  result: { winner: "X", reason: "resigned" },
+};
 const MENU = { type: "status", code: "menu" };
 
 const act = (state, name, value = "") => update(state, { type: "action", name, value }, 0);
@@ -33,7 +39,7 @@ const reopen = (state) => update(state, { type: "opened" }, 0);
 
 function after(goal, ...messages) {
   const state = initial(
-    { name: null, settings: {}, beaten: [], games: new Map() },
+    { name: null, settings: {}, beaten: [], games: new Map(), recent: new Map() },
     { screen: { goal } },
   );
   reopen(state);
@@ -70,10 +76,41 @@ test("no tap counts on a new connection until the server has sent the position",
 test("a hint or a review that comes late is dropped", () => {
   const late = [
     { type: "hint", board: "_________" },
-    { type: "review", game: 6 },
+    { type: "review", moves: [5] },
   ];
-  const { hint, review } = after(ROOM, TURN, ...late).screen;
-  assert.deepEqual([hint, review], [null, null]);
+  const state = after(ROOM, WON);
+  act(state, "review");
+  for (const message of late) hear(state, message);
+  assert.deepEqual([state.screen.hint, state.screen.analysis.review], [null, null]);
+});
+
+test("a hint is asked for once, and a move that overtakes it leaves no note", () => {
+  const state = after(ROOM, TURN);
+  assert.deepEqual([act(state, "hint"), act(state, "hint")], [["hint"], []]);
+  hear(state, { type: "error", code: "refused", reason: "moved_meanwhile", text: "Too late." });
+  assert.deepEqual([state.note, act(state, "hint")], ["", ["hint"]]);
+});
+
+test("the analysis board asks for one search at a time, and again on a new connection", () => {
+  const state = after(ROOM, WON);
+  assert.deepEqual([act(state, "review"), act(state, "review")], [["moves standard from 12"], []]);
+  const record = { type: "moves", moves: [1, 2], legal: [[1], [2], [3]] };
+  assert.deepEqual(hear(state, record), ["review standard from 12"]);
+  assert.deepEqual(act(state, "rate"), []);
+  close(state);
+  assert.deepEqual(act(state, "move", "3"), []);
+  assert.deepEqual(reopen(state).slice(2), ["moves standard from 123", "review standard from 12"]);
+  const review = { type: "review", moves: [1, 2], mistakes: [], largest: null };
+  assert.deepEqual(hear(state, review), ["analyze standard from 1,2"]);
+});
+
+test("the latest 50 finished games are kept, and none that was watched or cancelled", () => {
+  const state = after(ROOM);
+  for (let game = 1; game <= 51; game++) hear(state, { ...WON, game, moves: [game] }, game);
+  hear(state, { ...WON, game: 52, you: null }, 52);
+  hear(state, { ...WON, game: 53, result: { reason: "cancelled" } }, 53);
+  const ids = [...state.saved.recent.keys()];
+  assert.deepEqual([ids.length, ids[0], ids.at(-1)], [50, "standard=2", "standard=51"]);
 });
 
 test("what crosses a `leave` is not drawn, however often the player has tapped", () => {
@@ -182,7 +219,7 @@ test("why a game ended stays, whatever is said after it", () => {
   };
   for (const later of [
     { type: "error", code: "refused", reason: "declined" },
-    { type: "status", code: "reviewing" },
+    { type: "status", code: "rematch_declined" },
     { ...over, rematch_offer: { by: "O", variant: "standard" } },
     { ...over, rematch_offer: { by: "X", variant: "standard" } },
     { ...over, connected: ["X"] },

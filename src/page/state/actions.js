@@ -1,11 +1,12 @@
 // What each control does, by its `data-action`.
 
 import { oneLine, parseAddress } from "../address.js";
-import { NOT_CONNECTED } from "../words.js";
+import { markOf } from "../advice.js";
+import { NOT_CONNECTED, TOO_MANY_MOVES } from "../words.js";
+import { newAnalysis, onShow, playersOf, stepTo, tryMove } from "./analysis.js";
 import {
   chosenVariant,
   computerGoal,
-  firstMistake,
   followAddress,
   go,
   HOME,
@@ -14,9 +15,12 @@ import {
   roomGoal,
   savedGoal,
 } from "./navigation.js";
-import { isAtMenu, playable, variantOffer } from "./screen.js";
+import { finishedGame, isAtMenu, playable, variantOffer } from "./screen.js";
 
 /** @import {Dialog, Goal, State, Variant} from "../types.js" */
+
+/** The server reads a line of 1,024 bytes at most, and no notation needs as many. */
+const MAX_PASTED_BYTES = 1000;
 
 /**
  * Changes the state, and returns any lines to send.
@@ -50,7 +54,8 @@ const opens = (dialog) => (state) => {
 
 /** @type {(moves: number) => Action} */
 const steps = (moves) => (state) => {
-  if (state.screen.step !== null) state.screen.step += moves;
+  const [{ analysis }, shown] = [state.screen, onShow(state)];
+  if (analysis && shown) stepTo(analysis, shown.step + moves);
 };
 
 /** @type {Record<string, Action>} */
@@ -94,16 +99,20 @@ const GOING = {
 /** @type {Record<string, Action>} */
 const PLAYING = {
   // The line names the position, so that it cannot be played in another.
-  move({ screen }, value) {
-    const move = Number(value);
+  move(state, value) {
+    const [{ screen }, move] = [state, Number(value)];
+    if (screen.analysis) return tryMove(state, move);
     if (!screen.snapshot || !playable(screen).includes(move)) return;
     screen.pending = move;
     return [`@${screen.snapshot.game}.${screen.snapshot.moves.length} ${move}`];
   },
-  hint: () => ["hint"],
+  hint({ screen }) {
+    if (screen.asking || !screen.isSynced) return;
+    screen.asking = "hint";
+    return ["hint"];
+  },
   undo: () => ["undo"],
   claim: () => ["claim"],
-  retry: () => ["retry"],
   decline: () => ["no"],
   resign: opens({ id: "confirm", question: "resign" }),
   rematch({ screen: { goal } }) {
@@ -117,18 +126,6 @@ const PLAYING = {
     if ("variant" in screen.goal) screen.goal = { ...screen.goal, variant };
     return [`variant ${variant}`];
   },
-  review({ screen }) {
-    screen.step = firstMistake(screen);
-    return screen.review ? [] : ["review"];
-  },
-  previous: steps(-1),
-  next: steps(1),
-  step({ screen }, value) {
-    screen.step = Number(value);
-  },
-  done({ screen }) {
-    screen.step = null;
-  },
   say({ screen }, text) {
     if (!screen.isSynced || !text.trim()) return;
     screen.lastSaid = { text, isRefused: false };
@@ -137,6 +134,51 @@ const PLAYING = {
   mute(state) {
     state.isMuted = !state.isMuted;
     return ["mute"];
+  },
+};
+
+/** @type {Record<string, Action>} */
+const ANALYSING = {
+  review({ screen }) {
+    const game = finishedGame(screen.snapshot);
+    if (game) screen.analysis ??= newAnalysis(game);
+  },
+  recent: (state, id, now) => followAddress(state, `#${id}`, now),
+  forget({ saved }, id) {
+    saved.recent.delete(id);
+  },
+  paste(state, text, now) {
+    if (parseAddress(text).name) return followAddress(state, text, now);
+    // A terminal prints the moves as a command.
+    const moves = text.replace(/^[*\s]*(bot|review)\b/i, "").trim();
+    if (new Blob([moves]).size > MAX_PASTED_BYTES) state.note = TOO_MANY_MOVES;
+    else state.screen.pasted = moves;
+  },
+  previous: steps(-1),
+  next: steps(1),
+  step({ screen: { analysis } }, value) {
+    if (!analysis) return;
+    analysis.trial = null;
+    stepTo(analysis, Number(value));
+  },
+  return({ screen: { analysis } }) {
+    if (analysis?.trial) stepTo(analysis, analysis.trial.branch);
+  },
+  rate({ screen: { analysis } }) {
+    if (analysis) analysis.showsCandidates = !analysis.showsCandidates;
+  },
+  "play-on"(state, _, now) {
+    const shown = onShow(state);
+    if (!shown?.isRetry && !shown?.legal.length) return;
+    const opening = shown.isRetry ? shown.moves.slice(0, -1) : shown.moves;
+    const { you, level } = playersOf(state);
+    const side = you ?? markOf(opening.length + 1);
+    const goal = { ...computerGoal(state, now), variant: shown.record.variant, side, opening };
+    return go(state, { ...goal, level: level ?? goal.level });
+  },
+  "share-game": opens({ id: "sharing", link: "game" }),
+  done({ screen }) {
+    if (screen.snapshot) screen.analysis = null;
   },
 };
 
@@ -183,12 +225,12 @@ const CHOOSING = {
   },
   rules: opens({ id: "rulebook" }),
   options: opens({ id: "options" }),
-  transfer: opens({ id: "sharing", isPrivate: true }),
-  remind: opens({ id: "sharing", isPrivate: false }),
+  transfer: opens({ id: "sharing", link: "seat" }),
+  remind: opens({ id: "sharing", link: "room" }),
   close: opens(null),
   reconnect,
   // Every action clears the note.
   dismiss() {},
 };
 
-export const ACTIONS = new Map(Object.entries({ ...GOING, ...PLAYING, ...CHOOSING }));
+export const ACTIONS = new Map(Object.entries({ ...GOING, ...PLAYING, ...ANALYSING, ...CHOOSING }));

@@ -1,11 +1,14 @@
-// The games that this browser keeps: its seats in rooms, and its unfinished games against the computer.
+// The games that this browser keeps: its seats in rooms, its unfinished games against the computer,
+// and its recent games.
 
 import { folded } from "../words.js";
-import { isOffered } from "./screen.js";
+import { gameId } from "./analysis.js";
+import { finishedGame, isOffered } from "./screen.js";
 
 /** @import {Goal, Peek, Saved, SavedGame, Snapshot, Standing, Summary} from "../types.js" */
 
 const MAX_GAMES = 100;
+const MAX_RECENT = 50;
 
 /**
  * @param {Snapshot} snapshot
@@ -79,6 +82,29 @@ export function remember({ games }, goal, snapshot, now) {
     game.standing === "expired" ? 0 : game.changedAt;
   const byPriority = [...games].sort(([, a], [, b]) => priority(b) - priority(a));
   for (const [id] of byPriority.slice(MAX_GAMES)) games.delete(id);
+}
+
+/**
+ * Adds the player's own finished game to the recent ones.
+ * @param {Saved} saved
+ * @param {Snapshot} snapshot
+ * @param {number} now
+ */
+export function addRecent(saved, snapshot, now) {
+  const [game, { you, level }] = [finishedGame(snapshot), snapshot];
+  if (!game || !you) return;
+  // An offer of a rematch would hide the result.
+  const summary = summaryOf({ ...snapshot, rematch_offer: null }, undefined, now);
+  saved.recent.set(gameId(game), { ...summary, you, level });
+  for (const [id] of recentGames(saved).slice(MAX_RECENT)) saved.recent.delete(id);
+}
+
+/**
+ * The finished games with their ids, the latest first.
+ * @param {Saved} saved
+ */
+export function recentGames({ recent }) {
+  return [...recent].sort(([, a], [, b]) => b.changedAt - a.changedAt);
 }
 
 /**

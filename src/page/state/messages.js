@@ -2,13 +2,18 @@
 
 import { alertText } from "../headlines.js";
 import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
-import { awaitsYou, forgetGivenUpSeat, notePeek, remember, standingOf } from "./games.js";
-import { computerGoal, firstMistake, HOME, request } from "./navigation.js";
+import { noteRecord, noteReview } from "./analysis.js";
+import { addRecent, awaitsYou, notePeek, remember, standingOf } from "./games.js";
+import { go, HOME, request } from "./navigation.js";
 import { isCutShort, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Chat, Message, Peek, Refusal, Screen, Snapshot, State} from "../types.js" */
 
 const CHAT_LINES = 50;
+/** The question was dropped since the game had moved on, which the player has seen for themselves. */
+const OVERTAKEN = ["moved_meanwhile", "ended_meanwhile", "no_hint"];
+/** The server has no use for the moves of the analysis board. */
+const NOT_ANALYSED = ["bad_opening", "no_moves", "no_advice", "still_thinking"];
 
 /**
  * Returns the lines to send in answer.
@@ -32,7 +37,7 @@ export function received(state, message, now) {
     return [];
   }
   const { screen } = state;
-  const { goal, snapshot } = screen;
+  const { goal, snapshot, analysis } = screen;
   switch (message.type) {
     case "info":
       if (goal.kind !== "watch") break;
@@ -60,15 +65,28 @@ export function received(state, message, now) {
       noteStatus(state, message, now);
       break;
     case "hint":
+      screen.asking = null;
       if (message.board !== snapshot?.board) break;
       screen.hint = message;
       screen.status = null;
       break;
     case "review":
-      if (message.game !== snapshot?.game) break;
-      screen.review = message;
-      screen.step = firstMistake(screen);
-      screen.status = null;
+      screen.asking = null;
+      if (analysis) noteReview(analysis, message);
+      break;
+    case "analyze":
+      if (analysis && screen.asking) analysis.candidates[screen.asking] = message.candidates ?? [];
+      screen.asking = null;
+      break;
+    case "moves":
+      if (analysis) noteRecord(analysis, message);
+      // At the first screen, it is the server's reading of pasted moves.
+      if (goal.kind === "home")
+        return go(state, {
+          kind: "analysis",
+          variant: message.variant,
+          digits: message.moves.join(""),
+        });
   }
   return [];
 }
@@ -95,12 +113,13 @@ function chatLine({ from, mark, text }, snapshot) {
 
 /**
  * @param {State} state
- * @param {{code: string, seconds?: number}} status
+ * @param {{code: string, seconds?: number, percent?: number}} status
  * @param {number} now
  */
-function noteStatus(state, { code, seconds = 0 }, now) {
+function noteStatus(state, { code, seconds = 0, percent = 0 }, now) {
   const { screen } = state;
   if (code in STATUSES) screen.status = code;
+  if (code === "reviewing" && screen.analysis) screen.analysis.progress = percent;
   if (code === "chat_kept") screen.isChatUnread = true;
   if (code === "stopping") state.stopsAt = now + seconds * 1000;
   // No snapshot follows a stopping server's last attempt to save the room.
@@ -134,7 +153,10 @@ function showSnapshot(state, snapshot, now) {
   const { room, you, game } = snapshot;
   const isNewGame = last?.game !== game;
   const hasMovedOn = isNewGame || last.board !== snapshot.board || last.phase !== snapshot.phase;
-  if (isNewGame) screen.review = screen.step = null;
+  if (isNewGame) screen.analysis = null;
+  // An undo drops the search for a hint with no answer.
+  if (hasMovedOn && screen.asking === "hint") screen.asking = null;
+  if (hasMovedOn) addRecent(state.saved, snapshot, now);
   if (hasMovedOn) screen.pending = screen.hint = null;
   if ((hasMovedOn && game) || snapshot.rematch_offer || screen.status === "rooms_loading")
     screen.status = null;
@@ -142,7 +164,7 @@ function showSnapshot(state, snapshot, now) {
   if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
   if (needsAlert(screen, snapshot, hasMovedOn))
     state.alert = { text: alertText(snapshot, state.isMuted) };
-  followGame(state, snapshot, now);
+  followGame(state, snapshot);
   screen.chat = snapshot.chat?.map((it) => chatLine(it, snapshot)) ?? screen.chat;
   screen.snapshot = snapshot;
   screen.receivedAt = now;
@@ -176,22 +198,19 @@ function needsAlert({ goal, snapshot: last }, snapshot, hasMovedOn) {
  * Changes the goal to what the server has given, so that a new connection asks for the same.
  * @param {State} state
  * @param {Snapshot} snapshot
- * @param {number} now
  */
-function followGame(state, { room, key, game, variant, level, you, result }, now) {
+function followGame(state, { room, key, game, variant, level, you, result }) {
   const { screen, saved } = state;
   const { goal } = screen;
-  if (level && you) {
-    // `retry` leads here from any game.
-    const isSame = goal.kind === "computer" && goal.level === level;
-    const next = { ...(isSame ? goal : computerGoal(state, now)), variant, level, side: you };
+  if (goal.kind === "computer" && level && you) {
+    const next = { ...goal, variant, level, side: you };
+    delete next.opening;
     // The server keeps nothing between games against the computer, so the page keeps the score.
     if (result && result.reason !== "cancelled" && !screen.snapshot?.result) {
       const winner = result.winner === you ? "you" : result.winner ? "computer" : "draws";
       next.score = { ...next.score, [winner]: next.score[winner] + 1 };
       if (winner === "you") saved.beaten = [...new Set([...saved.beaten, `${variant} ${level}`])];
     }
-    forgetGivenUpSeat(saved, screen.snapshot);
     screen.goal = next;
   } else if (goal.kind === "room") {
     screen.goal = { ...goal, room: room ?? goal.room, key };
@@ -213,6 +232,12 @@ function refused(state, refusal, now) {
   screen.pending = null;
   if (reason === "wrong_key") return withoutKey(state, now);
   if (reason === "no_such_game") return withoutGame(state);
+  if ([...OVERTAKEN, ...NOT_ANALYSED].includes(reason)) screen.asking = null;
+  if (OVERTAKEN.includes(reason)) return [];
+  if (NOT_ANALYSED.includes(reason)) {
+    screen.analysis = null;
+    if (screen.goal.kind === "analysis") state.screen = newScreen(HOME);
+  }
   if (dialog?.id === "naming" && dialog.isSaving) {
     state.dialog = { id: "naming", isSaving: false, error: refusal.text };
   } else if (reason === "bad_peek") {

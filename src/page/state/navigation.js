@@ -1,8 +1,9 @@
 // Going from one screen to another, and the address of each.
 
 import { fragment, parseAddress } from "../address.js";
+import { gameId, newAnalysis } from "./analysis.js";
 import { forgetGivenUpSeat, keyTo } from "./games.js";
-import { isCutShort, isPlaying, newScreen } from "./screen.js";
+import { finishedGame, isCutShort, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Address} from "../address.js" */
 /** @import {Goal, Screen, State, Variant} from "../types.js" */
@@ -19,6 +20,7 @@ export function request({ screen: { goal, snapshot }, saved }) {
   if (snapshot?.you && snapshot.result && !isCutShort(snapshot)) return [];
   switch (goal.kind) {
     case "home":
+    case "analysis":
       return [];
     case "invited":
       return [`peek room ${goal.room}`];
@@ -33,7 +35,9 @@ export function request({ screen: { goal, snapshot }, saved }) {
       // Another tab may have played on since this one's snapshot.
       const game = saved.games.get(goal.id);
       const { moves = [], side } =
-        game?.kind === "computer" ? game : { moves: snapshot?.moves, side: goal.side };
+        game?.kind === "computer"
+          ? game
+          : { moves: snapshot?.moves ?? goal.opening, side: goal.side };
       return [`bot ${goal.variant} ${goal.level} ${side}${moves.length ? ` from ${moves}` : ""}`];
     }
     case "list":
@@ -99,11 +103,13 @@ export function leaveFor(state, goal) {
  * The addresses from the first screen to the present one, which are the entries of the history.
  * @param {Screen} screen
  */
-export function trailOf({ goal, step }) {
+export function trailOf({ goal, analysis }) {
   if (goal.kind === "home") return [""];
   const own = addressOf(goal);
   const list = goal.kind === "watch" ? [addressOf({ kind: "list" })] : [];
-  return ["", ...list, own, ...(step === null ? [] : [`${own}&review`])];
+  const review =
+    analysis && goal.kind !== "analysis" ? [fragment(analysis.variant, analysis.digits)] : [];
+  return ["", ...list, own, ...review];
 }
 
 /** @param {Goal} goal */
@@ -121,6 +127,8 @@ function addressOf(goal) {
       return fragment("stranger", goal.variant);
     case "computer":
       return fragment("computer", goal.id);
+    case "analysis":
+      return fragment(goal.variant, goal.digits);
     case "list":
       return fragment("games");
     case "watch":
@@ -138,10 +146,17 @@ export function followAddress(state, url, now) {
   const [address, { screen }] = [parseAddress(url), state];
   const goal = goalAt(state, address, now);
   const isHere = (address.name && fragment(address.name, address.value)) === addressOf(screen.goal);
-  // Another tab may have accepted the invitation since.
-  if (!isHere || screen.goal.kind === "invited") return leaveFor(state, goal);
+  const finished = finishedGame(screen.snapshot);
+  if (goal.kind === "analysis" && finished && gameId(finished) === gameId(goal)) {
+    // The player keeps their seat, for a rematch.
+    screen.analysis ??= newAnalysis(finished);
+  } else if (!isHere || screen.goal.kind === "invited") {
+    // Another tab may have accepted the invitation since.
+    return leaveFor(state, goal);
+  } else if (goal.kind !== "analysis") {
+    screen.analysis = null;
+  }
   state.dialog = null;
-  screen.step = address.isReview && screen.review ? (screen.step ?? firstMistake(screen)) : null;
   return [];
 }
 
@@ -154,6 +169,8 @@ export function followAddress(state, url, now) {
 function goalAt(state, { name, value }, now) {
   if (name === "games") return { kind: "list" };
   if (name === "computer") return savedGoal(state, value) ?? computerGoal(state, now);
+  if (name === "standard" || name === "ultimate")
+    return { kind: "analysis", variant: name, digits: value.replace(/\D/g, "") };
   if (!value) return HOME;
   if (name === "room" || name === "other") return roomGoal(state, value, name === "other");
   if (name === "seat") return savedGoal(state, value) ?? { kind: "transfer", key: value };
@@ -214,14 +231,4 @@ export function computerGoal(state, now) {
  */
 export function chosenVariant({ saved, info }) {
   return saved.settings.variant ?? info?.variant ?? "standard";
-}
-
-/**
- * The step at which a review opens.
- * @param {Screen} screen
- */
-export function firstMistake({ review, snapshot }) {
-  if (!review) return null;
-  const first = review.mistakes.find((it) => it.mark === snapshot?.you) ?? review.mistakes[0];
-  return first?.number ?? review.moves.length;
 }

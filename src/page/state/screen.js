@@ -1,6 +1,8 @@
 // The state of one screen, and what follows from it.
 
-/** @import {Goal, Screen, Snapshot} from "../types.js" */
+import { newAnalysis } from "./analysis.js";
+
+/** @import {GameLink, Goal, Screen, Snapshot} from "../types.js" */
 
 /**
  * @param {Goal} goal
@@ -18,8 +20,9 @@ export function newScreen(goal) {
     lastSaid: null,
     status: null,
     hint: null,
-    review: null,
-    step: null,
+    analysis: goal.kind === "analysis" ? newAnalysis(goal) : null,
+    asking: null,
+    pasted: null,
     preview: null,
     games: null,
     showsAllGames: false,
@@ -36,7 +39,7 @@ export function isPlaying({ snapshot }) {
  * @param {Screen} screen
  */
 export function isAtMenu({ goal }) {
-  return ["home", "invited", "transfer", "list"].includes(goal.kind);
+  return ["home", "invited", "transfer", "list", "analysis"].includes(goal.kind);
 }
 
 /**
@@ -48,11 +51,14 @@ export function playable({ snapshot, isSynced, pending }) {
 }
 
 /**
- * The review, while it is on the screen. A closed one is kept for Forward.
- * @param {Screen} screen
+ * The game of `snapshot`, if it has been won, lost or drawn.
+ * @param {Snapshot | null} snapshot
+ * @returns {GameLink | null}
  */
-export function openReview({ review, step }) {
-  return step === null ? null : review;
+export function finishedGame(snapshot) {
+  if (!snapshot?.result || snapshot.result.reason === "cancelled" || !snapshot.moves.length)
+    return null;
+  return { variant: snapshot.variant, digits: snapshot.moves.join("") };
 }
 
 /**

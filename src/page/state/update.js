@@ -1,6 +1,7 @@
 // The only way to change the state. Nothing in this folder needs a browser.
 
 import { ACTIONS } from "./actions.js";
+import { unsentQuestions } from "./analysis.js";
 import { received } from "./messages.js";
 import { enter, followAddress, HOME, reconnect, request } from "./navigation.js";
 import { isAtMenu, isPlaying, newScreen } from "./screen.js";
@@ -48,6 +49,24 @@ export function initial(saved, tab) {
 export function update(state, input, now) {
   const lines = apply(state, input, now) ?? [];
   if (isDialogOutdated(state)) state.dialog = null;
+  return [...lines, ...ask(state)];
+}
+
+/**
+ * The lines that ask for what the screen waits for. They wait for a connection, unlike a move.
+ * @param {State} state
+ */
+function ask(state) {
+  const { screen } = state;
+  const { record, search } = unsentQuestions(state);
+  const lines = [screen.pasted && `moves from ${screen.pasted}`, record, search].flatMap(
+    (it) => it || [],
+  );
+  if (lines.length && state.goodbye?.reason === "idle") reconnect(state);
+  if (!state.isOpen) return [];
+  screen.pasted = null;
+  screen.asking ??= search ?? null;
+  if (screen.analysis) screen.analysis.sentMoves ??= record ?? null;
   return lines;
 }
 
@@ -56,7 +75,8 @@ export function update(state, input, now) {
  * @param {State} state
  */
 function isDialogOutdated({ dialog, screen }) {
-  if (dialog?.id === "sharing") return !screen.snapshot?.key;
+  if (dialog?.id === "sharing")
+    return !(dialog.link === "game" ? screen.analysis : screen.snapshot?.key);
   return dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(screen);
 }
 
@@ -78,6 +98,7 @@ function apply(state, input, now) {
     case "opened":
       state.isOpen = true;
       state.pendingLeaves = 0;
+      if (state.screen.analysis) state.screen.analysis.sentMoves = null;
       state.askedAt.clear();
       return [
         "info",
@@ -109,7 +130,7 @@ function apply(state, input, now) {
 function disconnect(state, connection) {
   state.connection = connection;
   state.isOpen = state.screen.isSynced = false;
-  state.stopsAt = state.screen.pending = null;
+  state.stopsAt = state.screen.pending = state.screen.asking = null;
   return [];
 }
 

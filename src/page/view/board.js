@@ -11,7 +11,8 @@ import { boardOf, place } from "../words.js";
  * @property {number[]} legal For the side on turn, whoever that is.
  * @property {number[]} line The cells that won, or in ultimate the boards.
  * @property {number[]} advised
- * @property {boolean} isNumbered The coach names cells by number.
+ * @property {boolean} isNumbered The coach names cells and boards by number.
+ * @property {Map<number, string>} labels What cells show in place of their numbers.
  * @property {number | null} pending
  */
 
@@ -38,7 +39,7 @@ export class Board {
    * @param {Position} position
    * @param {Highlights} highlights
    */
-  draw({ board, boards, moves }, { playable, legal, line, advised, isNumbered, pending }) {
+  draw({ board, boards, moves }, { playable, legal, line, advised, isNumbered, labels, pending }) {
     if (this.#cells.size !== (boards ? 81 : 9)) this.#build(Boolean(boards));
     this.#element.classList.toggle("numbered", isNumbered);
     const tabStops = playable.length ? playable : [moves.at(-1) ?? (boards ? 11 : 1)];
@@ -50,9 +51,19 @@ export class Board {
         advised: advised.includes(move),
       }).flatMap(([trait, isSo]) => (isSo ? [trait] : []));
       const content = mark === "_" ? "empty" : mark;
-      const name = [...(isNumbered ? [move] : []), place(move), content, ...traits].join(", ");
+      const name = [
+        ...(isNumbered ? [move] : []),
+        place(move),
+        content,
+        ...traits,
+        labels.get(move) ?? [],
+      ]
+        .flat()
+        .join(", ");
       cell.setAttribute("aria-label", name);
+      cell.dataset.label = labels.get(move) ?? String(move);
       cell.className = ["cell", content, ...traits, move === pending ? "pending" : ""].join(" ");
+      cell.classList.toggle("rated", labels.has(move));
       cell.tabIndex = tabStops.includes(move) ? 0 : -1;
       enable(cell, playable.includes(move));
     }
@@ -71,6 +82,7 @@ export class Board {
     const smallBoard = (/** @type {number} */ number) => {
       const small = create("div", "small", ...NINE.map((it) => this.#cell(number * 10 + it)));
       small.setAttribute("role", "group");
+      small.dataset.board = String(number);
       return small;
     };
     this.#element.className = isUltimate ? "ultimate" : "standard";

@@ -1,10 +1,12 @@
 // The dialogs, of which the state has one open at most.
 
+import { fragment } from "../address.js";
 import { notificationPermission } from "../alerts.js";
 import { field, setText, show } from "../dom.js";
-import { drawLink } from "./link.js";
+import { onShow } from "../state/analysis.js";
+import { drawLink, roomLink } from "./link.js";
 
-/** @import {Dialog, ReadonlyState} from "../types.js" */
+/** @import {Dialog, LinkKind, ReadonlyState} from "../types.js" */
 
 /** @type {Record<string, string>} */
 const NOTIFICATION_NOTES = {
@@ -12,20 +14,19 @@ const NOTIFICATION_NOTES = {
   unavailable: "Notifications need HTTPS, and on an iPhone the page on the home screen.",
 };
 
+const SHARING_TITLES = {
+  room: "Send them the link",
+  seat: "Continue on another device",
+  game: "Share this game",
+};
+
 /** @param {ReadonlyState} state */
 export function drawDialogs(state) {
-  const { dialog, info, screen } = state;
+  const { dialog } = state;
   if (dialog?.id === "confirm") drawQuestion(state, dialog);
   if (dialog?.id === "naming") setText("name-error", dialog.error);
   if (dialog?.id === "options") drawOptions(state);
-  if (dialog?.id === "sharing" && screen.snapshot && info) {
-    setText(
-      "sharing-title",
-      dialog.isPrivate ? "Continue on another device" : "Send them the link",
-    );
-    show({ "private-note": dialog.isPrivate, "remind-note": !dialog.isPrivate });
-    drawLink("sharing-link", screen.snapshot, info, dialog.isPrivate);
-  }
+  if (dialog?.id === "sharing") drawSharing(state, dialog.link);
   const elements = [...document.querySelectorAll("dialog")];
   for (const element of elements) if (element.id !== dialog?.id) element.close();
   const wanted = elements.find((element) => element.id === dialog?.id);
@@ -56,6 +57,23 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
   setText("confirm-title", title);
   setText("no", no);
   setText("yes", yes);
+}
+
+/**
+ * @param {ReadonlyState} state
+ * @param {LinkKind} kind
+ */
+function drawSharing(state, kind) {
+  const [{ snapshot }, record] = [state.screen, onShow(state)?.record];
+  const game = record && { address: fragment(record.variant, record.moves.join("")) };
+  const target = kind === "game" ? game : snapshot && roomLink(snapshot, kind === "seat");
+  setText("sharing-title", SHARING_TITLES[kind]);
+  show({
+    "private-note": kind === "seat",
+    "remind-note": kind === "room",
+    "game-note": kind === "game",
+  });
+  if (target && state.info) drawLink("sharing-link", target, state.info, kind);
 }
 
 /** @param {ReadonlyState} state */

@@ -12,11 +12,11 @@ import {
   setValue,
   show,
 } from "../dom.js";
-import { awaitsYou, sortedGames } from "../state/games.js";
+import { awaitsYou, recentGames, sortedGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
 import { isolated, STANDINGS } from "../words.js";
 
-/** @import {ReadonlyState, SavedGame} from "../types.js" */
+/** @import {ReadonlyState, RecentGame, SavedGame} from "../types.js" */
 
 /** More would push the ways to start a game off a phone's screen. */
 const GAMES_SHOWN = 3;
@@ -39,6 +39,39 @@ export function drawHome(state) {
   show({ own: games.length, "all-games": shown.length < games.length });
   setText("all-games", `Show all ${games.length}`);
   setRows("own-games", shown, ([id, game]) => savedGameRow(id, game));
+  const recent = recentGames(saved);
+  const latest = screen.showsAllGames ? recent : recent.slice(0, GAMES_SHOWN);
+  show({ "all-recent": latest.length < recent.length });
+  setText("all-recent", `Show all ${recent.length}`);
+  setRows("recent-games", latest, ([id, game]) => recentGameRow(id, game));
+}
+
+/**
+ * @param {string} id
+ * @param {RecentGame} game
+ */
+function recentGameRow(id, { level, opponent, standing, variant, board, changedAt }) {
+  const title = level ? `Computer, level ${level}` : `Against ${isolated(opponent)}`;
+  const day = new Date(changedAt).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+  const text = create(
+    "span",
+    "",
+    title,
+    " ",
+    create("small", "", `${STANDINGS[standing]}, ${variant}, ${day}`),
+  );
+  return gameRow(createButton("choice", "recent", id, thumbnail(board), text), "forget", title);
+}
+
+/**
+ * @param {HTMLElement} open
+ * @param {string} removal The action that removes the game that `open` opens.
+ * @param {string} title
+ */
+function gameRow(open, removal, title) {
+  const remove = createButton("remove", removal, open.dataset.value ?? "", "×");
+  remove.setAttribute("aria-label", `Remove: ${title}`);
+  return create("li", "", open, remove);
 }
 
 /**
@@ -52,9 +85,7 @@ function savedGameRow(id, game) {
   const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
   const open = createButton("choice", "resume", id, thumbnail(game.board), text);
   enable(open, standing !== "expired");
-  const remove = createButton("remove", "remove", id, "×");
-  remove.setAttribute("aria-label", `Remove: ${title}`);
-  return create("li", "", open, remove);
+  return gameRow(open, "remove", title);
 }
 
 /** @param {SavedGame} game */

@@ -1,27 +1,40 @@
-// A link with its QR code and its lines for a terminal: an invitation, or a seat's private link.
+// A link with its QR code and its lines for a terminal: an invitation, a seat's private link,
+// or a game's.
 
 import { fragment } from "../address.js";
 import { byId, field, setText, show } from "../dom.js";
 import { generate } from "../vendor/lean-qr.js";
 
-/** @import {Info, Snapshot} from "../types.js" */
+/** @import {Info, LinkKind, Snapshot} from "../types.js" */
+
+let shareTitle = "";
+
+/**
+ * The address of a link, and the command that does the same in a terminal.
+ * @param {Snapshot} snapshot
+ * @param {boolean} isPrivate
+ */
+export function roomLink({ room, key }, isPrivate) {
+  if (isPrivate) return { address: fragment("seat", key ?? ""), command: `back ${key}` };
+  return { address: fragment("room", room ?? ""), command: `room ${room}` };
+}
 
 /**
  * There is one such panel, which this moves into the element `parent`.
  * @param {string} parent
- * @param {Snapshot} snapshot
+ * @param {{address: string, command?: string}} target
  * @param {Info} info
- * @param {boolean} isPrivate
+ * @param {LinkKind} kind
  */
-export function drawLink(parent, { room, key }, { page, host, port }, isPrivate) {
+export function drawLink(parent, { address, command }, { page, host, port }, kind) {
   if (!byId(parent).contains(byId("link-panel"))) byId(parent).append(byId("link-panel"));
-  const address = isPrivate ? fragment("seat", key ?? "") : fragment("room", room ?? "");
+  const isPrivate = kind === "seat";
   const link = (page ?? location.origin + location.pathname) + address;
-  const command = isPrivate ? `back ${key}` : `room ${room}`;
   setText("nc", `nc ${host ?? location.hostname.replace(/[[\]]/g, "")} ${port}\n${command}`);
   setText("nc-label", isPrivate ? "Or in a terminal, type:" : "A friend with a terminal types:");
+  shareTitle = kind === "game" ? "A game of tic-tac-toe" : "Play tic-tac-toe with me";
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
-  show({ share: !isPrivate && navigator.share, local: isLocal });
+  show({ share: !isPrivate && navigator.share, local: isLocal, nc: command, "nc-label": command });
   if (field("link").value === link) return;
   field("link").value = link;
   field("link").setAttribute("aria-label", isPrivate ? "Private link" : "Link");
@@ -46,5 +59,5 @@ export async function copyLink() {
 
 export function shareLink() {
   // It is rejected if the player closes the share sheet.
-  navigator.share({ title: "Play tic-tac-toe with me", url: field("link").value }).catch(() => {});
+  navigator.share({ title: shareTitle, url: field("link").value }).catch(() => {});
 }

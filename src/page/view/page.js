@@ -4,6 +4,7 @@ import { byId, setText, setTextOf, show } from "../dom.js";
 import { awaitsYou, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
 import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING } from "../words.js";
+import { drawAnalysis } from "./analysis.js";
 import { drawDialogs } from "./dialogs.js";
 import { drawHome, drawList } from "./home.js";
 import { drawTable } from "./table.js";
@@ -13,6 +14,8 @@ import { drawInvited, drawWaiting } from "./waiting.js";
 /** @import {ReadonlyState, Screen} from "../types.js" */
 
 const SECTIONS = ["home", "invited", "waiting", "list", "table"];
+/** The parts of a game's screen that the analysis board does without. */
+const GAME_PARTS = ["players", "buttons", "chat", "log", "chat-note"];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a host may colour the message for terminals.
 const COLOURS = /\x1b\[[\d;]*m/g;
 const ICON = byId("icon").getAttribute("href") ?? "";
@@ -25,7 +28,7 @@ const TITLE_PREFIXES = { your_turn: "Your turn! ", offered: "Rematch? " };
  * @param {Board} board
  */
 export function draw(state, board) {
-  const { snapshot } = state.screen;
+  const { snapshot, analysis } = state.screen;
   const section = sectionOf(state.screen);
   const focused = document.activeElement;
   const isNew = byId(section).hidden;
@@ -33,6 +36,9 @@ export function draw(state, board) {
     ...Object.fromEntries(SECTIONS.map((id) => [id, id === section])),
     loading: false,
     leave: section !== "home",
+    ...Object.fromEntries(GAME_PARTS.map((id) => [id, !analysis])),
+    stepper: analysis,
+    tools: analysis,
   });
   setText("rename", state.name ?? "Name");
   const motd = state.info?.motd?.replace(COLOURS, "") ?? "";
@@ -44,7 +50,8 @@ export function draw(state, board) {
   if (section === "list") drawList(state);
   if (section === "invited") news = drawInvited(state);
   if (section === "waiting") news = drawWaiting(state);
-  if (section === "table" && snapshot) news = drawTable(state, snapshot, board);
+  if (analysis) news = drawAnalysis(state, analysis, board);
+  else if (section === "table" && snapshot) news = drawTable(state, snapshot, board);
   setText("announcer", news);
   drawDialogs(state);
   if (isNew) byId("screens").scrollTo(0, 0);
@@ -56,7 +63,7 @@ export function draw(state, board) {
 function sectionOf({ goal: { kind }, snapshot }) {
   if (kind === "invited" || kind === "transfer") return "invited";
   if (kind === "home" || kind === "list") return kind;
-  return snapshot?.game ? "table" : "waiting";
+  return snapshot?.game || kind === "analysis" ? "table" : "waiting";
 }
 
 /**

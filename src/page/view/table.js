@@ -1,10 +1,10 @@
 // The screen of a game: the players, the board, the buttons and the chat.
 
-import { byId, create, enable, field, setText, show } from "../dom.js";
+import { hintText } from "../advice.js";
+import { byId, create, enable, field, setNews, setProgress, setText, show } from "../dom.js";
 import { detail, headline, MARKS, playerName } from "../headlines.js";
-import { isOffered, isPlaying, openReview, playable, variantOffer } from "../state/screen.js";
+import { finishedGame, isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
 import { place } from "../words.js";
-import { drawReview, hintText, mistakeAt, positionAt, reviewTexts } from "./review.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {ChatLine, Mark, ReadonlyState, Screen, Snapshot} from "../types.js" */
@@ -32,22 +32,24 @@ export function drawTable(state, snapshot, board) {
   const { screen, isMuted } = state;
   const { hint, pending, isSynced } = screen;
   const { you, level, turn, moves } = snapshot;
-  const [review, step] = [openReview(screen), screen.step ?? 0];
   const isThinking = level && turn && turn !== you && isSynced;
   const title = isThinking ? "The computer is thinking" : headline(snapshot, isMuted);
-  const texts = review
-    ? reviewTexts(review, step, you)
-    : [title, detail(state, snapshot), hint ? hintText(hint, you) : ""];
-  // A review hides the line under the headline, where the opponent's offer would be.
-  if (review && isOffered(snapshot)) texts[1] = detail(state, snapshot);
-  for (const [index, id] of ["headline", "detail", "advice"].entries()) setText(id, texts[index]);
-  if (review) drawReview(review, step, you);
-  board.draw(review ? positionAt(review, step) : snapshot, {
+  const awaitsHint = screen.asking === "hint";
+  const advice = hint ? hintText(hint, snapshot) : "";
+  const texts = [
+    title,
+    detail(state, snapshot),
+    awaitsHint ? "The computer is looking for a move…" : advice,
+  ];
+  setNews(texts);
+  setProgress(awaitsHint);
+  board.draw(snapshot, {
     playable: playable(screen),
     legal: snapshot.legal,
-    line: review && step < review.moves.length ? [] : (snapshot.result?.line ?? []),
-    advised: (review ? mistakeAt(review, step)?.instead : hint?.best) ?? [],
-    isNumbered: Boolean(review ?? hint),
+    line: snapshot.result?.line ?? [],
+    advised: hint && hint.best.length < snapshot.legal.length ? hint.best : [],
+    isNumbered: Boolean(hint),
+    labels: new Map(),
     pending,
   });
   const score = scoreOf(screen, snapshot);
@@ -58,16 +60,12 @@ export function drawTable(state, snapshot, board) {
     byId(`player-${mark}`).classList.toggle("on-turn", turn === mark);
   }
   setText("draws", `${score.draws} drawn`);
-  show({ players: !review, stepper: review, chat: !review && !level && state.info?.chat });
+  show({ chat: !level && state.info?.chat });
   drawClock(screen);
   drawButtons(state, snapshot);
   drawChat(state, snapshot);
   const last = moves.at(-1);
-  return [
-    last && !review ? `Last move: ${place(last)}.` : "",
-    `${texts[0]}.`,
-    ...texts.slice(1),
-  ].join(" ");
+  return [last ? `Last move: ${place(last)}.` : "", `${texts[0]}.`, ...texts.slice(1)].join(" ");
 }
 
 /**
@@ -100,8 +98,7 @@ export function drawClock({ snapshot, receivedAt }) {
 function drawButtons({ screen, connection }, snapshot) {
   const { isSynced } = screen;
   const { kind, you, turn, level, result, may_rematch, next_level } = snapshot;
-  const review = openReview(screen);
-  const [inGame, afterGame] = [isPlaying(screen), result && !review];
+  const [inGame, afterGame] = [isPlaying(screen), Boolean(result)];
   const [offered, asked] = [isOffered(snapshot), snapshot.rematch_offer?.by === you];
   // A free seat in a room starts the next game by itself, once it is taken.
   const isStuck = you && !may_rematch && !snapshot.may_join;
@@ -113,7 +110,7 @@ function drawButtons({ screen, connection }, snapshot) {
     claim: snapshot.may_claim,
     resign: inGame,
     agree: variant,
-    sit: !you && snapshot.may_join && !review,
+    sit: !you && snapshot.may_join,
     remind: isFriendAbsent && (inGame ? turn !== you : afterGame && asked),
     rematch: afterGame && may_rematch,
     decline: afterGame && offered,
@@ -121,17 +118,15 @@ function drawButtons({ screen, connection }, snapshot) {
     again:
       (snapshot.away && you && turn !== you) ||
       (afterGame && (isStuck || (kind === "public" && !offered))),
-    review: afterGame && (isSynced || screen.review) && result?.reason !== "cancelled",
-    retry: review && you && (review.boards || review.mistakes.some((it) => it.mark === you)),
-    done: review,
+    review: finishedGame(snapshot),
   });
   setText("agree", variant === "standard" ? "Play standard" : "Play ultimate");
   setText("rematch", offered ? "Accept" : asked ? "Asked…" : "Rematch");
   setText("level", `Level ${next_level}`);
   setText("again", you ? AGAIN[kind] : "Other games");
   byId("again").classList.toggle("primary", !may_rematch);
-  for (const id of ["claim", "resign", "retry", "agree", "decline"]) enable(byId(id), isSynced);
-  enable(byId("hint"), playable(screen).length);
+  for (const id of ["claim", "resign", "agree", "decline"]) enable(byId(id), isSynced);
+  enable(byId("hint"), playable(screen).length && !screen.asking);
   enable(byId("undo"), isSynced && snapshot.may_undo);
   enable(byId("rematch"), level ? connection === "online" : isSynced && !asked);
 }
@@ -140,7 +135,7 @@ function drawButtons({ screen, connection }, snapshot) {
  * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced, step }, isMuted }, snapshot) {
+function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced }, isMuted }, snapshot) {
   const { you, room, may_rematch } = snapshot;
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
   const toPlayer = isChatUnread ? "They will see that when they come." : "";
@@ -148,7 +143,7 @@ function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced, step }, is
   setText("chat-note", byId("chat").hidden || !hasAudience ? "" : note);
   setText("mute", isMuted ? "Unmute" : "Mute");
   enable(byId("send"), isSynced && hasAudience);
-  show({ log: !isMuted && chat.length && step === null });
+  show({ log: !isMuted && chat.length });
   // The field is emptied once its line is sent, and gets the line back if that is refused.
   if (lastSaid && lastSaid !== drawnSaid)
     field("message").value = lastSaid.isRefused ? field("message").value || lastSaid.text : "";

@@ -5,7 +5,7 @@ import { byId, setRows, setText, show } from "../dom.js";
 import { GAME_NAMES, invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
 import { STATUSES } from "../words.js";
 import { thumbnail } from "./home.js";
-import { drawLink } from "./link.js";
+import { drawLink, roomLink } from "./link.js";
 
 /** @import {ReadonlyState} from "../types.js" */
 
@@ -51,6 +51,6 @@ export function drawWaiting({ screen: { goal, snapshot, status }, info, connecti
   });
   byId("play-self").setAttribute("href", fragment("other", room ?? ""));
   if (snapshot && room && info && dialog?.id !== "sharing")
-    drawLink("invitation", snapshot, info, false);
+    drawLink("invitation", roomLink(snapshot, false), info, "room");
   return `${title}. ${text}`;
 }

@@ -415,7 +415,8 @@ async fn run(
                     state: Value::Null,
                 });
                 tracked.variant.take_if(|_| has_both && line.starts_with("back "));
-                tracked.may_get_ultimate |= line.starts_with("back ");
+                tracked.may_get_ultimate |=
+                    line.starts_with("back ") || line.starts_with("review from 55");
                 tracked.client.write(format!("{line}\n").as_bytes());
             }
             Action::Churn(_) if world.is_stopping() => {}

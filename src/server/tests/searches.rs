@@ -120,13 +120,15 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
 async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
     let mut player = World::new().menu(&format!("{WELL_PLAYED}\n28")).await;
     player.ask("resign").await;
-    let review = ["No single turn decided the game.", "retry to try turn 31 again"];
-    assert!(!player.is_told("review", &review).await.contains("largest"));
+    let review = ["No single turn of yours decided the game.", "retry to try turn 31 again"];
+    assert!(!player.is_told("review", &review).await.contains("  you "));
     player.ask("style json").await;
     player.send("review").await;
     let review = &player.facts().await[0];
-    assert_eq!((&review["mistakes"], &review["chances"][30]), (&json!([]), &json!(100)));
+    assert!(review["mistakes"].as_array().unwrap().iter().all(|it| it["mark"] == "O"));
+    assert_eq!(review["chances"][30], 100);
     player.ask("style classic").await;
+    World::new().menu("review from 55").await.sees(&["No single turn decided the game."]).await;
     player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 31."]).await;
 }
 

@@ -1,0 +1,145 @@
+// What the page says of a hint, and of a position on the analysis board.
+
+/** @import {Analysis, Candidate, Hint, Mark, Mistake, Reason, Review, Shown, Snapshot} from "./types.js" */
+
+/** @type {Record<number, string>} */
+const RESULT_NAMES = { 0: "loss", 50: "draw", 100: "win" };
+const CANDIDATES_NAMED = 3;
+
+/**
+ * @param {(number | string)[]} items
+ * @param {"conjunction" | "disjunction"} type
+ */
+function listOf(items, type = "disjunction") {
+  return new Intl.ListFormat("en-GB", { type }).format(items.map(String));
+}
+
+const sentences = (/** @type {Reason[]} */ reasons = []) => reasons.map((it) => it.text);
+
+/**
+ * The side that makes the move with this number, counted from 1.
+ * @param {number} number
+ * @returns {Mark}
+ */
+export function markOf(number) {
+  return number % 2 ? "X" : "O";
+}
+
+/**
+ * @param {string | undefined} forecast
+ * @param {Mark | null} mark
+ */
+function resultFor(forecast, mark) {
+  if (forecast === "draw") return forecast;
+  return forecast === mark ? "win" : "loss";
+}
+
+/**
+ * @param {Hint} hint
+ * @param {Snapshot} snapshot
+ */
+export function hintText({ best, reasons, forecast, chance }, { you, legal }) {
+  const isAny = best.length > 1 && best.length === legal.length;
+  const outlook = forecast
+    ? `With best play it is a ${resultFor(forecast, you)} for you.`
+    : `Your chances are about ${chance}%.`;
+  const choice = isAny ? "Every move is as good as any other." : `Best: ${listOf(best)}.`;
+  return [choice, ...sentences(reasons), outlook].join(" ");
+}
+
+/**
+ * What a move is worth, in so few letters that it fits a cell.
+ * @param {Candidate} candidate
+ */
+export function worthOf({ chance, forecast }) {
+  return forecast ? RESULT_NAMES[chance] : `${chance}%`;
+}
+
+/**
+ * The headline, the line under it, and the explanation.
+ * @param {Analysis} analysis
+ * @param {Shown} shown
+ * @param {Mark | null} you
+ */
+export function analysisTexts(analysis, shown, you) {
+  const { review, trial, digits, showsCandidates } = analysis;
+  const { step, moves, legal, mistake, candidates } = shown;
+  // In ultimate, "move 45" would read as board 4, cell 5.
+  const unit = analysis.variant === "ultimate" ? "Turn" : "Move";
+  const who = markOf(step) === you ? "you" : markOf(step);
+  const title = step
+    ? `${unit} ${step}: ${who} ${trial ? "tried" : "played"} ${moves.at(-1)}`
+    : "The start";
+  let explanation = digits
+    ? "The computer is going through the game…"
+    : "Tap a cell to try a move.";
+  if (review) explanation = mistake ? mistakeText(mistake) : overview(review, unit.toLowerCase());
+  if (trial || (showsCandidates && legal.length))
+    explanation = candidatesText(candidates, markOf(step + 1));
+  return [title, mistake ? costText(mistake, you) : outlookText(analysis, shown, you), explanation];
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {Shown} shown
+ * @param {Mark | null} you
+ */
+function outlookText({ review, trial, variant }, { record, step, legal, candidates }, you) {
+  if (!legal.length) return record.line.length ? `${markOf(step)} has won.` : "The game is a draw.";
+  // A tried move is judged for the side that made it, by the best answer.
+  const side = trial ? markOf(step) : (you ?? "X");
+  const [opponent, whose] = [side === "X" ? "O" : "X", side === you ? "Your" : `${side}'s`];
+  const [known, knownFor] = trial
+    ? [candidates?.[0]?.chance, opponent]
+    : [review?.chances[step], "X"];
+  if (known === undefined) return "";
+  const chance = knownFor === side ? known : 100 - known;
+  if (variant === "ultimate") return `${whose} chances are about ${chance}%.`;
+  return chance === 50
+    ? "With best play it is a draw."
+    : `With best play ${chance ? side : opponent} wins.`;
+}
+
+/**
+ * @param {Mistake} mistake
+ * @param {Mark | null} you
+ */
+function costText({ mark, before, after, chance_before, chance_after }, you) {
+  if (before) return `That turned a ${resultFor(before, mark)} into a ${resultFor(after, mark)}.`;
+  return `That cut ${mark === you ? "your" : `${mark}'s`} chances from about ${chance_before}% to ${chance_after}%.`;
+}
+
+/** @param {Mistake} mistake */
+function mistakeText({ instead, reasons, instead_reasons }) {
+  return [
+    ...sentences(reasons),
+    `Better was ${listOf(instead)}.`,
+    ...sentences(instead_reasons),
+  ].join(" ");
+}
+
+/**
+ * @param {Review} review
+ * @param {string} unit
+ */
+function overview({ mistakes, largest, boards }, unit) {
+  const trying = "Tap a cell to try another move.";
+  if (!largest)
+    return `${boards ? "No single turn decided the game." : "Nobody made a mistake."} ${trying}`;
+  const where =
+    mistakes.length > 1
+      ? `The dots on the graph are mistakes, and ${unit} ${largest} was the largest.`
+      : `The dot on the graph is the one mistake, ${unit} ${largest}.`;
+  return `${where} ${trying}`;
+}
+
+/**
+ * @param {Candidate[] | undefined} candidates
+ * @param {Mark} mark
+ */
+function candidatesText(candidates, mark) {
+  if (!candidates) return "The computer is rating the moves…";
+  if (!candidates.length) return "";
+  const best = candidates.slice(0, CANDIDATES_NAMED).map((it) => `${it.move} (${worthOf(it)})`);
+  return `The cells show what each move is worth to ${mark}. From the best down: ${listOf(best, "conjunction")}.`;
+}

@@ -1,0 +1,69 @@
+// The analysis board, which takes the place of a game on the game's screen.
+
+import { analysisTexts, worthOf } from "../advice.js";
+import { byId, enable, setNews, setProgress, setText, show } from "../dom.js";
+import { onShow, playersOf } from "../state/analysis.js";
+import { isOffered } from "../state/screen.js";
+import { OFFERED } from "../words.js";
+import { indexOf } from "./board.js";
+import { drawGraph } from "./graph.js";
+
+/** @import {Board} from "./board.js" */
+/** @import {Analysis, Position, ReadonlyState, Shown} from "../types.js" */
+
+/**
+ * Returns what a screen reader is to say of it.
+ * @param {ReadonlyState} state
+ * @param {Analysis} analysis
+ * @param {Board} board
+ */
+export function drawAnalysis(state, analysis, board) {
+  const { snapshot } = state.screen;
+  const { review, trial, digits, progress, wantedMoves } = analysis;
+  const [shown, { you }] = [onShow(state), playersOf(state)];
+  const texts = shown ? analysisTexts(analysis, shown, you) : ["Opening the game…", "", ""];
+  // The game's own screen, which would show the opponent's offer, is hidden.
+  if (snapshot && isOffered(snapshot)) texts[1] = `${OFFERED}. Tap Done to answer.`;
+  setNews(texts);
+  const isReviewing = Boolean(digits && !review);
+  setProgress(isReviewing || !shown?.candidates, isReviewing ? progress : 0);
+
+  const candidates = shown?.candidates ?? [];
+  const best = candidates.filter((it) => it.chance === candidates[0].chance).map((it) => it.move);
+  const isAtEnd = shown && shown.step === shown.record.moves.length;
+  const empty = {
+    board: "",
+    boards: analysis.variant === "ultimate" ? "_________" : undefined,
+    moves: [],
+  };
+  board.draw(shown ? positionOf(shown) : (snapshot ?? empty), {
+    playable: shown && wantedMoves === null ? shown.legal : [],
+    legal: shown?.legal ?? [],
+    line: isAtEnd ? shown.record.line : [],
+    advised: best.length ? best : (shown?.mistake?.instead ?? []),
+    isNumbered: true,
+    labels: new Map(candidates.map((it) => [it.move, worthOf(it)])),
+    pending: null,
+  });
+  drawGraph(analysis, trial?.branch ?? shown?.step ?? 0, you);
+  enable(byId("previous"), shown?.step);
+  enable(byId("next"), shown && !isAtEnd);
+
+  const retry = you ? "Retry your mistake" : "Retry this move";
+  setText("play-on", shown?.isRetry ? retry : "Play from here");
+  enable(byId("play-on"), shown?.isRetry || shown?.legal.length);
+  byId("rate").setAttribute("aria-pressed", String(analysis.showsCandidates));
+  enable(byId("share-game"), shown?.record.moves.length);
+  show({ rate: !trial, return: trial, done: snapshot });
+  return [`${texts[0]}.`, ...texts.slice(1)].join(" ");
+}
+
+/**
+ * @param {Shown} shown
+ * @returns {Position}
+ */
+function positionOf({ record, step, moves }) {
+  const cells = [...record.board];
+  for (const later of record.moves.slice(step)) cells[indexOf(later)] = "_";
+  return { board: cells.join(""), boards: record.boards?.[step], moves };
+}

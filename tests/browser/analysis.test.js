@@ -1,0 +1,125 @@
+// A game's link, and the analysis board that it opens.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open, roomGame } from "./support/browser.js";
+import { startServer } from "./support/server.js";
+
+/** X could win with 35 at turn 31, and plays 27. */
+const THROWN_AWAY = "55588777733119955999911772255114488668857112244338833222211127";
+
+const labelOf = (tab, move) => tab.cell(move).getAttribute("data-label");
+
+test("a link opens at the largest mistake, and the graph leads to any turn", async (t) => {
+  const tab = await open(t, `${(await startServer(t)).url}#ultimate=${THROWN_AWAY}.`);
+  await tab.sees("going through the game");
+  await tab.page.locator("#progress[value]").waitFor();
+  await tab.sees("That cut X's chances from about 100%", "Better was 35. 35 wins the game.");
+  await tab.shows(35, "empty, advised");
+  const numbers = await tab.page
+    .locator(".small")
+    .evaluateAll((all) => all.map((it) => getComputedStyle(it, "::before").content).join(""));
+  assert.equal(numbers.replaceAll('"', ""), "123456789");
+
+  const { x, y, width } = await tab.page.locator("#plot").boundingBox();
+  await tab.page.touchscreen.tap(x + (width * 4) / 31, y + 10);
+  await tab.sees("Turn 4: O played 77", "The dot");
+  await tab.page.touchscreen.tap(x + width - 9, y + 10);
+  await tab.sees("Turn 31: X played 27");
+  await tab.press("Previous move", "Rate moves");
+  await tab.sees("From the best down: 35 (win)");
+  assert.equal(await labelOf(tab, 35), "win");
+  assert.match(await labelOf(tab, 27), /^\d+%$/);
+});
+
+test("other moves are tried, left for the game, and played on against the computer", async (t) => {
+  const tab = await open(t, `${(await startServer(t)).url}#standard=152347`);
+  await tab.sees("Move 5: X played 4", "Retry this move");
+  await tab.press("Previous move");
+  await tab.play(7);
+  await tab.sees("Move 5: X tried 7", "With best play it is a draw.", "4 (draw)");
+  await tab.play(9, 4);
+  await tab.sees("X has won.");
+  await tab.shows(1, "X, winning");
+  await tab.page.reload();
+  await tab.press("Previous move");
+  await tab.sees("Move 6: O tried 9", "With best play X wins.");
+  await tab.press("Back to game");
+  await tab.sees("Move 4: O played 3");
+  await tab.play(4);
+  await tab.sees("Move 5: X played 4");
+
+  await tab.press("Previous move", "Previous move", "Play from here");
+  await tab.sees("Your turn", "You are O", "Level 3");
+  await tab.shows(2, "X, last move");
+  await tab.page.reload();
+  await tab.play(3);
+  await tab.playOn();
+  await tab.press("Rematch");
+  await tab.sees("You are X");
+  assert.equal(await tab.page.locator(".cell.X, .cell.O").count(), 0);
+});
+
+test("a finished game is shared, opened by a terminal and a friend, and found again at home", async (t) => {
+  const server = await startServer(t);
+  const [tab, bob] = await roomGame(t, server);
+  bob.type("4", "5");
+  await tab.play(1, 2, 3);
+  await tab.press("Review");
+  await tab.sees("Move 2: O played 4", "Play from here");
+  await tab.press("Share");
+  const link = await tab.page.getByRole("textbox", { name: "Link", exact: true }).inputValue();
+  assert.deepEqual([link, tab.page.url()], Array(2).fill(`${server.url}#standard=14253`));
+  await server.terminal(link).sees(/Move 2: O played 4/);
+  bob.type("moves", "rematch");
+  assert.equal((await bob.sees(/http\S+#standard\S+(?=\s)/))[0], link);
+  await tab.press("Close");
+  await tab.sees("wants a rematch");
+  await tab.press("Done", "Accept");
+  await tab.sees("You are O");
+
+  await tab.press("Leave", "Against .Bob. You won");
+  await tab.sees("Move 2: O played 4");
+  await tab.travel();
+  await tab.press("Remove: Against");
+  await tab.page.reload();
+  await tab.sees("Review a game");
+  assert.equal(await tab.page.locator("#recent-games li").count(), 0);
+});
+
+test("pasted moves open the board, or stay in their field under the cause", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  for (const [text, cause] of [
+    ["1. 5-5 5-3 2. 1-1", "Turn 3 is illegal: 11 is in the wrong board"],
+    ["55 ".repeat(400), "too long"],
+  ]) {
+    await tab.type("Moves", text);
+    await tab.sees(cause);
+    assert.equal(await tab.page.getByLabel("Moves").inputValue(), text);
+  }
+  for (const text of [
+    "1. 5-5 5-3 ½-½",
+    "*   bot ultimate from 55,53",
+    "(http://a/#ultimate=5553)",
+  ]) {
+    await tab.type("Moves", text);
+    await tab.sees("Turn 2: O played 53");
+    await tab.isAt(/^#ultimate=5553$/);
+    await tab.press("Leave");
+  }
+  await tab.page.goto(`${server.url}#ultimate=55533`);
+  await tab.sees("Turn 3 is not a board and a cell", "Play a friend");
+  await tab.page.goto(`${server.url}#ultimate`);
+  await tab.play(55);
+  await tab.sees("Turn 1: X tried 55", /X's chances are about \d+%/);
+});
+
+test("a first hint names no moves", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  await tab.playComputer(1);
+  await tab.press("Hint");
+  await tab.sees("Every move is as good as any other.");
+  assert.equal(await tab.page.locator(".advised").count(), 0);
+});
