@@ -35,7 +35,6 @@ test("a link opens at the largest mistake, and the graph leads to any turn", asy
 test("other moves are tried, left for the game, and played on against the computer", async (t) => {
   const tab = await open(t, `${(await startServer(t)).url}#standard=152347`);
   await tab.sees("Move 5: X played 4", "Retry this move");
-  await tab.press("Previous move");
   await tab.play(7);
   await tab.sees("Move 5: X tried 7", "With best play it is a draw.", "4 (draw)");
   await tab.play(9, 4);

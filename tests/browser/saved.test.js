@@ -7,7 +7,7 @@ import { DESKTOP, newProfile, open, openTab, startBrowser } from "./support/brow
 import { newFolder, startServer } from "./support/server.js";
 
 const rows = async (tab) =>
-  (await tab.page.getByRole("listitem").allInnerTexts()).map((it) =>
+  (await tab.page.locator("#own").getByRole("listitem").allInnerTexts()).map((it) =>
     it
       .replace(/[\u2068\u2069×]/g, "")
       .replace(/\s+/g, " ")

@@ -122,7 +122,7 @@ async function lookAtEveryScreen(t, device) {
   await tab.playComputer(8);
   await tab.play(1);
   await tab.press("Hint");
-  await look("hint", "Best:");
+  await look("hint", "as good as any other");
   await tab.press("Leave");
   await look("games", "Their turn", "Computer, level 8");
   await tab.press("Computer, level 8");

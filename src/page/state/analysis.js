@@ -61,7 +61,8 @@ export function onShow(state) {
     : [];
   // The opponent's mistake is not the player's to try again.
   const isRetry = Boolean(mistake && mistake.mark === (you ?? mistake.mark));
-  return { record, step, moves, legal, mistake, candidates, isRetry };
+  const instead = wantsCandidates ? [] : (mistake?.instead ?? []);
+  return { record, step, moves, legal, mistake, instead, candidates, isRetry };
 }
 
 /**
@@ -87,15 +88,17 @@ export function stepTo(analysis, step) {
 }
 
 /**
+ * Plays `move` next, or in place of the mistake on show if it is marked as the better one.
  * @param {State} state
  * @param {number} move
  */
 export function tryMove(state, move) {
   const [{ analysis }, shown] = [state.screen, onShow(state)];
-  if (!analysis || !shown?.legal.includes(move)) return;
-  const isNext = shown.record.moves[shown.step] === move;
-  stepTo(analysis, shown.step + Number(isNext));
-  if (!isNext) analysis.wantedMoves = [...shown.moves, move].join("");
+  if (!analysis || !shown || ![...shown.legal, ...shown.instead].includes(move)) return;
+  const step = shown.step - Number(shown.instead.includes(move));
+  const isNext = shown.record.moves[step] === move;
+  stepTo(analysis, isNext ? step + 1 : shown.step);
+  if (!isNext) analysis.wantedMoves = [...shown.moves.slice(0, step), move].join("");
 }
 
 /**

@@ -37,10 +37,10 @@ export function drawAnalysis(state, analysis, board) {
     moves: [],
   };
   board.draw(shown ? positionOf(shown) : (snapshot ?? empty), {
-    playable: shown && wantedMoves === null ? shown.legal : [],
+    playable: shown && wantedMoves === null ? [...shown.legal, ...shown.instead] : [],
     legal: shown?.legal ?? [],
     line: isAtEnd ? shown.record.line : [],
-    advised: best.length ? best : (shown?.mistake?.instead ?? []),
+    advised: best.length ? best : (shown?.instead ?? []),
     isNumbered: true,
     labels: new Map(candidates.map((it) => [it.move, worthOf(it)])),
     pending: null,

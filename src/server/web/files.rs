@@ -17,6 +17,9 @@ const STYLE: &str = include_str!("../../page/style.css");
 const WORKER: &str = include_str!("../../page/worker.js");
 const ICON: &[u8] = include_bytes!("../../page/icon.png");
 
+/// The page is compressed for each request. Level 1 would send a sixth more.
+const INDEX_COMPRESSION: Compression = Compression::new(2);
+
 /// Made at the first request.
 pub static FILES: LazyLock<Files> = LazyLock::new(Files::new);
 
@@ -40,14 +43,16 @@ impl Files {
         (INDEX, MANIFEST, STYLE, WORKER, ICON, &script).hash(&mut hasher);
         let version = format!("{:x}", hasher.finish());
         let versioned = |text: &str| text.replace("{version}", &version);
+        let style = minifier::css::minify(STYLE).expect("the page's tests have used this sheet");
         let others = [
             File::new("/page.js", "text/javascript; charset=utf-8", script),
             File::new("/worker.js", "text/javascript; charset=utf-8", WORKER),
-            File::new("/style.css", "text/css; charset=utf-8", STYLE),
+            File::new("/style.css", "text/css; charset=utf-8", style.to_string()),
             File::new("/manifest.json", "application/manifest+json", versioned(MANIFEST)),
             File::new("/icon.png", "image/png", ICON),
         ];
-        Files { index: versioned(INDEX), version, others }
+        let unindented = Vec::from_iter(INDEX.lines().map(str::trim_start)).join("\n");
+        Files { index: versioned(&unindented), version, others }
     }
 
     /// The content type and the content of the file at `path`. The page names its own URL, `page`,
@@ -55,7 +60,7 @@ impl Files {
     pub fn find(&self, path: &str, page: &str, is_gzipped: bool) -> Option<(&'static str, Bytes)> {
         if path == "/" {
             let index = self.index.replace("{page}", &page.replace('"', "%22")).into();
-            let content = if is_gzipped { gzip(&index, Compression::fast()) } else { index };
+            let content = if is_gzipped { gzip(&index, INDEX_COMPRESSION) } else { index };
             return Some(("text/html; charset=utf-8", content));
         }
         let file = self.others.iter().find(|it| it.path == path)?;
