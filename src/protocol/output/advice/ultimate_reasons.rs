@@ -129,7 +129,7 @@ fn explain(reason: Reason, square: Square, mover: Mark) -> Explanation {
         Reason::GivesNothing(board) => (
             "gives_nothing",
             format!(
-                "{it} sends {opponent} to board {board}, which is safe.\n{opponent} cannot win it in one move."
+                "{it} leaves {opponent} no board to win at once.\n{opponent} has to play in board {board}."
             ),
         ),
     };
