@@ -1,4 +1,4 @@
-//! What the commands for the coach do: each opens a question, which is answered when its search ends.
+//! The commands for the coach. Each opens a question, which is answered when its search ends.
 
 use super::{
     activity::Activity,

@@ -111,6 +111,10 @@ test("the latest 50 finished games are kept, and none that was watched or cancel
   hear(state, { ...WON, game: 53, result: { reason: "cancelled" } }, 53);
   const ids = [...state.saved.recent.keys()];
   assert.deepEqual([ids.length, ids[0], ids.at(-1)], [50, "standard=2", "standard=51"]);
+  act(state, "friend");
+  hear(state, MENU);
+  hear(state, { ...WON, moves: [2] }, 99);
+  assert.equal(state.saved.recent.get("standard=2").changedAt, 2, "a return changes no date");
 });
 
 test("what crosses a `leave` is not drawn, however often the player has tapped", () => {

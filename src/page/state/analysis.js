@@ -32,7 +32,7 @@ export function gameId({ variant, digits }) {
 }
 
 /**
- * The player's side and the computer's level in the analysed game, as far as this browser knows them.
+ * The player's side and the computer's level in the game, as far as this browser knows them.
  * @param {{screen: Screen, saved: Saved}} state
  * @returns {{you: Mark | null, level: number | null}}
  */
@@ -75,7 +75,7 @@ function command(word, { variant }, moves) {
 }
 
 /**
- * Shows the position after `step` moves: of the trial for as long as that lasts, or else of the game.
+ * Shows the position after `step` moves. A step back to where a trial began ends that trial.
  * @param {Analysis} analysis
  * @param {number} step
  */

@@ -88,11 +88,12 @@ export function remember({ games }, goal, snapshot, now) {
  * Adds the player's own finished game to the recent ones.
  * @param {Saved} saved
  * @param {Snapshot} snapshot
+ * @param {boolean} isReturn The game was over when the player came, so it may be there already.
  * @param {number} now
  */
-export function addRecent(saved, snapshot, now) {
+export function addRecent(saved, snapshot, isReturn, now) {
   const [game, { you, level }] = [finishedGame(snapshot), snapshot];
-  if (!game || !you) return;
+  if (!game || !you || (isReturn && saved.recent.has(gameId(game)))) return;
   // An offer of a rematch would hide the result.
   const summary = summaryOf({ ...snapshot, rematch_offer: null }, undefined, now);
   saved.recent.set(gameId(game), { ...summary, you, level });

@@ -10,7 +10,7 @@ import { isCutShort, isPlaying, newScreen } from "./screen.js";
 /** @import {Chat, Message, Peek, Refusal, Screen, Snapshot, State} from "../types.js" */
 
 const CHAT_LINES = 50;
-/** The question was dropped since the game had moved on, which the player has seen for themselves. */
+/** The game has moved on since the question, which the player has seen for themselves. */
 const OVERTAKEN = ["moved_meanwhile", "ended_meanwhile", "no_hint"];
 /** The server has no use for the moves of the analysis board. */
 const NOT_ANALYSED = ["bad_opening", "no_moves", "no_advice", "still_thinking"];
@@ -156,7 +156,7 @@ function showSnapshot(state, snapshot, now) {
   if (isNewGame) screen.analysis = null;
   // An undo drops the search for a hint with no answer.
   if (hasMovedOn && screen.asking === "hint") screen.asking = null;
-  if (hasMovedOn) addRecent(state.saved, snapshot, now);
+  if (hasMovedOn) addRecent(state.saved, snapshot, last === null, now);
   if (hasMovedOn) screen.pending = screen.hint = null;
   if ((hasMovedOn && game) || snapshot.rematch_offer || screen.status === "rooms_loading")
     screen.status = null;

@@ -5,7 +5,7 @@ import { MARKS } from "../headlines.js";
 
 /** @import {Analysis, Mark} from "../types.js" */
 
-/** A tap this near to a mistake's dot means that dot, in pixels. A move can be narrower than a finger. */
+/** A tap within this many pixels of a dot means that dot. A move can be narrower than a finger. */
 const DOT_REACH = 12;
 
 /**
@@ -36,7 +36,8 @@ export function drawGraph({ record, review }, step, you) {
 }
 
 /**
- * The step that a tap or a drag on the graph goes to. A slider would do, but iOS ignores taps on its track.
+ * The step that a tap or a drag on the graph goes to. The slider itself is only for keyboards,
+ * since iOS ignores taps on a slider's track.
  * @param {PointerEvent} event
  * @param {Analysis} analysis
  */

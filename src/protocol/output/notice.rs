@@ -317,8 +317,9 @@ fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: V
     text + "Type watch and a number."
 }
 
-/// The command and the link are one line however long, so that they can be pasted. The command names the variant unless that
-/// is the `chosen` one, and leaves out a move that ended the game, which `bot from` would refuse.
+/// The command and the link are one line however long, so that they can be pasted. The command
+/// names the variant unless that is the `chosen` one, and leaves out a move that ended the game,
+/// which `bot from` would refuse.
 fn moves(game: &AnyGame, chosen: Variant, link: Option<&str>) -> String {
     let Some(last) = game.last_move() else { return "That game has no moves.".to_owned() };
     let end = game.outcome().map(|_| format!("The next move, {last}, ended the game.\n"));

@@ -22,7 +22,7 @@ use crate::{
     protocol::{GameNumber, NextMove, Style},
 };
 
-/// The rows that a review may take, which leaves a terminal two for what to type next and one for typing it.
+/// The rows that a review may take. A terminal needs two more for what to type, and one to type it.
 const ROWS: usize = 21;
 const NO_ADVICE: &str = "The best moves are not shown while you are playing a person.";
 

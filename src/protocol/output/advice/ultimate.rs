@@ -52,10 +52,10 @@ pub fn candidates(game: &Game, candidates: Option<&[Candidate]>) -> String {
     };
     let rows =
         all.chunks(per_row).map(|it| String::from_iter(it.iter().map(entry)).trim_end().to_owned());
-    format!(
-        "{board}{mark}'s moves, best first, with {mark}'s estimated chances or the proved result:\n{}",
-        Vec::from_iter(rows).join("\n")
-    )
+    let title = format!(
+        "{mark}'s moves, best first, with {mark}'s estimated chances or the proved result:"
+    );
+    format!("{board}{title}\n{}", Vec::from_iter(rows).join("\n"))
 }
 
 /// A row for each mistake. If there are more than the screen has rows, the smallest are only named.
@@ -63,7 +63,8 @@ pub fn summary(review: &Review, by_size: &[usize], viewer: Viewer) -> String {
     let least = Review::LEAST_FALL;
     let Some(&largest) = by_size.first() else {
         return format!(
-            "No single turn decided the game.\nNone cut its player's chances by {least} points or more. That is an estimate."
+            "No single turn decided the game.\n\
+             None cut its player's chances by {least} points or more. That is an estimate."
         );
     };
     let mut lines = vec![

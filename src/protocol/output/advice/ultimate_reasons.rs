@@ -106,7 +106,8 @@ fn explain(reason: Reason, square: Square, mover: Mark) -> Explanation {
         Reason::StopsLine(board) => (
             "stops_line",
             format!(
-                "{it} stops {opponent}'s three boards in a row.\n{opponent} can never win board {board} now."
+                "{it} stops {opponent}'s three boards in a row.\n\
+                 {opponent} can never win board {board} now."
             ),
         ),
         Reason::BlocksBoard(board) => {
@@ -129,7 +130,8 @@ fn explain(reason: Reason, square: Square, mover: Mark) -> Explanation {
         Reason::GivesNothing(board) => (
             "gives_nothing",
             format!(
-                "{it} leaves {opponent} no board to win at once.\n{opponent} has to play in board {board}."
+                "{it} leaves {opponent} no board to win at once.\n\
+                 {opponent} has to play in board {board}."
             ),
         ),
     };
