@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{
     AnyGame, Game, Mark, Move, Outcome, SearchBudget, SearchJob, Variant,
-    review::{chances, mistakes},
+    review::chances,
     solver::forecast,
     ultimate::{self, Estimate, search},
 };
@@ -82,16 +82,15 @@ impl Review {
 
     /// The numbers of both sides' mistakes, in the order of the game.
     pub fn mistakes(&self) -> Vec<usize> {
-        match self {
-            Review::Solved(game) => mistakes(game).iter().map(|it| it.number()).collect(),
-            Review::Searched(review) => review.mistakes().iter().map(|it| it.number()).collect(),
-        }
+        let chances = self.chances();
+        let is_mistake = |&number: &usize| fall(&chances, number) >= ultimate::Review::LEAST_FALL;
+        (1..chances.len()).filter(is_mistake).collect()
     }
 
     /// The same numbers, from the largest fall down. Of equal ones, the later decided more.
     pub fn mistakes_by_size(&self) -> Vec<usize> {
         let (mut numbers, chances) = (self.mistakes(), self.chances());
-        numbers.sort_by_key(|&number| chances[number - 1].abs_diff(chances[number]));
+        numbers.sort_by_key(|&number| fall(&chances, number));
         numbers.reverse();
         numbers
     }
@@ -114,4 +113,9 @@ impl Review {
     pub fn was_not_lost(&self, side: Mark) -> bool {
         matches!(self, Review::Solved(game) if forecast(*game) != Outcome::Win(side.other()))
     }
+}
+
+/// How many points the move with this number cost its player. No move gains its player any.
+fn fall(chances: &[u8], number: usize) -> u8 {
+    chances[number - 1].abs_diff(chances[number])
 }

@@ -107,7 +107,7 @@ impl Game {
 
     /// The side that did not make the last move, whether or not the game is over.
     pub(crate) fn next_mark(&self) -> Mark {
-        Mark::BOTH[usize::from(self.played % 2)]
+        Mark::of_move(usize::from(self.played) + 1)
     }
 
     pub(crate) fn last_move(&self) -> Option<Cell> {

@@ -1,7 +1,5 @@
 //! Finding the moves that decided a game.
 
-use std::iter;
-
 use super::{Cell, Game, Mark, Outcome, solver::forecast};
 
 /// A move that changed the result with best play, which is always for the worse.
@@ -48,8 +46,7 @@ pub fn mistakes(game: &Game) -> Vec<Mistake> {
 
 /// X's chances with best play, in each position from the empty board to the last: 0, 50 or 100.
 pub fn chances(game: &Game) -> Vec<u8> {
-    let mut moves = game.moves().iter();
-    let positions = iter::successors(Some(Game::new()), |it| it.then(*moves.next()?));
+    let positions = (0..=game.moves().len()).map(|count| game.rewound(count));
     positions.map(|position| forecast(position).chance_of(Mark::X)).collect()
 }
 

@@ -119,7 +119,7 @@ impl AnyGame {
 
     /// The side that did not make the last move, whether or not the game is over.
     pub fn next_mark(&self) -> Mark {
-        Mark::BOTH[self.move_count() % 2]
+        Mark::of_move(self.move_count() + 1)
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

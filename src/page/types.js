@@ -197,7 +197,7 @@
  * @property {{record: GameRecord, branch: number} | null} trial Moves that the player is trying, of
  *   which the first `branch` are the game's.
  * @property {string | null} wantedMoves The digits of a record that the board waits for.
- * @property {string | null} sentMoves The line that has asked for one, until it is answered.
+ * @property {boolean} isRecordAsked A `moves` command has been sent, and not answered.
  * @property {boolean} showsCandidates
  * @property {Record<string, Candidate[] | undefined>} candidates By the line that asked for them.
  */

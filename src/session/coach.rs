@@ -91,10 +91,9 @@ impl Coach {
         }))
     }
 
-    /// Where `retry` starts if it names no turn. A spectator has no mistakes, and in a given game
-    /// the player may have had either side.
+    /// Where `retry` starts if it names no turn.
     pub fn turn_to_retry(&self, review: &Review) -> Option<usize> {
-        review.move_to_retry(self.side()).filter(|_| self.side().is_some() || self.has_given_game())
+        review.move_to_retry(self.side()).filter(|_| self.may_have_played())
     }
 
     /// The subject from just before `turn`, on the player's side, or else on the one to move.
@@ -108,7 +107,7 @@ impl Coach {
     pub fn may_have_own_mistake(&self) -> bool {
         match self.known_review() {
             Some(review) => self.turn_to_retry(&review).is_some(),
-            None => self.side().is_some() || self.has_given_game(),
+            None => self.may_have_played(),
         }
     }
 
@@ -121,6 +120,11 @@ impl Coach {
             return None;
         };
         self.known_review()?.was_not_lost(loser).then_some(Notice::ResignedEarly)
+    }
+
+    /// A spectator has not. In a given game, the player may have had either side.
+    fn may_have_played(&self) -> bool {
+        self.side().is_some() || self.has_given_game()
     }
 
     /// The subject, if the player has played or watched it.

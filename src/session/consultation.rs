@@ -1,5 +1,7 @@
 //! The commands for the coach. Each opens a question, which is answered when its search ends.
 
+use std::sync::Arc;
+
 use super::{
     activity::Activity,
     coach::Coach,
@@ -27,20 +29,13 @@ impl Consultation<'_> {
         self.ask(Question::Hint, Hint::of(game, self.coach.budget).map(Advice::Hint))
     }
 
-    pub fn analyze(&mut self, game: AnyGame) -> Handled {
-        let may_advise = self.activity.may_get_advice();
-        match game {
-            AnyGame::Standard(game) => {
-                self.show(Notice::Analysis { board: game.board(), may_advise })
-            }
-            AnyGame::Ultimate(game) if may_advise => {
-                let job = ultimate::candidates(*game.position(), self.coach.budget);
-                return self
-                    .ask(Question::Candidates, job.map(|all| Advice::Candidates(game, all)));
-            }
-            AnyGame::Ultimate(game) => self.show(Notice::Candidates(game, None)),
+    pub fn candidates(&mut self, game: Arc<ultimate::Game>) -> Handled {
+        if !self.activity.may_get_advice() {
+            self.show(Notice::Candidates(game, None));
+            return Ok(None);
         }
-        Ok(None)
+        let job = ultimate::candidates(*game.position(), self.coach.budget);
+        self.ask(Question::Candidates, job.map(|all| Advice::Candidates(game, all)))
     }
 
     /// A given game may be reviewed beside a running one, unless that is against a person.

@@ -161,7 +161,7 @@ impl Interpreter<'_> {
             Command::Analyze(board) => {
                 self.show(Notice::Analysis { board, may_advise: self.activity.may_get_advice() });
             }
-            Command::AnalyzeGame(game) => return self.consultation().analyze(game),
+            Command::AnalyzeUltimate(game) => return self.consultation().candidates(game),
             Command::Board => return self.show_board(),
             Command::Moves(given) => {
                 let own = self.activity.view().map(|it| &it.game).or(self.coach.subject());

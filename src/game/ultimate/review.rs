@@ -1,9 +1,9 @@
 //! The players' chances through a game, and the moves after which they fell.
 
-use std::{cmp::Reverse, iter, sync::Arc};
+use std::{cmp::Reverse, sync::Arc};
 
 use super::{
-    Game, Mistake, Position, SearchBudget, Square,
+    Game, Mistake, SearchBudget, Square,
     batch::{Effort, Evaluation, evaluate_each},
 };
 use crate::game::{Mark, SearchJob};
@@ -26,9 +26,8 @@ impl Review {
     pub const LEAST_FALL: u8 = 10;
 
     pub fn of(game: Arc<Game>, budget: SearchBudget) -> SearchJob<Review> {
-        let mut moves = game.moves().iter();
-        let positions = iter::successors(Some(Position::new()), |it| Some(it.then(*moves.next()?)));
-        let last_first = Vec::from_iter(positions).into_iter().rev().collect();
+        let counts = (0..=game.moves().len()).rev();
+        let last_first = counts.map(|count| *game.rewound(count).position()).collect();
         evaluate_each(last_first, EFFORT, budget).map(|mut evaluations| {
             evaluations.reverse();
             Review::conclude(game, evaluations)

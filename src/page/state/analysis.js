@@ -17,7 +17,7 @@ export function newAnalysis({ variant, digits }) {
     step: null,
     trial: null,
     wantedMoves: digits,
-    sentMoves: null,
+    isRecordAsked: false,
     showsCandidates: false,
     candidates: {},
   };
@@ -107,7 +107,7 @@ export function tryMove(state, move) {
  */
 export function noteRecord(analysis, record) {
   const { moves } = record;
-  analysis.sentMoves = null;
+  analysis.isRecordAsked = false;
   if (moves.join("") !== analysis.wantedMoves) return;
   analysis.wantedMoves = null;
   const game = analysis.record;
@@ -135,11 +135,9 @@ export function noteReview(analysis, review) {
 export function unsentQuestions(state) {
   const [{ analysis, asking }, shown] = [state.screen, onShow(state)];
   if (!analysis) return {};
-  const { wantedMoves, sentMoves, review, digits } = analysis;
+  const { wantedMoves, isRecordAsked, review, digits } = analysis;
   const record =
-    wantedMoves !== null && sentMoves === null
-      ? command("moves", analysis, wantedMoves)
-      : undefined;
+    wantedMoves !== null && !isRecordAsked ? command("moves", analysis, wantedMoves) : undefined;
   if (asking || !shown) return { record };
   if (!review && digits) return { record, search: command("review", analysis, digits) };
   return {

@@ -66,7 +66,7 @@ function ask(state) {
   if (!state.isOpen) return [];
   screen.pasted = null;
   screen.asking ??= search ?? null;
-  if (screen.analysis) screen.analysis.sentMoves ??= record ?? null;
+  if (screen.analysis && record) screen.analysis.isRecordAsked = true;
   return lines;
 }
 
@@ -98,7 +98,7 @@ function apply(state, input, now) {
     case "opened":
       state.isOpen = true;
       state.pendingLeaves = 0;
-      if (state.screen.analysis) state.screen.analysis.sentMoves = null;
+      if (state.screen.analysis) state.screen.analysis.isRecordAsked = false;
       state.askedAt.clear();
       return [
         "info",

@@ -50,8 +50,9 @@ export function drawHome(state) {
  * @param {string} id
  * @param {RecentGame} game
  */
-function recentGameRow(id, { level, opponent, standing, variant, board, changedAt }) {
-  const title = level ? `Computer, level ${level}` : `Against ${isolated(opponent)}`;
+function recentGameRow(id, game) {
+  const { standing, variant, board, changedAt } = game;
+  const title = gameTitle(game);
   const day = new Date(changedAt).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
   const text = create(
     "span",
@@ -80,7 +81,7 @@ function gameRow(open, removal, title) {
  */
 function savedGameRow(id, game) {
   const { standing, variant } = game;
-  const title = savedGameTitle(game);
+  const title = gameTitle(game);
   const state = create(awaitsYou(game) ? "b" : "span", "", STANDINGS[standing]);
   const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
   const open = createButton("choice", "resume", id, thumbnail(game.board), text);
@@ -88,11 +89,11 @@ function savedGameRow(id, game) {
   return gameRow(open, "remove", title);
 }
 
-/** @param {SavedGame} game */
-function savedGameTitle(game) {
-  if (game.kind === "computer") return `Computer, level ${game.level}`;
+/** @param {SavedGame | RecentGame} game */
+function gameTitle(game) {
+  if ("level" in game && game.level) return `Computer, level ${game.level}`;
   if (game.opponent) return `Against ${isolated(game.opponent)}`;
-  return game.kind === "room" ? `Room ${isolated(game.room)}` : "Your invitation";
+  return "room" in game && game.kind === "room" ? `Room ${isolated(game.room)}` : "Your invitation";
 }
 
 /** @param {string} board */

@@ -9,7 +9,7 @@ use super::{
     typed_move::TypedMove,
 };
 use crate::{
-    game::Variant,
+    game::{AnyGame, Variant},
     protocol::{ChatText, Key, Name, Refusal, Style, board_text, trim::trim, variant_name},
 };
 
@@ -71,7 +71,10 @@ pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
     };
     match given(rest).map(|text| given_game::parse(text, variant)) {
         None | Some(Err(Refusal::NoMoves)) => Err(error),
-        Some(game) => game.map(Command::AnalyzeGame),
+        Some(game) => Ok(match game? {
+            AnyGame::Standard(game) => Command::Analyze(game.board()),
+            AnyGame::Ultimate(game) => Command::AnalyzeUltimate(game),
+        }),
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a player can ask for.
 
+use std::sync::Arc;
+
 use super::challenge::Challenge;
 use crate::{
-    game::{AnyGame, Board, Variant},
+    game::{AnyGame, Board, Variant, ultimate},
     protocol::{ChatText, GameNumber, Key, Name, RoomName, Style},
 };
 
@@ -19,7 +21,7 @@ pub enum Command {
     Color(bool),
     Variant(Variant),
     Analyze(Board),
-    AnalyzeGame(AnyGame),
+    AnalyzeUltimate(Arc<ultimate::Game>),
     Hint,
     Undo,
     /// Of the given game or else the last, and of one turn or else of all.

@@ -18,12 +18,10 @@ pub fn parse(text: &str, chosen: Variant) -> Result<AnyGame, Refusal> {
     let named = words.iter().find_map(|word| as_variant(word));
     let has_from = words.iter().any(|word| is_from(word));
     words.retain(|word| !is_from(word) && as_variant(word).is_none());
-    let variants = match named {
-        Some(variant) => vec![variant],
-        None => [&Variant::ALL[..], &[chosen]].concat(),
-    };
-    let replays = variants.into_iter().map(|variant| Replay::of(words.clone(), variant));
-    let furthest = replays.max_by_key(Replay::fit).expect("there is a variant");
+    let variants = Variant::ALL.into_iter().filter(|&it| named.is_none_or(|named| named == it));
+    let replays = variants.map(|variant| (Replay::of(words.clone(), variant), variant == chosen));
+    let best = replays.max_by_key(|(replay, is_chosen)| (replay.fit(), *is_chosen));
+    let (furthest, _) = best.expect("there is a variant");
     match furthest.into_game() {
         Err(Refusal::BadOpening { number: 1, .. }) if !has_from => Err(Refusal::NoMoves),
         result => result,

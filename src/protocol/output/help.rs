@@ -1,6 +1,6 @@
 //! What to type: the answers to `help`, and to a line that could be no move.
 
-use super::page::Viewer;
+use super::page::{Viewer, items_with_own_row};
 use crate::{
     game::Variant,
     protocol::{Definition, MAX_LINE, Style, Typo},
@@ -35,8 +35,8 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
     let commands =
         Vec::from_iter(commands.iter().filter(|it| !matches!(it.word(), "help" | "quit")));
     let room = most - 1 - lines.len();
-    let fits = |&rows: &usize| rows + (commands.len() - rows).div_ceil(WORDS_PER_LINE) <= room;
-    let (explained, others) = commands.split_at((0..=commands.len()).rfind(fits).unwrap_or(0));
+    let (explained, others) =
+        commands.split_at(items_with_own_row(commands.len(), room, WORDS_PER_LINE));
     lines.extend(explained.iter().map(|it| row(&[it])));
     for chunk in others.chunks(WORDS_PER_LINE) {
         lines.push(format!(

@@ -12,6 +12,12 @@ use crate::{
 /// The width of the terminal that the text is laid out for.
 pub const COLUMNS: usize = 80;
 
+/// How many of `count` items can have a row each within `rows`, if the others share rows, with
+/// `per_shared_row` in each.
+pub fn items_with_own_row(count: usize, rows: usize, per_shared_row: usize) -> usize {
+    (0..=count).rfind(|own| own + (count - own).div_ceil(per_shared_row) <= rows).unwrap_or(0)
+}
+
 /// Everything about a reader that changes how things are shown to them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Viewer {

@@ -41,7 +41,7 @@ impl Game {
 
     /// Goes back to just before the last move of `mark`, and returns that move.
     pub fn undo(&mut self, mark: Mark) -> Result<Move, Refusal> {
-        let own = self.position.moves().enumerate().filter(|(it, _)| Mark::BOTH[it % 2] == mark);
+        let own = self.position.moves().enumerate().filter(|(it, _)| Mark::of_move(it + 1) == mark);
         let (index, undone) = own.last().ok_or(Refusal::NothingToUndo)?;
         self.position = self.position.rewound(index);
         (self.given, self.undos) = (self.given.min(index as u8), self.undos.saturating_add(1));

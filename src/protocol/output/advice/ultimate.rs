@@ -11,7 +11,7 @@ use crate::{
     },
     protocol::output::{
         game_text::ultimate,
-        page::{Page, Viewer},
+        page::{COLUMNS, Page, Viewer, items_with_own_row},
         phrases::SquareName,
     },
 };
@@ -19,7 +19,7 @@ use crate::{
 /// A screen has room for this many reasons beside the board. The last of those in favour give way.
 const MOST_REASONS: usize = 4;
 /// What a notice has left of a terminal's width.
-const WIDTH: usize = 78;
+const WIDTH: usize = COLUMNS - "* ".len();
 /// A screen has room for this many rows of candidates below the board.
 const CANDIDATE_ROWS: usize = 9;
 const NUMBERS_PER_ROW: usize = 17;
@@ -72,8 +72,7 @@ pub fn summary(review: &Review, by_size: &[usize], viewer: Viewer) -> String {
         "Turn  Move    Chances      Better  Why".to_owned(),
     ];
     let room = ROWS - lines.len() - 1;
-    let fits = |&rows: &usize| rows + (by_size.len() - rows).div_ceil(NUMBERS_PER_ROW) <= room;
-    let (large, small) = by_size.split_at((0..=by_size.len()).rfind(fits).unwrap_or(0));
+    let (large, small) = by_size.split_at(items_with_own_row(by_size.len(), room, NUMBERS_PER_ROW));
     let [mut large, mut small] = [large.to_vec(), small.to_vec()];
     large.sort();
     small.sort();
@@ -109,11 +108,10 @@ pub fn one_turn(review: &Review, number: usize, viewer: Viewer) -> String {
         lines.push(format!(
             "  That cut {whose} chances from {before}% to {after}%, by the computer's estimate."
         ));
-        lines.extend(against.iter().map(row));
-        if against.iter().all(|it| it.line.is_empty()) {
-            lines.extend(mistake.reply().map(|it| expected(it, mark.other())));
-        }
-        let room = MOST_REASONS + 2 - lines.len();
+        let has_line = against.iter().any(|it| !it.line.is_empty());
+        let reply = mistake.reply().filter(|_| !has_line).map(|it| expected(it, mark.other()));
+        let room = MOST_REASONS - against.len() - usize::from(reply.is_some());
+        lines.extend(against.iter().map(row).chain(reply));
         lines.push(format!("Better was {}.", SquareName(mistake.instead())));
         lines.extend(missed.iter().take(room).map(row));
     } else {

@@ -20,19 +20,14 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn of(game: &AnyGame, link: Option<&'a str>) -> Record<'a> {
-        let mut position = AnyGame::new(game.variant());
-        let mut legal = vec![numbers(position.legal_moves())];
-        for chosen in game.moves() {
-            position.play(chosen).expect("the move has been played before");
-            legal.push(numbers(position.legal_moves()));
-        }
+        let legal_after = |count| numbers(game.rewound(count).legal_moves());
         Record {
             variant: variant_name(game.variant()),
             moves: numbers(game.moves()),
             link,
             board: board(game),
             boards: as_ultimate(game).map(small_boards_throughout),
-            legal,
+            legal: (0..=game.move_count()).map(legal_after).collect(),
             line: numbers(game.winning_line()),
         }
     }
