@@ -202,7 +202,7 @@
  * @property {Record<string, Candidate[] | undefined>} candidates By the line that asked for them.
  */
 
-/** @typedef {NonNullable<ReturnType<typeof import("./state/analysis.js").onShow>>} Shown */
+/** @typedef {NonNullable<ReturnType<typeof import("./state/analysis.js").shownPosition>>} Shown */
 
 /**
  * What the player has come for.

@@ -1,4 +1,4 @@
-//! The game that `review` and `retry` are about, which is called the subject, and its review.
+//! The game that `review` and `retry` are about, and its review.
 
 use super::questions::Questions;
 use crate::{
@@ -11,7 +11,7 @@ pub struct Coach {
     pub questions: Questions,
     /// The latest game that was not cancelled.
     last_game: Option<FinishedGame>,
-    /// A game from `review from`. It is the subject in place of the last game, until another ends.
+    /// A game from `review from`. It is reviewed in place of the last game, until another ends.
     given: Option<AnyGame>,
     /// Kept once it has been worked out.
     review: Option<Review>,
@@ -43,7 +43,7 @@ impl Coach {
         self.last_game.as_ref()
     }
 
-    pub fn subject(&self) -> Option<&AnyGame> {
+    pub fn game_to_review(&self) -> Option<&AnyGame> {
         self.given.as_ref().or(self.last_game().map(|it| &it.view.game))
     }
 
@@ -51,11 +51,11 @@ impl Coach {
         self.given.is_some()
     }
 
-    /// Makes `game` the subject. If it has the moves of the last game, it is that game.
+    /// Makes `game` the one to review. With the same moves as the last game, it counts as that game.
     pub fn give(&mut self, game: AnyGame) -> Result<(), Refusal> {
         if game.move_count() == 0 {
             return Err(Refusal::NoMoves);
-        } else if self.subject() == Some(&game) {
+        } else if self.game_to_review() == Some(&game) {
             return Ok(());
         } else if !self.questions.is_empty() {
             return Err(Refusal::StillThinking);
@@ -66,15 +66,15 @@ impl Coach {
         Ok(())
     }
 
-    /// The player's side in the subject, if they played in it.
+    /// The player's side in the game to review, if they played in it.
     pub fn side(&self) -> Option<Mark> {
-        self.seen_subject()?.side
+        self.finished_game_to_review()?.side
     }
 
-    /// The search for the subject's review, which is done already if that is known.
+    /// The search for the review. It has no step left if the review is known.
     pub fn review(&self) -> Option<SearchJob<Review>> {
         let known = self.review.clone().map(SearchJob::Done);
-        known.or_else(|| Some(Review::of(self.subject()?, self.budget)))
+        known.or_else(|| Some(Review::of(self.game_to_review()?, self.budget)))
     }
 
     pub fn keep_review(&mut self, review: Review) {
@@ -84,7 +84,7 @@ impl Coach {
     pub fn answer(&self, review: &Review, turn: Option<usize>) -> Notice {
         Notice::Review(Box::new(ReviewAnswer {
             review: review.clone(),
-            number: self.seen_subject().map(|it| it.view.number),
+            number: self.finished_game_to_review().map(|it| it.view.number),
             turn,
             retry: self.turn_to_retry(review),
             level: self.level(),
@@ -96,9 +96,9 @@ impl Coach {
         review.move_to_retry(self.side()).filter(|_| self.may_have_played())
     }
 
-    /// The subject from just before `turn`, on the player's side, or else on the one to move.
+    /// The game to review from just before `turn`, on the player's side, or else on the one to move.
     pub fn challenge(&self, turn: usize) -> Option<Challenge> {
-        let opening = self.subject()?.rewound(turn - 1);
+        let opening = self.game_to_review()?.rewound(turn - 1);
         let side = self.side().unwrap_or(opening.next_mark());
         Some(Challenge { level: self.level(), side, opening, is_retry: true })
     }
@@ -127,18 +127,19 @@ impl Coach {
         self.side().is_some() || self.has_given_game()
     }
 
-    /// The subject, if the player has played or watched it.
-    fn seen_subject(&self) -> Option<&FinishedGame> {
+    /// The game to review, if the player has played or watched it.
+    fn finished_game_to_review(&self) -> Option<&FinishedGame> {
         self.last_game().filter(|_| !self.has_given_game())
     }
 
-    /// The level at which the subject was played, or `hard` if the computer had no part in it.
+    /// The level at which the game was played, or `hard` if the computer had no part in it.
     fn level(&self) -> Level {
-        let opponent = self.seen_subject().and_then(|it| Some(&it.view.names[it.side?.other()]));
+        let opponent =
+            self.finished_game_to_review().and_then(|it| Some(&it.view.names[it.side?.other()]));
         if let Some(Name::Computer(level)) = opponent { *level } else { Level::HARD }
     }
 
-    /// The review of the subject, if it needs no search.
+    /// The review, if it needs no search.
     fn known_review(&self) -> Option<Review> {
         self.review()?.result()
     }

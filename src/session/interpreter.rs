@@ -3,7 +3,7 @@
 use super::{
     activity::{Activity, Role},
     coach::Coach,
-    consultation::Consultation,
+    coach_commands::CoachCommands,
     display::Display,
     input_queue::{InputQueue, Queued, Tail},
     profile::Profile,
@@ -71,7 +71,7 @@ impl Interpreter<'_> {
 
     /// Takes what a step has left of the open questions' search, and answers them if it is done.
     pub fn advise(&mut self, rest: SearchJob<Advice>) -> Option<Request> {
-        let handled = self.consultation().go_on(rest);
+        let handled = self.coach_commands().resume(rest);
         self.or_refuse(handled)
     }
 
@@ -161,23 +161,23 @@ impl Interpreter<'_> {
             Command::Analyze(board) => {
                 self.show(Notice::Analysis { board, may_advise: self.activity.may_get_advice() });
             }
-            Command::AnalyzeUltimate(game) => return self.consultation().candidates(game),
+            Command::AnalyzeUltimate(game) => return self.coach_commands().candidates(game),
             Command::Board => return self.show_board(),
             Command::Moves(given) => {
-                let own = self.activity.view().map(|it| &it.game).or(self.coach.subject());
+                let own = self.activity.view().map(|it| &it.game).or(self.coach.game_to_review());
                 return Ok(Some(Request::Moves(given.or(own.cloned()).ok_or(Refusal::NoGame)?)));
             }
             Command::Time => {
                 let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
                 self.show(Notice::Time { turn: view.game.next_mark(), clock: view.clock });
             }
-            Command::Review { game, turn } => return self.consultation().review(game, turn),
-            Command::Retry(turn) => return self.consultation().retry(turn),
+            Command::Review { game, turn } => return self.coach_commands().review(game, turn),
+            Command::Retry(turn) => return self.coach_commands().retry(turn),
             // Against a person, a hint would be cheating.
             Command::Hint if !self.activity.is_playing(Role::AgainstComputer) => {
                 return Err(Refusal::NoHint);
             }
-            Command::Hint if self.is_to_move() => return self.consultation().hint(),
+            Command::Hint if self.is_to_move() => return self.coach_commands().hint(),
             Command::Hint => return self.enqueue(Queued::Hint, None),
             Command::Variant(variant) => return Ok(Some(self.choose(variant))),
             Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
@@ -305,9 +305,9 @@ impl Interpreter<'_> {
         self.activity.next_move(self.profile).variant()
     }
 
-    fn consultation(&mut self) -> Consultation<'_> {
+    fn coach_commands(&mut self) -> CoachCommands<'_> {
         let Interpreter { activity, profile, coach, display, .. } = self;
-        Consultation { activity, profile, coach, display }
+        CoachCommands { activity, profile, coach, display }
     }
 
     fn situation(&self) -> Situation<'_> {

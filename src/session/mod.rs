@@ -7,8 +7,8 @@
 mod activity;
 mod byte_queue;
 mod coach;
+mod coach_commands;
 mod config;
-mod consultation;
 mod display;
 mod idle;
 mod input_queue;

@@ -63,7 +63,7 @@ impl Situation<'_> {
             Requirement::MoveToUndo => {
                 activity.view().zip(activity.side()).is_some_and(|(view, side)| view.may_undo(side))
             }
-            Requirement::AnyGame => is_running || coach.subject().is_some(),
+            Requirement::AnyGame => is_running || coach.game_to_review().is_some(),
             Requirement::ChatPartner => {
                 profile.has_chat()
                     && matches!(activity.role(), Some(Role::AgainstPerson | Role::Spectator))
@@ -74,7 +74,7 @@ impl Situation<'_> {
                 Activity::OfferedRematch => true,
                 _ => false,
             },
-            Requirement::FinishedGame => !is_running && coach.subject().is_some(),
+            Requirement::FinishedGame => !is_running && coach.game_to_review().is_some(),
             Requirement::OwnMistake => !is_running && coach.may_have_own_mistake(),
             Requirement::FreeToLeave => {
                 own_game.is_none_or(|it| it.may_be_cancelled || it.kind == RoomKind::Invitation)

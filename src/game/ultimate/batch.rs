@@ -14,9 +14,9 @@ const CHARGE: u32 = 2;
 pub struct Effort {
     /// The work for all positions together, in hard moves.
     pub hard_moves: u32,
-    /// Each position may use an equal share of the work that is left, as if no more than this many
-    /// were still to come. A low number favours the first positions.
-    pub most_shares: usize,
+    /// A position gets the work that is left, divided by the number of positions that are left or
+    /// by this, whichever is less. So a low number gives the first positions more.
+    pub max_divisor: usize,
 }
 
 /// What a search has found out about a position, which may be the end of a game.
@@ -30,7 +30,7 @@ pub struct Evaluation {
 struct Batch {
     positions: Vec<Position>,
     found: Vec<Evaluation>,
-    most_shares: usize,
+    max_divisor: usize,
     work_per_step: u32,
     total_work: u32,
     work_done: u32,
@@ -44,8 +44,8 @@ pub fn evaluate_each(
 ) -> SearchJob<Vec<Evaluation>> {
     let work_per_step = budget.hard / STEPS_PER_HARD_MOVE;
     let steps = (effort.hard_moves * STEPS_PER_HARD_MOVE).min(positions.len() as u32);
-    let (most_shares, total_work) = (effort.most_shares, steps * work_per_step);
-    Batch { positions, found: Vec::new(), most_shares, work_per_step, total_work, work_done: 0 }
+    let (max_divisor, total_work) = (effort.max_divisor, steps * work_per_step);
+    Batch { positions, found: Vec::new(), max_divisor, work_per_step, total_work, work_done: 0 }
         .into_job()
 }
 
@@ -62,7 +62,7 @@ impl Batch {
     }
 
     fn after_a_step(mut self, is_wanted: IsWanted) -> Batch {
-        // The last search runs past this, so that on average a step does about its share.
+        // A step starts no search once it has done half its work, since the last search runs on.
         let enough = self.work_done + self.work_per_step / 2;
         while let Some(work) = self.next_share().filter(|_| self.work_done < enough) {
             let position = &self.positions[self.found.len()];
@@ -80,7 +80,7 @@ impl Batch {
     /// The work for the next position, if there is one. A proof ends a search early, and so leaves
     /// more for the others.
     fn next_share(&self) -> Option<u32> {
-        let shares = (self.positions.len() - self.found.len()).min(self.most_shares);
+        let shares = (self.positions.len() - self.found.len()).min(self.max_divisor);
         let share = self.total_work.saturating_sub(self.work_done).checked_div(shares as u32)?;
         Some(share.min(self.work_per_step))
     }

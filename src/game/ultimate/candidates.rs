@@ -8,7 +8,7 @@ use super::{
 };
 use crate::game::{Candidate, SearchJob};
 
-const EFFORT: Effort = Effort { hard_moves: 2, most_shares: usize::MAX };
+const EFFORT: Effort = Effort { hard_moves: 2, max_divisor: usize::MAX };
 
 /// Every legal move, best first. Each has a search of its own, since one search from `position`
 /// would spend too little on the bad moves to tell them apart.

@@ -19,22 +19,22 @@ pub struct Mistake {
 }
 
 /// What speaks against a mistake, or for the better move.
-pub struct Argument {
+pub struct Reasons {
     /// What one move ahead shows.
-    pub reasons: Vec<Reason>,
+    pub immediate: Vec<Reason>,
     /// What the expected line shows, where that says more.
-    pub sequel: Option<Sequel>,
+    pub continuation: Option<Continuation>,
 }
 
 /// The start of a line, up to the move that wins something.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sequel {
+pub struct Continuation {
     pub moves: Vec<Square>,
-    pub payoff: Payoff,
+    pub gain: Gain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Payoff {
+pub enum Gain {
     Game(Outcome),
     Board(Mark, Cell),
 }
@@ -63,35 +63,35 @@ impl Mistake {
     }
 
     /// What speaks against the move that was played, and not against the search's.
-    pub fn against(&self) -> Argument {
+    pub fn against(&self) -> Reasons {
         self.only_in(&self.line, &self.better_line, self.mark().other())
     }
 
     /// What speaks for the search's move, and not for the one that was played.
-    pub fn missed(&self) -> Argument {
+    pub fn missed(&self) -> Reasons {
         self.only_in(&self.better_line, &self.line, self.mark())
     }
 
     /// What `side` gets out of the line `one`, and not out of the `other`.
-    fn only_in(&self, one: &[Square], other: &[Square], side: Mark) -> Argument {
+    fn only_in(&self, one: &[Square], other: &[Square], side: Mark) -> Reasons {
         let position = self.game.position();
         let [mut own, others] = [one, other].map(|line| reasons(position, line[0]));
         own.retain(|it| {
             let is_shared = others.iter().any(|its| discriminant(its) == discriminant(it));
             !is_shared && it.is_drawback() == (side != self.mark())
         });
-        let others_payoff = Sequel::of(position, other, side).map(|it| it.payoff);
-        let sequel = Sequel::of(position, one, side).filter(|it| {
-            let ends_the_game_later = matches!(it.payoff, Payoff::Game(_)) && it.moves.len() > 2;
-            Some(it.payoff) != others_payoff && (own.is_empty() || ends_the_game_later)
+        let others_gain = Continuation::of(position, other, side).map(|it| it.gain);
+        let continuation = Continuation::of(position, one, side).filter(|it| {
+            let ends_the_game_later = matches!(it.gain, Gain::Game(_)) && it.moves.len() > 2;
+            Some(it.gain) != others_gain && (own.is_empty() || ends_the_game_later)
         });
-        Argument { reasons: own, sequel }
+        Reasons { immediate: own, continuation }
     }
 }
 
-impl Sequel {
-    /// What `side` gets out of `line`: a win or a draw, or else a board that is not paid back.
-    fn of(start: &Position, line: &[Square], side: Mark) -> Option<Sequel> {
+impl Continuation {
+    /// What `side` gets out of `line`: a win or a draw, or else a lead in boards that lasts.
+    fn of(start: &Position, line: &[Square], side: Mark) -> Option<Continuation> {
         let boards = |position: &Position, mark| position.won(mark).members().len() as i8;
         let lead = |position: &Position| boards(position, side) - boards(position, side.other());
         let (mut position, mut ahead_since) = (*start, None);
@@ -101,10 +101,10 @@ impl Sequel {
         }
         match position.outcome() {
             Some(Outcome::Win(winner)) if winner != side => None,
-            Some(outcome) => Some(Sequel { moves: line.to_vec(), payoff: Payoff::Game(outcome) }),
-            None => ahead_since.map(|index| Sequel {
+            Some(outcome) => Some(Continuation { moves: line.to_vec(), gain: Gain::Game(outcome) }),
+            None => ahead_since.map(|index| Continuation {
                 moves: line[..=index].to_vec(),
-                payoff: Payoff::Board(side, line[index].board),
+                gain: Gain::Board(side, line[index].board),
             }),
         }
     }

@@ -20,7 +20,7 @@ mod tree;
 pub use beginner::beginners_move;
 pub use candidates::candidates;
 pub use cells::Cells;
-pub use mistake::{Argument, Mistake, Payoff, Sequel};
+pub use mistake::{Continuation, Gain, Mistake, Reasons};
 pub use play::Game;
 pub use position::{Position, Square};
 pub use reasons::{Reason, reasons};

@@ -10,7 +10,7 @@ use crate::game::{Mark, SearchJob};
 
 /// A game is searched from its end, which is quickly proved. So most work goes to the turns just
 /// before that, where chances change most, and least to the opening.
-const EFFORT: Effort = Effort { hard_moves: 6, most_shares: 12 };
+const EFFORT: Effort = Effort { hard_moves: 6, max_divisor: 12 };
 
 #[derive(Debug)]
 pub struct Review {

@@ -3,7 +3,7 @@
 import { oneLine, parseAddress } from "../address.js";
 import { markOf } from "../advice.js";
 import { NOT_CONNECTED, TOO_MANY_MOVES } from "../words.js";
-import { newAnalysis, onShow, playersOf, stepTo, tryMove } from "./analysis.js";
+import { newAnalysis, playersOf, shownPosition, stepTo, tryMove } from "./analysis.js";
 import {
   chosenVariant,
   computerGoal,
@@ -54,7 +54,7 @@ const opens = (dialog) => (state) => {
 
 /** @type {(moves: number) => Action} */
 const steps = (moves) => (state) => {
-  const [{ analysis }, shown] = [state.screen, onShow(state)];
+  const [{ analysis }, shown] = [state.screen, shownPosition(state)];
   if (analysis && shown) stepTo(analysis, shown.step + moves);
 };
 
@@ -168,7 +168,7 @@ const ANALYSING = {
     if (analysis) analysis.showsCandidates = !analysis.showsCandidates;
   },
   "play-on"(state, _, now) {
-    const shown = onShow(state);
+    const shown = shownPosition(state);
     if (!shown?.isRetry && !shown?.legal.length) return;
     const opening = shown.isRetry ? shown.moves.slice(0, -1) : shown.moves;
     const { you, level } = playersOf(state);

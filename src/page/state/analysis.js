@@ -45,7 +45,7 @@ export function playersOf({ screen: { analysis, snapshot }, saved }) {
  * What is on the board, once the server has sent the game's record.
  * @param {{screen: Screen, saved: Saved}} state
  */
-export function onShow(state) {
+export function shownPosition(state) {
   const { analysis } = state.screen;
   if (!analysis?.record) return null;
   const { review, trial } = analysis;
@@ -88,12 +88,12 @@ export function stepTo(analysis, step) {
 }
 
 /**
- * Plays `move` next, or in place of the mistake on show if it is marked as the better one.
+ * Plays `move` next, or in place of the shown mistake if it is marked as the better one.
  * @param {State} state
  * @param {number} move
  */
 export function tryMove(state, move) {
-  const [{ analysis }, shown] = [state.screen, onShow(state)];
+  const [{ analysis }, shown] = [state.screen, shownPosition(state)];
   if (!analysis || !shown || ![...shown.legal, ...shown.instead].includes(move)) return;
   const step = shown.step - Number(shown.instead.includes(move));
   const isNext = shown.record.moves[step] === move;
@@ -133,7 +133,7 @@ export function noteReview(analysis, review) {
  * @param {State} state
  */
 export function unsentQuestions(state) {
-  const [{ analysis, asking }, shown] = [state.screen, onShow(state)];
+  const [{ analysis, asking }, shown] = [state.screen, shownPosition(state)];
   if (!analysis) return {};
   const { wantedMoves, isRecordAsked, review, digits } = analysis;
   const record =

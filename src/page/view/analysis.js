@@ -2,7 +2,7 @@
 
 import { analysisTexts, worthOf } from "../advice.js";
 import { byId, enable, setNews, setProgress, setText, show } from "../dom.js";
-import { onShow, playersOf } from "../state/analysis.js";
+import { playersOf, shownPosition } from "../state/analysis.js";
 import { isOffered } from "../state/screen.js";
 import { OFFERED } from "../words.js";
 import { indexOf } from "./board.js";
@@ -20,7 +20,7 @@ import { drawGraph } from "./graph.js";
 export function drawAnalysis(state, analysis, board) {
   const { snapshot } = state.screen;
   const { review, trial, digits, progress, wantedMoves } = analysis;
-  const [shown, { you }] = [onShow(state), playersOf(state)];
+  const [shown, { you }] = [shownPosition(state), playersOf(state)];
   const texts = shown ? analysisTexts(analysis, shown, you) : ["Opening the game…", "", ""];
   // The game's own screen, which would show the opponent's offer, is hidden.
   if (snapshot && isOffered(snapshot)) texts[1] = `${OFFERED}. Tap Done to answer.`;

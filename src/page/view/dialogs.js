@@ -3,7 +3,7 @@
 import { fragment } from "../address.js";
 import { notificationPermission } from "../alerts.js";
 import { field, setText, show } from "../dom.js";
-import { onShow } from "../state/analysis.js";
+import { shownPosition } from "../state/analysis.js";
 import { drawLink, roomLink } from "./link.js";
 
 /** @import {Dialog, LinkKind, ReadonlyState} from "../types.js" */
@@ -64,7 +64,7 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
  * @param {LinkKind} kind
  */
 function drawSharing(state, kind) {
-  const [{ snapshot }, record] = [state.screen, onShow(state)?.record];
+  const [{ snapshot }, record] = [state.screen, shownPosition(state)?.record];
   const game = record && { address: fragment(record.variant, record.moves.join("")) };
   const target = kind === "game" ? game : snapshot && roomLink(snapshot, kind === "seat");
   setText("sharing-title", SHARING_TITLES[kind]);

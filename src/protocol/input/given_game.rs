@@ -6,8 +6,8 @@ use crate::{
     protocol::{Refusal, variant_name},
 };
 
-/// Where `text` names no variant, the game is of the one that its moves fit further, or else of the
-/// `chosen` one. `from` may be left out.
+/// If `text` names no variant, the moves are tried in both, and the one in which they stay legal for
+/// longer is taken. A tie goes to the `chosen` variant. `from` may be left out.
 pub fn parse(text: &str, chosen: Variant) -> Result<AnyGame, Refusal> {
     if let Some(game) = link::game(text) {
         return game;
@@ -28,7 +28,7 @@ pub fn parse(text: &str, chosen: Variant) -> Result<AnyGame, Refusal> {
     }
 }
 
-/// `turn`, if `game` has that turn, or with none named has any to review.
+/// Refuses a `game` with no moves, and a `turn` that the game does not have.
 pub fn checked_turn(game: &AnyGame, turn: Option<u8>) -> Result<Option<usize>, Refusal> {
     let last = game.move_count() as u8;
     match turn {

@@ -75,7 +75,7 @@ fn play(game: &mut AnyGame, typed: TypedMove) -> Result<(), OpeningError> {
 }
 
 fn moves(mut words: Vec<&str>, variant: Variant) -> Vec<TypedMove> {
-    // The moves show who won, unless somebody resigned, and that changes no move's worth.
+    // A closing result is dropped, since a review depends only on the moves.
     words.pop_if(|word| is_result(word));
     // In a list with no numbers, `37.` is a move at the end of a sentence.
     let is_numbered = matches!(words[..], [first, _, ..] if after_its_number(first).is_some());

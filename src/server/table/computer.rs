@@ -9,7 +9,7 @@ use crate::{
 
 pub struct ComputerPlayer {
     computer: Computer,
-    /// What the player has asked for, for as long as games start from its position.
+    /// Games start from this challenge's position, or with `None` on an empty board.
     challenge: Option<Challenge>,
     /// The computer's searches count against the address of its opponent.
     searches: SearchQueue,
@@ -40,7 +40,7 @@ impl ComputerPlayer {
         chosen.expect("a running game has a move")
     }
 
-    /// A search is dropped when its position is gone, and the position of a `retry` after one game.
+    /// A search is dropped when its position is gone. A `retry` sets the position of only one game.
     pub fn tell(&mut self, update: Update) {
         if let Update::Event(Event::End(..)) = update {
             self.challenge.take_if(|it| it.is_retry);

@@ -37,10 +37,10 @@ pub fn measure() {
             listed += 1;
             large_listed += u32::from(is_large);
             small_listed += u32::from(before - after < SMALL_FALL);
-            let arguments = [mistake.against(), mistake.missed()];
-            if arguments.iter().any(|it| !it.reasons.is_empty()) {
+            let both = [mistake.against(), mistake.missed()];
+            if both.iter().any(|it| !it.immediate.is_empty()) {
                 by_one_move += 1;
-            } else if arguments.iter().any(|it| it.sequel.is_some()) {
+            } else if both.iter().any(|it| it.continuation.is_some()) {
                 by_a_line += 1;
             }
         }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, mem::discriminant, sync::Arc};
 use super::*;
 use crate::game::{
     Board, SearchBudget,
-    ultimate::{Game, Payoff, Review, Sequel, tests::random_games},
+    ultimate::{Continuation, Gain, Game, Review, tests::random_games},
 };
 
 fn then(game: &Game, square: Square) -> Option<Game> {
@@ -122,18 +122,18 @@ fn every_reason_holds_when_it_is_replayed_and_no_gain_or_gift_is_left_out() {
     assert_eq!(kinds.len(), 12, "every kind of reason has come up");
 }
 
-/// Whether the moves are legal, and the last of them wins what `sequel` says.
-fn pays_off(sequel: &Sequel, start: &Game) -> bool {
-    let (&last, earlier) = sequel.moves.split_last().unwrap();
+/// Whether the moves are legal, and the last of them wins what `continuation` says.
+fn wins_its_gain(continuation: &Continuation, start: &Game) -> bool {
+    let (&last, earlier) = continuation.moves.split_last().unwrap();
     let before = earlier.iter().fold(start.clone(), |game, &it| then(&game, it).unwrap());
     let end = then(&before, last).unwrap();
     let gained = |mark| {
         let is_new = |&it: &Cell| is_open(start, it) && small(&end, it).has_line(mark);
         Cell::ALL.into_iter().filter(is_new).count()
     };
-    match sequel.payoff {
-        Payoff::Game(outcome) => end.position().outcome() == Some(outcome),
-        Payoff::Board(mark, board) => {
+    match continuation.gain {
+        Gain::Game(outcome) => end.position().outcome() == Some(outcome),
+        Gain::Board(mark, board) => {
             let is_won_now = is_open(&before, board) && small(&end, board).has_line(mark);
             is_won_now && gained(mark) > gained(mark.other())
         }
@@ -142,38 +142,38 @@ fn pays_off(sequel: &Sequel, start: &Game) -> bool {
 
 #[test]
 fn every_reason_and_line_of_a_review_holds_when_it_is_replayed() {
-    let (mut payoffs, mut count) = (HashSet::new(), 0);
+    let (mut gains, mut count) = (HashSet::new(), 0);
     for game in random_games(100).into_iter().filter(|it| it.position().outcome().is_some()) {
         for mistake in Review::of(Arc::new(game), SearchBudget::SMALL).finish().mistakes() {
             let (before, mark) = (&mistake.game, mistake.mark());
             assert_ne!(mistake.played(), mistake.instead());
-            for (argument, line, gainer) in [
+            for (found, line, gainer) in [
                 (mistake.against(), &mistake.line, mark.other()),
                 (mistake.missed(), &mistake.better_line, mark),
             ] {
                 assert!(
                     line.iter().try_fold(before.clone(), |game, &it| then(&game, it)).is_some()
                 );
-                for reason in argument.reasons {
+                for reason in found.immediate {
                     assert!(
                         holds(reason, before, line[0], &then(before, line[0]).unwrap()),
                         "{mistake:?}"
                     );
                     assert_eq!(reason.is_drawback(), gainer != mark);
                 }
-                let Some(sequel) = argument.sequel else { continue };
+                let Some(continuation) = found.continuation else { continue };
                 assert!(
-                    line.starts_with(&sequel.moves) && pays_off(&sequel, before),
+                    line.starts_with(&continuation.moves) && wins_its_gain(&continuation, before),
                     "{mistake:?}"
                 );
-                if let Payoff::Board(winner, _) | Payoff::Game(Outcome::Win(winner)) = sequel.payoff
+                if let Gain::Board(winner, _) | Gain::Game(Outcome::Win(winner)) = continuation.gain
                 {
                     assert_eq!(winner, gainer, "{mistake:?}");
                 }
-                payoffs.insert((discriminant(&sequel.payoff), gainer == mark));
+                gains.insert((discriminant(&continuation.gain), gainer == mark));
                 count += 1;
             }
         }
     }
-    assert!(payoffs.len() == 4 && count > 200, "{count} lines");
+    assert!(gains.len() == 4 && count > 200, "{count} lines");
 }

@@ -5,13 +5,13 @@ use super::Explanation;
 use crate::{
     game::{
         Mark, Move, Outcome,
-        ultimate::{Argument, Estimate, Game, Mistake, Payoff, Reason, Sequel, Square, reasons},
+        ultimate::{Continuation, Estimate, Gain, Game, Mistake, Reason, Reasons, Square, reasons},
     },
     protocol::output::phrases::boards,
 };
 
-/// The reasons that outrank all others, from the weightiest down.
-const WEIGHTIEST: [&str; 7] = [
+/// The codes that a summary prefers to all others, the most important first.
+const BY_IMPORTANCE: [&str; 7] = [
     "wins_game",
     "gives_game",
     "leads_to_loss",
@@ -43,8 +43,8 @@ pub fn why_best(game: &Game, estimate: &Estimate) -> [Vec<Explanation>; 2] {
 
 /// The reasons against the move that was played, and those for the better one.
 pub fn why_worse(mistake: &Mistake) -> [Vec<Explanation>; 2] {
-    let mut against = explain_argument(mistake.against(), mistake.played(), mistake.mark());
-    let missed = explain_argument(mistake.missed(), mistake.instead(), mistake.mark());
+    let mut against = explain_all(mistake.against(), mistake.played(), mistake.mark());
+    let missed = explain_all(mistake.missed(), mistake.instead(), mistake.mark());
     if against.is_empty() && missed.is_empty() {
         let text = format!("{} is worse for no simple reason.", Move::from(mistake.played()));
         against.push(with_line("no_simple_reason", &text, &mistake.line));
@@ -54,33 +54,37 @@ pub fn why_worse(mistake: &Mistake) -> [Vec<Explanation>; 2] {
 
 /// The first line of the reason that says most about `mistake`.
 pub fn main_reason(mistake: &Mistake) -> String {
-    let rank = |it: &Explanation| WEIGHTIEST.iter().take_while(|&&code| code != it.code).count();
+    let rank = |it: &Explanation| BY_IMPORTANCE.iter().take_while(|&&code| code != it.code).count();
     let main = why_worse(mistake).into_iter().flatten().min_by_key(rank);
     main.and_then(|it| it.text.lines().next().map(str::to_owned)).unwrap_or_default()
 }
 
-/// A line that ends the game comes first, since the last reasons may find no room.
-fn explain_argument(argument: Argument, square: Square, mover: Mark) -> Vec<Explanation> {
-    let sequel = argument.sequel.map(|it| explain_sequel(&it, mover));
-    sequel
+/// The continuation comes first, since a screen may have no room for the last reasons.
+fn explain_all(found: Reasons, square: Square, mover: Mark) -> Vec<Explanation> {
+    let continuation = found.continuation.map(|it| explain_continuation(&it, mover));
+    continuation
         .into_iter()
-        .chain(argument.reasons.into_iter().map(|it| explain(it, square, mover)))
+        .chain(found.immediate.into_iter().map(|it| explain(it, square, mover)))
         .collect()
 }
 
-fn explain_sequel(sequel: &Sequel, mover: Mark) -> Explanation {
-    let (code, what) = match sequel.payoff {
-        Payoff::Game(Outcome::Draw) => ("leads_to_draw", "end in a draw".to_owned()),
-        Payoff::Game(Outcome::Win(winner)) if winner == mover => {
+fn explain_continuation(continuation: &Continuation, mover: Mark) -> Explanation {
+    let (code, what) = match continuation.gain {
+        Gain::Game(Outcome::Draw) => ("leads_to_draw", "end in a draw".to_owned()),
+        Gain::Game(Outcome::Win(winner)) if winner == mover => {
             ("leads_to_win", "win the game".to_owned())
         }
-        Payoff::Game(Outcome::Win(_)) => ("leads_to_loss", "lose the game".to_owned()),
-        Payoff::Board(winner, board) if winner == mover => {
+        Gain::Game(Outcome::Win(_)) => ("leads_to_loss", "lose the game".to_owned()),
+        Gain::Board(winner, board) if winner == mover => {
             ("leads_to_board", format!("win board {board}"))
         }
-        Payoff::Board(_, board) => ("loses_board", format!("lose board {board}")),
+        Gain::Board(_, board) => ("loses_board", format!("lose board {board}")),
     };
-    with_line(code, &format!("{} is likely to {what}.", Move::from(sequel.moves[0])), &sequel.moves)
+    with_line(
+        code,
+        &format!("{} is likely to {what}.", Move::from(continuation.moves[0])),
+        &continuation.moves,
+    )
 }
 
 fn with_line(code: &'static str, sentence: &str, line: &[Square]) -> Explanation {

@@ -16,14 +16,14 @@ use crate::{
 };
 
 /// Borrows the parts of a session that asking the coach needs.
-pub struct Consultation<'a> {
+pub struct CoachCommands<'a> {
     pub activity: &'a Activity,
     pub profile: &'a Profile,
     pub coach: &'a mut Coach,
     pub display: &'a mut Display,
 }
 
-impl Consultation<'_> {
+impl CoachCommands<'_> {
     pub fn hint(&mut self) -> Handled {
         let game = &self.activity.view().ok_or(Refusal::NoHint)?.game;
         self.ask(Question::Hint, Hint::of(game, self.coach.budget).map(Advice::Hint))
@@ -62,7 +62,7 @@ impl Consultation<'_> {
     }
 
     /// Takes what is left of the open questions' search, which may be its result.
-    pub fn go_on(&mut self, job: SearchJob<Advice>) -> Handled {
+    pub fn resume(&mut self, job: SearchJob<Advice>) -> Handled {
         let SearchJob::Done(advice) = job else {
             // In the next game, news of the last one's review would push the board away.
             match self.coach.questions.set_job(job) {
@@ -121,7 +121,7 @@ impl Consultation<'_> {
 
     /// `turn`, if there is a game to review and it has that turn.
     fn checked(&self, turn: Option<u8>) -> Result<Option<usize>, Refusal> {
-        given_game::checked_turn(self.coach.subject().ok_or(Refusal::NoFinishedGame)?, turn)
+        given_game::checked_turn(self.coach.game_to_review().ok_or(Refusal::NoFinishedGame)?, turn)
     }
 
     fn ask_about_review(&mut self, question: Question) -> Handled {
@@ -130,7 +130,7 @@ impl Consultation<'_> {
     }
 
     fn ask(&mut self, question: Question, job: SearchJob<Advice>) -> Handled {
-        if self.coach.questions.open(question)? { self.go_on(job) } else { Ok(None) }
+        if self.coach.questions.open(question)? { self.resume(job) } else { Ok(None) }
     }
 
     fn show(&mut self, notice: Notice) {
