@@ -6,7 +6,8 @@ use super::failure::Failure;
 use crate::{
     game::{Board, Illegal, Move, ParseError, Variant},
     protocol::{
-        MAX_LINE, NUMBERING, NextMove, Page, Refusal, Style, TypedMove, board_text, game_text,
+        MAX_LINE, NUMBERING, NextMove, Page, Refusal, Style, TypedMove, Viewer, board_text,
+        game_text,
     },
 };
 
@@ -41,11 +42,14 @@ impl Terminal {
     }
 
     pub fn page(&mut self) -> Page<'_> {
-        Page::for_console(&mut self.output, self.style, self.next)
+        let viewer = Viewer { style: self.style, next: self.next, ..Viewer::default() };
+        Page::new(&mut self.output, viewer)
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
         let mut stdout = io::stdout().lock();
+        // The text has the line ends of the network.
+        self.output.retain(|&byte| byte != b'\r');
         stdout.write_all(&self.output)?;
         self.output.clear();
         stdout.flush()

@@ -1,6 +1,6 @@
 //! Any arrangement of marks, whether or not a game could reach it.
 
-use std::{error, fmt};
+use std::{error, fmt, iter};
 
 use super::{ByMark, Cell, Mark};
 
@@ -74,6 +74,16 @@ impl Board {
             None => Ok(self.with(cell, mark)),
             Some(_) => Err(IllegalMove::Taken),
         }
+    }
+
+    /// The marked cells, from the last to the first.
+    pub(crate) fn marks_backwards(self) -> impl Iterator<Item = (Cell, Mark)> {
+        let mut marked = self.cells.x | self.cells.o;
+        iter::from_fn(move || {
+            let cell = Cell::ALL[marked.checked_ilog2()? as usize];
+            marked ^= cell.bit();
+            Some((cell, if self.cells.x & cell.bit() != 0 { Mark::X } else { Mark::O }))
+        })
     }
 
     pub(crate) fn is_full(self) -> bool {

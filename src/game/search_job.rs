@@ -32,12 +32,6 @@ impl<T: 'static> SearchJob<T> {
         }
     }
 
-    /// A job that runs only the next step of this one, and whose result is the rest.
-    pub fn next_step(self) -> SearchJob<SearchJob<T>> {
-        let SearchJob::Step { work, run, .. } = self else { return SearchJob::Done(self) };
-        SearchJob::step(work, move |is_wanted| SearchJob::Done(run(is_wanted)))
-    }
-
     pub fn progress(&self) -> u8 {
         match self {
             SearchJob::Done(_) => 100,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Board, BoardError, Cell, Game, Illegal, Mark, Move, Outcome, ultimate};
 
 /// Which game is played.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Variant {
     /// One board of nine cells.

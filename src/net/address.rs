@@ -1,23 +1,33 @@
 //! The address that limits count a client under, and which addresses are private.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 /// An IPv4 address or an IPv6 /64, since one household has a whole /64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClientAddress(IpAddr);
+pub enum ClientAddress {
+    V4(Ipv4Addr),
+    V6 { prefix: [u8; 8] },
+}
 
 impl ClientAddress {
     pub fn network(self) -> IpAddr {
-        self.0
+        match self {
+            ClientAddress::V4(address) => address.into(),
+            ClientAddress::V6 { prefix } => {
+                Ipv6Addr::from_bits(u128::from(u64::from_be_bytes(prefix)) << 64).into()
+            }
+        }
     }
 }
 
 impl From<IpAddr> for ClientAddress {
     fn from(address: IpAddr) -> ClientAddress {
-        ClientAddress(match address.to_canonical() {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            v4 => v4,
-        })
+        match address.to_canonical() {
+            IpAddr::V4(address) => ClientAddress::V4(address),
+            IpAddr::V6(address) => {
+                ClientAddress::V6 { prefix: ((address.to_bits() >> 64) as u64).to_be_bytes() }
+            }
+        }
     }
 }
 

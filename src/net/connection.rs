@@ -15,13 +15,14 @@ use tokio::{
     io::AsyncReadExt,
     sync::Semaphore,
     task::coop::unconstrained,
-    time::{sleep, timeout},
+    time::{Instant, sleep, timeout},
 };
 
 use super::{
     options::SocketOption,
     send_buffer::SendBuffer,
     socket::READ_SIZE,
+    timer::earliest,
     transport::{Received, Transport},
     watchdog::Watchdog,
 };
@@ -139,8 +140,23 @@ impl Connection {
         if self.peer == Peer::HalfClosed && self.transport.socket().poll_reset(cx).is_ready() {
             self.peer = Peer::Gone;
         }
-        if self.watchdog.poll_dead(cx, self.transport.socket()).is_ready() {
-            self.transport.socket().set(SocketOption::ResetOnClose);
+    }
+
+    /// When [`Connection::check`] is next due.
+    pub(super) fn next_check(&mut self) -> Option<Instant> {
+        earliest(self.transport.socket().reread_at(), self.watchdog.next_check())
+    }
+
+    /// Looks for what no wake-up announces: input that tokio has missed, and a dead link.
+    pub(super) fn check(&mut self, now: Instant) {
+        let (socket, is_due) = (self.transport.socket(), |at: Instant| at <= now);
+        if socket.reread_at().is_some_and(is_due) {
+            socket.reread();
+        }
+        if self.watchdog.next_check().is_some_and(is_due)
+            && self.watchdog.finds_dead(socket.silence_with_output_in_flight(), now)
+        {
+            socket.set(SocketOption::ResetOnClose);
             self.peer = Peer::TimedOut;
         }
     }

@@ -27,7 +27,7 @@ pub use options::SocketOption;
 pub use player::{Permit, Player};
 pub use socket::{Socket, TcpSocket};
 pub use telnet::Telnet;
-pub use timer::Timer;
+pub use timer::{Timer, earliest};
 pub use transport::Transport;
 #[cfg(feature = "web")]
 pub use websocket::WebSocket;

@@ -1,10 +1,9 @@
 //! One connected person or program: a connection, and the session that it drives.
 //!
-//! Whoever holds a [`Player`], the lobby or a table, tells its session what happens and awaits its
-//! [`Player::request`]s. Output is sent only while a request is awaited.
+//! Whoever holds a [`Player`], the lobby or a table, tells its session what happens and polls it for
+//! [requests](Player::poll_request). Output is sent only during such a poll.
 
 use std::{
-    future::poll_fn,
     net::IpAddr,
     task::{Context, Poll, ready},
 };
@@ -13,10 +12,10 @@ use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Span, debug};
 
-use super::{address::ClientAddress, connection::Connection, timer::Timer, transport::Received};
+use super::{address::ClientAddress, connection::Connection, timer::earliest, transport::Received};
 use crate::{
     game::{Advice, SearchJob},
-    protocol::{Event, Goodbye, Limit},
+    protocol::{Event, Goodbye, Limit, PlayerId},
     scheduler::{SearchHandle, SearchQueue},
     session::{Request, Session},
 };
@@ -26,18 +25,22 @@ pub trait Permit: Send {
     fn address(&self) -> ClientAddress;
 
     /// Reports that the client has exceeded `limit`.
-    fn limit_exceeded(&self, limit: Limit);
+    fn limit_exceeded(&self, limit: Limit, guest: PlayerId);
+
+    /// Where the searches of the client's address wait.
+    fn searches(&self) -> SearchQueue;
+
+    /// The span for log lines about the connection.
+    fn span(&self, guest: PlayerId) -> Span;
 }
 
 pub struct Player {
     pub session: Session,
     connection: Connection,
-    timer: Timer,
-    searches: SearchQueue,
+    deadline: Option<Instant>,
     /// A step of the search for the session's open questions.
-    search: Option<SearchHandle<SearchJob<Advice>>>,
+    search: Option<SearchHandle<Advice>>,
     permit: Box<dyn Permit>,
-    span: Span,
 }
 
 /// Ready after any progress, with the request that it led to, if any.
@@ -48,12 +51,10 @@ impl Player {
     pub fn new(
         session: Session,
         connection: Connection,
-        searches: SearchQueue,
         permit: impl Permit + 'static,
-        span: Span,
     ) -> Box<Player> {
-        let (timer, permit) = (Timer::default(), Box::new(permit));
-        Box::new(Player { session, connection, timer, searches, search: None, permit, span })
+        let permit = Box::new(permit);
+        Box::new(Player { session, connection, deadline: None, search: None, permit })
     }
 
     pub fn address(&self) -> ClientAddress {
@@ -61,7 +62,7 @@ impl Player {
     }
 
     pub fn limit_exceeded(&self, limit: Limit) {
-        self.permit.limit_exceeded(limit);
+        self.permit.limit_exceeded(limit, self.session.profile().id());
     }
 
     /// The server's IP, as this player has reached it.
@@ -69,25 +70,30 @@ impl Player {
         self.connection.local_ip()
     }
 
-    pub fn searches(&self) -> &SearchQueue {
-        &self.searches
+    pub fn searches(&self) -> SearchQueue {
+        self.permit.searches()
     }
 
-    /// Runs the session until it needs its holder.
+    /// Runs the session until it needs its holder. All state is in the player, so the holder may
+    /// stop polling at any time, or pass the player to another task.
     ///
-    /// Cancel-safe. All state is in the player, and so are the wakers: the last one to poll this is
-    /// woken even if the future has been dropped.
-    pub async fn request(&mut self) -> Request {
-        poll_fn(|cx| {
-            let _entered = self.span.clone().entered();
-            loop {
-                self.report_limit();
-                if let Some(request) = ready!(self.poll_step(cx)) {
-                    return Poll::Ready(request);
-                }
+    /// After `Pending`, poll again at a wake-up or at the [deadline](Player::deadline).
+    pub fn poll_request(&mut self, cx: &mut Context<'_>) -> Poll<Request> {
+        self.deadline = None;
+        loop {
+            if let Some(limit) = self.session.take_exceeded() {
+                self.limit_exceeded(limit);
             }
-        })
-        .await
+            if let Some(request) = ready!(self.poll_step(cx)) {
+                return Poll::Ready(request);
+            }
+        }
+    }
+
+    /// When the player has something to do although no input has come. The holder keeps the timer,
+    /// so that a table needs only one.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
     }
 
     /// Does the first thing that can be done. Output comes last unless it has piled up, so that all
@@ -102,16 +108,18 @@ impl Player {
         } else if let Some(request) = self.flush(cx) {
             Poll::Ready(Some(request))
         } else {
-            let deadline = self.session.pause(Instant::now());
-            self.wait(cx, deadline)
+            let now = Instant::now();
+            let deadline = self.session.pause(now);
+            self.wait(deadline, now)
         }
     }
 
     /// Gives the session the next input, unless the client must read first or has spent its budget.
     fn handle_input(&mut self, cx: &mut Context<'_>) -> Step {
         if self.session.outbox().is_stalled() {
-            let deadline = self.session.outbox().time_stall(Instant::now());
-            return self.wait(cx, deadline.map(Some));
+            let now = Instant::now();
+            let deadline = self.session.outbox().time_stall(now);
+            return self.wait(deadline.map(Some), now);
         }
         match self.connection.take_input(cx) {
             Some(Received { input, bytes }) => {
@@ -125,7 +133,7 @@ impl Player {
     /// Keeps a search running for as long as the session has a question.
     fn poll_search(&mut self, cx: &mut Context<'_>) -> Poll<SearchJob<Advice>> {
         if let Some(job) = self.session.take_search() {
-            self.search = Some(self.searches.start(job));
+            self.search = Some(self.searches().start(job));
         }
         self.search.take_if(|_| !self.session.has_question());
         let Some(search) = &mut self.search else { return Poll::Pending };
@@ -146,22 +154,22 @@ impl Player {
         self.session.flushed(self.connection.has_large_buffer())
     }
 
-    /// Waits for a deadline, or leaves if the client's time is up already.
-    fn wait(&mut self, cx: &mut Context<'_>, deadline: Result<Option<Instant>, Goodbye>) -> Step {
-        match deadline {
-            Ok(deadline) => self.timer.poll_until(cx, deadline).map(|()| None),
-            Err(goodbye) => Poll::Ready(Some(Request::Leave(goodbye))),
+    /// Waits for the session's `deadline` or the connection's, or leaves if the client's time is up.
+    fn wait(&mut self, deadline: Result<Option<Instant>, Goodbye>, now: Instant) -> Step {
+        let deadline = match deadline {
+            Ok(deadline) => earliest(deadline, self.connection.next_check()),
+            Err(goodbye) => return Poll::Ready(Some(Request::Leave(goodbye))),
+        };
+        if deadline.is_some_and(|at| at <= now) {
+            self.connection.check(now);
+            return Poll::Ready(None);
         }
-    }
-
-    fn report_limit(&mut self) {
-        if let Some(limit) = self.session.take_exceeded() {
-            self.permit.limit_exceeded(limit);
-        }
+        self.deadline = deadline;
+        Poll::Pending
     }
 
     /// Reads ahead, without waiting, to see whether this player will never move. That takes the
-    /// place of the holder's waker, so a request must be awaited again afterwards.
+    /// place of the holder's waker, so the player must be polled again afterwards.
     pub fn check_lost(&mut self) -> bool {
         self.connection.check_ended()
             && (self.connection.is_gone() || !self.session.has_queued_lines())
@@ -174,10 +182,10 @@ impl Player {
 
     /// Says why, and closes within a bounded time.
     pub async fn close(mut self: Box<Self>, goodbye: Goodbye) {
-        debug!(parent: &self.span, ?goodbye, "closing");
+        debug!(parent: &self.permit.span(self.session.profile().id()), ?goodbye, "closing");
         self.search = None;
         if let Goodbye::Limit(limit) = goodbye {
-            self.span.in_scope(|| self.permit.limit_exceeded(limit));
+            self.limit_exceeded(limit);
         }
         self.session.tell(Event::Bye(goodbye));
         self.connection.close(self.session.outbox(), goodbye).await;

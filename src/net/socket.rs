@@ -16,7 +16,7 @@ use tokio::{
     time::Instant,
 };
 
-use super::{options::SocketOption, timer::Timer};
+use super::options::SocketOption;
 use crate::platform::sockets::{self, PEER_ADDR_FAILS_AFTER_RESET, SEND_FLAGS};
 
 pub const READ_SIZE: usize = 1024;
@@ -24,6 +24,14 @@ const REREAD_DELAY: Duration = Duration::from_millis(100);
 
 /// What a transport runs on: a [`TcpSocket`], or an in-memory pipe in tests.
 pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
+    /// When [`Socket::reread`] is due, if input may be waiting that no wake-up will announce.
+    fn reread_at(&self) -> Option<Instant> {
+        None
+    }
+
+    /// Makes reads ask the kernel, until that has no more input.
+    fn reread(&mut self) {}
+
     /// Ready once the peer has answered a write with a reset. After the end of input, that is all
     /// that tells a client that has gone from one that has only stopped sending.
     fn poll_reset(&mut self, _cx: &mut Context<'_>) -> Poll<()> {
@@ -50,38 +58,46 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
 
 pub struct TcpSocket {
     stream: TcpStream,
-    /// When to read again although tokio reports no input.
-    reread_at: Option<Instant>,
-    timer: Timer,
+    reread: Reread,
+}
+
+/// Tokio takes a short read to mean that no more input is waiting. But a read also stops short at
+/// the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after any
+/// input, the kernel is asked once more.
+enum Reread {
+    Needless,
+    At(Instant),
+    Now,
 }
 
 impl TcpSocket {
     pub fn new(stream: TcpStream) -> TcpSocket {
-        TcpSocket { stream, reread_at: None, timer: Timer::default() }
+        TcpSocket { stream, reread: Reread::Needless }
     }
 }
 
 impl AsyncRead for TcpSocket {
-    /// Tokio takes a short read to mean that no more input is waiting. But a read also stops short
-    /// at the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after
-    /// any input, this asks the kernel once more.
     fn poll_read(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buf: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let TcpSocket { stream, reread_at, timer } = self.get_mut();
-        if let Poll::Ready(result) = Pin::new(&mut *stream).poll_read(cx, buf) {
-            reread_at.get_or_insert_with(|| Instant::now() + REREAD_DELAY);
-            return Poll::Ready(result);
-        }
-        ready!(timer.poll_until(cx, *reread_at));
-        match (&*SockRef::from(&*stream)).read(buf.initialize_unfilled()) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                (*reread_at, *timer) = (None, Timer::default());
-                Poll::Pending
+        let TcpSocket { stream, reread } = self.get_mut();
+        match (Pin::new(&mut *stream).poll_read(cx, buf), &reread) {
+            (Poll::Ready(result), Reread::Needless) => {
+                *reread = Reread::At(Instant::now() + REREAD_DELAY);
+                Poll::Ready(result)
             }
-            result => Poll::Ready(result.map(|count| buf.advance(count))),
+            (Poll::Pending, Reread::Now) => {
+                match (&*SockRef::from(&*stream)).read(buf.initialize_unfilled()) {
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                        *reread = Reread::Needless;
+                        Poll::Pending
+                    }
+                    result => Poll::Ready(result.map(|count| buf.advance(count))),
+                }
+            }
+            (result, _) => result,
         }
     }
 }
@@ -112,6 +128,15 @@ impl AsyncWrite for TcpSocket {
 }
 
 impl Socket for TcpSocket {
+    fn reread_at(&self) -> Option<Instant> {
+        let Reread::At(time) = self.reread else { return None };
+        Some(time)
+    }
+
+    fn reread(&mut self) {
+        self.reread = Reread::Now;
+    }
+
     /// The read side stays ready for ever after the end of input, but a reset also wakes writers.
     /// So this clears write readiness, and looks at the socket whenever that comes back.
     fn poll_reset(&mut self, cx: &mut Context<'_>) -> Poll<()> {

@@ -22,7 +22,15 @@ impl Timer {
         self.0.as_mut().map_or(Poll::Pending, |sleep| sleep.as_mut().poll(cx))
     }
 
-    pub async fn until(&mut self, deadline: Option<Instant>) {
-        poll_fn(|cx| self.poll_until(cx, deadline)).await;
+    pub fn until(&mut self, deadline: Option<Instant>) -> impl Future<Output = ()> {
+        poll_fn(move |cx| self.poll_until(cx, deadline))
+    }
+}
+
+/// The earlier of two deadlines, where `None` is never.
+pub fn earliest(one: Option<Instant>, other: Option<Instant>) -> Option<Instant> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.min(other)),
+        _ => one.or(other),
     }
 }

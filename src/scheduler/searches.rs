@@ -40,9 +40,9 @@ pub struct SearchQueue {
     scheduler: SearchScheduler,
 }
 
-/// The result of a search. Dropping this ends the search. A panic in the search comes out here, and
-/// so costs one match or one guest.
-pub struct SearchHandle<T>(AbortOnDropHandle<T>);
+/// A step of a search, which yields the rest of its job. Dropping this ends the step. A panic in it
+/// comes out here, and so costs one match or one guest.
+pub struct SearchHandle<T>(AbortOnDropHandle<SearchJob<T>>);
 
 impl SearchScheduler {
     pub fn queue(&self, address: IpAddr) -> SearchQueue {
@@ -96,34 +96,31 @@ impl Drop for Permit {
 }
 
 impl SearchQueue {
+    /// Starts the next step of `job`.
     pub fn start<T: Send + 'static>(&self, job: SearchJob<T>) -> SearchHandle<T> {
         SearchHandle(AbortOnDropHandle::new(tokio::spawn(self.clone().run(job))))
     }
 
-    async fn run<T: Send + 'static>(self, mut job: SearchJob<T>) -> T {
-        loop {
-            let (work, run) = match job {
-                SearchJob::Done(result) => return result,
-                SearchJob::Step { work, run, .. } => (work.max(LEAST_WORK), run),
-            };
-            let permit = self.scheduler.acquire(Flow { address: self.address, work }).await;
-            // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.
-            let aborted = CancellationToken::new();
-            let _on_abort = aborted.clone().drop_guard();
-            let is_wanted = move || {
-                yield_on_one_core();
-                !aborted.is_cancelled()
-            };
-            let step = spawn_blocking(move || (run(&is_wanted), permit));
-            (job, _) = step.await.expect("a search does not panic");
-        }
+    async fn run<T: Send + 'static>(self, job: SearchJob<T>) -> SearchJob<T> {
+        let SearchJob::Step { work, run, .. } = job else { return job };
+        let flow = Flow { address: self.address, work: work.max(LEAST_WORK) };
+        let permit = self.scheduler.acquire(flow).await;
+        // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.
+        let aborted = CancellationToken::new();
+        let _on_abort = aborted.clone().drop_guard();
+        let is_wanted = move || {
+            yield_on_one_core();
+            !aborted.is_cancelled()
+        };
+        let step = spawn_blocking(move || (run(&is_wanted), permit));
+        step.await.expect("a search does not panic").0
     }
 }
 
 impl<T> Future for SearchHandle<T> {
-    type Output = T;
+    type Output = SearchJob<T>;
 
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<SearchJob<T>> {
         Pin::new(&mut self.0).poll(cx).map(|result| result.expect("a search does not panic"))
     }
 }
@@ -163,12 +160,21 @@ mod tests {
         let queues = [0, 1, 2].map(|it| scheduler.queue([it; 4].into()));
         let (release, released) = mpsc::channel();
         let first = SearchJob::step(1, move |_| SearchJob::Done(released.recv()).map(drop));
-        let mut all = vec![queues[0].start(first)];
+        let finish = |queue: &SearchQueue, mut job| {
+            let queue = queue.clone();
+            AbortOnDropHandle::new(tokio::spawn(async move {
+                while let SearchJob::Step { .. } = job {
+                    job = queue.start(job).await;
+                }
+            }))
+        };
+        let mut all = vec![finish(&queues[0], first)];
         for (address, letters) in [(0, "ad"), (0, "?"), (0, "b"), (0, "c"), (1, "12"), (2, "!")] {
-            all.push(queues[address].start(spelling(letters, &log)));
+            all.push(finish(&queues[address], spelling(letters, &log)));
         }
         yield_now().await;
         drop((all.remove(6), all.remove(2)));
+        yield_now().await;
         release.send(()).unwrap();
         futures::future::join_all(all).await;
         assert_eq!(String::from_iter(logged.try_iter()), "1a2bcd");

@@ -1,7 +1,5 @@
 //! The limit on one conversation: that of a room's players, or that of its spectators.
 
-use std::collections::VecDeque;
-
 use tokio::time::Instant;
 
 use super::addresses::{AddressBook, Conversation, Lease, Resource};
@@ -13,12 +11,12 @@ use crate::{
 pub struct ChatLimit {
     conversation: Conversation,
     /// The lines of the latest [`CHAT_WINDOW`], each of which counts against its speaker's address.
-    recent: VecDeque<(Instant, Lease)>,
+    recent: Vec<(Instant, Lease)>,
 }
 
 impl ChatLimit {
     pub fn new(conversation: Conversation) -> ChatLimit {
-        ChatLimit { conversation, recent: VecDeque::new() }
+        ChatLimit { conversation, recent: Vec::new() }
     }
 
     /// Turns `text` into an event for those who can hear it, unless a limit refuses it.

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
-use super::{admission::Port, advertised::Advertised, room::Rules};
+use super::advertised::Advertised;
 use crate::{
     game::{SearchBudget, Variant},
-    protocol::{Motd, RoomKind, Style},
-    session::SessionConfig,
+    protocol::{Motd, Style},
 };
 
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub struct Config {
     /// Whether the web port listens only on loopback.
     pub web_is_local: bool,
     pub advertised: Advertised,
-    /// If set, these two replace the times of the [`Rules`]. Zero is no clock, or no grace.
+    /// If set, these two replace the times that each kind of room has. Zero is no clock, or no grace.
     pub turn_timeout: Option<Duration>,
     pub reconnect_grace: Option<Duration>,
     pub idle_timeout: Option<Duration>,
@@ -82,19 +81,5 @@ impl Config {
     /// its own, arrivals are not paced, and an address has neither a room limit nor debt.
     pub fn addresses_are_shared(&self) -> bool {
         self.max_per_ip.is_none()
-    }
-
-    /// The settings of a session that starts on `port`.
-    pub fn session(&self, port: Port) -> SessionConfig {
-        let is_web = port == Port::Web;
-        SessionConfig {
-            style: if is_web { Style::Json } else { self.style },
-            variant: self.variant,
-            is_web,
-            has_chat: self.has_chat,
-            idle_timeout: self.idle_timeout,
-            away_timeout: Rules::of(RoomKind::Public).turn(self).map(|turn| turn / 4),
-            search_budget: self.search_budget,
-        }
     }
 }

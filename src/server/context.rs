@@ -5,6 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
+use futures::FutureExt;
 use tokio_util::task::TaskTracker;
 
 use super::{
@@ -118,12 +119,16 @@ impl Context {
         }
         self.metrics.game_ended(ending);
         self.game_log.record(&view, room.guests(), ending, age);
-        Some(Event::End(view, ending))
+        Some(Event::End(view.into(), ending))
     }
 
-    /// Closes a player's connection without making the caller wait.
+    /// Closes a player's connection without making the caller wait. That takes a task only if the
+    /// client has yet to hang up.
     pub fn dismiss(&self, player: Box<Player>, goodbye: Goodbye) {
-        self.tasks.spawn(player.close(goodbye));
+        let mut closing = Box::pin(player.close(goodbye));
+        if closing.as_mut().now_or_never().is_none() {
+            self.tasks.spawn(closing);
+        }
     }
 
     /// Closes a player's connection after a panic, with the `end` of their game. The player may be

@@ -49,7 +49,7 @@ pub struct Stall {
 }
 
 /// What spectators follow. A name outlasts its rooms, so its spectators see the next one too.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AudienceId {
     Room(RoomId),
     Name(RoomName),

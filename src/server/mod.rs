@@ -14,6 +14,7 @@ mod directory;
 mod lobby;
 mod mail;
 mod monitoring;
+mod port;
 mod room;
 mod secrets;
 mod store;
@@ -46,11 +47,12 @@ pub use self::{
     monitoring::DROPPED_LOG_LINES,
 };
 use self::{
-    admission::{Acceptor, Admission, PendingHeaders, Port, accept_loop},
+    admission::{Acceptor, Admission, PendingHeaders, accept_loop},
     context::Context,
     lobby::Lobby,
     mail::{LobbyMail, LobbyMailbox},
     monitoring::GameLog,
+    port::Port,
 };
 use crate::net::Listener;
 

@@ -1,5 +1,7 @@
 //! What a player is doing, and the one function that decides what they do next.
 
+use std::sync::Arc;
+
 use tokio::time::Instant;
 
 use super::{profile::Profile, update::Update};
@@ -20,7 +22,7 @@ pub enum Activity {
     AwaitingStore,
     /// Playing `side`, or watching if there is none.
     InGame {
-        view: View,
+        view: Arc<View>,
         side: Option<Mark>,
         key: Option<Key>,
     },
@@ -70,7 +72,7 @@ impl Activity {
             },
             Update::OpponentAbsent => {
                 let mut view = self.view()?.clone();
-                view.is_absent[self.side()?.other()] = true;
+                Arc::make_mut(&mut view).is_absent[self.side()?.other()] = true;
                 in_game(view)
             }
             Update::Left | Update::MatchOver => Idle,
@@ -92,10 +94,10 @@ impl Activity {
         })
     }
 
-    /// Brings the running game's clock up to `now`, for whatever is shown next.
+    /// Brings the running game's clock up to `now`, for an answer that shows it.
     pub(super) fn run_clock(&mut self, now: Instant) {
         if let Activity::InGame { view, .. } = self {
-            view.clock.run_until(now.into_std());
+            Arc::make_mut(view).clock.run_until(now.into_std());
         }
     }
 
@@ -133,7 +135,7 @@ impl Activity {
     }
 
     /// The running game, whether it is played or watched.
-    pub fn view(&self) -> Option<&View> {
+    pub fn view(&self) -> Option<&Arc<View>> {
         match self {
             Activity::InGame { view, .. } => Some(view),
             _ => None,

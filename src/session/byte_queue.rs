@@ -7,8 +7,8 @@ use std::mem;
 
 /// Once a chunk is this long, new output starts another.
 const CHUNK: usize = 2 * 1024;
-/// Room for the output of one move.
-const INITIAL_CAPACITY: usize = 640;
+/// Room for the output of any move of the standard game.
+const INITIAL_CAPACITY: usize = 896;
 
 #[derive(Default)]
 pub struct ByteQueue {
@@ -28,8 +28,8 @@ impl ByteQueue {
             self.shrink();
             self.earlier.push(mem::take(&mut self.last));
         }
-        if self.last.is_empty() {
-            self.last.reserve(INITIAL_CAPACITY);
+        if self.last.capacity() == 0 {
+            self.last = Vec::with_capacity(INITIAL_CAPACITY);
         }
         &mut self.last
     }
@@ -54,10 +54,10 @@ impl ByteQueue {
 
     /// Removes `count` bytes of the first chunk. An empty queue holds no memory.
     pub fn consume(&mut self, count: usize) {
-        self.earlier.first_mut().unwrap_or(&mut self.last).drain(..count);
-        self.earlier.retain(|chunk| !chunk.is_empty());
-        if self.front().is_empty() {
-            *self = ByteQueue::default();
+        match self.earlier.first_mut() {
+            None if count == self.last.len() => *self = ByteQueue::default(),
+            Some(first) if count == first.len() => _ = self.earlier.remove(0),
+            first => _ = first.unwrap_or(&mut self.last).drain(..count),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The game that `review` and `retry` are about, and its review.
 
+use std::sync::Arc;
+
 use super::questions::Questions;
 use crate::{
     game::{AnyGame, Level, Mark, Review, SearchBudget, SearchJob},
@@ -18,7 +20,7 @@ pub struct Coach {
 }
 
 pub struct FinishedGame {
-    pub view: View,
+    pub view: Arc<View>,
     pub side: Option<Mark>,
     pub ending: Ending,
 }
@@ -34,7 +36,7 @@ impl Coach {
         }
     }
 
-    pub fn remember(&mut self, view: View, side: Option<Mark>, ending: Ending) {
+    pub fn remember(&mut self, view: Arc<View>, side: Option<Mark>, ending: Ending) {
         self.last_game = Some(FinishedGame { view, side, ending });
         (self.given, self.review) = (None, None);
     }

@@ -7,7 +7,7 @@ use crate::{
     protocol::Style,
 };
 
-#[derive(Clone, Copy)]
+/// All sessions of one port share this.
 pub struct SessionConfig {
     /// The player's style, until they choose one.
     pub style: Style,

@@ -1,7 +1,7 @@
 //! Tracks how long a player has been silent: outside a game between people, and while their first
 //! move is due.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
@@ -15,8 +15,7 @@ use crate::protocol::{Goodbye, Limit};
 const LONG_WAIT: Duration = Duration::from_secs(10);
 
 pub struct IdleTracker {
-    idle_timeout: Option<Duration>,
-    away_timeout: Option<Duration>,
+    config: Arc<SessionConfig>,
     /// The idle timeout does not apply, as in an invitation.
     is_exempt: bool,
     /// Set when input pauses, and cleared by input or a move.
@@ -42,10 +41,9 @@ enum State {
 }
 
 impl IdleTracker {
-    pub fn new(config: &SessionConfig) -> IdleTracker {
+    pub fn new(config: Arc<SessionConfig>) -> IdleTracker {
         IdleTracker {
-            idle_timeout: config.idle_timeout,
-            away_timeout: config.away_timeout,
+            config,
             is_exempt: false,
             idle_deadline: None,
             delay: Duration::ZERO,
@@ -85,12 +83,15 @@ impl IdleTracker {
             (true, _) => State::Delaying { as_of: now },
             (false, _) => State::Waiting { since: now },
         };
-        let away = self.away_timeout.filter(|_| matches!(self.state, State::Delaying { .. }));
+        let away =
+            self.config.away_timeout.filter(|_| matches!(self.state, State::Delaying { .. }));
         let away = away.map(|timeout| now + timeout.saturating_sub(self.delay));
         let may_time_out = !self.is_exempt
             && (activity.view().is_none()
                 || activity.is_on_turn() && activity.is_playing(Role::AgainstComputer));
-        let Some(timeout) = self.idle_timeout.filter(|_| may_time_out) else { return Ok(away) };
+        let Some(timeout) = self.config.idle_timeout.filter(|_| may_time_out) else {
+            return Ok(away);
+        };
         match *self.idle_deadline.get_or_insert(now + timeout) {
             deadline if now < deadline => Ok(Some(away.map_or(deadline, |it| it.min(deadline)))),
             _ => Err(Goodbye::Limit(Limit::Idle)),
@@ -100,7 +101,7 @@ impl IdleTracker {
     /// Marks the player as away if they have delayed for too long.
     pub fn mark_away_if_due(&mut self) {
         if matches!(self.state, State::Delaying { .. })
-            && self.away_timeout.is_some_and(|timeout| self.delay >= timeout)
+            && self.config.away_timeout.is_some_and(|timeout| self.delay >= timeout)
         {
             self.state = State::Away;
         }
@@ -126,7 +127,7 @@ mod tests {
 
     #[test]
     fn delays_add_up_over_games_without_the_time_in_the_queue_and_a_line_ends_the_absence() {
-        let (mut idle, start) = (IdleTracker::new(&config(Style::Classic)), Instant::now());
+        let (mut idle, start) = (IdleTracker::new(config(Style::Classic)), Instant::now());
         let at = |seconds| start + Duration::from_secs(seconds);
         let to_move = Activity::InGame { view: view(""), side: Some(Mark::X), key: None };
         assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));

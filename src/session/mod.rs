@@ -26,7 +26,7 @@ mod tests;
 mod thinking;
 mod update;
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use tokio::time::Instant;
 
@@ -81,14 +81,14 @@ struct Status {
 
 /// What the holder calls.
 impl Session {
-    pub fn new(id: PlayerId, config: &SessionConfig, now: Instant) -> Session {
+    pub fn new(id: PlayerId, config: &Arc<SessionConfig>, now: Instant) -> Session {
         Session {
             profile: Profile::new(id, config),
             activity: Activity::Idle,
             queue: InputQueue::default(),
             coach: Coach::new(config.search_budget),
             ladder: Ladder::default(),
-            idle: IdleTracker::new(config),
+            idle: IdleTracker::new(config.clone()),
             thinking: ThinkingTimer::default(),
             reported: Status::default(),
             is_mid_line: false,
@@ -164,7 +164,9 @@ impl Session {
                 self.show(Notice::Undone(undone));
             }
             Update::Paired(now) => {
-                self.show_any(self.idle.has_waited_long(now).then_some(Notice::OpponentArrived));
+                if self.idle.has_waited_long(now) {
+                    self.show(Notice::OpponentArrived);
+                }
             }
             Update::AwaitsStore => self.show(Notice::RoomsLoading),
             Update::PairedWithComputer => self.profile.count_computer(),
@@ -252,7 +254,9 @@ impl Session {
             (Event::Refused(refusal), _) => self.interpreter().refuse(refusal.clone()),
             _ => self.show(event),
         }
-        self.show_any((is_out_of_time && self.is_mid_line).then_some(Notice::NeedsLineEnd));
+        if is_out_of_time && self.is_mid_line {
+            self.show(Notice::NeedsLineEnd);
+        }
     }
 
     /// An ending that another person has brought about earns the lines to answer it.
@@ -263,7 +267,7 @@ impl Session {
         }
     }
 
-    fn finish(&mut self, view: View, side: Option<Mark>, ending: Ending) {
+    fn finish(&mut self, view: Arc<View>, side: Option<Mark>, ending: Ending) {
         self.drop_question();
         self.stop_waiting();
         self.coach.remember(view, side, ending);
@@ -343,16 +347,17 @@ impl Session {
 
     fn take_input(&mut self, input: Input, now: Instant) -> Option<Request> {
         self.idle.reset_idle_timer();
-        self.activity.run_clock(now);
         if matches!(input, Input::Line(_) | Input::TooLong(_)) {
             self.display.screen().line_typed();
             self.idle.line_received();
         }
         let leave = |goodbye| Some(Request::Leave(goodbye));
         match input {
-            Input::Line(line) => return self.take_line(Line::parse(&line, self.profile.variant())),
-            Input::TooLong(_) => return self.take_line(Line::Typo(Typo::TooLong)),
-            Input::EndOfFile => return self.take_line(Line::Command(Ok(Command::Quit))),
+            Input::Line(line) => {
+                return self.take_line(Line::parse(&line, self.profile.variant()), now);
+            }
+            Input::TooLong(_) => return self.take_line(Line::Typo(Typo::TooLong), now),
+            Input::EndOfFile => return self.take_line(Line::Command(Ok(Command::Quit)), now),
             Input::CtrlD => return leave(Goodbye::Quit),
             Input::CtrlC | Input::Interrupt => return leave(Goodbye::Interrupted),
             Input::Endless => return leave(Goodbye::Limit(Limit::NoLineEnd)),
@@ -365,18 +370,21 @@ impl Session {
             Input::Ended => {
                 self.queue.push_end_of_input();
                 // If the client has closed outright, this notice brings back a reset.
-                self.show_any(self.reason_to_leave().is_none().then_some(Notice::InputEnded));
+                if self.reason_to_leave().is_none() {
+                    self.show(Notice::InputEnded);
+                }
             }
         }
         None
     }
 
-    fn take_line(&mut self, line: Line) -> Option<Request> {
+    fn take_line(&mut self, line: Line, now: Instant) -> Option<Request> {
         match line {
             Line::Typo(Typo::TooLong) => self.exceeded = Some(Limit::LineLength),
             Line::Command(Err(Refusal::ChatTooLong)) if self.profile.has_chat() => {
                 self.exceeded = Some(Limit::Chat);
             }
+            Line::Command(Ok(_)) => self.activity.run_clock(now),
             _ => {}
         }
         self.interpreter().take_line(line)
@@ -389,7 +397,9 @@ impl Session {
             Err(goodbye) => Some(Request::Leave(goodbye)),
             Ok(Missed::Nothing) => None,
             Ok(missed) => {
-                self.show_any((missed == Missed::Skipped).then_some(Notice::Skipped));
+                if missed == Missed::Skipped {
+                    self.show(Notice::Skipped);
+                }
                 Some(Request::CaughtUp)
             }
         }
@@ -400,7 +410,9 @@ impl Session {
     pub fn pause(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
         self.queue.input_paused();
         let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
-        self.show_any(thinking.is_some_and(|due| due <= now).then_some(Notice::Thinking));
+        if thinking.is_some_and(|due| due <= now) {
+            self.show(Notice::Thinking);
+        }
         if self.has_question() {
             self.idle.reset_idle_timer();
         }
@@ -422,10 +434,10 @@ impl Session {
         !self.coach.questions.is_empty()
     }
 
-    /// The next step of the open questions' search. The driver runs it, and calls
-    /// [`Session::advise`] with the result.
-    pub fn take_search(&mut self) -> Option<SearchJob<SearchJob<Advice>>> {
-        self.coach.questions.take_job().map(SearchJob::next_step)
+    /// The search for the open questions. The driver runs its next step, and calls
+    /// [`Session::advise`] with the rest.
+    pub fn take_search(&mut self) -> Option<SearchJob<Advice>> {
+        self.coach.questions.take_job()
     }
 
     /// Takes what a step has left of the search, and answers the open questions if that is done.
@@ -453,7 +465,7 @@ impl Session {
         };
         // The move of a friend who is absent from an invitation may be days away.
         let expects_a_move =
-            |it: &View| it.kind != RoomKind::Invitation || !it.is_absent[it.game.next_mark()];
+            |it: &Arc<View>| it.kind != RoomKind::Invitation || !it.is_absent[it.game.next_mark()];
         let has_more_to_see =
             self.activity.view().is_some_and(expects_a_move) && !self.activity.is_on_turn();
         (!self.has_queued_lines() && !self.has_question() && !has_more_to_see).then_some(goodbye)
@@ -469,6 +481,8 @@ impl Session {
     }
 
     fn show_any(&mut self, notice: Option<Notice>) {
-        notice.into_iter().for_each(|notice| self.show(notice));
+        if let Some(notice) = notice {
+            self.show(notice);
+        }
     }
 }

@@ -20,7 +20,7 @@ pub struct RateLimiter {
     tokens: i32,
     refilled: Instant,
     /// How many bytes have come since the last charge.
-    bytes: usize,
+    bytes: u16,
     /// When the latest lines of chat were sent.
     chat: Vec<Instant>,
 }
@@ -43,9 +43,9 @@ impl RateLimiter {
     }
 
     pub fn charge_bytes(&mut self, count: usize, now: Instant) {
-        let bytes = self.bytes + count;
+        let bytes = usize::from(self.bytes) + count;
         (0..bytes / BYTES_PER_LINE).for_each(|_| self.charge_line(now));
-        self.bytes = bytes % BYTES_PER_LINE;
+        self.bytes = (bytes % BYTES_PER_LINE) as u16;
     }
 
     /// A valid move gets its own token back, and earns one more.

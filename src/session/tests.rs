@@ -10,8 +10,8 @@ use crate::{
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub fn config(style: Style) -> SessionConfig {
-    SessionConfig {
+pub fn config(style: Style) -> Arc<SessionConfig> {
+    Arc::new(SessionConfig {
         style,
         variant: Variant::Standard,
         is_web: false,
@@ -19,14 +19,14 @@ pub fn config(style: Style) -> SessionConfig {
         idle_timeout: Some(MINUTE),
         away_timeout: Some(MINUTE / 2),
         search_budget: SearchBudget::DEFAULT,
-    }
+    })
 }
 
-pub fn view(positions: &str) -> View {
+pub fn view(positions: &str) -> Arc<View> {
     let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
     let game = AnyGame::after(positions);
     let (may_be_cancelled, clock) = (positions.len() < 2, Default::default());
-    View {
+    Arc::new(View {
         kind: RoomKind::Public,
         number: 1,
         game,
@@ -38,7 +38,7 @@ pub fn view(positions: &str) -> View {
         is_absent: ByMark::default(),
         clock,
         score: Default::default(),
-    }
+    })
 }
 
 fn move_to(position: u8) -> Option<Request> {

@@ -1,5 +1,7 @@
 //! What the lobby and the tables tell a session.
 
+use std::sync::Arc;
+
 use tokio::time::Instant;
 
 use crate::{
@@ -43,7 +45,7 @@ pub enum Update {
     Returned(Name, Variant),
     /// The player has come back to `side` after its game ended.
     MissedEnding {
-        view: View,
+        view: Arc<View>,
         side: Mark,
         ending: Ending,
     },

@@ -236,10 +236,10 @@ fn a_review_lists_each_fall_of_ten_points_for_either_side_and_keeps_to_its_budge
     let budget = SearchBudget::SMALL;
     for game in random_games(20).into_iter().filter(|it| it.position().outcome().is_some()) {
         let (mut job, mut progress) = (Review::of(Arc::new(game), budget), Vec::new());
-        while let SearchJob::Step { work, .. } = job {
+        while let SearchJob::Step { work, progress: done, run } = job {
             assert!(work < budget.hard, "the scheduler keeps such steps apart from hard moves");
-            progress.push(job.progress());
-            job = job.next_step().finish();
+            progress.push(done);
+            job = run(&|| true);
         }
         assert!(
             progress.is_sorted() && progress.len() <= 36 && progress.last() > Some(&75),

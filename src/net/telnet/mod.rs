@@ -13,7 +13,6 @@ use std::{
     time::Duration,
 };
 
-use bytes::BytesMut;
 use futures::{FutureExt, future::BoxFuture};
 use tokio::{io::ReadBuf, time::timeout};
 
@@ -30,7 +29,8 @@ const TIMING_MARK_WAIT: Duration = Duration::from_millis(300);
 pub struct Telnet<S> {
     socket: S,
     codec: TelnetCodec,
-    undecoded: BytesMut,
+    /// What the latest read has left, behind the items that have been taken.
+    undecoded: Vec<u8>,
     output: Output,
 }
 
@@ -44,26 +44,33 @@ enum Output {
 
 impl<S: Socket> Telnet<S> {
     pub fn new(socket: S) -> Telnet<S> {
-        Telnet::after(BytesMut::new(), socket)
+        Telnet::after(&[], socket)
     }
 
     /// `undecoded` is input that has been read from `socket` already.
-    pub fn after(undecoded: BytesMut, socket: S) -> Telnet<S> {
+    pub fn after(undecoded: &[u8], socket: S) -> Telnet<S> {
+        let undecoded = undecoded.to_vec();
         Telnet { socket, codec: TelnetCodec::default(), undecoded, output: Output::Shown }
     }
 
-    /// Reads through the stack, so that a waiting connection holds no buffer.
-    fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<usize>> {
-        self.undecoded = BytesMut::new();
+    /// Reads through the stack and decodes from there, so that a waiting connection holds no buffer.
+    fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
+        self.undecoded = Vec::new();
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
         let mut read = ReadBuf::uninit(&mut space);
-        ready!(Pin::new(&mut self.socket).poll_read(cx, &mut read))?;
-        self.undecoded.extend_from_slice(read.filled());
-        Poll::Ready(Ok(self.undecoded.len()))
+        let result = ready!(Pin::new(&mut self.socket).poll_read(cx, &mut read));
+        if read.filled().is_empty() {
+            let last = self.codec.unfinished_line().map_or(result.map(|()| Input::Ended), Ok);
+            return Poll::Ready(last.map(|input| Received { input: Some(input), bytes: 0 }));
+        }
+        let received = decode(&mut self.codec, read.filled());
+        self.undecoded = read.filled()[received.bytes..].to_vec();
+        Poll::Ready(Ok(received))
     }
 
     /// Discards input up to the request for a timing mark. `None` if the input ends first.
     async fn timing_mark(&mut self, budget: &mut ReadBudget) -> Option<Vec<u8>> {
+        self.socket.reread();
         loop {
             let Received { input, bytes } = poll_fn(|cx| self.poll_receive(cx)).await.ok()?;
             match input {
@@ -80,20 +87,16 @@ impl<S: Socket> Telnet<S> {
 
 impl<S: Socket> Transport for Telnet<S> {
     fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
-        loop {
-            let before = self.undecoded.len();
-            let input = self.codec.decode(&mut self.undecoded);
-            if input == Some(Input::Interrupt) {
-                self.output = Output::Discarded;
-            }
-            if input.is_some() || before > 0 {
-                return Poll::Ready(Ok(Received { input, bytes: before - self.undecoded.len() }));
-            }
-            if let end @ (Ok(0) | Err(_)) = ready!(self.poll_read(cx)) {
-                let last = self.codec.unfinished_line().map_or(end.map(|_| Input::Ended), Ok);
-                return Poll::Ready(last.map(|input| Received { input: Some(input), bytes: 0 }));
-            }
+        let mut received = decode(&mut self.codec, &self.undecoded);
+        if received.bytes > 0 {
+            self.undecoded.drain(..received.bytes);
+        } else if received.input.is_none() {
+            received = ready!(self.poll_read(cx))?;
         }
+        if let Some(Input::Interrupt) = received.input {
+            self.output = Output::Discarded;
+        }
+        Poll::Ready(Ok(received))
     }
 
     fn is_mid_line(&self) -> bool {
@@ -118,4 +121,10 @@ impl<S: Socket> Transport for Telnet<S> {
     fn socket(&mut self) -> &mut dyn Socket {
         &mut self.socket
     }
+}
+
+fn decode(codec: &mut TelnetCodec, bytes: &[u8]) -> Received {
+    let mut rest = bytes;
+    let input = codec.decode(&mut rest);
+    Received { input, bytes: bytes.len() - rest.len() }
 }

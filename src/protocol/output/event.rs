@@ -1,11 +1,14 @@
 //! Everything that a player can be told, before it is put into any style.
 
+use std::sync::Arc;
+
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
     game::{Mark, Variant},
     protocol::{ChatLine, Ending, Key, OwnSeat, Peek, Refusal, RoomName, Seated, Snapshot, View},
 };
 
+/// A [`View`] is large, so all who are shown one share it.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// The first thing that a connection is sent.
@@ -17,22 +20,22 @@ pub enum Event {
     },
     /// A game begins, or this viewer joins it. `you` is `None` for a spectator.
     Start {
-        view: View,
+        view: Arc<View>,
         you: Option<Mark>,
         /// The key to their seat, if it has one.
         key: Option<Key>,
     },
-    Moved(View),
+    Moved(Arc<View>),
     /// The running game has changed in a way that text shows only later, such as a paused clock.
     /// Announcing a new name would be chat that `mute` does not stop.
-    Updated(View),
+    Updated(Arc<View>),
     /// The running game once more.
-    Position(View),
-    End(View, Ending),
+    Position(Arc<View>),
+    End(Arc<View>, Ending),
     /// A finished game once more.
-    FinalPosition(View, Ending),
+    FinalPosition(Arc<View>, Ending),
     /// How the game ended, for a player who has come back to their seat since.
-    Recap(View, Ending),
+    Recap(Arc<View>, Ending),
     RematchOffer {
         from: Seated,
         /// The variant of the next game, unless it is that of the last.
@@ -50,7 +53,7 @@ pub enum Event {
 
 impl Event {
     pub fn start_watching(view: View) -> Event {
-        Event::Start { view, you: None, key: None }
+        Event::Start { view: view.into(), you: None, key: None }
     }
 }
 

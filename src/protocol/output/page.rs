@@ -1,4 +1,4 @@
-//! The buffer that styles write on, which knows its reader and its line ends.
+//! The buffer that styles write on, which knows its reader.
 
 use std::{fmt, io};
 
@@ -45,30 +45,21 @@ impl Viewer {
 pub struct Page<'a> {
     pub(super) viewer: Viewer,
     bytes: &'a mut Vec<u8>,
-    crlf: bool,
 }
 
-// A board is dozens of tiny constant strings. Inlined, each is a store and not a call to `memcpy`.
 impl<'a> Page<'a> {
-    pub fn for_console(bytes: &'a mut Vec<u8>, style: Style, next: NextMove) -> Page<'a> {
-        Page { viewer: Viewer { style, next, ..Viewer::default() }, bytes, crlf: false }
+    pub fn new(bytes: &'a mut Vec<u8>, viewer: Viewer) -> Page<'a> {
+        Page { viewer, bytes }
     }
 
-    pub(super) fn for_network(bytes: &'a mut Vec<u8>, viewer: Viewer) -> Page<'a> {
-        Page { viewer, bytes, crlf: true }
-    }
-
-    #[inline(always)]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.bytes.extend_from_slice(text.as_bytes());
         self
     }
 
-    /// Writes `text` and ends the line.
-    #[inline(always)]
+    /// Writes `text` and ends the line with CR LF.
     pub fn line(&mut self, text: &str) -> &mut Self {
-        self.text(text);
-        if self.crlf { self.text("\r\n") } else { self.text("\n") }
+        self.text(text).text("\r\n")
     }
 
     pub(super) fn value(&mut self, value: impl fmt::Display) -> &mut Self {
@@ -117,42 +108,39 @@ impl<'a> Page<'a> {
         self.line("");
     }
 
-    /// Draws the three rows of a board: as they are when empty, and then the marks over them.
-    #[inline(always)]
-    pub(super) fn rows(&mut self, board: Board, last_move: Option<Cell>, rows: &Rows) {
+    /// Draws the empty board of `layout`, and then the marks over it.
+    pub(super) fn board(&mut self, board: Board, last_move: Option<Cell>, layout: &Layout) {
         let start = self.bytes.len();
-        for row in &rows.empty {
-            self.line(row);
-            if let Some(rule) = rows.rule {
-                self.line(rule);
-            }
-        }
-        let row_length = (self.bytes.len() - start) / 3;
+        self.text(layout.empty);
         // Marks are placed from the end, since a mark in colour moves all that follows it.
-        for &cell in Cell::ALL.iter().rev() {
-            let at = start + cell.index() / 3 * row_length + rows.columns[cell.index() % 3];
-            match board.get(cell) {
-                None => {}
-                Some(mark) if self.viewer.color => self.paint(at, board, cell, mark, last_move),
-                Some(mark) => self.bytes[at] = mark.letter().as_bytes()[0],
+        for (cell, mark) in board.marks_backwards() {
+            let at = start + layout.offsets[cell.index()];
+            if self.viewer.color {
+                let paint = paint(mark, last_move == Some(cell), board.is_in_line(cell));
+                self.bytes.splice(at..=at, format!("{paint}{mark}{paint:#}").into_bytes());
+            } else {
+                self.bytes[at] = mark.letter().as_bytes()[0];
             }
         }
-    }
-
-    #[inline(never)]
-    fn paint(&mut self, at: usize, board: Board, cell: Cell, mark: Mark, last_move: Option<Cell>) {
-        let paint = paint(mark, last_move == Some(cell), board.is_in_line(cell));
-        self.bytes.splice(at..=at, format!("{paint}{mark}{paint:#}").into_bytes());
     }
 }
 
-/// How a style lays out the rows of a board.
-pub(super) struct Rows {
-    pub empty: [&'static str; 3],
-    /// The columns of the three cells in each row.
-    pub columns: [usize; 3],
-    /// A line under each row.
-    pub rule: Option<&'static str>,
+/// How a style draws a board.
+pub(super) struct Layout {
+    empty: &'static str,
+    /// Where each cell is in `empty`.
+    offsets: [usize; 9],
+}
+
+impl Layout {
+    /// `empty` has three rows of one length, which may each end in a rule. `columns` are the places
+    /// of the three cells in a row.
+    pub const fn new(empty: &'static str, [a, b, c]: [usize; 3]) -> Layout {
+        let (second, third) = (empty.len() / 3, empty.len() / 3 * 2);
+        let offsets =
+            [a, b, c, second + a, second + b, second + c, third + a, third + b, third + c];
+        Layout { empty, offsets }
+    }
 }
 
 /// Cyan and yellow stay apart in the common kinds of colour blindness, and the last move and the

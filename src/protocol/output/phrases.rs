@@ -140,11 +140,34 @@ impl fmt::Display for SquareName {
 
 /// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
 pub fn duration(exact: Duration) -> String {
-    const DAY: u64 = 24 * 60 * 60;
-    if let (days @ 2.., 0) = (exact.as_secs() / DAY, exact.as_secs() % DAY) {
-        return format!("{days} days");
-    }
+    const DAY_MS: u64 = 24 * 60 * 60 * 1000;
     let unit = if exact.as_secs() >= 10 { 1000 } else { 10 };
-    let millis = exact.as_millis().next_multiple_of(unit);
-    humantime::format_duration(Duration::from_millis(millis as u64)).to_string()
+    let millis = (exact.as_millis() as u64).next_multiple_of(unit);
+    // The library would write `7days`, and count months of 30.44 days.
+    let rest = humantime::format_duration(Duration::from_millis(millis % DAY_MS));
+    let days = match millis / DAY_MS {
+        0 => return rest.to_string(),
+        1 => "1 day".to_owned(),
+        count => format!("{count} days"),
+    };
+    if rest.get_ref().is_zero() { days } else { format!("{days} {rest}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_rounded_up_and_its_days_are_spelled_out() {
+        for (exact, shown) in [
+            ("495ms", "500ms"),
+            ("1m 59s 990ms", "2m"),
+            ("23h 59m 59s 990ms", "1 day"),
+            ("36h", "1 day 12h"),
+            ("6days 23h 59m 59s 990ms", "7 days"),
+            ("45days 30m", "45 days 30m"),
+        ] {
+            assert_eq!(duration(humantime::parse_duration(exact).unwrap()), shown);
+        }
+    }
 }

@@ -50,10 +50,10 @@ impl Screen {
         }
         match viewer.style {
             Style::Classic | Style::Grid => {
-                let page = &mut Page::for_network(output, viewer);
+                let page = &mut Page::new(output, viewer);
                 narration::write(page, event, &mut self.told);
             }
-            Style::Json => json::write(&mut Page::for_network(output, viewer), event),
+            Style::Json => json::write(&mut Page::new(output, viewer), event),
         }
         self.rows_since_board = match event {
             Event::Start { view, .. } | Event::Moved(view) | Event::Position(view) => {
@@ -68,7 +68,7 @@ impl Screen {
     }
 
     pub fn start_line(&mut self, output: &mut Vec<u8>) {
-        Page::for_network(output, Viewer::default()).line("");
+        Page::new(output, Viewer::default()).line("");
         self.cursor = Cursor::LineStart;
     }
 
@@ -81,7 +81,7 @@ impl Screen {
     }
 
     pub fn prompt(&mut self, output: &mut Vec<u8>, viewer: Viewer) {
-        game_text::prompt(&mut Page::for_network(output, viewer));
+        game_text::prompt(&mut Page::new(output, viewer));
         self.cursor = Cursor::AtPrompt;
     }
 

@@ -4,11 +4,11 @@ use std::{net::IpAddr, sync::Arc};
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Admission, Handler, PendingHeaders, Port, pending_headers::Arrival};
+use super::{Admission, Handler, PendingHeaders, pending_headers::Arrival};
 use crate::{
     net::{Socket, TcpSocket, Telnet, proxy::Header},
     protocol::{Goodbye, Limit},
-    server::context::Context,
+    server::{context::Context, port::Port},
 };
 
 #[derive(Clone)]
@@ -57,11 +57,11 @@ impl Acceptor {
         self.ports.spawn(async move {
             match close.run_until_cancelled(slot.identify(&mut socket)).await {
                 Some(Arrival::Player(Header::Client { address, input })) => {
-                    admission.admit(Telnet::after(input, socket), address.unwrap_or(proxy), port);
+                    admission.admit(Telnet::after(&input, socket), address.unwrap_or(proxy), port);
                 }
                 // A slow health check may get this far, and at the menu it cancels no game.
                 Some(Arrival::Player(Header::Local { input })) => {
-                    admission.admit(Telnet::after(input, socket), proxy, Port::Menu);
+                    admission.admit(Telnet::after(&input, socket), proxy, Port::Menu);
                 }
                 Some(Arrival::HealthCheck) => {}
                 Some(Arrival::Unknown) => {

@@ -9,7 +9,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use futures::FutureExt;
 use tokio::{sync::Semaphore, task::coop::unconstrained, time::Instant};
-use tracing::{debug, debug_span};
+use tracing::debug;
 
 use self::permit::ConnectionPermit;
 pub use self::{
@@ -21,12 +21,13 @@ use super::{
     addresses::{Exhausted, Resource},
     context::Context,
     mail::{LobbyMail, LobbyMailbox, Purpose},
+    port::Port,
 };
 use crate::{
-    net::{ClientAddress, Connection, Player, Transport},
+    net::{Connection, Player, Transport},
     protocol::{Event, Goodbye, Limit, Notice},
     scheduler::{FairQueue, SharedBudget},
-    session::{Outbox, Session},
+    session::{Outbox, Session, SessionConfig},
 };
 
 /// How many rejected connections may be waited on at once, to close them gently.
@@ -35,20 +36,12 @@ pub const MAX_LINGERING: usize = 32;
 /// bounds the memory that clients can pin.
 const MAX_LARGE_BUFFERS: usize = 128;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Port {
-    /// Leads into the queue.
-    Game,
-    /// Leads to the list of choices.
-    Menu,
-    /// Leads a browser to the same list.
-    Web,
-}
-
 /// Admits or rejects connections, whatever their transport.
 pub struct Admission {
     context: Arc<Context>,
     lobby: LobbyMailbox,
+    /// By [`Port`].
+    session_configs: [Arc<SessionConfig>; Port::ALL.len()],
     reads: FairQueue,
     large_buffers: Arc<Semaphore>,
     lingering: Arc<Semaphore>,
@@ -59,6 +52,7 @@ pub struct Admission {
 impl Admission {
     pub fn new(context: Arc<Context>, lobby: LobbyMailbox) -> Admission {
         Admission {
+            session_configs: Port::ALL.map(|port| port.session_config(&context.config).into()),
             context,
             lobby,
             reads: FairQueue::start(),
@@ -73,7 +67,7 @@ impl Admission {
     }
 
     pub fn admit(&self, mut transport: impl Transport + 'static, address: IpAddr, port: Port) {
-        let Context { config, addresses, searches, metrics, .. } = &*self.context;
+        let Context { config, addresses, .. } = &*self.context;
         let lease = match addresses.lease(address.into(), Resource::Connection) {
             Ok(lease) => lease,
             Err(Exhausted::Total) => {
@@ -89,7 +83,7 @@ impl Admission {
         let guest = self.context.next_guest();
         debug!(guest, %address, "connected");
 
-        let mut session = Session::new(guest, &config.session(port), Instant::now());
+        let mut session = Session::new(guest, &self.session_configs[port as usize], Instant::now());
         session.tell(Event::Opening);
         if let Some(motd) = &config.motd {
             session.tell(Notice::Motd(motd.clone()));
@@ -105,9 +99,7 @@ impl Admission {
         let player = Player::new(
             session,
             self.connection(transport, addresses.read_budget(address.into())),
-            searches.queue(ClientAddress::from(address).network()),
-            ConnectionPermit::new(guest, address, lease, metrics.clone()),
-            debug_span!(parent: None, "connection", guest, %address),
+            ConnectionPermit::new(address, lease, self.context.clone()),
         );
         self.lobby.send(LobbyMail::Enter(player, purpose));
     }
@@ -146,7 +138,7 @@ impl Admission {
     }
 
     fn goodbye_on(&self, port: Port, goodbye: Goodbye) -> Outbox {
-        Outbox::with_goodbye(self.context.config.session(port).style, goodbye)
+        Outbox::with_goodbye(self.session_configs[port as usize].style, goodbye)
     }
 
     fn connection(

@@ -5,24 +5,26 @@ use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
 };
 
+use tracing::{Span, debug_span};
+
 use crate::{
     net::{ClientAddress, Permit},
     protocol::{Limit, PlayerId},
-    server::{addresses::Lease, monitoring::Metrics},
+    scheduler::SearchQueue,
+    server::{addresses::Lease, context::Context},
 };
 
 /// Counts as one open connection, in the limits and the metrics, until it is dropped.
 pub struct ConnectionPermit {
-    id: PlayerId,
     address: IpAddr,
-    metrics: Arc<Metrics>,
+    context: Arc<Context>,
     _lease: Lease,
 }
 
 impl ConnectionPermit {
-    pub fn new(id: PlayerId, address: IpAddr, lease: Lease, metrics: Arc<Metrics>) -> Self {
-        metrics.connections.fetch_add(1, Relaxed);
-        ConnectionPermit { id, address, metrics, _lease: lease }
+    pub fn new(address: IpAddr, lease: Lease, context: Arc<Context>) -> Self {
+        context.metrics.connections.fetch_add(1, Relaxed);
+        ConnectionPermit { address, context, _lease: lease }
     }
 }
 
@@ -31,13 +33,22 @@ impl Permit for ConnectionPermit {
         self.address.into()
     }
 
-    fn limit_exceeded(&self, limit: Limit) {
-        self.metrics.limit_exceeded(limit, Some(self.id), self.address);
+    fn limit_exceeded(&self, limit: Limit, guest: PlayerId) {
+        let _entered = self.span(guest).entered();
+        self.context.metrics.limit_exceeded(limit, Some(guest), self.address);
+    }
+
+    fn searches(&self) -> SearchQueue {
+        self.context.searches.queue(self.address().network())
+    }
+
+    fn span(&self, guest: PlayerId) -> Span {
+        debug_span!(parent: None, "connection", guest, address = %self.address)
     }
 }
 
 impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.metrics.connections.fetch_sub(1, Relaxed);
+        self.context.metrics.connections.fetch_sub(1, Relaxed);
     }
 }

@@ -4,7 +4,7 @@
 //! are each one's spectators, so a crowd in one room holds up no other.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
     ops::Bound::{Excluded, Unbounded},
 };
 
@@ -19,8 +19,8 @@ use crate::{
 
 #[derive(Default)]
 pub struct Audiences {
-    by_id: HashMap<AudienceId, Audience>,
-    of_spectators: HashMap<PlayerId, AudienceId>,
+    by_id: BTreeMap<AudienceId, Audience>,
+    of_spectators: BTreeMap<PlayerId, AudienceId>,
     /// The audiences where somebody may have news to get.
     due: BTreeSet<AudienceId>,
     last_served: Option<AudienceId>,
@@ -190,7 +190,7 @@ fn tell_spectator(session: &mut Session, event: Event) {
     {
         // A start says whose turn it is, so it needs a board that is not finished.
         let game = view.game.unfinished();
-        session.tell(Event::start_watching(View { game, ..view.clone() }));
+        session.tell(Event::start_watching(View { game, ..View::clone(view) }));
         if !matches!(event, Event::End(..)) {
             return;
         }

@@ -1,7 +1,7 @@
 //! Who meets whom in the public queue. This is a plain state machine over ids, which never touches
 //! a player.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::candidate::Candidate;
 use crate::{
@@ -14,15 +14,15 @@ use crate::{
 #[derive(Default)]
 pub struct Matchmaking {
     /// Two people in one pool make a game, so each holds at most one.
-    waiters: HashMap<Pool, Candidate>,
-    pools_of_waiters: HashMap<PlayerId, Pool>,
+    waiters: BTreeMap<Pool, Candidate>,
+    pools_of_waiters: BTreeMap<PlayerId, Pool>,
     /// The games that wait for a player who is away. Two of one variant make a game, so there are
     /// few.
     stalls: Vec<(RoomId, Stall)>,
 }
 
 /// Who can be paired.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pool {
     Queue(Variant),
     /// For those who are confined to their own address.

@@ -4,6 +4,7 @@
 mod audiences;
 mod candidate;
 mod feed;
+mod guest;
 mod matchmaking;
 mod penalty_queue;
 mod rooms;
@@ -23,6 +24,7 @@ use tracing::error;
 use self::{
     audiences::Audiences,
     candidate::Candidate,
+    guest::Guest,
     matchmaking::Matchmaking,
     penalty_queue::{Due, PenaltyQueue},
     rooms::Rooms,
@@ -38,7 +40,7 @@ use super::{
 };
 use crate::{
     game::{ByMark, Variant},
-    net::{ClientAddress, Player, Timer},
+    net::{ClientAddress, Player, Timer, earliest},
     protocol::{
         ChatText, Destination, Ending, Event, Goodbye, Notice, Peek, PlayerId, Refusal, Speaker,
     },
@@ -62,14 +64,6 @@ pub struct Lobby {
     early_visits: BTreeMap<PlayerId, Visit>,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     context: Arc<Context>,
-}
-
-struct Guest {
-    player: Box<Player>,
-    /// A page in the queue has a key, so that it can reconnect without meeting its own dead link.
-    key: Option<IssuedKey>,
-    /// The guest gets no game until they have read their output. This address cancelled their last.
-    held_back: Option<ClientAddress>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,8 +94,7 @@ impl Lobby {
     pub async fn run(mut self) {
         let (mut batch, mut timer) = (Vec::new(), Timer::default());
         while !self.is_finished() {
-            let deadline =
-                self.penalties.deadline().into_iter().chain(self.rooms.next_expiry()).min();
+            let deadline = earliest(self.penalties.deadline(), self.rooms.next_expiry());
             // Mail goes first, so two who arrive together are paired before either is written to.
             // Spectators' news goes last, so that no crowd keeps anyone from being answered.
             tokio::select! {
@@ -221,19 +214,19 @@ impl Lobby {
 
     fn enter(&mut self, player: Box<Player>, purpose: Purpose) {
         let id = player.session.profile().id();
-        self.guests.insert(id, Guest { player, key: None, held_back: None });
+        self.guests.insert(id, Guest::new(player));
         self.isolate(id, |lobby, id| lobby.route(id, purpose));
     }
 
     /// Serves a guest for as long as that needs no waiting.
     fn serve(&mut self, id: PlayerId) {
-        while let Some(request) = self.guests.try_run(id, async |it| it.player.request().await) {
+        while let Some(request) = self.guests.poll(id, Guest::poll_request) {
             self.answer(id, request).unwrap_or_else(|refusal| self.tell(id, refusal));
         }
     }
 
     fn answer(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {
-        let Some(Guest { player, key, held_back }) = self.guests.get_without_waking(id) else {
+        let Some(Guest { player, key, held_back, .. }) = self.guests.get_without_waking(id) else {
             return Ok(());
         };
         match request {
@@ -376,7 +369,7 @@ impl Lobby {
 
     /// Pairs a guest, or has them wait. `cancelled_by` has cancelled their last game.
     fn queue(&mut self, id: PlayerId, cancelled_by: Option<ClientAddress>) {
-        let Some(Guest { player, key, held_back }) = self.guests.get_mut(id) else { return };
+        let Some(Guest { player, key, held_back, .. }) = self.guests.get_mut(id) else { return };
         let (address, profile, now) = (player.address(), player.session.profile(), Instant::now());
         let variant = profile.variant();
         let newcomer =

@@ -1,10 +1,7 @@
 //! Where those who cancel games wait in front of the public queue, while their address has a
 //! backoff.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use tokio::time::Instant;
 
@@ -20,7 +17,7 @@ type Ticket = (Instant, Instant, PlayerId);
 pub struct PenaltyQueue {
     addresses: AddressBook,
     queue: BTreeMap<Ticket, Candidate>,
-    tickets: HashMap<PlayerId, Ticket>,
+    tickets: BTreeMap<PlayerId, Ticket>,
 }
 
 /// What is due for someone in the queue.
@@ -33,7 +30,7 @@ pub enum Due {
 
 impl PenaltyQueue {
     pub fn new(addresses: AddressBook) -> PenaltyQueue {
-        PenaltyQueue { addresses, queue: BTreeMap::new(), tickets: HashMap::new() }
+        PenaltyQueue { addresses, queue: BTreeMap::new(), tickets: BTreeMap::new() }
     }
 
     /// Holds `candidate` if they have to wait for the public queue, and says whether it did.

@@ -1,7 +1,7 @@
 //! Every room: the mailbox of its table while somebody is connected, and otherwise the room itself.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub struct Rooms {
-    slots: HashMap<RoomId, Slot>,
+    slots: BTreeMap<RoomId, Slot>,
     names: HashMap<RoomName, RoomId>,
     /// The empty rooms, the first to expire first.
     expiries: BTreeSet<(Instant, RoomId)>,
@@ -94,9 +94,9 @@ impl Rooms {
         room.seat(side.other(), Name::Computer(level), Member { key: None, guest: None });
         let computer =
             Computer::new(level, config.search_budget, config.seed, profile.computers_met());
-        let computer = ComputerPlayer::new(computer, challenge, player.searches().clone());
+        let computer = ComputerPlayer::new(computer, challenge, player.searches());
         player.session.tell(Update::PairedWithComputer);
-        let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer) };
+        let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer.into()) };
         if side == Mark::O {
             seats.swap();
         }

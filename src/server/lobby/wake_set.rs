@@ -1,13 +1,10 @@
-//! Many members served by one task, at a cost that does not grow with their number.
+//! Many members served by one task, which polls only those that have been woken.
 //!
-//! Each member gets a waker of its own, which posts the member's key, so only those with something
-//! to do are polled. `FuturesUnordered` works this way too, but cannot give a member back by key,
-//! and `StreamMap` polls every member on each wake-up.
+//! Each member gets a waker of its own, which posts the member's key. `FuturesUnordered` works this
+//! way too, but cannot give a member back by key, and `StreamMap` polls every member on each wake-up.
 
 use std::{
-    collections::HashMap,
-    hash::Hash,
-    pin::pin,
+    collections::BTreeMap,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -18,7 +15,7 @@ use std::{
 use tokio::sync::mpsc;
 
 pub struct WakeSet<K, T> {
-    members: HashMap<K, (T, Arc<KeyWaker<K>>)>,
+    members: BTreeMap<K, (T, Arc<KeyWaker<K>>)>,
     post: mpsc::UnboundedSender<K>,
     posted: mpsc::UnboundedReceiver<K>,
 }
@@ -42,10 +39,10 @@ impl<K: Copy> Wake for KeyWaker<K> {
     }
 }
 
-impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
+impl<K: Copy + Ord + Send + Sync + 'static, T> WakeSet<K, T> {
     pub fn new() -> WakeSet<K, T> {
         let (post, posted) = mpsc::unbounded_channel();
-        WakeSet { members: HashMap::new(), post, posted }
+        WakeSet { members: BTreeMap::new(), post, posted }
     }
 
     /// A new member starts out woken.
@@ -66,7 +63,7 @@ impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
         Some(member)
     }
 
-    /// Gets a member for a caller that only reads it, or goes on to [`WakeSet::try_run`].
+    /// Gets a member for a caller that only reads it, or goes on to [`WakeSet::poll`].
     pub fn get_without_waking(&mut self, key: K) -> Option<&mut T> {
         self.members.get_mut(&key).map(|(member, _)| member)
     }
@@ -91,11 +88,14 @@ impl<K: Copy + Eq + Hash + Send + Sync + 'static, T> WakeSet<K, T> {
         }
     }
 
-    /// The result of `work` on one member, if it needs no waiting. If it does, its future is
-    /// dropped, so it must have left its waker with the member, to be woken when it can go on.
-    pub fn try_run<R>(&mut self, key: K, work: impl AsyncFnOnce(&mut T) -> R) -> Option<R> {
+    /// Polls one member with its own waker. `None` if it is pending, or is not in the set.
+    pub fn poll<R>(
+        &mut self,
+        key: K,
+        poll: impl FnOnce(&mut T, &mut Context<'_>) -> Poll<R>,
+    ) -> Option<R> {
         let (member, waker) = self.members.get_mut(&key)?;
-        match pin!(work(member)).poll(&mut Context::from_waker(&Waker::from(waker.clone()))) {
+        match poll(member, &mut Context::from_waker(&Waker::from(waker.clone()))) {
             Poll::Ready(result) => Some(result),
             Poll::Pending => None,
         }
@@ -115,7 +115,7 @@ mod tests {
     }
 
     fn receive(set: &mut Set, key: usize) -> Option<char> {
-        set.try_run(key, async |member| member.next().await).flatten()
+        set.poll(key, |member, cx| member.poll_next_unpin(cx)).flatten()
     }
 
     /// Three members that all wait for a message, and their senders.

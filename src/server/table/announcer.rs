@@ -1,6 +1,6 @@
 //! Who is told what when something changes at a table.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use tokio::time::Instant;
 
@@ -86,21 +86,23 @@ impl Announcer<'_> {
 
     pub fn start(&mut self) {
         (self.told.variant_offer, self.told.open_seat) = (false, false);
-        self.list();
+        let view = Arc::new(self.view());
+        self.list(&view);
         self.variant_offer();
-        Mark::BOTH.into_iter().for_each(|mark| self.tell_start(mark));
-        self.link.tell_spectators(|| Event::start_watching(self.view_now()));
+        Mark::BOTH.into_iter().for_each(|mark| self.tell_start(mark, view.clone()));
+        self.link.tell_spectators(|| Event::Start { view, you: None, key: None });
     }
 
     pub fn moved(&mut self) {
-        self.tell_all(Event::Moved(self.view()));
+        self.tell_all(Event::Moved(self.view().into()));
     }
 
     /// A name or the clock has changed.
     pub fn updated(&mut self) {
         if self.room.running().is_some() {
-            self.list();
-            self.tell_all(Event::Updated(self.view_now()));
+            let view = self.view_now();
+            self.list(&view);
+            self.tell_all(Event::Updated(view.into()));
         }
     }
 
@@ -172,7 +174,7 @@ impl Announcer<'_> {
 
     /// `mark` has come back to a game, and is shown it as it stands or as it has ended.
     pub fn returned(&mut self, mark: Mark) {
-        let view = self.view_now();
+        let view = Arc::new(self.view_now());
         self.tell_others(mark, Notice::SeatRetaken { mark, name: view.names[mark].clone() }.into());
         if let Phase::Over(ending) = self.room.phase() {
             self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
@@ -183,12 +185,12 @@ impl Announcer<'_> {
             return self.rematch_offer(mark);
         }
         let may_claim = view.may_be_claimed;
-        self.tell_others(mark, Event::Updated(view));
+        self.tell_others(mark, Event::Updated(view.clone()));
         self.tell_score(mark);
         if let Some(offer) = self.open_variant_offer().filter(|offer| offer.by != mark) {
             self.tell_variant_offer(offer);
         }
-        self.tell_start(mark);
+        self.tell_start(mark, view);
         if may_claim {
             self.seats[mark].tell(Notice::OfferClaim);
         }
@@ -258,8 +260,8 @@ impl Announcer<'_> {
         view
     }
 
-    fn tell_start(&mut self, mark: Mark) {
-        let (view, key) = (self.view_now(), self.room.key_of(mark));
+    fn tell_start(&mut self, mark: Mark, view: Arc<View>) {
+        let key = self.room.key_of(mark);
         let absence = view.is_absent[mark.other()].then(|| self.absence_of(mark.other()));
         self.seats[mark].tell(Event::Start { view, you: Some(mark), key });
         if let Some(notice) = absence {
@@ -285,9 +287,9 @@ impl Announcer<'_> {
     }
 
     /// Puts a public game on the list, or brings its names there up to date.
-    fn list(&self) {
+    fn list(&self, view: &View) {
         if self.room.kind == RoomKind::Public {
-            self.context.directory.list(&self.room.view(), self.link.room_id());
+            self.context.directory.list(view, self.link.room_id());
         }
     }
 

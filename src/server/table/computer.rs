@@ -1,5 +1,9 @@
 //! The computer in its seat.
 
+use std::task::{Context, Poll, ready};
+
+use futures::FutureExt;
+
 use crate::{
     game::{AnyGame, Computer, Move, SearchJob},
     protocol::{Challenge, Event},
@@ -26,18 +30,19 @@ impl ComputerPlayer {
         self.challenge.as_ref().map(|it| &it.opening)
     }
 
-    /// The computer's move in `game`, where it is on turn. Cancel-safe: a search goes on between
-    /// calls.
-    pub async fn choose(&mut self, game: &AnyGame) -> Move {
-        let chosen = match &mut self.search {
-            Some(search) => search.await,
-            None => match self.computer.choose(game) {
-                SearchJob::Done(chosen) => chosen,
-                job => self.search.insert(self.searches.start(job)).await,
-            },
-        };
-        self.search = None;
-        chosen.expect("a running game has a move")
+    /// The computer's move in `game`, where it is on turn.
+    pub fn poll_move(&mut self, cx: &mut Context<'_>, game: &AnyGame) -> Poll<Move> {
+        loop {
+            let job = match &mut self.search {
+                Some(step) => ready!(step.poll_unpin(cx)),
+                None => self.computer.choose(game),
+            };
+            if let SearchJob::Done(chosen) = job {
+                self.search = None;
+                return Poll::Ready(chosen.expect("a running game has a move"));
+            }
+            self.search = Some(self.searches.start(job));
+        }
     }
 
     /// A search is dropped when its position is gone. A `retry` sets the position of only one game.

@@ -168,8 +168,12 @@ fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
         Ending::Cancelled(..) | Ending::Forfeited(_, Cause::Left) => {
             player.session.tell(Update::MatchOver)
         }
-        // A player whose input has ended is about to leave too, and needs no advice.
-        _ if player.check_lost() => {}
+        // A player whose input has ended needs no advice, and stays only for an open question.
+        _ if player.check_lost() => {
+            if !player.session.has_question() {
+                return table.context.dismiss(player, Goodbye::HungUp);
+            }
+        }
         _ => {
             player.session.tell(Notice::OpponentLeft(opponent));
             player.session.tell(Update::MatchOver);

@@ -1,6 +1,9 @@
 //! A table's link to the lobby, which also serves the room's spectators.
 
-use std::mem;
+use std::{
+    mem,
+    task::{Context, Poll},
+};
 
 use futures::{StreamExt, channel::mpsc};
 
@@ -53,9 +56,9 @@ impl LobbyLink {
         self.id
     }
 
-    /// `None` if the lobby is gone. Cancel-safe.
-    pub async fn receive(&mut self) -> Option<TableMail> {
-        self.mail.next().await
+    /// `None` if the lobby is gone.
+    pub fn poll_mail(&mut self, cx: &mut Context<'_>) -> Poll<Option<TableMail>> {
+        self.mail.poll_next_unpin(cx)
     }
 
     pub fn send(&self, mail: LobbyMail) {

@@ -22,7 +22,7 @@ use self::{
     announcer::{Announcer, Told},
     departures::may_rematch,
     saver::Saver,
-    timers::{Timeout, Timers, claim_opens},
+    timers::{Timers, claim_opens},
 };
 pub use self::{computer::ComputerPlayer, link::LobbyLink, seat::Seat, task::spawn};
 use super::{
@@ -187,34 +187,6 @@ impl Table {
     fn stop_clock(&mut self) {
         if self.timers.turn.take().is_some() {
             self.context.metrics.games_active.fetch_sub(1, Relaxed);
-        }
-    }
-
-    fn time_out(&mut self, due: Timeout) {
-        match due {
-            Timeout::Turn => {
-                let Some(mark) = self.room.turn() else { return };
-                match self.timers.turn.as_mut().and_then(|turn| turn.take_warning()) {
-                    Some(left) => self.seats[mark].tell(Notice::Hurry(left)),
-                    None => self.drop_out(mark, Cause::Timeout),
-                }
-            }
-            Timeout::Claim(mark) => {
-                if let Seat::Empty(absence) = &mut self.seats[mark] {
-                    absence.may_be_claimed = true;
-                }
-                self.announce().updated();
-                self.seats[mark.other()].tell(Notice::OfferClaim);
-            }
-            Timeout::Absence(mark) => {
-                self.drop_out(mark, Cause::Left);
-                if self.room.rules().tenure == Tenure::OneMatch {
-                    self.room.vacate(mark);
-                    self.is_unsettled = true;
-                }
-            }
-            Timeout::Start => self.timers.start_at = None,
-            Timeout::Stop => stopping::end_grace(self),
         }
     }
 

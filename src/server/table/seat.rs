@@ -1,6 +1,9 @@
 //! Who is connected on one side of a table.
 
-use std::{future::pending, mem};
+use std::{
+    mem,
+    task::{Context, Poll},
+};
 
 use tokio::time::Instant;
 
@@ -14,7 +17,7 @@ use crate::{
 
 pub enum Seat {
     Person(Box<Player>),
-    Computer(ComputerPlayer),
+    Computer(Box<ComputerPlayer>),
     /// Nobody is connected. The room says whether the seat has a member.
     Empty(Absence),
 }
@@ -33,13 +36,24 @@ impl Seat {
         Seat::Empty(Absence { since, is_page: true, may_be_claimed: false, address: None })
     }
 
-    /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
-    pub async fn request(&mut self, to_move: Option<&AnyGame>) -> Request {
+    /// What the occupant wants next. `to_move` is the game, if it is their turn.
+    pub fn poll_request(
+        &mut self,
+        cx: &mut Context<'_>,
+        to_move: Option<&AnyGame>,
+    ) -> Poll<Request> {
         match (self, to_move) {
-            (Seat::Person(player), _) => player.request().await,
-            (Seat::Computer(computer), Some(game)) => Request::Move(computer.choose(game).await),
-            _ => pending().await,
+            (Seat::Person(player), _) => player.poll_request(cx),
+            (Seat::Computer(computer), Some(game)) => {
+                computer.poll_move(cx, game).map(Request::Move)
+            }
+            _ => Poll::Pending,
         }
+    }
+
+    /// When to poll again, if nothing happens before.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.player()?.deadline()
     }
 
     pub fn tell(&mut self, update: impl Into<Update>) {

@@ -1,19 +1,30 @@
-//! The task of a table: one `select!` over its timer, its two seats and its mail.
+//! The task of a table: a loop that waits for its two seats, its mail and one timer.
 
-use std::panic::AssertUnwindSafe;
+use std::{
+    future::poll_fn,
+    panic::AssertUnwindSafe,
+    task::{Context, Poll, ready},
+};
 
 use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Instrument, debug_span, error};
 
-use super::{Table, arrivals, departures, stopping};
+use super::{Seat, Table, arrivals, departures, stopping, timers::Timeout};
 use crate::{
     game::Mark,
-    net::Timer,
-    protocol::{Cause, Ending, Refusal},
-    server::mail::TableMail,
+    net::{Timer, earliest},
+    protocol::{Cause, Ending, Notice, Refusal},
+    server::{mail::TableMail, room::Tenure},
     session::Request,
 };
+
+/// What a table wakes up for.
+enum Wakeup {
+    Request(Mark, Request),
+    Mail(Option<TableMail>),
+    Timeout(Timeout),
+}
 
 /// Runs `table` in a task of its own. If it has no player, a visitor must be on the way.
 pub fn spawn(mut table: Table) {
@@ -31,7 +42,7 @@ pub fn spawn(mut table: Table) {
 
 async fn run(table: &mut Table) {
     if !table.has_player() {
-        let visitor = table.link.receive().await;
+        let visitor = poll_fn(|cx| table.link.poll_mail(cx)).await;
         read_mail(table, visitor);
     }
     let mut timer = Timer::default();
@@ -47,23 +58,66 @@ async fn run(table: &mut Table) {
         if !table.has_player() {
             return;
         }
-        let next = table.timers.next(&table.room, &table.seats, &table.context.config);
-        let (deadline, due) = next.unzip();
-        let game = table.room.running().map(|game| &game.position);
-        let turn = game.map_or(Mark::X, |it| it.next_mark());
-        let (on_turn, off_turn) = table.seats.starting_with(turn);
-        // The player on turn goes first, so a queued move is played before its opponent's next
-        // line is read. Mail goes last, so a visitor finds the seat of a player who has hung up
-        // empty. No player can starve what follows, since each has a read budget.
-        tokio::select! {
-            biased;
-            () = timer.until(deadline) => if let Some(due) = due {
-                table.time_out(due);
-            },
-            request = on_turn.request(game) => serve(table, turn, request),
-            request = off_turn.request(None) => serve(table, turn.other(), request),
-            mail = table.link.receive() => read_mail(table, mail),
+        match poll_fn(|cx| poll_wakeup(table, &mut timer, cx)).await {
+            Wakeup::Request(mark, request) => serve(table, mark, request),
+            Wakeup::Mail(mail) => read_mail(table, mail),
+            Wakeup::Timeout(due) => time_out(table, due),
         }
+    }
+}
+
+/// A `select!` by hand, since the timer's deadline is known only once the players have been polled.
+///
+/// The player on turn goes first, so a queued move is played before the opponent's next line. Mail
+/// follows the seats, so a visitor finds the seat of a player who has hung up empty. No player can
+/// starve what follows, since each has a read budget.
+fn poll_wakeup(table: &mut Table, timer: &mut Timer, cx: &mut Context<'_>) -> Poll<Wakeup> {
+    let Table { room, seats, link, timers, context, .. } = table;
+    let game = room.running().map(|game| &game.position);
+    let turn = game.map_or(Mark::X, |it| it.next_mark());
+    loop {
+        for (mark, to_move) in [(turn, game), (turn.other(), None)] {
+            if let Poll::Ready(request) = seats[mark].poll_request(cx, to_move) {
+                return Poll::Ready(Wakeup::Request(mark, request));
+            }
+        }
+        if let Poll::Ready(mail) = link.poll_mail(cx) {
+            return Poll::Ready(Wakeup::Mail(mail));
+        }
+        let (own, timeout) = timers.next(room, seats, &context.config).unzip();
+        let deadline = earliest(own, earliest(seats.x.deadline(), seats.o.deadline()));
+        ready!(timer.poll_until(cx, deadline));
+        if let Some(timeout) = timeout.filter(|_| own == deadline) {
+            return Poll::Ready(Wakeup::Timeout(timeout));
+        }
+    }
+}
+
+fn time_out(table: &mut Table, due: Timeout) {
+    match due {
+        Timeout::Turn => {
+            let Some(mark) = table.room.turn() else { return };
+            match table.timers.turn.as_mut().and_then(|turn| turn.take_warning()) {
+                Some(left) => table.seats[mark].tell(Notice::Hurry(left)),
+                None => table.drop_out(mark, Cause::Timeout),
+            }
+        }
+        Timeout::Claim(mark) => {
+            if let Seat::Empty(absence) = &mut table.seats[mark] {
+                absence.may_be_claimed = true;
+            }
+            table.announce().updated();
+            table.seats[mark.other()].tell(Notice::OfferClaim);
+        }
+        Timeout::Absence(mark) => {
+            table.drop_out(mark, Cause::Left);
+            if table.room.rules().tenure == Tenure::OneMatch {
+                table.room.vacate(mark);
+                table.is_unsettled = true;
+            }
+        }
+        Timeout::Start => table.timers.start_at = None,
+        Timeout::Stop => stopping::end_grace(table),
     }
 }
 

@@ -20,7 +20,7 @@ use super::harness::*;
 use crate::{
     game::{SearchBudget, Variant},
     protocol::{Ending, Refusal, Style, variant_name},
-    server::admission::Port,
+    server::port::Port,
 };
 
 const CLIENTS: usize = 6;

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, DuplexStream, Join, ReadBuf, ReadHalf, WriteHalf, joi
 use super::harness::*;
 use crate::{
     net::{Socket, Telnet},
-    server::admission::Port,
+    server::port::Port,
 };
 
 struct Tripwire(ReadHalf<DuplexStream>);

@@ -14,11 +14,7 @@ pub use crate::server::Config;
 use crate::{
     net::{Socket, Telnet, Transport},
     protocol::{COMMANDS, Style},
-    server::{
-        Listeners, Service,
-        admission::{Acceptor, Port},
-        context::Context,
-    },
+    server::{Listeners, Service, admission::Acceptor, context::Context, port::Port},
 };
 
 pub const PROMPT: &str = "Choose one of the remaining positions? ";

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::harness::*;
 use crate::{
     protocol::{Motd, Style},
-    server::admission::Port,
+    server::port::Port,
 };
 
 fn with_motd(text: &str, style: Style) -> World {

@@ -1,5 +1,5 @@
 use super::harness::*;
-use crate::server::admission::Port;
+use crate::server::port::Port;
 
 #[tokio::test(start_paused = true)]
 async fn a_ghost_is_never_paired_even_if_the_next_player_is_right_behind() {

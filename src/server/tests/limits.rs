@@ -1,7 +1,7 @@
 //! Each limit just below and just above its value, while a game between two others goes on.
 
 use super::harness::*;
-use crate::server::admission::Port;
+use crate::server::port::Port;
 
 /// Runs `trouble` in the middle of a game, and checks that the game's players notice nothing.
 async fn beside_a_game(config: Config, reason: &str, trouble: impl AsyncFnOnce(&World)) {

@@ -5,7 +5,7 @@
 use tokio::task::yield_now;
 
 use super::harness::*;
-use crate::server::admission::Port;
+use crate::server::port::Port;
 
 const NEIGHBOUR: u32 = 1;
 const LOST_GAME: &str = "bot hard\n1\n2\n4\n";

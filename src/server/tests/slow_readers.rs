@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::harness::*;
-use crate::server::admission::Port;
+use crate::server::port::Port;
 
 /// More than the feed holds, and than would fit in the limit on unsent output.
 const MANY: usize = 100;

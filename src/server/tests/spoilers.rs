@@ -3,7 +3,7 @@
 use tokio::time::Instant;
 
 use super::harness::*;
-use crate::server::admission::Port;
+use crate::server::port::Port;
 
 const WAITER: u32 = 1;
 const OTHER: u32 = 2;

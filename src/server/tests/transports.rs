@@ -13,7 +13,7 @@ use super::harness::*;
 use crate::{
     net::{Socket, Transport, transport::Received},
     protocol::Input,
-    server::admission::Port,
+    server::port::Port,
 };
 
 /// Each line is a message that ends in a semicolon, both ways.

@@ -24,8 +24,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{exchange::Outcome, plain_clients::PlainClients};
 use super::{
-    admission::{Admission, Handler, Port},
+    admission::{Admission, Handler},
     context::Context,
+    port::Port,
 };
 use crate::{
     lock::lock,

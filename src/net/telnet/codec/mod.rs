@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use bytes::{Buf, BytesMut};
+use bytes::Buf;
 
 use crate::protocol::{Input, MAX_LINE};
 
@@ -86,7 +86,7 @@ enum Escape {
 
 impl TelnetCodec {
     /// Takes from `bytes` up to the end of the next item, or all of them if none is complete.
-    pub fn decode(&mut self, bytes: &mut BytesMut) -> Option<Input> {
+    pub fn decode(&mut self, bytes: &mut impl Buf) -> Option<Input> {
         if self.telnet == Telnet::EndOfFile {
             self.telnet = Telnet::Data;
             return Some(Input::EndOfFile);
@@ -94,7 +94,8 @@ impl TelnetCodec {
         while let Ok(byte) = bytes.try_get_u8() {
             if let Some(input) = self.push(byte) {
                 // Take the rest of a CR LF along, so that it is not mistaken for more input.
-                if self.after_cr && self.telnet == Telnet::Data && bytes.starts_with(b"\n") {
+                if self.after_cr && self.telnet == Telnet::Data && bytes.chunk().starts_with(b"\n")
+                {
                     self.push(bytes.get_u8());
                 }
                 return Some(input);

@@ -1,3 +1,5 @@
+use bytes::BytesMut;
+
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{Input::*, *};

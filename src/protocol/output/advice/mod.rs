@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     game::{Hint, Level, Move, Outcome, Review, Variant},
-    protocol::{GameNumber, NextMove, Style},
+    protocol::GameNumber,
 };
 
 /// The rows that a review may take. A terminal needs two more for what to type, and one to type it.
@@ -120,7 +120,7 @@ fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Page)) -
 
 fn drawn(draw: impl FnOnce(&mut Page)) -> String {
     let mut bytes = Vec::new();
-    draw(&mut Page::for_console(&mut bytes, Style::Grid, NextMove::Standard));
+    draw(&mut Page::new(&mut bytes, Viewer::default()));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

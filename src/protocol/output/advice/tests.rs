@@ -3,6 +3,7 @@ use crate::game::{
     AnyGame, Computer, Game, Mark, SearchBudget, review::mistakes,
     ultimate::candidates as search_candidates,
 };
+use crate::protocol::Style;
 
 fn viewer(style: Style, you: Mark) -> Viewer {
     Viewer { style, you: Some(you), ..Viewer::default() }

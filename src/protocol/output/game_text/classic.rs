@@ -6,7 +6,7 @@ use crate::{
     game::{Board, Game, Mark, Outcome},
     protocol::{
         MoveError,
-        output::page::{Page, Rows},
+        output::page::{Layout, Page},
     },
 };
 
@@ -16,13 +16,15 @@ const WAVE: &str = "~~~~~~~~~~~~~~~~~~~~~~~~~~~~";
 const RULE: &str = "|---|---|---|";
 const FINAL_RULE: &str = "---|---|---|";
 
-const ROWS: Rows = Rows {
-    empty: ["| 1 | 2 | 3 |", "| 4 | 5 | 6 |", "| 7 | 8 | 9 |"],
-    columns: [2, 6, 10],
-    rule: Some(RULE),
-};
-const FINAL_ROWS: Rows =
-    Rows { empty: ["1 | 2 | 3 |", "4 | 5 | 6 |", "7 | 8 | 9 |"], columns: [0, 4, 8], rule: None };
+const BOARD: Layout = Layout::new(
+    "| 1 | 2 | 3 |\r\n|---|---|---|\r\n\
+     | 4 | 5 | 6 |\r\n|---|---|---|\r\n\
+     | 7 | 8 | 9 |\r\n|---|---|---|\r\n",
+    [2, 6, 10],
+);
+const DIAGRAM: Layout =
+    Layout::new("| 1 | 2 | 3 |\r\n| 4 | 5 | 6 |\r\n| 7 | 8 | 9 |\r\n", [2, 6, 10]);
+const FINAL_BOARD: Layout = Layout::new("1 | 2 | 3 |\r\n4 | 5 | 6 |\r\n7 | 8 | 9 |\r\n", [0, 4, 8]);
 
 pub struct Classic;
 
@@ -33,11 +35,11 @@ impl GameText for Classic {
 
     fn board(&self, page: &mut Page, game: &Game) {
         page.line("Tic-Tac-Toe board:").line(RULE);
-        page.rows(game.board(), game.last_move(), &ROWS);
+        page.board(game.board(), game.last_move(), &BOARD);
     }
 
     fn diagram(&self, page: &mut Page, board: Board) {
-        page.rows(board, None, &Rows { rule: None, ..ROWS });
+        page.board(board, None, &DIAGRAM);
     }
 
     fn turn(&self, page: &mut Page, mark: Mark) {
@@ -60,7 +62,7 @@ impl GameText for Classic {
     fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
         page.line(WAVE).line(WAVE).line(WAVE);
         page.line("FINAL Tic-Tac-Toe board:").line(FINAL_RULE);
-        page.rows(game.board(), game.last_move(), &FINAL_ROWS);
+        page.board(game.board(), game.last_move(), &FINAL_BOARD);
         page.line(FINAL_RULE);
         match outcome {
             Outcome::Win(mark) => page.text(":) Winner is PLAYER ").line(mark.letter()),

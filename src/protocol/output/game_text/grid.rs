@@ -5,7 +5,7 @@ use crate::{
     game::{Board, Cell, Game, Mark, Outcome, Verdict},
     protocol::{
         MoveError,
-        output::page::{Page, Rows},
+        output::page::{Layout, Page},
     },
 };
 
@@ -53,7 +53,7 @@ pub fn framed(page: &mut Page, board: Board, empty: Empty) {
 
 /// Three rows with no frame.
 pub fn plain(page: &mut Page, board: Board) {
-    page.rows(board, None, &Rows { empty: ["_ _ _"; 3], columns: [0, 2, 4], rule: None });
+    page.board(board, None, &Layout::new("_ _ _\r\n_ _ _\r\n_ _ _\r\n", [0, 2, 4]));
 }
 
 /// The grid, then its verdict.
@@ -63,15 +63,11 @@ pub fn analysis(page: &mut Page, board: Board, empty: Empty) {
 }
 
 fn draw(page: &mut Page, board: Board, last_move: Option<Cell>, empty: Empty) {
-    let row = match empty {
-        Empty::Underscore => "| _ _ _ |",
-        Empty::Space => "|       |",
+    let rows = match empty {
+        Empty::Underscore => "| _ _ _ |\r\n| _ _ _ |\r\n| _ _ _ |\r\n",
+        Empty::Space => "|       |\r\n|       |\r\n|       |\r\n",
     };
-    page.line(EDGE).rows(
-        board,
-        last_move,
-        &Rows { empty: [row; 3], columns: [2, 4, 6], rule: None },
-    );
+    page.line(EDGE).board(board, last_move, &Layout::new(rows, [2, 4, 6]));
     page.line(EDGE);
 }
 
