@@ -55,7 +55,6 @@ impl<S: Socket> Telnet<S> {
 
     /// Reads through the stack and decodes from there, so that a waiting connection holds no buffer.
     fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
-        self.undecoded = Vec::new();
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
         let mut read = ReadBuf::uninit(&mut space);
         let result = ready!(Pin::new(&mut self.socket).poll_read(cx, &mut read));
@@ -87,12 +86,13 @@ impl<S: Socket> Telnet<S> {
 
 impl<S: Socket> Transport for Telnet<S> {
     fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
-        let mut received = decode(&mut self.codec, &self.undecoded);
-        if received.bytes > 0 {
-            self.undecoded.drain(..received.bytes);
-        } else if received.input.is_none() {
-            received = ready!(self.poll_read(cx))?;
-        }
+        let received = if self.undecoded.is_empty() && !self.codec.has_item() {
+            ready!(self.poll_read(cx))?
+        } else {
+            let received = decode(&mut self.codec, &self.undecoded);
+            self.undecoded = self.undecoded[received.bytes..].to_vec();
+            received
+        };
         if let Some(Input::Interrupt) = received.input {
             self.output = Output::Discarded;
         }

@@ -87,7 +87,7 @@ enum Escape {
 impl TelnetCodec {
     /// Takes from `bytes` up to the end of the next item, or all of them if none is complete.
     pub fn decode(&mut self, bytes: &mut impl Buf) -> Option<Input> {
-        if self.telnet == Telnet::EndOfFile {
+        if self.has_item() {
             self.telnet = Telnet::Data;
             return Some(Input::EndOfFile);
         }
@@ -102,6 +102,11 @@ impl TelnetCodec {
             }
         }
         None
+    }
+
+    /// Whether [`TelnetCodec::decode`] has an item that needs no more bytes.
+    pub fn has_item(&self) -> bool {
+        self.telnet == Telnet::EndOfFile
     }
 
     pub fn is_mid_line(&self) -> bool {
