@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Game, Mark, Move, Outcome, SearchBudget, SearchJob, Variant,
+    AnyGame, Candidate, Game, Mark, Outcome, SearchBudget, SearchJob, Variant,
     review::chances,
     solver::forecast,
     ultimate::{self, Estimate, search},
@@ -29,16 +29,6 @@ pub enum Hint {
 pub enum Review {
     Solved(Game),
     Searched(Arc<ultimate::Review>),
-}
-
-/// A legal move, and what it is worth.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    pub chosen: Move,
-    /// What its player can expect, from 0 for a sure loss to 100 for a sure win.
-    pub chance: u8,
-    /// The result with best play, if that is known.
-    pub proved: Option<Outcome>,
 }
 
 impl Hint {

@@ -32,12 +32,12 @@ pub(crate) mod variant;
 
 pub use board::{Board, IllegalMove, Verdict};
 pub use cell::Cell;
-pub(crate) use coach::{Advice, Candidate, Hint, Review};
+pub(crate) use coach::{Advice, Hint, Review};
 pub(crate) use computer::Computer;
 pub(crate) use level::Level;
 pub(crate) use mark::ByMark;
 pub use mark::Mark;
-pub(crate) use moves::{BoardError, Illegal, Move};
+pub(crate) use moves::{BoardError, Candidate, Illegal, Move};
 pub use notation::ParseError;
 pub use play::{Game, Outcome};
 pub(crate) use search_job::{IsWanted, SearchJob};

@@ -1,14 +1,24 @@
-//! A move in either variant, and what can be wrong with one.
+//! A move in either variant, what it is worth, and what can be wrong with one.
 
 use std::fmt;
 
-use super::{Cell, IllegalMove};
+use super::{Cell, IllegalMove, Outcome};
 
 /// A cell, and its board where there are several. A board that is forced may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub board: Option<Cell>,
     pub cell: Cell,
+}
+
+/// A legal move, and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    pub chosen: Move,
+    /// What its player can expect, from 0 for a sure loss to 100 for a sure win.
+    pub chance: u8,
+    /// The result with best play, if that is known.
+    pub proved: Option<Outcome>,
 }
 
 /// Why a game refused a move.

@@ -7,7 +7,10 @@ use std::{
 
 use socket2::{Domain, SockRef, Socket, Type};
 
-use super::{listen::Listener, options};
+use super::{
+    listen::{Listener, Origin},
+    options,
+};
 use crate::platform::sockets;
 
 /// The kernel lowers the backlog to its own maximum, `net.core.somaxconn` on Linux.
@@ -19,17 +22,6 @@ pub struct BoundSocket {
     socket: Socket,
     address: SocketAddr,
     origin: Origin,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
-    Own {
-        reuse_port: bool,
-    },
-    /// From a caller of the library.
-    Adopted,
-    /// From the service manager.
-    Inherited,
 }
 
 impl BoundSocket {
@@ -120,6 +112,8 @@ fn has_rival(address: SocketAddr, reuse_port: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use tokio::net::TcpStream;
+
     use super::*;
 
     #[test]
@@ -131,6 +125,41 @@ mod tests {
             assert!(has_rival(wanted, false) && !has_rival((second, 0).into(), false));
             let error = BoundSocket::bind(wanted, false).err().unwrap();
             assert_eq!(error.kind(), ErrorKind::AddrInUse);
+        }
+    }
+
+    async fn next_has_its_options(listener: &Listener) {
+        let (stream, _) = listener.accept().await.unwrap();
+        let socket = SockRef::from(&stream);
+        assert!(socket.tcp_nodelay().unwrap());
+        assert!(socket.out_of_band_inline().unwrap());
+        assert!(socket.keepalive().unwrap());
+        #[cfg(unix)]
+        assert_eq!(socket.tcp_keepalive_time().unwrap(), std::time::Duration::from_secs(10));
+        // Other systems round the sizes up to whole packets, and loopback has large ones.
+        #[cfg(target_os = "linux")]
+        assert!(socket.send_buffer_size().unwrap().max(socket.recv_buffer_size().unwrap()) < 32768);
+    }
+
+    #[tokio::test]
+    async fn accepted_sockets_inherit_their_options() {
+        let socket = BoundSocket::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
+        let (address, listener) = (socket.address(), socket.listen().unwrap());
+        let _client = TcpStream::connect(address).await.unwrap();
+        next_has_its_options(&listener).await;
+        assert!(listener.passes_on_options() || !cfg!(target_os = "linux"));
+    }
+
+    #[tokio::test]
+    async fn sockets_that_were_queued_early_get_their_options_too() {
+        let foreign = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = foreign.local_addr().unwrap();
+        let connect = || std::net::TcpStream::connect(address).unwrap();
+        let _early = [connect(), connect()];
+        let listener = BoundSocket::adopt(foreign).unwrap().listen().unwrap();
+        let _late = [connect(), connect()];
+        for _ in 0..4 {
+            next_has_its_options(&listener).await;
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{io, net::IpAddr, time::Duration};
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 
-use super::{bind::Origin, options};
+use super::options;
 use crate::platform::sockets;
 
 /// How long to pause after `accept` fails in a way that trying again at once would only repeat.
@@ -15,6 +15,18 @@ pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 pub struct Listener {
     tcp: TcpListener,
     origin: Origin,
+}
+
+/// Who has opened a listening socket.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Own {
+        reuse_port: bool,
+    },
+    /// From a caller of the library.
+    Adopted,
+    /// From the service manager.
+    Inherited,
 }
 
 impl Listener {
@@ -31,7 +43,7 @@ impl Listener {
 
     /// Connections inherit the options, which saves eight system calls each. That holds only on
     /// Linux, and only if the listener had them before anyone could connect.
-    fn passes_on_options(&self) -> bool {
+    pub(super) fn passes_on_options(&self) -> bool {
         cfg!(target_os = "linux") && matches!(self.origin, Origin::Own { .. })
     }
 
@@ -48,46 +60,5 @@ impl Listener {
             let _ = options::set(&SockRef::from(&stream));
         }
         Ok((stream, peer.ip().to_canonical()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::net::BoundSocket;
-
-    async fn next_has_its_options(listener: &Listener) {
-        let (stream, _) = listener.accept().await.unwrap();
-        let socket = SockRef::from(&stream);
-        assert!(socket.tcp_nodelay().unwrap());
-        assert!(socket.out_of_band_inline().unwrap());
-        assert!(socket.keepalive().unwrap());
-        #[cfg(unix)]
-        assert_eq!(socket.tcp_keepalive_time().unwrap(), Duration::from_secs(10));
-        // Other systems round the sizes up to whole packets, and loopback has large ones.
-        #[cfg(target_os = "linux")]
-        assert!(socket.send_buffer_size().unwrap().max(socket.recv_buffer_size().unwrap()) < 32768);
-    }
-
-    #[tokio::test]
-    async fn accepted_sockets_inherit_their_options() {
-        let socket = BoundSocket::bind("127.0.0.1:0".parse().unwrap(), false).unwrap();
-        let (address, listener) = (socket.address(), socket.listen().unwrap());
-        let _client = TcpStream::connect(address).await.unwrap();
-        next_has_its_options(&listener).await;
-        assert!(listener.passes_on_options() || !cfg!(target_os = "linux"));
-    }
-
-    #[tokio::test]
-    async fn sockets_that_were_queued_early_get_their_options_too() {
-        let foreign = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = foreign.local_addr().unwrap();
-        let connect = || std::net::TcpStream::connect(address).unwrap();
-        let _early = [connect(), connect()];
-        let listener = BoundSocket::adopt(foreign).unwrap().listen().unwrap();
-        let _late = [connect(), connect()];
-        for _ in 0..4 {
-            next_has_its_options(&listener).await;
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The things that clients hold, with a limit for each address and another for all together.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::{
     protocol::{CHAT_LINES, PlayerId},
@@ -22,7 +22,7 @@ pub enum Resource {
     ChatLine(Conversation),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Conversation {
     Players(RoomId),
     /// An audience, by its first spectator.
@@ -41,7 +41,7 @@ pub enum Exhausted {
 pub struct Counts {
     connections: usize,
     rooms: usize,
-    chat_lines: HashMap<Conversation, usize>,
+    chat_lines: BTreeMap<Conversation, usize>,
 }
 
 impl Counts {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Table, stopping};
+use super::{Table, after_game::AfterGame, stopping};
 use crate::{
     game::Mark,
     net::Player,
@@ -12,40 +12,6 @@ use crate::{
     server::{mail::Purpose, room::Tenure},
     session::{Profile, Update},
 };
-
-/// What follows an ending.
-#[derive(Clone, Copy, PartialEq)]
-enum AfterGame {
-    /// The players keep their seats, and may have a rematch.
-    Stay,
-    /// This side has cancelled the first game, and the other waits in the room again.
-    WaitAgain(Mark),
-    /// The room ends, and its players go back to the lobby.
-    BreakUp(Ending),
-    Disconnect(Goodbye),
-}
-
-/// `None` while a game runs, or is awaited.
-fn after_game(Table { room, timers, context, .. }: &Table) -> Option<AfterGame> {
-    let ending = match room.phase() {
-        Phase::Playing => return None,
-        _ if timers.stop_at.is_some() => return Some(AfterGame::Disconnect(Goodbye::Stopping)),
-        Phase::Waiting => return None,
-        Phase::Over(ending) => ending,
-    };
-    let (once, is_full) = (context.config.once, room.is_full());
-    Some(match (room.rules().tenure, ending) {
-        _ if once && ending.outcome().is_some() => AfterGame::Disconnect(Goodbye::GameOver),
-        (Tenure::OneMatch, _) if ending.is_cancellation() || !is_full => AfterGame::BreakUp(ending),
-        (Tenure::Permanent, _) if is_full => AfterGame::Stay,
-        (_, Ending::Cancelled(by, _)) if room.games_played() == 0 => AfterGame::WaitAgain(by),
-        _ => AfterGame::Stay,
-    })
-}
-
-pub fn may_rematch(table: &Table) -> bool {
-    after_game(table) == Some(AfterGame::Stay) && table.room.is_full()
-}
 
 /// `mark` has asked for `destination`, which may be where they are.
 pub fn go(table: &mut Table, mark: Mark, destination: Destination) -> Result<(), Refusal> {
@@ -107,7 +73,7 @@ pub fn disconnect(table: &mut Table, mark: Mark, goodbye: Goodbye) {
 
 /// Outside a game, tells the players what comes next, and lets go of those who cannot stay.
 pub fn settle(table: &mut Table) {
-    let after_game = after_game(table);
+    let after_game = table.after_game();
     if after_game.is_some_and(|it| it != AfterGame::Stay) {
         table.send_snapshots();
     }

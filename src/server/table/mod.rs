@@ -1,6 +1,7 @@
 //! A table has a [`Room`] for as long as somebody is connected to it, and runs its games. Each
 //! table is a [`task`], which hands the room back to the lobby when the last player has gone.
 
+mod after_game;
 mod announcer;
 mod arrivals;
 mod computer;
@@ -19,8 +20,8 @@ use tokio::time::Instant;
 use tracing::debug;
 
 use self::{
+    after_game::AfterGame,
     announcer::{Announcer, Told},
-    departures::may_rematch,
     saver::Saver,
     timers::{Timers, claim_opens},
 };
@@ -86,8 +87,16 @@ impl Table {
         self.seats.x.player().is_some() || self.seats.o.player().is_some()
     }
 
+    fn after_game(&self) -> Option<AfterGame> {
+        AfterGame::of(&self.room, self.timers.stop_at.is_some(), self.context.config.once)
+    }
+
+    fn may_rematch(&self) -> bool {
+        self.after_game() == Some(AfterGame::Stay) && self.room.is_full()
+    }
+
     fn snapshot(&mut self) -> Snapshot {
-        let (may_rematch, is_away) = (may_rematch(self), self.stall().is_some());
+        let (may_rematch, is_away) = (self.may_rematch(), self.stall().is_some());
         let view = self.announce().view();
         Snapshot { may_rematch, is_away, is_saved: self.is_saved(), ..self.room.snapshot(view) }
     }
@@ -209,7 +218,9 @@ impl Table {
         match (ending, ending.winner()) {
             (Ending::Cancelled(by, cause), _) if self.requeues(cause) => self.report_spoiler(by),
             (Ending::Forfeited(_, Cause::Left), _) => {}
-            (_, Some(winner)) if may_rematch(self) => self.seats[winner.other()].tell(Update::Lost),
+            (_, Some(winner)) if self.may_rematch() => {
+                self.seats[winner.other()].tell(Update::Lost)
+            }
             _ => {}
         }
     }

@@ -1,5 +1,6 @@
 //! The coach: the answers to `hint`, `review` and `analyze`, for each variant.
 
+mod shared;
 mod standard;
 mod standard_reasons;
 #[cfg(test)]
@@ -8,32 +9,17 @@ mod ultimate;
 mod ultimate_reasons;
 
 pub use self::{
+    shared::Explanation,
     standard::analysis,
     standard_reasons::{flaws, merits},
     ultimate::candidates,
     ultimate_reasons::{why_best, why_worse},
 };
-use super::{
-    page::{Page, Viewer},
-    phrases::unit,
-};
+use super::{page::Viewer, phrases::unit};
 use crate::{
-    game::{Hint, Level, Move, Outcome, Review, Variant},
+    game::{Hint, Level, Review, Variant},
     protocol::GameNumber,
 };
-
-/// The rows that a review may take. A terminal needs two more for what to type, and one to type it.
-const ROWS: usize = 21;
-const NO_ADVICE: &str = "The best moves are not shown while you are playing a person.";
-
-/// One reason for or against a move.
-pub struct Explanation {
-    /// For programs.
-    pub code: &'static str,
-    pub text: String,
-    /// The moves that the text lists, if it looks further than one move ahead.
-    pub line: Vec<Move>,
-}
 
 /// A review, and what its reader has asked of it.
 #[derive(Clone, Debug)]
@@ -46,12 +32,6 @@ pub struct ReviewAnswer {
     /// The turn that `retry` would start at, and against which level.
     pub retry: Option<usize>,
     pub level: Level,
-}
-
-impl Explanation {
-    fn new(code: &'static str, text: String) -> Explanation {
-        Explanation { code, text, line: Vec::new() }
-    }
 }
 
 impl ReviewAnswer {
@@ -94,36 +74,4 @@ pub fn hint(hint: &Hint, viewer: Viewer) -> String {
         Hint::Solved(game) => standard::hint(*game, viewer),
         Hint::Searched(game, estimate) => ultimate::hint(game, estimate, viewer),
     }
-}
-
-fn outlook(forecast: Outcome, viewer: Viewer) -> String {
-    match (forecast, viewer.you) {
-        (Outcome::Draw, _) => "With best play it is a draw.".to_owned(),
-        (Outcome::Win(winner), None) => format!("With best play {winner} wins."),
-        (Outcome::Win(winner), Some(you)) if winner == you => "With best play you win.".to_owned(),
-        (Outcome::Win(_), Some(_)) => "With best play you lose.".to_owned(),
-    }
-}
-
-/// The word for a certain result, which is worth a `chance` of 100, 50 or 0.
-fn result_name(chance: u8) -> &'static str {
-    match chance {
-        100 => "win",
-        0 => "loss",
-        _ => "draw",
-    }
-}
-
-fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Page)) -> String {
-    format!("The board before {} {number}:\n{}", unit(variant), indent(&drawn(draw)))
-}
-
-fn drawn(draw: impl FnOnce(&mut Page)) -> String {
-    let mut bytes = Vec::new();
-    draw(&mut Page::new(&mut bytes, Viewer::default()));
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
 }

@@ -1,6 +1,9 @@
 //! Hints, reviews and analyses in the standard game, where every result is exact.
 
-use super::{NO_ADVICE, ROWS, board_before, drawn, flaws, indent, merits, outlook, result_name};
+use super::{
+    shared::{NO_ADVICE, ROWS, board_before, drawn, indent, outlook, result_name},
+    standard_reasons::{flaws, merits},
+};
 use crate::{
     game::{
         Board, Game, Outcome, Variant, Verdict,

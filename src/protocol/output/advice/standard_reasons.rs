@@ -1,6 +1,6 @@
 //! The reasons behind a move of the standard game, in words. `mark` is the side that makes it.
 
-use super::Explanation;
+use super::shared::Explanation;
 use crate::{
     game::{
         Game, Mark,

@@ -1,7 +1,7 @@
 //! Hints, reviews and analyses in ultimate, which say what is an estimate and what is proved.
 
 use super::{
-    Explanation, NO_ADVICE, ROWS, board_before, drawn, outlook, result_name,
+    shared::{Explanation, NO_ADVICE, ROWS, board_before, drawn, outlook, result_name},
     ultimate_reasons::{main_reason, why_best, why_worse},
 };
 use crate::{

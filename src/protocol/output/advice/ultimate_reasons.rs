@@ -1,7 +1,7 @@
 //! The reasons behind a move of ultimate, in words. Each names its move, since two are compared.
 //! The first line of each is short enough for a row of the summary.
 
-use super::Explanation;
+use super::shared::Explanation;
 use crate::{
     game::{
         Mark, Move, Outcome,

@@ -1,7 +1,7 @@
 //! The `classic` style: numbered positions. The odd spelling and the missing left edge of the
 //! final board are part of the protocol.
 
-use super::GameText;
+use super::standard::GameText;
 use crate::{
     game::{Board, Game, Mark, Outcome},
     protocol::{

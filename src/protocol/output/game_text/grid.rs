@@ -1,6 +1,6 @@
 //! The `grid` style: rows and columns. `show`, `analyze` and `move` draw their boards with it too.
 
-use super::GameText;
+use super::standard::GameText;
 use crate::{
     game::{Board, Cell, Game, Mark, Outcome, Verdict},
     protocol::{

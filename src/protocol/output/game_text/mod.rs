@@ -2,14 +2,15 @@
 
 mod classic;
 pub mod grid;
+mod standard;
 pub(super) mod ultimate;
 
 use std::borrow::Cow;
 
-use self::{classic::Classic, grid::Grid};
+use self::{classic::Classic, grid::Grid, standard::GameText};
 use super::page::{Page, Viewer};
 use crate::{
-    game::{AnyGame, Board, Game, Mark, Outcome},
+    game::{AnyGame, Outcome},
     protocol::{MoveError, NextMove, Style},
 };
 
@@ -49,18 +50,6 @@ pub fn ending(page: &mut Page, game: &AnyGame, outcome: Outcome) {
             page.line(grid::result(outcome));
         }
     }
-}
-
-/// The standard game's text in one style.
-pub trait GameText {
-    fn opening(&self, _page: &mut Page) {}
-    fn board(&self, page: &mut Page, game: &Game);
-    /// The board in few lines, for a notice to quote.
-    fn diagram(&self, page: &mut Page, board: Board);
-    fn turn(&self, _page: &mut Page, _mark: Mark) {}
-    fn prompt(&self) -> &'static str;
-    fn error(&self, error: MoveError) -> &'static str;
-    fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome);
 }
 
 impl Style {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Letter;
+use super::notation::Letter;
 use crate::protocol::{ChatLine, Speaker};
 
 #[derive(Serialize)]

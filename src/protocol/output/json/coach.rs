@@ -2,10 +2,7 @@
 
 use serde::Serialize;
 
-use super::{
-    Letter,
-    notation::{cells, numbers, small_boards, small_boards_throughout},
-};
+use super::notation::{Letter, cells, numbers, small_boards, small_boards_throughout};
 use crate::{
     game::{
         self, Game, Hint, Move, Outcome, Review, Verdict,

@@ -2,10 +2,7 @@
 
 use serde::Serialize;
 
-use super::{
-    Letter,
-    notation::{as_ultimate, board, marks_where, numbers, small_boards},
-};
+use super::notation::{Letter, as_ultimate, board, marks_where, numbers, small_boards};
 use crate::{
     game::{ByMark, Mark},
     protocol::{Ending, GameNumber, Key, Name, View, variant_name},

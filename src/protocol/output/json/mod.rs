@@ -24,8 +24,6 @@ use self::{
 use super::{event::Event, page::Page};
 use crate::protocol::{Peek, RoomName, variant_name};
 
-type Letter = &'static str;
-
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Letter, game::Names, record::Record};
+use super::{game::Names, notation::Letter, record::Record};
 use crate::{
     game::Variant,
     protocol::{

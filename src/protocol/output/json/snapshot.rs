@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::{
-    Letter,
     chat::Chat,
     game::{Score, level},
-    notation::{as_ultimate, board, marks_where, numbers, small_boards},
+    notation::{Letter, as_ultimate, board, marks_where, numbers, small_boards},
 };
 use crate::{
     game::{Level, Mark},

@@ -1,0 +1,60 @@
+//! The words and the layout that advice has in both variants.
+
+use crate::{
+    game::{Move, Outcome, Variant},
+    protocol::output::{
+        page::{Page, Viewer},
+        phrases::unit,
+    },
+};
+
+/// The rows that a review may take. A terminal needs two more for what to type, and one to type it.
+pub const ROWS: usize = 21;
+pub const NO_ADVICE: &str = "The best moves are not shown while you are playing a person.";
+
+/// One reason for or against a move.
+pub struct Explanation {
+    /// For programs.
+    pub code: &'static str,
+    pub text: String,
+    /// The moves that the text lists, if it looks further than one move ahead.
+    pub line: Vec<Move>,
+}
+
+impl Explanation {
+    pub fn new(code: &'static str, text: String) -> Explanation {
+        Explanation { code, text, line: Vec::new() }
+    }
+}
+
+pub fn outlook(forecast: Outcome, viewer: Viewer) -> String {
+    match (forecast, viewer.you) {
+        (Outcome::Draw, _) => "With best play it is a draw.".to_owned(),
+        (Outcome::Win(winner), None) => format!("With best play {winner} wins."),
+        (Outcome::Win(winner), Some(you)) if winner == you => "With best play you win.".to_owned(),
+        (Outcome::Win(_), Some(_)) => "With best play you lose.".to_owned(),
+    }
+}
+
+/// The word for a certain result, which is worth a `chance` of 100, 50 or 0.
+pub fn result_name(chance: u8) -> &'static str {
+    match chance {
+        100 => "win",
+        0 => "loss",
+        _ => "draw",
+    }
+}
+
+pub fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Page)) -> String {
+    format!("The board before {} {number}:\n{}", unit(variant), indent(&drawn(draw)))
+}
+
+pub fn drawn(draw: impl FnOnce(&mut Page)) -> String {
+    let mut bytes = Vec::new();
+    draw(&mut Page::new(&mut bytes, Viewer::default()));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+pub fn indent(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+}
