@@ -18,6 +18,8 @@ ENV TICTACTOE_DATA_DIR=/data
 # Every interface of the container. Whoever publishes its ports decides who can reach them.
 ENV TICTACTOE_PUBLIC=true
 ENV TICTACTOE_WEB_PORT=8080
+# A Kubernetes service named tictactoe-web overwrites the variable above with its own address.
+ENV TICTACTOE_FALLBACK_WEB_PORT=8080
 # By default a container is killed 10 seconds after it is told to stop, and goodbyes take up to 3.
 ENV TICTACTOE_SHUTDOWN_GRACE=7s
 EXPOSE 3333 8080

@@ -10,7 +10,7 @@ services:
     environment:
       TICTACTOE_ADVERTISE: "https://${ADDRESS}/,telnet://${ADDRESS}:3333"
       # Caddy has an address of the engine's choosing, in one of these networks.
-      TICTACTOE_WEB_PROXY_FROM: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      TICTACTOE_WEB_PROXY_FROM: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
 
   caddy:
     image: docker.io/library/caddy:2

@@ -25,5 +25,10 @@ services:
       nofile: 10000
     mem_limit: 704m
 
+networks:
+  default:
+    # Otherwise Docker relays all IPv6 players, who then share one address. Needs Docker 27 or later.
+    enable_ipv6: true
+
 volumes:
   rooms:

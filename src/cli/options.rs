@@ -11,11 +11,12 @@ use clap::{
     builder::{BoolishValueParser, PossibleValuesParser, StringValueParser, TypedValueParser},
 };
 use ipnet::IpNet;
+use url::Url;
 
 use crate::{
     game::{Level, Variant},
-    protocol::{Style, Url, level_name, variant_name},
-    server::Config,
+    protocol::{Style, level_name, variant_name},
+    server::{Advertised, Config},
 };
 
 /// A tic-tac-toe server that anyone can play in a browser, or with nc or telnet
@@ -110,7 +111,7 @@ pub struct Serve {
     pub web_port: Option<u16>,
     /// How players reach the server, for invitations; once as http(s)://, and once as telnet://
     #[arg(long, env = "TICTACTOE_ADVERTISE", value_name = "URL", value_delimiter = ',',
-        value_parser = Url::parse)]
+        value_parser = Advertised::parse_url)]
     pub advertise: Vec<Url>,
     /// Let a new server open the same ports and take over, before this one stops
     #[arg(long, env = "TICTACTOE_REUSE_PORT", value_parser = BoolishValueParser::new())]
@@ -257,27 +258,43 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "web"))]
 mod tests {
     use clap::CommandFactory;
 
     use super::*;
+    use crate::Server;
+
+    /// The names of these methods of the builder, which the compiler has found.
+    macro_rules! methods {
+        ($($name:ident $arguments:tt)*) => {{
+            let _ = Server::builder()$(.$name $arguments)*;
+            [$(stringify!($name)),*]
+        }};
+    }
 
     #[test]
     fn every_flag_of_serve_has_its_variable_its_row_and_its_method() {
+        let (address, time) = (SocketAddr::from(([127, 0, 0, 1], 0)), std::time::Duration::ZERO);
+        let methods = methods! {
+            port(0) public(true) listen(address) menu_port(0) web_port(0) advertise("")
+            reuse_port(true) proxy_from(address.ip(), 0) web_proxy_from(address.ip(), 0) motd("")
+            no_chat(true) style(Style::Json) variant(Variant::Standard) once(true)
+            turn_timeout(time) reconnect_grace(time) idle_timeout(time) shutdown_grace(time)
+            max_connections(0) max_per_ip(0) max_rooms(0) data_dir("") no_store(true) seed(0)
+            metrics(address)
+        };
         let cli = Cli::command();
         cli.clone().debug_assert();
         for flag in cli.find_subcommand("serve").unwrap().get_arguments() {
             let long = flag.get_long().unwrap();
-            let variable = format!("TICTACTOE_{}", long.to_uppercase().replace('-', "_"));
-            assert_eq!(flag.get_env(), Some(variable.as_ref()));
+            let name = long.replace('-', "_");
+            assert_eq!(flag.get_env(), Some(format!("TICTACTOE_{}", name.to_uppercase()).as_ref()));
             assert!(
                 include_str!("../../docs/command-line.md").contains(&format!("`--{long}")),
                 "{long}"
             );
-            let method = format!("pub fn {}(", long.replace('-', "_"));
-            let has_method = include_str!("../launch/builder.rs").contains(&method);
-            assert_eq!(has_method, long != "log-format", "{long} in the builder");
+            assert_eq!(methods.contains(&&*name), long != "log-format", "{long} in the builder");
         }
     }
 }

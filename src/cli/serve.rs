@@ -22,11 +22,11 @@ use crate::{
     console::complain,
     launch::{Addresses, Builder, Server, StartError, Storage, runtime},
     platform::process,
-    server::{MAX_OTHER_CLIENTS, MAX_PENDING_HEADERS},
+    server::{MAX_HTTP_CLIENTS, MAX_LINGERING, MAX_PENDING_HEADERS},
 };
 
 /// The descriptors of the standard streams, the runtime, the store and the listeners.
-const OWN_DESCRIPTORS: usize = 24;
+const OWN_DESCRIPTORS: usize = 32;
 
 pub fn run(options: &Serve, sources: &Sources) -> ExitCode {
     let start = || {
@@ -138,7 +138,7 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         builder = builder.proxy_from(network.addr(), network.prefix_len());
     }
     for url in &options.advertise {
-        builder = builder.advertise(&url.to_string());
+        builder = builder.advertise(url.as_str());
     }
     #[cfg(feature = "web")]
     for network in &options.web_proxy_from {
@@ -180,8 +180,10 @@ fn state_folder() -> PathBuf {
 fn make_room_for_players(options: &Serve) -> io::Result<usize> {
     let open_files = usize::try_from(process::raise_open_file_limit()?).unwrap_or(usize::MAX);
     let headers = if options.proxy_from.is_empty() { 0 } else { MAX_PENDING_HEADERS };
-    let others = OWN_DESCRIPTORS + MAX_OTHER_CLIENTS + headers;
+    let has_http = options.metrics.is_some();
     #[cfg(feature = "web")]
-    let others = others + options.web_port.map_or(0, |_| crate::server::MAX_PLAIN_CLIENTS);
+    let has_http = has_http || options.web_port.is_some();
+    let http = if has_http { MAX_HTTP_CLIENTS } else { 0 };
+    let others = OWN_DESCRIPTORS + MAX_LINGERING + headers + http;
     Ok(open_files.saturating_sub(others).max(open_files / 4).max(2))
 }

@@ -2,7 +2,9 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use crate::{launch::Addresses, net::is_private, protocol::Url, server::Advertised};
+use url::Url;
+
+use crate::{launch::Addresses, net::is_private, protocol::page_at, server::Advertised};
 
 /// A link and an `nc` line: as advertised, or else on the first of `own` that the ports are open
 /// on. Empty if nobody else can connect.
@@ -13,11 +15,10 @@ pub fn lines_for_friends(
     own: &[IpAddr],
 ) -> String {
     let advertised_link = advertised.page.as_ref().map(Url::to_string);
-    let advertised_nc =
-        advertised.telnet.as_ref().map(|it| format!("nc {} {}", it.host(), it.port));
+    let advertised_nc = advertised.telnet.as_ref().map(|it| format!("nc {} {}", it.host, it.port));
     let web = reachable(&addresses.web, own).filter(|_| advertised_link.is_none());
     let game = reachable(&addresses.game, own).filter(|_| advertised_nc.is_none() && !has_proxy);
-    let link = web.map(|it| Url::http(it).to_string());
+    let link = web.and_then(page_at).map(String::from);
     let nc = game.map(|it| format!("nc {} {}", it.ip(), it.port()));
 
     let is_local = web.iter().chain(&game).any(|it| is_private(it.ip()));

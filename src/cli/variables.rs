@@ -7,7 +7,7 @@ use std::{
 };
 
 use clap::{
-    Arg, ArgMatches, CommandFactory, FromArgMatches,
+    Arg, ArgMatches, Command, CommandFactory, FromArgMatches,
     error::{ContextKind, ErrorKind},
     parser::ValueSource,
 };
@@ -17,6 +17,9 @@ use super::options::Cli;
 /// Flags that exclude each other, with what both choose. Either wins over the variables of both.
 const RIVALS: [([&str; 2], &str); 2] =
     [(["public", "listen"], "addresses"), (["data-dir", "no-store"], "what is stored")];
+
+/// The image's default for the web port. A linked service's address overwrites the usual variable.
+const FALLBACK_WEB_PORT: &str = "TICTACTOE_FALLBACK_WEB_PORT";
 
 /// Where the settings of `serve` came from.
 pub struct Sources(Option<ArgMatches>);
@@ -41,7 +44,7 @@ impl Sources {
 pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     let read = |heeds: &dyn Fn(&Arg) -> bool| {
         let forget_unheeded = |arg: Arg| if heeds(&arg) { arg } else { arg.env(None) };
-        let cli = Cli::command().mut_subcommand("serve", |serve| serve.mut_args(forget_unheeded));
+        let cli = command().mut_subcommand("serve", |serve| serve.mut_args(forget_unheeded));
         cli.try_get_matches_from(arguments)
     };
     // A failure is repeated with the variables, so that `--help` lists them.
@@ -61,12 +64,23 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     };
     let matches = read(&counts).map_err(|error| {
         // clap would blame the flag. The variable at fault is one that fails on its own.
-        let cli = Cli::command();
+        let cli = command();
         let all = cli.get_subcommands().flat_map(|command| command.get_arguments());
         let blame = |arg: &Arg| Some(blame(arg, &read(&|it| it == arg).err()?));
         all.filter(|arg| counts(arg)).find_map(blame).unwrap_or(error)
     })?;
     Ok((Cli::from_arg_matches(&matches)?, Sources::new(&matches)))
+}
+
+/// The command line, where a web port that is a linked service's address has its fallback.
+fn command() -> Command {
+    let fall_back = |arg: Arg| match arg.get_env() {
+        Some(name) if arg.get_id() == "web_port" && is_service_link(name) => {
+            arg.env(FALLBACK_WEB_PORT)
+        }
+        _ => arg,
+    };
+    Cli::command().mut_subcommand("serve", |serve| serve.mut_args(fall_back))
 }
 
 /// The variables that were ignored, since they hold the address of a linked service.

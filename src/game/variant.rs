@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Board, BoardError, Cell, Game, Illegal, Mark, Move, Outcome, ultimate};
+use super::{BoardError, Cell, Game, Illegal, Mark, Move, Outcome, ultimate};
 
 /// Which game is played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,16 +95,11 @@ impl AnyGame {
     }
 
     /// The cells that have won the game, or in ultimate the small boards.
-    pub fn winning_line(&self) -> impl Iterator<Item = Cell> + use<> {
-        let board = match self {
-            AnyGame::Standard(game) => game.board(),
-            AnyGame::Ultimate(game) => {
-                let mark = self.next_mark().other();
-                let won = game.position().won(mark).members().iter();
-                won.fold(Board::default(), |board, &cell| board.with(cell, mark))
-            }
-        };
-        Cell::ALL.into_iter().filter(move |&cell| board.is_in_line(cell))
+    pub fn winning_line(&self) -> impl Iterator<Item = Cell> {
+        Cell::ALL.into_iter().filter(move |&cell| match self {
+            AnyGame::Standard(game) => game.board().is_in_line(cell),
+            AnyGame::Ultimate(game) => game.position().is_in_line(cell),
+        })
     }
 
     /// The moves as `bot from` takes them: `1425`, or `55,53,37`.

@@ -4,7 +4,6 @@
 use std::{
     future::poll_fn,
     io,
-    net::IpAddr,
     sync::Arc,
     task::{Context, Poll, ready},
     time::Duration,
@@ -17,6 +16,7 @@ use tokio::{
     task::coop::unconstrained,
     time::{Instant, sleep, timeout},
 };
+use url::Url;
 
 use super::{
     options::SocketOption,
@@ -27,7 +27,7 @@ use super::{
     watchdog::Watchdog,
 };
 use crate::{
-    protocol::{Goodbye, Input},
+    protocol::{Goodbye, Input, page_at},
     scheduler::ReadBudget,
     session::Outbox,
 };
@@ -113,8 +113,9 @@ impl Connection {
         self.transport.is_mid_line()
     }
 
-    pub(super) fn local_ip(&mut self) -> Option<IpAddr> {
-        self.transport.socket().local_ip()
+    pub(super) fn page(&mut self, web_port: Option<u16>) -> Option<Url> {
+        let named = self.transport.page().cloned();
+        named.or_else(|| page_at((self.transport.socket().local_ip()?, web_port?).into()))
     }
 
     pub(super) fn is_gone(&self) -> bool {

@@ -3,14 +3,12 @@
 //! Whoever holds a [`Player`], the lobby or a table, tells its session what happens and polls it for
 //! [requests](Player::poll_request). Output is sent only during such a poll.
 
-use std::{
-    net::IpAddr,
-    task::{Context, Poll, ready},
-};
+use std::task::{Context, Poll, ready};
 
 use futures::FutureExt;
 use tokio::time::Instant;
 use tracing::{Span, debug};
+use url::Url;
 
 use super::{address::ClientAddress, connection::Connection, timer::earliest, transport::Received};
 use crate::{
@@ -65,9 +63,9 @@ impl Player {
         self.permit.limit_exceeded(limit, self.session.profile().id());
     }
 
-    /// The server's IP, as this player has reached it.
-    pub fn local_ip(&mut self) -> Option<IpAddr> {
-        self.connection.local_ip()
+    /// The page that this player has come by, or else the one on the IP that they have reached.
+    pub fn page(&mut self, web_port: Option<u16>) -> Option<Url> {
+        self.connection.page(web_port)
     }
 
     pub fn searches(&self) -> SearchQueue {

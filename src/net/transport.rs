@@ -9,6 +9,7 @@ use std::{
 
 use futures::{FutureExt, future::BoxFuture};
 use tokio::sync::Notify;
+use url::Url;
 
 use super::socket::Socket;
 use crate::{
@@ -32,6 +33,11 @@ pub trait Transport: Send {
     /// Whether text has come that no line end has followed yet.
     fn is_mid_line(&self) -> bool {
         false
+    }
+
+    /// The page that the client has come by, if its handshake named one.
+    fn page(&self) -> Option<&Url> {
+        None
     }
 
     /// Has the transport test its link at once whenever `signal` is given, if it has a way to.

@@ -1,11 +1,11 @@
 //! How a friend can reach the server, for invitations and the links of games.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::net::SocketAddr;
 
-use super::{
-    names::{RoomName, variant_name},
-    url::Url,
-};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use url::Url;
+
+use super::names::{RoomName, variant_name};
 use crate::game::AnyGame;
 
 /// All else is escaped, so that no terminal or messenger ends a link too early.
@@ -15,9 +15,23 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 pub struct Endpoints {
     pub page: Option<Url>,
     /// The address for terminals, if the host has advertised one.
-    pub telnet: Option<Url>,
+    pub telnet: Option<TelnetAddress>,
     pub menu_port: Option<u16>,
     pub game_port: u16,
+}
+
+/// What a friend types after `nc`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TelnetAddress {
+    /// An IPv6 address has no brackets.
+    pub host: String,
+    pub port: u16,
+}
+
+/// The page of a web port at `address`.
+pub fn page_at(address: SocketAddr) -> Option<Url> {
+    let address = SocketAddr::new(address.ip().to_canonical(), address.port());
+    Url::parse(&format!("http://{address}")).ok()
 }
 
 impl Endpoints {

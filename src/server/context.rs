@@ -17,12 +17,13 @@ use super::{
     secrets::Keys,
 };
 use crate::{
-    game::{AnyGame, Mark},
+    game::Mark,
     net::Player,
     protocol::{
-        Ending, Endpoints, Event, GameNumber, Goodbye, Info, Name, Notice, PlayerId, RoomKind, Url,
+        Ending, Endpoints, Event, GameNumber, Goodbye, Info, Name, Notice, PlayerId, RoomKind,
     },
     scheduler::SearchScheduler,
+    session::Lookup,
 };
 
 pub struct Context {
@@ -79,35 +80,34 @@ impl Context {
         }
     }
 
-    /// How a friend of `player` can reach the server. Unless the host has said where the page is,
-    /// that is on the IP that `player` has reached. A browser knows better where its page is.
+    /// How a friend of `player` can reach the server.
     pub fn endpoints(&self, player: &mut Player) -> Endpoints {
         let Config { advertised, game_port, menu_port, web_port, .. } = &self.config;
-        let page = advertised.page.clone().or_else(|| {
-            let port = web_port.filter(|_| !player.session.profile().is_web())?;
-            Some(Url::http((player.local_ip()?, port).into()))
-        });
+        let page = advertised.page.clone().or_else(|| player.page(*web_port));
         let telnet = advertised.telnet.clone();
         Endpoints { page, telnet, menu_port: *menu_port, game_port: *game_port }
     }
 
-    pub fn tell_info(&self, player: &mut Player) {
-        let (endpoints, profile) = (self.endpoints(player), player.session.profile());
-        player.session.tell(Notice::Info(Box::new(Info {
-            name: profile.name().clone(),
-            variant: profile.variant(),
-            motd: self.config.motd.clone(),
-            has_chat: self.config.has_chat,
-            has_rematch: !self.config.once,
-            endpoints,
-            instance: self.instance,
-        })));
-    }
-
-    pub fn tell_moves(&self, player: &mut Player, game: AnyGame) {
-        let (link, chosen) =
-            (self.endpoints(player).link_to_game(&game), player.session.profile().variant());
-        player.session.tell(Notice::Moves { game, chosen, link });
+    /// Answers a lookup, which is the same in the lobby and at a table.
+    pub fn answer(&self, player: &mut Player, lookup: Lookup) {
+        let notice = match lookup {
+            Lookup::Games => self.directory.newest(),
+            Lookup::Info => Notice::Info(Box::new(Info {
+                name: player.session.profile().name().clone(),
+                variant: player.session.profile().variant(),
+                motd: self.config.motd.clone(),
+                has_chat: self.config.has_chat,
+                has_rematch: !self.config.once,
+                endpoints: self.endpoints(player),
+                instance: self.instance,
+            })),
+            Lookup::Moves(game) => Notice::Moves {
+                link: self.endpoints(player).link_to_game(&game),
+                chosen: player.session.profile().variant(),
+                game,
+            },
+        };
+        player.session.tell(notice);
     }
 
     /// Ends the running game of `room`, if any, and returns the event that tells so.

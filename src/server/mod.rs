@@ -11,15 +11,19 @@ mod chat;
 mod config;
 mod context;
 mod directory;
+#[cfg(any(feature = "metrics", feature = "web"))]
+mod http;
 mod lobby;
 mod mail;
+#[cfg(feature = "metrics")]
+mod metrics_site;
 mod monitoring;
 mod port;
 mod room;
 mod secrets;
 mod store;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, feature = "metrics", feature = "store", feature = "web"))]
 mod tests;
 mod uptime;
 #[cfg(feature = "web")]
@@ -38,14 +42,10 @@ use tokio_util::{
 };
 use tracing::info;
 
+#[cfg(any(feature = "metrics", feature = "web"))]
+pub use self::http::MAX_HTTP_CLIENTS;
 #[cfg(feature = "store")]
 pub use self::store::{StoreError, StoreFile, Writer};
-#[cfg(feature = "web")]
-pub use self::web::MAX_PLAIN_CLIENTS;
-pub use self::{
-    admission::MAX_PENDING_HEADERS, advertised::Advertised, config::Config,
-    monitoring::DROPPED_LOG_LINES,
-};
 use self::{
     admission::{Acceptor, Admission, PendingHeaders, accept_loop},
     context::Context,
@@ -54,12 +54,13 @@ use self::{
     monitoring::GameLog,
     port::Port,
 };
+pub use self::{
+    admission::{MAX_LINGERING, MAX_PENDING_HEADERS},
+    advertised::Advertised,
+    config::Config,
+    monitoring::DROPPED_LOG_LINES,
+};
 use crate::net::Listener;
-
-/// The most descriptors that the server uses for clients who are not players, with no proxy
-/// and no web port.
-#[cfg(feature = "metrics")]
-pub const MAX_OTHER_CLIENTS: usize = admission::MAX_LINGERING + monitoring::MAX_HTTP_CLIENTS;
 
 /// Everything that the server listens on, already bound.
 #[derive(Default)]
@@ -75,6 +76,8 @@ pub struct Service {
     context: Arc<Context>,
     admission: Arc<Admission>,
     pending_headers: PendingHeaders,
+    #[cfg(any(feature = "metrics", feature = "web"))]
+    http_clients: Arc<std::sync::Mutex<http::Clients>>,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
     /// Tells when the store has closed, and whether all was saved.
@@ -98,6 +101,8 @@ impl Service {
             context,
             admission,
             pending_headers,
+            #[cfg(any(feature = "metrics", feature = "web"))]
+            http_clients: Arc::default(),
             lobby,
             mailbox,
             store_closed,
@@ -176,7 +181,7 @@ impl Service {
                 }
                 Some(grace) = graces.next() => {
                     info!(?grace, "stopping");
-                    // The ports go first, so that nobody arrives behind the news.
+                    // The ports go first, since the lobby could end before it has told a later arrival.
                     self.close_ports.cancel();
                     self.ports.wait().await;
                     self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
@@ -198,7 +203,6 @@ impl Service {
         }
         #[cfg(feature = "web")]
         {
-            // The listeners share one allowance for plain HTTP.
             let acceptor = self.web_acceptor();
             for listener in listeners.web {
                 self.ports.spawn(accept_loop(listener, acceptor.clone(), close()));
@@ -206,8 +210,10 @@ impl Service {
         }
         #[cfg(feature = "metrics")]
         if let Some(listener) = listeners.metrics {
-            let serve = monitoring::serve(listener, self.context.metrics.clone());
-            self.ports.spawn(close().run_until_cancelled_owned(serve));
+            let (metrics, queue) =
+                (self.context.metrics.clone(), self.admission.fair_queue().clone());
+            let acceptor = self.http_acceptor(metrics_site::MetricsSite { metrics, queue });
+            self.ports.spawn(accept_loop(listener, acceptor, close()));
         }
         self.ports.close();
     }
@@ -224,8 +230,23 @@ impl Service {
     }
 
     #[cfg(feature = "web")]
-    fn web_acceptor(&self) -> web::WebAcceptor {
-        let (admission, context) = (self.admission.clone(), self.context.clone());
-        web::WebAcceptor::new(admission, context, self.ports.clone(), self.close_ports.clone())
+    fn web_acceptor(&self) -> http::HttpAcceptor<web::WebSite> {
+        self.http_acceptor(web::WebSite {
+            admission: self.admission.clone(),
+            context: self.context.clone(),
+            ports: self.ports.clone(),
+            close: self.close_ports.clone(),
+            lost_upgrade_warning: Arc::new(std::sync::Once::new()),
+        })
+    }
+
+    #[cfg(any(feature = "metrics", feature = "web"))]
+    fn http_acceptor<S>(&self, site: S) -> http::HttpAcceptor<S> {
+        http::HttpAcceptor {
+            site,
+            clients: self.http_clients.clone(),
+            context: self.context.clone(),
+            close: self.close_ports.clone(),
+        }
     }
 }

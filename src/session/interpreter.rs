@@ -7,7 +7,7 @@ use super::{
     display::Display,
     input_queue::{InputQueue, Queued, Tail},
     profile::Profile,
-    request::{Handled, Request},
+    request::{Handled, Lookup, Request},
     situation::Situation,
 };
 use crate::{
@@ -165,7 +165,8 @@ impl Interpreter<'_> {
             Command::Board => return self.show_board(),
             Command::Moves(given) => {
                 let own = self.activity.view().map(|it| &it.game).or(self.coach.game_to_review());
-                return Ok(Some(Request::Moves(given.or(own.cloned()).ok_or(Refusal::NoGame)?)));
+                let game = given.or(own.cloned()).ok_or(Refusal::NoGame)?;
+                return Ok(Some(Request::Lookup(Lookup::Moves(game))));
             }
             Command::Time => {
                 let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
@@ -217,7 +218,7 @@ impl Interpreter<'_> {
             Command::Resign => return Ok(Some(Request::Resign)),
             Command::Claim => return Ok(Some(Request::Claim)),
             Command::Rematch => return Ok(Some(Request::Rematch)),
-            Command::Games => return Ok(Some(Request::Games)),
+            Command::Games => return Ok(Some(Request::Lookup(Lookup::Games))),
         }
         Ok(None)
     }

@@ -44,7 +44,11 @@ use self::{
     thinking::ThinkingTimer,
 };
 pub use self::{
-    config::SessionConfig, outbox::Outbox, profile::Profile, request::Request, update::Update,
+    config::SessionConfig,
+    outbox::Outbox,
+    profile::Profile,
+    request::{Lookup, Request},
+    update::Update,
 };
 use crate::{
     game::{Advice, Mark, SearchJob},
@@ -332,7 +336,7 @@ impl Session {
         };
         // Queries and heartbeats come with nobody at the keyboard, so they put off no timeout.
         match query {
-            Some(Query::Info) => return Some(Request::Info),
+            Some(Query::Info) => return Some(Request::Lookup(Lookup::Info)),
             Some(Query::Peek(Err(refusal))) => self.show(refusal),
             Some(Query::Peek(Ok(peek))) => match self.activity {
                 Activity::Idle => return Some(Request::Peek(peek)),

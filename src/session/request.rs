@@ -24,10 +24,7 @@ pub enum Request {
     },
     /// The player has asked to be shown the room again.
     Snapshot,
-    Games,
-    Info,
-    /// The moves of this game, with a link, which needs the server's address.
-    Moves(AnyGame),
+    Lookup(Lookup),
     Peek(Peek),
     Go(Destination),
     /// There is a change in whether the player is away, or waits for a hint.
@@ -36,4 +33,13 @@ pub enum Request {
     CaughtUp,
     /// The player must be closed, and not asked for another request.
     Leave(Goodbye),
+}
+
+/// A request for what only the server knows, which changes nothing.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Games,
+    Info,
+    /// The moves of this game, with a link, which needs the server's address.
+    Moves(AnyGame),
 }

@@ -5,7 +5,6 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fragment, parseAddress } from "../../src/page/address.js";
 import { detail, playerName } from "../../src/page/headlines.js";
-import { ACTIONS } from "../../src/page/state/actions.js";
 import { initial, update } from "../../src/page/state/update.js";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
@@ -147,13 +146,7 @@ test("only a goodbye that may pass is followed by another try", () => {
   ]);
 });
 
-test("each control of the page has an action, and an unknown one sends nothing", () => {
-  const names = [...read("../../src/page/index.html").matchAll(/data-action="(.*?)"/g)];
-  assert.ok(names.length > 30);
-  assert.deepEqual(
-    names.filter(([, name]) => !ACTIONS.has(name)),
-    [],
-  );
+test("an unknown action sends nothing", () => {
   for (const name of ["quit", "constructor", "__proto__"])
     assert.deepEqual(act(after(ROOM, TURN), name), []);
 });

@@ -1,8 +1,8 @@
 // Double taps, and controls that change under a finger.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { ACTIONS } from "../../src/page/state/actions.js";
 import { newProfile, openTab, PHONE } from "./support/browser.js";
 import { startServer } from "./support/server.js";
 
@@ -40,6 +40,10 @@ async function boxOnceReady(control) {
 test("the second tap of a double tap reaches nothing, on any control", async (t) => {
   const server = await startServer(t, "--reconnect-grace", "1h");
   const tab = await openNoting(t, server.url);
+  const controls = tab.page.locator("[data-action]");
+  const all = new Set(await controls.evaluateAll((found) => found.map((it) => it.dataset.action)));
+  assert.ok((await controls.count()) > 30);
+  assert.deepEqual([...all].filter((name) => !ACTIONS.has(name)), []);
   const tapped = new Set();
   const twice = async (...controls) => {
     for (const control of controls) {
@@ -116,8 +120,6 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   await tab.page.goto(`${server.url}#room=attic`);
   await twice("Play$");
 
-  const page = readFileSync(new URL("../../src/page/index.html", import.meta.url), "utf8");
-  const all = new Set([...page.matchAll(/data-action="(.*?)"/g)].map(([, name]) => name));
   // Each tap steps through a review, and a claim takes a minute to open.
   assert.deepEqual(
     [...all].filter((name) => !tapped.has(name)),

@@ -1,4 +1,4 @@
-//! URLs, the headers that say where a request comes from, and the text of a WebSocket message.
+//! The headers that say where a request comes from, and the text of a WebSocket message.
 
 #![no_main]
 
@@ -11,15 +11,12 @@ mod protocol;
 
 use std::net::IpAddr;
 
-use http::{HeaderMap, HeaderValue};
-use protocol::{Input, MAX_LINE, Url};
+use hyper::header::{HeaderMap, HeaderValue};
+use protocol::{Input, MAX_LINE};
+use url::Url;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
-    if let Ok(url) = Url::parse(&text) {
-        assert_eq!(Url::parse(&url.to_string()).as_ref(), Ok(&url));
-        assert!(!url.to_string().contains(|c: char| c.is_control() || c.is_whitespace()));
-    }
     if let Input::Line(line) = Input::of_message(&text) {
         assert!(line.len() <= MAX_LINE && !line.contains(char::is_control));
     }
@@ -33,12 +30,14 @@ fn check_headers(value: HeaderValue, text: &str) {
     headers.insert("host", HeaderValue::from_static("a.b"));
     headers.insert("origin", value.clone());
     if headers::origin_is_allowed(&headers, None) {
-        assert_eq!(Url::parse(text).unwrap().host(), "a.b");
+        assert_eq!(Url::parse(text).unwrap().host_str(), Some("a.b"));
     }
 
     headers.insert("host", value.clone());
-    if headers::host(&headers).is_some_and(|it| headers::is_loopback(&it)) {
-        assert!(["localhost", "127.", ":"].iter().any(|it| text.to_lowercase().contains(it)));
+    if let Some(url) = headers::host(&headers) {
+        assert!(!url.as_str().contains(|c: char| c.is_control() || c.is_whitespace()));
+        let looks_local = ["localhost", "//127.", "//["].iter().any(|it| url.as_str().contains(it));
+        assert!(looks_local || !headers::is_loopback(&url));
     }
 
     // Whatever a client writes, the entry that the proxy adds after it is the one that counts.

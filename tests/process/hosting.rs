@@ -232,14 +232,33 @@ fn health_and_metrics_are_served_and_bad_requests_spoil_nothing() {
 }
 
 #[test]
-fn idle_connections_to_the_metrics_port_make_way_before_their_time_is_up() {
-    let server = Server::start("");
-    let mut idlers: Vec<_> = (0..40).map(|_| Client::connect(server.metrics_address())).collect();
+#[cfg(feature = "web")]
+fn idle_connections_to_both_http_ports_share_one_bound_and_the_oldest_makes_way() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let server = Server::start("--web-port 0");
+    let mut oldest = Client::connect(server.metrics_address());
+    // Connections are accepted in order, so the server has the oldest once this is answered.
     assert!(server.get("/health").starts_with("HTTP/1.1 200"));
-    // It would have been closed by now, had the check waited for each idler's timeout.
-    idlers[39].send("GET /health HTTP/1.0\n");
-    idlers[39].until("200 OK");
-    assert_eq!(idlers[0].rest(), "");
+    let mut idlers: Vec<_> = (0..768).map(|_| Client::connect(server.web[0])).collect();
+    assert_eq!(oldest.rest(), "");
+    assert!(server.get("/health").starts_with("HTTP/1.1 200"));
+    idlers[767].send("GET /health HTTP/1.0\n");
+    idlers[767].until("200 OK");
+}
+
+#[test]
+#[cfg(feature = "web")]
+fn handshakes_that_a_proxy_has_stripped_bring_one_line_that_names_the_headers() {
+    let server = logging("--web-port 0");
+    let key = "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
+    for headers in ["", key, &format!("{key}Upgrade: websocket\r\n")] {
+        let mut client = Client::connect(server.web[0]);
+        client.send(&format!(
+            "GET /ws HTTP/1.0\r\nHost: localhost\r\nConnection: close\r\n{headers}"
+        ));
+        client.until("400 Bad Request");
+    }
+    assert_eq!(server.stop_and_read_log().matches("Upgrade and Connection headers").count(), 1);
 }
 
 /// A Mac drops the connection that it has no descriptor for.
@@ -247,7 +266,7 @@ fn idle_connections_to_the_metrics_port_make_way_before_their_time_is_up() {
 #[cfg(target_os = "linux")]
 fn short_of_descriptors_visitors_are_told_that_the_server_is_full_and_play_goes_on() {
     // The first stays within its descriptors. The second is told not to, and runs out.
-    for (flags, admitted) in [("", 34..35), ("--max-connections 0", 60..100)] {
+    for (flags, admitted) in [("", 23..24), ("--max-connections 0", 60..100)] {
         let mut command = Server::command("-n 100", &format!("--max-per-ip 0 {flags}"));
         let server = Server::spawn(command.stderr(Stdio::null()));
         let (mut x, mut o) = server.game("1425");

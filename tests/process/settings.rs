@@ -84,6 +84,16 @@ fn the_address_of_a_linked_service_is_no_port_and_is_logged() {
 }
 
 #[test]
+#[cfg(feature = "web")]
+fn the_images_web_port_outlasts_a_linked_service_and_gives_way_to_any_setting() {
+    for (value, web_ports) in [("tcp://10.0.0.11:8080", 1), ("", 0)] {
+        let variables = [("WEB_PORT", value), ("FALLBACK_WEB_PORT", "0")];
+        let server = Server::spawn(&mut command(&variables, "--listen 127.0.0.1:0"));
+        assert_eq!(server.web.len(), web_ports, "{value:?}");
+    }
+}
+
+#[test]
 fn backslash_n_breaks_a_line_of_the_message_and_other_backslashes_stay() {
     let typed = r"One\n/\\n\\t\r\nFour\n";
     for (variable, flag) in [(typed, String::new()), ("", format!("--motd {typed}"))] {

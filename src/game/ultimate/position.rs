@@ -75,6 +75,12 @@ impl Position {
         self.side(mark).won
     }
 
+    /// Whether `board` is one of three won boards in a row.
+    pub fn is_in_line(&self, board: Cell) -> bool {
+        let winner = Mark::find(|mark| self.won(mark).contains(board));
+        winner.is_some_and(|mark| self.won(mark).with(board, false).completions().contains(board))
+    }
+
     pub fn allowed(&self) -> Cells {
         self.allowed
     }

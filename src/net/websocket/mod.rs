@@ -20,6 +20,7 @@ use tokio_tungstenite::{
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
 };
+use url::Url;
 
 use self::{
     heartbeat::{Beat, Heartbeat},
@@ -41,6 +42,7 @@ const SEND_BATCH: usize = 1024;
 
 pub struct WebSocket<S> {
     stream: WebSocketStream<Metered<S>>,
+    page: Option<Url>,
     heartbeat: Heartbeat,
     /// How much has been read since the last message.
     unended: usize,
@@ -52,7 +54,7 @@ pub struct WebSocket<S> {
 
 impl<S: Socket> WebSocket<S> {
     /// Takes over a socket after its handshake. `undecoded` is input that came along with that.
-    pub async fn after(undecoded: Vec<u8>, socket: S) -> WebSocket<S> {
+    pub async fn after(undecoded: Vec<u8>, socket: S, page: Option<Url>) -> WebSocket<S> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_SIZE)
             .max_frame_size(Some(MAX_MESSAGE))
@@ -61,6 +63,7 @@ impl<S: Socket> WebSocket<S> {
         WebSocket {
             stream: WebSocketStream::from_partially_read(socket, undecoded, role, Some(config))
                 .await,
+            page,
             heartbeat: Heartbeat::new(),
             unended: 0,
             owes_a_pong: false,
@@ -124,6 +127,10 @@ impl<S: Socket> Transport for WebSocket<S> {
         };
         self.heartbeat.note_received();
         Poll::Ready(Ok(Received { input, bytes }))
+    }
+
+    fn page(&self) -> Option<&Url> {
+        self.page.as_ref()
     }
 
     fn check_link_on(&mut self, signal: impl FnOnce() -> Arc<Notify>) {

@@ -29,7 +29,9 @@ export function roomLink({ room, key }, isPrivate) {
 export function drawLink(parent, { address, command }, { page, host, port }, kind) {
   if (!byId(parent).contains(byId("link-panel"))) byId(parent).append(byId("link-panel"));
   const isPrivate = kind === "seat";
-  const link = (page ?? location.origin + location.pathname) + address;
+  // Unless the host advertises it, the server does not know a prefix that a proxy takes off.
+  const isElsewhere = page && !page.startsWith(`${location.origin}/`);
+  const link = (isElsewhere ? page : location.origin + location.pathname) + address;
   setText("nc", `nc ${host ?? location.hostname.replace(/[[\]]/g, "")} ${port}\n${command}`);
   setText("nc-label", isPrivate ? "Or in a terminal, type:" : "A friend with a terminal types:");
   shareTitle = kind === "game" ? "A game of tic-tac-toe" : "Play tic-tac-toe with me";

@@ -344,7 +344,7 @@ fn moves(game: &AnyGame, chosen: Variant, link: Option<&str>) -> String {
 /// The link is one line however long, so that it can be pasted.
 fn invitation(room: &RoomName, endpoints: &Endpoints) -> String {
     let how = match (&endpoints.telnet, endpoints.menu_port) {
-        (Some(url), _) => format!("type these two lines:\n  nc {} {}", url.host(), url.port),
+        (Some(it), _) => format!("type these two lines:\n  nc {} {}", it.host, it.port),
         (None, Some(port)) => format!("connect to port {port} and type:"),
         (None, None) => "connect and type:".to_owned(),
     };

@@ -249,9 +249,7 @@ impl Lobby {
                 self.audiences.resume(id);
                 self.pass_on_news(id);
             }
-            Request::Games => player.session.tell(self.context.directory.newest()),
-            Request::Info => self.context.tell_info(player),
-            Request::Moves(game) => self.context.tell_moves(player, game),
+            Request::Lookup(lookup) => self.context.answer(player, lookup),
             Request::Say(text) => self.say(id, text)?,
             Request::Go(_) | Request::Peek(_) if self.state == State::Stopping => {
                 return Err(Refusal::Stopping);

@@ -160,15 +160,9 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
             table.announce().rematch_offer(mark);
             table.told.ask_for_snapshot(mark);
         }
-        Request::Games => table.seats[mark].tell(table.context.directory.newest()),
-        Request::Info => {
+        Request::Lookup(lookup) => {
             if let Some(player) = table.seats[mark].player_mut() {
-                table.context.tell_info(player);
-            }
-        }
-        Request::Moves(game) => {
-            if let Some(player) = table.seats[mark].player_mut() {
-                table.context.tell_moves(player, game);
+                table.context.answer(player, lookup);
             }
         }
         Request::Peek(_) => return Err(Refusal::NotAtMenu),

@@ -9,10 +9,7 @@ use std::{
 use tokio::io::{AsyncRead, DuplexStream, Join, ReadBuf, ReadHalf, WriteHalf, join, split};
 
 use super::harness::*;
-use crate::{
-    net::{Socket, Telnet},
-    server::port::Port,
-};
+use crate::{net::Socket, server::port::Port};
 
 struct Tripwire(ReadHalf<DuplexStream>);
 
@@ -35,7 +32,7 @@ impl Socket for Faulty {}
 fn enter_faulty(world: &World, port: Port) -> Client {
     let faulty = |pipe| {
         let (read, write) = split(pipe);
-        Telnet::new(join(Tripwire(read), write))
+        join(Tripwire(read), write)
     };
     world.enter_over(faulty, world.next_address(), port, 1 << 16)
 }

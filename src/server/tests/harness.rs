@@ -10,11 +10,15 @@ use tokio::{
     time::{advance, sleep},
 };
 
+use super::browser;
 pub use crate::server::Config;
 use crate::{
-    net::{Socket, Telnet, Transport},
+    net::{Socket, Telnet},
     protocol::{COMMANDS, Style},
-    server::{Listeners, Service, admission::Acceptor, context::Context, port::Port},
+    server::{
+        Listeners, Service, admission::Acceptor, context::Context, http::HttpAcceptor, port::Port,
+        web::WebSite,
+    },
 };
 
 pub const PROMPT: &str = "Choose one of the remaining positions? ";
@@ -70,8 +74,7 @@ pub struct World {
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
     acceptor: Option<Acceptor>,
-    #[cfg(feature = "web")]
-    web: crate::server::web::WebAcceptor,
+    web: HttpAcceptor<WebSite>,
     signals: mpsc::UnboundedSender<()>,
     /// The address of the latest client that was not given one, and the step to the next.
     addresses: (Cell<u32>, u32),
@@ -102,7 +105,6 @@ impl World {
         let context = server.context.clone();
         World {
             context,
-            #[cfg(feature = "web")]
             web: server.web_acceptor(),
             lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(Listeners::default(), received)),
@@ -114,24 +116,30 @@ impl World {
 
     /// Connects from the next address, through a pipe that holds `capacity` bytes.
     pub fn enter(&self, port: Port, capacity: usize) -> Client {
-        self.enter_over(Telnet::new, self.next_address(), port, capacity)
+        self.enter_from(self.next_address(), port, capacity)
     }
 
     pub fn enter_from(&self, address: u32, port: Port, capacity: usize) -> Client {
-        self.enter_over(Telnet::new, address, port, capacity)
+        if port != Port::Web {
+            return self.enter_over(|pipe| pipe, address, port, capacity);
+        }
+        let (pipe, page) = duplex(capacity);
+        tokio::spawn(browser::relay(page, self.http_from(address, capacity, b"").pipe));
+        Client { pipe, is_closed: false }
     }
 
-    /// Connects over the transport that `wrap` makes of the server's end of the pipe.
-    pub fn enter_over<T: Transport + 'static>(
+    /// Connects over the socket that `wrap` makes of the server's end of the pipe.
+    pub fn enter_over<S: Socket>(
         &self,
-        wrap: fn(DuplexStream) -> T,
+        wrap: fn(DuplexStream) -> S,
         address: u32,
         port: Port,
         capacity: usize,
     ) -> Client {
         let acceptor = self.acceptor.as_ref().expect("the server is not stopping");
         let (pipe, server_end) = duplex(capacity);
-        acceptor.admission.admit(wrap(server_end), Ipv4Addr::from_bits(address).into(), port);
+        let transport = Telnet::new(wrap(server_end));
+        acceptor.admission.admit(transport, Ipv4Addr::from_bits(address).into(), port);
         Client { pipe, is_closed: false }
     }
 
@@ -162,7 +170,6 @@ impl World {
     }
 
     /// Connects to the web port from `address`, and sends `request`.
-    #[cfg(feature = "web")]
     pub fn http_from(&self, address: u32, capacity: usize, request: &[u8]) -> Client {
         let (pipe, server_end) = duplex(capacity);
         self.web.spawn(server_end, Ipv4Addr::from_bits(address).into());
@@ -171,7 +178,7 @@ impl World {
         client
     }
 
-    /// A browser's session that types `lines`, without the framing of a WebSocket.
+    /// Opens a WebSocket as a browser does, and sends `lines`.
     pub async fn browser(&self, lines: &str) -> Client {
         after_the_menu(self.enter(Port::Web, 1 << 20), lines).await
     }
@@ -241,8 +248,8 @@ impl World {
 
     /// The value of one series, named without its prefix.
     pub fn metric(&self, series: &str) -> u64 {
-        let (page, name) = (self.context.metrics.page(), format!("tictactoe_{series} "));
-        page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
+        let (text, name) = (self.context.metrics.exposition(), format!("tictactoe_{series} "));
+        text.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
     }
 
     pub fn games_ended(&self, reason: &str) -> u64 {

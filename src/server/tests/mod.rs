@@ -2,7 +2,7 @@
 //! What needs real sockets or a real process is under `tests/`.
 
 mod away;
-mod browsers;
+mod browser;
 mod chaos;
 mod clock;
 mod coach;
@@ -30,7 +30,6 @@ mod programs;
 mod proxied;
 mod rematch;
 mod repeats;
-#[cfg(feature = "store")]
 mod restarts;
 mod room_limit;
 mod room_model;
@@ -43,20 +42,15 @@ mod snapshots;
 mod spectators;
 mod spoilers;
 mod stopping;
-#[cfg(feature = "store")]
 mod store_formats;
-#[cfg(feature = "store")]
 mod store_trouble;
-#[cfg(feature = "store")]
 mod stored;
-mod transports;
 mod typing_ahead;
 mod typos;
 mod ultimate;
 mod undo;
 mod variants;
-#[cfg(feature = "web")]
 mod web_port;
-#[cfg(feature = "web")]
+mod web_sessions;
 mod websockets;
 mod words;

@@ -80,9 +80,9 @@ async fn the_opponents_comings_and_goings_and_the_rematch_are_statuses() {
     let back = o.back_command().await;
     play(&mut x, &mut o, "1425").await;
     x.read().await;
+    x.send("say there?").await;
     drop(o);
     let cut_off = json!({"type": "status", "code": "cut_off", "mark": "O", "seconds": 900});
-    x.send("say there?").await;
     assert_eq!(x.news().await, [cut_off]);
     wait(60).await;
     assert_eq!(x.news().await.pop(), Some(status("claim_open")));

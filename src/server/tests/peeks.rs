@@ -83,7 +83,6 @@ async fn answers_come_in_order_and_only_at_the_menu() {
     assert_eq!(Value::from_iter(words), expected);
 }
 
-#[cfg(feature = "store")]
 #[tokio::test(start_paused = true)]
 async fn no_room_is_called_gone_while_the_store_is_with_the_old_server() {
     use super::stored::{Disk, INVITATION, JSON};

@@ -72,7 +72,6 @@ impl Run {
     }
 
     /// Restarts the server. Whoever was connected comes back, X first, to the screen that they had.
-    #[cfg(feature = "store")]
     async fn restart(&mut self, disk: &super::stored::Disk) {
         self.world.signal();
         self.world = disk.start(self.world.context.config.clone()).await;
@@ -276,7 +275,6 @@ async fn an_invitation_keeps_its_seats_moves_and_screen() {
     run(&INVITATION, &["new room", "free seat", "view", "key", "wrong key"]).await;
 }
 
-#[cfg(feature = "store")]
 #[tokio::test(start_paused = true)]
 async fn a_room_is_the_same_after_a_restart_at_any_point() {
     use super::stored::{Disk, JSON};

@@ -1,7 +1,7 @@
 //! Plain HTTP on the web port, and the handshakes that it refuses.
 
 use super::{frames::handshake, harness::*};
-use crate::server::{Advertised, MAX_PLAIN_CLIENTS};
+use crate::server::{Advertised, MAX_HTTP_CLIENTS};
 
 async fn answer(world: &World, request: impl AsRef<[u8]>) -> String {
     world.http_from(1, 1 << 20, request.as_ref()).read().await
@@ -114,6 +114,8 @@ async fn each_request_gets_its_status_and_then_the_end_of_the_connection() {
         ("GET / HTTP/1.1\r\n\r\n".into(), 400),
         ("GET / HTTP/1.1\r\nHost: localhost/a\r\n\r\n".into(), 400),
         (get("/", "Host: localhost\r\n"), 400),
+        (get("/", "").replace("localhost", "a@localhost"), 400),
+        (get("/", "").replace("localhost", &format!("{}localhost", "a.".repeat(200))), 400),
         ("play\n".into(), 400),
         ("PROXY TCP4 192.0.2.1 192.0.2.2 1 2\r\n".into(), 400),
     ] {
@@ -127,7 +129,7 @@ async fn each_request_gets_its_status_and_then_the_end_of_the_connection() {
             "{response}"
         );
     }
-    assert_eq!(world.refusals("bad_request"), 8);
+    assert_eq!(world.refusals("bad_request"), 10);
 }
 
 #[tokio::test(start_paused = true)]
@@ -184,7 +186,7 @@ async fn an_address_that_holds_connections_open_loses_only_its_own() {
     let mut hogs = Vec::from_iter((0..856).map(|_| world.http_from(1, 1 << 16, b"GET")));
     settle().await;
     let open = hogs.iter_mut().map(|it| (it.take(), it.is_closed)).filter(|it| !it.1).count();
-    assert_eq!((open, world.refusals("http_full")), (MAX_PLAIN_CLIENTS - 1, 89));
+    assert_eq!((open, world.refusals("http_full")), (MAX_HTTP_CLIENTS - 1, 89));
     honest.write(get("/health", "").as_bytes());
     honest.sees(&["200 OK", "ok"]).await;
     assert!(answer(&world, handshake("")).await.starts_with("HTTP/1.1 101"));

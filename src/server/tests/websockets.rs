@@ -5,6 +5,7 @@ use std::iter;
 use serde_json::{Value, json};
 
 use super::{frames::*, harness::*};
+use crate::server::port::Port;
 
 struct Socket(Client);
 
@@ -70,6 +71,33 @@ async fn a_browser_plays_a_terminal_from_the_menu_to_the_close_frame() {
     let bye = json!({"type": "bye", "reason": "quit", "text": "Goodbye!"});
     assert_eq!(page.ask("quit").await, [bye, json!(1000)]);
     assert!(page.0.is_closed);
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_message_arrives_down_to_the_goodbye_over_a_link_that_takes_less_than_one() {
+    let world = World::json();
+    let mut x = world.enter(Port::Web, 16);
+    x.is_told("play\n1\n2", &["Type cancel to undo."]).await;
+    let mut o = world.menu("play\n4\n5").await;
+    x.sees(&["\"type\":\"start\"", "[3,6,7,8,9],\"counts\":true,\"may_undo\":false}\r\n"]).await;
+    x.send("3\nquit").await;
+    o.sees(&["\"winner\":\"X\""]).await;
+    assert!(x.is_closed_after(&["\"winner\":\"X\""]).await.ends_with("\"Goodbye!\"}\r\n"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn links_name_the_page_that_the_handshake_came_by() {
+    let world = World::new();
+    for (headers, page) in
+        [("", "http://localhost/"), ("Origin: https://localhost\r\n", "https://localhost/")]
+    {
+        let (mut socket, _) = Socket::open_from(&world, 1, 1 << 20, headers).await;
+        assert_eq!(socket.ask("info").await[0]["page"], page);
+        assert_eq!(socket.ask("moves from 5").await[0]["link"], format!("{page}#standard=5"));
+        let invitation = socket.ask("room").await.pop().unwrap();
+        let room = invitation["room"].as_str().unwrap();
+        assert_eq!(invitation["link"], format!("{page}#room={room}"));
+    }
 }
 
 #[tokio::test(start_paused = true)]

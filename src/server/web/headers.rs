@@ -2,24 +2,51 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use http::{
-    HeaderMap, HeaderValue,
-    header::{ACCEPT_ENCODING, HOST, ORIGIN},
+use hyper::header::{
+    ACCEPT_ENCODING, CONNECTION, HOST, HeaderMap, HeaderValue, ORIGIN, SEC_WEBSOCKET_KEY, UPGRADE,
 };
 use ipnet::IpNet;
+use url::{Host, Url};
 
-use crate::protocol::Url;
+/// The longest name in the DNS, with a final dot and a port.
+const MAX_HOST: usize = 260;
+/// Each of these would make part of a `Host` into another part of a URL.
+const NOT_IN_HOST: [char; 5] = ['/', '\\', '@', '?', '#'];
 
 /// The server as `Host` names it, unless that header is missing, doubled or malformed.
 pub fn host(headers: &HeaderMap) -> Option<Url> {
+    host_under("http", headers)
+}
+
+fn host_under(scheme: &str, headers: &HeaderMap) -> Option<Url> {
     let [host] = Vec::from_iter(headers.get_all(HOST))[..] else { return None };
-    let host = host.to_str().ok().filter(|it| !it.contains('/'))?;
-    Url::parse(&format!("http://{host}")).ok()
+    let host = host.to_str().ok().filter(|it| it.len() <= MAX_HOST && !it.contains(NOT_IN_HOST))?;
+    Url::parse(&format!("{scheme}://{host}")).ok()
+}
+
+/// Where the client of a WebSocket has found the page. Only `Origin` shows a proxy's TLS.
+pub fn page(headers: &HeaderMap) -> Option<Url> {
+    let has_tls = headers.get(ORIGIN).is_some_and(|it| it.as_bytes().starts_with(b"https:"));
+    host_under(if has_tls { "https" } else { "http" }, headers)
 }
 
 pub fn is_loopback(url: &Url) -> bool {
-    url.host().trim_end_matches('.').rsplit('.').next() == Some("localhost")
-        || url.host().parse().is_ok_and(|ip: IpAddr| ip.to_canonical().is_loopback())
+    match url.host() {
+        Some(Host::Domain(name)) => {
+            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+        }
+        Some(Host::Ipv4(ip)) => ip.is_loopback(),
+        Some(Host::Ipv6(ip)) => ip.to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+/// Whether this is a WebSocket's handshake without the two headers that a proxy has to set anew.
+pub fn has_lost_its_upgrade(headers: &HeaderMap) -> bool {
+    let asks_to_upgrade = |it: &str| it.to_ascii_lowercase().contains("upgrade");
+    let has_both = headers.contains_key(UPGRADE)
+        && headers.get_all(CONNECTION).iter().flat_map(HeaderValue::to_str).any(asks_to_upgrade);
+    headers.contains_key(SEC_WEBSOCKET_KEY) && !has_both
 }
 
 pub fn accepts_gzip(headers: &HeaderMap) -> bool {
@@ -36,9 +63,8 @@ pub fn origin_is_allowed(headers: &HeaderMap, advertised: Option<&Url>) -> bool 
     let is_ours = |origin: &HeaderValue| {
         let origin = Url::parse(origin.to_str().ok()?).ok()?;
         // Behind a proxy that adds TLS, the request does not show its scheme.
-        let host = headers.get(HOST).and_then(|it| it.to_str().ok()).unwrap_or_default();
-        let own = Url::parse(&format!("{}://{host}", origin.scheme.name())).ok();
-        Some(own.iter().chain(advertised).any(|it| it.has_origin_of(&origin)))
+        let own = host_under(origin.scheme(), headers);
+        Some(own.iter().chain(advertised).any(|it| it.origin() == origin.origin()))
     };
     headers.get_all(ORIGIN).iter().all(|origin| is_ours(origin) == Some(true))
 }

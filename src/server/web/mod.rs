@@ -1,122 +1,98 @@
-//! The port for browsers. Each connection makes one request: for a file of the page, or to become
-//! a player's WebSocket.
+//! The port for browsers. A request is for a file of the page, or to become a player's WebSocket.
 
-mod exchange;
 mod files;
-mod gated_writer;
 mod headers;
-mod plain_clients;
 mod routes;
 mod script;
-mod short_reads;
 
 use std::{
     net::IpAddr,
-    pin::pin,
-    sync::{Arc, Mutex},
-    time::Duration,
+    sync::{Arc, Once},
 };
 
-use futures::{FutureExt, future::select};
-use hyper::StatusCode;
-use tokio::{task::coop::unconstrained, time::sleep};
+use hyper::{Request, StatusCode, body::Incoming};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::warn;
+use url::Url;
 
-use self::{exchange::Outcome, plain_clients::PlainClients};
 use super::{
-    admission::{Admission, Handler},
+    admission::Admission,
     context::Context,
+    http::{
+        Site,
+        exchange::{self, Exchange},
+        response::Response,
+    },
     port::Port,
 };
 use crate::{
-    lock::lock,
-    net::{Socket, TcpSocket, WebSocket},
+    net::{Socket, WebSocket},
     protocol::{Goodbye, Limit},
-    scheduler::next_round,
 };
 
-/// How many connections may be open that are not WebSockets. A classroom of 40 opens up to 240,
-/// which is under a third of this, so two other addresses cannot get any of those evicted.
-pub const MAX_PLAIN_CLIENTS: usize = 768;
-/// How long a stopping server waits for a request that may be on its way.
-const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
+const LOST_UPGRADE: &str = "a WebSocket handshake came without its Upgrade and Connection headers, \
+    so the page stays offline; have the proxy pass them on, in nginx with proxy_http_version 1.1, \
+    proxy_set_header Upgrade $http_upgrade and proxy_set_header Connection upgrade";
 
 #[derive(Clone)]
-pub struct WebAcceptor {
-    admission: Arc<Admission>,
-    context: Arc<Context>,
-    clients: Arc<Mutex<PlainClients>>,
+pub struct WebSite {
+    pub admission: Arc<Admission>,
+    pub context: Arc<Context>,
     /// Every task that can send the lobby a newcomer, and the signal for them to end.
-    ports: TaskTracker,
-    close: CancellationToken,
+    pub ports: TaskTracker,
+    pub close: CancellationToken,
+    pub lost_upgrade_warning: Arc<Once>,
 }
 
-impl WebAcceptor {
-    pub fn new(
-        admission: Arc<Admission>,
-        context: Arc<Context>,
-        ports: TaskTracker,
-        close: CancellationToken,
-    ) -> WebAcceptor {
-        WebAcceptor { admission, context, clients: Arc::default(), ports, close }
-    }
+/// What the request of an accepted WebSocket has said.
+struct Handshake {
+    client: IpAddr,
+    page: Option<Url>,
+}
 
-    /// Answers a connection in a task of its own, which ends once it has become a player.
-    pub fn spawn(&self, socket: impl Socket, peer: IpAddr) {
-        let this = self.clone();
-        let task = self.context.tasks.spawn(async move {
-            let stopped = this.close.cancelled().then(|()| sleep(LATE_REQUEST_WAIT));
-            select(pin!(this.serve(socket, peer)), pin!(stopped)).await;
-        });
-        if let Some(address) = lock(&self.clients).add(task.abort_handle(), peer.into()) {
-            self.context.metrics.limit_exceeded(Limit::HttpConnections, None, address.network());
-        }
-    }
-
+impl Site for WebSite {
     async fn serve(&self, mut socket: impl Socket, peer: IpAddr) {
-        let Context { config, metrics, .. } = &*self.context;
-        let queue = self.admission.fair_queue();
-        let (outcome, client) = exchange::answer(&mut socket, peer, config, queue).await;
-        match outcome {
-            Outcome::Upgraded { input } => {
-                return self.admit(WebSocket::after(input, socket).await, client);
+        let (queue, advice) = (self.admission.fair_queue(), routes::advice(&self.context.config));
+        match exchange::answer(&mut socket, queue, &advice, |it| self.respond(it, peer)).await {
+            Exchange::Answered { note: Some(Handshake { client, page }), unread } => {
+                return self.admit(WebSocket::after(unread, socket, page).await, client);
             }
-            Outcome::Refused(limit) => metrics.limit_exceeded(limit, None, client),
-            Outcome::Served => {}
+            Exchange::BadRequest => {
+                self.context.metrics.limit_exceeded(Limit::BadRequest, None, peer)
+            }
+            Exchange::Answered { note: None, .. } | Exchange::Abandoned => {}
         }
         exchange::close(socket).await;
     }
+}
+
+impl WebSite {
+    fn respond(&self, request: &Request<Incoming>, peer: IpAddr) -> (Response, Option<Handshake>) {
+        let (Context { config, metrics, .. }, headers) = (&*self.context, request.headers());
+        if headers::has_lost_its_upgrade(headers) {
+            self.lost_upgrade_warning.call_once(|| warn!(proxy = %peer, "{LOST_UPGRADE}"));
+        }
+        let response = routes::respond(request, config);
+        let client = headers::client_address(headers, peer, &config.web_proxies);
+        let limit = match response.status() {
+            StatusCode::SWITCHING_PROTOCOLS => {
+                return (response, Some(Handshake { client, page: headers::page(headers) }));
+            }
+            StatusCode::FORBIDDEN => Limit::Origin,
+            StatusCode::MISDIRECTED_REQUEST => Limit::Host,
+            StatusCode::BAD_REQUEST => Limit::BadRequest,
+            _ => return (response, None),
+        };
+        metrics.limit_exceeded(limit, None, client);
+        (response, None)
+    }
 
     fn admit(&self, transport: WebSocket<impl Socket>, client: IpAddr) {
-        // The lobby is not told to stop while this is held, so nobody arrives behind that news.
+        // The lobby is not told to stop while this is held, so it gets no newcomer after that.
         let _port_is_busy = self.ports.token();
         match self.close.is_cancelled() {
             true => self.admission.reject(transport, Port::Web, Goodbye::Stopping),
             false => self.admission.admit(transport, client, Port::Web),
         }
-    }
-}
-
-impl Handler for WebAcceptor {
-    async fn handle(&self, socket: TcpSocket, peer: IpAddr) {
-        self.spawn(socket, peer);
-        // One request is answered in each round, so a burst waits in the backlog and evicts nobody.
-        next_round().await;
-    }
-
-    fn handle_late(&self, socket: TcpSocket, peer: IpAddr) {
-        self.spawn(socket, peer);
-    }
-
-    fn reject_as_full(&self, mut socket: TcpSocket, peer: IpAddr) {
-        self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
-        let text = Goodbye::Limit(Limit::Connections).text();
-        unconstrained(exchange::refuse(&mut socket, StatusCode::SERVICE_UNAVAILABLE, text))
-            .now_or_never();
-    }
-
-    fn is_shared(&self, peer: IpAddr) -> bool {
-        let config = &self.context.config;
-        config.addresses_are_shared() || config.web_proxies.iter().any(|it| it.contains(&peer))
     }
 }

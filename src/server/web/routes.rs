@@ -3,22 +3,21 @@
 use bytes::Bytes;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use http_body_util::Full;
-use hyper::{
-    Method, Request, StatusCode, Version,
-    header::{self, HeaderName, HeaderValue},
-};
+use hyper::{Method, Request, StatusCode, Version, header};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use url::Url;
 
 use super::{
     files::FILES,
     headers::{accepts_gzip, host, is_loopback, origin_is_allowed},
 };
 use crate::{
-    protocol::{Goodbye, Limit, Url},
-    server::config::Config,
+    protocol::{Goodbye, Limit},
+    server::{
+        config::Config,
+        http::response::{Response, response, text, with},
+    },
 };
-
-type Response = hyper::Response<Full<Bytes>>;
 
 /// Scripts and styles come only from this server, and no text can become markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -31,25 +30,26 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         return response;
     }
+    let policy = policy(own.iter().chain(advertised));
     let headers = [
-        (header::CONNECTION, "close"),
-        (header::CONTENT_SECURITY_POLICY, &policy(own.iter().chain(advertised))),
+        (header::CONTENT_SECURITY_POLICY, policy.as_str()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
     ];
     headers.into_iter().fold(response, |response, (name, value)| with(response, name, value))
 }
 
-/// The text for a request that is malformed or late. Its sender may be a person with `nc`.
-pub fn refusal_text(cause: &str, config: &Config) -> String {
+/// What follows the answer to a bad request, whose sender may be a person with `nc`.
+pub fn advice(config: &Config) -> String {
     let port = config.advertised.telnet.as_ref().map_or(config.game_port, |it| it.port);
-    format!("{cause}\nThis port is for browsers. To play with nc or telnet, use port {port}.")
+    format!("This port is for browsers. To play with nc or telnet, use port {port}.")
 }
 
 /// `own` is the server as the request's `Host` names it.
 fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Response {
     let (headers, advertised) = (request.headers(), config.advertised.page.as_ref());
-    let bad_request = |cause: &str| text(StatusCode::BAD_REQUEST, &refusal_text(cause, config));
+    let bad_request =
+        |cause: &str| text(StatusCode::BAD_REQUEST, &format!("{cause}\n{}", advice(config)));
     let may_lack_host =
         request.version() == Version::HTTP_10 && !headers.contains_key(header::HOST);
     // DNS rebinding: a site that points its own name at 127.0.0.1 would pass the check of `Origin`.
@@ -94,7 +94,7 @@ fn file<B>(request: &Request<B>, page: Option<&Url>) -> Response {
     let tags = headers.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
     let is_cached = tags.is_some_and(|(known, tag)| !known.precondition_passes(&tag));
     let is_gzipped = !is_cached && accepts_gzip(headers);
-    let found = FILES.find(path, &page.map(Url::to_string).unwrap_or_default(), is_gzipped);
+    let found = FILES.find(path, page.map_or("", Url::as_str), is_gzipped);
     // A page from before an upgrade must not get the script from after it.
     let Some((content_type, content)) =
         found.filter(|_| version.is_none_or(|it| it == FILES.version))
@@ -118,25 +118,9 @@ fn file<B>(request: &Request<B>, page: Option<&Url>) -> Response {
 fn policy<'a>(pages: impl Iterator<Item = &'a Url>) -> String {
     // A policy has no syntax for other hosts, such as an IPv6 address.
     let is_name = |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
-    let sockets =
-        pages.map(Url::host).filter(is_name).map(|it| format!(" ws://{it}:* wss://{it}:*"));
+    let sockets = pages
+        .filter_map(Url::host_str)
+        .filter(is_name)
+        .map(|it| format!(" ws://{it}:* wss://{it}:*"));
     format!("{POLICY}; connect-src 'self'{}", sockets.collect::<String>())
-}
-
-fn text(status: StatusCode, text: &str) -> Response {
-    response(status, "text/plain; charset=utf-8", format!("{text}\n").into())
-}
-
-fn response(status: StatusCode, content_type: &str, body: Bytes) -> Response {
-    let mut response = Response::new(Full::new(body));
-    *response.status_mut() = status;
-    with(with(response, header::CONTENT_TYPE, content_type), header::CACHE_CONTROL, "no-cache")
-}
-
-/// Sets a header, unless no header can hold `value`.
-fn with(mut response: Response, name: HeaderName, value: &str) -> Response {
-    if let Ok(value) = HeaderValue::from_str(value) {
-        response.headers_mut().insert(name, value);
-    }
-    response
 }

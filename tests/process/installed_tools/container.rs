@@ -40,6 +40,8 @@ fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
     command.args(["--map-user=65534", "--pid", "--kill-child", "--root", &root, "/tictactoe"]);
     command.args(["--listen", "127.0.0.1:0", "--web-port", "0"]).stderr(Stdio::null());
     command.envs(instructions("ENV").map(|it| it.split_once('=').unwrap()));
+    let default = |name| command.get_envs().find(|it| it.0 == name).unwrap().1;
+    assert_eq!(default("TICTACTOE_FALLBACK_WEB_PORT"), default("TICTACTOE_WEB_PORT"));
     let mut server = Server::spawn(&mut command);
     let child = fs::read_to_string(format!("/proc/{0}/task/{0}/children", server.child.id()));
     let stop =
@@ -84,6 +86,7 @@ fn compose_gives_settings_that_the_server_takes_and_time_for_its_grace() {
         assert_eq!(Value::from_iter(published), ports);
         assert_eq!(service["volumes"][0]["target"], instructions("VOLUME").next().unwrap());
         assert_eq!(config["volumes"]["rooms"]["name"], "tictactoe_rooms");
+        assert_eq!(config["networks"]["default"]["enable_ipv6"], true);
 
         let environment = service["environment"].as_object().unwrap();
         let [grace, killed_after] =

@@ -43,7 +43,7 @@ fn heading(page: &mut Page, game: &Game, board: Cell) {
 fn small_row(page: &mut Page, game: &Game, board: Cell, row: usize) {
     let (position, last) = (game.position(), game.moves().last());
     if let Some(Outcome::Win(mark)) = position.outcome_of(board) {
-        let is_in_line = position.won(mark).with(board, false).completions().contains(board);
+        let is_in_line = position.is_in_line(board);
         page.marked(if mark == Mark::X { BIG_X[row] } else { BIG_O[row] }, mark, false, is_in_line);
         return;
     }

@@ -30,12 +30,8 @@ pub struct State {
     moves: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
-    /// Released fields keep their order, so ultimate has `legal` before `seconds_left`.
-    #[serde(rename = "legal", skip_serializing_if = "Option::is_none")]
-    legal_in_ultimate: Option<Vec<u8>>,
     seconds_left: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    legal: Option<Vec<u8>>,
+    legal: Vec<u8>,
     counts: bool,
     may_undo: bool,
 }
@@ -95,18 +91,15 @@ impl Start {
 
 impl State {
     pub fn of(view: &View, you: Option<Mark>) -> State {
-        let boards = as_ultimate(&view.game).map(small_boards);
-        let mut legal = Some(numbers(view.game.legal_moves()));
         State {
             game: view.number,
             board: board(&view.game),
             turn: view.game.next_mark().letter(),
             you: you.map(Mark::letter),
             moves: numbers(view.game.moves()),
-            legal_in_ultimate: legal.take_if(|_| boards.is_some()),
-            boards,
+            boards: as_ultimate(&view.game).map(small_boards),
             seconds_left: view.clock.seconds_left(),
-            legal,
+            legal: numbers(view.game.legal_moves()),
             counts: !view.may_be_cancelled,
             may_undo: you.is_some_and(|you| view.may_undo(you)),
         }

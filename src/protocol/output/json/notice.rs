@@ -1,13 +1,12 @@
 //! What notices say, as data, so that no client has to read their wording.
 
 use serde::Serialize;
+use url::Url;
 
 use super::{game::Names, notation::Letter, record::Record};
 use crate::{
     game::Variant,
-    protocol::{
-        Endpoints, GameNumber, Motd, Notice, Url, VERSION, clock::whole_seconds, variant_name,
-    },
+    protocol::{Endpoints, GameNumber, Motd, Notice, VERSION, clock::whole_seconds, variant_name},
 };
 
 #[derive(Serialize)]
@@ -20,7 +19,7 @@ pub enum NoticeMessage<'a> {
         motd: Option<&'a str>,
         chat: bool,
         rematch: bool,
-        page: Option<String>,
+        page: Option<&'a str>,
         #[serde(flatten)]
         terminal: Terminal<'a>,
         version: &'static str,
@@ -98,7 +97,7 @@ impl NoticeMessage<'_> {
                 motd: info.motd.as_ref().map(Motd::as_str),
                 chat: info.has_chat,
                 rematch: info.has_rematch,
-                page: info.endpoints.page.as_ref().map(Url::to_string),
+                page: info.endpoints.page.as_ref().map(Url::as_str),
                 terminal: Terminal::of(&info.endpoints),
                 version: VERSION,
                 instance: format!("{:016x}", info.instance),
@@ -127,7 +126,10 @@ impl NoticeMessage<'_> {
 
 impl Terminal<'_> {
     fn of(endpoints: &Endpoints) -> Terminal<'_> {
-        Terminal { host: endpoints.telnet.as_ref().map(Url::host), port: endpoints.port() }
+        Terminal {
+            host: endpoints.telnet.as_ref().map(|it| it.host.as_str()),
+            port: endpoints.port(),
+        }
     }
 }
 

@@ -1,23 +1,26 @@
-//! The connections that are not WebSockets: a bounded set in which no address crowds out another.
+//! The open HTTP connections: a bounded set in which no address crowds out another.
 
 use std::collections::HashMap;
 
 use tokio::task::AbortHandle;
 
-use super::MAX_PLAIN_CLIENTS;
 use crate::net::ClientAddress;
+
+/// A classroom of 40 opens up to 240 connections, which is under a third of this, so two other
+/// addresses cannot get any of those evicted. A WebSocket counts as a player instead.
+pub const MAX_HTTP_CLIENTS: usize = 768;
 
 /// The task of each connection, oldest first.
 #[derive(Default)]
-pub struct PlainClients(Vec<(AbortHandle, ClientAddress)>);
+pub struct Clients(Vec<(AbortHandle, ClientAddress)>);
 
-impl PlainClients {
+impl Clients {
     /// Past the limit, this ends the oldest task of the address with the most, and returns that
     /// address. A request takes a moment, so whoever is evicted is idle or slow.
     pub fn add(&mut self, task: AbortHandle, address: ClientAddress) -> Option<ClientAddress> {
         self.0.retain(|(task, _)| !task.is_finished());
         self.0.push((task, address));
-        if self.0.len() <= MAX_PLAIN_CLIENTS {
+        if self.0.len() <= MAX_HTTP_CLIENTS {
             return None;
         }
         let mut counts = HashMap::<_, usize>::new();

@@ -1,4 +1,4 @@
-//! The page at `/metrics`.
+//! The metrics in Prometheus's text format.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -16,7 +16,7 @@ use super::metrics::{ByReason, DROPPED_LOG_LINES, Metrics};
 use crate::protocol::VERSION;
 
 impl Metrics {
-    pub fn page(&self) -> String {
+    pub fn exposition(&self) -> String {
         let gauge = |value: &AtomicU64| ConstGauge::new(value.load(Relaxed));
         let counter = |value: &AtomicU64| ConstCounter::new(value.load(Relaxed));
         let mut all = Registry::with_prefix("tictactoe");
@@ -40,10 +40,10 @@ impl Metrics {
             "Log lines lost because standard error was blocked",
             counter(&DROPPED_LOG_LINES),
         );
-        let mut page = String::new();
+        let mut text = String::new();
         // Writing to a `String` cannot fail.
-        let _ = prometheus_text::encode(&mut page, &all);
-        page
+        let _ = prometheus_text::encode(&mut text, &all);
+        text
     }
 }
 

@@ -1,6 +1,6 @@
 //! One HTTP request and its response, within bounds of time and size.
 
-use std::{convert::Infallible, future::poll_fn, net::IpAddr, sync::OnceLock, time::Duration};
+use std::{convert::Infallible, future::poll_fn, sync::OnceLock, time::Duration};
 
 use futures::FutureExt;
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
@@ -10,17 +10,10 @@ use tokio::{
     time::timeout,
 };
 
-use super::{
-    gated_writer::GatedWriter,
-    headers::client_address,
-    routes::{refusal_text, respond},
-    short_reads::ShortReads,
-};
+use super::{gated_writer::GatedWriter, response::Response, short_reads::ShortReads};
 use crate::{
     net::{Socket, SocketOption},
-    protocol::Limit,
     scheduler::FairQueue,
-    server::config::Config,
 };
 
 const MAX_HEADERS: usize = 16 * 1024;
@@ -31,35 +24,36 @@ const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(1);
 const MAX_DISCARDED: u64 = 64 * 1024;
 
-pub enum Outcome {
-    Served,
-    Refused(Limit),
-    /// The connection is a WebSocket now, and this much of its input has been read.
-    Upgraded {
-        input: Vec<u8>,
-    },
+/// What has come of a connection's request.
+pub enum Exchange<T> {
+    /// The response has been sent. `unread` is the input that came behind the request.
+    Answered { note: T, unread: Vec<u8> },
+    /// The request was malformed, too large or too slow, and the client has been told so.
+    BadRequest,
+    /// The client has sent nothing, or has not taken its response.
+    Abandoned,
 }
 
-/// Returns what came of the request, and whose it was.
-pub async fn answer(
+/// Reads one request, and sends the response that `respond` returns beside a note for the caller.
+/// `advice` is for a client that speaks no HTTP.
+pub async fn answer<T: Send + Sync>(
     socket: &mut impl Socket,
-    peer: IpAddr,
-    config: &Config,
     queue: &FairQueue,
-) -> (Outcome, IpAddr) {
-    let answered = OnceLock::new();
-    let service = service_fn(|request: Request<Incoming>| {
-        let answered = &answered;
+    advice: &str,
+    respond: impl Fn(&Request<Incoming>) -> (Response, T) + Sync,
+) -> Exchange<T> {
+    let note = OnceLock::new();
+    let service = service_fn(|request| {
+        let (note, respond) = (&note, &respond);
         // One response is made in each round, so that a flood of requests holds up no move.
         queue.join().map(move |_| {
-            let response = respond(&request, config);
-            let client = client_address(request.headers(), peer, &config.web_proxies);
-            answered.get_or_init(|| (response.status(), client));
+            let (response, noted) = respond(&request);
+            note.get_or_init(|| noted);
             Ok::<_, Infallible>(response)
         })
     });
     let (reader, writer) = split(&mut *socket);
-    let writer = GatedWriter { writer, is_open: || answered.get().is_some() };
+    let writer = GatedWriter { writer, is_open: || note.get().is_some() };
     let mut http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIMEOUT)
@@ -68,13 +62,10 @@ pub async fn answer(
         .serve_connection(TokioIo::new(join(ShortReads(reader), writer)), service);
     let exchange = poll_fn(|cx| http.poll_without_shutdown(cx));
     let result = timeout(HEADER_TIMEOUT + RESPONSE_TIMEOUT, exchange).await;
-    let input = http.into_parts().read_buf.to_vec();
+    let unread = http.into_parts().read_buf.to_vec();
 
-    let outcome = match (answered.get().map(|it| it.0), result) {
-        (Some(StatusCode::SWITCHING_PROTOCOLS), Ok(Ok(()))) => Outcome::Upgraded { input },
-        (Some(StatusCode::FORBIDDEN), _) => Outcome::Refused(Limit::Origin),
-        (Some(StatusCode::MISDIRECTED_REQUEST), _) => Outcome::Refused(Limit::Host),
-        (Some(StatusCode::BAD_REQUEST), _) => Outcome::Refused(Limit::BadRequest),
+    match (note.into_inner(), result) {
+        (Some(note), Ok(Ok(()))) => Exchange::Answered { note, unread },
         (None, Ok(Err(error))) if error.is_parse() || error.is_timeout() => {
             let (status, cause) = if error.is_timeout() {
                 (StatusCode::REQUEST_TIMEOUT, "The request's headers took over 10 seconds.")
@@ -86,14 +77,13 @@ pub async fn answer(
             } else {
                 (StatusCode::BAD_REQUEST, "That is not an HTTP request.")
             };
-            refuse(socket, status, &refusal_text(cause, config)).await;
+            refuse(socket, status, &format!("{cause}\n{advice}")).await;
             // A browser opens connections in advance, and may send nothing on them.
-            let is_spare = error.is_timeout() && input.is_empty();
-            if is_spare { Outcome::Served } else { Outcome::Refused(Limit::BadRequest) }
+            let is_spare = error.is_timeout() && unread.is_empty();
+            if is_spare { Exchange::Abandoned } else { Exchange::BadRequest }
         }
-        _ => Outcome::Served,
-    };
-    (outcome, answered.get().map_or(peer, |it| it.1))
+        _ => Exchange::Abandoned,
+    }
 }
 
 /// Answers a client that has made no whole request, which hyper cannot do.
@@ -122,8 +112,9 @@ mod tests {
         let request = "GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
                        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
         client.write_all(&[request.as_bytes(), &[0; 30_000]].concat()).await.unwrap();
-        let (peer, queue) = ([127, 0, 0, 1].into(), FairQueue::start());
-        let (outcome, _) = answer(&mut socket, peer, &Config::DEFAULT, &queue).await;
-        assert!(matches!(outcome, Outcome::Upgraded { input } if input.len() < 1024));
+        let (queue, mut upgrade) = (FairQueue::start(), Response::default());
+        *upgrade.status_mut() = StatusCode::SWITCHING_PROTOCOLS;
+        let exchange = answer(&mut socket, &queue, "", |_| (upgrade.clone(), ()));
+        assert!(matches!(exchange.await, Exchange::Answered { unread, .. } if unread.len() < 1024));
     }
 }

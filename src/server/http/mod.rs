@@ -1,0 +1,85 @@
+//! The HTTP server of the web port and the metrics port. Each connection makes one request.
+
+mod clients;
+pub mod exchange;
+mod gated_writer;
+pub mod response;
+mod short_reads;
+
+use std::{
+    net::IpAddr,
+    pin::pin,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use futures::{FutureExt, future::select};
+use hyper::StatusCode;
+use tokio::{task::coop::unconstrained, time::sleep};
+use tokio_util::sync::CancellationToken;
+
+pub use self::clients::{Clients, MAX_HTTP_CLIENTS};
+use super::{admission::Handler, context::Context};
+use crate::{
+    lock::lock,
+    net::{Socket, TcpSocket},
+    protocol::{Goodbye, Limit},
+    scheduler::next_round,
+};
+
+/// How long a stopping server waits for a request that may be on its way.
+const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
+
+/// What one HTTP port serves.
+pub trait Site: Clone + Send + 'static {
+    /// Answers the connection's request, and then closes it or passes it on.
+    fn serve(&self, socket: impl Socket, peer: IpAddr) -> impl Future<Output = ()> + Send;
+}
+
+#[derive(Clone)]
+pub struct HttpAcceptor<S> {
+    pub site: S,
+    /// Shared by every HTTP listener.
+    pub clients: Arc<Mutex<Clients>>,
+    pub context: Arc<Context>,
+    /// The signal that the server is stopping.
+    pub close: CancellationToken,
+}
+
+impl<S: Site> HttpAcceptor<S> {
+    /// Serves a connection in a task of its own.
+    pub fn spawn(&self, socket: impl Socket, peer: IpAddr) {
+        let (site, close) = (self.site.clone(), self.close.clone());
+        let task = self.context.tasks.spawn(async move {
+            let stopped = close.cancelled().then(|()| sleep(LATE_REQUEST_WAIT));
+            select(pin!(site.serve(socket, peer)), pin!(stopped)).await;
+        });
+        if let Some(address) = lock(&self.clients).add(task.abort_handle(), peer.into()) {
+            self.context.metrics.limit_exceeded(Limit::HttpConnections, None, address.network());
+        }
+    }
+}
+
+impl<S: Site> Handler for HttpAcceptor<S> {
+    async fn handle(&self, socket: TcpSocket, peer: IpAddr) {
+        self.spawn(socket, peer);
+        // One request is answered in each round, so a burst waits in the backlog and evicts nobody.
+        next_round().await;
+    }
+
+    fn handle_late(&self, socket: TcpSocket, peer: IpAddr) {
+        self.spawn(socket, peer);
+    }
+
+    fn reject_as_full(&self, mut socket: TcpSocket, peer: IpAddr) {
+        self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
+        let text = Goodbye::Limit(Limit::Connections).text();
+        unconstrained(exchange::refuse(&mut socket, StatusCode::SERVICE_UNAVAILABLE, text))
+            .now_or_never();
+    }
+
+    fn is_shared(&self, peer: IpAddr) -> bool {
+        let config = &self.context.config;
+        config.addresses_are_shared() || config.web_proxies.iter().any(|it| it.contains(&peer))
+    }
+}
