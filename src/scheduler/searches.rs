@@ -143,15 +143,10 @@ mod tests {
 
     use super::*;
 
-    /// Sends one of `letters` in each step.
-    fn spelling(letters: &'static str, log: &mpsc::Sender<&'static str>) -> SearchJob<()> {
-        let (Some((letter, rest)), log) = (letters.split_at_checked(1), log.clone()) else {
-            return SearchJob::Done(());
-        };
-        SearchJob::step(1, move |_| {
-            log.send(letter).unwrap();
-            spelling(rest, &log)
-        })
+    /// A job of one step, which sends `letter`.
+    fn sending(letter: &'static str, log: &mpsc::Sender<&'static str>) -> SearchJob<()> {
+        let log = log.clone();
+        SearchJob::step(1, move |_| SearchJob::Done(log.send(letter)).map(Result::unwrap))
     }
 
     #[tokio::test(start_paused = true)]
@@ -160,21 +155,12 @@ mod tests {
         let queues = [0, 1, 2].map(|it| scheduler.queue([it; 4].into()));
         let (release, released) = mpsc::channel();
         let first = SearchJob::step(1, move |_| SearchJob::Done(released.recv()).map(drop));
-        let finish = |queue: &SearchQueue, mut job| {
-            let queue = queue.clone();
-            AbortOnDropHandle::new(tokio::spawn(async move {
-                while let SearchJob::Step { .. } = job {
-                    job = queue.start(job).await;
-                }
-            }))
-        };
-        let mut all = vec![finish(&queues[0], first)];
-        for (address, letters) in [(0, "ad"), (0, "?"), (0, "b"), (0, "c"), (1, "12"), (2, "!")] {
-            all.push(finish(&queues[address], spelling(letters, &log)));
+        let mut all = vec![queues[0].start(first)];
+        for (address, letters) in [(0, "a ? b c d"), (1, "1 2"), (2, "!")] {
+            all.extend(letters.split(' ').map(|it| queues[address].start(sending(it, &log))));
         }
         yield_now().await;
-        drop((all.remove(6), all.remove(2)));
-        yield_now().await;
+        drop((all.remove(8), all.remove(2)));
         release.send(()).unwrap();
         futures::future::join_all(all).await;
         assert_eq!(String::from_iter(logged.try_iter()), "1a2bcd");
@@ -195,7 +181,7 @@ mod tests {
         });
         let endless = scheduler.queue([0; 4].into()).start(endless);
         has_begun.await.unwrap();
-        let next = scheduler.queue([1; 4].into()).start(spelling("b", &log));
+        let next = scheduler.queue([1; 4].into()).start(sending("b", &log));
         drop(endless);
         next.await;
         assert_eq!(String::from_iter(logged.try_iter()), "ab");

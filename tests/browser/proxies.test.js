@@ -31,7 +31,7 @@ const PROXIES = {
       "games.example.org": `localhost:${front}`,
       8080: back,
     });
-    const local = "admin off\nskip_install_trust\nauto_https disable_redirects";
+    const local = `admin unix/${folder}/admin\nskip_install_trust\nauto_https disable_redirects`;
     writeFileSync(`${folder}/Caddyfile`, `{\n${local}\ndefault_bind 127.0.0.1\n}\n${site}`);
     return ["run"];
   },
@@ -78,7 +78,8 @@ for (const [program, prepare] of Object.entries(PROXIES)) {
     const server = await startServer(t, ...flags);
     const env = { PATH: `${process.env.PATH}:/usr/sbin`, HOME: folder };
     const options = { cwd: folder, env, stdio: "ignore" };
-    const proxy = spawn(program, prepare(folder, front, server.ports.web), options);
+    const path = program === "caddy" ? (process.env.CADDY ?? program) : program;
+    const proxy = spawn(path, prepare(folder, front, server.ports.web), options);
     t.after(async () => {
       if (proxy.kill("SIGKILL")) await once(proxy, "exit");
       rmSync(folder, { recursive: true });
@@ -100,7 +101,12 @@ for (const [program, prepare] of Object.entries(PROXIES)) {
     const [page, room] = (await tab.invite()).split("#room=");
     assert.equal(page, `${url}/`);
     server.terminal(`room ${room}`, "4", "5");
-    await tab.play(1, 2, 3);
+    await tab.play(1);
+    let reconnections = 0;
+    tab.page.on("websocket", () => reconnections++);
+    if (program === "caddy") execFileSync(path, ["reload", "--force"], options);
+    await tab.play(2, 3);
     await tab.sees("You won");
+    assert.equal(reconnections, 0);
   });
 }

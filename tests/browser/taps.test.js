@@ -43,7 +43,10 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   const controls = tab.page.locator("[data-action]");
   const all = new Set(await controls.evaluateAll((found) => found.map((it) => it.dataset.action)));
   assert.ok((await controls.count()) > 30);
-  assert.deepEqual([...all].filter((name) => !ACTIONS.has(name)), []);
+  assert.deepEqual(
+    [...all].filter((name) => !ACTIONS.has(name)),
+    [],
+  );
   const tapped = new Set();
   const twice = async (...controls) => {
     for (const control of controls) {

@@ -53,8 +53,8 @@ fn play(mut game: AnyGame, text: &str) {
                     score: Default::default(),
                 };
                 match game.outcome() {
-                    Some(outcome) => Event::End(view, Ending::Played(outcome)),
-                    None => Event::Moved(view),
+                    Some(outcome) => Event::End(view.into(), Ending::Played(outcome)),
+                    None => Event::Moved(view.into()),
                 }
             }
             Err(refusal) => {

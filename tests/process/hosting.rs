@@ -19,7 +19,11 @@ fn logging(flags: &str) -> Server {
 fn play_rematches(server: &Server, count: usize) {
     let mut players = [server.connect(), server.connect()];
     for _ in 0..count {
-        play_one_game(&mut players, "14253");
+        for (player, moves) in players.iter_mut().zip(["1\n2\n3", "4\n5"]) {
+            player.until(r#"{"type":"start""#);
+            player.send(moves);
+        }
+        players.iter_mut().for_each(|player| _ = player.until(r#""winner":"X","reason":"line""#));
         players.iter_mut().for_each(|player| player.send("rematch"));
         players.swap(0, 1);
     }

@@ -78,7 +78,7 @@ async fn moves_gives_a_program_every_position_of_a_game() {
 
 #[tokio::test(start_paused = true)]
 async fn the_moves_that_a_game_of_ultimate_started_from_are_reviewed_like_the_others() {
-    let world = World::json();
+    let world = World::with(JSON.with_short_searches());
     let mut player = world.menu(&format!("bot ultimate 1 from {}\n68", first(24, X_WINS))).await;
     player.read().await;
     player.send("review").await;
@@ -93,7 +93,10 @@ async fn the_moves_that_a_game_of_ultimate_started_from_are_reviewed_like_the_ot
 
 #[tokio::test(start_paused = true)]
 async fn analyze_rates_every_legal_move_best_first() {
-    let (world, analyze) = (World::new(), format!("analyze ultimate from {}", first(24, X_WINS)));
+    let (world, analyze) = (
+        World::with(Config::DEFAULT.with_short_searches()),
+        format!("analyze ultimate from {}", first(24, X_WINS)),
+    );
     let mut player = world.menu("").await;
     player.is_told(&analyze, &["[O]", "X's moves, best first", "* 68 win "]).await;
     player.is_told(&format!("analyze from {X_WINS}"), &["X has won."]).await;

@@ -13,6 +13,7 @@ use tokio::{
 use super::browser;
 pub use crate::server::Config;
 use crate::{
+    game::SearchBudget,
     net::{Socket, Telnet},
     protocol::{COMMANDS, Style},
     server::{
@@ -26,6 +27,11 @@ pub const NINE_BOARDS: &str = "+----- 1 -----+";
 pub const X_WINS: &str = ":) Winner is PLAYER X";
 pub const O_WINS: &str = ":) Winner is PLAYER O";
 pub const PROXY: u32 = 7;
+pub const JSON: Config = {
+    let mut config = Config::DEFAULT;
+    config.style = Style::Json;
+    config
+};
 
 /// A write to a dropped pipe fails on the spot, so there is no later reset to wait for.
 impl Socket for DuplexStream {}
@@ -33,6 +39,11 @@ impl Socket for DuplexStream {}
 impl Config {
     pub fn with_turn_timeout(self, seconds: u64) -> Config {
         Config { turn_timeout: Some(Duration::from_secs(seconds)), ..self }
+    }
+
+    /// For a test of what is done with a search's result, and not of how good that is.
+    pub fn with_short_searches(self) -> Config {
+        Config { search_budget: SearchBudget { hard: SearchBudget::DEFAULT.hard / 16 }, ..self }
     }
 
     pub fn with_reconnect_grace(self, seconds: u64) -> Config {
@@ -86,7 +97,7 @@ impl World {
     }
 
     pub fn json() -> World {
-        World::with(Config { style: Style::Json, ..Config::DEFAULT })
+        World::with(JSON)
     }
 
     /// A server whose clients all have one address, and not one each.

@@ -85,7 +85,7 @@ async fn answers_come_in_order_and_only_at_the_menu() {
 
 #[tokio::test(start_paused = true)]
 async fn no_room_is_called_gone_while_the_store_is_with_the_old_server() {
-    use super::stored::{Disk, INVITATION, JSON};
+    use super::stored::{Disk, INVITATION};
 
     let disk = Disk::new();
     let mut old = disk.start(JSON).await;

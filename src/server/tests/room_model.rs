@@ -1,13 +1,17 @@
 //! Arrivals, drops, keys, visitors, moves and time in one room, in seeded random order, checked
 //! against a small model of who may sit where and for how long.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    thread,
+    time::Duration,
+};
 
 use fastrand::Rng;
 use serde_json::Value;
 use tokio::time::{Instant, advance};
 
-use super::harness::*;
+use super::{harness::*, stored::Disk};
 
 const MINUTE: u64 = 60;
 const DAY: u64 = 24 * 60 * MINUTE;
@@ -72,7 +76,7 @@ impl Run {
     }
 
     /// Restarts the server. Whoever was connected comes back, X first, to the screen that they had.
-    async fn restart(&mut self, disk: &super::stored::Disk) {
+    async fn restart(&mut self, disk: &Disk) {
         self.world.signal();
         self.world = disk.start(self.world.context.config.clone()).await;
         self.projector.0 = self.world.menu(&format!("watch {}", self.kind.name)).await;
@@ -275,23 +279,28 @@ async fn an_invitation_keeps_its_seats_moves_and_screen() {
     run(&INVITATION, &["new room", "free seat", "view", "key", "wrong key"]).await;
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_room_is_the_same_after_a_restart_at_any_point() {
-    use super::stored::{Disk, JSON};
-
-    let mut phases = std::collections::HashSet::new();
-    for (seed, kind) in (0..6).zip([&NAMED, &INVITATION].into_iter().cycle()) {
-        let (disk, mut rng) = (Disk::new(), Rng::with_seed(seed));
-        let mut run = Run::new(disk.start(JSON).await, kind).await;
-        for _ in 0..200 {
-            run.step(&mut rng).await;
-            // The model does not say which of two rooms has their name after a restart.
-            let rooms = run.rooms.iter().filter(|it| !it.keys.is_empty()).count();
-            if rooms == 1 && run.named.is_some() && rng.u8(..8) == 0 {
-                run.restart(&disk).await;
-                phases.extend(run.players.iter().map(|it| it.screen["phase"].to_string()));
-            }
+/// Returns the phases in which the server was restarted.
+#[tokio::main(flavor = "current_thread", start_paused = true)]
+async fn run_with_restarts(kind: &'static Kind, seed: u64) -> Vec<String> {
+    let (disk, mut rng, mut phases) = (Disk::new(), Rng::with_seed(seed), Vec::new());
+    let mut run = Run::new(disk.start(JSON).await, kind).await;
+    for _ in 0..200 {
+        run.step(&mut rng).await;
+        // The model does not say which of two rooms has their name after a restart.
+        let rooms = run.rooms.iter().filter(|it| !it.keys.is_empty()).count();
+        if rooms == 1 && run.named.is_some() && rng.u8(..8) == 0 {
+            run.restart(&disk).await;
+            phases.extend(run.players.iter().map(|it| it.screen["phase"].to_string()));
         }
     }
+    phases
+}
+
+#[test]
+fn a_room_is_the_same_after_a_restart_at_any_point() {
+    // Side by side, since most of the time goes on waiting for the store.
+    let spawn = |(seed, kind)| thread::spawn(move || run_with_restarts(kind, seed));
+    let runs = Vec::from_iter((0..6).zip([&NAMED, &INVITATION].into_iter().cycle()).map(spawn));
+    let phases: HashSet<_> = runs.into_iter().flat_map(|it| it.join().unwrap()).collect();
     assert_eq!(phases.len(), 3);
 }

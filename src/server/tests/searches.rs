@@ -6,7 +6,6 @@ use super::{
     harness::*,
     ultimate::{X_WINS, first},
 };
-use crate::protocol::Style;
 
 /// The player is X, and can win with 68.
 fn on_the_brink() -> String {
@@ -41,7 +40,7 @@ async fn a_hint_gives_a_move_and_says_whether_the_result_is_proved() {
 
 #[tokio::test(start_paused = true)]
 async fn hints_and_moves_that_are_piped_in_keep_their_order_and_all_get_their_answers() {
-    let world = World::json();
+    let world = World::with(JSON.with_short_searches());
     let mut player = world.menu("").await;
     player.write(b"variant ultimate\nbot hard\nhint\n55\nhint\nhint\n");
     player.end_input();
@@ -54,7 +53,7 @@ async fn hints_and_moves_that_are_piped_in_keep_their_order_and_all_get_their_an
 
 #[tokio::test(start_paused = true)]
 async fn review_lists_the_mistake_shows_its_turn_and_retry_starts_there() {
-    let world = World::new();
+    let world = World::with(Config::DEFAULT.with_short_searches());
     for lines in [&["review\nreview 31\nretry"][..], &["review", "review 31", "retry"]] {
         let mut player = world.menu(WELL_PLAYED).await;
         player.send("27").await;
@@ -85,7 +84,7 @@ async fn review_lists_the_mistake_shows_its_turn_and_retry_starts_there() {
 
 #[tokio::test(start_paused = true)]
 async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators_and_programs() {
-    let world = World::new();
+    let world = World::with(Config::DEFAULT.with_short_searches());
     let (mut x, mut o) = world.ultimate_game(&first(24, X_WINS)).await;
     let mut spectator = world.menu("watch 1").await;
     x.send("68").await;
@@ -191,7 +190,7 @@ async fn a_busy_computer_holds_up_nothing_else_and_does_not_lose_on_time() {
 #[tokio::test(start_paused = true)]
 async fn a_seed_repeats_the_games_whatever_is_asked_meanwhile() {
     let game = async |seed, aside: &str| {
-        let world = World::with(Config { seed: Some(seed), style: Style::Json, ..Config::DEFAULT });
+        let world = World::with(Config { seed: Some(seed), ..JSON.with_short_searches() });
         let mut player = world.menu("variant ultimate\nbot 4 O").await;
         loop {
             let last = player.facts().await.into_iter().rfind(|it| it["moves"].is_array()).unwrap();
@@ -213,7 +212,7 @@ async fn a_retry_that_waits_for_its_search_gives_way_to_what_is_typed_later() {
         ("review\nretry\nroom den", "waiting review"),
         ("room den\nretry", "waiting start state"),
     ] {
-        let world = World::json();
+        let world = World::with(JSON.with_short_searches());
         let mut player = world.menu(&format!("{WELL_PLAYED}\n28")).await;
         player.ask("resign").await;
         let busy = world.context.searches.occupy().await;

@@ -14,16 +14,7 @@ use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
 use super::harness::*;
-use crate::{
-    protocol::Style,
-    server::{Service, StoreFile, Writer, context::Context},
-};
-
-pub const JSON: Config = {
-    let mut config = Config::DEFAULT;
-    config.style = Style::Json;
-    config
-};
+use crate::server::{Service, StoreFile, Writer, context::Context};
 
 pub const INVITATION: &str = "room otter-lamp-mango-kite-pond-42";
 

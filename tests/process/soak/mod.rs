@@ -32,7 +32,7 @@ struct Soak {
 }
 
 #[test]
-#[ignore = "a long load test: run it with --release"]
+#[ignore = "a long load test"]
 fn honest_games_come_out_right_and_nothing_leaks() {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let (total, mut rng) =
