@@ -27,24 +27,24 @@ pub fn play(
 ) -> Result<(), Failure> {
     let (mut terminal, mut game) = (Terminal::new(style), AnyGame::new(variant));
     let mut computer = level.map(|level| Computer::new(level, SearchBudget::DEFAULT, seed, 0));
-    style.text().opening(&mut terminal.page());
+    style.text().opening(&mut terminal.printer());
     if variant == Variant::Ultimate {
-        terminal.page().notices(ULTIMATE_RULES);
+        terminal.printer().notices(ULTIMATE_RULES);
     }
     loop {
         if let Some(outcome) = game.outcome() {
-            game_text::ending(&mut terminal.page(), &game, outcome);
+            game_text::ending(&mut terminal.printer(), &game, outcome);
             return Ok(terminal.flush()?);
         }
-        game_text::board(&mut terminal.page(), &game);
+        game_text::board(&mut terminal.printer(), &game);
         terminal.next = NextMove::of(&game);
         terminal.flush()?;
         let on_turn = computer.as_mut().filter(|_| game.next_mark() == Mark::O);
         if let Some(reply) = on_turn.and_then(|it| it.choose(&game).finish()) {
-            protocol::computer_moved(&mut terminal.page(), reply);
+            protocol::computer_moved(&mut terminal.printer(), reply);
             game.play(reply).expect("the computer chooses among the legal moves");
         } else {
-            game_text::turn(&mut terminal.page(), &game);
+            game_text::turn(&mut terminal.printer(), &game);
             terminal.ask_for_move(|chosen| game.play(chosen))?;
         }
     }
@@ -54,9 +54,9 @@ pub fn show(board: Option<String>, plain: bool) -> Result<(), Failure> {
     let mut terminal = Terminal::new(Style::Grid);
     let board = one_board(&mut terminal, board)?;
     if plain {
-        grid::plain(&mut terminal.page(), board);
+        grid::plain(&mut terminal.printer(), board);
     } else {
-        grid::framed(&mut terminal.page(), board, Empty::Underscore);
+        grid::framed(&mut terminal.printer(), board, Empty::Underscore);
     }
     Ok(terminal.flush()?)
 }
@@ -66,14 +66,14 @@ pub fn analyze(board: Option<String>, empty: Empty) -> Result<(), Failure> {
     let mut terminal = Terminal::new(Style::Grid);
     if board.is_some() {
         let board = one_board(&mut terminal, board)?;
-        grid::analysis(&mut terminal.page(), board, empty);
+        grid::analysis(&mut terminal.printer(), board, empty);
         return Ok(terminal.flush()?);
     }
     let mut result = Ok(());
     for number in 1u64.. {
         let Some(line) = terminal.ask()? else { break };
         match line.board() {
-            Ok(board) => grid::analysis(&mut terminal.page(), board, empty),
+            Ok(board) => grid::analysis(&mut terminal.printer(), board, empty),
             Err(ParseError::Length(0)) => {}
             Err(error) => result = Err(bad_input(format_args!("line {number}: {error}"))),
         }
@@ -89,10 +89,10 @@ pub fn review(moves: Option<String>, turn: Option<u8>) -> Result<(), Failure> {
     let turn = given_game::checked_turn(&game, turn).map_err(refuse)?;
     let review = Review::of(&game, SearchBudget::DEFAULT).finish();
     let mut terminal = Terminal::new(Style::Classic);
-    terminal.page().line(&protocol::review_text(&review, turn, Viewer::default()));
+    terminal.printer().line(&protocol::review_text(&review, turn, Viewer::default()));
     if let (None, Some(largest)) = (turn, review.mistakes_by_size().first()) {
         terminal
-            .page()
+            .printer()
             .line(&format!("To see one with its board, add its number, as in: --turn {largest}"));
     }
     Ok(terminal.flush()?)
@@ -113,9 +113,9 @@ pub fn make_move(board: Option<String>) -> Result<(), Failure> {
     if board.is_full() {
         return Err(bad_input("The board is full, so X has no move."));
     }
-    grid::framed(&mut terminal.page(), board, Empty::Space);
+    grid::framed(&mut terminal.printer(), board, Empty::Space);
     let board = terminal.ask_for_move(|chosen| Ok(board.place(chosen.cell, Mark::X)?))?;
-    grid::framed(&mut terminal.page(), board, Empty::Space);
+    grid::framed(&mut terminal.printer(), board, Empty::Space);
     Ok(terminal.flush()?)
 }
 

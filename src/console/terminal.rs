@@ -6,7 +6,7 @@ use super::failure::Failure;
 use crate::{
     game::{Board, Illegal, Move, ParseError, Variant},
     protocol::{
-        MAX_LINE, NUMBERING, NextMove, Page, Refusal, Style, TypedMove, Viewer, board_text,
+        MAX_LINE, NUMBERING, NextMove, Printer, Refusal, Style, TypedMove, Viewer, board_text,
         game_text,
     },
 };
@@ -41,9 +41,9 @@ impl Terminal {
         }
     }
 
-    pub fn page(&mut self) -> Page<'_> {
+    pub fn printer(&mut self) -> Printer<'_> {
         let viewer = Viewer { style: self.style, next: self.next, ..Viewer::default() };
-        Page::new(&mut self.output, viewer)
+        Printer::new(&mut self.output, viewer)
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -58,13 +58,13 @@ impl Terminal {
     /// Prompts and reads a line. `None` is the end of input.
     pub fn ask(&mut self) -> io::Result<Option<Typed>> {
         if self.shows_prompt {
-            game_text::prompt(&mut self.page());
+            game_text::prompt(&mut self.printer());
         }
         self.flush()?;
         let line = self.read_line()?;
         if line.is_none() && io::stdin().is_terminal() {
             // Ctrl-D echoes nothing, and would leave the shell's prompt behind ours.
-            self.page().line("");
+            self.printer().line("");
             self.flush()?;
         }
         Ok(line)
@@ -81,10 +81,10 @@ impl Terminal {
             let chosen = typed.to_move(self.style, variant).map_err(Refusal::Move);
             match chosen.and_then(|chosen| Ok(play(chosen)?)) {
                 Ok(played) => return Ok(played),
-                Err(refusal) => refusal.write(&mut self.page()),
+                Err(refusal) => refusal.write(&mut self.printer()),
             }
             if variant == Variant::Ultimate && typed.gets_an_unhelpful_error(self.style, variant) {
-                self.page().notices(NUMBERING);
+                self.printer().notices(NUMBERING);
             }
         }
     }

@@ -15,14 +15,14 @@ use crate::{net::BoundSocket, server::Listeners};
 pub struct BoundPorts(Vec<Entry>);
 
 struct Entry {
-    role: Role,
+    kind: PortKind,
     socket: BoundSocket,
     /// The setting to blame if the socket cannot listen.
     setting: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum PortKind {
     Game,
     Menu,
     Web,
@@ -41,7 +41,7 @@ pub struct Addresses {
 impl BoundPorts {
     pub fn add(
         &mut self,
-        role: Role,
+        kind: PortKind,
         socket: BoundSocket,
         setting: &'static str,
     ) -> Result<(), StartError> {
@@ -54,45 +54,50 @@ impl BoundPorts {
                 setting,
             ));
         }
-        self.0.push(Entry { role, socket, setting });
+        self.0.push(Entry { kind, socket, setting });
         Ok(())
     }
 
-    pub fn has(&self, role: Role) -> bool {
-        self.sockets(role).next().is_some()
+    pub fn has(&self, kind: PortKind) -> bool {
+        self.sockets(kind).next().is_some()
     }
 
     /// The IPs of the game, each once.
     pub fn game_ips(&self) -> Vec<IpAddr> {
-        let mut ips = Vec::from_iter(self.sockets(Role::Game).flat_map(BoundSocket::ips));
+        let mut ips = Vec::from_iter(self.sockets(PortKind::Game).flat_map(BoundSocket::ips));
         ips.sort();
         ips.dedup();
         ips
     }
 
     pub fn addresses(&self) -> Addresses {
-        let of = |role| Vec::from_iter(self.sockets(role).map(BoundSocket::address));
-        let metrics = of(Role::Metrics).pop();
-        Addresses { game: of(Role::Game), menu: of(Role::Menu), web: of(Role::Web), metrics }
+        let of = |kind| Vec::from_iter(self.sockets(kind).map(BoundSocket::address));
+        let metrics = of(PortKind::Metrics).pop();
+        Addresses {
+            game: of(PortKind::Game),
+            menu: of(PortKind::Menu),
+            web: of(PortKind::Web),
+            metrics,
+        }
     }
 
     /// Needs a runtime.
     pub fn listen(self) -> Result<Listeners, StartError> {
         let mut listeners = Listeners::default();
-        for Entry { role, socket, setting } in self.0 {
+        for Entry { kind, socket, setting } in self.0 {
             let address = socket.address();
             let listener = socket.listen().map_err(|it| StartError::at(address, &it, setting))?;
-            match role {
-                Role::Game => listeners.game.push(listener),
-                Role::Menu => listeners.menu.push(listener),
-                Role::Web => listeners.web.push(listener),
-                Role::Metrics => listeners.metrics = Some(listener),
+            match kind {
+                PortKind::Game => listeners.game.push(listener),
+                PortKind::Menu => listeners.menu.push(listener),
+                PortKind::Web => listeners.web.push(listener),
+                PortKind::Metrics => listeners.metrics = Some(listener),
             }
         }
         Ok(listeners)
     }
 
-    fn sockets(&self, role: Role) -> impl Iterator<Item = &BoundSocket> {
-        self.0.iter().filter(move |it| it.role == role).map(|it| &it.socket)
+    fn sockets(&self, kind: PortKind) -> impl Iterator<Item = &BoundSocket> {
+        self.0.iter().filter(move |it| it.kind == kind).map(|it| &it.socket)
     }
 }

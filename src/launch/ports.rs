@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    bound_ports::{BoundPorts, Role},
+    bound_ports::{BoundPorts, PortKind},
     start_error::StartError,
 };
 use crate::net::BoundSocket;
@@ -45,46 +45,47 @@ impl Ports {
             let socket = BoundSocket::inherit(listener).map_err(unusable)?;
             bound.add(self.role_of(socket.address()), socket, "listen")?;
         }
-        if !bound.has(Role::Game) {
+        if !bound.has(PortKind::Game) {
             for &address in &self.listen {
-                bound.add(Role::Game, self.bind_one(address, "listen")?, "listen")?;
+                bound.add(PortKind::Game, self.bind_one(address, "listen")?, "listen")?;
             }
         }
-        let menu_port = self.menu_port.filter(|_| !bound.has(Role::Menu));
-        let given = [(Role::Game, &mut self.listeners), (Role::Menu, &mut self.menu_listeners)];
-        for (role, listeners) in given {
+        let menu_port = self.menu_port.filter(|_| !bound.has(PortKind::Menu));
+        let given =
+            [(PortKind::Game, &mut self.listeners), (PortKind::Menu, &mut self.menu_listeners)];
+        for (kind, listeners) in given {
             for listener in take(listeners) {
-                bound.add(role, BoundSocket::adopt(listener).map_err(unusable)?, "listen")?;
+                bound.add(kind, BoundSocket::adopt(listener).map_err(unusable)?, "listen")?;
             }
         }
 
-        let (game_port, ips) = match bound.has(Role::Game) {
+        let (game_port, ips) = match bound.has(PortKind::Game) {
             true => (None, bound.game_ips()),
             false => (Some(self.port), default_ips(self.public)),
         };
-        for (role, port, setting) in [
-            (Role::Game, game_port, "port"),
-            (Role::Menu, menu_port, "menu-port"),
-            (Role::Web, self.web_port.filter(|_| !bound.has(Role::Web)), "web-port"),
+        for (kind, port, setting) in [
+            (PortKind::Game, game_port, "port"),
+            (PortKind::Menu, menu_port, "menu-port"),
+            (PortKind::Web, self.web_port.filter(|_| !bound.has(PortKind::Web)), "web-port"),
         ] {
             let Some(port) = port else { continue };
             for socket in self.on_one_port(&ips, port, setting)? {
-                bound.add(role, socket, setting)?;
+                bound.add(kind, socket, setting)?;
             }
         }
-        if let Some(address) = self.metrics.filter(|_| !bound.has(Role::Metrics)) {
-            bound.add(Role::Metrics, self.bind_one(address, "metrics")?, "metrics")?;
+        if let Some(address) = self.metrics.filter(|_| !bound.has(PortKind::Metrics)) {
+            bound.add(PortKind::Metrics, self.bind_one(address, "metrics")?, "metrics")?;
         }
         Ok(bound)
     }
 
     /// What an inherited socket is for.
-    fn role_of(&self, address: SocketAddr) -> Role {
+    fn role_of(&self, address: SocketAddr) -> PortKind {
         match Some(address.port()) {
-            _ if self.metrics == Some(address) => Role::Metrics,
-            port if port == self.menu_port => Role::Menu,
-            port if port == self.web_port => Role::Web,
-            _ => Role::Game,
+            _ if self.metrics == Some(address) => PortKind::Metrics,
+            port if port == self.menu_port => PortKind::Menu,
+            port if port == self.web_port => PortKind::Web,
+            _ => PortKind::Game,
         }
     }
 

@@ -5,6 +5,9 @@ use std::io;
 use tokio::runtime::{Builder, Runtime};
 
 pub fn runtime() -> io::Result<Runtime> {
+    // Keys need the generator, and so do tokio's hash maps, which would panic without it.
+    getrandom::u32()
+        .map_err(|it| io::Error::other(format!("the system gives no randomness: {it}")))?;
     // Most of a game's cost is in the kernel, and a second thread would only add wake-ups to it.
     // Searches get one blocking thread, since the allocator keeps a search's memory for each
     // thread.

@@ -65,14 +65,14 @@ pub struct TcpSocket {
 /// the urgent byte of a telnet Synch, and no wake-up follows for the rest. So shortly after any
 /// input, the kernel is asked once more.
 enum Reread {
-    Needless,
+    NotNeeded,
     At(Instant),
     Now,
 }
 
 impl TcpSocket {
     pub fn new(stream: TcpStream) -> TcpSocket {
-        TcpSocket { stream, reread: Reread::Needless }
+        TcpSocket { stream, reread: Reread::NotNeeded }
     }
 }
 
@@ -84,14 +84,14 @@ impl AsyncRead for TcpSocket {
     ) -> Poll<io::Result<()>> {
         let TcpSocket { stream, reread } = self.get_mut();
         match (Pin::new(&mut *stream).poll_read(cx, buf), &reread) {
-            (Poll::Ready(result), Reread::Needless) => {
+            (Poll::Ready(result), Reread::NotNeeded) => {
                 *reread = Reread::At(Instant::now() + REREAD_DELAY);
                 Poll::Ready(result)
             }
             (Poll::Pending, Reread::Now) => {
                 match (&*SockRef::from(&*stream)).read(buf.initialize_unfilled()) {
                     Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                        *reread = Reread::Needless;
+                        *reread = Reread::NotNeeded;
                         Poll::Pending
                     }
                     result => Poll::Ready(result.map(|count| buf.advance(count))),

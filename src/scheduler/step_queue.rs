@@ -1,8 +1,8 @@
 //! The order in which the steps of searches run.
 //!
 //! Steps of one size form a class. Classes share the worker by work done, with start-time fair
-//! queueing, so cheap steps pass dear ones and can take no more than their share. Within a class,
-//! addresses go round-robin.
+//! queueing, so a low level never waits behind level 8, and yet takes no more than its share.
+//! Within a class, addresses go round-robin.
 
 use std::{collections::BTreeMap, net::IpAddr};
 
@@ -86,28 +86,28 @@ mod tests {
     }
 
     #[test]
-    fn cheap_steps_wait_only_for_the_running_step_from_any_address() {
+    fn short_steps_wait_only_for_the_running_step_from_any_address() {
         for addresses in [1, 30] {
             let mut queue = StepQueue::default();
-            (0..30).for_each(|it| queue.push(flow(it % addresses, 6000), "dear"));
+            (0..30).for_each(|it| queue.push(flow(it % addresses, 6000), "long"));
             for _ in 0..29 {
                 let (running, name) = queue.pop().unwrap();
-                (0..16).for_each(|_| queue.push(flow(0, 1), "cheap"));
+                (0..16).for_each(|_| queue.push(flow(0, 1), "short"));
                 queue.finish(running);
                 let next = [(); 16].map(|()| queue.pop().unwrap().1);
-                assert_eq!((name, next), ("dear", ["cheap"; 16]));
+                assert_eq!((name, next), ("long", ["short"; 16]));
             }
         }
     }
 
     #[test]
-    fn endless_cheap_steps_get_half_of_the_work() {
+    fn endless_short_steps_get_half_of_the_work() {
         let mut queue = StepQueue::default();
         (0..10).for_each(|_| queue.push(flow(0, 100), ()));
-        let cheap = (0..1010).filter(|&it| {
+        let short = (0..1010).filter(|&it| {
             queue.push(flow(it as u8, 1), ());
             queue.pop().unwrap().0.work == 1
         });
-        assert_eq!(cheap.count(), 1000);
+        assert_eq!(short.count(), 1000);
     }
 }

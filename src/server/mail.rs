@@ -22,11 +22,11 @@ use crate::{
 };
 
 pub enum LobbyMail {
-    Enter(Box<Player>, Purpose),
+    Enter(Box<Player>, LobbyAction),
     /// News for a room's spectators.
     Show(AudienceId, Event),
     /// A public game has begun or ceased to wait for a player who is away.
-    Stalled(RoomId, Option<Stall>),
+    KeptWaiting(RoomId, Option<KeptWaiting>),
     /// A public game has been cancelled, through the fault of a player from `by`.
     Spoiled {
         by: ClientAddress,
@@ -42,7 +42,7 @@ pub enum LobbyMail {
 
 /// The player whose public game waits for an opponent who is away.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Stall {
+pub struct KeptWaiting {
     pub address: ClientAddress,
     /// What they would like to play next.
     pub variant: Variant,
@@ -59,7 +59,7 @@ pub enum TableMail {
     /// Someone has come to look, or to take a seat. If the table has closed meanwhile, they
     /// go back to the lobby.
     Visit(Box<Player>, Visit),
-    /// The answer to [`LobbyMail::Stalled`], once someone else would like a game.
+    /// The answer to [`LobbyMail::KeptWaiting`], once someone else would like a game.
     CancelIfAway,
     /// The store has begun or ceased to fail.
     StoreHealthChanged,
@@ -68,16 +68,17 @@ pub enum TableMail {
     },
 }
 
-/// What a player comes to the lobby for.
-pub enum Purpose {
-    Idle,
-    Menu,
+/// What the lobby is to do with a player who enters it.
+pub enum LobbyAction {
+    /// Nothing, until they ask.
+    None,
+    ShowMenu,
     Queue,
-    /// To go back to the head of the queue, after an opponent at this address has cancelled.
+    /// Put them back at the head of the queue, after an opponent at this address has cancelled.
     Requeue(Option<ClientAddress>, Option<IssuedKey>),
     PlayComputer(Challenge),
     Visit(Visit),
-    /// To follow a room, after a visit has shown it like this.
+    /// Add them to a room's audience. A visit has shown them the room like this.
     Watch(AudienceId, Box<Snapshot>),
 }
 
@@ -91,18 +92,18 @@ pub enum Visit {
     Peek(Peek),
 }
 
-impl Purpose {
-    /// Resolves `destination`. That can fail, so it is done before the player leaves anything.
-    pub fn of(
+impl LobbyAction {
+    /// Looks `destination` up. That can fail, so it is done before the player leaves anything.
+    pub fn for_destination(
         destination: Destination,
         player: &Player,
         Context { directory, keys, awaits_store, .. }: &Context,
         own_room: Option<RoomId>,
-    ) -> Result<Purpose, Refusal> {
-        Ok(Purpose::Visit(match destination {
-            Destination::Menu => return Ok(Purpose::Menu),
-            Destination::Queue => return Ok(Purpose::Queue),
-            Destination::Computer(challenge) => return Ok(Purpose::PlayComputer(challenge)),
+    ) -> Result<LobbyAction, Refusal> {
+        Ok(LobbyAction::Visit(match destination {
+            Destination::Menu => return Ok(LobbyAction::ShowMenu),
+            Destination::Queue => return Ok(LobbyAction::Queue),
+            Destination::Computer(challenge) => return Ok(LobbyAction::PlayComputer(challenge)),
             Destination::Room(name) => Visit::Join(name.unwrap_or_else(random_room_name)),
             Destination::Seat(key) if awaits_store.load(Relaxed) => Visit::Return(key),
             Destination::Seat(key) => keys.find(key).map(|_| Visit::Return(key))?,

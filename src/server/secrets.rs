@@ -11,10 +11,11 @@ use crate::{
     protocol::{Key, Passphrase, PlayerId, Refusal, RoomName},
 };
 
-/// A secret is all that keeps strangers out, so it comes from the system's generator.
+/// A secret is all that keeps strangers out, so it comes from the system's generator. A system
+/// without one cannot start the server.
 fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).expect("the system has a generator, which hash maps need too");
+    getrandom::fill(&mut bytes).expect("the generator worked at the start");
     bytes
 }
 
@@ -25,7 +26,7 @@ pub fn random_room_name() -> RoomName {
 /// Where a key leads.
 #[derive(Clone, Copy)]
 pub enum KeyTarget {
-    /// The place of this page in the public queue.
+    /// This browser, which waits in the public queue.
     Queue(PlayerId),
     Room(RoomId),
 }

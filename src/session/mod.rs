@@ -68,7 +68,7 @@ pub struct Session {
     thinking: ThinkingTimer,
     /// What the holder last heard of.
     reported: Status,
-    /// Text has come, and no line end behind it.
+    /// The client has sent part of a line, and no line end yet.
     is_mid_line: bool,
     limiter: RateLimiter,
     sniffer: ProtocolSniffer,

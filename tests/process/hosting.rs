@@ -287,6 +287,15 @@ fn short_of_descriptors_visitors_are_told_that_the_server_is_full_and_play_goes_
 }
 
 #[test]
+#[ignore = "needs strace"]
+fn without_randomness_the_server_does_not_start() {
+    let mut command = at_home("strace");
+    command.args(["-o", "/dev/null", "-e", "inject=getrandom:error=EIO", PROGRAM, "--port", "0"]);
+    let (status, complaint) = failure(command);
+    assert!(status == 1 && complaint.contains("no randomness"), "{complaint}");
+}
+
+#[test]
 fn the_open_file_limit_is_raised_at_start() {
     let server = Server::spawn(Server::command("-S -n 32", "--max-per-ip 0").stderr(Stdio::null()));
     let _games: Vec<_> = (0..30).map(|_| server.game("")).collect();

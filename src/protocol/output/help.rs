@@ -1,6 +1,6 @@
 //! What to type: the answers to `help`, and to a line that could be no move.
 
-use super::page::{Viewer, items_with_own_row};
+use super::printer::{Viewer, items_with_own_row};
 use crate::{
     game::Variant,
     protocol::{Definition, MAX_LINE, Style, Typo},

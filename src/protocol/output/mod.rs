@@ -8,8 +8,8 @@ mod help;
 mod json;
 mod narration;
 mod notice;
-mod page;
 mod phrases;
+mod printer;
 mod refusal_text;
 mod screen;
 
@@ -20,5 +20,5 @@ pub use goodbye::Goodbye;
 pub use help::NUMBERING;
 pub use narration::computer_moved;
 pub use notice::Notice;
-pub use page::{Page, Viewer};
+pub use printer::{Printer, Viewer};
 pub use screen::Screen;

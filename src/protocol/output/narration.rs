@@ -5,8 +5,8 @@ use std::{mem, time::Duration};
 use super::{
     event::Event,
     game_text,
-    page::{COLUMNS, Page},
     phrases::{Called, CellName, SquareName, Who, boards, duration, unit},
+    printer::{COLUMNS, Printer},
 };
 use crate::{
     game::{
@@ -18,69 +18,69 @@ use crate::{
 
 /// What the viewer has been told at the start of earlier games, and need not be told again.
 #[derive(Default)]
-pub struct Told {
+pub struct Known {
     /// The time for each move.
     clock: Option<Duration>,
     about_rooms: bool,
 }
 
-pub fn write(page: &mut Page, event: &Event, told: &mut Told) {
+pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
     match event {
-        Event::Opening => page.viewer.style.text().opening(page),
+        Event::Opening => out.viewer.style.text().opening(out),
         Event::Updated(_) | Event::Snapshot(..) | Event::Peek(..) => {}
         Event::Waiting { room: None, .. } => {
-            let variant = page.viewer.next.variant();
-            page.notice_prefix().text(match variant {
+            let variant = out.viewer.next.variant();
+            out.notice_prefix().text(match variant {
                 Variant::Standard => "Waiting for an opponent.",
                 Variant::Ultimate => "Waiting for an ultimate opponent.",
             });
-            page.line(" Type bot to play the computer now, or help.");
-            page.notice_prefix().text("To play a friend instead, type room.").line(match variant {
+            out.line(" Type bot to play the computer now, or help.");
+            out.notice_prefix().text("To play a friend instead, type room.").line(match variant {
                 Variant::Standard => " For nine boards in one, type ultimate.",
                 Variant::Ultimate => "",
             });
         }
         Event::Waiting { room: Some(room), .. } => {
-            page.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
+            out.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
         Event::Start { view, you, .. } => {
-            introduce(page, view, &mut told.clock);
+            introduce(out, view, &mut known.clock);
             let is_public = view.kind == RoomKind::Public && you.is_some();
-            if is_public && !mem::replace(&mut told.about_rooms, true) {
-                page.notice_prefix().text("To play a friend, type room before you move.");
-                page.line(match view.game.variant() {
+            if is_public && !mem::replace(&mut known.about_rooms, true) {
+                out.notice_prefix().text("To play a friend, type room before you move.");
+                out.line(match view.game.variant() {
                     Variant::Standard => " For nine boards, type ultimate.",
                     Variant::Ultimate => "",
                 });
             }
-            position(page, view);
+            position(out, view);
         }
-        Event::Moved(view) | Event::Position(view) => position(page, view),
+        Event::Moved(view) | Event::Position(view) => position(out, view),
         Event::End(view, ending)
         | Event::FinalPosition(view, ending)
         | Event::Recap(view, ending) => {
             if let Some(outcome) = ending.outcome() {
-                game_text::ending(page, &view.game, outcome);
+                game_text::ending(out, &view.game, outcome);
             }
-            explain(page, view, *ending);
+            explain(out, view, *ending);
         }
         Event::RematchOffer { from, change } => {
-            let from = from.label(page.viewer);
-            page.notice_prefix().text(&from).text(match change {
+            let from = from.label(out.viewer);
+            out.notice_prefix().text(&from).text(match change {
                 None => " would like another game.",
                 Some(Variant::Standard) => " would like a standard game next.",
                 Some(Variant::Ultimate) => " would like ultimate next.",
             });
-            page.line(" Type rematch to accept.");
+            out.line(" Type rematch to accept.");
         }
-        Event::Chat(line) => chat(page, line),
-        Event::Notice(notice) => page.notices(&notice.text(page.viewer)),
-        Event::Refused(refusal) => refusal.write(page),
-        Event::Bye(goodbye) => page.notices(goodbye.text()),
+        Event::Chat(line) => chat(out, line),
+        Event::Notice(notice) => out.notices(&notice.text(out.viewer)),
+        Event::Refused(refusal) => refusal.write(out),
+        Event::Bye(goodbye) => out.notices(goodbye.text()),
     }
 }
 
-fn chat(page: &mut Page, ChatLine { id, from: speaker, text }: &ChatLine) {
+fn chat(out: &mut Printer, ChatLine { id, from: speaker, text }: &ChatLine) {
     // The role goes in front of the name, where no speaker can put it.
     let role = match speaker {
         Speaker::Player(Seated { has_namesake: false, .. }) => String::new(),
@@ -90,104 +90,104 @@ fn chat(page: &mut Page, ChatLine { id, from: speaker, text }: &ChatLine) {
     };
     let from = speaker.name();
     let line = format!("* {role}<{from}> {}", text.as_str());
-    page.line(&line);
+    out.line(&line);
     // A terminal wraps a long line, and the speaker can choose words that pass for the server's own
     // at the start of the next row. So the server says where such a line ends.
     // Terminals disagree on widths, but no character has more columns than bytes.
     if line.len() > COLUMNS {
-        page.notice_prefix().text("(End of chat from ").value(from).line(".)");
+        out.notice_prefix().text("(End of chat from ").value(from).line(".)");
     }
 }
 
 /// For the console: a move that nobody saw being typed.
-pub fn computer_moved(page: &mut Page, played: Move) {
-    name_move(page.notice_prefix().text("The computer played "), played).line(".");
+pub fn computer_moved(out: &mut Printer, played: Move) {
+    name_move(out.notice_prefix().text("The computer played "), played).line(".");
 }
 
-fn introduce(page: &mut Page, view: &View, known_clock: &mut Option<Duration>) {
-    let viewer = page.viewer;
+fn introduce(out: &mut Printer, view: &View, known_clock: &mut Option<Duration>) {
+    let viewer = out.viewer;
     let name = |mark| Called(mark, &view.names[mark], viewer);
-    page.notice_prefix().text("Game ").value(view.number);
+    out.notice_prefix().text("Game ").value(view.number);
     match viewer.you {
         Some(you) => {
-            page.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
-            page.text(", against ").value(name(you.other())).text(".");
+            out.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
+            out.text(", against ").value(name(you.other())).text(".");
             let is_news = mem::replace(known_clock, view.clock.per_move) != view.clock.per_move;
             let end = match view.clock.per_move.filter(|_| is_news) {
                 Some(time) => &format!(" Clock: {} a move. Try help.", duration(time)),
                 None => " Try help.",
             };
-            if page.column() + end.len() > COLUMNS {
-                page.line("").text("*");
+            if out.column() + end.len() > COLUMNS {
+                out.line("").text("*");
             }
-            page.line(end);
+            out.line(end);
         }
-        None if viewer.muted => _ = page.line(". You are watching."),
+        None if viewer.muted => _ = out.line(". You are watching."),
         None => {
-            page.text(": ").value(&view.names.x).text(" is X and ");
-            page.value(&view.names.o).line(" is O. You are watching.");
+            out.text(": ").value(&view.names.x).text(" is X and ");
+            out.value(&view.names.o).line(" is O. You are watching.");
         }
     }
     if view.given > 0 {
         let is_standard = view.game.variant() == Variant::Standard;
         let unit = unit(view.game.variant());
-        page.notice_prefix().value(format_args!("It starts at {unit} {}", view.given + 1));
+        out.notice_prefix().value(format_args!("It starts at {unit} {}", view.given + 1));
         // The given moves of ultimate could take four lines.
         if is_standard {
-            page.text(", from the moves ");
-            view.game.moves().take(view.given.into()).for_each(|it| _ = page.value(it));
+            out.text(", from the moves ");
+            view.game.moves().take(view.given.into()).for_each(|it| _ = out.value(it));
         }
-        page.line(".");
+        out.line(".");
     }
 }
 
 /// The board, then the last move and the turn in words.
-fn position(page: &mut Page, view: &View) {
-    let (viewer, turn) = (page.viewer, view.game.next_mark());
-    game_text::board(page, &view.game);
+fn position(out: &mut Printer, view: &View) {
+    let (viewer, turn) = (out.viewer, view.game.next_mark());
+    game_text::board(out, &view.game);
     let has_news = view.game.move_count() > view.given.into();
     let is_on_turn = viewer.you == Some(turn);
     if let AnyGame::Ultimate(game) = &view.game {
-        return ultimate_turn(page, view, game, has_news);
+        return ultimate_turn(out, view, game, has_news);
     }
     if is_on_turn && !has_news && viewer.style == Style::Classic {
         // The game's own line says all that the notice would.
-        return game_text::turn(page, &view.game);
+        return game_text::turn(out, &view.game);
     }
-    page.notice_prefix();
+    out.notice_prefix();
     if has_news {
-        last_move(page, view).text(". ");
+        last_move(out, view).text(". ");
     }
     if !is_on_turn {
-        page.text("Waiting for ").text(turn.letter()).line(".");
+        out.text("Waiting for ").text(turn.letter()).line(".");
         return;
     }
     // The grid has nothing on it that shows a newcomer what to type.
     let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
-    page.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
-    game_text::turn(page, &view.game);
+    out.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
+    game_text::turn(out, &view.game);
 }
 
 /// The last move and the turn in ultimate, with what became of the small board and where to play.
-fn ultimate_turn(page: &mut Page, view: &View, game: &ultimate::Game, has_news: bool) {
+fn ultimate_turn(out: &mut Printer, view: &View, game: &ultimate::Game, has_news: bool) {
     let (position, turn) = (game.position(), view.game.next_mark());
-    page.notice_prefix();
+    out.notice_prefix();
     if let Some(&Square { board, .. }) = game.moves().last().filter(|_| has_news) {
-        last_move(page, view).line(".").notice_prefix();
+        last_move(out, view).line(".").notice_prefix();
         if let Some(outcome) = position.outcome_of(board) {
             let did = if outcome == Outcome::Draw { "fills" } else { "wins" };
-            page.value(format_args!("That {did} board {board}. "));
+            out.value(format_args!("That {did} board {board}. "));
         }
     }
-    match page.viewer.you == Some(turn) {
-        true => page.text("Your turn"),
-        false => page.text("Waiting for ").text(turn.letter()),
+    match out.viewer.you == Some(turn) {
+        true => out.text("Your turn"),
+        false => out.text("Waiting for ").text(turn.letter()),
     };
-    page.text(", in ").text(&boards(position.allowed())).line(".");
+    out.text(", in ").text(&boards(position.allowed())).line(".");
 }
 
-fn explain(page: &mut Page, view: &View, ending: Ending) {
-    let viewer = page.viewer;
+fn explain(out: &mut Printer, view: &View, ending: Ending) {
+    let viewer = out.viewer;
     let who = |mark| Who { mark, name: &view.names[mark], viewer };
     let did = |cause| match cause {
         Cause::Resigned => " resigned",
@@ -195,42 +195,42 @@ fn explain(page: &mut Page, view: &View, ending: Ending) {
         Cause::Left => " left",
         Cause::Away => " made no first move",
     };
-    page.notice_prefix();
+    out.notice_prefix();
     match ending {
         Ending::Played(outcome) if view.game.variant() == Variant::Ultimate => {
-            last_move(page, view).line(".").notice_prefix().line(match outcome {
+            last_move(out, view).line(".").notice_prefix().line(match outcome {
                 Outcome::Win(_) => "That makes three boards in a row.",
                 Outcome::Draw => "That closes the last board, and nobody has three in a row.",
             })
         }
-        Ending::Played(Outcome::Win(_)) => last_move(page, view).line(" and made three in a row."),
-        Ending::Played(Outcome::Draw) => last_move(page, view).line(" and filled the board."),
+        Ending::Played(Outcome::Win(_)) => last_move(out, view).line(" and made three in a row."),
+        Ending::Played(Outcome::Draw) => last_move(out, view).line(" and filled the board."),
         Ending::Forfeited(mark, cause) => {
-            page.value(who(mark)).text(did(cause)).line(", which loses the game.")
+            out.value(who(mark)).text(did(cause)).line(", which loses the game.")
         }
         Ending::Cancelled(mark, cause) => {
-            page.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
+            out.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
         }
-        Ending::VariantChanged => page.line("This game makes way for one of the other variant."),
-        Ending::Aborted => page.line("The server had to cancel this game."),
+        Ending::VariantChanged => out.line("This game makes way for one of the other variant."),
+        Ending::Aborted => out.line("The server had to cancel this game."),
     };
 }
 
-fn last_move<'p, 'a>(page: &'p mut Page<'a>, view: &View) -> &'p mut Page<'a> {
-    let (viewer, mark) = (page.viewer, view.game.next_mark().other());
-    let Some(played) = view.game.last_move() else { return page };
+fn last_move<'p, 'a>(out: &'p mut Printer<'a>, view: &View) -> &'p mut Printer<'a> {
+    let (viewer, mark) = (out.viewer, view.game.next_mark().other());
+    let Some(played) = view.game.last_move() else { return out };
     // Every move says this twice, and formatting would cost more than drawing the board.
     let who = Who { mark, name: &view.names[mark], viewer };
     match who.word() {
-        Some(word) => page.text(word),
-        None => page.value(who),
+        Some(word) => out.text(word),
+        None => out.value(who),
     };
-    name_move(page.text(" played "), played)
+    name_move(out.text(" played "), played)
 }
 
-fn name_move<'p, 'a>(page: &'p mut Page<'a>, Move { board, cell }: Move) -> &'p mut Page<'a> {
+fn name_move<'p, 'a>(out: &'p mut Printer<'a>, Move { board, cell }: Move) -> &'p mut Printer<'a> {
     match board {
-        None => CellName(cell, page.viewer.style).parts().into_iter().fold(page, Page::text),
-        Some(board) => page.value(SquareName(Square { board, cell })),
+        None => CellName(cell, out.viewer.style).parts().into_iter().fold(out, Printer::text),
+        Some(board) => out.value(SquareName(Square { board, cell })),
     }
 }

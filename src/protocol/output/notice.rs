@@ -5,8 +5,8 @@ use std::{borrow::Cow, sync::Arc, time::Duration};
 use super::{
     advice::{self, ReviewAnswer},
     help,
-    page::Viewer,
     phrases::{Called, Who, coordinates, duration},
+    printer::Viewer,
 };
 use crate::{
     game::{AnyGame, Board, ByMark, Candidate, Hint, Level, Mark, Move, Variant, ultimate},

@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use super::page::Viewer;
+use super::printer::Viewer;
 use crate::{
     game::{
         Cell, Mark, Move, Variant,

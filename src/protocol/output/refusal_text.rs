@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{
     game_text,
-    page::{Page, Viewer},
     phrases::{duration, unit},
+    printer::{Printer, Viewer},
 };
 use crate::{
     game::Variant,
@@ -16,10 +16,10 @@ use crate::{
 
 impl Refusal {
     /// In a text style, the error for a move is the game's own text, and any other is a notice.
-    pub fn write(&self, page: &mut Page) {
+    pub fn write(&self, out: &mut Printer) {
         match self {
-            Refusal::Move(_) => _ = page.line(&self.text(page.viewer)),
-            _ => page.notices(&self.text(page.viewer)),
+            Refusal::Move(_) => _ = out.line(&self.text(out.viewer)),
+            _ => out.notices(&self.text(out.viewer)),
         }
     }
 

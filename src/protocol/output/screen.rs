@@ -3,7 +3,7 @@
 use super::{
     event::Event,
     game_text, json, narration,
-    page::{COLUMNS, Page, Viewer},
+    printer::{COLUMNS, Printer, Viewer},
 };
 use crate::{game::Variant, protocol::Style};
 
@@ -15,7 +15,7 @@ pub struct Screen {
     cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
-    told: narration::Told,
+    known: narration::Known,
 }
 
 /// Where the next byte will appear on the client's terminal.
@@ -50,10 +50,10 @@ impl Screen {
         }
         match viewer.style {
             Style::Classic | Style::Grid => {
-                let page = &mut Page::new(output, viewer);
-                narration::write(page, event, &mut self.told);
+                let out = &mut Printer::new(output, viewer);
+                narration::write(out, event, &mut self.known);
             }
-            Style::Json => json::write(&mut Page::new(output, viewer), event),
+            Style::Json => json::write(&mut Printer::new(output, viewer), event),
         }
         self.rows_since_board = match event {
             Event::Start { view, .. } | Event::Moved(view) | Event::Position(view) => {
@@ -68,7 +68,7 @@ impl Screen {
     }
 
     pub fn start_line(&mut self, output: &mut Vec<u8>) {
-        Page::new(output, Viewer::default()).line("");
+        Printer::new(output, Viewer::default()).line("");
         self.cursor = Cursor::LineStart;
     }
 
@@ -81,7 +81,7 @@ impl Screen {
     }
 
     pub fn prompt(&mut self, output: &mut Vec<u8>, viewer: Viewer) {
-        game_text::prompt(&mut Page::new(output, viewer));
+        game_text::prompt(&mut Printer::new(output, viewer));
         self.cursor = Cursor::AtPrompt;
     }
 

@@ -20,7 +20,7 @@ pub use self::{
 use super::{
     addresses::{Exhausted, Resource},
     context::Context,
-    mail::{LobbyMail, LobbyMailbox, Purpose},
+    mail::{LobbyAction, LobbyMail, LobbyMailbox},
     port::Port,
 };
 use crate::{
@@ -88,11 +88,11 @@ impl Admission {
         if let Some(motd) = &config.motd {
             session.tell(Notice::Motd(motd.clone()));
         }
-        let purpose = match port {
-            Port::Game => Purpose::Queue,
+        let action = match port {
+            Port::Game => LobbyAction::Queue,
             Port::Menu | Port::Web => {
                 session.tell(Notice::Menu);
-                Purpose::Idle
+                LobbyAction::None
             }
         };
 
@@ -101,7 +101,7 @@ impl Admission {
             self.connection(transport, addresses.read_budget(address.into())),
             ConnectionPermit::new(address, lease, self.context.clone()),
         );
-        self.lobby.send(LobbyMail::Enter(player, purpose));
+        self.lobby.send(LobbyMail::Enter(player, action));
     }
 
     /// Rejects a client that has exceeded `limit`, and counts that.

@@ -3,22 +3,22 @@
 
 use std::collections::BTreeMap;
 
-use super::candidate::Candidate;
+use super::seeker::Seeker;
 use crate::{
     game::{ByMark, Variant},
     net::ClientAddress,
     protocol::PlayerId,
-    server::{directory::RoomId, mail::Stall},
+    server::{directory::RoomId, mail::KeptWaiting},
 };
 
 #[derive(Default)]
 pub struct Matchmaking {
     /// Two people in one pool make a game, so each holds at most one.
-    waiters: BTreeMap<Pool, Candidate>,
+    waiters: BTreeMap<Pool, Seeker>,
     pools_of_waiters: BTreeMap<PlayerId, Pool>,
-    /// The games that wait for a player who is away. Two of one variant make a game, so there are
+    /// The players whose opponent is away, by room. Two of one variant make a game, so there are
     /// few.
-    stalls: Vec<(RoomId, Stall)>,
+    kept_waiting: Vec<(RoomId, KeptWaiting)>,
 }
 
 /// Who can be paired.
@@ -31,7 +31,7 @@ enum Pool {
 
 impl Matchmaking {
     /// Pairs `newcomer` with whoever waits, or leaves them waiting.
-    pub fn arrive(&mut self, newcomer: Candidate) -> Option<ByMark<PlayerId>> {
+    pub fn arrive(&mut self, newcomer: Seeker) -> Option<ByMark<PlayerId>> {
         let Some(waiter) = self.opponent_for(&newcomer) else {
             let pool = match newcomer.is_confined {
                 true => Pool::Address(newcomer.address, newcomer.variant),
@@ -55,36 +55,37 @@ impl Matchmaking {
     }
 
     /// Whom `newcomer` would meet.
-    pub fn opponent_for(&self, newcomer: &Candidate) -> Option<Candidate> {
-        let &Candidate { address, variant, is_confined, .. } = newcomer;
+    pub fn opponent_for(&self, newcomer: &Seeker) -> Option<Seeker> {
+        let &Seeker { address, variant, is_confined, .. } = newcomer;
         (self.waiter_for(variant).filter(|it| !is_confined || it.address == address))
             .or_else(|| self.waiters.get(&Pool::Address(address, variant)).copied())
     }
 
     /// Who waits for `variant`, and may meet anyone.
-    pub fn waiter_for(&self, variant: Variant) -> Option<Candidate> {
+    pub fn waiter_for(&self, variant: Variant) -> Option<Seeker> {
         self.waiters.get(&Pool::Queue(variant)).copied()
     }
 
-    pub fn set_stall(&mut self, room: RoomId, stall: Option<Stall>) {
-        self.stalls.retain(|&(it, _)| it != room);
-        self.stalls.extend(stall.map(|stall| (room, stall)));
+    pub fn set_kept_waiting(&mut self, room: RoomId, kept_waiting: Option<KeptWaiting>) {
+        self.kept_waiting.retain(|&(it, _)| it != room);
+        self.kept_waiting.extend(kept_waiting.map(|it| (room, it)));
     }
 
-    /// The stalled games whose waiting player could now be paired: with someone in the queue, or
-    /// with the waiting player of another such game.
-    pub fn take_stalled_rooms(&mut self) -> Vec<RoomId> {
-        let all = self.stalls.clone();
-        let has_opponent = |&mut (room, Stall { address, variant }): &mut (RoomId, Stall)| {
-            let pools = [Pool::Queue(variant), Pool::Address(address, variant)];
-            pools.iter().any(|pool| self.waiters.contains_key(pool))
-                || all.iter().any(|&(other, stall)| stall.variant == variant && other != room)
-        };
-        self.stalls.extract_if(.., has_opponent).map(|(room, _)| room).collect()
+    /// The games whose player need not be kept waiting any longer, since they could be paired with
+    /// someone in the queue, or with another who is kept waiting.
+    pub fn take_games_to_cancel(&mut self) -> Vec<RoomId> {
+        let all = self.kept_waiting.clone();
+        let has_opponent =
+            |&mut (room, KeptWaiting { address, variant }): &mut (RoomId, KeptWaiting)| {
+                let pools = [Pool::Queue(variant), Pool::Address(address, variant)];
+                pools.iter().any(|pool| self.waiters.contains_key(pool))
+                    || all.iter().any(|&(other, it)| it.variant == variant && other != room)
+            };
+        self.kept_waiting.extract_if(.., has_opponent).map(|(room, _)| room).collect()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waiters.is_empty() && self.stalls.is_empty()
+        self.waiters.is_empty() && self.kept_waiting.is_empty()
     }
 }
 
@@ -96,9 +97,9 @@ mod tests {
 
     use super::*;
 
-    fn new(id: PlayerId) -> Candidate {
+    fn new(id: PlayerId) -> Seeker {
         let address = IpAddr::from([127, 0, 0, 1]).into();
-        Candidate {
+        Seeker {
             id,
             address,
             variant: Variant::Standard,
@@ -108,8 +109,8 @@ mod tests {
         }
     }
 
-    fn rejoining(id: PlayerId) -> Candidate {
-        Candidate { cancelled_by: Some(new(0).address), ..new(id) }
+    fn rejoining(id: PlayerId) -> Seeker {
+        Seeker { cancelled_by: Some(new(0).address), ..new(id) }
     }
 
     #[test]
@@ -129,15 +130,17 @@ mod tests {
     }
 
     #[test]
-    fn each_variant_has_a_queue_and_stalled_games_of_its_own() {
+    fn each_variant_has_a_queue_of_its_own_also_for_those_who_are_kept_waiting() {
         let mut matchmaking = Matchmaking::default();
-        let ultimate = |id| Candidate { variant: Variant::Ultimate, ..new(id) };
-        matchmaking
-            .set_stall(7, Some(Stall { address: new(0).address, variant: Variant::Standard }));
+        let ultimate = |id| Seeker { variant: Variant::Ultimate, ..new(id) };
+        matchmaking.set_kept_waiting(
+            7,
+            Some(KeptWaiting { address: new(0).address, variant: Variant::Standard }),
+        );
         assert_eq!(matchmaking.arrive(ultimate(1)), None);
-        assert!(matchmaking.take_stalled_rooms().is_empty());
+        assert!(matchmaking.take_games_to_cancel().is_empty());
         assert_eq!(matchmaking.arrive(new(2)), None);
-        assert_eq!(matchmaking.take_stalled_rooms(), [7]);
+        assert_eq!(matchmaking.take_games_to_cancel(), [7]);
         assert_eq!(matchmaking.arrive(ultimate(3)), Some(ByMark { x: 1, o: 3 }));
         matchmaking.leave(2);
         assert_eq!(matchmaking.arrive(new(4)), None);

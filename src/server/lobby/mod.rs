@@ -2,12 +2,12 @@
 //! or are idle. It never awaits a socket, and only stopping has to touch all of them at once.
 
 mod audiences;
-mod candidate;
 mod feed;
 mod guest;
 mod matchmaking;
 mod penalty_queue;
 mod rooms;
+mod seeker;
 mod wake_set;
 
 use std::{
@@ -23,17 +23,17 @@ use tracing::error;
 
 use self::{
     audiences::Audiences,
-    candidate::Candidate,
     guest::Guest,
     matchmaking::Matchmaking,
     penalty_queue::{Due, PenaltyQueue},
     rooms::Rooms,
+    seeker::Seeker,
     wake_set::WakeSet,
 };
 use super::{
     context::Context,
     directory::RoomId,
-    mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, TableMail, Visit},
+    mail::{AudienceId, LobbyAction, LobbyMail, LobbyMailbox, TableMail, Visit},
     room::{Restored, Room},
     secrets::{IssuedKey, KeyTarget},
     store::{Store, StoreNews},
@@ -135,11 +135,11 @@ impl Lobby {
 
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
-            LobbyMail::Enter(player, purpose) => self.enter(player, purpose),
+            LobbyMail::Enter(player, action) => self.enter(player, action),
             LobbyMail::Show(audience, event) => self.audiences.tell(&audience, event),
-            LobbyMail::Stalled(room, stall) => {
-                self.matchmaking.set_stall(room, stall);
-                self.cancel_stalled_games();
+            LobbyMail::KeptWaiting(room, kept_waiting) => {
+                self.matchmaking.set_kept_waiting(room, kept_waiting);
+                self.cancel_games_with_a_player_away();
             }
             LobbyMail::Spoiled { by, victim } => self.penalise(by, victim),
             LobbyMail::TableClosed(id, _, Some(room))
@@ -195,7 +195,7 @@ impl Lobby {
     /// stays in the store goes on at the next server.
     fn end_room(&mut self, id: RoomId, audience: &AudienceId, room: Option<Box<Room>>) {
         self.rooms.remove(id, audience);
-        self.matchmaking.set_stall(id, None);
+        self.matchmaking.set_kept_waiting(id, None);
         if let Some(mut room) = room.filter(|it| it.row.is_none())
             && let Some(end) = self.context.end_game(&mut room, Ending::Aborted)
         {
@@ -212,10 +212,10 @@ impl Lobby {
         }
     }
 
-    fn enter(&mut self, player: Box<Player>, purpose: Purpose) {
+    fn enter(&mut self, player: Box<Player>, action: LobbyAction) {
         let id = player.session.profile().id();
         self.guests.insert(id, Guest::new(player));
-        self.isolate(id, |lobby, id| lobby.route(id, purpose));
+        self.isolate(id, |lobby, id| lobby.carry_out(id, action));
     }
 
     /// Serves a guest for as long as that needs no waiting.
@@ -237,7 +237,7 @@ impl Lobby {
             Request::ChoseVariant { has_changed: true }
                 if player.session.activity().is_queued() =>
             {
-                self.move_on(id, Purpose::Queue);
+                self.move_on(id, LobbyAction::Queue);
             }
             Request::ChoseVariant { .. } | Request::Renamed | Request::StatusChanged => {}
             Request::CaughtUp if held_back.is_some() => {
@@ -259,47 +259,46 @@ impl Lobby {
                 return Err(Refusal::OwnSeat);
             }
             Request::Go(to) => {
-                let purpose = Purpose::of(to, player, &self.context, None)?;
-                self.move_on(id, purpose);
+                let action = LobbyAction::for_destination(to, player, &self.context, None)?;
+                self.move_on(id, action);
             }
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
         }
         Ok(())
     }
 
-    /// A guest stops waiting or watching, for a new purpose.
-    fn move_on(&mut self, id: PlayerId, purpose: Purpose) {
+    /// A guest stops waiting or watching, and asks for something else.
+    fn move_on(&mut self, id: PlayerId, action: LobbyAction) {
         self.withdraw(id);
         if let Some(guest) = self.guests.get_mut(id) {
             guest.player.session.tell(Update::Left);
             (guest.key, guest.held_back) = (None, None);
         }
-        self.route(id, purpose);
+        self.carry_out(id, action);
     }
 
-    /// Gives a guest what they came for.
-    fn route(&mut self, id: PlayerId, purpose: Purpose) {
-        match purpose {
-            Purpose::Watch(audience, snapshot) => {
+    fn carry_out(&mut self, id: PlayerId, action: LobbyAction) {
+        match action {
+            LobbyAction::Watch(audience, snapshot) => {
                 self.audiences.join(id, audience, snapshot);
                 self.pass_on_news(id);
             }
             _ if self.state == State::Stopping => self.dismiss(id, Goodbye::Stopping),
-            Purpose::Idle => {}
-            Purpose::Menu => self.tell(id, Notice::BackAtMenu),
-            Purpose::Queue => self.queue(id, None),
-            Purpose::Requeue(cancelled_by, key) => {
+            LobbyAction::None => {}
+            LobbyAction::ShowMenu => self.tell(id, Notice::BackAtMenu),
+            LobbyAction::Queue => self.queue(id, None),
+            LobbyAction::Requeue(cancelled_by, key) => {
                 if let Some(guest) = self.guests.get_mut(id) {
                     guest.key = key.inspect(|key| key.retarget(KeyTarget::Queue(id)));
                 }
                 self.queue(id, cancelled_by);
             }
-            Purpose::PlayComputer(challenge) => {
+            LobbyAction::PlayComputer(challenge) => {
                 if let Some(guest) = self.take(id) {
                     self.rooms.open_against_computer(guest.player, challenge);
                 }
             }
-            Purpose::Visit(visit) => self.visit(id, visit),
+            LobbyAction::Visit(visit) => self.visit(id, visit),
         }
     }
 
@@ -362,7 +361,7 @@ impl Lobby {
         let profile = player.session.profile();
         self.tell(id, Update::Returned(profile.name().clone(), profile.variant()));
         self.context.dismiss(player, Goodbye::Replaced);
-        self.route(id, Purpose::Requeue(None, key));
+        self.carry_out(id, LobbyAction::Requeue(None, key));
     }
 
     /// Pairs a guest, or has them wait. `cancelled_by` has cancelled their last game.
@@ -371,7 +370,7 @@ impl Lobby {
         let (address, profile, now) = (player.address(), player.session.profile(), Instant::now());
         let variant = profile.variant();
         let newcomer =
-            Candidate { id, address, variant, arrived: now, cancelled_by, is_confined: false };
+            Seeker { id, address, variant, arrived: now, cancelled_by, is_confined: false };
         let issue = || self.context.keys.issue(KeyTarget::Queue(id));
         let key = profile.is_web().then(|| key.get_or_insert_with(issue).key());
         // Others can cancel game after game, so a guest with a full outbox gets no next one yet.
@@ -383,7 +382,7 @@ impl Lobby {
         self.tell(id, Event::Waiting { room: None, key });
     }
 
-    fn arrive(&mut self, newcomer: Candidate) {
+    fn arrive(&mut self, newcomer: Seeker) {
         // Nobody is paired with a connection that is known to be lost.
         if self.dismiss_if_lost(newcomer.id) {
             return;
@@ -395,15 +394,15 @@ impl Lobby {
             }
         }
         let Some(pair) = self.matchmaking.arrive(newcomer) else {
-            return self.cancel_stalled_games();
+            return self.cancel_games_with_a_player_away();
         };
         if let (Some(x), Some(o)) = (self.take(pair.x), self.take(pair.o)) {
             self.rooms.open_public(ByMark { x: (x.player, x.key), o: (o.player, o.key) });
         }
     }
 
-    fn cancel_stalled_games(&mut self) {
-        for room in self.matchmaking.take_stalled_rooms() {
+    fn cancel_games_with_a_player_away(&mut self) {
+        for room in self.matchmaking.take_games_to_cancel() {
             self.rooms.send(room, TableMail::CancelIfAway);
         }
     }
@@ -425,12 +424,12 @@ impl Lobby {
     fn release_penalties(&mut self, now: Instant) {
         while let Some(due) = self.penalties.tick(now) {
             match due {
-                Due::Released(candidate) => self.isolate(candidate.id, |lobby, id| {
+                Due::Released(seeker) => self.isolate(seeker.id, |lobby, id| {
                     lobby.matchmaking.leave(id);
-                    lobby.arrive(candidate);
+                    lobby.arrive(seeker);
                 }),
-                Due::Delayed(candidate, wait) => self.isolate(candidate.id, |lobby, id| {
-                    lobby.arrive(Candidate { is_confined: true, ..candidate });
+                Due::Delayed(seeker, wait) => self.isolate(seeker.id, |lobby, id| {
+                    lobby.arrive(Seeker { is_confined: true, ..seeker });
                     if wait >= NOTICEABLE_WAIT {
                         lobby.tell(id, Notice::Delayed(wait));
                     }
@@ -457,7 +456,7 @@ impl Lobby {
             (true, State::Stopping) => self.dismiss(id, Goodbye::Stopping),
             (true, State::Open) => {
                 self.tell(id, Notice::PlayersLeft);
-                self.move_on(id, Purpose::Idle);
+                self.move_on(id, LobbyAction::None);
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::{
     server::{
         context::Context,
         directory::RoomId,
-        mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, TableMail, TableMailbox, Visit},
+        mail::{AudienceId, LobbyAction, LobbyMail, LobbyMailbox, TableMail, TableMailbox, Visit},
         room::{Member, Restored, Room},
         secrets::{IssuedKey, KeyTarget},
         store::Store,
@@ -160,13 +160,14 @@ impl Rooms {
         self.send(id, TableMail::Visit(player, visit));
     }
 
-    /// A visitor to a table that has just closed enters the lobby again, behind the news of that.
+    /// If the table has just closed, a visitor is mailed back to the lobby, which by then has read
+    /// the table's last mail.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)
             && let TableMail::Visit(player, visit) = undelivered.into_inner()
         {
-            self.lobby.send(LobbyMail::Enter(player, Purpose::Visit(visit)));
+            self.lobby.send(LobbyMail::Enter(player, LobbyAction::Visit(visit)));
         }
     }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::{protocol::RoomKind, server::config::Config};
 
-/// A page reconnects by itself, so its absence costs nothing for this long.
-const PAGE_GRACE: Duration = Duration::from_secs(30);
+/// A browser reconnects by itself, so its absence costs nothing for this long.
+const WEB_GRACE: Duration = Duration::from_secs(30);
 
 /// A time of `None` has no end.
 pub struct Rules {
@@ -38,7 +38,7 @@ const PUBLIC: Rules = Rules {
     early_grace: Some(Duration::ZERO),
     grace: Some(Duration::ZERO),
     claim_after: None,
-    keep: PAGE_GRACE,
+    keep: WEB_GRACE,
 };
 const NAMED: Rules = Rules {
     tenure: Tenure::UntilReplaced,
@@ -77,11 +77,11 @@ impl Rules {
     }
 
     /// How long a player may be absent before that cancels or loses the game.
-    pub fn grace(&self, config: &Config, both_moved: bool, is_page: bool) -> Option<Duration> {
+    pub fn grace(&self, config: &Config, both_moved: bool, is_web: bool) -> Option<Duration> {
         let grace =
             if both_moved { self.host_grace(config).or(self.grace) } else { self.early_grace };
-        let for_a_page = config.reconnect_grace.map_or(PAGE_GRACE, |it| it.min(PAGE_GRACE));
-        grace.map(|it| if is_page { it.max(for_a_page) } else { it })
+        let web_grace = config.reconnect_grace.map_or(WEB_GRACE, |it| it.min(WEB_GRACE));
+        grace.map(|it| if is_web { it.max(web_grace) } else { it })
     }
 
     /// A room is kept for at least as long as it would hold a seat.

@@ -47,7 +47,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// `None` for a room that has no place in the store.
+    /// `None` for a room that is not to be stored.
     pub fn record_of(&self, room: &Room, is_in_use: bool) -> Option<Record> {
         Record::of(room, is_in_use, self.uptime)
     }

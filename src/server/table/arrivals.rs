@@ -10,7 +10,7 @@ use crate::{
     net::Player,
     protocol::{Goodbye, Notice, Phase, Refusal},
     server::{
-        mail::{Purpose, Visit},
+        mail::{LobbyAction, Visit},
         room::{Member, Tenure},
         secrets::KeyTarget,
     },
@@ -29,7 +29,7 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
             let mut snapshot = table.snapshot();
             snapshot.view.clock.run_until(Instant::now().into_std());
             player.session.tell(table.room.answer_peek(peek, snapshot));
-            return table.link.release(player, Purpose::Idle);
+            return table.link.release(player, LobbyAction::None);
         }
     };
     let refusal = match (own, open, &visit) {
@@ -48,7 +48,7 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
     };
     player.session.tell(refusal);
     player.session.tell(Update::Left);
-    table.link.release(player, Purpose::Idle);
+    table.link.release(player, LobbyAction::None);
 }
 
 fn take_seat(table: &mut Table, mark: Mark, player: Box<Player>) {

@@ -9,7 +9,7 @@ use crate::{
     game::Mark,
     net::Player,
     protocol::{Cause, Destination, Ending, Goodbye, Notice, Phase, Refusal, RoomKind, Seated},
-    server::{mail::Purpose, room::Tenure},
+    server::{mail::LobbyAction, room::Tenure},
     session::{Profile, Update},
 };
 
@@ -56,10 +56,15 @@ fn move_on(table: &mut Table, mark: Mark, destination: Destination) -> Result<()
     let is_mistaken = matches!(destination, Destination::Seat(key) if room.seat_of(key).is_some())
         && room.games_played() == 0
         && !counts;
-    let purpose = Purpose::of(destination, player, &table.context, Some(table.link.room_id()))?;
+    let action = LobbyAction::for_destination(
+        destination,
+        player,
+        &table.context,
+        Some(table.link.room_id()),
+    )?;
     if let Some(mut player) = unseat(table, mark, !is_permanent || is_mistaken) {
         player.session.tell(Update::Left);
-        table.link.release(player, purpose);
+        table.link.release(player, action);
     }
     Ok(())
 }
@@ -100,7 +105,7 @@ pub fn settle(table: &mut Table) {
             {
                 player.session.tell(Update::MatchOver);
                 player.session.tell(Notice::OfferRoom(room.clone()));
-                table.link.release(player, Purpose::Idle);
+                table.link.release(player, LobbyAction::None);
             }
             table.room.wait_again();
             table.seats[canceller.other()].tell(Update::Requeued);
@@ -129,7 +134,9 @@ fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
         }
         Ending::Cancelled(by, cause) if by != mark && table.requeues(cause) => {
             player.session.tell(Update::Requeued);
-            return table.link.release(player, Purpose::Requeue(table.seats[by].address(), key));
+            return table
+                .link
+                .release(player, LobbyAction::Requeue(table.seats[by].address(), key));
         }
         Ending::Cancelled(..) | Ending::Forfeited(_, Cause::Left) => {
             player.session.tell(Update::MatchOver)
@@ -145,16 +152,15 @@ fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
             player.session.tell(Update::MatchOver);
         }
     }
-    table.link.release(player, Purpose::Idle);
+    table.link.release(player, LobbyAction::None);
 }
 
 /// Takes the player of `mark` from the table, after any ending that this brings about.
 fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Player>> {
-    let (now, is_page) = (Instant::now(), table.seats[mark].profile()?.is_web());
+    let (now, is_web) = (Instant::now(), table.seats[mark].profile()?.is_web());
     let (rules, counts) = (table.room.rules(), table.room.game_counts());
     let key = table.room.key_of(mark).filter(|_| !gives_up_seat);
-    if key.is_none() || rules.grace(&table.context.config, counts, is_page) == Some(Duration::ZERO)
-    {
+    if key.is_none() || rules.grace(&table.context.config, counts, is_web) == Some(Duration::ZERO) {
         table.drop_out(mark, Cause::Left);
     }
     let mut player = table.seats[mark].take_player(now)?;

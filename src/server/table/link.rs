@@ -12,7 +12,9 @@ use crate::{
     protocol::{Event, Snapshot},
     server::{
         directory::RoomId,
-        mail::{AudienceId, LobbyMail, LobbyMailbox, Purpose, Stall, TableMail, TableMailbox},
+        mail::{
+            AudienceId, KeptWaiting, LobbyAction, LobbyMail, LobbyMailbox, TableMail, TableMailbox,
+        },
         room::Room,
     },
 };
@@ -25,8 +27,8 @@ pub struct LobbyLink {
     /// Somebody has come to watch, at some time.
     is_watched: bool,
     /// What the lobby was last told.
-    stall: Option<Stall>,
-    leaving: Vec<(Box<Player>, Purpose)>,
+    kept_waiting: Option<KeptWaiting>,
+    leaving: Vec<(Box<Player>, LobbyAction)>,
     /// The room, once the table has given it back.
     room: Option<Box<Room>>,
 }
@@ -45,7 +47,7 @@ impl LobbyLink {
             lobby,
             mail,
             is_watched,
-            stall: None,
+            kept_waiting: None,
             leaving: Vec::new(),
             room: None,
         };
@@ -65,12 +67,12 @@ impl LobbyLink {
         self.lobby.send(mail);
     }
 
-    /// Tells the lobby of `stall` if that is news, and returns whether the game has just stalled.
-    pub fn report(&mut self, stall: Option<Stall>) -> bool {
-        if stall != self.stall {
-            self.send(LobbyMail::Stalled(self.id, stall));
+    /// Tells the lobby of a change in who is kept waiting, and returns whether a wait has just begun.
+    pub fn report(&mut self, kept_waiting: Option<KeptWaiting>) -> bool {
+        if kept_waiting != self.kept_waiting {
+            self.send(LobbyMail::KeptWaiting(self.id, kept_waiting));
         }
-        mem::replace(&mut self.stall, stall).is_none() && stall.is_some()
+        mem::replace(&mut self.kept_waiting, kept_waiting).is_none() && kept_waiting.is_some()
     }
 
     pub fn is_watched(&self) -> bool {
@@ -79,7 +81,10 @@ impl LobbyLink {
 
     pub fn add_spectator(&mut self, player: Box<Player>, snapshot: Snapshot) {
         self.is_watched = true;
-        self.send(LobbyMail::Enter(player, Purpose::Watch(self.audience.clone(), snapshot.into())));
+        self.send(LobbyMail::Enter(
+            player,
+            LobbyAction::Watch(self.audience.clone(), snapshot.into()),
+        ));
     }
 
     pub fn tell_spectators(&self, event: impl FnOnce() -> Event) {
@@ -89,14 +94,15 @@ impl LobbyLink {
     }
 
     /// Keeps `player` until [`LobbyLink::send_leavers`].
-    pub fn release(&mut self, player: Box<Player>, purpose: Purpose) {
-        self.leaving.push((player, purpose));
+    pub fn release(&mut self, player: Box<Player>, action: LobbyAction) {
+        self.leaving.push((player, action));
     }
 
-    /// Whoever moved on first goes last, so that the player left behind has their place back first.
+    /// Sends them in reverse order, so that a player whose game was cancelled is back in the queue
+    /// before the opponent who cancelled it.
     pub fn send_leavers(&mut self) {
-        while let Some((player, purpose)) = self.leaving.pop() {
-            self.send(LobbyMail::Enter(player, purpose));
+        while let Some((player, action)) = self.leaving.pop() {
+            self.send(LobbyMail::Enter(player, action));
         }
     }
 
@@ -114,7 +120,7 @@ impl Drop for LobbyLink {
         self.send(LobbyMail::TableClosed(self.id, self.audience.clone(), room));
         while let Ok(mail) = self.mail.try_recv() {
             if let TableMail::Visit(player, visit) = mail {
-                self.send(LobbyMail::Enter(player, Purpose::Visit(visit)));
+                self.send(LobbyMail::Enter(player, LobbyAction::Visit(visit)));
             }
         }
     }

@@ -30,7 +30,7 @@ use super::{
     addresses::{Conversation, Resource},
     chat::ChatLimit,
     context::Context,
-    mail::{LobbyMail, Stall},
+    mail::{KeptWaiting, LobbyMail},
     room::{Room, Tenure},
     store::Store,
 };
@@ -96,7 +96,7 @@ impl Table {
     }
 
     fn snapshot(&mut self) -> Snapshot {
-        let (may_rematch, is_away) = (self.may_rematch(), self.stall().is_some());
+        let (may_rematch, is_away) = (self.may_rematch(), self.kept_waiting().is_some());
         let view = self.announce().view();
         Snapshot { may_rematch, is_away, is_saved: self.is_saved(), ..self.room.snapshot(view) }
     }
@@ -339,21 +339,24 @@ impl Table {
             && self.seats[mark].player().is_some_and(|it| it.session.is_away())
     }
 
-    fn stall(&self) -> Option<Stall> {
+    fn kept_waiting(&self) -> Option<KeptWaiting> {
         let on_turn =
             self.room.turn().filter(|&it| !self.room.game_counts() && self.is_away(it))?;
         let waiting = self.seats[on_turn.other()].player()?;
-        Some(Stall { address: waiting.address(), variant: waiting.session.profile().variant() })
+        Some(KeptWaiting {
+            address: waiting.address(),
+            variant: waiting.session.profile().variant(),
+        })
     }
 
-    fn report_stall(&mut self) {
-        if let (true, Some(on_turn)) = (self.link.report(self.stall()), self.room.turn()) {
+    fn report_kept_waiting(&mut self) {
+        if let (true, Some(on_turn)) = (self.link.report(self.kept_waiting()), self.room.turn()) {
             self.seats[on_turn.other()].tell(Notice::OpponentAway);
         }
     }
 
     fn cancel_if_away(&mut self) {
-        if let Some(on_turn) = self.stall().and(self.room.turn()) {
+        if let Some(on_turn) = self.kept_waiting().and(self.room.turn()) {
             self.drop_out(on_turn, Cause::Away);
         }
     }

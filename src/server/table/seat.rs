@@ -24,16 +24,16 @@ pub enum Seat {
 
 pub struct Absence {
     pub since: Instant,
-    /// Whether the player may be a page, which reconnects by itself.
-    pub is_page: bool,
+    /// Whether the player may have a browser, which reconnects by itself.
+    pub is_web: bool,
     pub may_be_claimed: bool,
     address: Option<ClientAddress>,
 }
 
 impl Seat {
-    /// A seat of a table that has just opened. Time stood still until then, so an absence is new.
+    /// A seat of a table that has just opened. Absence counts only while a table is open.
     pub fn empty(since: Instant) -> Seat {
-        Seat::Empty(Absence { since, is_page: true, may_be_claimed: false, address: None })
+        Seat::Empty(Absence { since, is_web: true, may_be_claimed: false, address: None })
     }
 
     /// What the occupant wants next. `to_move` is the game, if it is their turn.
@@ -104,8 +104,8 @@ impl Seat {
     }
 
     pub fn take_player(&mut self, since: Instant) -> Option<Box<Player>> {
-        let (is_page, address) = (self.profile()?.is_web(), self.address());
-        let empty = Seat::Empty(Absence { since, is_page, may_be_claimed: false, address });
+        let (is_web, address) = (self.profile()?.is_web(), self.address());
+        let empty = Seat::Empty(Absence { since, is_web, may_be_claimed: false, address });
         let Seat::Person(player) = mem::replace(self, empty) else { return None };
         Some(player)
     }

@@ -51,7 +51,7 @@ async fn run(table: &mut Table) {
             departures::settle(table);
         }
         table.start_if_ready();
-        table.report_stall();
+        table.report_kept_waiting();
         table.save();
         table.send_snapshots();
         table.link.send_leavers();
@@ -125,7 +125,7 @@ fn read_mail(table: &mut Table, mail: Option<TableMail>) {
     match mail {
         Some(TableMail::Visit(player, visit)) => arrivals::receive(table, player, visit),
         Some(TableMail::CancelIfAway) => table.cancel_if_away(),
-        // Every turn of the loop looks at the store.
+        // The loop calls `save` next, which tells the players.
         Some(TableMail::StoreHealthChanged) => {}
         Some(TableMail::Stop { deadline }) => stopping::begin(table, deadline),
         // The lobby is gone. Its closed channel is always ready, so the table must end before it

@@ -1,4 +1,4 @@
-//! Every deadline of a table. This is told the time, and asked what is due next.
+//! Every deadline of a table. The task asks which is due next.
 
 use std::time::Duration;
 
@@ -109,7 +109,7 @@ pub fn claim_opens(room: &Room, mark: Mark, seat: &Seat, config: &Config) -> Opt
 }
 
 fn grace(room: &Room, mark: Mark, absence: &Absence, config: &Config) -> Option<Duration> {
-    let grace = room.rules().grace(config, room.game_counts(), absence.is_page)?;
+    let grace = room.rules().grace(config, room.game_counts(), absence.is_web)?;
     // A short grace would give the game to whoever is the first to be back after a restart.
     let was_cut_off_by_restart = room.guests()[mark].is_none();
     Some(if was_cut_off_by_restart { room.rules().keep(config) } else { grace })

@@ -201,7 +201,7 @@ enum Location {
 
 struct Tracked {
     client: Client,
-    place: Location,
+    location: Location,
     /// What they would like next. A key brings a choice along, which they are not told.
     variant: Option<Variant>,
     is_sending: bool,
@@ -234,9 +234,9 @@ impl Tracked {
 
     /// Where no other client may be, if that is known.
     fn spot(&self) -> Option<(Location, Option<Variant>)> {
-        match self.place {
-            Location::Waiting(None) => Some((self.place.clone(), Some(self.variant?))),
-            Location::Playing(..) => Some((self.place.clone(), None)),
+        match self.location {
+            Location::Waiting(None) => Some((self.location.clone(), Some(self.variant?))),
+            Location::Playing(..) => Some((self.location.clone(), None)),
             Location::Waiting(_) | Location::Resting | Location::Watching(_) => None,
         }
     }
@@ -261,13 +261,13 @@ impl Tracked {
             history.reached.extend(states.filter(|it| is_in(it)));
             self.check_variant(object);
             let game = object["game"].as_u64().unwrap_or_default();
-            let is_there = matches!(self.place, Location::Playing(at, _) | Location::Watching(at) if at == game);
+            let is_there = matches!(self.location, Location::Playing(at, _) | Location::Watching(at) if at == game);
             let kind = object["type"].as_str().unwrap();
             if matches!(kind, "start" | "waiting") {
                 assert!(
-                    !matches!(self.place, Location::Playing(..)),
+                    !matches!(self.location, Location::Playing(..)),
                     "{object} in {:?}",
-                    self.place
+                    self.location
                 );
             }
             if let Some(key) =
@@ -276,13 +276,14 @@ impl Tracked {
                 history.keys.push(key.to_owned());
             }
             match (kind, object["you"].as_str()) {
-                ("start", Some(you)) => self.place = Location::Playing(game, you.to_owned()),
-                ("start", None) => self.place = Location::Watching(game),
+                ("start", Some(you)) => self.location = Location::Playing(game, you.to_owned()),
+                ("start", None) => self.location = Location::Watching(game),
                 ("waiting", _) => {
-                    self.place = Location::Waiting(object["room"].as_str().map(str::to_lowercase))
+                    self.location =
+                        Location::Waiting(object["room"].as_str().map(str::to_lowercase))
                 }
                 ("state", _) => {
-                    assert!(is_there, "{object} in {:?}", self.place);
+                    assert!(is_there, "{object} in {:?}", self.location);
                     assert!(object["seconds_left"].as_u64() <= Some(15 * 60), "{object}");
                     self.state = object.clone();
                 }
@@ -290,22 +291,24 @@ impl Tracked {
                     let mut end = object.clone();
                     end["type"] = "end".into();
                     assert_eq!(*history.endings.entry(game).or_insert(end.clone()), end);
-                    self.place = Location::Resting;
+                    self.location = Location::Resting;
                 }
                 ("end", _) => {
-                    assert!(is_there, "{object} in {:?}", self.place);
+                    assert!(is_there, "{object} in {:?}", self.location);
                     assert_eq!(history.endings.entry(game).or_insert(object.clone()), object);
-                    self.place = Location::Resting;
+                    self.location = Location::Resting;
                 }
                 ("bye", _) if object["reason"] == "stopping" => {
                     assert!(
-                        !matches!(self.place, Location::Playing(..)),
+                        !matches!(self.location, Location::Playing(..)),
                         "no end: {:?}",
-                        self.place
+                        self.location
                     );
                 }
                 // A visit to a table that is between games, or has just closed.
-                ("error", _) if object["reason"] == "not_chosen" => self.place = Location::Resting,
+                ("error", _) if object["reason"] == "not_chosen" => {
+                    self.location = Location::Resting
+                }
                 ("notice", _)
                     if [
                         "between games",
@@ -318,7 +321,7 @@ impl Tracked {
                     .iter()
                     .any(|it| object.to_string().contains(it)) =>
                 {
-                    self.place = Location::Resting;
+                    self.location = Location::Resting;
                 }
                 _ => {}
             }
@@ -342,7 +345,8 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
     follow_all(clients, history).await;
     // Two may wait for a public game while the penalty queue holds one of them, but not for long.
     for doublings in 0..11 {
-        if clients.iter().flatten().filter(|it| it.place == Location::Waiting(None)).count() > 1 {
+        if clients.iter().flatten().filter(|it| it.location == Location::Waiting(None)).count() > 1
+        {
             wait_ms(250 << doublings).await;
             follow_all(clients, history).await;
         }
@@ -362,7 +366,7 @@ async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
             assert!(count == 1 || tracked.client.is_closed, "{answers:?}");
         }
         if let Some(spot) = tracked.spot().filter(|_| !tracked.client.is_closed) {
-            assert!(taken.insert(spot), "two players in {:?}", tracked.place);
+            assert!(taken.insert(spot), "two players in {:?}", tracked.location);
         }
     }
 }
@@ -408,7 +412,7 @@ async fn run(
                 let port = if game_port { Port::Game } else { menu };
                 let tracked = clients[client].get_or_insert_with(|| Tracked {
                     client: world.enter_from(client as u32 % ADDRESSES, port, PIPE),
-                    place: Location::Resting,
+                    location: Location::Resting,
                     variant: Some(variant),
                     is_sending: true,
                     may_get_ultimate: port == Port::Web || variant == Variant::Ultimate,

@@ -74,8 +74,8 @@ async fn analyze_advises_everyone_but_those_who_are_playing_a_person() {
             player.is_told(ANALYZE, &["not finished", "while you are playing a person"]).await;
         assert!(!text.contains("Best"), "{text}");
     }
-    for place in ["", "play", "watch", "bot O"] {
-        world.menu(place).await.is_told(ANALYZE, &advice).await;
+    for situation in ["", "play", "watch", "bot O"] {
+        world.menu(situation).await.is_told(ANALYZE, &advice).await;
     }
     o.ask("style json").await;
     o.send(ANALYZE).await;

@@ -11,16 +11,16 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
     let each_word = command_words()
         .flat_map(|word| ["{}", "{} x", "{}x", "help {}"].map(|it| it.replace("{}", word)));
     for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
-        for place in 0..8 {
+        for situation in 0..8 {
             let world = World::with(Config { menu_port: Some(65535), ..Config::DEFAULT });
             let (mut x, mut o) = world.game("").await;
             x.send("name XXXXXXXXXXXXXXXX").await;
             o.send("name OOOOOOOOOOOOOOOO").await;
-            play(&mut x, &mut o, ["", "", "18", "18", "18", "18", "18", "18273"][place]).await;
-            let (mut player, mut others) = match place {
+            play(&mut x, &mut o, ["", "", "18", "18", "18", "18", "18", "18273"][situation]).await;
+            let (mut player, mut others) = match situation {
                 0 | 2 | 7 => (x, vec![o]),
                 1 => (o, vec![x]),
-                _ => (world.menu(["", "play", "watch", "bot"][place - 3]).await, vec![x, o]),
+                _ => (world.menu(["", "play", "watch", "bot"][situation - 3]).await, vec![x, o]),
             };
             for other in &mut others {
                 other.read().await;
@@ -28,14 +28,14 @@ async fn every_command_is_answered_everywhere_within_80_by_24() {
             let mut screens = vec![player.ask(&command).await];
             let is_answered =
                 screens[0].contains("* ") || screens[0].starts_with("Tic-Tac-Toe board:");
-            assert!(is_answered, "{command:?} in place {place}: {screens:?}");
+            assert!(is_answered, "{command:?} in situation {situation}: {screens:?}");
             for other in &mut others {
                 screens.push(other.read().await);
             }
             for screen in screens {
                 let fits =
                     screen.lines().count() < 24 && screen.lines().all(|line| line.len() <= 80);
-                assert!(fits, "{command:?} in place {place}:\n{screen}");
+                assert!(fits, "{command:?} in situation {situation}:\n{screen}");
             }
         }
     }

@@ -6,8 +6,8 @@ use crate::protocol::COMMANDS;
 /// The commands that are of use everywhere.
 const ALWAYS: &str = "variant rules games name mute style color analyze leave help quit";
 
-/// A place, the first client's way there, and the other commands that are of use in it.
-const PLACES: &[(&str, &str)] = &[
+/// A situation, the first client's way there, and the other commands that are of use in it.
+const SITUATIONS: &[(&str, &str)] = &[
     ("", "play room bot watch back"),
     ("a play", "room bot watch back"),
     ("a room den|a 5", "cancel say play room bot watch back"),
@@ -52,7 +52,7 @@ fn offered(help: &str) -> Vec<&'static str> {
 
 #[tokio::test(start_paused = true)]
 async fn help_offers_what_is_of_use_in_ten_lines() {
-    for (steps, of_use) in PLACES {
+    for (steps, of_use) in SITUATIONS {
         let (_world, mut clients) = reach(steps).await;
         let help = clients[0].ask("help").await;
         let mut expected: Vec<_> = of_use.split(' ').chain(ALWAYS.split(' ')).collect();
@@ -67,7 +67,7 @@ async fn help_offers_what_is_of_use_in_ten_lines() {
 
 #[tokio::test(start_paused = true)]
 async fn nothing_that_help_offers_is_refused() {
-    for (steps, of_use) in PLACES {
+    for (steps, of_use) in SITUATIONS {
         // `back` would need a key, and a waiting script's `rematch` is refused where a person's is
         // not.
         for word in of_use.split(' ').filter(|&word| word != "back") {

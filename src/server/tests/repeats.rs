@@ -8,7 +8,7 @@ const WITH_ARGUMENTS: &str = "variant ultimate|variant standard|name Ann|name Bo
 const REPEATS: usize = 100;
 
 /// The opponent's lines, the lines of the one who repeats, and moves that they then play.
-const PLACES: [(&str, &str, &str); 7] = [
+const SITUATIONS: [(&str, &str, &str); 7] = [
     ("play", "play", ""),
     ("play", "play", "14253"),
     ("room den", "room den", ""),
@@ -25,7 +25,7 @@ async fn what_the_opponent_and_spectators_are_sent_stays_bounded() {
         commands[index..].iter().map(move |second| format!("{first}\n{second}\n"))
     });
     for pair in pairs {
-        for (opponents_lines, own_lines, moves) in PLACES {
+        for (opponents_lines, own_lines, moves) in SITUATIONS {
             let world = World::new();
             let mut opponent = world.menu(opponents_lines).await;
             let mut repeater = world.menu(own_lines).await;

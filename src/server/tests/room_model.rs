@@ -137,14 +137,14 @@ impl Run {
         self.check_screens().await;
     }
 
-    async fn arrive(&self, line: &str, is_page: bool) -> (Client, Option<Value>) {
+    async fn arrive(&self, line: &str, is_web: bool) -> (Client, Option<Value>) {
         let mut client =
-            if is_page { self.world.browser(line).await } else { self.world.menu(line).await };
+            if is_web { self.world.browser(line).await } else { self.world.menu(line).await };
         let screen = last_snapshot(&client.objects().await);
         (client, screen)
     }
 
-    async fn join(&mut self, is_page: bool) {
+    async fn join(&mut self, is_web: bool) {
         let here = Vec::from_iter(self.players.iter().filter(|it| Some(it.room) == self.named));
         let present = here.first().map(|it| (key_in(&it.screen), it.screen["phase"] == "playing"));
         let members = self.named.map_or(0, |room| self.rooms[room].keys.len());
@@ -157,7 +157,7 @@ impl Run {
             _ => "view",
         };
         *self.outcomes.entry(outcome).or_default() += 1;
-        let (client, screen) = self.arrive(&format!("room {}", self.kind.name), is_page).await;
+        let (client, screen) = self.arrive(&format!("room {}", self.kind.name), is_web).await;
         let screen = screen.unwrap();
         assert_eq!(screen["you"].is_null(), outcome == "view", "{outcome}: {screen}");
         match outcome {
@@ -176,10 +176,10 @@ impl Run {
         self.players.push(Player { client, room, screen });
     }
 
-    async fn come_back(&mut self, key: String, is_page: bool) {
+    async fn come_back(&mut self, key: String, is_web: bool) {
         let room = self.rooms.iter().position(|room| room.keys.contains(&key));
         *self.outcomes.entry(room.map_or("wrong key", |_| "key")).or_default() += 1;
-        let (client, screen) = self.arrive(&format!("back {key}"), is_page).await;
+        let (client, screen) = self.arrive(&format!("back {key}"), is_web).await;
         assert_eq!(screen.is_some(), room.is_some(), "{screen:?}");
         let Some((room, screen)) = room.zip(screen) else { return };
         if let Some(index) = self.players.iter().position(|it| key_in(&it.screen) == key) {

@@ -93,8 +93,8 @@ async fn leave_gives_up_the_game_and_the_seat_and_goes_back_to_the_menu() {
         x.is_told("leave", &[O_WINS, "You left", "Type one of these"]).await;
         o.sees(&[O_WINS, "X left"]).await;
     }
-    for place in ["", "play", "bot", "room attic", "watch attic"] {
-        let mut player = world.menu(place).await;
+    for lines in ["", "play", "bot", "room attic", "watch attic"] {
+        let mut player = world.menu(lines).await;
         player.is_told("leave\n5", &["Type one of these", "not kept"]).await;
     }
 }

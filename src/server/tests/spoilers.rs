@@ -208,14 +208,14 @@ async fn a_classroom_in_debt_plays_among_itself_within_a_quarter_of_a_second() {
 
 #[tokio::test(start_paused = true)]
 async fn someone_who_is_confined_to_their_address_meets_its_other_players_wherever_they_wait() {
-    for is_stalled in [false, true] {
+    for is_kept_waiting in [false, true] {
         let world = world(Some(64));
         let waiter = world.connect_from(WAITER).await;
         for _ in 0..9 {
             paired(&world, OTHER).await;
         }
         let (mut first, _) = paired(&world, OTHER).await;
-        let _idler = Some(waiter).filter(|_| is_stalled);
+        let _idler = Some(waiter).filter(|_| is_kept_waiting);
         wait(30).await;
         let (_second, quarters) = paired(&world, OTHER).await;
         assert_eq!(quarters, 1);

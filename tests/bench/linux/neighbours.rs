@@ -26,7 +26,7 @@ const TIME_BETWEEN_NEWCOMERS: Duration = Duration::from_millis(20);
 pub const HOGS: usize = 60;
 /// As X and then as O. Enough of the moves are valid to earn the other lines.
 const TWO_LOST_GAMES: &str = "1\n2\n4\nrematch\n5\n1\nresign\nrematch\n";
-/// The dearest request, since the page's HTML is compressed each time.
+/// The most expensive request, since the page's HTML is compressed each time.
 const RELOAD: &str = "GET / HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n";
 
 /// Each round measures a new server alone, and then beside the load.

@@ -15,7 +15,7 @@ pub use self::{
     ultimate::candidates,
     ultimate_reasons::{why_best, why_worse},
 };
-use super::{page::Viewer, phrases::unit};
+use super::{phrases::unit, printer::Viewer};
 use crate::{
     game::{Hint, Level, Review, Variant},
     protocol::GameNumber,

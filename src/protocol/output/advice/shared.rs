@@ -3,8 +3,8 @@
 use crate::{
     game::{Move, Outcome, Variant},
     protocol::output::{
-        page::{Page, Viewer},
         phrases::unit,
+        printer::{Printer, Viewer},
     },
 };
 
@@ -45,13 +45,13 @@ pub fn result_name(chance: u8) -> &'static str {
     }
 }
 
-pub fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Page)) -> String {
+pub fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Printer)) -> String {
     format!("The board before {} {number}:\n{}", unit(variant), indent(&drawn(draw)))
 }
 
-pub fn drawn(draw: impl FnOnce(&mut Page)) -> String {
+pub fn drawn(draw: impl FnOnce(&mut Printer)) -> String {
     let mut bytes = Vec::new();
-    draw(&mut Page::new(&mut bytes, Viewer::default()));
+    draw(&mut Printer::new(&mut bytes, Viewer::default()));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

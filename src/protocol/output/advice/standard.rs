@@ -12,8 +12,8 @@ use crate::{
     },
     protocol::output::{
         game_text::grid,
-        page::Viewer,
         phrases::{CellName, choices, one_of},
+        printer::Viewer,
     },
 };
 
@@ -31,7 +31,7 @@ pub fn hint(game: Game, viewer: Viewer) -> String {
 
 /// What the console says of `board`, then a hint, and the result of every move.
 pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
-    let verdict = drawn(|page| grid::analysis(page, board, grid::Empty::Underscore));
+    let verdict = drawn(|out| grid::analysis(out, board, grid::Empty::Underscore));
     let advice = match Game::reaching(board) {
         Some(game) if may_advise => {
             let hint = hint(game, Viewer { you: None, ..viewer });
@@ -118,7 +118,7 @@ fn better(mistake: &Mistake, viewer: Viewer) -> String {
 }
 
 fn diagram(position: Game, viewer: Viewer) -> String {
-    board_before(Variant::Standard, position.moves().len() + 1, |page| {
-        viewer.style.text().diagram(page, position.board())
+    board_before(Variant::Standard, position.moves().len() + 1, |out| {
+        viewer.style.text().diagram(out, position.board())
     })
 }

@@ -9,8 +9,8 @@ use crate::{
         tactics::{Fork, Tactic},
     },
     protocol::output::{
-        page::Viewer,
         phrases::{choices, coordinates},
+        printer::Viewer,
     },
 };
 

@@ -11,8 +11,8 @@ use crate::{
     },
     protocol::output::{
         game_text::ultimate,
-        page::{COLUMNS, Page, Viewer, items_with_own_row},
         phrases::SquareName,
+        printer::{COLUMNS, Printer, Viewer, items_with_own_row},
     },
 };
 
@@ -38,7 +38,7 @@ pub fn hint(game: &Game, estimate: &Estimate, viewer: Viewer) -> String {
 
 /// The board, and every legal move with its chance. `None` is for a player who gets no advice.
 pub fn candidates(game: &Game, candidates: Option<&[Candidate]>) -> String {
-    let (board, mark) = (drawn(|page| ultimate::board(page, game)), game.position().next_mark());
+    let (board, mark) = (drawn(|out| ultimate::board(out, game)), game.position().next_mark());
     let all = match (game.position().outcome(), candidates) {
         (Some(Outcome::Win(winner)), _) => return format!("{board}{winner} has won."),
         (Some(Outcome::Draw), _) => return format!("{board}The game is a draw."),
@@ -119,7 +119,7 @@ pub fn one_turn(review: &Review, number: usize, viewer: Viewer) -> String {
             "  That was no mistake. It left {whose} chances at about {after}%, from {before}%."
         ));
     }
-    let draw = |page: &mut Page| ultimate::board(page, &review.game.rewound(number - 1));
+    let draw = |out: &mut Printer| ultimate::board(out, &review.game.rewound(number - 1));
     lines.push(board_before(Variant::Ultimate, number, draw));
     lines.join("\n")
 }

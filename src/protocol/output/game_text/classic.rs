@@ -6,7 +6,7 @@ use crate::{
     game::{Board, Game, Mark, Outcome},
     protocol::{
         MoveError,
-        output::page::{Layout, Page},
+        output::printer::{Layout, Printer},
     },
 };
 
@@ -29,21 +29,21 @@ const FINAL_BOARD: Layout = Layout::new("1 | 2 | 3 |\r\n4 | 5 | 6 |\r\n7 | 8 | 9
 pub struct Classic;
 
 impl GameText for Classic {
-    fn opening(&self, page: &mut Page) {
-        page.line(STARS).line(DASHES).line("WELCOME TO MY TIC-TAC-TOE").line(DASHES).line(STARS);
+    fn opening(&self, out: &mut Printer) {
+        out.line(STARS).line(DASHES).line("WELCOME TO MY TIC-TAC-TOE").line(DASHES).line(STARS);
     }
 
-    fn board(&self, page: &mut Page, game: &Game) {
-        page.line("Tic-Tac-Toe board:").line(RULE);
-        page.board(game.board(), game.last_move(), &BOARD);
+    fn board(&self, out: &mut Printer, game: &Game) {
+        out.line("Tic-Tac-Toe board:").line(RULE);
+        out.board(game.board(), game.last_move(), &BOARD);
     }
 
-    fn diagram(&self, page: &mut Page, board: Board) {
-        page.board(board, None, &DIAGRAM);
+    fn diagram(&self, out: &mut Printer, board: Board) {
+        out.board(board, None, &DIAGRAM);
     }
 
-    fn turn(&self, page: &mut Page, mark: Mark) {
-        page.text("PLAYER ").text(mark.letter()).line(", Its your turn!");
+    fn turn(&self, out: &mut Printer, mark: Mark) {
+        out.text("PLAYER ").text(mark.letter()).line(", Its your turn!");
     }
 
     fn prompt(&self) -> &'static str {
@@ -59,15 +59,15 @@ impl GameText for Classic {
         }
     }
 
-    fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
-        page.line(WAVE).line(WAVE).line(WAVE);
-        page.line("FINAL Tic-Tac-Toe board:").line(FINAL_RULE);
-        page.board(game.board(), game.last_move(), &FINAL_BOARD);
-        page.line(FINAL_RULE);
+    fn ending(&self, out: &mut Printer, game: &Game, outcome: Outcome) {
+        out.line(WAVE).line(WAVE).line(WAVE);
+        out.line("FINAL Tic-Tac-Toe board:").line(FINAL_RULE);
+        out.board(game.board(), game.last_move(), &FINAL_BOARD);
+        out.line(FINAL_RULE);
         match outcome {
-            Outcome::Win(mark) => page.text(":) Winner is PLAYER ").line(mark.letter()),
-            Outcome::Draw => page.line(":( BORING DRAW"),
+            Outcome::Win(mark) => out.text(":) Winner is PLAYER ").line(mark.letter()),
+            Outcome::Draw => out.line(":( BORING DRAW"),
         };
-        page.line(WAVE).line(WAVE).line(WAVE);
+        out.line(WAVE).line(WAVE).line(WAVE);
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     game::{Board, Cell, Game, Mark, Outcome, Verdict},
     protocol::{
         MoveError,
-        output::page::{Layout, Page},
+        output::printer::{Layout, Printer},
     },
 };
 
@@ -21,12 +21,12 @@ pub enum Empty {
 pub struct Grid;
 
 impl GameText for Grid {
-    fn board(&self, page: &mut Page, game: &Game) {
-        draw(page, game.board(), game.last_move(), Empty::Space);
+    fn board(&self, out: &mut Printer, game: &Game) {
+        draw(out, game.board(), game.last_move(), Empty::Space);
     }
 
-    fn diagram(&self, page: &mut Page, board: Board) {
-        framed(page, board, Empty::Underscore);
+    fn diagram(&self, out: &mut Printer, board: Board) {
+        framed(out, board, Empty::Underscore);
     }
 
     fn prompt(&self) -> &'static str {
@@ -41,34 +41,34 @@ impl GameText for Grid {
         }
     }
 
-    fn ending(&self, page: &mut Page, game: &Game, outcome: Outcome) {
-        self.board(page, game);
-        page.line(result(outcome));
+    fn ending(&self, out: &mut Printer, game: &Game, outcome: Outcome) {
+        self.board(out, game);
+        out.line(result(outcome));
     }
 }
 
-pub fn framed(page: &mut Page, board: Board, empty: Empty) {
-    draw(page, board, None, empty);
+pub fn framed(out: &mut Printer, board: Board, empty: Empty) {
+    draw(out, board, None, empty);
 }
 
 /// Three rows with no frame.
-pub fn plain(page: &mut Page, board: Board) {
-    page.board(board, None, &Layout::new("_ _ _\r\n_ _ _\r\n_ _ _\r\n", [0, 2, 4]));
+pub fn plain(out: &mut Printer, board: Board) {
+    out.board(board, None, &Layout::new("_ _ _\r\n_ _ _\r\n_ _ _\r\n", [0, 2, 4]));
 }
 
 /// The grid, then its verdict.
-pub fn analysis(page: &mut Page, board: Board, empty: Empty) {
-    framed(page, board, empty);
-    page.line(verdict(board.verdict()));
+pub fn analysis(out: &mut Printer, board: Board, empty: Empty) {
+    framed(out, board, empty);
+    out.line(verdict(board.verdict()));
 }
 
-fn draw(page: &mut Page, board: Board, last_move: Option<Cell>, empty: Empty) {
+fn draw(out: &mut Printer, board: Board, last_move: Option<Cell>, empty: Empty) {
     let rows = match empty {
         Empty::Underscore => "| _ _ _ |\r\n| _ _ _ |\r\n| _ _ _ |\r\n",
         Empty::Space => "|       |\r\n|       |\r\n|       |\r\n",
     };
-    page.line(EDGE).board(board, last_move, &Layout::new(rows, [2, 4, 6]));
-    page.line(EDGE);
+    out.line(EDGE).board(board, last_move, &Layout::new(rows, [2, 4, 6]));
+    out.line(EDGE);
 }
 
 pub(super) fn result(outcome: Outcome) -> &'static str {

@@ -8,30 +8,30 @@ pub(super) mod ultimate;
 use std::borrow::Cow;
 
 use self::{classic::Classic, grid::Grid, standard::GameText};
-use super::page::{Page, Viewer};
+use super::printer::{Printer, Viewer};
 use crate::{
     game::{AnyGame, Outcome},
     protocol::{MoveError, NextMove, Style},
 };
 
-pub fn board(page: &mut Page, game: &AnyGame) {
+pub fn board(out: &mut Printer, game: &AnyGame) {
     match game {
-        AnyGame::Standard(game) => page.viewer.style.text().board(page, game),
-        AnyGame::Ultimate(game) => ultimate::board(page, game),
+        AnyGame::Standard(game) => out.viewer.style.text().board(out, game),
+        AnyGame::Ultimate(game) => ultimate::board(out, game),
     }
 }
 
 /// Writes the line between the board and the prompt, for the player on turn.
-pub fn turn(page: &mut Page, game: &AnyGame) {
+pub fn turn(out: &mut Printer, game: &AnyGame) {
     if let AnyGame::Standard(game) = game {
-        page.viewer.style.text().turn(page, game.next_mark());
+        out.viewer.style.text().turn(out, game.next_mark());
     }
 }
 
-pub fn prompt(page: &mut Page) {
-    match page.viewer.next {
-        NextMove::Standard => _ = page.text(page.viewer.style.text().prompt()),
-        NextMove::Ultimate { mark, boards } => ultimate::prompt(page, mark, boards),
+pub fn prompt(out: &mut Printer) {
+    match out.viewer.next {
+        NextMove::Standard => _ = out.text(out.viewer.style.text().prompt()),
+        NextMove::Ultimate { mark, boards } => ultimate::prompt(out, mark, boards),
     }
 }
 
@@ -42,12 +42,12 @@ pub fn error(error: MoveError, viewer: Viewer) -> Cow<'static, str> {
     }
 }
 
-pub fn ending(page: &mut Page, game: &AnyGame, outcome: Outcome) {
+pub fn ending(out: &mut Printer, game: &AnyGame, outcome: Outcome) {
     match game {
-        AnyGame::Standard(game) => page.viewer.style.text().ending(page, game, outcome),
+        AnyGame::Standard(game) => out.viewer.style.text().ending(out, game, outcome),
         AnyGame::Ultimate(game) => {
-            ultimate::board(page, game);
-            page.line(grid::result(outcome));
+            ultimate::board(out, game);
+            out.line(grid::result(outcome));
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     },
     protocol::{
         MoveError,
-        output::{page::Page, phrases::boards},
+        output::{phrases::boards, printer::Printer},
     },
 };
 
@@ -20,51 +20,51 @@ pub const EXTRA_ROWS: u8 = 5;
 const BIG_X: [&str; 3] = ["   XX   XX   ", "     XXX     ", "   XX   XX   "];
 const BIG_O: [&str; 3] = ["    OOOOO    ", "   OO   OO   ", "    OOOOO    "];
 
-pub fn board(page: &mut Page, game: &Game) {
+pub fn board(out: &mut Printer, game: &Game) {
     for boards in Cell::ALL.chunks(3) {
-        boards.iter().for_each(|&board| heading(page, game, board));
-        page.line("+");
+        boards.iter().for_each(|&board| heading(out, game, board));
+        out.line("+");
         for row in 0..3 {
-            boards.iter().for_each(|&board| small_row(page.text("|"), game, board, row));
-            page.line("|");
+            boards.iter().for_each(|&board| small_row(out.text("|"), game, board, row));
+            out.line("|");
         }
     }
-    page.line("+-------------+-------------+-------------+");
+    out.line("+-------------+-------------+-------------+");
 }
 
-fn heading(page: &mut Page, game: &Game, board: Cell) {
+fn heading(out: &mut Printer, game: &Game, board: Cell) {
     match game.position().outcome_of(board) {
-        None => page.text("+----- ").value(board).text(" -----"),
-        Some(Outcome::Draw) => page.text("+-- ").value(board).text(": full --"),
-        Some(Outcome::Win(mark)) => page.value(format_args!("+- {board}: {mark} won --")),
+        None => out.text("+----- ").value(board).text(" -----"),
+        Some(Outcome::Draw) => out.text("+-- ").value(board).text(": full --"),
+        Some(Outcome::Win(mark)) => out.value(format_args!("+- {board}: {mark} won --")),
     };
 }
 
-fn small_row(page: &mut Page, game: &Game, board: Cell, row: usize) {
+fn small_row(out: &mut Printer, game: &Game, board: Cell, row: usize) {
     let (position, last) = (game.position(), game.moves().last());
     if let Some(Outcome::Win(mark)) = position.outcome_of(board) {
         let is_in_line = position.is_in_line(board);
-        page.marked(if mark == Mark::X { BIG_X[row] } else { BIG_O[row] }, mark, false, is_in_line);
+        out.marked(if mark == Mark::X { BIG_X[row] } else { BIG_O[row] }, mark, false, is_in_line);
         return;
     }
     for &cell in &Cell::ALL[3 * row..][..3] {
         let square = Square { board, cell };
         match position.get(square) {
             Some(mark) if last == Some(&square) => {
-                page.text(" [").marked(mark.letter(), mark, true, false).text("]")
+                out.text(" [").marked(mark.letter(), mark, true, false).text("]")
             }
-            Some(mark) => page.text("  ").marked(mark.letter(), mark, false, false).text(" "),
+            Some(mark) => out.text("  ").marked(mark.letter(), mark, false, false).text(" "),
             None if position.allowed().contains(board) => {
-                page.text(" ").value(Move::from(square)).text(" ")
+                out.text(" ").value(Move::from(square)).text(" ")
             }
-            None => page.text("  . "),
+            None => out.text("  . "),
         };
     }
-    page.text(" ");
+    out.text(" ");
 }
 
-pub fn prompt(page: &mut Page, mark: Mark, allowed: Cells) {
-    page.text(mark.letter()).text(" to play in ").text(&boards(allowed)).text(": ");
+pub fn prompt(out: &mut Printer, mark: Mark, allowed: Cells) {
+    out.text(mark.letter()).text(" to play in ").text(&boards(allowed)).text(": ");
 }
 
 /// The error for a move, which always names where to play.

@@ -21,7 +21,7 @@ use self::{
     notice::NoticeMessage,
     snapshot::SnapshotMessage,
 };
-use super::{event::Event, page::Page};
+use super::{event::Event, printer::Printer};
 use crate::protocol::{Peek, RoomName, variant_name};
 
 #[derive(Serialize)]
@@ -57,58 +57,58 @@ enum Message<'a> {
     },
 }
 
-pub fn write(page: &mut Page, event: &Event) {
-    let you = page.viewer.you;
+pub fn write(out: &mut Printer, event: &Event) {
+    let you = out.viewer.you;
     match event {
         Event::Opening => {}
-        Event::Waiting { room, key } => page.json(&Message::Waiting {
+        Event::Waiting { room, key } => out.json(&Message::Waiting {
             room: room.as_ref().map(RoomName::as_str),
             key: key.map(|key| key.to_string()),
         }),
         Event::Start { view, key, .. } => {
-            page.json(&Message::Start(Start::of(view, you, *key)));
-            page.json(&Message::State(State::of(view, you)));
+            out.json(&Message::Start(Start::of(view, you, *key)));
+            out.json(&Message::State(State::of(view, you)));
         }
         Event::Moved(view) | Event::Position(view) => {
-            page.json(&Message::State(State::of(view, you)));
+            out.json(&Message::State(State::of(view, you)));
         }
-        Event::Updated(view) => page.json(&Message::Update(Update::of(view))),
-        Event::End(view, ending) => page.json(&Message::End(End::of(view, *ending))),
-        Event::Recap(view, ending) => page.json(&Message::Recap(End::of(view, *ending))),
+        Event::Updated(view) => out.json(&Message::Update(Update::of(view))),
+        Event::End(view, ending) => out.json(&Message::End(End::of(view, *ending))),
+        Event::Recap(view, ending) => out.json(&Message::Recap(End::of(view, *ending))),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
         Event::FinalPosition(view, _) => {
-            page.json(&Message::Notice {
+            out.json(&Message::Notice {
                 text: &format!("Game {} ended on {}.", view.number, board(&view.game)),
             });
         }
         Event::RematchOffer { from, change } => {
             let (from, variant) = (from.name.to_string(), change.map(variant_name));
-            page.json(&Message::RematchOffer { from, variant });
+            out.json(&Message::RematchOffer { from, variant });
         }
-        Event::Chat(line) => page.json(&Message::Chat(Chat::of(line))),
-        Event::Snapshot(snapshot, own) => page.json(&SnapshotMessage::of(snapshot, own.as_ref())),
+        Event::Chat(line) => out.json(&Message::Chat(Chat::of(line))),
+        Event::Snapshot(snapshot, own) => out.json(&SnapshotMessage::of(snapshot, own.as_ref())),
         Event::Peek(peek, snapshot, own) => {
             let (key, room) = match peek {
                 Peek::Seat(key) => (Some(key.to_string()), None),
                 Peek::Room(name) => (None, Some(name.as_str())),
             };
             let snapshot = snapshot.as_ref().map(|it| SnapshotMessage::of(it, own.as_ref()).into());
-            page.json(&Message::Peek { key, room, snapshot });
+            out.json(&Message::Peek { key, room, snapshot });
         }
         Event::Notice(notice) => {
-            for text in notice.text(page.viewer).lines() {
-                page.json(&Message::Notice { text });
+            for text in notice.text(out.viewer).lines() {
+                out.json(&Message::Notice { text });
             }
             // The object comes last, so a program that has read it has read the whole answer.
-            if let Some(message) = CoachMessage::of(notice, page.viewer) {
-                page.json(&message);
+            if let Some(message) = CoachMessage::of(notice, out.viewer) {
+                out.json(&message);
             } else if let Some(message) = NoticeMessage::of(notice) {
-                page.json(&message);
+                out.json(&message);
             }
         }
-        Event::Refused(refusal) => page.json(&Message::Error(Error::of(refusal, page.viewer))),
+        Event::Refused(refusal) => out.json(&Message::Error(Error::of(refusal, out.viewer))),
         Event::Bye(goodbye) => {
-            page.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
+            out.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
         }
     }
 }

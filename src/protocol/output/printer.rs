@@ -1,4 +1,4 @@
-//! The buffer that styles write on, which knows its reader.
+//! Appends text to the output of one viewer.
 
 use std::{fmt, io};
 
@@ -42,14 +42,14 @@ impl Viewer {
     }
 }
 
-pub struct Page<'a> {
+pub struct Printer<'a> {
     pub(super) viewer: Viewer,
     bytes: &'a mut Vec<u8>,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(bytes: &'a mut Vec<u8>, viewer: Viewer) -> Page<'a> {
-        Page { viewer, bytes }
+impl<'a> Printer<'a> {
+    pub fn new(bytes: &'a mut Vec<u8>, viewer: Viewer) -> Printer<'a> {
+        Printer { viewer, bytes }
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
@@ -89,7 +89,7 @@ impl<'a> Page<'a> {
         self.bytes.iter().rev().take_while(|&&byte| byte != b'\n').count()
     }
 
-    /// Starts a notice, to be ended by [`Page::line`].
+    /// Starts a notice, to be ended by [`Printer::line`].
     pub(super) fn notice_prefix(&mut self) -> &mut Self {
         self.text("* ")
     }
