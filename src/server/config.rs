@@ -28,7 +28,7 @@ pub struct Config {
     /// Whether the web port listens only on loopback.
     pub web_is_local: bool,
     pub advertised: Advertised,
-    /// If set, these two replace the times that each kind of room has. Zero is no clock, or no grace.
+    /// If set, these two replace the times of each kind of room. Zero is no clock, or no grace.
     pub turn_timeout: Option<Duration>,
     pub reconnect_grace: Option<Duration>,
     pub idle_timeout: Option<Duration>,

@@ -181,7 +181,7 @@ impl Service {
                 }
                 Some(grace) = graces.next() => {
                     info!(?grace, "stopping");
-                    // The ports go first, since the lobby could end before it has told a later arrival.
+                    // The ports go first, since the lobby would not wait for a later arrival.
                     self.close_ports.cancel();
                     self.ports.wait().await;
                     self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });

@@ -16,7 +16,7 @@ pub struct Coach {
     /// A game from `review from`. It is reviewed in place of the last game, until another ends.
     given: Option<AnyGame>,
     /// Kept once it has been worked out.
-    review: Option<Review>,
+    review: Option<Box<Review>>,
 }
 
 pub struct FinishedGame {
@@ -75,12 +75,12 @@ impl Coach {
 
     /// The search for the review. It has no step left if the review is known.
     pub fn review(&self) -> Option<SearchJob<Review>> {
-        let known = self.review.clone().map(SearchJob::Done);
+        let known = self.review.as_deref().cloned().map(SearchJob::Done);
         known.or_else(|| Some(Review::of(self.game_to_review()?, self.budget)))
     }
 
     pub fn keep_review(&mut self, review: Review) {
-        self.review = Some(review);
+        self.review = Some(review.into());
     }
 
     pub fn answer(&self, review: &Review, turn: Option<usize>) -> Notice {

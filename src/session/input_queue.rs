@@ -1,6 +1,6 @@
 //! Lines typed before the player's turn, and the `quit` or end of input that waits behind them.
 
-use std::{collections::VecDeque, mem};
+use std::mem;
 
 use crate::protocol::{Refusal, TypedMove};
 
@@ -24,7 +24,8 @@ pub enum Tail {
 
 #[derive(Default)]
 pub struct InputQueue {
-    queued: VecDeque<Queued>,
+    /// Oldest first.
+    queued: Vec<Queued>,
     tail: Tail,
     /// The latest lines used up in a game that may yet be cancelled, for [`InputQueue::replay`].
     used: Vec<Queued>,
@@ -53,7 +54,7 @@ impl InputQueue {
         } else if self.len() >= limit {
             return Err(Refusal::QueueFull);
         }
-        self.queued.push_back(line);
+        self.queued.push(line);
         if self.replay_is_undecided {
             self.replay(limit);
         }
@@ -72,7 +73,8 @@ impl InputQueue {
     }
 
     pub fn pop(&mut self) -> Option<Queued> {
-        self.queued.pop_front().inspect(|_| self.latest_was_queued = true)
+        let line = (!self.is_empty()).then(|| self.queued.remove(0));
+        line.inspect(|_| self.latest_was_queued = true)
     }
 
     /// Notes that a line is played as it is typed.
@@ -116,8 +118,8 @@ impl InputQueue {
     pub fn replay(&mut self, limit: usize) {
         self.replay_is_undecided = self.queued.is_empty() && !self.used.is_empty();
         if !self.replay_is_undecided {
-            self.used.extend(self.queued.drain(..));
-            self.queued = mem::take(&mut self.used).into();
+            self.used.append(&mut self.queued);
+            self.queued = mem::take(&mut self.used);
             // Each cancelled game could otherwise leave the queue longer than the last.
             self.queued.truncate(MAX_USED + limit);
         }

@@ -1,7 +1,7 @@
 //! Many members served by one task, which polls only those that have been woken.
 //!
 //! Each member gets a waker of its own, which posts the member's key. `FuturesUnordered` works this
-//! way too, but cannot give a member back by key, and `StreamMap` polls every member on each wake-up.
+//! way too, but cannot give a member back by key, and `StreamMap` polls them all each time.
 
 use std::{
     collections::BTreeMap,

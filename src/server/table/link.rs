@@ -67,7 +67,7 @@ impl LobbyLink {
         self.lobby.send(mail);
     }
 
-    /// Tells the lobby of a change in who is kept waiting, and returns whether a wait has just begun.
+    /// Tells the lobby if `kept_waiting` has changed, and returns whether a wait has just begun.
     pub fn report(&mut self, kept_waiting: Option<KeptWaiting>) -> bool {
         if kept_waiting != self.kept_waiting {
             self.send(LobbyMail::KeptWaiting(self.id, kept_waiting));

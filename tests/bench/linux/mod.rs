@@ -37,7 +37,7 @@ const ROUND: Plan =
     Plan { players: 100, games: usize::MAX, time: Duration::from_millis(250), arriving: 64 };
 /// Descriptors that a server needs besides those of a crowd: its own, those for HTTP, a round's
 /// players, and those whose leaving it has yet to see.
-const HEADROOM: usize = 912;
+const HEADROOM: usize = 1100;
 
 pub fn main() {
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap() as usize;

@@ -7,6 +7,7 @@
 use std::mem;
 
 use bytes::Buf;
+use smallvec::SmallVec;
 
 use crate::protocol::{Input, MAX_LINE};
 
@@ -46,7 +47,8 @@ pub struct TelnetCodec {
     telnet: Telnet,
     escape: Escape,
     after_cr: bool,
-    line: Vec<u8>,
+    /// A move fits inline, and so needs no allocation here.
+    line: SmallVec<[u8; 16]>,
     too_long: bool,
     unended: usize,
 }
