@@ -12,16 +12,12 @@ from contextlib import ExitStack
 SECONDS_PER_MOVE = 1
 
 
-def legal(state):
-    return state.get("legal") or [i + 1 for i, mark in enumerate(state["board"]) if mark == "_"]
-
-
 def first_empty(state):
-    return legal(state)[0]
+    return state["legal"][0]
 
 
 def centre_first(state):
-    return min(legal(state), key=lambda move: (5, 1, 3, 7, 9, 2, 4, 6, 8).index(move % 10))
+    return min(state["legal"], key=lambda move: (5, 1, 3, 7, 9, 2, 4, 6, 8).index(move % 10))
 
 
 def always_five(state):

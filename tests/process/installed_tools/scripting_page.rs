@@ -38,11 +38,15 @@ fn the_one_liner_plays_a_game() {
 #[test]
 #[ignore = "needs python3"]
 fn two_copies_of_the_json_player_agree_on_their_game() {
-    let server = Server::start("");
-    let ends = thread::scope(|scope| {
-        [(); 2].map(|()| scope.spawn(|| json_player(server.port()))).map(|it| it.join().unwrap())
-    });
-    assert_eq!(ends[0], ends[1]);
+    for (variant, cells) in [("standard", 9), ("ultimate", 81)] {
+        let server = Server::start(&format!("--variant {variant}"));
+        let ends = thread::scope(|scope| {
+            [(); 2]
+                .map(|()| scope.spawn(|| json_player(server.port())))
+                .map(|it| it.join().unwrap())
+        });
+        assert_eq!((&ends[0], ends[0]["board"].as_str().unwrap().len()), (&ends[1], cells));
+    }
 }
 
 #[test]
