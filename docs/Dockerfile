@@ -3,8 +3,8 @@
 FROM docker.io/library/rust:1 AS build
 WORKDIR /src
 COPY . .
-# Linked statically, so that the image needs no other file.
-RUN cargo rustc --locked --release --bin tictactoe -- -C target-feature=+crt-static -C strip=symbols
+# Linked statically, so that the image needs no other file, not even /dev/urandom.
+RUN RUSTFLAGS='--cfg getrandom_backend="linux_getrandom"' cargo rustc --locked --release --bin tictactoe -- -C target-feature=+crt-static -C strip=symbols
 # The image has no shell to make this folder with.
 RUN mkdir /data
 
