@@ -1,4 +1,5 @@
 // Every screen, at each size and in each set of colours. With SCREENSHOTS=FOLDER, saves them too.
+// This is the longest file, and its name makes it start first.
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
