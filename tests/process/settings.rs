@@ -85,7 +85,7 @@ fn the_address_of_a_linked_service_is_no_port_and_is_logged() {
 
 #[test]
 #[cfg(feature = "web")]
-fn the_images_web_port_outlasts_a_linked_service_and_gives_way_to_any_setting() {
+fn the_images_web_port_outlasts_a_linked_service_but_not_an_empty_variable() {
     for (value, web_ports) in [("tcp://10.0.0.11:8080", 1), ("", 0)] {
         let variables = [("WEB_PORT", value), ("FALLBACK_WEB_PORT", "0")];
         let server = Server::spawn(&mut command(&variables, "--listen 127.0.0.1:0"));
