@@ -212,7 +212,9 @@ impl Connection {
 
     async fn linger(&mut self, outbox: &mut Outbox) {
         poll_fn(|cx| self.poll_drain(cx, outbox)).await;
-        if self.is_gone() || poll_fn(|cx| self.transport.poll_shutdown(cx)).await.is_err() {
+        let is_done = self.is_gone()
+            || self.peer == Peer::HalfClosed && self.transport.socket().has_delivered_all();
+        if is_done || poll_fn(|cx| self.transport.poll_shutdown(cx)).await.is_err() {
             return;
         }
         // Closing with input unread would send a reset, and the client could lose the last output.

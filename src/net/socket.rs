@@ -38,7 +38,7 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
         Poll::Pending
     }
 
-    /// Whether the peer has received everything. Valid once both sides have stopped sending.
+    /// Whether the peer, which has stopped sending, is known to have received everything.
     fn has_delivered_all(&self) -> bool {
         true
     }

@@ -82,8 +82,18 @@ pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
     None
 }
 
-/// Whether the peer has acknowledged all output. Valid once both sides have stopped sending.
-#[cfg(not(target_os = "macos"))]
+/// Whether the peer, which has stopped sending, is known to have acknowledged all output.
+#[cfg(target_os = "linux")]
+pub fn has_delivered_all(socket: &Socket) -> bool {
+    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
+
+    // The last of these is the memory that the send queue holds.
+    sockopt_impl!(MemoryInfo, GetOnly, libc::SOL_SOCKET, libc::SO_MEMINFO, [u32; 6]);
+    !getsockopt(socket, MemoryInfo).is_ok_and(|[.., queued]| queued > 0)
+}
+
+/// Elsewhere, the connection ends once we have stopped sending too, and all has been acknowledged.
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub fn has_delivered_all(socket: &Socket) -> bool {
     socket.peer_addr().is_err()
 }
