@@ -26,6 +26,7 @@
 mod cli;
 #[cfg(feature = "cli")]
 mod console;
+mod deadline;
 pub mod game;
 mod launch;
 mod lock;

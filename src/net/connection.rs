@@ -22,11 +22,11 @@ use super::{
     options::SocketOption,
     send_buffer::SendBuffer,
     socket::READ_SIZE,
-    timer::earliest,
     transport::{Received, Transport},
     watchdog::Watchdog,
 };
 use crate::{
+    deadline::earliest,
     protocol::{Goodbye, Input, page_at},
     scheduler::ReadBudget,
     session::Outbox,

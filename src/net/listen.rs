@@ -1,15 +1,12 @@
 //! Listening sockets.
 
-use std::{io, net::IpAddr, time::Duration};
+use std::{io, net::IpAddr};
 
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 
 use super::options;
 use crate::platform::sockets;
-
-/// How long to pause after `accept` fails in a way that trying again at once would only repeat.
-pub const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// A listener whose connections all have our options.
 pub struct Listener {

@@ -22,12 +22,12 @@ mod websocket;
 pub use address::{ClientAddress, is_private};
 pub use bind::BoundSocket;
 pub use connection::Connection;
-pub use listen::{ACCEPT_PAUSE, Listener};
+pub use listen::Listener;
 pub use options::SocketOption;
 pub use player::{Permit, Player};
 pub use socket::{Socket, TcpSocket};
 pub use telnet::Telnet;
-pub use timer::{Timer, earliest};
+pub use timer::Timer;
 pub use transport::Transport;
 #[cfg(feature = "web")]
 pub use websocket::WebSocket;

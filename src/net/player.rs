@@ -10,8 +10,9 @@ use tokio::time::Instant;
 use tracing::{Span, debug};
 use url::Url;
 
-use super::{address::ClientAddress, connection::Connection, timer::earliest, transport::Received};
+use super::{address::ClientAddress, connection::Connection, transport::Received};
 use crate::{
+    deadline::earliest,
     game::{Advice, SearchJob},
     protocol::{Event, Goodbye, Limit, PlayerId},
     scheduler::{SearchHandle, SearchQueue},

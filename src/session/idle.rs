@@ -9,7 +9,10 @@ use super::{
     activity::{Activity, Role},
     config::SessionConfig,
 };
-use crate::protocol::{Goodbye, Limit};
+use crate::{
+    deadline::earliest,
+    protocol::{Goodbye, Limit},
+};
 
 /// Someone who has waited for longer than this is probably looking at another window.
 const LONG_WAIT: Duration = Duration::from_secs(10);
@@ -93,7 +96,7 @@ impl IdleTracker {
             return Ok(away);
         };
         match *self.idle_deadline.get_or_insert(now + timeout) {
-            deadline if now < deadline => Ok(Some(away.map_or(deadline, |it| it.min(deadline)))),
+            deadline if now < deadline => Ok(earliest(away, Some(deadline))),
             _ => Err(Goodbye::Limit(Limit::Idle)),
         }
     }

@@ -51,6 +51,7 @@ pub use self::{
     update::Update,
 };
 use crate::{
+    deadline::earliest,
     game::{Advice, Mark, SearchJob},
     protocol::{
         Command, Ending, Event, Goodbye, Input, Limit, Line, Notice, OwnSeat, PlayerId,
@@ -421,7 +422,7 @@ impl Session {
             self.idle.reset_idle_timer();
         }
         let idle = self.idle.tick(&self.activity, now)?;
-        Ok([thinking, idle].into_iter().flatten().min())
+        Ok(earliest(thinking, idle))
     }
 
     /// Notes whether the client has left a line unfinished.

@@ -238,7 +238,6 @@ fn health_and_metrics_are_served_and_bad_requests_spoil_nothing() {
 #[test]
 #[cfg(feature = "web")]
 fn idle_connections_to_both_http_ports_share_one_bound_and_the_oldest_makes_way() {
-    rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let server = Server::start("--web-port 0");
     let mut oldest = Client::connect(server.metrics_address());
     // Connections are accepted in order, so the server has the oldest once this is answered.

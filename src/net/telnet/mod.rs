@@ -44,17 +44,17 @@ enum Output {
 
 impl<S: Socket> Telnet<S> {
     pub fn new(socket: S) -> Telnet<S> {
-        Telnet::after(&[], socket)
+        Telnet::after(Vec::new(), socket)
     }
 
     /// `undecoded` is input that has been read from `socket` already.
-    pub fn after(undecoded: &[u8], socket: S) -> Telnet<S> {
-        let undecoded = undecoded.to_vec();
+    pub fn after(undecoded: Vec<u8>, socket: S) -> Telnet<S> {
         Telnet { socket, codec: TelnetCodec::default(), undecoded, output: Output::Shown }
     }
 
     /// Reads through the stack and decodes from there, so that a waiting connection holds no buffer.
     fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
+        self.undecoded = Vec::new();
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
         let mut read = ReadBuf::uninit(&mut space);
         let result = ready!(Pin::new(&mut self.socket).poll_read(cx, &mut read));
@@ -63,7 +63,7 @@ impl<S: Socket> Telnet<S> {
             return Poll::Ready(last.map(|input| Received { input: Some(input), bytes: 0 }));
         }
         let received = decode(&mut self.codec, read.filled());
-        self.undecoded = read.filled()[received.bytes..].to_vec();
+        self.undecoded.extend_from_slice(&read.filled()[received.bytes..]);
         Poll::Ready(Ok(received))
     }
 
@@ -90,7 +90,7 @@ impl<S: Socket> Transport for Telnet<S> {
             ready!(self.poll_read(cx))?
         } else {
             let received = decode(&mut self.codec, &self.undecoded);
-            self.undecoded = self.undecoded[received.bytes..].to_vec();
+            self.undecoded.drain(..received.bytes);
             received
         };
         if let Some(Input::Interrupt) = received.input {

@@ -52,7 +52,7 @@ pub enum Event {
 }
 
 impl Event {
-    pub fn start_watching(view: View) -> Event {
+    pub fn start_watching(view: impl Into<Arc<View>>) -> Event {
         Event::Start { view: view.into(), you: None, key: None }
     }
 }

@@ -1,7 +1,7 @@
 //! The map of address records, with its one bound on memory.
 
 use std::{
-    collections::{BTreeSet, HashMap, hash_map::Entry},
+    collections::{BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -36,18 +36,14 @@ impl Records {
     /// Runs `work` on the record of `address`, or on a blank one. It is kept if it has anything in
     /// it.
     pub fn update<T>(&mut self, address: ClientAddress, work: impl FnOnce(&mut Record) -> T) -> T {
-        let mut entry = match self.by_address.entry(address) {
-            Entry::Occupied(entry) => entry,
-            Entry::Vacant(entry) => entry.insert_entry(Record::default()),
-        };
-        let record = entry.get_mut();
+        let record = self.by_address.entry(address).or_default();
         if let Some(expiry) = record.backoff.as_ref().map(Backoff::expiry) {
             self.inactive.remove(&(expiry, address));
         }
         let result = work(record);
         match (record.leases.is_empty(), record.backoff.as_ref().map(Backoff::expiry)) {
             (false, _) => {}
-            (true, None) => _ = entry.remove(),
+            (true, None) => _ = self.by_address.remove(&address),
             (true, Some(expiry)) => _ = self.inactive.insert((expiry, address)),
         }
         if self.inactive.len() > MAX_INACTIVE

@@ -1,6 +1,6 @@
 //! The accept loop of a port for players.
 
-use std::{mem, net::IpAddr};
+use std::{mem, net::IpAddr, time::Duration};
 
 use futures::FutureExt;
 use tokio::{task::coop::unconstrained, time::sleep};
@@ -8,13 +8,15 @@ use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 use crate::{
-    net::{ACCEPT_PAUSE, ClientAddress, Listener, TcpSocket},
+    net::{ClientAddress, Listener, TcpSocket},
     platform::sockets::{is_out_of_descriptors, spare_descriptor},
     scheduler::next_round,
 };
 
 /// The loop yields after this many, since a wave of arrivals would otherwise hold up moves.
 const ACCEPT_BATCH: usize = 16;
+/// How long to pause after `accept` fails in a way that trying again at once would only repeat.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// How many clients who were still in the backlog are told that the server is stopping.
 const LAST_CLIENTS: usize = 1024;
 

@@ -57,11 +57,15 @@ impl Acceptor {
         self.ports.spawn(async move {
             match close.run_until_cancelled(slot.identify(&mut socket)).await {
                 Some(Arrival::Player(Header::Client { address, input })) => {
-                    admission.admit(Telnet::after(&input, socket), address.unwrap_or(proxy), port);
+                    admission.admit(
+                        Telnet::after(input.into(), socket),
+                        address.unwrap_or(proxy),
+                        port,
+                    );
                 }
                 // A slow health check may get this far, and at the menu it cancels no game.
                 Some(Arrival::Player(Header::Local { input })) => {
-                    admission.admit(Telnet::after(&input, socket), proxy, Port::Menu);
+                    admission.admit(Telnet::after(input.into(), socket), proxy, Port::Menu);
                 }
                 Some(Arrival::HealthCheck) => {}
                 Some(Arrival::Unknown) => {

@@ -39,8 +39,9 @@ use super::{
     store::{Store, StoreNews},
 };
 use crate::{
+    deadline::earliest,
     game::{ByMark, Variant},
-    net::{ClientAddress, Player, Timer, earliest},
+    net::{ClientAddress, Player, Timer},
     protocol::{
         ChatText, Destination, Ending, Event, Goodbye, Notice, Peek, PlayerId, Refusal, Speaker,
     },

@@ -90,7 +90,7 @@ impl Announcer<'_> {
         self.list(&view);
         self.variant_offer();
         Mark::BOTH.into_iter().for_each(|mark| self.tell_start(mark, view.clone()));
-        self.link.tell_spectators(|| Event::Start { view, you: None, key: None });
+        self.link.tell_spectators(|| Event::start_watching(view));
     }
 
     pub fn moved(&mut self) {

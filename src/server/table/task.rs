@@ -12,8 +12,9 @@ use tracing::{Instrument, debug_span, error};
 
 use super::{Seat, Table, arrivals, departures, stopping, timers::Timeout};
 use crate::{
+    deadline::earliest,
     game::Mark,
-    net::{Timer, earliest},
+    net::Timer,
     protocol::{Cause, Ending, Notice, Refusal},
     server::{mail::TableMail, room::Tenure},
     session::Request,
