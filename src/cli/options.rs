@@ -265,7 +265,7 @@ mod tests {
     use super::*;
     use crate::Server;
 
-    /// The names of these methods of the builder, which the compiler has found.
+    /// Calls these methods of the builder, which shows that they exist, and returns their names.
     macro_rules! methods {
         ($($name:ident $arguments:tt)*) => {{
             let _ = Server::builder()$(.$name $arguments)*;

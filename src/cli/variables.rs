@@ -72,7 +72,8 @@ pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     Ok((Cli::from_arg_matches(&matches)?, Sources::new(&matches)))
 }
 
-/// The command line, where a web port that is a linked service's address has its fallback.
+/// The definition of the command line. If `TICTACTOE_WEB_PORT` holds a linked service's address,
+/// `--web-port` reads [`FALLBACK_WEB_PORT`] instead.
 fn command() -> Command {
     let fall_back = |arg: Arg| match arg.get_env() {
         Some(name) if arg.get_id() == "web_port" && is_service_link(name) => {

@@ -48,7 +48,7 @@ impl Terminal {
 
     pub fn flush(&mut self) -> io::Result<()> {
         let mut stdout = io::stdout().lock();
-        // The text has the line ends of the network.
+        // The printer ends lines with CR LF, and the console wants LF.
         self.output.retain(|&byte| byte != b'\r');
         stdout.write_all(&self.output)?;
         self.output.clear();

@@ -43,7 +43,7 @@ impl Ports {
         let unusable = |error| StartError::new(error, "listen");
         for listener in take(&mut self.inherited) {
             let socket = BoundSocket::inherit(listener).map_err(unusable)?;
-            bound.add(self.role_of(socket.address()), socket, "listen")?;
+            bound.add(self.kind_of(socket.address()), socket, "listen")?;
         }
         if !bound.has(PortKind::Game) {
             for &address in &self.listen {
@@ -80,7 +80,7 @@ impl Ports {
     }
 
     /// What an inherited socket is for.
-    fn role_of(&self, address: SocketAddr) -> PortKind {
+    fn kind_of(&self, address: SocketAddr) -> PortKind {
         match Some(address.port()) {
             _ if self.metrics == Some(address) => PortKind::Metrics,
             port if port == self.menu_port => PortKind::Menu,

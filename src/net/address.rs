@@ -2,7 +2,8 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-/// An IPv4 address or an IPv6 /64, since one household has a whole /64.
+/// An IPv4 address or an IPv6 /64, since one household has a whole /64. Every connection and kept
+/// room has one, so it holds only the bits that count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ClientAddress {
     V4(Ipv4Addr),

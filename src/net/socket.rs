@@ -29,7 +29,7 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
         None
     }
 
-    /// Makes reads ask the kernel, until that has no more input.
+    /// Makes reads ask the kernel even if tokio reports no input, until one finds none.
     fn reread(&mut self) {}
 
     /// Ready once the peer has answered a write with a reset. After the end of input, that is all

@@ -122,8 +122,8 @@ impl Context {
         Some(Event::End(view.into(), ending))
     }
 
-    /// Closes a player's connection without making the caller wait. That takes a task only if the
-    /// client has yet to hang up.
+    /// Closes a player's connection without making the caller wait. A task is spawned only if
+    /// closing cannot finish at once.
     pub fn dismiss(&self, player: Box<Player>, goodbye: Goodbye) {
         let mut closing = Box::pin(player.close(goodbye));
         if closing.as_mut().now_or_never().is_none() {

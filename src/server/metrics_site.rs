@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{net::Socket, scheduler::FairQueue};
 
-const ADVICE: &str = "Try GET /metrics or GET /health.";
+const HELP: &str = "Try GET /metrics or GET /health.";
 
 #[derive(Clone)]
 pub struct MetricsSite {
@@ -24,7 +24,7 @@ pub struct MetricsSite {
 
 impl Site for MetricsSite {
     async fn serve(&self, mut socket: impl Socket, _: IpAddr) {
-        exchange::answer(&mut socket, &self.queue, ADVICE, |it| (self.respond(it), ())).await;
+        exchange::answer(&mut socket, &self.queue, HELP, |it| (self.respond(it), ())).await;
         exchange::close(socket).await;
     }
 }
@@ -36,7 +36,7 @@ impl MetricsSite {
                 response(StatusCode::OK, CONTENT_TYPE, self.metrics.exposition().into())
             }
             (&Method::GET | &Method::HEAD, "/health") => text(StatusCode::OK, "ok"),
-            _ => text(StatusCode::NOT_FOUND, ADVICE),
+            _ => text(StatusCode::NOT_FOUND, HELP),
         }
     }
 }

@@ -236,7 +236,7 @@ impl Service {
             context: self.context.clone(),
             ports: self.ports.clone(),
             close: self.close_ports.clone(),
-            lost_upgrade_warning: Arc::new(std::sync::Once::new()),
+            upgrade_warning: Arc::new(std::sync::Once::new()),
         })
     }
 

@@ -15,7 +15,7 @@ pub struct Coach {
     last_game: Option<FinishedGame>,
     /// A game from `review from`. It is reviewed in place of the last game, until another ends.
     given: Option<AnyGame>,
-    /// Kept once it has been worked out.
+    /// Kept once it has been worked out. Boxed, since most players ask for none.
     review: Option<Box<Review>>,
 }
 

@@ -29,7 +29,7 @@ const TIMING_MARK_WAIT: Duration = Duration::from_millis(300);
 pub struct Telnet<S> {
     socket: S,
     codec: TelnetCodec,
-    /// What the latest read has left, behind the items that have been taken.
+    /// Bytes that have been read, and not decoded yet.
     undecoded: Vec<u8>,
     output: Output,
 }

@@ -92,7 +92,7 @@ pub fn has_delivered_all(socket: &Socket) -> bool {
     !getsockopt(socket, MemoryInfo).is_ok_and(|[.., queued]| queued > 0)
 }
 
-/// Elsewhere, the connection ends once we have stopped sending too, and all has been acknowledged.
+/// The BSDs forget the peer once both sides have stopped sending and all output is acknowledged.
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub fn has_delivered_all(socket: &Socket) -> bool {
     socket.peer_addr().is_err()

@@ -26,7 +26,7 @@ const MAX_DISCARDED: u64 = 64 * 1024;
 
 /// What has come of a connection's request.
 pub enum Exchange<T> {
-    /// The response has been sent. `unread` is the input that came behind the request.
+    /// The response has been sent. `unread` is the input that came after the request.
     Answered { note: T, unread: Vec<u8> },
     /// The request was malformed, too large or too slow, and the client has been told so.
     BadRequest,
@@ -34,12 +34,12 @@ pub enum Exchange<T> {
     Abandoned,
 }
 
-/// Reads one request, and sends the response that `respond` returns beside a note for the caller.
-/// `advice` is for a client that speaks no HTTP.
+/// Reads one request, and answers it. `respond` returns the response, and a note that is handed back
+/// once that has been sent. `help` is added to the answer to a request that cannot be parsed.
 pub async fn answer<T: Send + Sync>(
     socket: &mut impl Socket,
     queue: &FairQueue,
-    advice: &str,
+    help: &str,
     respond: impl Fn(&Request<Incoming>) -> (Response, T) + Sync,
 ) -> Exchange<T> {
     let note = OnceLock::new();
@@ -77,7 +77,7 @@ pub async fn answer<T: Send + Sync>(
             } else {
                 (StatusCode::BAD_REQUEST, "That is not an HTTP request.")
             };
-            refuse(socket, status, &format!("{cause}\n{advice}")).await;
+            refuse(socket, status, &format!("{cause}\n{help}")).await;
             // A browser opens connections in advance, and may send nothing on them.
             let is_spare = error.is_timeout() && unread.is_empty();
             if is_spare { Exchange::Abandoned } else { Exchange::BadRequest }

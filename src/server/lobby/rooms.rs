@@ -160,8 +160,8 @@ impl Rooms {
         self.send(id, TableMail::Visit(player, visit));
     }
 
-    /// If the table has just closed, a visitor is mailed back to the lobby, which by then has read
-    /// the table's last mail.
+    /// If the table has just closed, a visitor is mailed back to the lobby, which reads
+    /// [`LobbyMail::TableClosed`] first and so does not try that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)

@@ -15,10 +15,10 @@ const NOT_IN_HOST: [char; 5] = ['/', '\\', '@', '?', '#'];
 
 /// The server as `Host` names it, unless that header is missing, doubled or malformed.
 pub fn host(headers: &HeaderMap) -> Option<Url> {
-    host_under("http", headers)
+    host_with_scheme("http", headers)
 }
 
-fn host_under(scheme: &str, headers: &HeaderMap) -> Option<Url> {
+fn host_with_scheme(scheme: &str, headers: &HeaderMap) -> Option<Url> {
     let [host] = Vec::from_iter(headers.get_all(HOST))[..] else { return None };
     let host = host.to_str().ok().filter(|it| it.len() <= MAX_HOST && !it.contains(NOT_IN_HOST))?;
     Url::parse(&format!("{scheme}://{host}")).ok()
@@ -27,7 +27,7 @@ fn host_under(scheme: &str, headers: &HeaderMap) -> Option<Url> {
 /// Where the client of a WebSocket has found the page. Only `Origin` shows a proxy's TLS.
 pub fn page(headers: &HeaderMap) -> Option<Url> {
     let has_tls = headers.get(ORIGIN).is_some_and(|it| it.as_bytes().starts_with(b"https:"));
-    host_under(if has_tls { "https" } else { "http" }, headers)
+    host_with_scheme(if has_tls { "https" } else { "http" }, headers)
 }
 
 pub fn is_loopback(url: &Url) -> bool {
@@ -42,7 +42,7 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 /// Whether this is a WebSocket's handshake without the two headers that a proxy has to set anew.
-pub fn has_lost_its_upgrade(headers: &HeaderMap) -> bool {
+pub fn lacks_upgrade_headers(headers: &HeaderMap) -> bool {
     let asks_to_upgrade = |it: &str| it.to_ascii_lowercase().contains("upgrade");
     let has_both = headers.contains_key(UPGRADE)
         && headers.get_all(CONNECTION).iter().flat_map(HeaderValue::to_str).any(asks_to_upgrade);
@@ -63,7 +63,7 @@ pub fn origin_is_allowed(headers: &HeaderMap, advertised: Option<&Url>) -> bool 
     let is_ours = |origin: &HeaderValue| {
         let origin = Url::parse(origin.to_str().ok()?).ok()?;
         // Behind a proxy that adds TLS, the request does not show its scheme.
-        let own = host_under(origin.scheme(), headers);
+        let own = host_with_scheme(origin.scheme(), headers);
         Some(own.iter().chain(advertised).any(|it| it.origin() == origin.origin()))
     };
     headers.get_all(ORIGIN).iter().all(|origin| is_ours(origin) == Some(true))

@@ -30,7 +30,7 @@ use crate::{
     protocol::{Goodbye, Limit},
 };
 
-const LOST_UPGRADE: &str = "a WebSocket handshake came without its Upgrade and Connection headers, \
+const NO_UPGRADE_HEADERS: &str = "a WebSocket handshake came without its Upgrade and Connection headers, \
     so the page stays offline; have the proxy pass them on, in nginx with proxy_http_version 1.1, \
     proxy_set_header Upgrade $http_upgrade and proxy_set_header Connection upgrade";
 
@@ -41,10 +41,10 @@ pub struct WebSite {
     /// Every task that can send the lobby a newcomer, and the signal for them to end.
     pub ports: TaskTracker,
     pub close: CancellationToken,
-    pub lost_upgrade_warning: Arc<Once>,
+    pub upgrade_warning: Arc<Once>,
 }
 
-/// What the request of an accepted WebSocket has said.
+/// What the headers of a WebSocket handshake have said about its client.
 struct Handshake {
     client: IpAddr,
     page: Option<Url>,
@@ -52,8 +52,8 @@ struct Handshake {
 
 impl Site for WebSite {
     async fn serve(&self, mut socket: impl Socket, peer: IpAddr) {
-        let (queue, advice) = (self.admission.fair_queue(), routes::advice(&self.context.config));
-        match exchange::answer(&mut socket, queue, &advice, |it| self.respond(it, peer)).await {
+        let (queue, help) = (self.admission.fair_queue(), routes::help(&self.context.config));
+        match exchange::answer(&mut socket, queue, &help, |it| self.respond(it, peer)).await {
             Exchange::Answered { note: Some(Handshake { client, page }), unread } => {
                 return self.admit(WebSocket::after(unread, socket, page).await, client);
             }
@@ -69,8 +69,8 @@ impl Site for WebSite {
 impl WebSite {
     fn respond(&self, request: &Request<Incoming>, peer: IpAddr) -> (Response, Option<Handshake>) {
         let (Context { config, metrics, .. }, headers) = (&*self.context, request.headers());
-        if headers::has_lost_its_upgrade(headers) {
-            self.lost_upgrade_warning.call_once(|| warn!(proxy = %peer, "{LOST_UPGRADE}"));
+        if headers::lacks_upgrade_headers(headers) {
+            self.upgrade_warning.call_once(|| warn!(proxy = %peer, "{NO_UPGRADE_HEADERS}"));
         }
         let response = routes::respond(request, config);
         let client = headers::client_address(headers, peer, &config.web_proxies);
@@ -88,7 +88,7 @@ impl WebSite {
     }
 
     fn admit(&self, transport: WebSocket<impl Socket>, client: IpAddr) {
-        // The lobby is not told to stop while this is held, so it gets no newcomer after that.
+        // A stop waits for this token, so the lobby gets the newcomer before it is told to stop.
         let _port_is_busy = self.ports.token();
         match self.close.is_cancelled() {
             true => self.admission.reject(transport, Port::Web, Goodbye::Stopping),

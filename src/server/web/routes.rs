@@ -40,7 +40,7 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
 }
 
 /// What follows the answer to a bad request, whose sender may be a person with `nc`.
-pub fn advice(config: &Config) -> String {
+pub fn help(config: &Config) -> String {
     let port = config.advertised.telnet.as_ref().map_or(config.game_port, |it| it.port);
     format!("This port is for browsers. To play with nc or telnet, use port {port}.")
 }
@@ -49,7 +49,7 @@ pub fn advice(config: &Config) -> String {
 fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Response {
     let (headers, advertised) = (request.headers(), config.advertised.page.as_ref());
     let bad_request =
-        |cause: &str| text(StatusCode::BAD_REQUEST, &format!("{cause}\n{}", advice(config)));
+        |cause: &str| text(StatusCode::BAD_REQUEST, &format!("{cause}\n{}", help(config)));
     let may_lack_host =
         request.version() == Version::HTTP_10 && !headers.contains_key(header::HOST);
     // DNS rebinding: a site that points its own name at 127.0.0.1 would pass the check of `Origin`.

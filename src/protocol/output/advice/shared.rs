@@ -1,4 +1,4 @@
-//! The words and the layout that advice has in both variants.
+//! Wording and layout that the coach's answers share in both variants.
 
 use crate::{
     game::{Move, Outcome, Variant},
