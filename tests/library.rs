@@ -269,6 +269,23 @@ fn a_web_port_serves_the_page_and_is_closed_with_its_server() {
     assert_eq!(successor.web_address(), Some(address));
 }
 
+#[cfg(all(feature = "store", target_os = "linux"))]
+#[test]
+fn with_reuse_port_a_second_server_starts_at_once_and_serves_when_the_first_has_gone() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let stored = || json_server().reuse_port(true).data_dir(folder.path());
+    let first = stored().menu_port(0).start().unwrap();
+    let menu = first.menu_address().unwrap();
+    let mut opener = Client::connect(menu);
+    opener.send("name Ann\nroom");
+    let key = opener.next("snapshot")["key"].take();
+    let _second = stored().menu_port(menu.port()).start().unwrap();
+    let mut again = Client::connect(menu);
+    again.send(&format!("back {}", key.as_str().unwrap()));
+    drop(first);
+    assert_eq!(again.next("snapshot")["x"], "Ann");
+}
+
 #[cfg(feature = "store")]
 #[test]
 fn with_a_data_dir_a_dropped_server_leaves_its_rooms_to_the_next() {

@@ -24,7 +24,9 @@ pub fn directions(
         writeln!(text, "web on http://{address}/")?;
     }
     match storage {
-        Storage::On(store) => writeln!(text, "Rooms are saved in {}", store.path().display())?,
+        Storage::On(store) => {
+            writeln!(text, "Rooms are saved in {}", store.location().path().display())?
+        }
         Storage::Unavailable(_) => writeln!(text, "Rooms are not saved. The log says why.")?,
         Storage::Off => {}
     }

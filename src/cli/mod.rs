@@ -1,11 +1,13 @@
 //! The command line.
 
+mod backups;
 mod directions;
 mod logging;
 mod manual;
 mod options;
 mod serve;
 mod sharing;
+mod state_folder;
 mod variables;
 
 use std::{
@@ -19,6 +21,7 @@ use clap::CommandFactory;
 use self::options::{Cli, Command};
 use crate::{
     console::{self, Failure, complain},
+    platform::process::survive_file_size_limit,
     protocol::grid::Empty,
 };
 
@@ -27,6 +30,7 @@ const BAD_USAGE: u8 = 2;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    survive_file_size_limit();
     let arguments = with_default_command(std::env::args_os().collect());
     let (command, sources) = match variables::parse(&arguments) {
         Ok((cli, sources)) => (cli.command, sources),
@@ -35,6 +39,8 @@ pub fn main() -> ExitCode {
     let text = |board: Option<OsString>| board.map(|board| board.to_string_lossy().into_owned());
     let result = match command {
         Command::Serve(options) => return serve::run(&options, &sources),
+        Command::Backup { file, store } => return status_of(backups::backup(&file, store)),
+        Command::Restore { file, store } => return status_of(backups::restore(&file, store)),
         Command::Play { style, variant, bot, seed } => console::play(style, variant, bot, seed),
         Command::Show { board, plain } => console::show(text(board), plain),
         Command::Analyze { board, blank } => {
@@ -63,6 +69,10 @@ pub fn main() -> ExitCode {
         Err(Failure::InputEnded) => complain("the input ended before the game did"),
     }
     ExitCode::FAILURE
+}
+
+fn status_of(result: Result<(), String>) -> ExitCode {
+    result.map_err(complain).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// Makes `tictactoe` and `tictactoe --port 4000` mean `serve`.

@@ -34,6 +34,20 @@ pub enum Command {
         For a TIME or a limit, 0 means no timeout, no grace or no limit. \
         Each flag can also be set as a variable, such as TICTACTOE_MAX_PER_IP for --max-per-ip.")]
     Serve(Box<Serve>),
+    /// Copy the stored rooms to a file; safe while the server runs
+    Backup {
+        /// The file to write, or - for standard output
+        file: PathBuf,
+        #[command(flatten)]
+        store: WhichStore,
+    },
+    /// Replace the stored rooms with those of a backup; stop the server first
+    Restore {
+        /// The backup to read, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        store: WhichStore,
+    },
     /// Play at this keyboard, with a friend or against the computer
     Play {
         /// How boards are drawn and moves are typed
@@ -90,10 +104,27 @@ pub enum Command {
     Man,
 }
 
+const DEFAULT_PORT: u16 = 3333;
+
+// The settings of `serve` that decide where its store is.
+#[derive(Args)]
+pub struct WhichStore {
+    /// The server's port, after which its store is named
+    #[arg(long, env = "TICTACTOE_PORT", value_name = "N", default_value_t = DEFAULT_PORT)]
+    pub port: u16,
+    /// The server's addresses; a :PORT in the first wins over --port
+    #[arg(long, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
+        value_parser = address)]
+    pub listen: Vec<Address>,
+    /// The folder in which rooms are stored [default: this user's state folder; none for port 0]
+    #[arg(long, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
 #[derive(Args)]
 pub struct Serve {
     /// The port to listen on; 0 picks a free one
-    #[arg(long, env = "TICTACTOE_PORT", value_name = "N", default_value_t = 3333)]
+    #[arg(long, env = "TICTACTOE_PORT", value_name = "N", default_value_t = DEFAULT_PORT)]
     pub port: u16,
     /// Listen on every interface, not just loopback
     #[arg(long, env = "TICTACTOE_PUBLIC", value_parser = BoolishValueParser::new())]

@@ -1,14 +1,14 @@
 //! `tictactoe serve`: the process around the server.
 
 use std::{
-    env,
     error::Error,
     io::{self, Write},
     net::{SocketAddr, TcpListener},
-    path::PathBuf,
+    pin::pin,
     process::ExitCode,
 };
 
+use futures::StreamExt;
 use tracing::{error, info, warn};
 
 use super::{
@@ -16,6 +16,7 @@ use super::{
     logging::Log,
     options::Serve,
     sharing::{lines_for_friends, own_ips},
+    state_folder::state_folder,
     variables::{Sources, service_links},
 };
 use crate::{
@@ -46,8 +47,7 @@ async fn serve(
     sources: &Sources,
     inherited: Vec<TcpListener>,
 ) -> Result<ExitCode, Box<dyn Error>> {
-    let (signals, inherits) = (process::stop_signals()?, !inherited.is_empty());
-    process::survive_file_size_limit()?;
+    let inherits = !inherited.is_empty();
     let explain = |StartError { error, advice, setting }| {
         let source = sources.of(setting).unwrap_or(format!("--{setting}"));
         match advice {
@@ -56,6 +56,8 @@ async fn serve(
         }
     };
     let prepared = builder(options)?.inherit(inherited).prepare().map_err(explain)?;
+    // Until here a signal kills the process, which it must if the disk hangs.
+    let mut signals = pin!(process::stop_signals()?);
     let addresses = prepared.addresses();
     if inherits && let Some((address, source)) = contradiction(&addresses, options, sources) {
         let advice = "change ListenStream= in the socket unit, or drop the setting";
@@ -73,21 +75,25 @@ async fn serve(
     }
 
     // Listening comes last, since a failure after it would reset the players that it has drawn.
-    let (service, listeners) = prepared.listen().map_err(explain)?;
+    let listening = prepared.listen().map_err(explain)?;
     // A server is still useful if nobody reads its standard output.
     let _ = io::stdout().write_all(directions.as_bytes());
     if let Err(error) = process::report_ready() {
         warn!(%error, "cannot tell the service manager that the server is ready");
     }
-    let status = match service.run(listeners, signals).await {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            error!(%error, "the server has failed");
-            ExitCode::FAILURE
-        }
+    let status = match listening.start(signals.next()).await {
+        Ok(Some(service)) => Ok(match service.run(signals).await {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                error!(%error, "the server has failed");
+                ExitCode::FAILURE
+            }
+        }),
+        Ok(None) => Ok(ExitCode::SUCCESS),
+        Err(error) => Err(explain(error).into()),
     };
     log.finish();
-    Ok(status)
+    status
 }
 
 /// An inherited address and the setting that rules it out. The server cannot move such a socket,
@@ -164,16 +170,6 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         builder = builder.metrics(address);
     }
     Ok(builder)
-}
-
-/// The folder that systemd has made for the service, or else one in the user's state folder.
-fn state_folder() -> PathBuf {
-    let made = env::var_os("STATE_DIRECTORY").filter(|list| !list.is_empty());
-    made.and_then(|list| env::split_paths(&list).next()).unwrap_or_else(|| {
-        // A user with no home gets the system's state folder, if that can be written.
-        let base = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or("/var/lib".into());
-        base.join("tictactoe")
-    })
 }
 
 /// Raises the open-file limit as far as it goes, and returns how many players then fit.

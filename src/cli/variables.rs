@@ -44,7 +44,7 @@ impl Sources {
 pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
     let read = |heeds: &dyn Fn(&Arg) -> bool| {
         let forget_unheeded = |arg: Arg| if heeds(&arg) { arg } else { arg.env(None) };
-        let cli = command().mut_subcommand("serve", |serve| serve.mut_args(forget_unheeded));
+        let cli = command().mut_subcommands(|it| it.mut_args(forget_unheeded));
         cli.try_get_matches_from(arguments)
     };
     // A failure is repeated with the variables, so that `--help` lists them.
@@ -87,7 +87,7 @@ fn command() -> Command {
 /// The variables that were ignored, since they hold the address of a linked service.
 pub fn service_links() -> Vec<String> {
     let cli = Cli::command();
-    let all = cli.get_subcommands().flat_map(|command| command.get_arguments());
+    let all = cli.find_subcommand("serve").into_iter().flat_map(Command::get_arguments);
     let links = all.filter_map(Arg::get_env).filter(|name| is_service_link(name));
     links.map(|name| name.display().to_string()).collect()
 }

@@ -4,6 +4,7 @@ use std::{
     io,
     net::{IpAddr, SocketAddr, TcpListener},
     path::PathBuf,
+    pin::pin,
     time::Duration,
 };
 
@@ -130,7 +131,8 @@ impl Builder {
     }
 
     /// Whether a later server, with the same setting and user, may open the same ports. On Linux it
-    /// then gets all new connections. On Windows, this makes the start fail.
+    /// then gets all new connections. If both have the same store, those wait until the earlier server
+    /// stops, and after 15 seconds the later one gives up. On Windows, this makes the start fail.
     pub fn reuse_port(mut self, reuse: bool) -> Builder {
         self.ports.reuse_port = reuse;
         self
@@ -257,8 +259,11 @@ impl Builder {
     /// If a port or the store cannot be opened, the message of the day or an advertised URL will
     /// not do, a bug stops the server from pairing players, or the rooms cannot be saved at the end.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
-        let (service, listeners) = self.prepare()?.listen()?;
-        service.run(listeners, futures::stream::once(stop)).await
+        let mut stop = pin!(stop);
+        let Some(service) = self.prepare()?.listen()?.start(&mut stop).await? else {
+            return Ok(());
+        };
+        service.run(futures::stream::once(stop)).await
     }
 
     /// Sockets from the service manager. Each serves the metrics, the menu or the page if it has

@@ -108,8 +108,15 @@ impl Builder {
         let (report, started) = sync_channel(1);
         // The runtime is made there too, since our caller may be async and could not drop one.
         let thread = thread::Builder::new().name("tictactoe".into()).spawn(move || {
-            let result = run(self, received, |addresses| _ = report.send(Ok(addresses)));
-            let _ = result.map_err(|error| report.try_send(Err(error)));
+            let mut has_started = false;
+            let result = run(self, received, |addresses| {
+                has_started = report.send(Ok(addresses)).is_ok();
+            });
+            match result {
+                Ok(()) => {}
+                Err(error) if has_started => tracing::error!(%error, "the server has failed"),
+                Err(error) => _ = report.send(Err(error)),
+            }
         })?;
         let addresses = started.recv().map_err(io::Error::other)??;
         Ok(Server { addresses, signals, thread: Some(thread) })
@@ -123,11 +130,12 @@ fn run(
 ) -> io::Result<()> {
     runtime()?.block_on(async {
         let prepared = builder.prepare()?;
-        let (addresses, (mut service, listeners)) = (prepared.addresses(), prepared.listen()?);
+        let (addresses, listening) = (prepared.addresses(), prepared.listen()?);
         started(addresses);
+        let Some(mut service) = listening.start(signals.next()).await? else { return Ok(()) };
         // The signals end when the handle is dropped, which leaves no grace.
         let graces = signals.by_ref().map(service.graces()).chain(stream::iter([Duration::ZERO]));
-        service.serve(listeners, graces).await?;
+        service.serve(graces).await?;
         // Goodbyes get their usual time, unless the handle has gone.
         signals.count().await;
         Ok(())

@@ -3,6 +3,7 @@
 mod bound_ports;
 mod builder;
 mod handle;
+mod listening;
 mod ports;
 mod prepared;
 mod runtime;
@@ -16,4 +17,4 @@ pub use handle::Server;
 pub use runtime::runtime;
 pub use start_error::StartError;
 #[cfg(feature = "cli")]
-pub use storage::Storage;
+pub use storage::{Storage, StorageSettings};

@@ -4,9 +4,10 @@
 use super::storage::Storage;
 use super::{
     bound_ports::{Addresses, BoundPorts},
+    listening::Listening,
     start_error::StartError,
 };
-use crate::server::{Config, Listeners, Service};
+use crate::server::Config;
 
 pub struct Prepared {
     config: Config,
@@ -48,14 +49,13 @@ impl Prepared {
         &self.config.advertised
     }
 
-    /// Starts the lobby and the store, and opens the ports. Needs a runtime.
-    pub fn listen(self) -> Result<(Service, Listeners), StartError> {
-        #[cfg_attr(not(feature = "store"), allow(unused_mut))]
-        let mut service = Service::start(self.config);
-        #[cfg(feature = "store")]
-        if let Storage::On(writer) = self.storage {
-            service.start_store(writer).map_err(|it| StartError::new(it, "data-dir"))?;
-        }
-        Ok((service, self.ports.listen()?))
+    /// Opens the ports. Needs a runtime.
+    pub fn listen(self) -> Result<Listening, StartError> {
+        Ok(Listening {
+            config: self.config,
+            listeners: self.ports.listen()?,
+            #[cfg(feature = "store")]
+            storage: self.storage,
+        })
     }
 }

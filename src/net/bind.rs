@@ -11,7 +11,7 @@ use super::{
     listen::{Listener, Origin},
     options,
 };
-use crate::platform::sockets;
+use crate::platform::{Preferred, sockets};
 
 /// The kernel lowers the backlog to its own maximum, `net.core.somaxconn` on Linux.
 const BACKLOG: i32 = 65_535;
@@ -88,7 +88,7 @@ impl BoundSocket {
         if let Origin::Own { reuse_port } = self.origin {
             self.socket.listen(BACKLOG)?;
             if reuse_port {
-                sockets::prefer_the_later_listener(&self.socket)?;
+                sockets::prefer_listener(&self.socket, Preferred::Later)?;
             }
         }
         Listener::new(self.socket.into(), self.origin)

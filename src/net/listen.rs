@@ -6,7 +6,7 @@ use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 
 use super::options;
-use crate::platform::sockets;
+use crate::platform::{Preferred, sockets};
 
 /// A listener whose connections all have our options.
 pub struct Listener {
@@ -36,6 +36,14 @@ impl Listener {
     /// server.
     pub fn is_inherited(&self) -> bool {
         self.origin == Origin::Inherited
+    }
+
+    /// Sends new connections back to the earlier server that shares the port, if there is one.
+    pub fn give_way(&self) {
+        if self.origin == (Origin::Own { reuse_port: true }) {
+            // If this fails, they go there once this listener has closed.
+            let _ = sockets::prefer_listener(&SockRef::from(&self.tcp), Preferred::Earlier);
+        }
     }
 
     /// Connections inherit the options, which saves eight system calls each. That holds only on

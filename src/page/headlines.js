@@ -9,8 +9,31 @@ import { boardOf, folded, isolated, OFFERED, place, STATUSES } from "./words.js"
 export const MARKS = ["X", "O"];
 export const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
 const REMATCH_CHANGES = { standard: " on one board", ultimate: " in ultimate" };
+const TO_OWN_SEAT = "open the game where you began it, and choose Continue on another device.";
 /** What the page itself calls players. */
 const OWN_LABELS = /^(you|the computer|level \d|player [xo])$/;
+
+/**
+ * Whether the room waits for an absent friend after the player has gone too.
+ * @param {Snapshot} snapshot
+ */
+function isLasting({ kind, kept, saved }) {
+  return kind === "invitation" && kept && saved !== false;
+}
+
+/**
+ * For a player whose last line of chat found the opponent absent.
+ * @param {Snapshot} snapshot
+ */
+export function unreadChatText(snapshot) {
+  if (!isLasting(snapshot)) return "They may miss that, unless you stay until they come.";
+  return `They will see that when they come${unlessRestart(snapshot)}.`;
+}
+
+/** @param {Snapshot} snapshot */
+function unlessRestart({ saved }) {
+  return saved ? "" : ", unless the server restarts";
+}
 
 /**
  * @param {Snapshot} snapshot
@@ -63,7 +86,8 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
   if (news) return news;
   if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
   if (absent && kind === "invitation") {
-    const later = turn === you ? "They will see your move later." : "You can send them the link.";
+    const yourMove = isLasting(snapshot) ? "They will see your move later." : "";
+    const later = turn === you ? yourMove : "You can send them the link.";
     return `${name(absent)} is not here now. ${you ? later : ""}`.trim();
   }
   if (absent) {
@@ -102,7 +126,7 @@ function endingText({ variant }, { by, reason, winner }, name) {
  * @param {(mark: Mark) => string} name
  */
 function sinceEnding(snapshot, { by, reason }, absent, name) {
-  const { you, variant, free, may_join, may_rematch, rematch_offer: offer } = snapshot;
+  const { you, variant, free, may_join, rematch_offer: offer } = snapshot;
   if (offer && isOffered(snapshot)) {
     const change = offer.variant === variant ? "" : REMATCH_CHANGES[offer.variant];
     return `${OFFERED}${change}.`;
@@ -112,9 +136,7 @@ function sinceEnding(snapshot, { by, reason }, absent, name) {
   const isSaid = absent === by && (reason === "left" || reason === "cancelled");
   const gone =
     absent && !isSaid && `${name(absent)} ${free.includes(absent) ? "has left" : "is not here"}.`;
-  return [gone, may_join && !may_rematch && "Anyone with the link can join."]
-    .filter(Boolean)
-    .join(" ");
+  return [gone, may_join && "Anyone with the link can join."].filter(Boolean).join(" ");
 }
 
 /**
@@ -134,14 +156,15 @@ export function alertText(snapshot, isMuted) {
  * For a player who is alone in a room, or a spectator between its games.
  * @param {Snapshot} snapshot
  */
-export function waitingDetail({ you, kind, kept, free, variant, x, o }) {
+export function waitingDetail(snapshot) {
+  const { you, free, variant, x, o } = snapshot;
   if (!you) return "You will see the next game in this room.";
   const game = GAME_NAMES[variant];
   if (!free.length) return `They have a seat. You move first at ${game}, once they are back.`;
   const name = you === "X" ? x : o;
   const invites = `You invite them to ${game}${isGuest(name) ? "" : `, as ${isolated(name)}`}.`;
-  return kind === "invitation" && kept
-    ? `${invites} You move first if you are still here. The game is kept for 30 days.`
+  return isLasting(snapshot)
+    ? `${invites} You move first if you are still here. The game is kept for 30 days${unlessRestart(snapshot)}.`
     : `${invites} You move first, when they open this link.`;
 }
 
@@ -164,19 +187,26 @@ export function invitationTexts(snapshot, isMuted) {
     const text = "If there was a game here, it has expired. You can wait here for a friend.";
     return ["Nobody is in this room", text, "Play"];
   }
-  const { kind, variant, connected, may_join, x, o } = snapshot;
-  if (!may_join) {
+  const { kind, variant, connected, open_seat, turn, x, o } = snapshot;
+  if (!open_seat) {
     const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, isMuted));
     const progress = snapshot.game ? ` ${headline(snapshot, isMuted)}.` : "";
-    const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${progress} If one of them is you, open the game where you played it, and choose Continue on another device.`;
+    const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${progress} If one of them is you, ${TO_OWN_SEAT}`;
     return ["Both seats are taken", text, "Watch"];
   }
-  const host = connected[0] ?? taken[0];
+  const host = open_seat === "X" ? "O" : "X";
   const name = host === "X" ? x : o;
   const title = `${isMuted || isGuest(name) ? "A friend" : playerName(snapshot, host, false)} invites you`;
   const alone = kind === "invitation" ? "and they can answer later" : "once they are back";
-  const first = connected.length ? "They move first." : `You move first, ${alone}.`;
-  return [title, `The game is ${GAME_NAMES[variant]}. ${first}`, "Play"];
+  const waiting = connected.length ? "They move first." : `You move first, ${alone}.`;
+  const running = turn === host ? "It is their turn." : "It is your turn.";
+  const sender =
+    kind === "invitation" ? ` If you sent this link, do not play here: ${TO_OWN_SEAT}` : "";
+  return [
+    title,
+    `The game is ${GAME_NAMES[variant]}. ${turn ? running : waiting}${sender}`,
+    "Play",
+  ];
 }
 
 /**

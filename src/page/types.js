@@ -64,6 +64,7 @@
  * @property {boolean} may_claim
  * @property {boolean} may_rematch
  * @property {boolean} may_join
+ * @property {Mark | null} open_seat
  * @property {number | null} next_level
  * @property {Chat[]} [chat]
  */

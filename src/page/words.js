@@ -8,10 +8,11 @@ export const SERVER_STOPPING = "The server is stopping.";
 export const NOT_CONNECTED = "You are not connected. Try again soon.";
 export const GAME_OVER = "That game is over.";
 export const OFFERED = "Your opponent wants a rematch";
+export const NEWCOMER = "Someone has joined, and takes the absent player's seat.";
 export const TOO_MANY_MOVES = "That is too long for the moves of a game.";
 export const SEAT_LOST = {
-  room: "Your game is no longer on the server. You are back in the room.",
-  link: "Your seat in this room has expired.",
+  room: "Your seat is no longer on the server. You are back in the room.",
+  link: "Your seat in this room has expired, or someone else has taken it.",
   stranger: "The connection was lost for too long, so this game is over.",
 };
 
@@ -49,7 +50,6 @@ export const STATUSES = {
   declined: "Your opponent turned down the rematch.",
   left_queue: "You seemed to be away, so you left the queue.",
   delayed: "Many games from your network were cancelled, so this takes longer.",
-  rooms_loading: "The server is being upgraded. One moment…",
 };
 
 /** @type {Record<Standing, string>} */

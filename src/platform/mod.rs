@@ -10,3 +10,9 @@ mod windows;
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// One of two listeners that share a port, by the order in which they began to listen.
+pub enum Preferred {
+    Earlier = 0,
+    Later = 1,
+}

@@ -38,6 +38,6 @@ pub use output::*;
 pub use passphrase::Passphrase;
 pub use refusal::{MoveError, OpeningError, Refusal};
 pub use rules_text::ULTIMATE_RULES;
-pub use snapshot::{Offer, OwnSeat, Phase, Snapshot};
+pub use snapshot::{Keeping, Offer, OwnSeat, Phase, Snapshot};
 pub use style::Style;
 pub use view::{ChatLine, NextMove, RoomKind, Score, Seated, Speaker, View};

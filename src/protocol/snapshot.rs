@@ -15,13 +15,25 @@ pub struct Snapshot {
     /// The latest game. Before the first, an empty board.
     pub view: View,
     pub is_free: ByMark<bool>,
-    /// Whether the room's name would give a seat.
-    pub may_join: bool,
+    /// The seat that the room's name would give.
+    pub open_seat: Option<Mark>,
     pub may_rematch: bool,
     pub rematch_offer: Option<Offer>,
     pub variant_offer: Option<Offer>,
     /// Whether the player on turn is away from a public game.
     pub is_away: bool,
+}
+
+/// For how long a player can count on what they leave in a room.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keeping {
+    /// Only while somebody is connected.
+    WhileConnected,
+    /// The server has no store.
+    UntilRestart,
+    /// The store is failing just now.
+    Unsaved,
+    Saved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering},
+    atomic::{AtomicU64, Ordering},
 };
 
 use futures::FutureExt;
@@ -36,8 +36,6 @@ pub struct Context {
     pub game_log: GameLog,
     /// The tables and goodbyes that stopping waits for.
     pub tasks: TaskTracker,
-    /// Set until the lobby has the rooms of the store. Meanwhile, a key that is unknown may be right.
-    pub awaits_store: AtomicBool,
     instance: u64,
     games_started: AtomicU64,
     guests_admitted: AtomicU64,
@@ -55,7 +53,6 @@ impl Context {
             game_log: GameLog::new(metrics.clone()),
             metrics,
             tasks: TaskTracker::new(),
-            awaits_store: AtomicBool::new(false),
             instance: fastrand::u64(..),
             games_started: AtomicU64::new(0),
             guests_admitted: AtomicU64::new(0),
@@ -131,12 +128,12 @@ impl Context {
         }
     }
 
-    /// Closes a player's connection after a panic, with the `end` of their game. The player may be
+    /// Closes a player's connection after a panic, with the last `news` of their game. The player may be
     /// what caused the panic, and so is touched only in a task of its own.
-    pub fn dismiss_after_panic(&self, mut player: Box<Player>, end: Option<Event>) {
+    pub fn dismiss_after_panic(&self, mut player: Box<Player>, news: Option<Event>) {
         self.tasks.spawn(async move {
-            if let Some(end) = end {
-                player.session.tell(end);
+            if let Some(news) = news {
+                player.session.tell(news);
             }
             player.close(Goodbye::Fault).await;
         });

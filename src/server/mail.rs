@@ -4,16 +4,14 @@
 //! same: nearly every message carries a player, and a player is in one place at a time. The rest
 //! come of a player's line, and the lobby reads them faster than the read budget lets lines in.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use tokio::{sync::mpsc, time::Instant};
 
 use super::{
     context::Context,
     directory::RoomId,
-    room::Room,
-    secrets::{IssuedKey, random_room_name},
-    store::{StoreListener, StoreNews},
+    room::{Restored, Room},
+    secrets::IssuedKey,
+    store::Store,
 };
 use crate::{
     game::Variant,
@@ -32,9 +30,12 @@ pub enum LobbyMail {
         by: ClientAddress,
         victim: ClientAddress,
     },
-    /// A table's last mail, with its room unless it has panicked.
+    /// A table's last mail, with its room unless a panic has cost that.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
-    Store(StoreNews),
+    /// The lobby's first mail, if the server has a store: that, and the rooms that it had.
+    Restore(Store, Vec<Restored>),
+    /// The store has begun or ceased to fail.
+    StoreHealthChanged,
     Stop {
         deadline: Instant,
     },
@@ -84,6 +85,8 @@ pub enum LobbyAction {
 
 /// Which room a player comes to, and what for.
 pub enum Visit {
+    /// To open an invitation, under a name that is made up for it.
+    Invite,
     Join(RoomName),
     Return(Key),
     WatchRoom(RoomName),
@@ -97,15 +100,14 @@ impl LobbyAction {
     pub fn for_destination(
         destination: Destination,
         player: &Player,
-        Context { directory, keys, awaits_store, .. }: &Context,
+        Context { directory, keys, .. }: &Context,
         own_room: Option<RoomId>,
     ) -> Result<LobbyAction, Refusal> {
         Ok(LobbyAction::Visit(match destination {
             Destination::Menu => return Ok(LobbyAction::ShowMenu),
             Destination::Queue => return Ok(LobbyAction::Queue),
             Destination::Computer(challenge) => return Ok(LobbyAction::PlayComputer(challenge)),
-            Destination::Room(name) => Visit::Join(name.unwrap_or_else(random_room_name)),
-            Destination::Seat(key) if awaits_store.load(Relaxed) => Visit::Return(key),
+            Destination::Room(name) => name.map_or(Visit::Invite, Visit::Join),
             Destination::Seat(key) => keys.find(key).map(|_| Visit::Return(key))?,
             Destination::WatchRoom(name) => Visit::WatchRoom(name),
             Destination::WatchGame(Some(game)) => Visit::WatchGame(directory.find(game, own_room)?),
@@ -123,16 +125,6 @@ impl LobbyMailbox {
     pub fn send(&self, mail: LobbyMail) {
         // This fails only if the lobby has ended, and then the server is ending with it.
         let _ = self.0.send(mail);
-    }
-}
-
-impl StoreListener for LobbyMailbox {
-    fn tell(&self, news: StoreNews) {
-        self.send(LobbyMail::Store(news));
-    }
-
-    fn is_gone(&self) -> bool {
-        self.0.is_closed()
     }
 }
 

@@ -29,13 +29,10 @@ mod uptime;
 #[cfg(feature = "web")]
 mod web;
 
-use std::{io, mem, pin::pin, sync::Arc, time::Duration};
+use std::{future::pending, io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
-use tokio::{
-    sync::oneshot,
-    time::{Instant, MissedTickBehavior, interval},
-};
+use tokio::time::{Instant, MissedTickBehavior, interval};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
@@ -44,8 +41,10 @@ use tracing::info;
 
 #[cfg(any(feature = "metrics", feature = "web"))]
 pub use self::http::MAX_HTTP_CLIENTS;
+#[cfg(feature = "cli")]
+pub use self::store::backup::Backup;
 #[cfg(feature = "store")]
-pub use self::store::{StoreError, StoreFile, Writer};
+pub use self::store::{Location, Opened, Opening, StoreError};
 use self::{
     admission::{Acceptor, Admission, PendingHeaders, accept_loop},
     context::Context,
@@ -53,6 +52,7 @@ use self::{
     mail::{LobbyMail, LobbyMailbox},
     monitoring::GameLog,
     port::Port,
+    store::Closing,
 };
 pub use self::{
     admission::{MAX_LINGERING, MAX_PENDING_HEADERS},
@@ -80,8 +80,9 @@ pub struct Service {
     http_clients: Arc<std::sync::Mutex<http::Clients>>,
     lobby: AbortOnDropHandle<()>,
     mailbox: LobbyMailbox,
-    /// Tells when the store has closed, and whether all was saved.
-    store_closed: Option<oneshot::Receiver<io::Result<()>>>,
+    store: Option<Closing>,
+    /// These accept nobody until the server runs.
+    listeners: Listeners,
     /// The tasks of the listeners, and the signal for them to end.
     ports: TaskTracker,
     close_ports: CancellationToken,
@@ -89,14 +90,13 @@ pub struct Service {
 
 impl Service {
     /// Starts the lobby task.
-    pub fn start(config: Config) -> Service {
+    pub fn start(config: Config, listeners: Listeners) -> Service {
         let context = Arc::new(Context::new(config));
         let (lobby, mailbox) = Lobby::new(context.clone());
         let admission = Arc::new(Admission::new(context.clone(), mailbox.clone()));
         let pending_headers = PendingHeaders::new();
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
         let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());
-        let store_closed = None;
         Service {
             context,
             admission,
@@ -105,7 +105,8 @@ impl Service {
             http_clients: Arc::default(),
             lobby,
             mailbox,
-            store_closed,
+            store: None,
+            listeners,
             ports,
             close_ports,
         }
@@ -113,10 +114,22 @@ impl Service {
 
     /// Restores the rooms of a store and saves them from now on. This must precede any client.
     #[cfg(feature = "store")]
-    pub fn start_store(&mut self, writer: Writer) -> io::Result<()> {
-        self.context.awaits_store.store(true, std::sync::atomic::Ordering::Relaxed);
-        self.store_closed = Some(writer.start(self.context.metrics.clone(), self.mailbox.clone())?);
+    pub fn start_store(&mut self, opened: Opened) -> io::Result<()> {
+        let (metrics, lobby) = (self.context.metrics.clone(), self.mailbox.clone());
+        let tell_lobby = move || lobby.send(LobbyMail::StoreHealthChanged);
+        let (store, rooms, closing) = store::Writer::start(opened, metrics, tell_lobby)?;
+        self.mailbox.send(LobbyMail::Restore(store, rooms));
+        self.store = Some(closing);
         Ok(())
+    }
+
+    /// Stops a server that has not run. Whoever waits in its backlog is told to connect again.
+    pub async fn turn_away(self) {
+        let Listeners { game, menu, web, metrics } = &self.listeners;
+        game.iter().chain(menu).chain(web).chain(metrics).for_each(Listener::give_way);
+        self.close_ports.cancel();
+        // With no game and no store, nothing can be lost.
+        let _ = self.run(futures::stream::iter([()])).await;
     }
 
     /// Serves until the first item of `signals`, then lets running games finish. A second item
@@ -126,12 +139,8 @@ impl Service {
     ///
     /// If the lobby task dies, since nobody could get a game after that, or if the last changes to
     /// the rooms cannot be saved.
-    pub async fn run(
-        mut self,
-        listeners: Listeners,
-        signals: impl Stream<Item = ()>,
-    ) -> io::Result<()> {
-        let result = self.serve(listeners, signals.map(self.graces())).await;
+    pub async fn run(mut self, signals: impl Stream<Item = ()>) -> io::Result<()> {
+        let result = self.serve(signals.map(self.graces())).await;
         // Only goodbyes are left, and each has a time limit of its own.
         self.context.tasks.close();
         self.context.tasks.wait().await;
@@ -146,30 +155,25 @@ impl Service {
 
     /// Serves until an item of `graces` stops the server, everyone has been told goodbye, and the
     /// store has closed.
-    pub async fn serve(
-        &mut self,
-        listeners: Listeners,
-        graces: impl Stream<Item = Duration>,
-    ) -> io::Result<()> {
-        let served = self.serve_until_lobby_ends(listeners, graces).await;
-        let saved = match self.store_closed.take() {
-            Some(closed) => {
-                closed.await.map_err(|_| io::Error::other("the store's thread died"))?
+    pub async fn serve(&mut self, graces: impl Stream<Item = Duration>) -> io::Result<()> {
+        let (mut graces, mut signals) = (pin!(graces.fuse()), 0);
+        let served = self.serve_until_lobby_ends(graces.by_ref().inspect(|_| signals += 1)).await;
+        let Some(store) = self.store.take() else { return served };
+        let second_signal = async {
+            if signals < 2 && graces.next().await.is_none() {
+                pending().await
             }
-            None => Ok(()),
         };
-        served.and(saved)
+        served.and(store.wait(second_signal).await)
     }
 
     async fn serve_until_lobby_ends(
         &mut self,
-        listeners: Listeners,
-        graces: impl Stream<Item = Duration>,
+        mut graces: impl Stream<Item = Duration> + Unpin,
     ) -> io::Result<()> {
         let _close_ports_on_return = self.close_ports.clone().drop_guard();
-        self.open_ports(listeners);
+        self.open_ports();
 
-        let mut graces = pin!(graces.fuse());
         let mut log_periods = interval(GameLog::PERIOD);
         // After a jump in time, one tick does for all that were missed.
         log_periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -193,7 +197,8 @@ impl Service {
     }
 
     /// Starts a task for each listener.
-    fn open_ports(&self, listeners: Listeners) {
+    fn open_ports(&mut self) {
+        let listeners = mem::take(&mut self.listeners);
         let close = || self.close_ports.clone();
         for listener in listeners.game {
             self.ports.spawn(accept_loop(listener, self.acceptor(Port::Game), close()));

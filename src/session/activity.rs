@@ -18,8 +18,6 @@ pub enum Activity {
         room: Option<RoomName>,
         key: Option<Key>,
     },
-    /// Waiting for the server to get its rooms from the one that it takes over from.
-    AwaitingStore,
     /// Playing `side`, or watching if there is none.
     InGame {
         view: Arc<View>,
@@ -76,7 +74,6 @@ impl Activity {
                 in_game(view)
             }
             Update::Left | Update::MatchOver => Idle,
-            Update::AwaitsStore => AwaitingStore,
             Update::RematchAsked => AwaitingRematch,
             Update::NoOffer if self.role() == Some(Role::AgainstComputer) => return None,
             Update::NoOffer | Update::MissedEnding { .. } | Update::RematchDeclined { .. } => {
@@ -162,7 +159,7 @@ impl Activity {
             Activity::BetweenGames(role) => Some(*role),
             Activity::AwaitingRematch | Activity::OfferedRematch => Some(Role::AgainstPerson),
             Activity::Waiting { room, .. } => room.as_ref().map(|_| Role::AgainstPerson),
-            Activity::Idle | Activity::AwaitingStore => None,
+            Activity::Idle => None,
         }
     }
 
@@ -191,9 +188,7 @@ impl Activity {
 
     /// Whether a turn is to come, for which a move can be queued.
     pub(super) fn expects_a_turn(&self) -> bool {
-        matches!(
-            self,
-            Activity::Waiting { .. } | Activity::AwaitingRematch | Activity::AwaitingStore
-        ) || self.side().is_some()
+        matches!(self, Activity::Waiting { .. } | Activity::AwaitingRematch)
+            || self.side().is_some()
     }
 }

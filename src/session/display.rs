@@ -26,7 +26,8 @@ impl Display {
         | Event::Notice(
             Notice::SeatHeld { .. }
             | Notice::SeatLeft { .. }
-            | Notice::ChatKept
+            | Notice::ChatKept(_)
+            | Notice::Newcomer(_)
             | Notice::SeatRetaken { .. }
             | Notice::OfferClaim,
         ) = event

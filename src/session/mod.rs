@@ -173,7 +173,6 @@ impl Session {
                     self.show(Notice::OpponentArrived);
                 }
             }
-            Update::AwaitsStore => self.show(Notice::RoomsLoading),
             Update::PairedWithComputer => self.profile.count_computer(),
             Update::Lost => self.show_any(self.coach.offer_review()),
             Update::Requeued => self.queue.replay(max_queued(self.profile.variant())),

@@ -16,8 +16,6 @@ pub enum Update {
     MoveAccepted,
     /// The player has taken this move back. The position follows.
     Undone(Move),
-    /// The room that the player has asked for is with the server that this one takes over from.
-    AwaitsStore,
     /// The player has been given an opponent, at this time.
     Paired(Instant),
     PairedWithComputer,

@@ -250,3 +250,37 @@ test("an offer of a rematch waits for a friend, and no reload accepts it", async
   await again.press("Accept");
   await bob.sees("Your turn", "1 won");
 });
+
+test("a sender who opens their link in another browser is warned, and the friend still gets in", async (t) => {
+  const server = await startServer(t);
+  const ann = await open(t, server.url);
+  await ann.rename("Ann");
+  const link = await ann.invite();
+  const mistaken = await open(t, link);
+  await mistaken.sees("invites you", "If you sent this link, do not play here");
+  await mistaken.press("Play$");
+  await ann.play(5);
+  await mistaken.page.close();
+  await ann.sees("is not here now");
+
+  const friend = await open(t, link);
+  await friend.sees(/Ann.? invites you/, "It is your turn");
+  await friend.press("Play$");
+  await ann.sees("Someone has joined");
+  await friend.shows(5, "X");
+  await friend.play(1);
+  await ann.shows(1, "O");
+});
+
+test("chat in a named room is not promised to an absent opponent, and nor is their seat", async (t) => {
+  const server = await startServer(t);
+  const [tab, bob] = await roomGame(t, server);
+  bob.type("4", "5");
+  await tab.play(1, 2, 3);
+  bob.hangUp();
+  await tab.sees("is not here. Anyone with the link can join.");
+  await tab.type("Message", "Again?");
+  await tab.sees("They may miss that");
+  server.terminal("name Cy", "room den");
+  await tab.sees("Someone has joined", "Your turn");
+});

@@ -37,10 +37,11 @@ test("a page waits out an upgrade, and gets the moves that the old server took",
   const old = await startServer(t, ...flags);
   const [host, friend] = await friends(t, old);
   await startServer(t, "--web-port", old.ports.web, ...flags);
-  await friend.page.reload();
-  await friend.sees("The server is being upgraded");
+  // The reload waits in the new server's backlog.
+  const reload = friend.page.reload();
   await host.play(51);
   await old.stop("SIGTERM");
+  await reload;
   await friend.shows(51, "X");
   await friend.sees("Play in the top left board");
   await friend.play(15);

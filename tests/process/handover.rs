@@ -91,9 +91,10 @@ fn with_reuse_port_upgrades_among_arrivals_refuse_nobody_and_lose_no_game() {
 }
 
 #[test]
-fn while_two_servers_share_a_port_all_newcomers_meet_in_the_later_one() {
+fn while_two_servers_with_no_store_share_a_port_all_newcomers_meet_in_the_later_one() {
     let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
-    let start = |name| Server::spawn(sharing(&game, &menu, &metrics).args(["--motd", name]));
+    let start =
+        |name| Server::spawn(sharing(&game, &menu, &metrics).args(["--no-store", "--motd", name]));
     let mut _old = start("first");
     for name in ["second", "third"] {
         let new = start(name);
@@ -105,9 +106,10 @@ fn while_two_servers_share_a_port_all_newcomers_meet_in_the_later_one() {
 }
 
 #[test]
-fn a_third_server_gets_newcomers_once_the_second_has_stopped() {
+fn with_no_store_a_third_server_gets_newcomers_once_the_second_has_stopped() {
     let [(_a, game), (_b, menu), (_c, metrics)] = [(); 3].map(|()| reserve_port());
-    let start = |name| Server::spawn(sharing(&game, &menu, &metrics).args(["--motd", name]));
+    let start =
+        |name| Server::spawn(sharing(&game, &menu, &metrics).args(["--no-store", "--motd", name]));
     let [_first, second, third] = ["first", "second", "third"].map(start);
     let greeting = || Client::connect(third.addresses[1]).until("Type one of");
     assert!((0..20).all(|_| greeting().contains("second")));

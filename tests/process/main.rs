@@ -11,6 +11,7 @@ mod frames;
 mod games;
 mod listening;
 mod proxy;
+mod seats;
 mod settings;
 mod store;
 mod support;

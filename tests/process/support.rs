@@ -142,6 +142,13 @@ impl Server {
         page.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
     }
 
+    /// Reads a piped standard error up to a line with `part` in it, and returns that.
+    pub fn until_logged(&mut self, part: &str) -> String {
+        // Nothing is read ahead, so that the next call gets the rest.
+        let log = BufReader::with_capacity(1, self.child.stderr.as_mut().unwrap());
+        log.lines().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
+    }
+
     pub fn exit_status(&mut self) -> ExitStatus {
         eventually("the server exits", || self.child.try_wait().unwrap().is_some());
         self.child.wait().unwrap()
@@ -165,6 +172,11 @@ impl Server {
 
     fn pid(&self) -> Pid {
         Pid::from_raw(self.child.id() as i32)
+    }
+
+    pub fn stop(mut self) {
+        self.signal(Signal::SIGTERM);
+        assert!(self.exit_status().success());
     }
 
     /// Stops a server whose standard error is piped, and returns its log.

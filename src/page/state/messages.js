@@ -1,7 +1,7 @@
 // How each message from the server changes the state.
 
 import { alertText } from "../headlines.js";
-import { GAME_OVER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
+import { GAME_OVER, NEWCOMER, NOT_KEPT, refusalText, SEAT_LOST, STATUSES } from "../words.js";
 import { noteRecord, noteReview } from "./analysis.js";
 import { addRecent, awaitsYou, notePeek, remember, standingOf } from "./games.js";
 import { go, HOME, request } from "./navigation.js";
@@ -121,6 +121,7 @@ function noteStatus(state, { code, seconds = 0, percent = 0 }, now) {
   if (code in STATUSES) screen.status = code;
   if (code === "reviewing" && screen.analysis) screen.analysis.progress = percent;
   if (code === "chat_kept") screen.isChatUnread = true;
+  if (code === "newcomer") state.note = NEWCOMER;
   if (code === "stopping") state.stopsAt = now + seconds * 1000;
   // No snapshot follows a stopping server's last attempt to save the room.
   if (screen.snapshot?.saved && code === "not_saved") screen.snapshot.saved = false;
@@ -139,7 +140,6 @@ function peeked(state, peek, now) {
   if (peek.snapshot && after && awaitsYou(after) && after.changedAt !== before?.changedAt)
     state.alert = { text: alertText(peek.snapshot, state.isMuted) };
   state.screen.preview = peek;
-  state.screen.status = null;
 }
 
 /**
@@ -158,8 +158,7 @@ function showSnapshot(state, snapshot, now) {
   if (hasMovedOn && screen.asking === "hint") screen.asking = null;
   if (hasMovedOn) addRecent(state.saved, snapshot, last === null, now);
   if (hasMovedOn) screen.pending = screen.hint = null;
-  if ((hasMovedOn && game) || snapshot.rematch_offer || screen.status === "rooms_loading")
-    screen.status = null;
+  if ((hasMovedOn && game) || snapshot.rematch_offer) screen.status = null;
   if (snapshot.connected.length === 2) screen.isChatUnread = false;
   if (room && you && !snapshot.kept && !last) state.note = NOT_KEPT;
   if (needsAlert(screen, snapshot, hasMovedOn))

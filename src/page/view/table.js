@@ -2,7 +2,7 @@
 
 import { hintText } from "../advice.js";
 import { byId, create, enable, field, setNews, setProgress, setText, show } from "../dom.js";
-import { detail, headline, MARKS, playerName } from "../headlines.js";
+import { detail, headline, MARKS, playerName, unreadChatText } from "../headlines.js";
 import { finishedGame, isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
 import { place } from "../words.js";
 
@@ -138,7 +138,7 @@ function drawButtons({ screen, connection }, snapshot) {
 function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced }, isMuted }, snapshot) {
   const { you, room, may_rematch } = snapshot;
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
-  const toPlayer = isChatUnread ? "They will see that when they come." : "";
+  const toPlayer = isChatUnread ? unreadChatText(snapshot) : "";
   const note = you ? toPlayer : "Only other spectators see what you say.";
   setText("chat-note", byId("chat").hidden || !hasAudience ? "" : note);
   setText("mute", isMuted ? "Unmute" : "Mute");

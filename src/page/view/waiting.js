@@ -13,12 +13,12 @@ import { drawLink, roomLink } from "./link.js";
  * Returns what a screen reader is to say of it.
  * @param {ReadonlyState} state
  */
-export function drawInvited({ screen: { goal, preview, status }, isMuted }) {
+export function drawInvited({ screen: { goal, preview }, isMuted }) {
   const snapshot = preview?.snapshot ?? null;
   const texts = goal.kind === "transfer" ? transferTexts : invitationTexts;
   const [title, text, button] = preview
     ? texts(snapshot, isMuted)
-    : ["Looking for the game", STATUSES[status ?? ""] ?? "", ""];
+    : ["Looking for the game", "", ""];
   setText("invited-title", title);
   setText("invited-detail", text);
   setText("invited-room", snapshot?.room ?? (goal.kind === "invited" ? goal.room : ""));

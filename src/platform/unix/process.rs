@@ -10,7 +10,10 @@ use std::{
 
 use futures::{Stream, StreamExt, future::ready, stream};
 use listenfd::ListenFd;
-use nix::sys::socket::{getsockopt, sockopt::AcceptConn};
+use nix::sys::{
+    signal::{SigSet, Signal},
+    socket::{getsockopt, sockopt::AcceptConn},
+};
 use socket2::{Domain, SockAddr, Socket, Type};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -33,10 +36,10 @@ pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
 }
 
 /// Makes a write past the file-size limit an error, like one to a full disk. By default it kills the
-/// process. Needs a runtime.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    // The handler stays when its stream is dropped.
-    signal(SignalKind::from_raw(nix::libc::SIGXFSZ)).map(drop)
+/// process. This holds for the calling thread, and for those that it starts later.
+pub fn survive_file_size_limit() {
+    // Blocking fails only for a signal that does not exist.
+    let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
 }
 
 /// Raises the open-file limit as far as it goes, and returns it.

@@ -5,6 +5,8 @@ use std::{fs::File, io, time::Duration};
 use nix::errno::Errno;
 use socket2::{Socket, TcpKeepalive};
 
+use crate::platform::Preferred;
+
 /// Linux checks the send buffer's limit only between packets, and would add up to 64 KiB to the
 /// last one. This flag closes a packet after each write.
 #[cfg(target_os = "linux")]
@@ -29,27 +31,27 @@ pub fn allow_sharing(socket: &Socket) -> io::Result<()> {
     socket.set_reuse_port(true)
 }
 
-/// Sends all new connections to the later of two listeners that share a port.
+/// Sends all new connections to one of two listeners that share a port.
 ///
 /// Linux would deal them out to both, so two friends could wait in different lobbies. And closing
 /// the earlier listener would reset those that were still shaking hands with it. Of three, the
-/// second gets them all: the program cannot learn how many there are.
+/// second counts as the later: the program cannot learn how many there are.
 #[cfg(target_os = "linux")]
-pub fn prefer_the_later_listener(listener: &Socket) -> io::Result<()> {
+pub fn prefer_listener(listener: &Socket, preferred: Preferred) -> io::Result<()> {
     use nix::{
         libc,
         sys::socket::{setsockopt, sockopt::AttachReusePortCbpf},
     };
 
-    // A program of one instruction: "return 1". Where there is no such listener, it is ignored.
+    // A program of one instruction, which returns an index. Where there is no such listener, it is ignored.
     let code = (libc::BPF_RET | libc::BPF_K) as u16;
-    let mut choose_second = libc::sock_filter { code, jt: 0, jf: 0, k: 1 };
-    let program = libc::sock_fprog { len: 1, filter: &mut choose_second };
+    let mut choose = libc::sock_filter { code, jt: 0, jf: 0, k: preferred as u32 };
+    let program = libc::sock_fprog { len: 1, filter: &mut choose };
     Ok(setsockopt(listener, AttachReusePortCbpf, &program)?)
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
+pub fn prefer_listener(_: &Socket, _: Preferred) -> io::Result<()> {
     Ok(())
 }
 

@@ -1,10 +1,25 @@
 //! Files and folders. Each has the access rights of its parent, which in a profile is private.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, Metadata},
     io,
+    os::windows::fs::{MetadataExt, OpenOptionsExt},
     path::Path,
 };
+
+/// The time of creation, since a file's number cannot be had without `unsafe`.
+#[derive(PartialEq)]
+pub struct FileId(u64);
+
+impl FileId {
+    pub fn of(metadata: &Metadata) -> FileId {
+        FileId(metadata.creation_time())
+    }
+
+    pub fn is_at(&self, path: &Path) -> bool {
+        fs::metadata(path).is_ok_and(|it| FileId::of(&it) == *self)
+    }
+}
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
@@ -12,4 +27,19 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 pub fn open_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(path)
+}
+
+pub fn open_folder(path: &Path) -> io::Result<File> {
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    File::options().read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
+}
+
+pub fn sync_folder(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn copy_owner(_: &Metadata, _: &Path) {}
+
+pub fn lock_byte(_: &File, _: i32) -> bool {
+    true
 }

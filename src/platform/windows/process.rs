@@ -19,9 +19,7 @@ pub fn raise_open_file_limit() -> io::Result<u64> {
     Ok(10_000)
 }
 
-pub fn survive_file_size_limit() -> io::Result<()> {
-    Ok(())
-}
+pub fn survive_file_size_limit() {}
 
 pub fn inherited_listeners() -> io::Result<Vec<TcpListener>> {
     Ok(Vec::new())

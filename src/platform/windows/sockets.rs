@@ -8,6 +8,8 @@ use std::{
 
 use socket2::{Socket, TcpKeepalive};
 
+use crate::platform::Preferred;
+
 pub const SEND_FLAGS: i32 = 0;
 
 /// A socket keeps its peer's address until it is closed.
@@ -27,7 +29,7 @@ pub fn allow_sharing(_: &Socket) -> io::Result<()> {
     Err(ErrorKind::Unsupported.into())
 }
 
-pub fn prefer_the_later_listener(_: &Socket) -> io::Result<()> {
+pub fn prefer_listener(_: &Socket, _: Preferred) -> io::Result<()> {
     Ok(())
 }
 

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     game::{AnyGame, Board, ByMark, Candidate, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
-        Clock, Definition, Endpoints, GameNumber, Info, Key, Motd, Name, RoomName, Score, Seated,
-        Style, Typo, ULTIMATE_RULES, variant_name,
+        Clock, Definition, Endpoints, GameNumber, Info, Keeping, Key, Motd, Name, RoomName, Score,
+        Seated, Style, Typo, ULTIMATE_RULES, variant_name,
     },
 };
 
@@ -41,7 +41,9 @@ pub enum Notice {
     Thinking,
     Time { turn: Mark, clock: Clock },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
-    NewRoom { room: RoomName, endpoints: Box<Endpoints> },
+    NewRoom { room: RoomName, endpoints: Box<Endpoints>, has_expired: bool },
+    InvitationExpired,
+    InvitedBy(Seated),
     Delayed(Duration),
     StillWaiting,
     AlreadyPlaying,
@@ -72,18 +74,20 @@ pub enum Notice {
     Hurry(Duration),
     NeedsLineEnd,
     Key(Key),
-    RoomKept(Duration),
+    RoomKept(Duration, Keeping),
     RoomNotKept,
-    SeatKept(Key),
+    RoomEnded,
+    SeatKept { key: Key, keeping: Keeping, is_replaceable: bool },
     SeatHeld { mark: Mark, name: Name, grace: Duration },
     SeatLeft { mark: Mark, name: Name, kept_for: Duration },
     SeatRetaken { mark: Mark, name: Name },
+    Newcomer(Seated),
     OfferClaim,
     Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
     OpponentLeft(Seated),
     OpponentLeftRoom(Seated),
-    OpponentAbsent(Seated),
-    ChatKept,
+    OpponentAbsent { who: Seated, is_replaceable: bool },
+    ChatKept(Keeping),
     Skipped,
     // For spectators.
     NoGameYet,
@@ -94,12 +98,12 @@ pub enum Notice {
     RoomEmpty,
     PlayersLeft,
     // The store, and stopping.
-    RoomsLoading,
     SavingFailed,
     SavingResumed,
     RoomSaved(Key),
     LastSaveFailed(Key),
     RoomNotStored,
+    RoomRolledBack,
     Stopping(Duration),
     // What to type after a game.
     OfferRematch,
@@ -162,7 +166,20 @@ impl Notice {
             },
             Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
             Games { newest, total } => games(newest, *total, viewer).into(),
-            NewRoom { room, endpoints } => invitation(room, endpoints).into(),
+            NewRoom { room, endpoints, has_expired } => {
+                let opening =
+                    if *has_expired { "To play anew, ask" } else { "This room is new. Ask" };
+                format!("{opening} a friend to {}", invitation(room, endpoints)).into()
+            }
+            InvitationExpired => {
+                "If there was a game in this room, it has expired. If not, check the name.".into()
+            }
+            InvitedBy(who) => format!(
+                "This is the invitation of {}, and you have the friend's seat.\n\
+                 If you sent it, do not move: type back and the key that you got then.",
+                who.label(viewer)
+            )
+            .into(),
             Delayed(wait) => format!(
                 "Too many games were cancelled from your address, so you wait {}s or more.\n\
                  There is no wait for room, bot, or an opponent at your own address.",
@@ -221,15 +238,24 @@ impl Notice {
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
             NeedsLineEnd => "What you typed needs a line end: press Enter, or send \\n.".into(),
             Key(key) => format!("If you are cut off, reconnect and type: back {key}").into(),
-            RoomKept(time) => format!(
+            RoomKept(time, Keeping::Saved) => format!(
                 "You can both come and go. The room is kept for {} after a visit.",
+                duration(*time)
+            )
+            .into(),
+            RoomKept(time, _) => format!(
+                "You can both come and go. The room is kept for {}, or until a restart.",
                 duration(*time)
             )
             .into(),
             RoomNotKept => {
                 "Too many rooms are kept already, so this one ends once nobody is connected.".into()
             }
-            SeatKept(key) => format!("Your seat is kept. To return, type: back {key}").into(),
+            RoomEnded => "This room is not kept, so it ends now that nobody is in it.".into(),
+            SeatKept { key, keeping, is_replaceable } => {
+                format!("{}To return, type: back {key}", seat_kept(*keeping, *is_replaceable))
+                    .into()
+            }
             SeatHeld { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));
                 format!("{who} lost the connection, and has {grace} to come back.").into()
@@ -238,6 +264,10 @@ impl Notice {
                 format!("{} is not here now, and can come back later.", who(mark, name)).into()
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
+            Newcomer(who) => {
+                format!("{} has joined, and takes the absent player's seat.", who.label(viewer))
+                    .into()
+            }
             OfferClaim => "Your opponent is still cut off. Wait, or type claim to win now.".into(),
             Score { names, score, you } => {
                 let label = |mark| Seated::at(mark, names).label(Viewer { you: *you, ..viewer });
@@ -252,11 +282,27 @@ impl Notice {
                 who.label(viewer)
             )
             .into(),
-            OpponentAbsent(who) => {
+            OpponentAbsent { who, is_replaceable: true } => format!(
+                "{} has left for now. Whoever joins this room gets their seat.",
+                who.label(viewer)
+            )
+            .into(),
+            OpponentAbsent { who, .. } => {
                 format!("{} has left for now. A rematch can wait for them.", who.label(viewer))
                     .into()
             }
-            ChatKept => "Your opponent is not here, and will see that when they come.".into(),
+            ChatKept(Keeping::Saved) => {
+                "Your opponent is not here, and will see that when they come.".into()
+            }
+            ChatKept(Keeping::UntilRestart) => {
+                "Your opponent is not here, and will see that when they come,\n\
+                 unless the server restarts first."
+                    .into()
+            }
+            ChatKept(Keeping::WhileConnected | Keeping::Unsaved) => {
+                "Your opponent is not here, and may miss that unless you stay until they come."
+                    .into()
+            }
             Skipped => "Some news was skipped, to keep you up to date.".into(),
 
             SeatsTaken => "Both seats are taken. If one is yours, type back and your key.".into(),
@@ -269,7 +315,6 @@ impl Notice {
             RoomEmpty => "The players have left. You will see whoever plays here next.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),
 
-            RoomsLoading => "The server is being upgraded. Your room will open in a moment.".into(),
             SavingFailed => {
                 "The server cannot save this room just now. You can play on meanwhile.".into()
             }
@@ -283,6 +328,9 @@ impl Notice {
             )
             .into(),
             RoomNotStored => "This room is not saved, so it ends with the server.".into(),
+            RoomRolledBack => {
+                "This room is kept as it was last saved. To return, type back and your key.".into()
+            }
             Stopping(grace) => {
                 format!("The server is stopping. This game has {} to finish.", duration(*grace))
                     .into()
@@ -298,6 +346,24 @@ impl Notice {
             ResignedEarly => "That game was not lost yet. Type review to see how it stood.".into(),
             OfferNewGame => "Type play for a new opponent, bot for the computer, or quit.".into(),
             OfferRoom(room) => format!("To wait here again, type: room {}", room.as_str()).into(),
+        }
+    }
+}
+
+/// What a player who goes can count on. The command to return follows it.
+fn seat_kept(keeping: Keeping, is_replaceable: bool) -> &'static str {
+    match (keeping, is_replaceable) {
+        (Keeping::Saved, false) => "Your seat is kept. ",
+        (Keeping::Saved, true) => "Your seat is kept, unless someone else joins and takes it.\n",
+        (Keeping::UntilRestart, false) => "Your seat is kept, unless the server restarts.\n",
+        (Keeping::UntilRestart, true) => {
+            "Your seat is kept, unless someone else takes it or the server restarts.\n"
+        }
+        (Keeping::Unsaved, _) => {
+            "The server cannot save this room just now, so a restart may lose your game.\n"
+        }
+        (Keeping::WhileConnected, _) => {
+            "This room is not kept, so it ends as soon as your opponent goes too.\n"
         }
     }
 }
@@ -350,5 +416,5 @@ fn invitation(room: &RoomName, endpoints: &Endpoints) -> String {
     };
     let link = endpoints.link_to(room).map(|it| format!("Or send a link for a browser:\n  {it}"));
     let (room, link) = (room.as_str(), link.unwrap_or_default());
-    format!("This room is new. Ask a friend to {how}\n  room {room}\n{link}")
+    format!("{how}\n  room {room}\n{link}")
 }

@@ -1,10 +1,14 @@
 //! Everything that the server knows about each client address, and the limits that follow from it.
 
 mod backoff;
+mod hash;
 mod records;
 mod resource;
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
 use tokio::{sync::Notify, time::Instant};
 
@@ -15,6 +19,7 @@ use self::{
 };
 pub use self::{
     backoff::FIRST_WAIT,
+    hash::AddressHash,
     resource::{Conversation, Exhausted, Resource},
 };
 use super::config::Config;
@@ -36,14 +41,23 @@ struct State {
     /// What all addresses together hold.
     totals: Counts,
     records: Records,
+    /// How many rooms from the store count against the addresses with each hash.
+    restored_rooms: HashMap<AddressHash, usize>,
 }
 
 /// One unit of a resource, which counts against an address until this is dropped. So no way out of
 /// a task can leak one.
 pub struct Lease {
     book: AddressBook,
-    address: Option<ClientAddress>,
+    holder: Holder,
     resource: Resource,
+}
+
+#[derive(Clone, Copy)]
+enum Holder {
+    Address(ClientAddress),
+    /// Whoever opened a room from the store. Version 1 of that has no hashes.
+    Restored(Option<AddressHash>),
 }
 
 impl AddressBook {
@@ -53,20 +67,29 @@ impl AddressBook {
     }
 
     pub fn lease(&self, address: ClientAddress, resource: Resource) -> Result<Lease, Exhausted> {
-        let State { totals, records } = &mut *lock(&self.0.state);
+        let State { totals, records, restored_rooms } = &mut *lock(&self.0.state);
+        let restored = match resource {
+            Resource::Room => restored_rooms.get(&AddressHash::of(address)).copied().unwrap_or(0),
+            _ => 0,
+        };
         records.update(address, |record| {
-            self.0.quotas.check(resource, totals, &record.leases)?;
+            let own = record.leases.get(resource) + restored;
+            self.0.quotas.check(resource, totals.get(resource), own)?;
             record.leases.add(resource);
             Ok(())
         })?;
         totals.add(resource);
-        Ok(Lease { book: self.clone(), address: Some(address), resource })
+        Ok(Lease { book: self.clone(), holder: Holder::Address(address), resource })
     }
 
-    /// Counts a room from the store, which holds no address. It is kept even past the limit.
-    pub fn lease_restored_room(&self) -> Lease {
-        lock(&self.0.state).totals.add(Resource::Room);
-        Lease { book: self.clone(), address: None, resource: Resource::Room }
+    /// Counts a room from the store. It is kept even past the limits.
+    pub fn lease_restored_room(&self, hash: Option<AddressHash>) -> Lease {
+        let State { totals, restored_rooms, .. } = &mut *lock(&self.0.state);
+        totals.add(Resource::Room);
+        if let Some(hash) = hash {
+            *restored_rooms.entry(hash).or_default() += 1;
+        }
+        Lease { book: self.clone(), holder: Holder::Restored(hash), resource: Resource::Room }
     }
 
     /// The budget for reading that a connection has in common with the others of its address, if
@@ -101,12 +124,27 @@ impl AddressBook {
     }
 }
 
+impl Lease {
+    pub fn address_hash(&self) -> Option<AddressHash> {
+        match self.holder {
+            Holder::Address(address) => Some(AddressHash::of(address)),
+            Holder::Restored(hash) => hash,
+        }
+    }
+}
+
 impl Drop for Lease {
     fn drop(&mut self) {
-        let State { totals, records } = &mut *lock(&self.book.0.state);
+        let State { totals, records, restored_rooms } = &mut *lock(&self.book.0.state);
         totals.remove(self.resource);
-        if let Some(address) = self.address {
-            records.update(address, |record| record.leases.remove(self.resource));
+        match self.holder {
+            Holder::Address(address) => {
+                records.update(address, |record| record.leases.remove(self.resource));
+            }
+            Holder::Restored(Some(hash)) => {
+                _ = restored_rooms.entry(hash).and_modify(|it| *it -= 1)
+            }
+            Holder::Restored(None) => {}
         }
     }
 }

@@ -57,7 +57,7 @@ impl Counts {
         self.connections == 0 && self.rooms == 0 && self.chat_lines.is_empty()
     }
 
-    fn get(&self, resource: Resource) -> usize {
+    pub fn get(&self, resource: Resource) -> usize {
         match resource {
             Resource::Connection => self.connections,
             Resource::Room => self.rooms,
@@ -91,22 +91,17 @@ impl Quotas {
         Quotas { max_connections, max_per_ip, max_rooms, rooms_per_address }
     }
 
-    /// Whether an address that holds `own` may have one more, while all together hold `totals`.
-    pub fn check(
-        &self,
-        resource: Resource,
-        totals: &Counts,
-        own: &Counts,
-    ) -> Result<(), Exhausted> {
+    /// Whether an address that holds `own` may have one more, while all together hold `all`.
+    pub fn check(&self, resource: Resource, all: usize, own: usize) -> Result<(), Exhausted> {
         // No address gets more than half of the chat, so none can shut the others out.
         let (total, per_address) = match resource {
             Resource::Connection => (self.max_connections, self.max_per_ip),
             Resource::Room => (self.max_rooms, self.rooms_per_address),
             Resource::ChatLine(_) => (2 * CHAT_LINES_PER_ADDRESS, CHAT_LINES_PER_ADDRESS),
         };
-        if totals.get(resource) >= total {
+        if all >= total {
             Err(Exhausted::Total)
-        } else if own.get(resource) >= per_address {
+        } else if own >= per_address {
             Err(Exhausted::PerAddress)
         } else {
             Ok(())

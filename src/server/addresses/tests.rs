@@ -107,3 +107,11 @@ fn chat_is_counted_for_each_conversation_and_leaves_no_record_behind() {
     drop(lines);
     assert_eq!(book.len(), 0);
 }
+
+#[test]
+fn neighbours_have_different_hashes_and_each_hash_stands_for_many_addresses() {
+    let hash = |number| AddressHash::of(address(number));
+    let classroom = std::collections::HashSet::<_>::from_iter((0xc0a8_0100..0xc0a8_0200).map(hash));
+    assert_eq!(classroom.len(), 256);
+    assert!((0..1 << 20).filter(|&it| hash(it) == hash(7)).count() > 200);
+}

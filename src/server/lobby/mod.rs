@@ -11,10 +11,9 @@ mod seeker;
 mod wake_set;
 
 use std::{
-    collections::BTreeMap,
     future::ready,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, atomic::Ordering::Relaxed},
+    sync::Arc,
     time::Duration,
 };
 
@@ -34,9 +33,8 @@ use super::{
     context::Context,
     directory::RoomId,
     mail::{AudienceId, LobbyAction, LobbyMail, LobbyMailbox, TableMail, Visit},
-    room::{Restored, Room},
-    secrets::{IssuedKey, KeyTarget},
-    store::{Store, StoreNews},
+    room::Room,
+    secrets::{IssuedKey, KeyTarget, random_room_name},
 };
 use crate::{
     deadline::earliest,
@@ -61,8 +59,6 @@ pub struct Lobby {
     matchmaking: Matchmaking,
     audiences: Audiences,
     rooms: Rooms,
-    /// Guests who have asked for a room before the store has opened.
-    early_visits: BTreeMap<PlayerId, Visit>,
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     context: Arc<Context>,
 }
@@ -85,7 +81,6 @@ impl Lobby {
             matchmaking: Matchmaking::default(),
             audiences: Audiences::default(),
             rooms: Rooms::new(mailbox.clone(), context.clone()),
-            early_visits: BTreeMap::new(),
             mail,
             context,
         };
@@ -108,9 +103,6 @@ impl Lobby {
                 () = ready(()), if self.audiences.is_due() => self.serve_a_spectator().await,
             }
         }
-        // The store's thread may be mailing its handle just now, and cannot end until that is dropped.
-        self.mail.close();
-        while self.mail.recv().await.is_some() {}
         debug_assert!(self.penalties.is_empty() && self.matchmaking.is_empty());
         debug_assert!(self.audiences.is_empty());
     }
@@ -149,20 +141,11 @@ impl Lobby {
                 self.rooms.keep(id, room);
             }
             LobbyMail::TableClosed(id, audience, room) => self.end_room(id, &audience, room),
-            LobbyMail::Store(_) if self.state == State::Stopping => {}
-            LobbyMail::Store(StoreNews::Opened(store, rooms)) => self.restore(store, rooms),
-            LobbyMail::Store(StoreNews::HealthChanged) => {
-                self.rooms.tell_tables(|| TableMail::StoreHealthChanged);
+            LobbyMail::Restore(store, rooms) => self.rooms.restore(store, rooms),
+            LobbyMail::StoreHealthChanged => {
+                self.rooms.tell_tables(|| TableMail::StoreHealthChanged)
             }
             LobbyMail::Stop { deadline } => self.stop(deadline),
-        }
-    }
-
-    fn restore(&mut self, store: Store, rooms: Vec<Restored>) {
-        self.rooms.restore(store, rooms);
-        self.context.awaits_store.store(false, Relaxed);
-        while let Some((id, visit)) = self.early_visits.pop_first() {
-            self.isolate(id, |lobby, id| lobby.visit(id, visit));
         }
     }
 
@@ -305,11 +288,8 @@ impl Lobby {
 
     /// Sends a guest to a room's table, which seats them or hands them back.
     fn visit(&mut self, id: PlayerId, visit: Visit) {
-        if self.context.awaits_store.load(Relaxed) && self.may_be_in_store(&visit) {
-            self.early_visits.insert(id, visit);
-            return self.tell(id, Update::AwaitsStore);
-        }
         let room = match &visit {
+            Visit::Invite => self.rooms.find_or_add(&random_room_name(), true),
             Visit::Join(name) => self.rooms.find_or_add(name, true),
             Visit::WatchRoom(name) => self.rooms.find_or_add(name, false),
             &Visit::WatchGame(room) if self.rooms.contains(room) => room,
@@ -331,10 +311,6 @@ impl Lobby {
 
     /// Shows a guest a room, which changes nothing in it, and does not put off its expiry.
     fn peek(&mut self, id: PlayerId, peek: Peek) {
-        // Until the store is open, "no such room" could be untrue.
-        if self.context.awaits_store.load(Relaxed) {
-            return self.tell(id, Notice::RoomsLoading);
-        }
         let room = match &peek {
             Peek::Room(name) => self.rooms.find(name, true),
             &Peek::Seat(key) => match self.context.keys.find(key) {
@@ -346,14 +322,6 @@ impl Lobby {
             self.tell(id, answer);
         } else if let Some((room, guest)) = room.zip(self.take(id)) {
             self.rooms.send(room, TableMail::Visit(guest.player, Visit::Peek(peek)));
-        }
-    }
-
-    fn may_be_in_store(&self, visit: &Visit) -> bool {
-        match visit {
-            Visit::Join(_) | Visit::WatchRoom(_) => true,
-            Visit::Return(key) => self.context.keys.find(*key).is_err(),
-            Visit::WatchGame(_) | Visit::Peek(_) => false,
         }
     }
 
@@ -483,7 +451,6 @@ impl Lobby {
 
     /// Takes a guest out of whatever they wait for or watch.
     fn withdraw(&mut self, id: PlayerId) {
-        self.early_visits.remove(&id);
         self.penalties.leave(id);
         self.matchmaking.leave(id);
         self.audiences.leave(id);

@@ -15,7 +15,7 @@ use crate::{
         context::Context,
         directory::RoomId,
         mail::{AudienceId, LobbyAction, LobbyMail, LobbyMailbox, TableMail, TableMailbox, Visit},
-        room::{Member, Restored, Room},
+        room::{Restored, Room},
         secrets::{IssuedKey, KeyTarget},
         store::Store,
         table::{self, ComputerPlayer, LobbyLink, Seat, Table},
@@ -29,7 +29,7 @@ pub struct Rooms {
     /// The empty rooms, the first to expire first.
     expiries: BTreeSet<(Instant, RoomId)>,
     opened: RoomId,
-    /// `None` before the store has opened, and once the server is stopping.
+    /// `None` with no store, and once the server is stopping.
     store: Option<Store>,
     lobby: LobbyMailbox,
     context: Arc<Context>,
@@ -51,19 +51,15 @@ impl Rooms {
     pub fn restore(&mut self, store: Store, mut rooms: Vec<Restored>) {
         // Of rooms with one name, the last here gets it. Two absent members would give it up.
         rooms.sort_by_key(|it| (!it.room.is_full(), it.room.last_visit));
-        for Restored { mut room, keys, was_in_use } in rooms {
-            let id = self.next_id();
-            for mark in Mark::BOTH {
-                if let (Some(member), Some(key)) = (room.member(mark), keys[mark]) {
-                    member.key = Some(self.context.keys.restore(key, KeyTarget::Room(id)));
-                }
-            }
-            room.lease = Some(self.context.addresses.lease_restored_room());
+        for restored in rooms {
+            let (id, was_in_use) = (self.next_id(), restored.was_in_use);
+            let Context { keys, addresses, .. } = &*self.context;
+            let mut room = restored.activate(KeyTarget::Room(id), keys, addresses);
             self.context.skip_numbers_of(&room);
             self.names.extend(room.name.clone().map(|name| (name, id)));
             // The room's time runs from now, and must not start afresh at the next restart.
-            if was_in_use && let Some(record) = store.record_of(&room, false) {
-                store.save(&mut room, record.into());
+            if was_in_use {
+                store.save(&mut room, false);
             }
             self.keep(id, room);
         }
@@ -79,7 +75,7 @@ impl Rooms {
             player.session.tell(Update::Paired(room.last_visit));
             let key = key.take().inspect(|key| key.retarget(KeyTarget::Room(id)));
             let profile = player.session.profile();
-            room.seat(mark, profile.name().clone(), Member { key, guest: Some(profile.id()) });
+            room.seat(mark, profile.name().clone(), key, Some(profile.id()));
         }
         let seats = ByMark { x: Seat::Person(pair.x.0), o: Seat::Person(pair.o.0) };
         self.open_table(id, room, seats, false);
@@ -90,8 +86,8 @@ impl Rooms {
         let mut room = Box::new(Room::new(RoomKind::Computer, challenge.opening.variant()));
         let (id, profile, config) =
             (self.next_id(), player.session.profile(), &self.context.config);
-        room.seat(side, profile.name().clone(), Member { key: None, guest: Some(profile.id()) });
-        room.seat(side.other(), Name::Computer(level), Member { key: None, guest: None });
+        room.seat(side, profile.name().clone(), None, Some(profile.id()));
+        room.seat(side.other(), Name::Computer(level), None, None);
         let computer =
             Computer::new(level, config.search_budget, config.seed, profile.computers_met());
         let computer = ComputerPlayer::new(computer, challenge, player.searches());

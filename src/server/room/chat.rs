@@ -37,6 +37,12 @@ impl RecentChat {
         self.unseen[reader] = 0;
     }
 
+    /// `leaver` has given up their seat, and its next member has seen none of what remains.
+    pub fn remove_lines_of(&mut self, leaver: Mark) {
+        self.lines.retain(|(speaker, _)| *speaker != leaver);
+        (self.unseen[leaver], self.unseen[leaver.other()]) = (self.lines.len() as u8, 0);
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &(Mark, ChatText)> {
         self.lines.iter()
     }

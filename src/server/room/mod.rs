@@ -25,8 +25,7 @@ use crate::{
     },
 };
 
-/// A room's number in the store. It is not its `RoomId`, since a server that takes over from another
-/// has numbered rooms of its own before it can read the store.
+/// A room's number in the store. Unlike a `RoomId`, it outlasts the server, and is used again.
 pub type RowId = u32;
 
 pub struct Room {
@@ -55,6 +54,10 @@ pub struct Member {
     /// The member's latest connection. The computer has none, and neither has a member who has not
     /// been back since a restart.
     pub guest: Option<PlayerId>,
+    /// Whether the member was the first in the room.
+    is_opener: bool,
+    /// Whether the member has ever moved in this room.
+    has_moved: bool,
 }
 
 impl Room {
@@ -120,28 +123,63 @@ impl Room {
         Mark::find(|mark| self.key_of(mark) == Some(key))
     }
 
-    /// The seat that the room's name gives: a free one, or else between games that of an absent
-    /// member, if the other is there to play.
+    pub fn is_opener(&self, mark: Mark) -> bool {
+        self.seats[mark].as_ref().is_some_and(|it| it.is_opener)
+    }
+
+    /// Whether somebody else could get the seat of `mark`, if its member were absent.
+    pub fn is_replaceable(&self, mark: Mark) -> bool {
+        let Some(member) = &self.seats[mark] else { return false };
+        match self.rules().tenure {
+            Tenure::OneMatch => false,
+            Tenure::UntilReplaced => self.phase != Phase::Playing,
+            // Such a friend may have missed their key, or may have been the opener by mistake.
+            Tenure::Permanent => !member.is_opener && !member.has_moved,
+        }
+    }
+
+    /// The seat that the room's name gives: a free one, or else that of an absent member who can be
+    /// replaced. Only in an invitation is that so while the other is absent too.
     pub fn open_seat(&self, is_absent: ByMark<bool>) -> Option<Mark> {
         self.name.as_ref()?;
-        let may_replace = self.kind == RoomKind::Named && self.phase != Phase::Playing;
-        let absent = Mark::find(|it| may_replace && is_absent[it] && !is_absent[it.other()]);
+        let has_opponent =
+            |mark: Mark| !is_absent[mark.other()] || self.rules().tenure == Tenure::Permanent;
+        let absent = Mark::find(|it| is_absent[it] && self.is_replaceable(it) && has_opponent(it));
         Mark::find(|mark| self.is_free(mark)).or(absent)
     }
 
-    /// Gives the [open seat](Room::open_seat) to a new member, with whom the score starts anew.
-    pub fn seat(&mut self, mark: Mark, name: Name, member: Member) {
+    /// Gives the [open seat](Room::open_seat) to a new member. A running game goes on, since the
+    /// member before has not moved in it. Otherwise the score starts anew.
+    pub fn seat(
+        &mut self,
+        mark: Mark,
+        name: Name,
+        key: Option<IssuedKey>,
+        guest: Option<PlayerId>,
+    ) {
         self.vacate(mark);
-        (self.seats[mark], self.names[mark], self.score) = (Some(member), name, Score::default());
-        self.wait_again();
+        let member = Member { key, guest, is_opener: self.is_free(mark.other()), has_moved: false };
+        (self.seats[mark], self.names[mark]) = (Some(member), name);
+        if self.phase != Phase::Playing {
+            self.score = Score::default();
+            self.wait_again();
+        }
     }
 
-    /// Frees a seat between games, which ends its key. Nobody who comes later reads the chat.
+    /// Frees a seat, which ends its key.
     pub fn vacate(&mut self, mark: Mark) {
-        if self.seats[mark].take().is_some() {
-            self.offers.withdraw(mark);
+        if self.seats[mark].take().is_none() {
+            return;
+        }
+        self.offers.withdraw(mark);
+        if self.phase != Phase::Playing {
             self.offers.accept_other_variant();
-            self.chat = RecentChat::default();
+        }
+        match self.rules().tenure {
+            // What the opener has said is for the friend who is still to come.
+            Tenure::Permanent => self.chat.remove_lines_of(mark),
+            // Nobody who comes later reads the chat.
+            Tenure::OneMatch | Tenure::UntilReplaced => self.chat = RecentChat::default(),
         }
     }
 
@@ -181,6 +219,11 @@ impl Room {
         (self.phase == Phase::Playing).then_some(&self.game)
     }
 
+    /// The variant of the running game, or else of the next.
+    pub fn variant(&self) -> Variant {
+        self.running().map_or(self.offers.variant(), |game| game.position.variant())
+    }
+
     pub fn turn(&self) -> Option<Mark> {
         self.running().map(|game| game.position.next_mark())
     }
@@ -218,6 +261,9 @@ impl Room {
             self.offers.decline_variant();
         }
         self.chat.note_seen(mark);
+        if let Some(member) = self.member(mark) {
+            member.has_moved = true;
+        }
         Ok(self.game.position.outcome().map(Ending::Played))
     }
 
@@ -280,7 +326,7 @@ impl Room {
             is_saved: None,
             phase: self.phase,
             is_free: ByMark::from_fn(|mark| self.is_free(mark)),
-            may_join: self.open_seat(view.is_absent).is_some(),
+            open_seat: self.open_seat(view.is_absent),
             may_rematch: false,
             rematch_offer: self.offers.rematch(),
             variant_offer: self.offers.other_variant(),

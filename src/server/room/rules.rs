@@ -28,7 +28,7 @@ pub enum Tenure {
     OneMatch,
     /// Until the member leaves, or is absent between games when someone else comes.
     UntilReplaced,
-    /// For as long as the room lasts.
+    /// For as long as the room lasts. For the friend, that begins with their first move.
     Permanent,
 }
 

@@ -1,176 +1,137 @@
-//! The SQLite file: one row of JSON for each room, and the [`Uptime`].
+//! The file of a running server, which a host may delete, move or replace at any time.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
+use std::{fs, path::PathBuf};
+
+use tracing::warn;
+
+use super::{
+    database::{Contents, Database, UnreadableRow},
+    draft::Draft,
+    error::StoreError,
+    location::Location,
+    lock::Lock,
+    queue::{Changes, Records},
 };
-
-use rusqlite::{Connection, MAIN_DB, OpenFlags, config::DbConfig};
-use tokio::time::Instant;
-
-use super::{error::StoreError, lock::Lock, queue::Changes};
-use crate::{
-    platform::files::open_private,
-    server::{
-        room::{Record, Restored, RowId},
-        uptime::Uptime,
-    },
-};
-
-/// The version of the tables below and of [`Record`]. A new one needs a migration from each earlier
-/// one, and a file in `tests/stores`.
-const VERSION: i32 = 1;
-/// "ttt!" in ASCII, which tells our file from another program's.
-const APPLICATION_ID: i32 = 0x7474_7421;
-
-/// SQLite's write-ahead log (WAL) is named after the file.
-const WAL_EXTENSION: &str = "sqlite-wal";
-
-/// With the usual pages of 4 KiB, a room with chat would leave half of one empty.
-const SCHEMA: &str = "
-    PRAGMA page_size = 1024;
-    PRAGMA journal_mode = OFF;
-    BEGIN;
-    CREATE TABLE rooms (id INTEGER PRIMARY KEY, room TEXT NOT NULL);
-    CREATE TABLE uptime (seconds INTEGER NOT NULL);
-    INSERT INTO uptime VALUES (0);";
-
-/// Deleted keys and chat are overwritten, and a WAL that a burst has grown is cut back.
-const SETTINGS: &str = "
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    PRAGMA secure_delete = ON;
-    PRAGMA journal_size_limit = 1048576;";
+use crate::{platform::files::FileId, server::uptime::Uptime};
 
 pub struct StoreFile {
-    connection: Connection,
+    location: Location,
+    /// `None` from when the file is found missing until it has been written again.
+    open: Option<OpenFile>,
     uptime: Uptime,
-    /// Declared last, so that it is released only after the connection has closed.
-    _lock: Lock,
-}
-
-#[derive(Default)]
-pub struct Contents {
-    pub rooms: Vec<Restored>,
-    /// Every row, in order.
-    pub rows: Vec<RowId>,
-    /// The rows that hold no valid room. They stay as they are, for the host to mend.
-    pub unreadable: Vec<i64>,
+    unreadable: Vec<UnreadableRow>,
+    /// Declared last, so that it is released only after the file has closed.
+    lock: Lock,
 }
 
 impl StoreFile {
-    /// The file of the server whose game is on `port`.
-    pub fn path(folder: &Path, port: u16) -> PathBuf {
-        folder.join(format!("rooms-{port}.sqlite"))
-    }
-
-    /// Reads the file, or makes an empty one. A file that is refused is not changed.
-    pub fn open(path: &Path, lock: Lock) -> Result<(StoreFile, Contents), StoreError> {
-        if !path.try_exists()? {
-            create(path)?;
+    /// Locks the file and reads it, or makes an empty one. A file that is refused is not changed.
+    pub fn open(location: &Location) -> Result<(StoreFile, Contents), StoreError> {
+        let lock = Lock::acquire(location)?;
+        location.check_writable()?;
+        if !location.path().try_exists()? {
+            write_whole(location, Records::new(), &[], Uptime::resume(0))?;
         }
-        let (connection, uptime) = connect(path)?;
-        let contents = read(&connection, uptime)?;
-        connection.execute_batch(SETTINGS)?;
-        // An empty write shows whether the WAL is writable too.
-        connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        Ok((StoreFile { connection, uptime, _lock: lock }, contents))
+        let database = Database::open_writable(&location.path())?;
+        let contents = database.read()?;
+        let (open, uptime) = (Some(OpenFile::new(database, location)?), contents.uptime);
+        let unreadable = contents.unreadable.clone();
+        Ok((StoreFile { location: location.clone(), open, uptime, unreadable, lock }, contents))
     }
 
     /// Whether a file that another server has could be opened after it.
-    pub fn check(path: &Path) -> Result<(), StoreError> {
-        if path.try_exists()? {
-            connect(path)?;
+    pub fn check(location: &Location) -> Result<(), StoreError> {
+        location.check_writable()?;
+        if location.path().try_exists()? {
+            Database::open_writable(&location.path())?;
         }
         Ok(())
     }
 
-    pub fn uptime(&self) -> Uptime {
-        self.uptime
+    pub fn location(&self) -> &Location {
+        &self.location
     }
 
-    /// Writes all of `changes` and the time, or nothing.
-    pub fn commit(&mut self, changes: &Changes) -> rusqlite::Result<()> {
-        let transaction = self.connection.transaction()?;
-        {
-            let mut save = transaction.prepare("REPLACE INTO rooms VALUES (?, ?)")?;
-            let mut delete = transaction.prepare("DELETE FROM rooms WHERE id = ?")?;
-            for (row, change) in changes {
-                match change {
-                    Some(record) => save.execute((row, to_json(record)?))?,
-                    None => delete.execute([row])?,
-                };
+    /// Brings the file that the next start will open up to date. If that is still ours it takes
+    /// only `changes`, and otherwise `all` rooms are written again.
+    pub fn commit(
+        &mut self,
+        changes: &Changes,
+        all: impl FnOnce() -> Records,
+    ) -> Result<(), StoreError> {
+        self.lock.renew()?;
+        let path = self.location.path();
+        if let Some(open) = self.open.as_mut().filter(|it| it.id.is_at(&path)) {
+            match open.commit(changes, self.uptime) {
+                // The file may have gone in mid-commit.
+                _ if !open.id.is_at(&path) => {}
+                Err(StoreError::Damaged(_)) => {}
+                result => return result,
             }
         }
-        // With no room the time does not matter, and an idle server need not write.
-        let seconds = self.uptime.at(Instant::now());
-        transaction.execute(
-            "UPDATE uptime SET seconds = ? WHERE EXISTS (SELECT 1 FROM rooms)",
-            [seconds],
-        )?;
-        transaction.commit()
+        self.open = None;
+        self.location.check_writable()?;
+        let kept = write_whole(&self.location, all(), &self.unreadable, self.uptime)?;
+        warn!(
+            file = ?path,
+            found_there_and_kept_as = kept.map(tracing::field::debug),
+            "the store was deleted, moved or replaced, so every room has been written again"
+        );
+        self.open = Some(OpenFile::new(Database::open_writable(&path)?, &self.location)?);
+        Ok(())
     }
-}
 
-/// The file gets its name only when it is complete, so an empty one is a sign of damage.
-fn create(path: &Path) -> Result<(), StoreError> {
-    let draft = path.with_extension("new");
-    open_private(&draft)?.set_len(0)?;
-    Connection::open(&draft)?.execute_batch(&format!(
-        "{SCHEMA} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT"
-    ))?;
-    // The WAL of a file that was moved away would be applied to the new file.
-    let wal = path.with_extension(WAL_EXTENSION);
-    if wal.try_exists()? {
-        fs::rename(wal, path.with_extension("orphaned-wal"))?;
-    }
-    Ok(fs::rename(draft, path)?)
-}
-
-/// Opens a file that is ours, whole and writable. Closing the connection writes nothing.
-fn connect(path: &Path) -> Result<(Connection, Uptime), StoreError> {
-    let has_wal = path.with_extension(WAL_EXTENSION).try_exists()?;
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    // Checked first, because reading a read-only file creates a read-only WAL beside it.
-    if connection.is_readonly(MAIN_DB)? {
-        return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
-    }
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal)?;
-    let number = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    match (number("application_id")?, number("user_version")?) {
-        (APPLICATION_ID, VERSION) => {}
-        (_, version) if version > VERSION => return Err(StoreError::LaterVersion(version)),
-        _ => return Err(StoreError::Damaged("it is not a store of rooms".into())),
-    }
-    let finding: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if finding != "ok" {
-        return Err(StoreError::Damaged(finding.lines().last().unwrap_or_default().into()));
-    }
-    let seconds = connection.query_row("SELECT seconds FROM uptime", [], |row| row.get(0))?;
-    Ok((connection, Uptime::resume(seconds)))
-}
-
-fn read(connection: &Connection, uptime: Uptime) -> rusqlite::Result<Contents> {
-    let mut contents = Contents::default();
-    let mut statement = connection.prepare("SELECT id, room FROM rooms ORDER BY id")?;
-    let mut rows = statement.query([])?;
-    while let Some(row) = rows.next()? {
-        let (id, json): (i64, _) = (row.get(0)?, row.get_ref(1)?.as_bytes().unwrap_or_default());
-        let record = serde_json::from_slice::<Record>(json).ok();
-        let row = RowId::try_from(id).ok();
-        contents.rows.extend(row);
-        match record.and_then(|it| it.restore(uptime)).filter(|_| row.is_some()) {
-            Some(mut restored) => {
-                restored.room.row = row;
-                contents.rooms.push(restored);
-            }
-            None => contents.unreadable.push(id),
+    /// Saves the time after a commit that had no changes. A failure loses no room, and only makes
+    /// rooms last longer.
+    pub fn save_time(&mut self) {
+        if let Some(open) = &mut self.open {
+            let _ = open.write(&Changes::new(), self.uptime);
         }
     }
-    Ok(contents)
 }
 
-fn to_json(record: &Record) -> rusqlite::Result<String> {
-    serde_json::to_string(record).map_err(|it| rusqlite::Error::ToSqlConversionFailure(it.into()))
+struct OpenFile {
+    database: Database,
+    /// Another file under the same name has another id.
+    id: FileId,
+    /// Another file that is copied over this one keeps the id, but has another last commit.
+    last_commit: i64,
+}
+
+impl OpenFile {
+    fn new(mut database: Database, location: &Location) -> Result<OpenFile, StoreError> {
+        let id = FileId::of(&fs::metadata(location.path())?);
+        database.prepare_for_writing()?;
+        Ok(OpenFile { last_commit: database.last_commit()?, database, id })
+    }
+
+    fn commit(&mut self, changes: &Changes, uptime: Uptime) -> Result<(), StoreError> {
+        self.check_not_overwritten()?;
+        if changes.is_empty() { Ok(()) } else { self.write(changes, uptime) }
+    }
+
+    fn write(&mut self, changes: &Changes, uptime: Uptime) -> Result<(), StoreError> {
+        self.database.write(changes, uptime, self.last_commit + 1)?;
+        self.last_commit += 1;
+        self.check_not_overwritten()
+    }
+
+    fn check_not_overwritten(&self) -> Result<(), StoreError> {
+        // A commit that has failed at its last step is in the file all the same.
+        match (self.last_commit..=self.last_commit + 1).contains(&self.database.last_commit()?) {
+            true => Ok(()),
+            false => Err(StoreError::Damaged("it has been overwritten".into())),
+        }
+    }
+}
+
+/// Returns the new path of the file that was there, if any.
+fn write_whole(
+    location: &Location,
+    records: Records,
+    unreadable: &[UnreadableRow],
+    uptime: Uptime,
+) -> Result<Option<PathBuf>, StoreError> {
+    let bytes = Database::bytes_with(records, unreadable, uptime)?;
+    Ok(location.replace_with(Draft::write(&location.path(), &bytes)?)?)
 }

@@ -1,34 +1,108 @@
-//! The lock that gives a store one owner. The system releases it when its process dies.
+//! The locks that give a store one owner. The system releases them when their process dies.
 //!
-//! It is on a file of its own, so that a host can still read and back up the store.
+//! None is on the store's file, so that a host can still read it and back it up.
 
 use std::{
     fs::{File, TryLockError},
-    io,
-    path::Path,
+    path::{Path, PathBuf},
     thread::sleep,
     time::{Duration, Instant},
 };
 
-use crate::platform::files::open_private;
+use super::{error::StoreError, location::Location};
+use crate::platform::files::{FileId, create_private_folder, lock_byte, open_folder, open_private};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// A server that has just closed its ports may still be making its last commit.
+pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
+/// The owner's lock has two parts. A lock file works on every system, but a host may delete it. A
+/// lock on the folder outlasts that, but only Linux has one.
 pub struct Lock {
-    _file: File,
+    location: Location,
+    folder: Held,
+    file: Held,
 }
 
 impl Lock {
-    /// `None` if another server still has the store at `path` after `patience`.
-    pub fn acquire(path: &Path, patience: Duration) -> io::Result<Option<Lock>> {
-        let (file, began) = (open_private(&path.with_extension("lock"))?, Instant::now());
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Some(Lock { _file: file })),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) if began.elapsed() >= patience => return Ok(None),
-                Err(TryLockError::WouldBlock) => sleep(POLL_INTERVAL),
-            }
+    /// Makes the folder, if it is missing.
+    pub fn acquire(location: &Location) -> Result<Lock, StoreError> {
+        let folder = lock_folder(location, location.port().into())?;
+        Ok(Lock { location: location.clone(), folder, file: lock_file(location)? })
+    }
+
+    /// Locks again whichever part has been deleted or moved.
+    pub fn renew(&mut self) -> Result<(), StoreError> {
+        if !self.folder.is_in_place() {
+            self.folder = lock_folder(&self.location, self.location.port().into())?;
         }
+        if !self.file.is_in_place() {
+            self.file = lock_file(&self.location)?;
+        }
+        Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+}
+
+/// The right to wait for the [`Lock`] while listening. Only one server has it, so the server that
+/// draws the connections is the one that gets the store.
+pub struct NextInLine {
+    _folder: Held,
+}
+
+impl NextInLine {
+    pub fn acquire(location: &Location) -> Result<NextInLine, StoreError> {
+        // The bytes below 65,536 are those of the owners.
+        match lock_folder(location, (1 << 16) + i32::from(location.port())) {
+            Err(StoreError::InUse) => Err(StoreError::Awaited),
+            result => Ok(NextInLine { _folder: result? }),
+        }
+    }
+}
+
+/// Repeats `attempt` while it finds a lock taken, for at most `patience`.
+pub fn retry_while_locked<T>(
+    patience: Duration,
+    mut attempt: impl FnMut() -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
+    let began = Instant::now();
+    loop {
+        match attempt() {
+            Err(StoreError::InUse | StoreError::Awaited) if began.elapsed() < patience => {}
+            result => return result,
+        }
+        // Two that lock the folder at the same moment can both fail, and must not stay in step.
+        sleep(Duration::from_millis(fastrand::u64(10..30)));
+    }
+}
+
+/// A locked file or folder, and where it was.
+struct Held {
+    file: File,
+    path: PathBuf,
+}
+
+impl Held {
+    fn is_in_place(&self) -> bool {
+        self.file.metadata().is_ok_and(|it| FileId::of(&it).is_at(&self.path))
+    }
+}
+
+fn lock_folder(location: &Location, byte: i32) -> Result<Held, StoreError> {
+    let path = location.folder().to_owned();
+    create_private_folder(&path)?;
+    let file = open_folder(&path)?;
+    if lock_byte(&file, byte) { Ok(Held { file, path }) } else { Err(StoreError::InUse) }
+}
+
+fn lock_file(location: &Location) -> Result<Held, StoreError> {
+    let path = location.path().with_extension("lock");
+    let file = open_private(&path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Held { file, path }),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
     }
 }

@@ -1,41 +1,45 @@
 //! The store: a copy on disk of every room that somebody can come back to.
 //!
-//! Memory is the truth. The [`file`](mod@file) is read once, and from then on tables put their changes in a
-//! [`queue`], which the [`writer`] thread commits. So no game ever waits for the disk.
+//! Memory is the truth. The [`file`](mod@file) is read once, and from then on tables put their
+//! changes in a [`queue`], which the [`writer`] thread commits. So no game ever waits for the disk.
 
+#[cfg(feature = "cli")]
+pub mod backup;
+mod closing;
+#[cfg(feature = "store")]
+mod database;
+#[cfg(feature = "store")]
+mod draft;
 #[cfg(feature = "store")]
 mod error;
 #[cfg(feature = "store")]
 mod file;
+mod health;
+#[cfg(feature = "store")]
+mod location;
 #[cfg(feature = "store")]
 mod lock;
+#[cfg(feature = "store")]
+mod opening;
 mod queue;
 #[cfg(feature = "store")]
 mod writer;
 
 use std::sync::{Arc, mpsc::SyncSender};
 
-use self::queue::Queue;
+pub use self::closing::Closing;
 #[cfg(feature = "store")]
-pub use self::{error::StoreError, file::StoreFile, writer::Writer};
+pub use self::{
+    error::StoreError,
+    location::Location,
+    opening::{Opened, Opening},
+    writer::Writer,
+};
+use self::{health::Health, queue::Queue};
 use super::{
-    room::{Record, Restored, Room},
+    room::{Record, Restored, Room, RowId},
     uptime::Uptime,
 };
-
-/// What the writer tells the lobby.
-pub enum StoreNews {
-    /// The file is this server's now, and had these rooms.
-    Opened(Store, Vec<Restored>),
-    /// Commits have begun or ceased to fail.
-    HealthChanged,
-}
-
-/// The lobby, as the writer knows it.
-pub trait StoreListener: Send + 'static {
-    fn tell(&self, news: StoreNews);
-    fn is_gone(&self) -> bool;
-}
 
 /// A handle to the open store. Once all are dropped, the writer commits the rest and unlocks the
 /// file.
@@ -43,20 +47,21 @@ pub trait StoreListener: Send + 'static {
 pub struct Store {
     queue: Arc<Queue>,
     wake_writer: SyncSender<()>,
+    health: Health,
     uptime: Uptime,
 }
 
 impl Store {
-    /// `None` for a room that is not to be stored.
-    pub fn record_of(&self, room: &Room, is_in_use: bool) -> Option<Record> {
-        Record::of(room, is_in_use, self.uptime)
-    }
-
-    /// Saves `record` as the state of `room`, which gets a row if it has none.
-    pub fn save(&self, room: &mut Room, record: Arc<Record>) {
-        let row = *room.row.get_or_insert_with(|| self.queue.free_row());
-        self.queue.save(row, record);
-        self.wake();
+    /// Saves `room` if it has changed, or deletes it once nobody can come back to it.
+    pub fn save(&self, room: &mut Room, is_in_use: bool) {
+        let Some(record) = Record::of(room, is_in_use, self.uptime) else {
+            return self.delete(room);
+        };
+        let (row, has_changed) = self.queue.save(room.row, record);
+        room.row = Some(row);
+        if has_changed {
+            self.wake();
+        }
     }
 
     pub fn delete(&self, room: &mut Room) {
@@ -66,16 +71,28 @@ impl Store {
         }
     }
 
-    /// Whether the latest commit has failed.
-    pub fn is_failing(&self) -> bool {
-        self.queue.is_failing()
+    /// The room of `row`, as it was last saved.
+    pub fn last_saved(&self, row: RowId) -> Option<Restored> {
+        self.queue.record(row)?.restore(row, self.uptime)
     }
 
-    /// Waits for the next commit, and returns whether all that was saved so far is on disk.
+    /// Whether the latest commit has failed, or is late.
+    pub fn is_failing(&self) -> bool {
+        self.health.is_failing()
+    }
+
+    /// Waits for the next commit unless that is late, and returns whether all that was saved so far
+    /// is on disk.
     pub fn flush(&self) -> impl Future<Output = bool> + use<> {
-        let result = self.queue.next_result();
+        let (result, mut health) = (self.queue.next_result(), self.health.clone());
         self.wake();
-        async { result.await.unwrap_or(false) }
+        async move {
+            tokio::select! {
+                biased;
+                result = result => result.unwrap_or(false),
+                () = health.until_hanging() => false,
+            }
+        }
     }
 
     fn wake(&self) {

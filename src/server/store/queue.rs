@@ -1,4 +1,4 @@
-//! The changes that wait to be written: the latest for each row.
+//! The latest record of every stored room, and the changes that wait to be written.
 
 use std::{
     collections::BTreeMap,
@@ -16,62 +16,68 @@ use crate::{
     },
 };
 
+pub type Records = BTreeMap<RowId, Arc<Record>>;
 /// A row's new record, or `None` to delete it.
 pub type Changes = BTreeMap<RowId, Option<Arc<Record>>>;
 
 pub struct Queue {
     state: Mutex<State>,
+    /// The rows of the file that hold no valid room, in order. No room gets one of them.
+    unreadable: Vec<i64>,
     metrics: Arc<Metrics>,
 }
 
 #[derive(Default)]
 struct State {
+    /// A file that has gone is written again from these.
+    records: Records,
     changes: Changes,
     /// Those who wait for the result of the next commit.
     waiters: Vec<oneshot::Sender<bool>>,
     /// How many changes the writer is busy with.
     in_flight: usize,
-    is_failing: bool,
-    /// The rows that the file had when it was opened, in order, whether or not they could be read.
-    loaded: Vec<RowId>,
     last_new_row: RowId,
     /// These are used again, so that the changes never outnumber the rooms while the disk is full.
     deleted: Vec<RowId>,
 }
 
 impl Queue {
-    pub fn new(loaded: Vec<RowId>, metrics: Arc<Metrics>) -> Queue {
-        metrics.rooms_stored.store(loaded.len() as u64, Relaxed);
-        Queue { state: Mutex::new(State { loaded, ..State::default() }), metrics }
+    pub fn new(records: Records, unreadable: Vec<i64>, metrics: Arc<Metrics>) -> Queue {
+        let queue =
+            Queue { state: Mutex::new(State { records, ..State::default() }), unreadable, metrics };
+        queue.update(|_| ());
+        queue
     }
 
-    pub fn free_row(&self) -> RowId {
-        self.metrics.rooms_stored.fetch_add(1, Relaxed);
-        let mut state = lock(&self.state);
-        if let Some(row) = state.deleted.pop() {
-            return row;
-        }
-        state.last_new_row += 1;
-        while state.loaded.binary_search(&state.last_new_row).is_ok() {
-            state.last_new_row += 1;
-        }
-        state.last_new_row
-    }
-
-    pub fn save(&self, row: RowId, record: Arc<Record>) {
-        self.update(|state| state.changes.insert(row, Some(record)));
+    /// Makes `record` that of `row`, or of a free row. Returns the row, and whether it has changed.
+    pub fn save(&self, row: Option<RowId>, record: Record) -> (RowId, bool) {
+        self.update(|state| {
+            let row = row.unwrap_or_else(|| self.free_row(state));
+            // Changes are found by comparing, so that no code that makes one can forget to save it.
+            let has_changed = state.records.get(&row).is_none_or(|saved| **saved != record);
+            if has_changed {
+                let record = Arc::new(record);
+                state.records.insert(row, record.clone());
+                state.changes.insert(row, Some(record));
+            }
+            (row, has_changed)
+        })
     }
 
     pub fn delete(&self, row: RowId) {
-        self.metrics.rooms_stored.fetch_sub(1, Relaxed);
         self.update(|state| {
+            state.records.remove(&row);
             state.changes.insert(row, None);
             state.deleted.push(row);
         });
     }
 
-    pub fn is_failing(&self) -> bool {
-        lock(&self.state).is_failing
+    pub fn record(&self, row: RowId) -> Option<Arc<Record>> {
+        lock(&self.state).records.get(&row).cloned()
+    }
+
+    pub fn records(&self) -> Records {
+        lock(&self.state).records.clone()
     }
 
     /// Tells whether the next commit succeeds.
@@ -89,10 +95,11 @@ impl Queue {
             (mem::take(&mut state.changes), mem::take(&mut state.waiters))
         });
         let result = commit(&changes);
+        let unsaved = result.is_err().then_some(changes);
         self.update(|state| {
-            (state.in_flight, state.is_failing) = (0, result.is_err());
-            if state.is_failing {
-                let newer = mem::replace(&mut state.changes, changes);
+            state.in_flight = 0;
+            if let Some(older) = unsaved {
+                let newer = mem::replace(&mut state.changes, older);
                 state.changes.extend(newer);
             }
         });
@@ -102,10 +109,26 @@ impl Queue {
         result
     }
 
+    fn free_row(&self, state: &mut State) -> RowId {
+        if let Some(row) = state.deleted.pop() {
+            return row;
+        }
+        loop {
+            state.last_new_row += 1;
+            let row = state.last_new_row;
+            let is_unreadable = self.unreadable.binary_search(&row.into()).is_ok();
+            if !is_unreadable && !state.records.contains_key(&row) {
+                return row;
+            }
+        }
+    }
+
     fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = lock(&self.state);
         let result = change(&mut state);
-        self.metrics.rooms_unsaved.store((state.changes.len() + state.in_flight) as u64, Relaxed);
+        let Metrics { rooms_stored, rooms_unsaved, .. } = &*self.metrics;
+        rooms_stored.store((state.records.len() + self.unreadable.len()) as u64, Relaxed);
+        rooms_unsaved.store((state.changes.len() + state.in_flight) as u64, Relaxed);
         result
     }
 }

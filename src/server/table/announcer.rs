@@ -13,8 +13,8 @@ use crate::{
     game::{ByMark, Mark, Variant},
     net::Player,
     protocol::{
-        ChatLine, ChatText, Event, Notice, Offer, OwnSeat, Phase, RoomKind, Seated, Snapshot,
-        Speaker, View,
+        ChatLine, ChatText, Event, Keeping, Notice, Offer, OwnSeat, Phase, RoomKind, Seated,
+        Snapshot, Speaker, View,
     },
     server::{context::Context, room::Room},
     session::Update,
@@ -140,7 +140,10 @@ impl Announcer<'_> {
             }
             let notice = match (self.room.is_free(other), self.seats[other].is_empty()) {
                 (true, _) => Notice::OpponentLeftRoom(self.seated(other)),
-                (_, true) => Notice::OpponentAbsent(self.seated(other)),
+                (_, true) => Notice::OpponentAbsent {
+                    who: self.seated(other),
+                    is_replaceable: self.room.is_replaceable(other),
+                },
                 _ if has_offer => continue,
                 _ => Notice::OfferRematch,
             };
@@ -153,29 +156,46 @@ impl Announcer<'_> {
         self.seats[mark].tell(Event::Waiting { room, key });
     }
 
-    /// Tells a new member how to come back, and the room's first how to invite a friend.
-    pub fn welcome(&mut self, mark: Mark) {
+    /// Tells a new member how to come back. The room's first also hears how to invite a friend, and
+    /// the friend whose invitation it is.
+    pub fn welcome(&mut self, mark: Mark, keeping: Keeping, has_expired: bool) {
+        let (is_invitation, other) =
+            (self.room.kind == RoomKind::Invitation, self.seated(mark.other()));
         let (Some(room), Some(key), Some(player)) =
             (self.room.name.clone(), self.room.key_of(mark), self.seats[mark].player_mut())
         else {
             return;
         };
         player.session.tell(Notice::Key(key));
-        if self.room.lease.is_none() {
+        if keeping == Keeping::WhileConnected {
             player.session.tell(Notice::RoomNotKept);
-        } else if self.room.kind == RoomKind::Invitation {
-            player.session.tell(Notice::RoomKept(self.room.rules().keep(&self.context.config)));
+        } else if is_invitation {
+            let time = self.room.rules().keep(&self.context.config);
+            player.session.tell(Notice::RoomKept(time, keeping));
         }
         if !self.room.is_full() {
             let endpoints = Box::new(self.context.endpoints(player));
-            player.session.tell(Notice::NewRoom { room, endpoints });
+            player.session.tell(Notice::NewRoom { room, endpoints, has_expired });
+        } else if is_invitation {
+            player.session.tell(Notice::InvitedBy(other));
         }
     }
 
-    /// `mark` has come back to a game, and is shown it as it stands or as it has ended.
+    /// `mark` has taken the seat of an absent member.
+    pub fn newcomer(&mut self, mark: Mark) {
+        self.tell_others(mark, Notice::Newcomer(self.seated(mark)).into());
+    }
+
+    /// `mark` has come back to a game.
     pub fn returned(&mut self, mark: Mark) {
+        let name = self.room.names[mark].clone();
+        self.tell_others(mark, Notice::SeatRetaken { mark, name }.into());
+        self.resumed(mark);
+    }
+
+    /// Shows `mark` the game that began before they came, as it stands or as it has ended.
+    pub fn resumed(&mut self, mark: Mark) {
         let view = Arc::new(self.view_now());
-        self.tell_others(mark, Notice::SeatRetaken { mark, name: view.names[mark].clone() }.into());
         if let Phase::Over(ending) = self.room.phase() {
             self.seats[mark].tell(Update::MissedEnding { view, side: mark, ending });
             self.tell_score(mark);
@@ -210,7 +230,7 @@ impl Announcer<'_> {
 
     /// Whoever watches a room may have come for a seat.
     pub fn open_seat(&mut self) {
-        if let Some(room) = self.room.name.as_ref().filter(|_| self.room.kind == RoomKind::Named)
+        if let Some(room) = &self.room.name
             && self.room.open_seat(self.view().is_absent).is_some()
             && !mem::replace(&mut self.told.open_seat, true)
         {

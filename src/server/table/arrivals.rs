@@ -11,7 +11,7 @@ use crate::{
     protocol::{Goodbye, Notice, Phase, Refusal},
     server::{
         mail::{LobbyAction, Visit},
-        room::{Member, Tenure},
+        room::Tenure,
         secrets::KeyTarget,
     },
     session::Update,
@@ -23,7 +23,7 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
     let is_own = |mark| table.room.guests()[mark] == Some(profile.id());
     let (own, open) = match visit {
         Visit::Return(key) => (table.room.seat_of(key), None),
-        Visit::Join(_) => (Mark::find(is_own), table.room.open_seat(is_absent)),
+        Visit::Invite | Visit::Join(_) => (Mark::find(is_own), table.room.open_seat(is_absent)),
         Visit::WatchRoom(_) | Visit::WatchGame(_) => (None, None),
         Visit::Peek(peek) => {
             let mut snapshot = table.snapshot();
@@ -32,10 +32,18 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
             return table.link.release(player, LobbyAction::None);
         }
     };
+    // A made-up name that a player brings along was once an invitation's, unless it is mistyped.
+    let has_expired = table.room.rules().tenure == Tenure::Permanent
+        && !table.room.has_keys()
+        && !matches!(visit, Visit::Invite);
+    if has_expired {
+        player.session.tell(Notice::InvitationExpired);
+    }
+    let (profile, variant) = (player.session.profile(), table.room.variant());
     let refusal = match (own, open, &visit) {
         (Some(mark), ..) => return return_to_seat(table, mark, player),
-        (_, Some(_), _) if !profile.may_play(table.room.offers.variant()) => Refusal::NotChosen,
-        (_, Some(mark), _) => return take_seat(table, mark, player),
+        (_, Some(_), _) if !profile.may_play(variant) => Refusal::NotChosen,
+        (_, Some(mark), _) => return take_seat(table, mark, player, has_expired),
         (.., Visit::Return(_)) => Refusal::WrongKey,
         _ => {
             table.announce().greet_spectator(&mut player);
@@ -51,20 +59,33 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
     table.link.release(player, LobbyAction::None);
 }
 
-fn take_seat(table: &mut Table, mark: Mark, player: Box<Player>) {
-    let profile = player.session.profile();
+fn take_seat(table: &mut Table, mut mark: Mark, player: Box<Player>, has_expired: bool) {
+    let (profile, replaces) = (player.session.profile(), !table.room.is_free(mark));
     let key = table.context.keys.issue(KeyTarget::Room(table.link.room_id()));
-    let member = Member { key: Some(key), guest: Some(profile.id()) };
-    table.room.seat(mark, profile.name().clone(), member);
+    table.room.seat(mark, profile.name().clone(), Some(key), Some(profile.id()));
     let choice =
         if table.room.is_full() { profile.chosen_variant() } else { Some(profile.variant()) };
-    if let Some(variant) = choice {
-        table.room.choose(mark, variant);
-    }
     table.keep_room(&player);
     table.seats[mark] = Seat::Person(player);
-    let mark = wait_for_a_game(table, mark);
-    table.announce().welcome(mark);
+    let is_mid_game = table.room.running().is_some();
+    if !is_mid_game {
+        if let Some(variant) = choice {
+            table.room.choose(mark, variant);
+        }
+        mark = wait_for_a_game(table, mark);
+    }
+    if replaces {
+        table.announce().newcomer(mark);
+    }
+    let keeping = table.keeping();
+    table.announce().welcome(mark, keeping, has_expired);
+    if is_mid_game {
+        table.resume_clock();
+        table.announce().resumed(mark);
+        if choice.is_some() {
+            table.choose_variant(mark);
+        }
+    }
     arrived(table, mark);
 }
 
@@ -77,9 +98,7 @@ fn return_to_seat(table: &mut Table, mut mark: Mark, mut player: Box<Player>) {
     if let Seat::Person(replaced) = mem::replace(&mut table.seats[mark], Seat::Person(player)) {
         table.context.dismiss(replaced, Goodbye::Replaced);
     }
-    if table.timers.turn.is_none() {
-        table.start_clock();
-    }
+    table.resume_clock();
     match table.room.phase() {
         Phase::Waiting => mark = wait_for_a_game(table, mark),
         Phase::Playing | Phase::Over(_) => table.announce().returned(mark),

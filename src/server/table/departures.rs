@@ -54,6 +54,7 @@ fn move_on(table: &mut Table, mark: Mark, destination: Destination) -> Result<()
     }
     // Whoever has the other seat's key has joined their own invitation by mistake.
     let is_mistaken = matches!(destination, Destination::Seat(key) if room.seat_of(key).is_some())
+        && !room.is_opener(mark)
         && room.games_played() == 0
         && !counts;
     let action = LobbyAction::for_destination(
@@ -112,7 +113,8 @@ pub fn settle(table: &mut Table) {
             table.announce().waiting(canceller.other());
         }
     }
-    if matches!(after_game, Some(AfterGame::Stay | AfterGame::WaitAgain(_))) {
+    let stays = matches!(after_game, Some(AfterGame::Stay | AfterGame::WaitAgain(_)));
+    if stays || table.room.running().is_some() {
         table.announce().open_seat();
     }
     // Whoever waits alone will have been connected longer, and so be X.
@@ -185,10 +187,14 @@ fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Play
         }
     }
     if let Some(key) = key
-        && table.room.is_kept()
+        && table.room.name.is_some()
         && table.timers.stop_at.is_none()
     {
-        player.session.tell(Notice::SeatKept(key));
+        let (keeping, is_replaceable) = (table.keeping(), table.room.is_replaceable(mark));
+        player.session.tell(match table.room.is_kept() || table.has_player() {
+            true => Notice::SeatKept { key, keeping, is_replaceable },
+            false => Notice::RoomEnded,
+        });
     }
     table.is_unsettled = true;
     Some(player)

@@ -6,6 +6,7 @@ mod announcer;
 mod arrivals;
 mod computer;
 mod departures;
+mod fault;
 mod link;
 mod saver;
 mod seat;
@@ -38,7 +39,8 @@ use crate::{
     game::{AnyGame, ByMark, Mark, Move},
     net::Player,
     protocol::{
-        Cause, ChatText, Ending, Limit, Notice, Phase, Refusal, RoomKind, Seated, Snapshot, Speaker,
+        Cause, ChatText, Ending, Keeping, Limit, Notice, Phase, Refusal, RoomKind, Seated,
+        Snapshot, Speaker,
     },
     session::Update,
 };
@@ -114,7 +116,7 @@ impl Table {
     fn save(&mut self) {
         let is_in_use = self.has_player();
         let Some(saver) = &mut self.saver else { return };
-        saver.save(&mut self.room, is_in_use);
+        saver.store().save(&mut self.room, is_in_use);
         if self.room.row.is_some() && saver.health_has_changed() {
             let notice =
                 if saver.is_failing() { Notice::SavingFailed } else { Notice::SavingResumed };
@@ -125,6 +127,15 @@ impl Table {
     /// As [`Snapshot::is_saved`].
     fn is_saved(&self) -> Option<bool> {
         self.room.row.and(self.saver.as_ref()).map(|saver| !saver.is_failing())
+    }
+
+    fn keeping(&self) -> Keeping {
+        match &self.saver {
+            _ if !self.room.is_kept() => Keeping::WhileConnected,
+            None => Keeping::UntilRestart,
+            Some(saver) if saver.store().is_failing() => Keeping::Unsaved,
+            Some(_) => Keeping::Saved,
+        }
     }
 
     /// Counts the room among those that are kept, against the address of `player`, if it may.
@@ -191,6 +202,13 @@ impl Table {
             self.context.metrics.games_active.fetch_add(1, Relaxed);
         }
         self.timers.start_turn(&self.seats[mark], Instant::now());
+    }
+
+    /// Starts the clock of a room that was empty.
+    fn resume_clock(&mut self) {
+        if self.timers.turn.is_none() {
+            self.start_clock();
+        }
     }
 
     fn stop_clock(&mut self) {
@@ -308,7 +326,12 @@ impl Table {
         self.room.chat.push(mark, text);
         self.announce().tell_all(chat);
         if self.seats[mark.other()].is_empty() {
-            self.seats[mark].tell(Notice::ChatKept);
+            // In other rooms, the chat ends when either member leaves.
+            let keeping = match self.room.rules().tenure {
+                Tenure::Permanent => self.keeping(),
+                Tenure::OneMatch | Tenure::UntilReplaced => Keeping::WhileConnected,
+            };
+            self.seats[mark].tell(Notice::ChatKept(keeping));
         }
         Ok(())
     }

@@ -8,14 +8,14 @@ use std::{
 
 use futures::FutureExt;
 use tokio::time::Instant;
-use tracing::{Instrument, debug_span, error};
+use tracing::{Instrument, debug_span};
 
-use super::{Seat, Table, arrivals, departures, stopping, timers::Timeout};
+use super::{Seat, Table, arrivals, departures, fault, stopping, timers::Timeout};
 use crate::{
     deadline::earliest,
     game::Mark,
     net::Timer,
-    protocol::{Cause, Ending, Notice, Refusal},
+    protocol::{Cause, Notice, Refusal},
     server::{mail::TableMail, room::Tenure},
     session::Request,
 };
@@ -35,7 +35,7 @@ pub fn spawn(mut table: Table) {
         // The table lives outside the future that may panic, so its players can still be told.
         match AssertUnwindSafe(run(&mut table)).catch_unwind().await {
             Ok(()) => table.link.close(table.room),
-            Err(_) => close_after_panic(&mut table),
+            Err(_) => fault::close(table),
         }
     };
     tasks.spawn(task.instrument(debug_span!(parent: None, "match", table = id, kind)));
@@ -171,21 +171,4 @@ fn answer(table: &mut Table, mark: Mark, request: Request) -> Result<(), Refusal
         Request::Leave(goodbye) => departures::disconnect(table, mark, goodbye),
     }
     Ok(())
-}
-
-fn close_after_panic(table: &mut Table) {
-    error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
-    table.stop_clock();
-    if let Some(saver) = &table.saver {
-        saver.store().delete(&mut table.room);
-    }
-    let end = table.context.end_game(&mut table.room, Ending::Aborted);
-    if let Some(end) = &end {
-        table.link.tell_spectators(|| end.clone());
-    }
-    for mark in Mark::BOTH {
-        if let Some(player) = table.seats[mark].take_player(Instant::now()) {
-            table.context.dismiss_after_panic(player, end.clone());
-        }
-    }
 }

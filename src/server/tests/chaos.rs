@@ -101,7 +101,7 @@ const PEOPLES_LINES: &[&str] =
 const RARE_STATES_OF_PEOPLE: &[&str] = &[
     "type claim",
     "Try again in",
-    "A rematch can wait",
+    "gets their seat",
     "would like one board",
     "recap",
     "is thinking",

@@ -8,7 +8,7 @@ use std::{
 
 use tokio::io::{AsyncRead, DuplexStream, Join, ReadBuf, ReadHalf, WriteHalf, join, split};
 
-use super::harness::*;
+use super::{harness::*, stored::*};
 use crate::{net::Socket, server::port::Port};
 
 struct Tripwire(ReadHalf<DuplexStream>);
@@ -53,6 +53,26 @@ async fn a_panic_ends_one_match_tells_its_players_and_leaks_nothing() {
     spectator.is_told("room den", &["This room is new"]).await;
     x.send("3").await;
     o.sees(&[X_WINS]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_panic_a_stored_room_has_its_last_saved_state_here_and_at_the_next_server() {
+    let disk = Disk::new();
+    let world = disk.start(Config::DEFAULT).await;
+    let ([_x, mut o], [back_x, back_o]) = seated(&world, INVITATION, "14").await;
+    let mut spectator = world.menu(INVITATION).await;
+    let mut trigger = enter_faulty(&world, Port::Menu);
+    trigger.send(&format!("{back_x}\n2")).await;
+    trigger.send("!").await;
+    for player in [&mut trigger, &mut o] {
+        let text = player.is_closed_after(&["kept as it was last saved", "hit a fault"]).await;
+        assert!(!text.contains("cancel"), "{text}");
+    }
+    assert_eq!((world.metric("games_active"), world.games_ended("cancelled")), (0, 0));
+    world.menu(&format!("{back_o}\n5")).await.sees(&["You played 5"]).await;
+    spectator.sees(&["The players have left", "played 5"]).await;
+    let world = disk.restart(world).await;
+    world.menu(&format!("{back_x}\n3")).await.sees(&[X_WINS]).await;
 }
 
 #[tokio::test(start_paused = true)]

@@ -107,7 +107,7 @@ impl World {
     }
 
     pub fn with(config: Config) -> World {
-        World::around(Service::start(config))
+        World::around(Service::start(config, Listeners::default()))
     }
 
     pub fn around(server: Service) -> World {
@@ -118,7 +118,7 @@ impl World {
             context,
             web: server.web_acceptor(),
             lobby: server.lobby.abort_handle(),
-            server: tokio::spawn(server.run(Listeners::default(), received)),
+            server: tokio::spawn(server.run(received)),
             acceptor,
             signals,
             addresses: (Cell::new(1000), 1),

@@ -26,7 +26,7 @@ async fn a_claim_is_offered_once_after_a_minute_and_ends_the_game_as_left() {
     assert!(!o.ask("help").await.contains("claim"));
     wait(5 * 60).await;
     assert_eq!(o.read().await.matches(OFFER).count(), 1);
-    o.is_told("help\nclaim", &["* claim", O_WINS, "X left", "A rematch can wait"]).await;
+    o.is_told("help\nclaim", &["* claim", O_WINS, "X left", "Whoever joins"]).await;
     assert_eq!(world.games_ended("left"), 1);
     o.is_told("claim", &["no game to claim"]).await;
 

@@ -105,6 +105,36 @@ async fn a_sender_who_joins_their_own_invitation_frees_the_friends_seat_with_the
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_sender_who_uses_the_friends_key_keeps_their_own_seat() {
+    let world = World::new();
+    let ([(mut ann, anns_back), (_bob, bobs_back)], _) = game(&world, "").await;
+    ann.is_told(&bobs_back, &["you are O"]).await;
+    world.menu(&anns_back).await.sees(&["you are X (Ann)"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_friend_who_waits_out_their_own_dead_link_is_told_when_the_seat_is_open() {
+    let world = World::new();
+    let ([_ann, (dead, _)], join) = game(&world, "5").await;
+    let mut bob = world.menu(&join).await;
+    bob.sees(&["Both seats are taken"]).await;
+    drop(dead);
+    bob.sees(&["A seat is free", &join]).await;
+    bob.is_told(&format!("{join}\n1"), &["you are O", "You played 1"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_takes_the_friends_seat_gets_the_senders_chat_and_offer_and_none_of_the_last() {
+    let world = World::new();
+    let ([(mut ann, _), (mut mistaken, _)], join) = game(&world, "").await;
+    ann.send("say hello\nvariant ultimate").await;
+    mistaken.send("say oops\nquit").await;
+    let mut friend = world.menu(&format!("variant ultimate\n{join}")).await;
+    let text = friend.sees(&["Game 2", NINE_BOARDS, "<Ann> hello"]).await;
+    assert!(!text.contains("oops"), "{text}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn it_keeps_its_senders_variant_and_the_rules_fit_the_friends_screen() {
     let world = World::new();
     let (sender, join, _) = world.invite("variant ultimate").await;

@@ -82,18 +82,3 @@ async fn answers_come_in_order_and_only_at_the_menu() {
     ]);
     assert_eq!(Value::from_iter(words), expected);
 }
-
-#[tokio::test(start_paused = true)]
-async fn no_room_is_called_gone_while_the_store_is_with_the_old_server() {
-    use super::stored::{Disk, INVITATION};
-
-    let disk = Disk::new();
-    let mut old = disk.start(JSON).await;
-    let _host = old.menu(INVITATION).await;
-    let new = disk.start_beside(JSON).await;
-    let mut asker = new.menu(&format!("peek {INVITATION}")).await;
-    assert_eq!(asker.news().await, [json!({"type": "status", "code": "rooms_loading"})]);
-    old.signal();
-    new.until(|it| !it.awaits_store.load(std::sync::atomic::Ordering::Relaxed)).await;
-    assert_eq!(peek(&mut asker, INVITATION).await["snapshot"]["saved"], true);
-}

@@ -1,6 +1,4 @@
-//! Rooms across a stop, a restart and an upgrade.
-
-use std::sync::atomic::Ordering::Relaxed;
+//! Rooms across a stop and a restart.
 
 use serde_json::json;
 
@@ -60,6 +58,19 @@ async fn stored_rooms_count_against_a_lower_limit_and_none_is_dropped() {
         assert_eq!(new.menu(&back).await.snapshot().await["saved"], true);
     }
     assert_eq!(new.menu("room").await.snapshot().await["kept"], false);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_gets_its_share_back_as_its_stored_rooms_end() {
+    let disk = Disk::new();
+    let world = disk.start(Config { max_rooms: Some(20), ..JSON }).await;
+    let is_kept =
+        async |world: &World, line| world.menu_from(1, line).await.snapshot().await["kept"] == true;
+    assert!(is_kept(&world, "room den").await);
+    let world = disk.restart(world).await;
+    assert!(!is_kept(&world, "room").await);
+    wait(15 * 60).await;
+    assert!(is_kept(&world, "room").await);
 }
 
 #[tokio::test(start_paused = true)]
@@ -159,45 +170,6 @@ async fn public_games_and_those_against_the_computer_write_nothing() {
     world.menu("bot\n5").await;
     world.until_saved().await;
     assert_eq!((changes(), world.metric("rooms_stored")), (before, 1));
-}
-
-#[tokio::test(start_paused = true)]
-async fn in_an_upgrade_rooms_wait_for_the_old_server_and_public_games_do_not() {
-    let disk = Disk::new();
-    let mut old = disk.start(JSON).await;
-    let ([mut x, o], [back_x, back_o]) = seated(&old, "room den", "14").await;
-    drop(o);
-    let new = disk.start_beside(JSON).await;
-    let mut o = new.menu(&format!("{back_o}\n5")).await;
-    o.sees(&["rooms_loading", "Queued"]).await;
-    let mut guesser = new.menu("back 00000-00000-00000\n5").await;
-    let (mut opener, mut impatient) = (new.menu("room attic").await, new.menu("room loft").await);
-    impatient.is_told("bot", &["\"kind\":\"computer\""]).await;
-    let (mut stranger, _other) = new.game("1425").await;
-    stranger.is_told("3", &["\"reason\":\"line\""]).await;
-
-    x.send("2").await;
-    old.signal();
-    new.until(|it| !it.awaits_store.load(Relaxed)).await;
-    assert_eq!(o.snapshot().await["moves"], json!([1, 4, 2, 5]));
-    assert_eq!(new.menu(&back_x).await.snapshot().await["turn"], "X");
-    assert_eq!(opener.snapshot().await["room"], "attic");
-    guesser.sees(&["wrong_key", "Dropped 1"]).await;
-    assert_eq!((impatient.read().await.as_str(), new.metric("rooms_stored")), ("", 2));
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_server_that_still_waits_for_the_store_stops_and_leaves_it_alone() {
-    let disk = Disk::new();
-    let old = disk.start(JSON).await;
-    let ([mut x, _o], _) = seated(&old, "room den", "1425").await;
-    let mut new = disk.start_beside(JSON).await;
-    let mut waiting = new.menu("room den").await;
-    new.signal();
-    waiting.is_closed_after(&["rooms_loading", "stopping"]).await;
-    drop(waiting);
-    new.until_stopped().await.unwrap();
-    x.is_told("3", &["\"reason\":\"line\"", "\"saved\":true"]).await;
 }
 
 #[tokio::test(start_paused = true)]

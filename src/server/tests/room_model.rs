@@ -27,6 +27,8 @@ struct Kind {
 #[derive(Default)]
 struct Seats {
     keys: Vec<String>,
+    /// In an invitation, the key of a friend who has never moved.
+    unmoved_friend: Option<String>,
     empty_since: Option<Instant>,
 }
 
@@ -119,9 +121,10 @@ impl Run {
             }
             (_, Some(_)) => {
                 let is_on_turn = |it: &&mut Player| it.screen["turn"] == it.screen["you"];
-                if let Some(Player { client, screen, .. }) =
+                if let Some(Player { client, screen, room }) =
                     self.players.iter_mut().find(is_on_turn)
                 {
+                    self.rooms[*room].unmoved_friend.take_if(|key| *key == key_in(screen));
                     let chosen = rng.choice(screen["legal"].as_array().unwrap()).unwrap();
                     let mut moves = screen["moves"].as_array().unwrap().clone();
                     moves.push(chosen.clone());
@@ -148,12 +151,15 @@ impl Run {
         let here = Vec::from_iter(self.players.iter().filter(|it| Some(it.room) == self.named));
         let present = here.first().map(|it| (key_in(&it.screen), it.screen["phase"] == "playing"));
         let members = self.named.map_or(0, |room| self.rooms[room].keys.len());
+        let friend = self.named.and_then(|room| self.rooms[room].unmoved_friend.clone());
+        let absent_friend = friend.filter(|key| here.iter().all(|it| key_in(&it.screen) != *key));
         let outcome = match (members, here.len(), self.kind.is_invitation) {
             (0, ..) | (2, 0, false) => "new room",
             (1, ..) => "free seat",
             (2, 1, false) if present.as_ref().is_some_and(|(_, is_playing)| !is_playing) => {
                 "replaces"
             }
+            (2, _, true) if absent_friend.is_some() => "replaces the friend",
             _ => "view",
         };
         *self.outcomes.entry(outcome).or_default() += 1;
@@ -167,11 +173,19 @@ impl Run {
                 self.rooms.push(Seats::default());
             }
             "replaces" => self.rooms[self.named.unwrap()].keys = vec![present.unwrap().0],
+            "replaces the friend" => {
+                let is_kept = |key: &String| Some(key) != absent_friend.as_ref();
+                self.rooms[self.named.unwrap()].keys.retain(is_kept);
+                self.games.values_mut().for_each(|(_, keys)| keys.retain(|_, key| is_kept(key)));
+            }
             _ => {}
         }
         assert_eq!(screen["score"], serde_json::json!({"x": 0, "o": 0, "draws": 0}));
         let room = self.named.unwrap();
         self.rooms[room].keys.push(key_in(&screen));
+        if self.kind.is_invitation && members > 0 {
+            self.rooms[room].unmoved_friend = Some(key_in(&screen));
+        }
         self.every_key.push(key_in(&screen));
         self.players.push(Player { client, room, screen });
     }
@@ -276,7 +290,8 @@ async fn a_named_room_keeps_its_seats_moves_and_screen() {
 
 #[tokio::test(start_paused = true)]
 async fn an_invitation_keeps_its_seats_moves_and_screen() {
-    run(&INVITATION, &["new room", "free seat", "view", "key", "wrong key"]).await;
+    run(&INVITATION, &["new room", "free seat", "replaces the friend", "view", "key", "wrong key"])
+        .await;
 }
 
 /// Returns the phases in which the server was restarted.

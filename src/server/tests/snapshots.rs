@@ -29,7 +29,7 @@ async fn it_has_the_whole_room_and_follows_the_other_objects() {
         "legal": [], "seconds_left": null, "paused": false, "away": false, "counts": true,
         "result": {"winner": "X", "reason": "line", "by": null, "line": [1, 2, 3]},
         "rematch_offer": offer, "variant_offer": offer, "may_undo": false, "may_claim": false,
-        "may_rematch": true, "may_join": false, "next_level": null,
+        "may_rematch": true, "may_join": false, "open_seat": null, "next_level": null,
         "chat": [{"from": "Ann", "mark": "X", "text": "hi"}],
     });
     assert_eq!(x.objects().await.pop(), Some(expected));

@@ -92,3 +92,40 @@ async fn version_1_has_its_times() {
     wait(2).await;
     assert!(world.context.keys.find(key).is_err());
 }
+
+/// The second room, the last move and the chat are only in the WAL.
+#[tokio::test(start_paused = true)]
+async fn version_1_that_was_killed_has_what_is_in_its_wal_and_becomes_one_file() {
+    let disk = Disk::new();
+    let wal = disk.path().with_extension("sqlite-wal");
+    std::fs::write(disk.path(), include_bytes!("../../../tests/stores/version-1-killed.sqlite"))
+        .unwrap();
+    std::fs::write(&wal, include_bytes!("../../../tests/stores/version-1-killed.sqlite-wal"))
+        .unwrap();
+    let world = disk.start(JSON).await;
+    assert!(!wal.exists() && !disk.path().with_extension("sqlite-shm").exists());
+    let world = disk.restart(world).await;
+    let playing = json!({"x": "Ann", "o": "Bob", "you": "O", "moves": [5, 1, 9]});
+    assert_eq!(check_seat(&world, "eh16a-k0ymd-n22wk", playing).await, ["Your go"]);
+    // Version 1 does not say who opened a room, so no seat that it has is given away.
+    let waiting = json!({"x": "Cy", "phase": "waiting"});
+    check_seat(&world, "qpymq-dpwg4-3qv8k", waiting).await;
+    let join = "room fish-salad-saddle-goose-island-41";
+    let mut friend = world.menu(join).await;
+    assert_eq!(friend.snapshot().await["open_seat"], json!(null));
+}
+
+/// Both rooms were opened from 127.0.0.1.
+#[tokio::test(start_paused = true)]
+async fn version_2_has_the_seat_that_the_link_gives_and_the_share_of_an_address() {
+    let disk = Disk::new();
+    std::fs::write(disk.path(), include_bytes!("../../../tests/stores/version-2.sqlite")).unwrap();
+    let world = disk.start(Config { max_rooms: Some(40), ..JSON }).await;
+    let unmoved = json!({"x": "Ann", "o": "Bob", "moves": [5], "open_seat": "O"});
+    check_seat(&world, "f5hfz-hhe40-77kz1", unmoved).await;
+    let moved = json!({"x": "Cy", "o": "Di", "moves": [5, 1], "open_seat": null});
+    check_seat(&world, "y89ea-2fpbp-0eh0y", moved).await;
+    for (address, is_kept) in [(0x7f00_0001, false), (0x7f00_0002, true)] {
+        assert_eq!(world.menu_from(address, "room").await.snapshot().await["kept"], is_kept);
+    }
+}

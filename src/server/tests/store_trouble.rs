@@ -1,7 +1,5 @@
 //! Commits that fail, and rows that cannot be read.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use serde_json::json;
 
 use super::{harness::*, stored::*};
@@ -79,7 +77,7 @@ async fn a_room_that_cannot_be_read_costs_no_other_and_stays_in_the_file() {
     }
     let unreadable = || -> String {
         let all = "SELECT group_concat(hex(room)) FROM rooms WHERE id != 1 AND id < 12";
-        host.query_row(all, [], |row| row.get(0)).unwrap()
+        disk.connect().query_row(all, [], |row| row.get(0)).unwrap()
     };
     let before = unreadable();
 
@@ -88,19 +86,9 @@ async fn a_room_that_cannot_be_read_costs_no_other_and_stays_in_the_file() {
     world.invite("").await;
     wait_days(31).await;
     world.until_saved().await;
-    assert_eq!((unreadable(), disk.rows()), (before, 11));
-}
+    assert_eq!((unreadable(), disk.rows()), (before.clone(), 11));
 
-#[tokio::test(start_paused = true)]
-async fn a_store_that_goes_bad_during_an_upgrade_is_waited_for_and_no_key_is_called_wrong() {
-    let disk = Disk::new();
-    let mut old = disk.start(JSON).await;
-    let (_players, [back, _]) = seated(&old, INVITATION, "14").await;
-    let new = disk.start_beside(JSON).await;
-    let mut x = new.menu(&back).await;
-    disk.connect().execute_batch("PRAGMA user_version = 2").unwrap();
-    old.signal();
-    new.until(|it| it.metrics.store_errors.load(Relaxed) > 0).await;
-    disk.connect().execute_batch("PRAGMA user_version = 1").unwrap();
-    assert!(!x.waits_for("\"moves\":[1,4]").await.contains("wrong_key"));
+    std::fs::remove_file(disk.path()).unwrap();
+    let _next = disk.restart(world).await;
+    assert_eq!((unreadable(), disk.rows()), (before, 11));
 }

@@ -2,9 +2,10 @@
 //! these wait for the store's thread.
 
 use std::{
+    cell::RefCell,
     fs::File,
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::Ordering::Relaxed,
     time::{Duration, Instant},
 };
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
 use super::harness::*;
-use crate::server::{Service, StoreFile, Writer, context::Context};
+use crate::server::{Listeners, Location, Opening, Service, context::Context};
 
 pub const INVITATION: &str = "room otter-lamp-mango-kite-pond-42";
 
@@ -26,32 +27,56 @@ pub async fn seated(world: &World, join: &str, moves: &str) -> ([Client; 2], [St
     ([x, o], backs)
 }
 
+thread_local! {
+    /// Each test has a thread of its own, which outlasts its runtime and so its servers.
+    static FOLDERS: RefCell<Vec<Folder>> = const { RefCell::new(Vec::new()) };
+}
+
+struct Folder(TempDir);
+
+/// The store's thread would write its file again if that were deleted before its last commit.
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let began = Instant::now();
+        while !is_unlocked(self.0.path()) && began.elapsed() < PATIENCE {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+}
+
+fn is_unlocked(folder: &Path) -> bool {
+    File::create(folder.join("rooms-0.lock")).unwrap().try_lock().is_ok()
+}
+
 /// One store, and the servers that have it in turn.
-pub struct Disk(TempDir);
+pub struct Disk(Location);
 
 impl Disk {
     pub fn new() -> Disk {
-        Disk(TempDir::new().unwrap())
+        let folder = TempDir::new().unwrap();
+        let location = Location::new(folder.path(), 0);
+        FOLDERS.with_borrow_mut(|folders| folders.push(Folder(folder)));
+        Disk(location)
     }
 
     pub fn path(&self) -> PathBuf {
-        StoreFile::path(self.0.path(), 0)
+        self.0.path()
     }
 
     /// Starts a server, once the last has let go of the store.
     pub async fn start(&self, config: Config) -> World {
         self.until_closed().await;
-        with_store(config, Writer::open(&self.path(), false).unwrap()).await
+        let opened = Opening::begin(&self.0, false).unwrap().finish().await.unwrap();
+        let mut service = Service::start(config, Listeners::default());
+        service.start_store(opened).unwrap();
+        let world = World::around(service);
+        settle().await;
+        world
     }
 
     pub async fn until_closed(&self) {
-        let path = self.path().with_extension("lock");
-        eventually(move || File::create(&path).unwrap().try_lock().is_ok()).await;
-    }
-
-    /// Starts a server while another has the store, as `--reuse-port` does.
-    pub async fn start_beside(&self, config: Config) -> World {
-        with_store(config, Writer::open(&self.path(), true).unwrap()).await
+        let folder = self.0.folder().to_owned();
+        eventually(move || is_unlocked(&folder)).await;
     }
 
     pub async fn restart(&self, mut world: World) -> World {
@@ -67,14 +92,6 @@ impl Disk {
     pub fn rows(&self) -> u32 {
         self.connect().query_row("SELECT count(*) FROM rooms", [], |row| row.get(0)).unwrap()
     }
-}
-
-async fn with_store(config: Config, writer: Writer) -> World {
-    let mut service = Service::start(config);
-    service.start_store(writer).unwrap();
-    let world = World::around(service);
-    settle().await;
-    world
 }
 
 impl World {

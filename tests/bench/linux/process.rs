@@ -17,7 +17,7 @@ use super::{
     websocket::Wire,
 };
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 
 /// A child process that ends when this is dropped.
 pub struct Helper(Child);

@@ -3,7 +3,9 @@
 use std::{
     fs,
     path::Path,
-    thread::sleep,
+    process::Command,
+    ptr,
+    thread::{self, sleep},
     time::{Duration, Instant},
 };
 
@@ -14,12 +16,14 @@ use super::{
     client::Client,
     heading,
     load::quantile_us,
-    process::Server,
+    process::{PROGRAM, Server},
     rooms::{ULTIMATE, visit},
     row,
 };
 
 const STARTS: usize = 5;
+/// With those of the rounds, these stay within the default of `--max-rooms`.
+const BACKED_UP_ROOMS: usize = 19_000;
 const KILLS: usize = 20;
 /// With 40 moves each, these games take a second.
 const GAMES: usize = 25;
@@ -38,17 +42,45 @@ pub fn moves() {
     {
         let folder = new_folder();
         let servers = [None, Some(folder.path())].map(|it| Server::storing(it, sync_delay));
-        let pairs = alternate(ROUNDS, servers.each_ref(), |server| {
-            let mut waits = Vec::from_iter(play(server, usize::MAX).1.iter().map(|it| it.wait));
-            waits.sort();
-            waits
-        });
-        heading(title, "no store", "store");
-        row("a move, p50, µs", &pairs, |waits| quantile_us(waits, 0.5));
-        row("a move, p99, µs", &pairs, |waits| quantile_us(waits, 0.99));
+        compare(title, &servers, |_| ());
     }
+    let folder = new_folder();
+    let servers = [None, Some(folder.path())].map(|it| Server::storing(it, None));
+    for server in &servers {
+        (0..BACKED_UP_ROOMS).for_each(|_| _ = ULTIMATE.play_and_leave(server, ""));
+    }
+    compare("With 19,000 rooms, and a backup in each second", &servers, |server| {
+        if ptr::eq(server, &servers[1]) {
+            back_up(folder.path());
+        }
+    });
     let worst = (0..KILLS).map(|_| oldest_move_lost_in_a_kill()).max().unwrap();
     println!("\nThe oldest move lost in {KILLS} kills, at 1,000 moves a second: {worst:.0?}");
+}
+
+/// Times the moves on a server with no store and on one with, while a thread does `beside` once.
+fn compare(title: &str, servers: &[Server; 2], beside: impl Fn(&Server) + Sync) {
+    let pairs = alternate(ROUNDS, servers.each_ref(), |server| {
+        let played = thread::scope(|scope| {
+            scope.spawn(|| {
+                sleep(Duration::from_millis(100));
+                beside(server);
+            });
+            play(server, usize::MAX).1
+        });
+        let mut waits = Vec::from_iter(played.iter().map(|it| it.wait));
+        waits.sort();
+        waits
+    });
+    heading(title, "no store", "store");
+    row("a move, p50, µs", &pairs, |waits| quantile_us(waits, 0.5));
+    row("a move, p99, µs", &pairs, |waits| quantile_us(waits, 0.99));
+}
+
+fn back_up(folder: &Path) {
+    let mut command = Command::new(PROGRAM);
+    command.arg("backup").arg(folder.join("backup")).args(["--port", "0", "--data-dir"]);
+    assert!(command.arg(folder).output().unwrap().status.success());
 }
 
 /// Beside the build, since the system's folder for temporary files may be in memory.

@@ -76,26 +76,42 @@ fn the_upgrade_script_sends_nobody_away_and_a_failed_start_leaves_the_old_server
 }
 
 #[test]
-#[ignore = "needs sqlite3 and flock"]
+#[ignore = "needs a shell"]
 fn a_backup_of_a_running_server_is_restored_after_a_stop_or_a_kill() {
     let folder = empty_folder("backup");
+    let run = |part| {
+        let store = format!("TICTACTOE_PORT=0 TICTACTOE_DATA_DIR='{}'", home().display());
+        with_the_program(&format!("cd '{folder}'; export {store}\n{}", block_with(part, &[])))
+    };
     for signal in [Signal::SIGTERM, Signal::SIGKILL] {
         let server = Server::spawn(&mut stored(""));
-        let path = server.store.clone().unwrap().display().to_string();
-        let run = |part| {
-            let script = block_with(part, &[("~/.local/state/tictactoe/rooms-3333.sqlite", &path)]);
-            shell(&format!("cd '{folder}'\n{script}"), "")
-        };
         let ([mut x, mut o], [key, _]) = server.invitation("standard", &[5, 1]);
         server.until_saved();
-        run("VACUUM INTO");
+        run("tictactoe backup");
         x.send("9");
         o.until("[5,1,9]");
         server.until_saved();
         server.signal(signal);
-        run("flock");
+        run("tictactoe restore");
         assert_eq!(Server::spawn(&mut stored("")).moves_of(&key), serde_json::json!([5, 1]));
     }
+}
+
+#[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_start_on_a_full_disk_says_so() {
+    let folder = empty_folder("full");
+    let script = format!(
+        "mount -t tmpfs -o size=4k none {folder}; echo >{folder}/filler
+         exec {PROGRAM} --listen 127.0.0.1:0 --data-dir {folder}"
+    );
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-ec", &script]);
+    let (status, error) = failure(command);
+    assert!(
+        status == 1 && error.contains("No space left") && error.contains("make space"),
+        "{error}"
+    );
 }
 
 #[test]

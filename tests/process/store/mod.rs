@@ -1,5 +1,8 @@
-//! The store of the real program: where it is, files that it refuses, kills and upgrades.
+//! The store of the real program: where it is, what hosts do to its file, kills, upgrades and
+//! backups.
 
+mod backups;
+mod files;
 mod kills;
 mod location;
 mod refusals;
@@ -8,9 +11,16 @@ mod refusals;
 #[cfg(target_os = "linux")]
 mod full_disk;
 #[cfg(target_os = "linux")]
+mod hung_disk;
+#[cfg(target_os = "linux")]
 mod upgrades;
 
-use std::process::{Command, Stdio};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 use serde_json::Value;
 
@@ -23,7 +33,35 @@ pub fn stored(flags: &str) -> Command {
     command
 }
 
+/// Every file in [`home`] with its bytes, except SQLite's index to a WAL, which holds no data.
+fn files() -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(home()).unwrap().map(|it| it.unwrap().path());
+    let paths = paths.filter(|it| it.extension().is_none_or(|it| it != "sqlite-shm"));
+    paths.filter_map(|path| Some((path.clone(), fs::read(path).ok()?))).collect()
+}
+
+/// Puts the store that version 1 left at a kill in [`home`], and returns O's key to its game.
+fn copy_killed_version_1(name: &str) -> &'static str {
+    for suffix in ["", "-wal"] {
+        let from = format!("tests/stores/version-1-killed.sqlite{suffix}");
+        fs::write(home().join(format!("{name}{suffix}")), fs::read(from).unwrap()).unwrap();
+    }
+    "eh16a-k0ymd-n22wk"
+}
+
 impl Server {
+    /// Makes and saves `count` invitations with the moves 5 and 1, and returns X's key to each.
+    pub fn saved_rooms(&self, count: usize) -> Vec<String> {
+        let keys = (0..count).map(|_| self.invitation("standard", &[5, 1]).1[0].clone()).collect();
+        self.until_saved();
+        keys
+    }
+
+    pub fn has_rooms(&self, keys: &[String]) {
+        keys.iter().for_each(|key| assert_eq!(self.moves_of(key), serde_json::json!([5, 1])));
+        assert_eq!(self.metric("rooms_stored"), keys.len() as u64);
+    }
+
     /// A client of the menu port who has typed `lines`, and the first snapshot that it is sent.
     pub fn visit(&self, lines: &str) -> (Client, Value) {
         let mut client = Client::connect(self.addresses[1]);

@@ -1,7 +1,6 @@
 //! Stores that stop the start.
 
 use std::{
-    collections::BTreeMap,
     fs,
     io::BufRead,
     path::{Path, PathBuf},
@@ -11,15 +10,8 @@ use std::{
 use rusqlite::{Connection, config::DbConfig};
 use serde_json::json;
 
-use super::stored;
+use super::{copy_killed_version_1, files, stored};
 use crate::support::*;
-
-/// Every file of the store with its bytes, except SQLite's index to its log, which holds no data.
-fn files() -> BTreeMap<PathBuf, Vec<u8>> {
-    let paths = fs::read_dir(home()).unwrap().map(|it| it.unwrap().path());
-    let paths = paths.filter(|it| it.extension().unwrap() != "sqlite-shm");
-    paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
-}
 
 fn is_refused(path: &Path, flags: &str, parts: &[&str]) {
     let before = files();
@@ -31,7 +23,7 @@ fn is_refused(path: &Path, flags: &str, parts: &[&str]) {
     assert!(files() == before, "a refused store has changed");
 }
 
-/// A store with some rooms, whose server has been killed. The last changes are only in the log.
+/// A store with some rooms, whose server has been killed.
 fn killed_store() -> (PathBuf, String) {
     let server = Server::spawn(&mut stored(""));
     let mut keys = Vec::from_iter((0..12).flat_map(|_| server.invitation("standard", &[5, 1]).1));
@@ -51,27 +43,33 @@ fn a_damaged_file_is_named_and_left_as_it_is() {
         is_refused(&path, "", &["is damaged", "restore a backup"]);
     }
     fs::remove_file(&path).unwrap();
-    Connection::open(&path).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
-    is_refused(&path, "", &["not a store of rooms"]);
+    for version in [0, 1, 7] {
+        let notes =
+            format!("CREATE TABLE IF NOT EXISTS notes (text); PRAGMA user_version = {version}");
+        Connection::open(&path).unwrap().execute_batch(&notes).unwrap();
+        is_refused(&path, "", &["not a store of rooms", "another program's database"]);
+    }
     fs::write(&path, whole).unwrap();
     assert_eq!(Server::spawn(&mut stored("")).moves_of(&key), json!([5, 1]));
 }
 
 #[test]
 fn a_file_of_a_later_version_is_left_as_it_is_and_so_is_its_log() {
-    let (path, _) = killed_store();
+    copy_killed_version_1("rooms-0.sqlite");
+    let path = home().join("rooms-0.sqlite");
+    fs::write(path.with_extension("lock"), "").unwrap();
     let later = Connection::open(&path).unwrap();
     later.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
-    later.execute_batch("PRAGMA user_version = 2").unwrap();
+    later.execute_batch("PRAGMA user_version = 3").unwrap();
     drop(later);
     assert!(!files()[&path.with_extension("sqlite-wal")].is_empty());
-    is_refused(&path, "", &["later release", "version 2", "run that release"]);
+    is_refused(&path, "", &["later release", "version 3", "run that release"]);
 }
 
 #[test]
 fn a_file_that_is_moved_away_leaves_nothing_behind_in_the_next() {
-    let (path, _) = killed_store();
-    fs::rename(&path, home().join("away.old")).unwrap();
+    copy_killed_version_1("rooms-0.sqlite");
+    fs::rename(home().join("rooms-0.sqlite"), home().join("away.old")).unwrap();
     assert_eq!(Server::spawn(&mut stored("")).metric("rooms_stored"), 0);
 }
 

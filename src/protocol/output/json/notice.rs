@@ -64,6 +64,7 @@ pub enum Status {
     CutOff { mark: Letter, seconds: u64 },
     Back { mark: Letter },
     Gone { mark: Letter },
+    Newcomer { mark: Letter },
     ClaimOpen,
     Hurry { seconds: u64 },
     Thinking,
@@ -81,7 +82,6 @@ pub enum Status {
     Stopping { seconds: u64 },
     Saved,
     NotSaved,
-    RoomsLoading,
     Menu,
     ChatKept,
     ChatToSpectators,
@@ -102,7 +102,7 @@ impl NoticeMessage<'_> {
                 version: VERSION,
                 instance: format!("{:016x}", info.instance),
             },
-            Notice::NewRoom { room, endpoints } => NoticeMessage::Invitation {
+            Notice::NewRoom { room, endpoints, .. } => NoticeMessage::Invitation {
                 room: room.as_str(),
                 link: endpoints.link_to(room),
                 terminal: Terminal::of(endpoints),
@@ -144,7 +144,8 @@ impl Status {
             Notice::SeatRetaken { mark, .. } => Status::Back { mark: mark.letter() },
             Notice::OpponentLeft(who)
             | Notice::OpponentLeftRoom(who)
-            | Notice::OpponentAbsent(who) => Status::Gone { mark: who.mark.letter() },
+            | Notice::OpponentAbsent { who, .. } => Status::Gone { mark: who.mark.letter() },
+            Notice::Newcomer(who) => Status::Newcomer { mark: who.mark.letter() },
             Notice::OfferClaim => Status::ClaimOpen,
             Notice::Hurry(left) => Status::Hurry { seconds: whole_seconds(*left) },
             Notice::Thinking => Status::Thinking,
@@ -165,9 +166,8 @@ impl Status {
             Notice::SavingFailed | Notice::LastSaveFailed(_) | Notice::RoomNotStored => {
                 Status::NotSaved
             }
-            Notice::RoomsLoading => Status::RoomsLoading,
             Notice::BackAtMenu => Status::Menu,
-            Notice::ChatKept => Status::ChatKept,
+            Notice::ChatKept(_) => Status::ChatKept,
             Notice::OnlySpectatorsHear => Status::ChatToSpectators,
             _ => return None,
         })

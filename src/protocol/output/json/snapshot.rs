@@ -47,6 +47,7 @@ pub struct SnapshotMessage<'a> {
     may_claim: bool,
     may_rematch: bool,
     may_join: bool,
+    open_seat: Option<Letter>,
     next_level: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     chat: Option<Vec<Chat<'a>>>,
@@ -118,7 +119,8 @@ impl<'a> SnapshotMessage<'a> {
             may_undo: is_playing && you.is_some_and(|you| view.may_undo(you)),
             may_claim: you.is_some() && view.may_be_claimed,
             may_rematch: you.is_some() && snapshot.may_rematch,
-            may_join: snapshot.may_join,
+            may_join: snapshot.open_seat.is_some(),
+            open_seat: snapshot.open_seat.map(Mark::letter),
             next_level: own.and_then(|it| it.next_level).map(Level::number),
             chat: own.and_then(|it| it.chat.as_ref()).map(|it| it.iter().map(Chat::of).collect()),
         }

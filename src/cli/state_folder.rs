@@ -1,0 +1,13 @@
+//! Where rooms are stored if no folder is named.
+
+use std::{env, path::PathBuf};
+
+/// The folder that systemd has made for the service, or else one in the user's state folder.
+pub fn state_folder() -> PathBuf {
+    let made = env::var_os("STATE_DIRECTORY").filter(|list| !list.is_empty());
+    made.and_then(|list| env::split_paths(&list).next()).unwrap_or_else(|| {
+        // A user with no home gets the system's state folder, if that can be written.
+        let base = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or("/var/lib".into());
+        base.join("tictactoe")
+    })
+}

@@ -1,0 +1,43 @@
+//! A server whose ports are open, but which accepts nobody until it has its store.
+
+use super::start_error::StartError;
+#[cfg(feature = "store")]
+use super::storage::Storage;
+use crate::server::{Config, Listeners, Service};
+
+pub struct Listening {
+    pub(super) config: Config,
+    pub(super) listeners: Listeners,
+    #[cfg(feature = "store")]
+    pub(super) storage: Storage,
+}
+
+impl Listening {
+    /// Starts the lobby. If another server has the store, this waits for that, while newcomers wait
+    /// in the backlog. Returns `None` if `stop` completes first.
+    #[cfg(feature = "store")]
+    pub async fn start(self, stop: impl Future) -> Result<Option<Service>, StartError> {
+        let mut service = Service::start(self.config, self.listeners);
+        let result = tokio::select! {
+            biased;
+            opened = self.storage.take_over() => opened.and_then(|opened| {
+                let started = opened.map_or(Ok(()), |it| service.start_store(it));
+                started.map_err(|error| StartError::new(error, "data-dir"))
+            }),
+            _ = stop => {
+                service.turn_away().await;
+                return Ok(None);
+            }
+        };
+        if let Err(error) = result {
+            service.turn_away().await;
+            return Err(error);
+        }
+        Ok(Some(service))
+    }
+
+    #[cfg(not(feature = "store"))]
+    pub async fn start(self, _stop: impl Future) -> Result<Option<Service>, StartError> {
+        Ok(Some(Service::start(self.config, self.listeners)))
+    }
+}
