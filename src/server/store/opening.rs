@@ -15,6 +15,8 @@ use super::{
 
 /// How long a server that listens already waits for the one before it.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
+/// The server that is next in line may be taking over just now, from one that has stopped.
+const LINE_PATIENCE: Duration = Duration::from_millis(500);
 
 /// A store that is this server's, with what it held.
 pub type Opened = (StoreFile, Contents);
@@ -28,16 +30,16 @@ pub enum Opening {
 impl Opening {
     /// Reads the store. If another server has it and `may_wait`, this only checks it.
     pub fn begin(location: &Location, may_wait: bool) -> Result<Opening, StoreError> {
-        retry_while_locked(LOCK_PATIENCE, || {
-            let next = may_wait.then(|| NextInLine::acquire(location)).transpose()?;
-            match (StoreFile::open(location), next) {
-                (Err(StoreError::InUse), Some(next)) => {
-                    StoreFile::check(location)?;
-                    Ok(Opening::Waiting(location.clone(), next))
-                }
-                (result, _) => Ok(Opening::Done(result?.into())),
+        let get_in_line = || retry_while_locked(LINE_PATIENCE, || NextInLine::acquire(location));
+        let next = may_wait.then(get_in_line).transpose()?;
+        let patience = if may_wait { Duration::ZERO } else { LOCK_PATIENCE };
+        match (retry_while_locked(patience, || StoreFile::open(location)), next) {
+            (Err(StoreError::InUse), Some(next)) => {
+                StoreFile::check(location)?;
+                Ok(Opening::Waiting(location.clone(), next))
             }
-        })
+            (result, _) => Ok(Opening::Done(result?.into())),
+        }
     }
 
     pub fn location(&self) -> &Location {

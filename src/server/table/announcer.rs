@@ -166,13 +166,14 @@ impl Announcer<'_> {
         else {
             return;
         };
-        player.session.tell(Notice::Key(key));
         if keeping == Keeping::WhileConnected {
             player.session.tell(Notice::RoomNotKept);
         } else if is_invitation {
             let time = self.room.rules().keep(&self.context.config);
             player.session.tell(Notice::RoomKept(time, keeping));
         }
+        // The key comes late, since a board of ultimate pushes the first lines off the screen.
+        player.session.tell(Notice::Key(key));
         if !self.room.is_full() {
             let endpoints = Box::new(self.context.endpoints(player));
             player.session.tell(Notice::NewRoom { room, endpoints, has_expired });

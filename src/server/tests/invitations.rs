@@ -144,6 +144,15 @@ async fn it_keeps_its_senders_variant_and_the_rules_fit_the_friends_screen() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_friends_key_is_still_on_the_screen_below_a_greeting_in_ultimate() {
+    let world = World::new();
+    let (mut sender, join, _) = world.invite("variant ultimate").await;
+    sender.send("say hello\nquit").await;
+    let text = world.menu(&join).await.sees(&["<guest1> hello"]).await;
+    assert!(text.lines().rev().take(24).any(|it| it.contains("type: back")), "{text}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_rematch_offer_stands_while_its_maker_is_absent_and_arriving_does_not_accept_it() {
     let world = World::new();
     let ([(mut ann, anns_back), (bob, bobs_back)], _) = game(&world, "14253").await;

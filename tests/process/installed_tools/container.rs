@@ -28,6 +28,14 @@ fn time(text: &str) -> Duration {
     humantime::parse_duration(text).unwrap()
 }
 
+/// Another command than `serve`, with the image's user and variables, and nothing but its files.
+fn in_the_image(root: &str, arguments: &str) -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new("unshare");
+    command.args(["--map-user=65534", "--root", root, "/tictactoe"]).args(arguments.split(' '));
+    command.envs(instructions("ENV").map(|it| it.split_once('=').unwrap()));
+    command
+}
+
 #[test]
 #[ignore = "needs unshare and user namespaces, and builds a release"]
 fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
@@ -48,6 +56,7 @@ fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
         || kill(Pid::from_raw(child.as_ref().unwrap().trim().parse().unwrap()), Signal::SIGTERM);
 
     assert!(get(server.web[0], "/").contains("<!doctype html>"));
+    let backup = in_the_image(&root, "backup - --port 0").unwrap().stdout;
     let (mut x, o) = server.game("51");
     stop().unwrap();
     x.until("This game has ");
@@ -59,6 +68,7 @@ fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
     assert!(server.exit_status().success());
     let volume = instructions("VOLUME").next().unwrap();
     assert!(fs::exists(format!("{root}{volume}/rooms-0.sqlite")).unwrap());
+    in_the_image(&root, "restore - --port 0").write_stdin(backup).assert().success();
 }
 
 #[test]
