@@ -131,8 +131,9 @@ impl Builder {
     }
 
     /// Whether a later server, with the same setting and user, may open the same ports. On Linux it
-    /// then gets all new connections. If both have the same store, those wait until the earlier server
-    /// stops, and after 15 seconds the later one gives up. On Windows, this makes the start fail.
+    /// then gets all new connections. If both have the same store, those wait until the earlier
+    /// server stops, and after 15 seconds the later one gives up. On Windows, this makes the start
+    /// fail.
     pub fn reuse_port(mut self, reuse: bool) -> Builder {
         self.ports.reuse_port = reuse;
         self

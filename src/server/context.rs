@@ -128,8 +128,8 @@ impl Context {
         }
     }
 
-    /// Closes a player's connection after a panic, with the last `news` of their game. The player may be
-    /// what caused the panic, and so is touched only in a task of its own.
+    /// Closes a player's connection after a panic, with the last `news` of their game. The player
+    /// may be what caused the panic, and so is touched only in a task of its own.
     pub fn dismiss_after_panic(&self, mut player: Box<Player>, news: Option<Event>) {
         self.tasks.spawn(async move {
             if let Some(news) = news {

@@ -43,7 +43,7 @@ pub fn prefer_listener(listener: &Socket, preferred: Preferred) -> io::Result<()
         sys::socket::{setsockopt, sockopt::AttachReusePortCbpf},
     };
 
-    // A program of one instruction, which returns an index. Where there is no such listener, it is ignored.
+    // The one instruction returns a listener's index. If there is no such listener, it is ignored.
     let code = (libc::BPF_RET | libc::BPF_K) as u16;
     let mut choose = libc::sock_filter { code, jt: 0, jf: 0, k: preferred as u32 };
     let program = libc::sock_fprog { len: 1, filter: &mut choose };
