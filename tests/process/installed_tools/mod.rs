@@ -10,10 +10,12 @@ use std::{
     process::{Command, Stdio},
 };
 
-use nix::sys::signal::Signal;
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::{store::stored, support::*};
+use crate::{
+    store::{copy_killed_version_1, stored},
+    support::*,
+};
 
 /// Runs a shell script that must succeed, and returns its output.
 fn shell(script: &str, input: &str) -> String {
@@ -131,18 +133,14 @@ fn a_store_with_any_part_read_only_stops_the_start_and_works_once_that_is_mended
         command.args(["--map-user=65534", PROGRAM]).args(stored("").get_args());
         command
     };
-    let wal = home().join("rooms-0.sqlite-wal");
-    for (path, is_killed) in [(home(), false), (home().join("rooms-0.sqlite"), false), (wal, true)]
-    {
-        let mut server = Server::spawn(unprivileged().stderr(Stdio::null()));
-        server.invitation("standard", &[5]);
-        server.until_saved();
-        server.signal(if is_killed { Signal::SIGKILL } else { Signal::SIGTERM });
-        server.exit_status();
+    copy_killed_version_1("rooms-0.sqlite");
+    for path in ["rooms-0.sqlite-wal", "rooms-0.sqlite", ""].map(|it| home().join(it)) {
         shell(&format!("chmod u-w '{}'", path.display()), "");
         let (status, error) = failure(unprivileged());
         assert!(status == 1 && error.contains("cannot be written"), "{path:?}: {error}");
+        assert!(error.contains("let this user write there"), "{path:?}: {error}");
         shell(&format!("chmod u+w '{}'", path.display()), "");
+        Server::spawn(unprivileged().stderr(Stdio::null())).saved_rooms(1);
     }
-    assert_eq!(Server::spawn(&mut unprivileged()).metric("rooms_stored"), 3);
+    assert_eq!(Server::spawn(&mut unprivileged()).metric("rooms_stored"), 2 + 3);
 }

@@ -41,7 +41,7 @@ fn files() -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 /// Puts the store that version 1 left at a kill in [`home`], and returns O's key to its game.
-fn copy_killed_version_1(name: &str) -> &'static str {
+pub fn copy_killed_version_1(name: &str) -> &'static str {
     for suffix in ["", "-wal"] {
         let from = format!("tests/stores/version-1-killed.sqlite{suffix}");
         fs::write(home().join(format!("{name}{suffix}")), fs::read(from).unwrap()).unwrap();
