@@ -25,12 +25,13 @@ pub fn backup(file: &Path, which: WhichStore) -> Result<(), String> {
     let backup = Backup::of_store(&store)
         .map_err(|error| format!("cannot back up {}: {error}", store.display()))?;
     if is_stream(file) {
-        let written = io::stdout().write_all(backup.bytes()).and_then(|()| io::stdout().flush());
+        let written = backup.write_to_stream(io::stdout());
         return written.map_err(|error| format!("cannot write the backup: {error}"));
     }
-    let written = backup.write_to(file, &location);
+    let rooms = rooms(&backup);
+    let written = backup.write_to_file(file, &location);
     written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-    report(format!("Copied {} from {} to {}", rooms(&backup), store.display(), file.display()));
+    report(format!("Copied {rooms} from {} to {}", store.display(), file.display()));
     Ok(())
 }
 
@@ -48,6 +49,7 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
     let (unreadable, backup) = backup
         .and_then(|it| Ok((it.count_unreadable()?, it)))
         .map_err(|error| format!("cannot restore from {}: {error}", source.display()))?;
+    let rooms = rooms(&backup);
     let kept = backup.restore(&location).map_err(|error| match error {
         StoreError::InUse => format!(
             "cannot restore while a server has {}; stop it first, and under systemd its socket \
@@ -57,7 +59,7 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
         _ => format!("cannot write {}: {error}", store.display()),
     })?;
     let beside = if kept.is_none() { others(&location) } else { String::new() };
-    report(format!("Restored {} to {}{beside}", rooms(&backup), store.display()));
+    report(format!("Restored {rooms} to {}{beside}", store.display()));
     if unreadable > 0 {
         report(format!("{unreadable} of them cannot be read, and the server will leave those out"));
     }

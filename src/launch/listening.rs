@@ -18,22 +18,20 @@ impl Listening {
     #[cfg(feature = "store")]
     pub async fn start(self, stop: impl Future) -> Result<Option<Service>, StartError> {
         let mut service = Service::start(self.config, self.listeners);
-        let result = tokio::select! {
-            biased;
-            opened = self.storage.take_over() => opened.and_then(|opened| {
-                let started = opened.map_or(Ok(()), |it| service.start_store(it));
-                started.map_err(|error| StartError::new(error, "data-dir"))
-            }),
-            _ = stop => {
-                service.turn_away().await;
-                return Ok(None);
-            }
+        let open_store = async {
+            let Some(opened) = self.storage.take_over().await? else { return Ok(()) };
+            service.start_store(opened).map_err(|error| StartError::new(error, "data-dir"))
         };
-        if let Err(error) = result {
-            service.turn_away().await;
-            return Err(error);
-        }
-        Ok(Some(service))
+        let not_started = tokio::select! {
+            biased;
+            result = open_store => match result {
+                Ok(()) => return Ok(Some(service)),
+                Err(error) => Err(error),
+            },
+            _ = stop => Ok(None),
+        };
+        service.turn_away().await;
+        not_started
     }
 
     #[cfg(not(feature = "store"))]

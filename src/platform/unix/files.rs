@@ -1,7 +1,7 @@
 //! Files and folders: their owner, their identity and their locks.
 
 use std::{
-    fs::{self, DirBuilder, File, Metadata},
+    fs::{DirBuilder, File, Metadata},
     io::{
         self,
         ErrorKind::{InvalidInput, PermissionDenied, Unsupported},
@@ -10,18 +10,9 @@ use std::{
     path::Path,
 };
 
-/// What tells a file from another that later has the same name.
-#[derive(PartialEq)]
-pub struct FileId(u64, u64);
-
-impl FileId {
-    pub fn of(metadata: &Metadata) -> FileId {
-        FileId(metadata.dev(), metadata.ino())
-    }
-
-    pub fn is_at(&self, path: &Path) -> bool {
-        fs::metadata(path).is_ok_and(|it| FileId::of(&it) == *self)
-    }
+/// Two numbers that no other file has at the same time.
+pub fn identity(metadata: &Metadata) -> (u64, u64) {
+    (metadata.dev(), metadata.ino())
 }
 
 /// Makes a folder and those above it, as far as they are missing. Only their owner can read them.

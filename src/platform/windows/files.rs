@@ -8,17 +8,8 @@ use std::{
 };
 
 /// The time of creation, since a file's number cannot be had without `unsafe`.
-#[derive(PartialEq)]
-pub struct FileId(u64);
-
-impl FileId {
-    pub fn of(metadata: &Metadata) -> FileId {
-        FileId(metadata.creation_time())
-    }
-
-    pub fn is_at(&self, path: &Path) -> bool {
-        fs::metadata(path).is_ok_and(|it| FileId::of(&it) == *self)
-    }
+pub fn identity(metadata: &Metadata) -> (u64, u64) {
+    (0, metadata.creation_time())
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

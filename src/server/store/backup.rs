@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -10,26 +10,26 @@ use super::{
     database::Database,
     draft::Draft,
     error::StoreError,
+    file_id::FileId,
     location::{Location, has_journal},
     lock::{LOCK_PATIENCE, Lock, retry_while_locked},
 };
-use crate::platform::files::{FileId, copy_owner};
+use crate::platform::files::copy_owner;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The two bytes of SQLite's header that are 1 for a rollback journal, and 2 for a WAL.
 const JOURNAL_MODE: std::ops::Range<usize> = 18..20;
 
-/// The bytes of a store that has been checked.
+/// A store in memory, which has been checked.
 pub struct Backup {
-    bytes: Vec<u8>,
+    database: Database,
     rooms: u32,
 }
 
 impl Backup {
     /// Copies the store at `path`, as of one commit. A server may be writing to it.
     pub fn of_store(path: &Path) -> Result<Backup, StoreError> {
-        let copy = Database::open(path)?.copy()?;
-        Ok(Backup { rooms: copy.count_rooms()?, bytes: copy.into_bytes()? })
+        Backup::new(Database::open(path)?.copy()?)
     }
 
     pub fn from_file(path: &Path) -> Result<Backup, StoreError> {
@@ -53,11 +53,11 @@ impl Backup {
         if let Some(mode) = bytes.get_mut(JOURNAL_MODE) {
             mode.fill(1);
         }
-        Ok(Backup { rooms: Database::from_bytes(&bytes)?.count_rooms()?, bytes })
+        Backup::new(Database::from_bytes(&bytes)?)
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    fn new(database: Database) -> Result<Backup, StoreError> {
+        Ok(Backup { rooms: database.count_rooms()?, database })
     }
 
     pub fn rooms(&self) -> u32 {
@@ -66,33 +66,38 @@ impl Backup {
 
     /// Reads the rooms as a server would, and counts those that it could not open.
     pub fn count_unreadable(&self) -> Result<usize, StoreError> {
-        Ok(Database::from_bytes(&self.bytes)?.read()?.unreadable.len())
+        Ok(self.database.read()?.unreadable.len())
+    }
+
+    pub fn write_to_stream(self, mut stream: impl Write) -> Result<(), StoreError> {
+        stream.write_all(&self.database.into_bytes()?)?;
+        Ok(stream.flush()?)
     }
 
     /// Writes a file that only its owner can read. What was at `path` stays until that is whole.
-    pub fn write_to(&self, path: &Path, store: &Location) -> io::Result<()> {
+    pub fn write_to_file(self, path: &Path, store: &Location) -> Result<(), StoreError> {
         // Renaming would replace a link or a device itself, and not what it leads to.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         if let Ok(found) = fs::metadata(&path) {
             if !found.is_file() {
-                return Err(io::Error::other("it is not a regular file"));
+                return Err(io::Error::other("it is not a regular file").into());
             }
             if FileId::of(&found).is_at(&store.path()) {
-                return Err(io::Error::other("it is the store itself"));
+                return Err(io::Error::other("it is the store itself").into());
             }
         }
-        Draft::write(&path, &self.bytes)?.publish(|| Ok(()))
+        Ok(Draft::write(&path, &self.database.into_bytes()?)?.publish(|| Ok(()))?)
     }
 
     /// Makes this the store at `location`, unless a server has that. Returns the new path of the
     /// file that was there, if any.
-    pub fn restore(&self, location: &Location) -> Result<Option<PathBuf>, StoreError> {
+    pub fn restore(self, location: &Location) -> Result<Option<PathBuf>, StoreError> {
         let lock = retry_while_locked(LOCK_PATIENCE, || Lock::acquire(location))?;
         // If root restores for a service, the service's user has to be able to open the files.
         let path = location.path();
         let model = fs::metadata(&path).or_else(|_| fs::metadata(location.folder()))?;
         copy_owner(&model, lock.path());
-        let draft = Draft::write(&path, &self.bytes)?;
+        let draft = Draft::write(&path, &self.database.into_bytes()?)?;
         copy_owner(&model, draft.path());
         Ok(location.replace_with(draft)?)
     }

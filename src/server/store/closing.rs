@@ -6,18 +6,18 @@ use futures::FutureExt;
 use tokio::sync::oneshot;
 use tracing::warn;
 
-use super::health::Health;
+use super::health::{Health, Outcome};
 
 pub struct Closing {
     file: PathBuf,
-    last_commit: oneshot::Receiver<Result<(), String>>,
+    last_commit: oneshot::Receiver<Outcome>,
     health: Health,
 }
 
 impl Closing {
     pub(super) fn new(
         file: PathBuf,
-        last_commit: oneshot::Receiver<Result<(), String>>,
+        last_commit: oneshot::Receiver<Outcome>,
         health: Health,
     ) -> Closing {
         Closing { file, last_commit, health }

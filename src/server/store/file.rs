@@ -8,11 +8,12 @@ use super::{
     database::{Contents, Database, UnreadableRow},
     draft::Draft,
     error::StoreError,
+    file_id::FileId,
     location::Location,
     lock::Lock,
     queue::{Changes, Records},
 };
-use crate::{platform::files::FileId, server::uptime::Uptime};
+use crate::server::uptime::Uptime;
 
 pub struct StoreFile {
     location: Location,
@@ -59,7 +60,7 @@ impl StoreFile {
         changes: &Changes,
         all: impl FnOnce() -> Records,
     ) -> Result<(), StoreError> {
-        self.lock.renew()?;
+        self.lock.renew(&self.location)?;
         let path = self.location.path();
         if let Some(open) = self.open.as_mut().filter(|it| it.id.is_at(&path)) {
             match open.commit(changes, self.uptime) {

@@ -48,7 +48,7 @@ impl Health {
 }
 
 /// The result of a commit, with its error in words.
-type Outcome = Result<(), String>;
+pub type Outcome = Result<(), String>;
 
 /// The writer's end of the thread that times each commit.
 pub struct Watchdog(Sender<Receiver<Outcome>>);

@@ -9,8 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{error::StoreError, location::Location};
-use crate::platform::files::{FileId, create_private_folder, lock_byte, open_folder, open_private};
+use super::{error::StoreError, file_id::FileId, location::Location};
+use crate::platform::files::{create_private_folder, lock_byte, open_folder, open_private};
 
 /// A server that has just closed its ports may still be making its last commit.
 pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
@@ -18,7 +18,6 @@ pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 /// The owner's lock has two parts. A lock file works on every system, but a host may delete it. A
 /// lock on the folder outlasts that, but only Linux has one.
 pub struct Lock {
-    location: Location,
     folder: Held,
     file: Held,
 }
@@ -27,16 +26,16 @@ impl Lock {
     /// Makes the folder, if it is missing.
     pub fn acquire(location: &Location) -> Result<Lock, StoreError> {
         let folder = lock_folder(location, location.port().into())?;
-        Ok(Lock { location: location.clone(), folder, file: lock_file(location)? })
+        Ok(Lock { folder, file: lock_file(location)? })
     }
 
     /// Locks again whichever part has been deleted or moved.
-    pub fn renew(&mut self) -> Result<(), StoreError> {
+    pub fn renew(&mut self, location: &Location) -> Result<(), StoreError> {
         if !self.folder.is_in_place() {
-            self.folder = lock_folder(&self.location, self.location.port().into())?;
+            self.folder = lock_folder(location, location.port().into())?;
         }
         if !self.file.is_in_place() {
-            self.file = lock_file(&self.location)?;
+            self.file = lock_file(location)?;
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ mod draft;
 mod error;
 #[cfg(feature = "store")]
 mod file;
+#[cfg(feature = "store")]
+mod file_id;
 mod health;
 #[cfg(feature = "store")]
 mod location;

@@ -14,8 +14,13 @@ use tokio::{runtime::Handle, sync::oneshot};
 use tracing::{info, warn};
 
 use super::{
-    Closing, Store, database::Contents, file::StoreFile, health::Watchdog, location::Location,
-    opening::Opened, queue::Queue,
+    Closing, Store,
+    database::Contents,
+    file::StoreFile,
+    health::{Outcome, Watchdog},
+    location::Location,
+    opening::Opened,
+    queue::Queue,
 };
 use crate::server::{monitoring::Metrics, room::Restored};
 
@@ -63,7 +68,7 @@ impl Writer {
     }
 
     /// Commits until every [`Store`] is dropped, and returns the outcome of the last commit.
-    fn run(self) -> Result<(), String> {
+    fn run(self) -> Outcome {
         let Writer { mut file, queue, wakes, watchdog } = self;
         let (mut patience, mut time_saved) = (CHECK_INTERVAL, Instant::now());
         loop {
