@@ -56,7 +56,7 @@ async fn serve(
         }
     };
     let prepared = builder(options)?.inherit(inherited).prepare().map_err(explain)?;
-    // Until here a signal kills the process, which it must if the disk hangs.
+    // Signals are caught only from here, so that one can still kill a start that hangs on the disk.
     let mut signals = pin!(process::stop_signals()?);
     let addresses = prepared.addresses();
     if inherits && let Some((address, source)) = contradiction(&addresses, options, sources) {

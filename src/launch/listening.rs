@@ -13,8 +13,8 @@ pub struct Listening {
 }
 
 impl Listening {
-    /// Starts the lobby. If another server has the store, this waits for that, while newcomers wait
-    /// in the backlog. Returns `None` if `stop` completes first.
+    /// Starts the lobby. If another server has the store, this first waits for it to stop, and
+    /// newcomers stay in the backlog. Returns `None` if `stop` completes first.
     #[cfg(feature = "store")]
     pub async fn start(self, stop: impl Future) -> Result<Option<Service>, StartError> {
         let mut service = Service::start(self.config, self.listeners);
@@ -30,7 +30,7 @@ impl Listening {
             },
             _ = stop => Ok(None),
         };
-        service.turn_away().await;
+        service.stop_without_serving().await;
         not_started
     }
 

@@ -39,7 +39,7 @@ impl Listener {
     }
 
     /// Sends new connections back to the earlier server that shares the port, if there is one.
-    pub fn give_way(&self) {
+    pub fn prefer_earlier_server(&self) {
         if self.origin == (Origin::Own { reuse_port: true }) {
             // If this fails, they go there once this listener has closed.
             let _ = sockets::prefer_listener(&SockRef::from(&self.tcp), Preferred::Earlier);

@@ -124,9 +124,9 @@ impl Service {
     }
 
     /// Stops a server that has not run. Whoever waits in its backlog is told to connect again.
-    pub async fn turn_away(self) {
+    pub async fn stop_without_serving(self) {
         let Listeners { game, menu, web, metrics } = &self.listeners;
-        game.iter().chain(menu).chain(web).chain(metrics).for_each(Listener::give_way);
+        game.iter().chain(menu).chain(web).chain(metrics).for_each(Listener::prefer_earlier_server);
         self.close_ports.cancel();
         // With no game and no store, nothing can be lost.
         let _ = self.run(futures::stream::iter([()])).await;

@@ -56,7 +56,7 @@ pub struct Lease {
 #[derive(Clone, Copy)]
 enum Holder {
     Address(ClientAddress),
-    /// Whoever opened a room from the store. Version 1 of that has no hashes.
+    /// The address that opened a stored room. A room from version 1 of the store has no hash.
     Restored(Option<AddressHash>),
 }
 

@@ -133,18 +133,19 @@ impl Room {
         match self.rules().tenure {
             Tenure::OneMatch => false,
             Tenure::UntilReplaced => self.phase != Phase::Playing,
-            // Such a friend may have missed their key, or may have been the opener by mistake.
+            // A friend who has never moved may have missed their key, or be the opener by mistake.
             Tenure::Permanent => !member.is_opener && !member.has_moved,
         }
     }
 
     /// The seat that the room's name gives: a free one, or else that of an absent member who can be
-    /// replaced. Only in an invitation is that so while the other is absent too.
+    /// replaced. In a named room, the other member must be there to play.
     pub fn open_seat(&self, is_absent: ByMark<bool>) -> Option<Mark> {
         self.name.as_ref()?;
-        let has_opponent =
+        let may_be_taken_now =
             |mark: Mark| !is_absent[mark.other()] || self.rules().tenure == Tenure::Permanent;
-        let absent = Mark::find(|it| is_absent[it] && self.is_replaceable(it) && has_opponent(it));
+        let absent =
+            Mark::find(|it| is_absent[it] && self.is_replaceable(it) && may_be_taken_now(it));
         Mark::find(|mark| self.is_free(mark)).or(absent)
     }
 

@@ -159,8 +159,9 @@ impl Database {
 
     /// The number of the latest commit, from the disk and not from SQLite's cache.
     ///
-    /// If another file is copied over this one in mid-commit, that commit's pages end up among the
-    /// other's. The number before it is on a page of its own, and then does not fit.
+    /// If another file is copied over this one in mid-commit, the result has pages of both. Odd
+    /// and even commits keep their numbers on separate pages, so in such a mix the two numbers are
+    /// not consecutive.
     pub fn last_commit(&self) -> Result<i64, StoreError> {
         self.0.release_memory()?;
         let both = "SELECT * FROM even_commit, odd_commit";
@@ -223,8 +224,8 @@ fn connect(path: &Path) -> Result<Connection, StoreError> {
     let mut connection = Connection::open_with_flags(path, flags)
         .map_err(|error| cause_of_failure(path, error.into()))?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_journal(path))?;
-    // This waits for five seconds, as SQLite's own handler does. That one looks too seldom to find
-    // the pause between two commits on a slow disk.
+    // This waits for five seconds, like SQLite's own handler. It retries far more often, so that it
+    // finds the pause between two commits on a slow disk.
     connection.busy_handler(Some(|tries| {
         sleep(Duration::from_millis(1));
         tries < 5000

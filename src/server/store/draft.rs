@@ -28,10 +28,10 @@ impl Draft {
         self.file.path()
     }
 
-    /// Replaces the target. `make_way` runs once the disk has the whole draft.
-    pub fn publish<T>(self, make_way: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    /// Replaces the target. `before_rename` runs once the disk has the whole draft.
+    pub fn publish<T>(self, before_rename: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
         self.file.as_file().sync_all()?;
-        let result = make_way()?;
+        let result = before_rename()?;
         self.file.persist(&self.target)?;
         sync_folder(folder_of(&self.target))?;
         Ok(result)

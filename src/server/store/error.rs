@@ -17,7 +17,7 @@ pub enum StoreError {
     LaterVersion(i32),
     InUse,
     /// Another server waits to take the store over.
-    Awaited,
+    AnotherIsWaiting,
     /// The server that has the store has not stopped in this time.
     NotHandedOver(Duration),
     Io(io::Error),
@@ -31,7 +31,7 @@ impl StoreError {
             StoreError::NotAStore(_) => "move the file away",
             StoreError::LaterVersion(_) => "run that release again, restore an earlier backup",
             StoreError::InUse => "stop that program, give both servers --reuse-port to upgrade",
-            StoreError::Awaited => "finish that upgrade first",
+            StoreError::AnotherIsWaiting => "finish that upgrade first",
             StoreError::NotHandedOver(_) => "keep that server, stop it sooner to upgrade",
             StoreError::Io(error) => match error.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
@@ -50,7 +50,7 @@ impl StoreError {
         use StoreError::*;
         match self {
             Damaged(_) | NotAStore(_) | LaterVersion(_) => ErrorKind::InvalidData,
-            InUse | Awaited | NotHandedOver(_) => ErrorKind::ResourceBusy,
+            InUse | AnotherIsWaiting | NotHandedOver(_) => ErrorKind::ResourceBusy,
             Io(error) => error.kind(),
         }
     }
@@ -65,7 +65,9 @@ impl fmt::Display for StoreError {
                 write!(f, "the file is from a later release (format version {version})")
             }
             StoreError::InUse => f.write_str("another program has the file locked"),
-            StoreError::Awaited => f.write_str("another server is waiting to take the file over"),
+            StoreError::AnotherIsWaiting => {
+                f.write_str("another server is waiting to take the file over")
+            }
             StoreError::NotHandedOver(time) => write!(
                 f,
                 "another server is running, and still has the file locked after {} seconds",

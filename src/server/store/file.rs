@@ -82,8 +82,8 @@ impl StoreFile {
         Ok(())
     }
 
-    /// Saves the time after a commit that had no changes. A failure loses no room, and only makes
-    /// rooms last longer.
+    /// Saves the time, which [`StoreFile::commit`] does only together with changes. A failure is
+    /// ignored, since it only makes rooms last longer.
     pub fn save_time(&mut self) {
         if let Some(open) = &mut self.open {
             let _ = open.write(&Changes::new(), self.uptime);

@@ -19,7 +19,8 @@ use tracing::{error, info};
 
 use crate::server::monitoring::Metrics;
 
-/// With the wait for a commit to begin, players hear of a disk that hangs within two seconds.
+/// Players must hear of a disk that hangs within two seconds, and a commit begins up to 50 ms after
+/// their move.
 const LATE_AFTER: Duration = Duration::from_millis(1750);
 
 #[derive(Clone, Copy, PartialEq)]

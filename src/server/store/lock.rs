@@ -18,8 +18,8 @@ pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 /// The owner's lock has two parts. A lock file works on every system, but a host may delete it. A
 /// lock on the folder outlasts that, but only Linux has one.
 pub struct Lock {
-    folder: Held,
-    file: Held,
+    folder: LockedFile,
+    file: LockedFile,
 }
 
 impl Lock {
@@ -45,18 +45,18 @@ impl Lock {
     }
 }
 
-/// The right to wait for the [`Lock`] while listening. Only one server has it, so the server that
-/// draws the connections is the one that gets the store.
-pub struct NextInLine {
-    _folder: Held,
+/// A server holds this while it listens and waits for the [`Lock`]. Only one can wait, so the
+/// server that gets the new connections is the one that gets the store.
+pub struct WaiterLock {
+    _folder: LockedFile,
 }
 
-impl NextInLine {
-    pub fn acquire(location: &Location) -> Result<NextInLine, StoreError> {
-        // The bytes below 65,536 are those of the owners.
+impl WaiterLock {
+    pub fn acquire(location: &Location) -> Result<WaiterLock, StoreError> {
+        // An owner locks the byte at its port's number, so a waiter's byte lies past all of those.
         match lock_folder(location, (1 << 16) + i32::from(location.port())) {
-            Err(StoreError::InUse) => Err(StoreError::Awaited),
-            result => Ok(NextInLine { _folder: result? }),
+            Err(StoreError::InUse) => Err(StoreError::AnotherIsWaiting),
+            result => Ok(WaiterLock { _folder: result? }),
         }
     }
 }
@@ -69,38 +69,39 @@ pub fn retry_while_locked<T>(
     let began = Instant::now();
     loop {
         match attempt() {
-            Err(StoreError::InUse | StoreError::Awaited) if began.elapsed() < patience => {}
+            Err(StoreError::InUse | StoreError::AnotherIsWaiting) if began.elapsed() < patience => {
+            }
             result => return result,
         }
-        // Two that lock the folder at the same moment can both fail, and must not stay in step.
+        // The pause is random, since two servers that lock the folder at once can both fail.
         sleep(Duration::from_millis(fastrand::u64(10..30)));
     }
 }
 
 /// A locked file or folder, and where it was.
-struct Held {
+struct LockedFile {
     file: File,
     path: PathBuf,
 }
 
-impl Held {
+impl LockedFile {
     fn is_in_place(&self) -> bool {
         self.file.metadata().is_ok_and(|it| FileId::of(&it).is_at(&self.path))
     }
 }
 
-fn lock_folder(location: &Location, byte: i32) -> Result<Held, StoreError> {
+fn lock_folder(location: &Location, byte: i32) -> Result<LockedFile, StoreError> {
     let path = location.folder().to_owned();
     create_private_folder(&path)?;
     let file = open_folder(&path)?;
-    if lock_byte(&file, byte) { Ok(Held { file, path }) } else { Err(StoreError::InUse) }
+    if lock_byte(&file, byte) { Ok(LockedFile { file, path }) } else { Err(StoreError::InUse) }
 }
 
-fn lock_file(location: &Location) -> Result<Held, StoreError> {
+fn lock_file(location: &Location) -> Result<LockedFile, StoreError> {
     let path = location.path().with_extension("lock");
     let file = open_private(&path)?;
     match file.try_lock() {
-        Ok(()) => Ok(Held { file, path }),
+        Ok(()) => Ok(LockedFile { file, path }),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
         Err(TryLockError::Error(error)) => Err(error.into()),
     }

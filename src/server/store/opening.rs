@@ -10,13 +10,13 @@ use super::{
     error::StoreError,
     file::StoreFile,
     location::Location,
-    lock::{LOCK_PATIENCE, NextInLine, retry_while_locked},
+    lock::{LOCK_PATIENCE, WaiterLock, retry_while_locked},
 };
 
-/// How long a server that listens already waits for the one before it.
+/// How long a new server waits for the old one to stop.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
-/// The server that is next in line may be taking over just now, from one that has stopped.
-const LINE_PATIENCE: Duration = Duration::from_millis(500);
+/// A server that is finishing its takeover still holds the [`WaiterLock`] for a moment.
+const WAITER_LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
 /// A store that is this server's, with what it held.
 pub type Opened = (StoreFile, Contents);
@@ -24,19 +24,19 @@ pub type Opened = (StoreFile, Contents);
 pub enum Opening {
     Done(Box<Opened>),
     /// Another server has the store, which is known to be readable.
-    Waiting(Location, NextInLine),
+    Waiting(Location, WaiterLock),
 }
 
 impl Opening {
     /// Reads the store. If another server has it and `may_wait`, this only checks it.
     pub fn begin(location: &Location, may_wait: bool) -> Result<Opening, StoreError> {
-        let get_in_line = || retry_while_locked(LINE_PATIENCE, || NextInLine::acquire(location));
-        let next = may_wait.then(get_in_line).transpose()?;
+        let acquire = || retry_while_locked(WAITER_LOCK_PATIENCE, || WaiterLock::acquire(location));
+        let waiter_lock = may_wait.then(acquire).transpose()?;
         let patience = if may_wait { Duration::ZERO } else { LOCK_PATIENCE };
-        match (retry_while_locked(patience, || StoreFile::open(location)), next) {
-            (Err(StoreError::InUse), Some(next)) => {
+        match (retry_while_locked(patience, || StoreFile::open(location)), waiter_lock) {
+            (Err(StoreError::InUse), Some(waiter_lock)) => {
                 StoreFile::check(location)?;
-                Ok(Opening::Waiting(location.clone(), next))
+                Ok(Opening::Waiting(location.clone(), waiter_lock))
             }
             (result, _) => Ok(Opening::Done(result?.into())),
         }
@@ -51,9 +51,9 @@ impl Opening {
 
     /// Waits for the store, if that is still needed. Dropping the future ends the wait.
     pub async fn finish(self) -> Result<Opened, StoreError> {
-        let (location, next) = match self {
+        let (location, waiter_lock) = match self {
             Opening::Done(opened) => return Ok(*opened),
-            Opening::Waiting(location, next) => (location, next),
+            Opening::Waiting(location, waiter_lock) => (location, waiter_lock),
         };
         info!(
             file = ?location.path(),
@@ -67,7 +67,7 @@ impl Opening {
                 true => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
                 false => StoreFile::open(&location),
             });
-            drop(next);
+            drop(waiter_lock);
             let _ = report.send(result);
         })?;
         match result.await.map_err(io::Error::other)? {

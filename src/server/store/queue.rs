@@ -45,6 +45,7 @@ impl Queue {
     pub fn new(records: Records, unreadable: Vec<i64>, metrics: Arc<Metrics>) -> Queue {
         let queue =
             Queue { state: Mutex::new(State { records, ..State::default() }), unreadable, metrics };
+        // An empty update sets the gauges.
         queue.update(|_| ());
         queue
     }

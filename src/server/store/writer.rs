@@ -26,7 +26,7 @@ use crate::server::{monitoring::Metrics, room::Restored};
 
 /// The least time from one commit to the next. The changes of that time share its syncs.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(50);
-/// On a slow disk, this is when a backup can begin to read.
+/// Without a pause, commits on a slow disk would keep the file locked against a backup.
 const PAUSE_BETWEEN_COMMITS: Duration = Duration::from_millis(5);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// How often an idle server checks that the file is still in place.

@@ -156,8 +156,8 @@ impl Announcer<'_> {
         self.seats[mark].tell(Event::Waiting { room, key });
     }
 
-    /// Tells a new member how to come back. The room's first also hears how to invite a friend, and
-    /// the friend whose invitation it is.
+    /// Tells a new member how to come back. The first member is also told how to invite a friend.
+    /// In an invitation, the second is told who sent it.
     pub fn welcome(&mut self, mark: Mark, keeping: Keeping, has_expired: bool) {
         let (is_invitation, other) =
             (self.room.kind == RoomKind::Invitation, self.seated(mark.other()));

@@ -37,7 +37,7 @@ pub struct Record {
     variant_offer: Option<OfferRecord>,
     rematch_offer: Option<OfferRecord>,
     chat: Vec<(Text<Mark>, Text<ChatText>)>,
-    /// Of the address that the room counts against.
+    /// The hash of the address that the room counts against.
     #[serde(default)]
     address_hash: Option<AddressHash>,
 }
@@ -51,7 +51,7 @@ struct SeatRecord {
     unseen_chat: u8,
     #[serde(default)]
     is_opener: bool,
-    /// By default, nobody else can take the seat.
+    /// False in a record of version 1, so that nobody else can take its seats.
     #[serde(default)]
     never_moved: bool,
 }
