@@ -82,18 +82,18 @@ async fn serve(
         warn!(%error, "cannot tell the service manager that the server is ready");
     }
     let status = match listening.start(signals.next()).await {
-        Ok(Some(service)) => Ok(match service.run(signals).await {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                error!(%error, "the server has failed");
-                ExitCode::FAILURE
-            }
-        }),
+        Ok(Some(service)) => Ok(exit_status(service.run(signals).await)),
         Ok(None) => Ok(ExitCode::SUCCESS),
         Err(error) => Err(explain(error).into()),
     };
     log.finish();
     status
+}
+
+fn exit_status(served: io::Result<()>) -> ExitCode {
+    let Err(error) = served else { return ExitCode::SUCCESS };
+    error!(%error, "the server has failed");
+    ExitCode::FAILURE
 }
 
 /// An inherited address and the setting that rules it out. The server cannot move such a socket,

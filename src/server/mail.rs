@@ -30,9 +30,9 @@ pub enum LobbyMail {
         by: ClientAddress,
         victim: ClientAddress,
     },
-    /// A table's last mail, with its room unless a panic has cost that.
+    /// A table's last mail, with its room unless that was lost in a panic.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
-    /// The lobby's first mail, if the server has a store: that, and the rooms that it had.
+    /// The store and the rooms that were read from it. If there is a store, this mail comes first.
     Restore(Store, Vec<Restored>),
     /// The store has begun or ceased to fail.
     StoreHealthChanged,

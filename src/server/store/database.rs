@@ -60,8 +60,8 @@ pub struct UnreadableRow {
 }
 
 impl Database {
-    /// Opens a file that is ours and whole, of any version up to ours. Neither this nor closing
-    /// changes what it holds.
+    /// Opens an undamaged store of the present version or an earlier one. Opening and closing it
+    /// leave its contents as they are.
     pub fn open(path: &Path) -> Result<Database, StoreError> {
         Database::checked(connect(path)?)
     }
@@ -136,7 +136,7 @@ impl Database {
         Ok(self.0.serialize(MAIN_DB)?.to_vec())
     }
 
-    /// Brings the file to the present version, and takes in any WAL.
+    /// Brings the file to the present version, and checkpoints any WAL into it.
     pub fn prepare_for_writing(&mut self) -> Result<(), StoreError> {
         self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         self.0.execute_batch(SETTINGS)?;

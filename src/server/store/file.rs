@@ -53,8 +53,8 @@ impl StoreFile {
         &self.location
     }
 
-    /// Brings the file that the next start will open up to date. If that is still ours it takes
-    /// only `changes`, and otherwise `all` rooms are written again.
+    /// Writes `changes` to the file. If the file has been deleted, moved or replaced, this writes
+    /// `all` rooms to a new one instead.
     pub fn commit(
         &mut self,
         changes: &Changes,
@@ -71,6 +71,7 @@ impl StoreFile {
             }
         }
         self.open = None;
+        // A small write comes first, so that no retry on a full disk builds the whole file.
         self.location.check_writable()?;
         let kept = write_whole(&self.location, all(), &self.unreadable, self.uptime)?;
         warn!(

@@ -37,7 +37,7 @@ struct State {
     /// How many changes the writer is busy with.
     in_flight: usize,
     last_new_row: RowId,
-    /// These are used again, so that the changes never outnumber the rooms while the disk is full.
+    /// Rows to reuse, so that the changes never outnumber the rooms while the disk is full.
     deleted: Vec<RowId>,
 }
 
@@ -50,7 +50,7 @@ impl Queue {
         queue
     }
 
-    /// Makes `record` that of `row`, or of a free row. Returns the row, and whether it has changed.
+    /// Puts `record` in `row`, or in a free row. Returns the row, and whether its record changed.
     pub fn save(&self, row: Option<RowId>, record: Record) -> (RowId, bool) {
         self.update(|state| {
             let row = row.unwrap_or_else(|| self.free_row(state));

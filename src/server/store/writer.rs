@@ -42,8 +42,8 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Starts the thread. Returns the means to save rooms, the rooms that the file had, and what
-    /// tells of the thread's end. Needs a runtime.
+    /// Starts the thread. Returns the handle for saving rooms, the rooms that the file had, and a
+    /// [`Closing`] that waits for the last commit. Needs a runtime.
     pub fn start(
         (file, contents): Opened,
         metrics: Arc<Metrics>,

@@ -36,6 +36,8 @@ pub struct Told {
     /// These two come once in a game, since a player could otherwise repeat them without end.
     variant_offer: bool,
     open_seat: bool,
+    /// Whether the players last heard that the room cannot be saved.
+    pub saving_fails: bool,
     snapshot: Option<Box<Snapshot>>,
     asker: Option<Mark>,
 }

@@ -32,7 +32,8 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, visit: Visit) {
             return table.link.release(player, LobbyAction::None);
         }
     };
-    // A made-up name that a player brings along was once an invitation's, unless it is mistyped.
+    // Only the server makes up an invitation's name. If a player asks for one whose room has no
+    // members, the invitation has expired or the name is mistyped.
     let has_expired = table.room.rules().tenure == Tenure::Permanent
         && !table.room.has_keys()
         && !matches!(visit, Visit::Invite);

@@ -14,8 +14,7 @@ use crate::{
 pub fn close(mut table: Table) {
     error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
     table.stop_clock();
-    let stored = table.room.row.zip(table.saver.as_ref());
-    match stored.and_then(|(row, saver)| saver.store().last_saved(row)) {
+    match table.store.as_ref().and_then(|store| store.last_saved(table.room.row?)) {
         Some(saved) => return_to(saved, table),
         None => {
             let end = table.context.end_game(&mut table.room, Ending::Aborted);

@@ -8,14 +8,16 @@ mod computer;
 mod departures;
 mod fault;
 mod link;
-mod saver;
 mod seat;
 mod stopping;
 mod task;
 mod timers;
 mod turn_clock;
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::{
+    mem,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use tokio::time::Instant;
 use tracing::debug;
@@ -23,7 +25,6 @@ use tracing::debug;
 use self::{
     after_game::AfterGame,
     announcer::{Announcer, Told},
-    saver::Saver,
     timers::{Timers, claim_opens},
 };
 pub use self::{computer::ComputerPlayer, link::LobbyLink, seat::Seat, task::spawn};
@@ -54,7 +55,7 @@ pub struct Table {
     told: Told,
     chat: ChatLimit,
     /// Only a room with a name can be stored.
-    saver: Option<Box<Saver>>,
+    store: Option<Box<Store>>,
     context: Arc<Context>,
     link: LobbyLink,
 }
@@ -74,7 +75,7 @@ impl Table {
             is_unsettled: false,
             told: Told::default(),
             chat: ChatLimit::new(Conversation::Players(link.room_id())),
-            saver: store.map(|it| Saver::new(it).into()),
+            store: store.map(Box::new),
             context,
             link,
         }
@@ -115,25 +116,25 @@ impl Table {
     /// Gives the store what has changed, and tells the players if that has begun or ceased to fail.
     fn save(&mut self) {
         let is_in_use = self.has_player();
-        let Some(saver) = &mut self.saver else { return };
-        saver.store().save(&mut self.room, is_in_use);
-        if self.room.row.is_some() && saver.health_has_changed() {
-            let notice =
-                if saver.is_failing() { Notice::SavingFailed } else { Notice::SavingResumed };
+        let Some(store) = &self.store else { return };
+        store.save(&mut self.room, is_in_use);
+        let fails = store.is_failing();
+        if self.room.row.is_some() && mem::replace(&mut self.told.saving_fails, fails) != fails {
+            let notice = if fails { Notice::SavingFailed } else { Notice::SavingResumed };
             Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(notice.clone()));
         }
     }
 
     /// As [`Snapshot::is_saved`].
     fn is_saved(&self) -> Option<bool> {
-        self.room.row.and(self.saver.as_ref()).map(|saver| !saver.is_failing())
+        (self.room.row.is_some() && self.store.is_some()).then_some(!self.told.saving_fails)
     }
 
     fn keeping(&self) -> Keeping {
-        match &self.saver {
+        match &self.store {
             _ if !self.room.is_kept() => Keeping::WhileConnected,
             None => Keeping::UntilRestart,
-            Some(saver) if saver.store().is_failing() => Keeping::Unsaved,
+            Some(store) if store.is_failing() => Keeping::Unsaved,
             Some(_) => Keeping::Saved,
         }
     }

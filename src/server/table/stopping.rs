@@ -15,7 +15,7 @@ pub fn begin(table: &mut Table, deadline: Instant) {
         Some(true) => return suspend(table),
         Some(false) => {}
         // The next server cannot have the store for as long as a table holds it.
-        None => table.saver = None,
+        None => table.store = None,
     }
     let grace = deadline - Instant::now();
     if table.room.running().is_some() && !grace.is_zero() {
@@ -39,12 +39,12 @@ pub fn suspend(table: &mut Table) {
     (table.room.last_visit, table.is_unsettled) = (now, false);
     table.save();
     for (mark, player) in Mark::BOTH.into_iter().zip(players) {
-        let (Some(mut player), Some(saver), Some(key)) =
-            (player, &table.saver, table.room.key_of(mark))
+        let (Some(mut player), Some(store), Some(key)) =
+            (player, &table.store, table.room.key_of(mark))
         else {
             continue;
         };
-        let is_on_disk = saver.store().flush();
+        let is_on_disk = store.flush();
         table.context.tasks.spawn(async move {
             player.session.tell(match is_on_disk.await {
                 true => Notice::RoomSaved(key),

@@ -54,7 +54,7 @@ fn a_new_server_takes_the_rooms_of_an_old_one_that_is_killed() {
 #[test]
 fn a_new_server_that_could_not_read_the_file_does_not_start_and_the_old_one_saves_on() {
     let [(_a, game), (_b, menu)] = [(); 2].map(|()| reserve_port());
-    let mut old = Server::spawn(&mut sharing(&game, &menu));
+    let old = Server::spawn(&mut sharing(&game, &menu));
     let ([mut x, mut o], [key, _]) = old.invitation("standard", &[5, 1]);
     let file = Connection::open(old.store.as_ref().unwrap()).unwrap();
     file.execute_batch("PRAGMA user_version = 3").unwrap();
@@ -64,8 +64,7 @@ fn a_new_server_that_could_not_read_the_file_does_not_start_and_the_old_one_save
     x.send("9");
     o.until("[5,1,9]");
     drop((x, o));
-    old.signal(Signal::SIGTERM);
-    assert!(old.exit_status().success());
+    old.stop();
     assert_eq!(Server::spawn(&mut sharing(&game, &menu)).moves_of(&key), json!([5, 1, 9]));
 }
 
