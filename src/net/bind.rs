@@ -1,7 +1,7 @@
 //! Sockets that have their address, and are yet to be served.
 
 use std::{
-    io::{self, ErrorKind},
+    io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
 };
 
@@ -27,13 +27,6 @@ pub struct BoundSocket {
 impl BoundSocket {
     /// With `reuse_port`, a later server may bind the same address, and takes over new connections.
     pub fn bind(address: SocketAddr, reuse_port: bool) -> io::Result<BoundSocket> {
-        if sockets::WILDCARD_SHARES_PORT && has_rival(address, reuse_port) {
-            return Err(ErrorKind::AddrInUse.into());
-        }
-        BoundSocket::bind_exactly(address, reuse_port)
-    }
-
-    fn bind_exactly(address: SocketAddr, reuse_port: bool) -> io::Result<BoundSocket> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         sockets::allow_rebinding(&socket)?;
         if reuse_port {
@@ -95,38 +88,11 @@ impl BoundSocket {
     }
 }
 
-/// Whether the port is taken on loopback while we ask for every interface, or the other way round.
-/// Otherwise a host could run one server with `--public` and one without, and wait in the one while
-/// a friend waits in the other.
-fn has_rival(address: SocketAddr, reuse_port: bool) -> bool {
-    let counterpart: IpAddr = match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
-        IpAddr::V4(Ipv4Addr::LOCALHOST) => Ipv4Addr::UNSPECIFIED.into(),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
-        IpAddr::V6(Ipv6Addr::LOCALHOST) => Ipv6Addr::UNSPECIFIED.into(),
-        _ => return false,
-    };
-    BoundSocket::bind_exactly((counterpart, address.port()).into(), reuse_port)
-        .is_err_and(|error| error.kind() == ErrorKind::AddrInUse)
-}
-
 #[cfg(test)]
 mod tests {
     use tokio::net::TcpStream;
 
     use super::*;
-
-    #[test]
-    fn loopback_and_the_wildcard_are_rivals_for_a_port_on_every_system() {
-        let ips = [Ipv4Addr::LOCALHOST, Ipv4Addr::UNSPECIFIED];
-        for (first, second) in [(ips[0], ips[1]), (ips[1], ips[0])] {
-            let holder = TcpListener::bind((first, 0)).unwrap();
-            let wanted = (second, holder.local_addr().unwrap().port()).into();
-            assert!(has_rival(wanted, false) && !has_rival((second, 0).into(), false));
-            let error = BoundSocket::bind(wanted, false).err().unwrap();
-            assert_eq!(error.kind(), ErrorKind::AddrInUse);
-        }
-    }
 
     async fn next_has_its_options(listener: &Listener) {
         let (stream, _) = listener.accept().await.unwrap();

@@ -46,7 +46,7 @@ impl Listener {
         }
     }
 
-    /// Connections inherit the options, which saves eight system calls each. That holds only on
+    /// Connections inherit the options, which saves nine system calls each. That holds only on
     /// Linux, and only if the listener had them before anyone could connect.
     pub(super) fn passes_on_options(&self) -> bool {
         cfg!(target_os = "linux") && matches!(self.origin, Origin::Own { .. })

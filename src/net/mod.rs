@@ -8,14 +8,13 @@ mod bind;
 mod connection;
 mod listen;
 mod options;
+mod permit;
 mod player;
 pub mod proxy;
-mod send_buffer;
 mod socket;
 mod telnet;
 mod timer;
 pub mod transport;
-mod watchdog;
 #[cfg(feature = "web")]
 mod websocket;
 
@@ -23,8 +22,8 @@ pub use address::{ClientAddress, is_private};
 pub use bind::BoundSocket;
 pub use connection::Connection;
 pub use listen::Listener;
-pub use options::SocketOption;
-pub use player::{Permit, Player};
+pub use permit::Permit;
+pub use player::Player;
 pub use socket::{Socket, TcpSocket};
 pub use telnet::Telnet;
 pub use timer::Timer;

@@ -1,4 +1,4 @@
-//! A timer whose deadline is optional.
+//! A timer whose deadline is optional. Moving the deadline costs far less than a new `sleep` does.
 
 use std::{
     future::poll_fn,
@@ -13,7 +13,11 @@ pub struct Timer(Option<Pin<Box<Sleep>>>);
 
 impl Timer {
     /// Ready once `deadline` has come, and never if there is none.
-    pub fn poll_until(&mut self, cx: &mut Context<'_>, deadline: Option<Instant>) -> Poll<()> {
+    pub(super) fn poll_until(
+        &mut self,
+        cx: &mut Context<'_>,
+        deadline: Option<Instant>,
+    ) -> Poll<()> {
         match (&mut self.0, deadline) {
             (Some(sleep), Some(at)) if sleep.deadline() == at => {}
             (Some(sleep), Some(at)) => sleep.as_mut().reset(at),
@@ -22,6 +26,7 @@ impl Timer {
         self.0.as_mut().map_or(Poll::Pending, |sleep| sleep.as_mut().poll(cx))
     }
 
+    /// Waits until `deadline`, or for ever if there is none. Cancel-safe.
     pub fn until(&mut self, deadline: Option<Instant>) -> impl Future<Output = ()> {
         poll_fn(move |cx| self.poll_until(cx, deadline))
     }

@@ -12,28 +12,13 @@ use tokio::sync::Notify;
 use url::Url;
 
 use super::socket::Socket;
-use crate::{
-    protocol::{Goodbye, Input},
-    scheduler::ReadBudget,
-};
-
-/// The result of one step of decoding.
-pub struct Received {
-    /// `None` if the bytes complete no item. They count against the client's limits all the same.
-    pub input: Option<Input>,
-    pub bytes: usize,
-}
+use crate::{protocol::Goodbye, scheduler::ReadBudget, session::Received};
 
 /// Turns a stream into lines, and lines into a stream.
 pub trait Transport: Send {
     /// Decodes up to the end of the next item, and no more than one read. The last item is
-    /// [`Input::Ended`].
+    /// [`Input::Ended`](crate::protocol::Input::Ended).
     fn poll_receive(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>>;
-
-    /// Whether text has come that no line end has followed yet.
-    fn is_mid_line(&self) -> bool {
-        false
-    }
 
     /// The page that the client has come by, if its handshake named one.
     fn page(&self) -> Option<&Url> {

@@ -6,21 +6,26 @@ use std::time::{Duration, Instant};
 pub struct Clock {
     /// What a player gets for each move. `None` if the game has no clock.
     pub per_move: Option<Duration>,
-    /// What the side on turn has left. `None` for the computer too.
+    /// What the side on turn had left at `as_of`. `None` with no clock, and for the computer.
     pub left: Option<Duration>,
-    /// When that was so. `None` while the clock is paused.
+    /// When the clock was last started. `None` while it is paused.
     pub as_of: Option<Instant>,
 }
 
 impl Clock {
-    pub fn run_until(&mut self, now: Instant) {
-        if let (Some(left), Some(as_of)) = (&mut self.left, &mut self.as_of) {
-            (*left, *as_of) = (left.saturating_sub(now - *as_of), now);
-        }
+    /// What the side on turn has left at `time`.
+    pub fn left_at(&self, time: Instant) -> Option<Duration> {
+        let used = self.as_of.map_or(Duration::ZERO, |as_of| time - as_of);
+        Some(self.left?.saturating_sub(used))
     }
 
-    pub fn seconds_left(&self) -> Option<u64> {
-        self.left.map(whole_seconds)
+    pub fn seconds_left(&self, time: Instant) -> Option<u64> {
+        self.left_at(time).map(whole_seconds)
+    }
+
+    /// A turn with no limit has no clock to pause.
+    pub fn is_paused(&self) -> bool {
+        self.left.is_some() && self.as_of.is_none()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The ways in which a game can end.
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::{Mark, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +19,8 @@ pub enum Ending {
 }
 
 /// How a player drops out of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Cause {
     Resigned,
     Timeout,
@@ -57,6 +60,11 @@ impl Ending {
             Ending::Forfeited(mark, _) | Ending::Cancelled(mark, _) => Some(mark),
             Ending::Played(_) | Ending::VariantChanged | Ending::Aborted => None,
         }
+    }
+
+    /// Whether the loser has left, and so is not there to hear more of the game.
+    pub fn is_departure(self) -> bool {
+        matches!(self, Ending::Forfeited(_, Cause::Left))
     }
 
     pub fn is_timeout_of(self, side: Mark) -> bool {

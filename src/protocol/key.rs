@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use serde::{Deserialize, Serialize};
+
 use super::fold::fold;
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
@@ -9,7 +11,8 @@ const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 const GROUP: usize = 5;
 
 /// 75 bits, which is enough that guessing needs no limit.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Key([u8; 3 * GROUP]);
 
 impl Key {
@@ -35,6 +38,20 @@ impl fmt::Display for Key {
             f.write_char(symbol.into())?;
         }
         Ok(())
+    }
+}
+
+impl From<Key> for String {
+    fn from(key: Key) -> String {
+        key.to_string()
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Key, &'static str> {
+        Key::parse(&text).ok_or("not a key")
     }
 }
 

@@ -8,6 +8,7 @@ use std::{
     sync::Arc,
 };
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -83,7 +84,8 @@ pub fn variant_name(variant: Variant) -> &'static str {
 }
 
 /// Shown as typed, and equal to every name that looks the same.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct RoomName(Spellings);
 
 /// A text as typed, a line break, and the text folded for comparing. Folding is slow, so it is done
@@ -139,6 +141,20 @@ impl From<Passphrase> for RoomName {
     }
 }
 
+impl From<RoomName> for String {
+    fn from(name: RoomName) -> String {
+        name.as_str().to_owned()
+    }
+}
+
+impl TryFrom<String> for RoomName {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<RoomName, &'static str> {
+        RoomName::parse(&text).ok().ok_or("not a room's name")
+    }
+}
+
 impl Ord for RoomName {
     fn cmp(&self, other: &RoomName) -> Ordering {
         self.0.folded().cmp(other.0.folded())
@@ -165,7 +181,8 @@ impl Hash for RoomName {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct ChatText(Arc<str>);
 
 impl ChatText {
@@ -182,6 +199,20 @@ impl ChatText {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+impl From<ChatText> for String {
+    fn from(text: ChatText) -> String {
+        text.as_str().to_owned()
+    }
+}
+
+impl TryFrom<String> for ChatText {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<ChatText, &'static str> {
+        ChatText::parse(&text).ok().ok_or("not a line of chat")
     }
 }
 

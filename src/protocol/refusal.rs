@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::ids::GameNumber;
+use super::{GameNumber, Typo};
 use crate::game::{BoardError, Cell, Illegal, Move, ParseError, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,14 @@ pub enum Refusal {
     NobodyToHear,
     QueueFull,
     Quitting,
+    /// A move has come with no turn to play it in.
+    NotKept,
+    /// A line that is neither a command nor a move has come with no turn to count it for.
+    Typo {
+        typo: Typo,
+        may_chat: bool,
+        may_rematch: bool,
+    },
     NoGame,
     NoRunningGame,
     NotPlaying,

@@ -7,4 +7,4 @@ mod step_queue;
 
 pub use reads::{FairQueue, ReadBudget, SharedBudget};
 pub use round::next_round;
-pub use searches::{SearchHandle, SearchQueue, SearchScheduler};
+pub use searches::{Search, SearchQueue, SearchScheduler};

@@ -1,10 +1,9 @@
 //! Runs searches off the runtime's thread, one step at a time, in the order of a [`StepQueue`].
 
 use std::{
+    future::pending,
     net::IpAddr,
-    pin::Pin,
     sync::{Arc, LazyLock, Mutex},
-    task::{Context, Poll},
     thread,
 };
 
@@ -40,9 +39,40 @@ pub struct SearchQueue {
     scheduler: SearchScheduler,
 }
 
-/// A step of a search, which yields the rest of its job. Dropping this ends the step. A panic in it
-/// comes out here, and so costs one match or one guest.
-pub struct SearchHandle<T>(AbortOnDropHandle<SearchJob<T>>);
+/// A search that runs one step at a time. Dropping it stops the step.
+pub struct Search<T> {
+    step: Option<AbortOnDropHandle<SearchJob<T>>>,
+}
+
+impl<T> Default for Search<T> {
+    fn default() -> Search<T> {
+        Search { step: None }
+    }
+}
+
+impl<T: Send + 'static> Search<T> {
+    /// Starts the next step of `job`, in place of any that is running.
+    pub fn start(&mut self, job: SearchJob<T>, queue: SearchQueue) {
+        self.step = Some(AbortOnDropHandle::new(tokio::spawn(queue.run(job))));
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.step.is_some()
+    }
+
+    pub fn stop(&mut self) {
+        self.step = None;
+    }
+
+    /// Waits for the running step, or for ever if there is none, and returns the rest of the job.
+    /// Cancel-safe. A panic in the step comes out here, and so costs one match or one player.
+    pub async fn next_step(&mut self) -> SearchJob<T> {
+        let Some(step) = &mut self.step else { return pending().await };
+        let rest = step.await.expect("a search does not panic");
+        self.stop();
+        rest
+    }
+}
 
 impl SearchScheduler {
     pub fn queue(&self, address: IpAddr) -> SearchQueue {
@@ -96,11 +126,6 @@ impl Drop for Permit {
 }
 
 impl SearchQueue {
-    /// Starts the next step of `job`.
-    pub fn start<T: Send + 'static>(&self, job: SearchJob<T>) -> SearchHandle<T> {
-        SearchHandle(AbortOnDropHandle::new(tokio::spawn(self.clone().run(job))))
-    }
-
     async fn run<T: Send + 'static>(self, job: SearchJob<T>) -> SearchJob<T> {
         let SearchJob::Step { work, run, .. } = job else { return job };
         let flow = Flow { address: self.address, work: work.max(LEAST_WORK) };
@@ -114,14 +139,6 @@ impl SearchQueue {
         };
         let step = spawn_blocking(move || (run(&is_wanted), permit));
         step.await.expect("a search does not panic").0
-    }
-}
-
-impl<T> Future for SearchHandle<T> {
-    type Output = SearchJob<T>;
-
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<SearchJob<T>> {
-        Pin::new(&mut self.0).poll(cx).map(|result| result.expect("a search does not panic"))
     }
 }
 
@@ -142,6 +159,14 @@ mod tests {
     use tokio::{task::yield_now, time::sleep};
 
     use super::*;
+
+    impl SearchQueue {
+        fn start(&self, job: SearchJob<()>) -> impl Future + use<> {
+            let mut search = Search::default();
+            search.start(job, self.clone());
+            async move { search.next_step().await }
+        }
+    }
 
     /// A job of one step, which sends `letter`.
     fn sending(letter: &'static str, log: &mpsc::Sender<&'static str>) -> SearchJob<()> {

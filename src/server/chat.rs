@@ -2,10 +2,14 @@
 
 use tokio::time::Instant;
 
-use super::addresses::{AddressBook, Conversation, Lease, Resource};
+use super::{
+    addresses::{AddressBook, Conversation, Lease, Resource},
+    directory::RoomId,
+};
 use crate::{
     net::Player,
-    protocol::{CHAT_WINDOW, ChatLine, ChatText, Event, Refusal, Speaker},
+    protocol::{CHAT_WINDOW, ChatLine, ChatText, PlayerId, Refusal, Speaker},
+    session::Update,
 };
 
 pub struct ChatLimit {
@@ -15,23 +19,28 @@ pub struct ChatLimit {
 }
 
 impl ChatLimit {
-    pub fn new(conversation: Conversation) -> ChatLimit {
-        ChatLimit { conversation, recent: Vec::new() }
+    pub fn for_players(room: RoomId) -> ChatLimit {
+        ChatLimit { conversation: Conversation::Players(room), recent: Vec::new() }
     }
 
-    /// Turns `text` into an event for those who can hear it, unless a limit refuses it.
+    pub fn for_spectators(first: PlayerId) -> ChatLimit {
+        ChatLimit { conversation: Conversation::Spectators(first), recent: Vec::new() }
+    }
+
+    /// Turns `text` into an update for those who can hear it, unless a limit refuses it.
     pub fn speak(
         &mut self,
         addresses: &AddressBook,
         player: &mut Player,
         from: Speaker,
         text: ChatText,
-    ) -> Result<Event, Refusal> {
+    ) -> Result<Update, Refusal> {
         let now = Instant::now();
         self.recent.retain(|&(said, _)| now - said < CHAT_WINDOW);
-        let lease = addresses.lease(player.address(), Resource::ChatLine(self.conversation)).ok();
-        player.session.charge_chat(lease.is_some(), now)?;
+        let lease =
+            addresses.lease(player.permit.address(), Resource::ChatLine(self.conversation)).ok();
+        player.session.guard.charge_chat(lease.is_some(), now)?;
         self.recent.extend(lease.map(|lease| (now, lease)));
-        Ok(Event::Chat(ChatLine { id: player.session.profile().id(), from, text }))
+        Ok(Update::Chat(ChatLine { id: player.id(), from, text }))
     }
 }

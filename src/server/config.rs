@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use super::advertised::Advertised;
 use crate::{
     game::{SearchBudget, Variant},
-    protocol::{Motd, Style},
+    protocol::{Motd, Rules, Style, rules::WEB_GRACE},
 };
 
 #[derive(Clone, Debug)]
@@ -78,8 +78,31 @@ impl Config {
     /// host says so by lifting the limit for each address.
     ///
     /// One client must then not be held against the others. So each connection has a read budget of
-    /// its own, arrivals are not paced, and an address has neither a room limit nor debt.
+    /// its own, arrivals are not paced, and an address has no limit on its rooms.
     pub fn addresses_are_shared(&self) -> bool {
         self.max_per_ip.is_none()
+    }
+
+    /// The time for each move in a room with these `rules`.
+    pub fn turn_time(&self, rules: &Rules) -> Option<Duration> {
+        self.turn_timeout.or(rules.turn).filter(|it| !it.is_zero())
+    }
+
+    /// How long a player may be absent before that cancels or loses the game.
+    pub fn grace(&self, rules: &Rules, both_moved: bool, is_web: bool) -> Option<Duration> {
+        let grace =
+            if both_moved { self.host_grace(rules).or(rules.grace) } else { rules.early_grace };
+        let web_grace = self.reconnect_grace.map_or(WEB_GRACE, |it| it.min(WEB_GRACE));
+        grace.map(|it| if is_web { it.max(web_grace) } else { it })
+    }
+
+    /// How long an empty room is kept, which is at least as long as it would hold a seat.
+    pub fn keep_time(&self, rules: &Rules) -> Duration {
+        rules.keep.max(self.host_grace(rules).unwrap_or_default())
+    }
+
+    /// `--reconnect-grace` does not apply between strangers, who should not have to wait it out.
+    fn host_grace(&self, rules: &Rules) -> Option<Duration> {
+        self.reconnect_grace.filter(|_| !rules.ends_with_a_member())
     }
 }

@@ -1,15 +1,14 @@
 //! The list of running public games.
 //!
-//! The list is shared, not kept by the lobby, so that `games` and `watch` get their answer on the
-//! spot wherever they are typed: in order with other answers, and before any game is cancelled for
-//! them.
+//! All tasks share the list. So a table can answer `games` itself, in order with its other answers,
+//! and can refuse a mistaken `watch` before the player has left their game for it.
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Mutex};
 
 use crate::{
     game::{ByMark, Variant},
     lock::lock,
-    protocol::{GameNumber, Name, Notice, Refusal, View},
+    protocol::{Change, GameNumber, Name, Notice, Phase, Refusal, Snapshot},
 };
 
 /// Rooms are numbered as they open. One room may see many games.
@@ -27,14 +26,19 @@ struct Listing {
 }
 
 impl Directory {
-    /// Adds a game, or brings its names up to date.
-    pub fn list(&self, view: &View, room: RoomId) {
-        let listing = Listing { room, names: view.names.clone() };
-        lock(&self.0)[view.game.variant() as usize].insert(view.number, listing);
-    }
-
-    pub fn unlist(&self, view: &View) {
-        lock(&self.0)[view.game.variant() as usize].remove(&view.number);
+    /// Brings the list up to date with a change in `room`.
+    pub fn follow(&self, now: &Snapshot, change: Change, room: RoomId) {
+        if now.rules.is_public
+            && matches!(change, Change::Started | Change::Updated | Change::Ended(_))
+        {
+            let list = &mut lock(&self.0)[now.game.variant() as usize];
+            match now.phase {
+                Phase::Playing => {
+                    list.insert(now.number, Listing { room, names: now.names.clone() })
+                }
+                Phase::Waiting | Phase::Over(_) => list.remove(&now.number),
+            };
+        }
     }
 
     /// The answer to `games`.
@@ -49,16 +53,20 @@ impl Directory {
         Notice::Games { newest, total: lists.iter().map(BTreeMap::len).sum() }
     }
 
-    /// The room of game `number`, unless that is the asker's `own`.
-    pub fn find(&self, number: GameNumber, own: Option<RoomId>) -> Result<RoomId, Refusal> {
-        let found = lock(&self.0).iter().find_map(|list| Some(list.get(&number)?.room));
-        let room = found.ok_or(Refusal::NoSuchGame(number))?;
-        if Some(room) == own { Err(Refusal::OwnGame) } else { Ok(room) }
-    }
-
-    /// The room of the newest game of `variant`, other than the asker's `own`.
-    pub fn find_any(&self, variant: Variant, own: Option<RoomId>) -> Result<RoomId, Refusal> {
+    /// The room of game `number`, or with no number that of the newest game of `variant`. Nobody
+    /// can watch their `own`.
+    pub fn find(
+        &self,
+        number: Option<GameNumber>,
+        variant: Variant,
+        own: Option<RoomId>,
+    ) -> Result<RoomId, Refusal> {
         let lists = lock(&self.0);
+        if let Some(number) = number {
+            let found = lists.iter().find_map(|list| Some(list.get(&number)?.room));
+            let room = found.ok_or(Refusal::NoSuchGame(number))?;
+            return if Some(room) == own { Err(Refusal::OwnGame) } else { Ok(room) };
+        }
         let newest = |variant: Variant| {
             lists[variant as usize].values().rev().map(|it| it.room).find(|&it| Some(it) != own)
         };

@@ -1,13 +1,14 @@
 //! What the lobby and the tables are sent.
 //!
-//! The channels are unbounded, so that no task ever waits for another. They are bounded all the
-//! same: nearly every message carries a player, and a player is in one place at a time. The rest
-//! come of a player's line, and the lobby reads them faster than the read budget lets lines in.
+//! The channels are unbounded, so that no task ever waits for another. They stay short all the same.
+//! Most messages carry a player, who is in one place at a time. The others are caused by a player's
+//! line, and the lobby reads them faster than the read budget lets lines in.
+
+use std::sync::Arc;
 
 use tokio::{sync::mpsc, time::Instant};
 
 use super::{
-    context::Context,
     directory::RoomId,
     room::{Restored, Room},
     secrets::IssuedKey,
@@ -16,21 +17,37 @@ use super::{
 use crate::{
     game::Variant,
     net::{ClientAddress, Player},
-    protocol::{Challenge, Destination, Event, Key, Peek, Refusal, RoomName, Snapshot},
+    protocol::{RoomName, Route, Snapshot},
+    session::Update,
 };
 
 pub enum LobbyMail {
-    Enter(Box<Player>, LobbyAction),
-    /// News for a room's spectators.
-    Show(AudienceId, Event),
-    /// A public game has begun or ceased to wait for a player who is away.
-    KeptWaiting(RoomId, Option<KeptWaiting>),
+    /// A player who goes on by this route, or with none stays at the menu.
+    Enter(Box<Player>, Option<Route>),
+    Report(Report),
+}
+
+/// What a table, the store or the server itself has to tell the lobby.
+pub enum Report {
+    /// A player goes back to the queue, since an opponent at this address has cancelled their game.
+    Requeue {
+        player: Box<Player>,
+        key: Option<IssuedKey>,
+        cancelled_by: Option<ClientAddress>,
+    },
     /// A public game has been cancelled, through the fault of a player from `by`.
-    Spoiled {
+    Cancelled {
         by: ClientAddress,
         victim: ClientAddress,
     },
-    /// A table's last mail, with its room unless that was lost in a panic.
+    /// A public game has begun or ceased to wait for a player who is away. While it waits, this has
+    /// the variant that the other player would like.
+    KeptWaiting(RoomId, Option<Variant>),
+    /// A new spectator, who has been shown this snapshot.
+    Watch(Box<Player>, AudienceId, Arc<Snapshot>),
+    /// News for a room's spectators.
+    Show(AudienceId, Update),
+    /// A table's last report, with its room unless that was lost in a panic.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
     /// The store and the rooms that were read from it. If there is a store, this mail comes first.
     Restore(Store, Vec<Restored>),
@@ -41,12 +58,10 @@ pub enum LobbyMail {
     },
 }
 
-/// The player whose public game waits for an opponent who is away.
-#[derive(Clone, Copy, PartialEq)]
-pub struct KeptWaiting {
-    pub address: ClientAddress,
-    /// What they would like to play next.
-    pub variant: Variant,
+impl From<Report> for LobbyMail {
+    fn from(report: Report) -> LobbyMail {
+        LobbyMail::Report(report)
+    }
 }
 
 /// What spectators follow. A name outlasts its rooms, so its spectators see the next one too.
@@ -57,10 +72,9 @@ pub enum AudienceId {
 }
 
 pub enum TableMail {
-    /// Someone has come to look, or to take a seat. If the table has closed meanwhile, they
-    /// go back to the lobby.
-    Visit(Box<Player>, Visit),
-    /// The answer to [`LobbyMail::KeptWaiting`], once someone else would like a game.
+    /// A player has come by this route. If the table has closed meanwhile, they go back to the lobby.
+    Visit(Box<Player>, Route),
+    /// The answer to [`Report::KeptWaiting`], once someone else would like a game.
     CancelIfAway,
     /// The store has begun or ceased to fail.
     StoreHealthChanged,
@@ -69,62 +83,18 @@ pub enum TableMail {
     },
 }
 
-/// What the lobby is to do with a player who enters it.
-pub enum LobbyAction {
-    /// Nothing, until they ask.
-    None,
-    ShowMenu,
-    Queue,
-    /// Put them back at the head of the queue, after an opponent at this address has cancelled.
-    Requeue(Option<ClientAddress>, Option<IssuedKey>),
-    PlayComputer(Challenge),
-    Visit(Visit),
-    /// Add them to a room's audience. A visit has shown them the room like this.
-    Watch(AudienceId, Box<Snapshot>),
-}
-
-/// Which room a player comes to, and what for.
-pub enum Visit {
-    /// To open an invitation, under a name that is made up for it.
-    Invite,
-    Join(RoomName),
-    Return(Key),
-    WatchRoom(RoomName),
-    WatchGame(RoomId),
-    /// To be shown the room once, and go back to the lobby.
-    Peek(Peek),
-}
-
-impl LobbyAction {
-    /// Looks `destination` up. That can fail, so it is done before the player leaves anything.
-    pub fn for_destination(
-        destination: Destination,
-        player: &Player,
-        Context { directory, keys, .. }: &Context,
-        own_room: Option<RoomId>,
-    ) -> Result<LobbyAction, Refusal> {
-        Ok(LobbyAction::Visit(match destination {
-            Destination::Menu => return Ok(LobbyAction::ShowMenu),
-            Destination::Queue => return Ok(LobbyAction::Queue),
-            Destination::Computer(challenge) => return Ok(LobbyAction::PlayComputer(challenge)),
-            Destination::Room(name) => name.map_or(Visit::Invite, Visit::Join),
-            Destination::Seat(key) => keys.find(key).map(|_| Visit::Return(key))?,
-            Destination::WatchRoom(name) => Visit::WatchRoom(name),
-            Destination::WatchGame(Some(game)) => Visit::WatchGame(directory.find(game, own_room)?),
-            Destination::WatchGame(None) => {
-                Visit::WatchGame(directory.find_any(player.session.profile().variant(), own_room)?)
-            }
-        }))
-    }
-}
-
 #[derive(Clone)]
-pub struct LobbyMailbox(pub mpsc::UnboundedSender<LobbyMail>);
+pub struct LobbyMailbox(mpsc::UnboundedSender<LobbyMail>);
 
 impl LobbyMailbox {
-    pub fn send(&self, mail: LobbyMail) {
+    pub fn new() -> (LobbyMailbox, mpsc::UnboundedReceiver<LobbyMail>) {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        (LobbyMailbox(sender), receiver)
+    }
+
+    pub fn send(&self, mail: impl Into<LobbyMail>) {
         // This fails only if the lobby has ended, and then the server is ending with it.
-        let _ = self.0.send(mail);
+        let _ = self.0.send(mail.into());
     }
 }
 

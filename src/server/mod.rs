@@ -14,15 +14,18 @@ mod directory;
 #[cfg(any(feature = "metrics", feature = "web"))]
 mod http;
 mod lobby;
+mod lookups;
 mod mail;
 #[cfg(feature = "metrics")]
 mod metrics_site;
 mod monitoring;
+mod numbers;
 mod port;
 mod room;
 mod secrets;
 mod store;
 mod table;
+mod tasks;
 #[cfg(all(test, feature = "metrics", feature = "store", feature = "web"))]
 mod tests;
 mod uptime;
@@ -32,11 +35,9 @@ mod web;
 use std::{future::pending, io, mem, pin::pin, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt};
+use ipnet::IpNet;
 use tokio::time::{Instant, MissedTickBehavior, interval};
-use tokio_util::{
-    sync::CancellationToken,
-    task::{AbortOnDropHandle, TaskTracker},
-};
+use tokio_util::task::AbortOnDropHandle;
 use tracing::info;
 
 #[cfg(any(feature = "metrics", feature = "web"))]
@@ -46,16 +47,16 @@ pub use self::store::backup::Backup;
 #[cfg(feature = "store")]
 pub use self::store::{Location, Opened, Opening, StoreError};
 use self::{
-    admission::{Acceptor, Admission, PendingHeaders, accept_loop},
+    admission::{Admission, Incoming, Ports},
     context::Context,
     lobby::Lobby,
-    mail::{LobbyMail, LobbyMailbox},
+    mail::{LobbyMailbox, Report},
     monitoring::GameLog,
     port::Port,
     store::Closing,
 };
 pub use self::{
-    admission::{MAX_LINGERING, MAX_PENDING_HEADERS},
+    admission::{MAX_LINGERING, proxied::MAX_PENDING_HEADERS},
     advertised::Advertised,
     config::Config,
     monitoring::DROPPED_LOG_LINES,
@@ -75,7 +76,6 @@ pub struct Listeners {
 pub struct Service {
     context: Arc<Context>,
     admission: Arc<Admission>,
-    pending_headers: PendingHeaders,
     #[cfg(any(feature = "metrics", feature = "web"))]
     http_clients: Arc<std::sync::Mutex<http::Clients>>,
     lobby: AbortOnDropHandle<()>,
@@ -83,9 +83,7 @@ pub struct Service {
     store: Option<Closing>,
     /// These accept nobody until the server runs.
     listeners: Listeners,
-    /// The tasks of the listeners, and the signal for them to end.
-    ports: TaskTracker,
-    close_ports: CancellationToken,
+    ports: Ports,
 }
 
 impl Service {
@@ -93,14 +91,12 @@ impl Service {
     pub fn start(config: Config, listeners: Listeners) -> Service {
         let context = Arc::new(Context::new(config));
         let (lobby, mailbox) = Lobby::new(context.clone());
-        let admission = Arc::new(Admission::new(context.clone(), mailbox.clone()));
-        let pending_headers = PendingHeaders::new();
+        let ports = Ports::default();
+        let admission = Arc::new(Admission::new(context.clone(), mailbox.clone(), ports.clone()));
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run()));
-        let (ports, close_ports) = (TaskTracker::new(), CancellationToken::new());
         Service {
             context,
             admission,
-            pending_headers,
             #[cfg(any(feature = "metrics", feature = "web"))]
             http_clients: Arc::default(),
             lobby,
@@ -108,7 +104,6 @@ impl Service {
             store: None,
             listeners,
             ports,
-            close_ports,
         }
     }
 
@@ -116,9 +111,9 @@ impl Service {
     #[cfg(feature = "store")]
     pub fn start_store(&mut self, opened: Opened) -> io::Result<()> {
         let (metrics, lobby) = (self.context.metrics.clone(), self.mailbox.clone());
-        let tell_lobby = move || lobby.send(LobbyMail::StoreHealthChanged);
+        let tell_lobby = move || lobby.send(Report::StoreHealthChanged);
         let (store, rooms, closing) = store::Writer::start(opened, metrics, tell_lobby)?;
-        self.mailbox.send(LobbyMail::Restore(store, rooms));
+        self.mailbox.send(Report::Restore(store, rooms));
         self.store = Some(closing);
         Ok(())
     }
@@ -127,7 +122,7 @@ impl Service {
     pub async fn stop_without_serving(self) {
         let Listeners { game, menu, web, metrics } = &self.listeners;
         game.iter().chain(menu).chain(web).chain(metrics).for_each(Listener::prefer_earlier_server);
-        self.close_ports.cancel();
+        self.ports.close.cancel();
         // With no game and no store, nothing can be lost.
         let _ = self.run(futures::stream::iter([()])).await;
     }
@@ -142,8 +137,7 @@ impl Service {
     pub async fn run(mut self, signals: impl Stream<Item = ()>) -> io::Result<()> {
         let result = self.serve(signals.map(self.graces())).await;
         // Only goodbyes are left, and each has a time limit of its own.
-        self.context.tasks.close();
-        self.context.tasks.wait().await;
+        self.context.tasks.wait_for_all().await;
         result.inspect(|()| info!("stopped"))
     }
 
@@ -171,7 +165,7 @@ impl Service {
         &mut self,
         mut graces: impl Stream<Item = Duration> + Unpin,
     ) -> io::Result<()> {
-        let _close_ports_on_return = self.close_ports.clone().drop_guard();
+        let _close_ports_on_return = self.ports.close.clone().drop_guard();
         self.open_ports();
 
         let mut log_periods = interval(GameLog::PERIOD);
@@ -186,9 +180,9 @@ impl Service {
                 Some(grace) = graces.next() => {
                     info!(?grace, "stopping");
                     // The ports go first, since the lobby would not wait for a later arrival.
-                    self.close_ports.cancel();
-                    self.ports.wait().await;
-                    self.mailbox.send(LobbyMail::Stop { deadline: Instant::now() + grace });
+                    self.ports.close.cancel();
+                    self.ports.tasks.wait().await;
+                    self.mailbox.send(Report::Stop { deadline: Instant::now() + grace });
                 }
             }
         }
@@ -198,40 +192,34 @@ impl Service {
 
     /// Starts a task for each listener.
     fn open_ports(&mut self) {
-        let listeners = mem::take(&mut self.listeners);
-        let close = || self.close_ports.clone();
-        for listener in listeners.game {
-            self.ports.spawn(accept_loop(listener, self.acceptor(Port::Game), close()));
-        }
-        for listener in listeners.menu {
-            self.ports.spawn(accept_loop(listener, self.acceptor(Port::Menu), close()));
+        let Listeners { game, menu, web, metrics } = mem::take(&mut self.listeners);
+        let (config, tasks) = (&self.context.config, &self.ports.tasks);
+        let incoming = |listener, proxies: &[IpNet]| {
+            let shared = (!config.addresses_are_shared()).then(|| proxies.to_vec());
+            Incoming::new(listener, &self.ports, shared)
+        };
+        for (listeners, port) in [(game, Port::Game), (menu, Port::Menu)] {
+            for listener in listeners {
+                tasks.spawn(
+                    self.admission.clone().accept(incoming(listener, &config.proxies), port),
+                );
+            }
         }
         #[cfg(feature = "web")]
         {
             let acceptor = self.web_acceptor();
-            for listener in listeners.web {
-                self.ports.spawn(accept_loop(listener, acceptor.clone(), close()));
+            for listener in web {
+                tasks.spawn(acceptor.clone().accept(incoming(listener, &config.web_proxies)));
             }
         }
         #[cfg(feature = "metrics")]
-        if let Some(listener) = listeners.metrics {
+        if let Some(listener) = metrics {
             let (metrics, queue) =
-                (self.context.metrics.clone(), self.admission.fair_queue().clone());
+                (self.context.metrics.clone(), self.admission.gate.reads.clone());
             let acceptor = self.http_acceptor(metrics_site::MetricsSite { metrics, queue });
-            self.ports.spawn(accept_loop(listener, acceptor, close()));
+            tasks.spawn(acceptor.accept(incoming(listener, &config.web_proxies)));
         }
-        self.ports.close();
-    }
-
-    fn acceptor(&self, port: Port) -> Acceptor {
-        Acceptor {
-            port,
-            admission: self.admission.clone(),
-            pending_headers: self.pending_headers.clone(),
-            context: self.context.clone(),
-            ports: self.ports.clone(),
-            close: self.close_ports.clone(),
-        }
+        tasks.close();
     }
 
     #[cfg(feature = "web")]
@@ -240,7 +228,6 @@ impl Service {
             admission: self.admission.clone(),
             context: self.context.clone(),
             ports: self.ports.clone(),
-            close: self.close_ports.clone(),
             upgrade_warning: Arc::new(std::sync::Once::new()),
         })
     }
@@ -251,7 +238,18 @@ impl Service {
             site,
             clients: self.http_clients.clone(),
             context: self.context.clone(),
-            close: self.close_ports.clone(),
+            close: self.ports.close.clone(),
         }
     }
+}
+
+/// A snapshot for other layers' tests to fill in, so that a new field changes none of them.
+#[cfg(test)]
+pub fn vacant_snapshot(rules: &'static crate::protocol::Rules) -> crate::protocol::Snapshot {
+    table::snapshot::build(
+        &room::Room::new(rules, Default::default()),
+        None,
+        None,
+        &Config::DEFAULT,
+    )
 }

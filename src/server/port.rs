@@ -1,8 +1,8 @@
 //! The three kinds of port that players come by, and how their sessions start.
 
-use super::{config::Config, room::Rules};
+use super::config::Config;
 use crate::{
-    protocol::{RoomKind, Style},
+    protocol::{Style, rules},
     session::SessionConfig,
 };
 
@@ -27,7 +27,7 @@ impl Port {
             is_web,
             has_chat: config.has_chat,
             idle_timeout: config.idle_timeout,
-            away_timeout: Rules::of(RoomKind::Public).turn(config).map(|turn| turn / 4),
+            away_timeout: config.turn_time(&rules::PUBLIC).map(|turn| turn / 4),
             search_budget: config.search_budget,
         }
     }

@@ -31,6 +31,13 @@ pub enum KeyTarget {
     Room(RoomId),
 }
 
+impl KeyTarget {
+    pub fn room(self) -> Option<RoomId> {
+        let KeyTarget::Room(id) = self else { return None };
+        Some(id)
+    }
+}
+
 /// The target of each key that works. The map is shared, so that a wrong key is refused on the
 /// spot, and before any game is cancelled for it.
 #[derive(Clone, Default)]

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::questions::Questions;
+use super::{ladder::Ladder, questions::Questions};
 use crate::{
     game::{AnyGame, Level, Mark, Review, SearchBudget, SearchJob},
-    protocol::{Cause, Challenge, Ending, Name, Notice, Refusal, ReviewAnswer, View},
+    protocol::{Cause, Challenge, Ending, Name, Notice, Refusal, ReviewAnswer, Snapshot},
 };
 
 pub struct Coach {
     pub budget: SearchBudget,
     pub questions: Questions,
+    pub ladder: Ladder,
     /// The latest game that was not cancelled.
     last_game: Option<FinishedGame>,
     /// A game from `review from`. It is reviewed in place of the last game, until another ends.
@@ -20,7 +21,7 @@ pub struct Coach {
 }
 
 pub struct FinishedGame {
-    pub view: Arc<View>,
+    pub snapshot: Arc<Snapshot>,
     pub side: Option<Mark>,
     pub ending: Ending,
 }
@@ -30,14 +31,15 @@ impl Coach {
         Coach {
             budget,
             questions: Questions::default(),
+            ladder: Ladder::default(),
             last_game: None,
             given: None,
             review: None,
         }
     }
 
-    pub fn remember(&mut self, view: Arc<View>, side: Option<Mark>, ending: Ending) {
-        self.last_game = Some(FinishedGame { view, side, ending });
+    pub fn remember(&mut self, snapshot: Arc<Snapshot>, side: Option<Mark>, ending: Ending) {
+        self.last_game = Some(FinishedGame { snapshot, side, ending });
         (self.given, self.review) = (None, None);
     }
 
@@ -46,7 +48,7 @@ impl Coach {
     }
 
     pub fn game_to_review(&self) -> Option<&AnyGame> {
-        self.given.as_ref().or(self.last_game().map(|it| &it.view.game))
+        self.given.as_ref().or(self.last_game().map(|it| &it.snapshot.game))
     }
 
     pub fn has_given_game(&self) -> bool {
@@ -63,7 +65,7 @@ impl Coach {
             return Err(Refusal::StillThinking);
         }
         self.given =
-            Some(game).filter(|it| self.last_game().is_none_or(|last| last.view.game != *it));
+            Some(game).filter(|it| self.last_game().is_none_or(|last| last.snapshot.game != *it));
         self.review = None;
         Ok(())
     }
@@ -86,7 +88,7 @@ impl Coach {
     pub fn answer(&self, review: &Review, turn: Option<usize>) -> Notice {
         Notice::Review(Box::new(ReviewAnswer {
             review: review.clone(),
-            number: self.finished_game_to_review().map(|it| it.view.number),
+            number: self.finished_game_to_review().map(|it| it.snapshot.number),
             turn,
             retry: self.turn_to_retry(review),
             level: self.level(),
@@ -136,8 +138,9 @@ impl Coach {
 
     /// The level at which the game was played, or `hard` if the computer had no part in it.
     fn level(&self) -> Level {
-        let opponent =
-            self.finished_game_to_review().and_then(|it| Some(&it.view.names[it.side?.other()]));
+        let opponent = self
+            .finished_game_to_review()
+            .and_then(|it| Some(&it.snapshot.names[it.side?.other()]));
         if let Some(Name::Computer(level)) = opponent { *level } else { Level::HARD }
     }
 

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use super::{
-    activity::Activity,
     coach::Coach,
     display::Display,
+    place::Place,
     profile::Profile,
     questions::Question,
     request::{Handled, Request},
 };
 use crate::{
     game::{Advice, AnyGame, Hint, Review, SearchJob, ultimate},
-    protocol::{Destination, Event, Notice, Refusal, given_game},
+    protocol::{Event, Notice, Refusal, Route, given_game},
 };
 
 /// Borrows the parts of a session that asking the coach needs.
 pub struct CoachCommands<'a> {
-    pub activity: &'a Activity,
+    pub place: &'a Place,
     pub profile: &'a Profile,
     pub coach: &'a mut Coach,
     pub display: &'a mut Display,
@@ -25,12 +25,12 @@ pub struct CoachCommands<'a> {
 
 impl CoachCommands<'_> {
     pub fn hint(&mut self) -> Handled {
-        let game = &self.activity.view().ok_or(Refusal::NoHint)?.game;
+        let game = &self.place.running().ok_or(Refusal::NoHint)?.game;
         self.ask(Question::Hint, Hint::of(game, self.coach.budget).map(Advice::Hint))
     }
 
     pub fn candidates(&mut self, game: Arc<ultimate::Game>) -> Handled {
-        if !self.activity.may_get_advice() {
+        if !self.place.may_get_advice() {
             self.show(Notice::Candidates(game, None));
             return Ok(None);
         }
@@ -40,9 +40,9 @@ impl CoachCommands<'_> {
 
     /// A given game may be reviewed beside a running one, unless that is against a person.
     pub fn review(&mut self, game: Option<AnyGame>, turn: Option<u8>) -> Handled {
-        if game.is_none() && !self.coach.has_given_game() && self.activity.view().is_some() {
+        if game.is_none() && !self.coach.has_given_game() && self.place.running().is_some() {
             return Err(Refusal::GameRunning);
-        } else if !self.activity.may_get_advice() {
+        } else if !self.place.may_get_advice() {
             return Err(Refusal::NoAdvice);
         } else if let Some(game) = game {
             self.coach.give(game)?;
@@ -51,7 +51,7 @@ impl CoachCommands<'_> {
     }
 
     pub fn retry(&mut self, turn: Option<u8>) -> Handled {
-        if self.activity.view().is_some() {
+        if self.place.running().is_some() {
             return Err(Refusal::GameRunning);
         }
         self.coach.questions.drop_retry();
@@ -66,7 +66,7 @@ impl CoachCommands<'_> {
         let SearchJob::Done(advice) = job else {
             // In the next game, news of the last one's review would push the board away.
             match self.coach.questions.set_job(job) {
-                Some(Notice::Reviewing { percent: 1.. }) if self.activity.view().is_some() => {}
+                Some(Notice::Reviewing { percent: 1.. }) if self.place.running().is_some() => {}
                 Some(progress) => self.show(progress),
                 None => {}
             }
@@ -75,12 +75,12 @@ impl CoachCommands<'_> {
         let questions = self.coach.questions.close();
         match advice {
             Advice::Hint(hint) => {
-                let number = self.activity.view().ok_or(Refusal::NoHint)?.number;
+                let number = self.place.running().ok_or(Refusal::NoHint)?.number;
                 self.show(Notice::Hint(number, hint));
             }
             // A game against a person may have begun during the search.
             Advice::Candidates(game, all) => {
-                self.show(Notice::Candidates(game, self.activity.may_get_advice().then_some(all)));
+                self.show(Notice::Candidates(game, self.place.may_get_advice().then_some(all)));
             }
             Advice::Review(review) => return self.answer_with(review, &questions),
         }
@@ -93,9 +93,9 @@ impl CoachCommands<'_> {
         for &question in questions {
             if let Question::Review(turn) = question {
                 let answer = Event::from(self.coach.answer(&review, turn));
-                self.display.show_as(self.coach.side(), &answer, self.profile, self.activity);
+                self.display.show_as(self.coach.side(), &answer, self.profile, self.place);
                 // The next game may have begun during the search.
-                self.display.show_running_game(self.profile, self.activity);
+                self.display.show_running_game(self.profile, self.place);
             } else if let Question::Retry(turn) = question {
                 handled = self.retry_after(&review, turn);
             }
@@ -104,7 +104,7 @@ impl CoachCommands<'_> {
     }
 
     fn retry_after(&mut self, review: &Review, turn: Option<usize>) -> Handled {
-        if self.activity.view().is_some() {
+        if self.place.running().is_some() {
             return Err(Refusal::GameRunning);
         }
         let start = turn.or(self.coach.turn_to_retry(review)).ok_or(Refusal::NoMistake)?;
@@ -116,7 +116,7 @@ impl CoachCommands<'_> {
 
     fn play_from(&self, turn: usize) -> Handled {
         let challenge = self.coach.challenge(turn).ok_or(Refusal::NoFinishedGame)?;
-        Ok(Some(Request::Go(Destination::Computer(challenge))))
+        Ok(Some(Request::Go(Route::Computer(challenge))))
     }
 
     /// `turn`, if there is a game to review and it has that turn.
@@ -134,6 +134,6 @@ impl CoachCommands<'_> {
     }
 
     fn show(&mut self, notice: Notice) {
-        self.display.show(notice.into(), self.profile, self.activity);
+        self.display.show(notice, self.profile, self.place);
     }
 }

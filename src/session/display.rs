@@ -1,31 +1,48 @@
-//! Which events a player is shown, and their way through the screen into the outbox.
+//! The way of an event through the player's screen into their outbox.
 
-use super::{activity::Activity, outbox::Outbox, profile::Profile};
+use tokio::time::Instant;
+
+use super::{outbox::Outbox, place::Place, profile::Profile};
 use crate::{
-    game::Mark,
-    protocol::{Event, Notice, Screen},
+    game::{Level, Mark},
+    protocol::{Event, Notice, Screen, Style, WholeRoom},
 };
 
-#[derive(Default)]
 pub struct Display {
-    screen: Screen,
-    outbox: Outbox,
+    pub screen: Screen,
+    pub outbox: Outbox,
+    /// The moment for which clocks are shown.
+    pub time: Instant,
+    snapshot: Due,
+}
+
+/// Whether a `json` client has yet to be sent the latest snapshot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Due {
+    Nothing,
+    Snapshot,
+    SnapshotWithChat,
 }
 
 impl Display {
-    /// Shows `event`, unless it is muted or the client is too far behind for it.
-    pub fn show(&mut self, event: Event, profile: &Profile, activity: &Activity) {
-        if matches!(&event, Event::Chat(line) if !profile.hears(line.id)) {
-            return;
-        } else if self.outbox.skips(&event) {
-            return self.outbox.note_skipped(&event);
-        }
-        self.show_as(activity.side(), &event, profile, activity);
+    pub fn new(time: Instant) -> Display {
+        let (screen, outbox) = Default::default();
+        Display { screen, outbox, time, snapshot: Due::Nothing }
+    }
+
+    pub fn show<'e>(&mut self, event: impl Into<Event<'e>>, profile: &Profile, place: &Place) {
+        self.show_as(place.side(), &event.into(), profile, place);
+    }
+
+    /// Shows an event about a game in which the player has `side`, whatever they are doing now.
+    pub fn show_as(&mut self, side: Option<Mark>, event: &Event, profile: &Profile, place: &Place) {
+        let viewer = profile.viewer(side, place.next_move(profile));
+        self.screen.show(self.outbox.buffer(), event, viewer, self.time.into_std());
         // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
         if let Event::Chat(_)
         | Event::Notice(
-            Notice::SeatHeld { .. }
-            | Notice::SeatLeft { .. }
+            Notice::AbsentWithGrace { .. }
+            | Notice::AbsentForNow { .. }
             | Notice::ChatKept(_)
             | Notice::Newcomer(_)
             | Notice::SeatRetaken { .. }
@@ -33,30 +50,36 @@ impl Display {
         ) = event
             && self.screen.board_is_out_of_view(profile.style())
         {
-            self.show_running_game(profile, activity);
+            self.show_running_game(profile, place);
         }
     }
 
-    /// Shows an event about a game in which the player has `side`, whatever they are doing now.
-    pub fn show_as(
-        &mut self,
-        side: Option<Mark>,
-        event: &Event,
-        profile: &Profile,
-        activity: &Activity,
-    ) {
-        let viewer = profile.viewer(side, activity.next_move(profile));
-        self.screen.show(self.outbox.buffer(), event, viewer);
-    }
-
-    pub fn show_running_game(&mut self, profile: &Profile, activity: &Activity) {
-        if let Some(view) = activity.view() {
-            self.show(Event::Position(view.clone()), profile, activity);
+    pub fn show_running_game(&mut self, profile: &Profile, place: &Place) {
+        if let Some(now) = place.running() {
+            self.show(Event::Position(now), profile, place);
         }
     }
 
-    pub fn prompt(&mut self, profile: &Profile, activity: &Activity) {
-        let viewer = profile.viewer(None, activity.next_move(profile));
+    /// Has a snapshot follow the other output, so that one does for many changes.
+    pub fn owe(&mut self, due: Due) {
+        self.snapshot = self.snapshot.max(due);
+    }
+
+    /// Shows the snapshot that is due, unless the client is behind. It then gets a later one.
+    pub fn show_snapshot(&mut self, profile: &Profile, place: &Place, next_level: Option<Level>) {
+        if self.snapshot == Due::Nothing || self.outbox.is_behind() {
+            return;
+        }
+        if let (Place::Room { now, seat }, Style::Json) = (place, profile.style()) {
+            let with_chat = self.snapshot == Due::SnapshotWithChat;
+            let whole = WholeRoom { snapshot: now, seat: *seat, next_level, with_chat };
+            self.show(Event::Snapshot(whole), profile, place);
+        }
+        self.snapshot = Due::Nothing;
+    }
+
+    pub fn prompt(&mut self, profile: &Profile, place: &Place) {
+        let viewer = profile.viewer(None, place.next_move(profile));
         if self.screen.needs_a_prompt(viewer.style) {
             self.screen.prompt(self.outbox.buffer(), viewer);
         }
@@ -64,35 +87,5 @@ impl Display {
 
     pub fn start_line(&mut self) {
         self.screen.start_line(self.outbox.buffer());
-    }
-
-    pub fn screen(&mut self) -> &mut Screen {
-        &mut self.screen
-    }
-
-    pub fn outbox(&mut self) -> &mut Outbox {
-        &mut self.outbox
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        protocol::{ChatLine, ChatText, Name, Speaker, Style},
-        session::tests::config,
-    };
-
-    #[test]
-    fn a_muted_player_is_shown_only_their_own_chat() {
-        let mut profile = Profile::new(1, &config(Style::Classic));
-        profile.toggle_mute();
-        let mut display = Display::default();
-        for id in [1, 2] {
-            let (from, text) =
-                (Speaker::Spectator(Name::Guest(id)), ChatText::parse("hi").unwrap());
-            display.show(Event::Chat(ChatLine { id, from, text }), &profile, &Activity::Idle);
-        }
-        assert_eq!(display.outbox().unsent(), b"* (spectator) <guest1> hi\r\n");
     }
 }

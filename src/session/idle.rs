@@ -5,13 +5,10 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-use super::{
-    activity::{Activity, Role},
-    config::SessionConfig,
-};
+use super::{config::SessionConfig, place::Place};
 use crate::{
     deadline::earliest,
-    protocol::{Goodbye, Limit},
+    protocol::{Goodbye, Limit, OwnSeat, Snapshot},
 };
 
 /// Someone who has waited for longer than this is probably looking at another window.
@@ -19,9 +16,7 @@ const LONG_WAIT: Duration = Duration::from_secs(10);
 
 pub struct IdleTracker {
     config: Arc<SessionConfig>,
-    /// The idle timeout does not apply, as in an invitation.
-    is_exempt: bool,
-    /// Set when input pauses, and cleared by input or a move.
+    /// When the player is closed as idle. It is set when input pauses, and cleared by input or a move.
     idle_deadline: Option<Instant>,
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.
@@ -45,17 +40,7 @@ enum State {
 
 impl IdleTracker {
     pub fn new(config: Arc<SessionConfig>) -> IdleTracker {
-        IdleTracker {
-            config,
-            is_exempt: false,
-            idle_deadline: None,
-            delay: Duration::ZERO,
-            state: State::Present,
-        }
-    }
-
-    pub fn set_exempt(&mut self, is_exempt: bool) {
-        self.is_exempt = is_exempt;
+        IdleTracker { config, idle_deadline: None, delay: Duration::ZERO, state: State::Present }
     }
 
     pub fn reset_idle_timer(&mut self) {
@@ -75,38 +60,29 @@ impl IdleTracker {
     }
 
     /// Brings both timers up to `now`. Returns when to call again, or fails after the idle timeout.
-    pub fn tick(&mut self, activity: &Activity, now: Instant) -> Result<Option<Instant>, Goodbye> {
+    pub fn tick(&mut self, place: &Place, now: Instant) -> Result<Option<Instant>, Goodbye> {
         if let State::Delaying { as_of } = self.state {
             self.delay += now - as_of;
         }
-        let is_starting = activity.side().is_some() && activity.may_be_cancelled();
-        self.state = match (activity.is_on_turn(), self.state) {
-            _ if !is_starting && activity.waiting_in().is_none() => State::Present,
+        self.state = match (place.is_on_turn(), self.state) {
+            _ if !place.may_be_cancelled() && !awaits_an_opponent(place) => State::Present,
             (true, State::Away) | (false, State::Waiting { .. }) => self.state,
             (true, _) => State::Delaying { as_of: now },
             (false, _) => State::Waiting { since: now },
         };
-        let away =
-            self.config.away_timeout.filter(|_| matches!(self.state, State::Delaying { .. }));
-        let away = away.map(|timeout| now + timeout.saturating_sub(self.delay));
-        let may_time_out = !self.is_exempt
-            && (activity.view().is_none()
-                || activity.is_on_turn() && activity.is_playing(Role::AgainstComputer));
-        let Some(timeout) = self.config.idle_timeout.filter(|_| may_time_out) else {
+        let is_delaying = matches!(self.state, State::Delaying { .. });
+        let away_timeout = self.config.away_timeout.filter(|_| is_delaying);
+        let away = away_timeout.map(|timeout| now + timeout.saturating_sub(self.delay));
+        if away == Some(now) {
+            self.state = State::Away;
+        }
+        let Some(timeout) = self.config.idle_timeout.filter(|_| may_time_out(place)) else {
+            self.idle_deadline = None;
             return Ok(away);
         };
         match *self.idle_deadline.get_or_insert(now + timeout) {
             deadline if now < deadline => Ok(earliest(away, Some(deadline))),
             _ => Err(Goodbye::Limit(Limit::Idle)),
-        }
-    }
-
-    /// Marks the player as away if they have delayed for too long.
-    pub fn mark_away_if_due(&mut self) {
-        if matches!(self.state, State::Delaying { .. })
-            && self.config.away_timeout.is_some_and(|timeout| self.delay >= timeout)
-        {
-            self.state = State::Away;
         }
     }
 
@@ -119,27 +95,43 @@ impl IdleTracker {
     }
 }
 
+fn awaits_an_opponent(place: &Place) -> bool {
+    let is_alone = |(now, seat): (&Arc<Snapshot>, OwnSeat)| !now.is_connected(seat.mark.other());
+    place.waiting().is_some()
+        || place.has_asked_for_rematch() && place.snapshot().zip(place.seat()).is_some_and(is_alone)
+}
+
+/// Silence is normal for a spectator, in a room that keeps its seats, and while a clock or an
+/// opponent decides how long a move takes.
+fn may_time_out(place: &Place) -> bool {
+    match place {
+        Place::Menu | Place::Queue { .. } => true,
+        Place::Room { now, seat } if seat.is_none() || now.rules.keeps_seats() => false,
+        Place::Room { now, .. } => {
+            now.turn().is_none() || now.rules.has_computer && place.is_on_turn()
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
         game::Mark,
         protocol::Style,
-        session::tests::{config, view},
+        session::tests::{config, in_game},
     };
 
     #[test]
     fn delays_add_up_over_games_without_the_time_in_the_queue_and_a_line_ends_the_absence() {
         let (mut idle, start) = (IdleTracker::new(config(Style::Classic)), Instant::now());
         let at = |seconds| start + Duration::from_secs(seconds);
-        let to_move = Activity::InGame { view: view(""), side: Some(Mark::X), key: None };
+        let to_move = in_game("", Some(Mark::X));
         assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));
-        idle.tick(&Activity::Waiting { room: None, key: None }, at(20)).unwrap();
+        idle.tick(&Place::Queue { key: None }, at(20)).unwrap();
         assert_eq!(idle.tick(&to_move, at(50)), Ok(Some(at(60))));
-        idle.mark_away_if_due();
         assert!(!idle.is_away());
         idle.tick(&to_move, at(60)).unwrap();
-        idle.mark_away_if_due();
         assert!(idle.is_away());
         idle.line_received();
         assert!(!idle.is_away());

@@ -1,27 +1,27 @@
 //! What each line does. A line is answered here, queued, or turned into a [`Request`].
 
 use super::{
-    activity::{Activity, Role},
     coach::Coach,
     coach_commands::CoachCommands,
-    display::Display,
+    display::{Display, Due},
     input_queue::{InputQueue, Queued, Tail},
+    place::Place,
     profile::Profile,
     request::{Handled, Lookup, Request},
     situation::Situation,
 };
 use crate::{
-    game::{Advice, Mark, SearchJob, Variant},
+    game::{Advice, SearchJob, Variant},
     protocol::{
-        Command, Destination, Event, Goodbye, Line, Notice, PositionTag, Refusal, Requirement,
-        Style, TypedMove, Typo, max_queued,
+        Action, Command, Event, Goodbye, Line, Notice, Phase, PositionTag, Refusal, Requirement,
+        Route, Style, TypedMove, Typo, max_queued,
     },
 };
 
-/// Borrows the parts of a session that a line may change. The activity is not one of them: a line
-/// can only ask the holder to change that.
+/// Borrows the parts of a session that a line may change. The place is not one of them: a line can
+/// only ask the holder to change that.
 pub struct Interpreter<'a> {
-    pub activity: &'a Activity,
+    pub place: &'a Place,
     pub profile: &'a mut Profile,
     pub queue: &'a mut InputQueue,
     pub coach: &'a mut Coach,
@@ -36,13 +36,13 @@ impl Interpreter<'_> {
             Line::Move(typed) => self.take_move(typed, None),
             Line::TaggedMove(tag, typed) => self.take_tagged_move(tag, typed),
             Line::Typo(typo) => self.take_move(TypedMove::Junk, Some(typo)),
-            Line::Answer(is_yes) => match (self.activity, is_yes) {
-                (Activity::OfferedRematch, true) => self.obey(Command::Rematch),
-                (Activity::OfferedRematch, false) => Ok(Some(Request::DeclineRematch)),
-                _ => self.take_move(TypedMove::Junk, Some(Typo::Words)),
-            },
+            Line::Answer(is_yes) if self.place.is_offered_a_rematch() => {
+                self.act(if is_yes { Action::Rematch } else { Action::DeclineRematch })
+            }
+            Line::Answer(_) => self.take_move(TypedMove::Junk, Some(Typo::Words)),
             Line::Command(
-                Ok(Command::Say(_)) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
+                Ok(Command::Play(Action::Say(_)))
+                | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
             ) if !self.profile.has_chat() => Err(Refusal::ChatIsOff),
             Line::Command(command) => command.and_then(|command| self.obey(command)),
         };
@@ -52,12 +52,8 @@ impl Interpreter<'_> {
     /// While it is the player's turn, prompts and plays their queued lines, up to the first
     /// request.
     pub fn play_queued(&mut self) -> Option<Request> {
-        while self.is_to_move() {
-            if self.display.outbox().is_stalled() {
-                self.display.outbox().note_held_back();
-                break;
-            }
-            self.display.prompt(self.profile, self.activity);
+        while self.is_to_move() && !self.display.outbox.is_full() {
+            self.display.prompt(self.profile, self.place);
             let handled = match self.queue.pop()? {
                 Queued::Move(typed) => self.play(typed),
                 Queued::Hint => self.obey(Command::Hint),
@@ -104,18 +100,17 @@ impl Interpreter<'_> {
                 self.show(self.situation().explain(Typo::Notation));
             }
             Ok(request)
-        } else if self.activity.expects_a_turn() {
+        } else if self.place.expects_a_turn() {
             let notation = typed.to_move(style, variant).is_err().then_some(Typo::Notation);
             self.enqueue(Queued::Move(typed), typo.or(notation))
         } else {
-            self.show(typo.map_or(Notice::NotKept, |typo| self.situation().explain(typo)));
-            Ok(None)
+            Err(self.situation().refuse(typo))
         }
     }
 
     /// A tagged move is played now or never: it is neither queued, nor kept for a replay.
     fn take_tagged_move(&mut self, tag: PositionTag, typed: TypedMove) -> Handled {
-        if !self.activity.is_on_turn() || self.activity.view().is_none_or(|it| !tag.names(it)) {
+        if !self.place.is_on_turn() || self.place.running().is_none_or(|it| !tag.names(it)) {
             return Err(Refusal::Stale);
         }
         self.queue.bypass();
@@ -123,7 +118,7 @@ impl Interpreter<'_> {
     }
 
     fn play(&mut self, typed: TypedMove) -> Handled {
-        if self.activity.may_be_cancelled() {
+        if self.place.may_be_cancelled() {
             self.queue.remember_used(typed);
         }
         self.request_move(typed)
@@ -131,7 +126,7 @@ impl Interpreter<'_> {
 
     fn request_move(&self, typed: TypedMove) -> Handled {
         let chosen = typed.to_move(self.profile.style(), self.variant()).map_err(Refusal::Move)?;
-        Ok(Some(Request::Move(chosen)))
+        Ok(Some(Request::Play(Action::Move(chosen))))
     }
 
     fn enqueue(&mut self, line: Queued, typo: Option<Typo>) -> Handled {
@@ -143,48 +138,51 @@ impl Interpreter<'_> {
 
     /// A move that is typed behind `hint` waits for the hint.
     fn is_to_move(&self) -> bool {
-        self.activity.is_on_turn() && !self.coach.questions.has_hint()
+        self.place.is_on_turn() && !self.coach.questions.has_hint()
     }
 
-    /// While a replay is undecided, lines were sent before this game, and so count as typed ahead.
+    /// Just after a cancelled game, a line that is waiting to be read was sent for that game. It
+    /// counts as typed ahead, and not as the player's choice in this one.
     fn takes_a_move_now(&self) -> bool {
         self.is_to_move() && !self.queue.replay_is_undecided()
     }
 
     fn obey(&mut self, command: Command) -> Handled {
         // Of two games that are asked for, the later one wins.
-        if let Command::Go(_) | Command::PlayVariant(_) | Command::Rematch = command {
+        if let Command::Go(_) | Command::PlayVariant(_) = command {
             self.coach.questions.drop_retry();
         }
         match command {
             Command::Help(topic) => self.show(self.situation().help(topic)?),
             Command::Analyze(board) => {
-                self.show(Notice::Analysis { board, may_advise: self.activity.may_get_advice() });
+                self.show(Notice::Analysis { board, may_advise: self.place.may_get_advice() });
             }
             Command::AnalyzeUltimate(game) => return self.coach_commands().candidates(game),
-            Command::Board => return self.show_board(),
+            Command::Board => self.show_board()?,
             Command::Moves(given) => {
-                let own = self.activity.view().map(|it| &it.game).or(self.coach.game_to_review());
+                let own = self.place.running().map(|it| &it.game).or(self.coach.game_to_review());
                 let game = given.or(own.cloned()).ok_or(Refusal::NoGame)?;
                 return Ok(Some(Request::Lookup(Lookup::Moves(game))));
             }
             Command::Time => {
-                let view = self.activity.view().ok_or(Refusal::NoRunningGame)?;
-                self.show(Notice::Time { turn: view.game.next_mark(), clock: view.clock });
+                let now = self.place.running().ok_or(Refusal::NoRunningGame)?;
+                let left = now.clock.left_at(self.display.time.into_std());
+                let (turn, per_move) = (now.game.next_mark(), now.clock.per_move);
+                self.show(Notice::Time { turn, left, per_move });
             }
             Command::Review { game, turn } => return self.coach_commands().review(game, turn),
             Command::Retry(turn) => return self.coach_commands().retry(turn),
             // Against a person, a hint would be cheating.
-            Command::Hint if !self.activity.is_playing(Role::AgainstComputer) => {
+            Command::Hint if !self.place.is_playing_the_computer() => {
                 return Err(Refusal::NoHint);
             }
             Command::Hint if self.is_to_move() => return self.coach_commands().hint(),
             Command::Hint => return self.enqueue(Queued::Hint, None),
-            Command::Variant(variant) => return Ok(Some(self.choose(variant))),
+            Command::Variant(variant) => return Ok(self.choose(variant)),
             Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
                 return Err(Refusal::OnlyJson);
             }
-            Command::Style(style) => return Ok(self.set_style(style)),
+            Command::Style(style) => self.set_style(style),
             Command::Color(on) => {
                 self.profile.set_color(on);
                 self.show(Notice::ColorSet);
@@ -200,39 +198,55 @@ impl Interpreter<'_> {
             }
             Command::Name(name) => {
                 self.profile.set_name(name.clone());
-                self.show(Notice::Named(name));
-                return Ok(Some(Request::Renamed));
+                self.show(Notice::Named(name.clone()));
+                return Ok(self.if_seated(Action::Rename(name)));
             }
-            Command::Go(Destination::Menu) => {
+            Command::Go(Route::Menu) => {
                 self.coach.questions.close();
-                return Ok(Some(Request::Go(Destination::Menu)));
+                return Ok(Some(Request::Go(Route::Menu)));
             }
-            Command::Go(to) => {
-                let variant = to.variant().unwrap_or(self.profile.variant());
-                return self.go(to, variant);
+            Command::Go(Route::Computer(challenge)) => {
+                let variant = challenge.opening.variant();
+                return self.go(Route::Computer(challenge), variant);
             }
-            Command::PlayVariant(variant) => return self.go(Destination::Queue, variant),
+            Command::Go(route) => return self.go(route, self.profile.variant()),
+            Command::PlayVariant(variant) => return self.go(Route::Queue, variant),
             Command::Quit => return Ok(self.quit()),
-            Command::Say(text) => return Ok(Some(Request::Say(text))),
-            Command::Undo => return Ok(Some(Request::Undo)),
-            Command::Resign => return Ok(Some(Request::Resign)),
-            Command::Claim => return Ok(Some(Request::Claim)),
-            Command::Rematch => return Ok(Some(Request::Rematch)),
+            Command::Play(action) => return self.act(action),
             Command::Games => return Ok(Some(Request::Lookup(Lookup::Games))),
         }
         Ok(None)
     }
 
-    /// Asks for a game. Naming the other `variant` with it chooses that, unless the player has to
-    /// stay where they are.
-    fn go(&mut self, to: Destination, variant: Variant) -> Handled {
+    /// Passes an action on to the table. Without a seat there is none, and the answer is a refusal.
+    fn act(&mut self, action: Action) -> Handled {
+        if action == Action::Rematch {
+            self.coach.questions.drop_retry();
+        }
+        match action {
+            _ if self.place.seat().is_some() => Ok(Some(Request::Play(action))),
+            Action::Say(_) if self.place.is_watching() => Ok(Some(Request::Play(action))),
+            Action::Say(_) => Err(Refusal::NobodyToHear),
+            Action::Undo => Err(Refusal::NoUndo),
+            Action::Rematch => Err(Refusal::NoOpponent),
+            _ => Err(Refusal::NotPlaying),
+        }
+    }
+
+    fn if_seated(&self, action: Action) -> Option<Request> {
+        self.place.seat().map(|_| Request::Play(action))
+    }
+
+    /// Asks to go somewhere, for a game of `variant`. If that is not the player's variant, it
+    /// becomes their choice, unless they have a game to finish first.
+    fn go(&mut self, to: Route, variant: Variant) -> Handled {
         if variant != self.profile.variant() {
             if !self.situation().meets(Requirement::FreeToLeave) {
                 return Err(Refusal::GameUnderWay);
             }
             self.profile.preference().choose(variant);
             self.show(Notice::VariantSet(variant));
-        } else if self.activity.is_waiting_at(&to) {
+        } else if self.place.is_waiting_at(&to) {
             self.show(Notice::StillWaiting);
             return Ok(None);
         }
@@ -249,96 +263,75 @@ impl Interpreter<'_> {
         None
     }
 
-    fn choose(&mut self, variant: Variant) -> Request {
+    fn choose(&mut self, variant: Variant) -> Option<Request> {
         let has_changed = self.profile.preference().choose(variant);
         self.show(Notice::VariantSet(variant));
-        if let Activity::Idle = self.activity {
-            self.show(Notice::OfferNewGame);
+        match self.place {
+            Place::Menu => self.show(Notice::OfferNewGame),
+            // The player joins the queue anew, as someone who wants this variant.
+            Place::Queue { .. } if has_changed => return Some(Request::Go(Route::Queue)),
+            Place::Queue { .. } | Place::Room { .. } => {}
         }
-        Request::ChoseVariant { has_changed }
+        self.if_seated(Action::Choose(variant))
     }
 
-    fn set_style(&mut self, style: Style) -> Option<Request> {
-        let enters_json = style == Style::Json && self.profile.style() != Style::Json;
-        self.profile.set_style(style);
-        if enters_json {
+    fn set_style(&mut self, style: Style) {
+        if style == Style::Json && self.profile.style() != Style::Json {
             // A program echoes no Enter, and looks for a line that starts with a brace.
             self.display.start_line();
         }
-        // A JSON client has skipped all that came before, so it is told again where it stands.
-        match self.activity.as_event().filter(|_| style == Style::Json) {
+        self.profile.set_style(style);
+        // A `json` client has skipped all that came before, so it is told again where it stands.
+        let key = self.place.seat().and_then(|it| it.key);
+        let start = self.place.running().map(|now| Event::Start(now, key));
+        match start.or(self.place.waiting()).filter(|_| style == Style::Json) {
             Some(event) => self.show(event),
             None => {
                 self.show(Notice::StyleSet);
                 self.show_running_game();
             }
         }
-        self.profile.reads_snapshots().then_some(Request::Snapshot)
+        self.display.owe(Due::SnapshotWithChat);
     }
 
-    fn show_board(&mut self) -> Handled {
-        match (self.activity.as_event(), self.coach.last_game()) {
-            (Some(Event::Start { .. }), _) => self.show_running_game(),
-            (Some(waiting), _) => self.show(waiting),
-            (None, Some(last)) => {
-                self.show_as(last.side, Event::FinalPosition(last.view.clone(), last.ending));
-            }
-            (None, None) if self.activity.role().is_some() && self.profile.reads_snapshots() => {}
-            (None, None) => return Err(Refusal::NoGame),
-        }
-        Ok(self.profile.reads_snapshots().then_some(Request::Snapshot))
+    /// Shows the player's room as it stands. Between games, a player sees the last that counted.
+    fn show_board(&mut self) -> Result<(), Refusal> {
+        let (place, you) = (self.place, self.place.seat().map(|it| it.mark));
+        let last = self.coach.last_game().filter(|_| !place.is_watching());
+        let (side, event) = match (place.snapshot().map(|it| (it, it.phase)), place.waiting(), last)
+        {
+            (Some((now, Phase::Playing)), ..) => (you, Event::Position(now)),
+            (_, Some(waiting), _) => (you, waiting),
+            (.., Some(last)) => (last.side, Event::FinalPosition(&last.snapshot, last.ending)),
+            (Some((now, Phase::Over(ending))), ..) => (you, Event::FinalPosition(now, ending)),
+            (Some((_, Phase::Waiting)), ..) => (None, Notice::NoGameYet.into()),
+            (None, ..) => return Err(Refusal::NoGame),
+        };
+        self.display.show_as(side, &event, self.profile, place);
+        self.display.owe(Due::SnapshotWithChat);
+        Ok(())
     }
 
-    fn show(&mut self, event: impl Into<Event>) {
-        self.display.show(event.into(), self.profile, self.activity);
-    }
-
-    fn show_as(&mut self, side: Option<Mark>, event: Event) {
-        self.display.show_as(side, &event, self.profile, self.activity);
+    fn show<'e>(&mut self, event: impl Into<Event<'e>>) {
+        self.display.show(event, self.profile, self.place);
     }
 
     fn show_running_game(&mut self) {
-        self.display.show_running_game(self.profile, self.activity);
+        self.display.show_running_game(self.profile, self.place);
     }
 
     /// The variant in which a move typed now would be played.
     fn variant(&self) -> Variant {
-        self.activity.next_move(self.profile).variant()
+        self.place.next_move(self.profile).variant()
     }
 
     fn coach_commands(&mut self) -> CoachCommands<'_> {
-        let Interpreter { activity, profile, coach, display, .. } = self;
-        CoachCommands { activity, profile, coach, display }
+        let Interpreter { place, profile, coach, display, .. } = self;
+        CoachCommands { place, profile, coach, display }
     }
 
     fn situation(&self) -> Situation<'_> {
-        let Interpreter { activity, profile, queue, coach, .. } = self;
-        Situation { profile, activity, queue, coach }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        game::{Cell, SearchBudget},
-        session::tests::{config, view},
-    };
-
-    /// The request that `line` leads to, and how many lines are queued after it.
-    fn take(line: &str, style: Style, activity: &Activity) -> (Option<Request>, usize) {
-        let (profile, queue) = (&mut Profile::new(1, &config(style)), &mut InputQueue::default());
-        let (coach, display) = (&mut Coach::new(SearchBudget::DEFAULT), &mut Display::default());
-        let line = Line::parse(line, Variant::Standard);
-        (Interpreter { activity, profile, queue, coach, display }.take_line(line), queue.len())
-    }
-
-    #[test]
-    fn a_move_is_played_on_turn_queued_before_it_and_dropped_with_no_game_to_come() {
-        let playing = |side| Activity::InGame { view: view(""), side: Some(side), key: None };
-        let centre = Request::Move(Cell::ALL[4].into());
-        assert_eq!(take("5", Style::Classic, &playing(Mark::X)), (Some(centre), 0));
-        assert_eq!(take("5", Style::Classic, &playing(Mark::O)), (None, 1));
-        assert_eq!(take("5", Style::Classic, &Activity::Idle), (None, 0));
+        let Interpreter { place, profile, queue, coach, .. } = self;
+        Situation { profile, place, queue, coach }
     }
 }

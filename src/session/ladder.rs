@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Level, Mark, Variant},
-    protocol::{Name, Notice, View},
+    protocol::{Name, Notice, Snapshot},
 };
 
 const LOSSES_BEFORE_AN_EASIER_LEVEL: u8 = 2;
@@ -19,10 +19,10 @@ pub struct Ladder {
 
 impl Ladder {
     /// Notes how a game has ended in which the player had `side`.
-    pub fn record(&mut self, view: &View, side: Mark, winner: Option<Mark>) {
+    pub fn record(&mut self, now: &Snapshot, side: Mark, winner: Option<Mark>) {
         self.suggestion = None;
-        let Name::Computer(level) = view.names[side.other()] else { return };
-        let opponent = (level.number(), view.game.variant());
+        let Name::Computer(level) = now.names[side.other()] else { return };
+        let opponent = (level.number(), now.game.variant());
         if self.opponent.replace(opponent) != Some(opponent) || winner == Some(side) {
             self.losses = 0;
         }

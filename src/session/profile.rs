@@ -60,13 +60,17 @@ impl Profile {
         self.is_web
     }
 
-    pub fn reads_snapshots(&self) -> bool {
-        self.style == Style::Json
+    /// Counts a new computer opponent, and returns how many came before it. With a seed, that makes
+    /// each of them play differently.
+    pub fn meet_computer(&mut self) -> u32 {
+        self.computers_met = self.computers_met.wrapping_add(1);
+        self.computers_met.wrapping_sub(1)
     }
 
-    /// How many computer opponents the player has had. With a seed, each plays differently.
-    pub fn computers_met(&self) -> u32 {
-        self.computers_met
+    /// The player has come back by a key, to this name and variant.
+    pub fn resume_as(&mut self, name: Name, variant: Variant) {
+        self.name = name;
+        self.preference.set_default(variant);
     }
 
     pub(super) fn style(&self) -> Style {
@@ -77,8 +81,8 @@ impl Profile {
         self.has_chat
     }
 
-    pub(super) fn hears(&self, speaker: PlayerId) -> bool {
-        !self.muted || speaker == self.id
+    pub(super) fn is_muted(&self) -> bool {
+        self.muted
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
@@ -103,9 +107,5 @@ impl Profile {
 
     pub(super) fn toggle_mute(&mut self) {
         self.muted = !self.muted;
-    }
-
-    pub(super) fn count_computer(&mut self) {
-        self.computers_met = self.computers_met.wrapping_add(1);
     }
 }

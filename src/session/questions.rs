@@ -84,6 +84,11 @@ impl Questions {
         self.0.take().map_or(Vec::new(), |it| it.questions)
     }
 
+    /// Closes the question for a hint, and returns whether that was open.
+    pub fn drop_hint(&mut self) -> bool {
+        self.has_hint() && self.0.take().is_some()
+    }
+
     /// Drops a `retry` that waits for its search. A review that was asked for still comes.
     pub fn drop_retry(&mut self) {
         self.0.take_if(|search| {

@@ -1,36 +1,22 @@
 //! What a session asks of whoever holds it.
 
 use crate::{
-    game::{AnyGame, Move},
-    protocol::{ChatText, Destination, Goodbye, Peek, Refusal},
+    game::AnyGame,
+    protocol::{Action, Goodbye, Refusal, Route},
 };
 
-/// A request, nothing more to do, or a refusal to show.
+/// The result of a line: a request, nothing more to do, or a refusal to show.
 pub(super) type Handled = Result<Option<Request>, Refusal>;
 
 /// What a player cannot settle alone.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Request {
-    Move(Move),
-    Undo,
-    Resign,
-    Claim,
-    Rematch,
-    DeclineRematch,
-    Say(ChatText),
-    Renamed,
-    ChoseVariant {
-        has_changed: bool,
-    },
-    /// The player has asked to be shown the room again.
-    Snapshot,
+    /// Only a player with a seat asks this, except that a spectator may chat.
+    Play(Action),
+    Go(Route),
     Lookup(Lookup),
-    Peek(Peek),
-    Go(Destination),
-    /// There is a change in whether the player is away, or waits for a hint.
+    /// The session's [`Status`] has changed.
     StatusChanged,
-    /// There is room for output again, after some was held back or skipped.
-    CaughtUp,
     /// The player must be closed, and not asked for another request.
     Leave(Goodbye),
 }
@@ -42,4 +28,14 @@ pub enum Lookup {
     Info,
     /// The moves of this game, with a link, which needs the server's address.
     Moves(AnyGame),
+}
+
+/// What the holder has to know about a player, although no line of theirs says it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    /// The player has delayed first moves for too long, without sending a line.
+    pub is_away: bool,
+    pub awaits_hint: bool,
+    /// The player is slow to read their output.
+    pub is_behind: bool,
 }

@@ -1,17 +1,17 @@
-//! What a player could do just now: for `help`, and for the notice after a typo.
+//! Questions about what a player could do just now, which take several parts of a session to answer.
 
 use super::{
-    activity::{Activity, Role},
     coach::Coach,
-    input_queue::InputQueue,
+    input_queue::{InputQueue, Tail},
+    place::Place,
     profile::Profile,
 };
-use crate::protocol::{COMMANDS, Notice, Refusal, Requirement, RoomKind, Topic, Typo};
+use crate::protocol::{COMMANDS, Goodbye, Notice, Refusal, Requirement, Snapshot, Topic, Typo};
 
-/// A read-only view of the parts of a session that decide which commands are of use.
+/// A read-only view of the parts of a session that say what the player is doing.
 pub struct Situation<'a> {
     pub profile: &'a Profile,
-    pub activity: &'a Activity,
+    pub place: &'a Place,
     pub queue: &'a InputQueue,
     pub coach: &'a Coach,
 }
@@ -23,7 +23,7 @@ impl Situation<'_> {
         Ok(match topic {
             Topic::Now => Notice::Help {
                 usable: commands.filter(|it| self.meets(it.requirement)).collect(),
-                expects_a_turn: self.activity.expects_a_turn(),
+                expects_a_turn: self.place.expects_a_turn(),
             },
             Topic::All => Notice::HelpOnAll(commands.collect()),
             Topic::Command(word) => {
@@ -33,58 +33,72 @@ impl Situation<'_> {
         })
     }
 
+    /// What to say of a line that has counted as a move, and cannot be one.
     pub fn explain(&self, typo: Typo) -> Notice {
         let may_chat = self.meets(Requirement::ChatPartner);
-        Notice::Typo { typo, may_chat, may_rematch: self.meets(Requirement::LastOpponent) }
+        Notice::Typo { typo, may_chat }
     }
 
-    pub fn awaits_hint(&self) -> bool {
-        self.coach.questions.has_hint()
+    /// Why a line that is no command does nothing, when the player has no turn to come.
+    pub fn refuse(&self, typo: Option<Typo>) -> Refusal {
+        let may_chat = self.meets(Requirement::ChatPartner);
+        let may_rematch = self.meets(Requirement::LastOpponent);
+        typo.map_or(Refusal::NotKept, |typo| Refusal::Typo { typo, may_chat, may_rematch })
     }
 
     pub fn awaits_computer(&self) -> bool {
-        self.awaits_hint()
-            || (self.activity.is_playing(Role::AgainstComputer) && !self.activity.is_on_turn())
+        self.coach.questions.has_hint()
+            || self.place.is_playing_the_computer() && !self.place.is_on_turn()
+    }
+
+    /// A player who will send no more stays for as long as nothing is needed of them.
+    pub fn reason_to_leave(&self) -> Option<Goodbye> {
+        let goodbye = match self.queue.tail() {
+            Tail::MoreInput => return None,
+            Tail::Quit => Goodbye::Quit,
+            Tail::EndOfInput if self.place.expects_a_turn() => Goodbye::InputEnded,
+            Tail::EndOfInput => Goodbye::HungUp,
+        };
+        // The move of an absent member whose seat is kept may be days away.
+        let expects_a_move =
+            |it: &Snapshot| !it.rules.keeps_seats() || it.is_connected(it.game.next_mark());
+        let has_more_to_see =
+            self.place.running().is_some_and(expects_a_move) && !self.place.is_on_turn();
+        let has_work_left = !self.queue.is_empty() || !self.coach.questions.is_empty();
+        (!has_work_left && !has_more_to_see).then_some(goodbye)
     }
 
     pub fn meets(&self, requirement: Requirement) -> bool {
-        let Situation { profile, activity, queue, coach } = self;
-        let (is_running, has_finished) = (activity.view().is_some(), coach.last_game().is_some());
-        let own_game = activity.side().and(activity.view());
+        let Situation { profile, place, queue, coach } = self;
+        let (is_running, own_game) = (place.running().is_some(), place.own_game());
         match requirement {
             Requirement::Nothing => true,
             Requirement::GameToShow => {
-                is_running || (has_finished && activity.waiting_in().is_none())
+                is_running || coach.last_game().is_some() && place.waiting().is_none()
             }
             Requirement::RunningGame => is_running,
             Requirement::OwnGame => own_game.is_some(),
-            Requirement::GameToClaim => own_game.is_some_and(|it| it.may_be_claimed),
-            Requirement::ComputerGame => activity.is_playing(Role::AgainstComputer),
+            Requirement::GameToClaim => own_game.is_some_and(|it| it.may_claim),
+            Requirement::ComputerGame => place.is_playing_the_computer(),
             Requirement::MoveToUndo => {
-                activity.view().zip(activity.side()).is_some_and(|(view, side)| view.may_undo(side))
+                own_game.zip(place.side()).is_some_and(|(now, side)| now.may_undo(side))
             }
             Requirement::AnyGame => is_running || coach.game_to_review().is_some(),
             Requirement::ChatPartner => {
-                profile.has_chat()
-                    && matches!(activity.role(), Some(Role::AgainstPerson | Role::Spectator))
+                profile.has_chat() && place.snapshot().is_some_and(|it| !it.rules.has_computer)
             }
             Requirement::QueuedLines => !queue.is_empty(),
-            Requirement::LastOpponent => match activity {
-                Activity::BetweenGames(role) => *role != Role::Spectator,
-                Activity::OfferedRematch => true,
-                _ => false,
-            },
+            Requirement::LastOpponent => place.is_between_games() && !place.has_asked_for_rematch(),
             Requirement::FinishedGame => !is_running && coach.game_to_review().is_some(),
             Requirement::OwnMistake => !is_running && coach.may_have_own_mistake(),
             Requirement::FreeToLeave => {
-                own_game.is_none_or(|it| it.may_be_cancelled || it.kind == RoomKind::Invitation)
+                own_game.is_none_or(|it| !it.counts || it.rules.keeps_seats())
             }
             Requirement::FreeToQueue => {
-                let is_public = activity.is_queued()
-                    || own_game.is_some_and(|it| {
-                        it.kind == RoomKind::Public && it.game.variant() == profile.variant()
-                    });
-                self.meets(Requirement::FreeToLeave) && !is_public
+                let is_wanted = |it: &Snapshot| it.game.variant() == profile.variant();
+                let has_what_it_gives = matches!(place, Place::Queue { .. })
+                    || own_game.is_some_and(|it| it.rules.is_public && is_wanted(it));
+                self.meets(Requirement::FreeToLeave) && !has_what_it_gives
             }
         }
     }
@@ -96,7 +110,7 @@ mod tests {
     use crate::{
         game::{Mark, SearchBudget},
         protocol::Style,
-        session::tests::{config, view},
+        session::tests::{config, in_game},
     };
 
     #[test]
@@ -106,8 +120,8 @@ mod tests {
         for (moves, side, is_free) in
             [("5", Some(Mark::X), true), ("51", Some(Mark::X), false), ("51", None, true)]
         {
-            let activity = &Activity::InGame { view: view(moves), side, key: None };
-            let situation = Situation { profile, activity, queue, coach };
+            let place = &in_game(moves, side);
+            let situation = Situation { profile, place, queue, coach };
             assert_eq!(situation.meets(Requirement::FreeToLeave), is_free, "{moves} {side:?}");
         }
     }

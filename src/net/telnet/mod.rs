@@ -19,9 +19,9 @@ use tokio::{io::ReadBuf, time::timeout};
 use self::codec::{TIMING_MARK_REPLY, TelnetCodec};
 use super::{
     socket::{READ_SIZE, Socket},
-    transport::{Received, Transport},
+    transport::Transport,
 };
-use crate::{protocol::Input, scheduler::ReadBudget};
+use crate::{protocol::Input, scheduler::ReadBudget, session::Received};
 
 /// How long a goodbye after Ctrl-C waits for telnet to ask for its timing mark.
 const TIMING_MARK_WAIT: Duration = Duration::from_millis(300);
@@ -60,7 +60,11 @@ impl<S: Socket> Telnet<S> {
         let result = ready!(Pin::new(&mut self.socket).poll_read(cx, &mut read));
         if read.filled().is_empty() {
             let last = self.codec.unfinished_line().map_or(result.map(|()| Input::Ended), Ok);
-            return Poll::Ready(last.map(|input| Received { input: Some(input), bytes: 0 }));
+            return Poll::Ready(last.map(|input| Received {
+                input: Some(input),
+                bytes: 0,
+                is_mid_line: false,
+            }));
         }
         let received = decode(&mut self.codec, read.filled());
         self.undecoded.extend_from_slice(&read.filled()[received.bytes..]);
@@ -69,9 +73,8 @@ impl<S: Socket> Telnet<S> {
 
     /// Discards input up to the request for a timing mark. `None` if the input ends first.
     async fn timing_mark(&mut self, budget: &mut ReadBudget) -> Option<Vec<u8>> {
-        self.socket.reread();
         loop {
-            let Received { input, bytes } = poll_fn(|cx| self.poll_receive(cx)).await.ok()?;
+            let Received { input, bytes, .. } = poll_fn(|cx| self.poll_receive(cx)).await.ok()?;
             match input {
                 // The client has echoed `^C`, and no Enter.
                 Some(Input::Reply(TIMING_MARK_REPLY)) => {
@@ -99,10 +102,6 @@ impl<S: Socket> Transport for Telnet<S> {
         Poll::Ready(Ok(received))
     }
 
-    fn is_mid_line(&self) -> bool {
-        self.codec.is_mid_line()
-    }
-
     fn poll_send(&mut self, cx: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.socket).poll_write(cx, lines)
     }
@@ -126,5 +125,5 @@ impl<S: Socket> Transport for Telnet<S> {
 fn decode(codec: &mut TelnetCodec, bytes: &[u8]) -> Received {
     let mut rest = bytes;
     let input = codec.decode(&mut rest);
-    Received { input, bytes: bytes.len() - rest.len() }
+    Received { input, bytes: bytes.len() - rest.len(), is_mid_line: codec.is_mid_line() }
 }

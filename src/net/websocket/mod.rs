@@ -27,11 +27,13 @@ use self::{
     metered::Metered,
 };
 use super::{
-    options::SocketOption,
     socket::{READ_SIZE, Socket},
-    transport::{Received, Transport},
+    transport::Transport,
 };
-use crate::protocol::{Goodbye, Input, Limit, MAX_LINE};
+use crate::{
+    protocol::{Goodbye, Input, Limit, MAX_LINE},
+    session::Received,
+};
 
 /// A line that is a little too long gets an error, as over TCP. Past this, the client is closed.
 const MAX_MESSAGE: usize = 2 * MAX_LINE;
@@ -126,7 +128,7 @@ impl<S: Socket> Transport for WebSocket<S> {
             }
         };
         self.heartbeat.note_received();
-        Poll::Ready(Ok(Received { input, bytes }))
+        Poll::Ready(Ok(Received { input, bytes, is_mid_line: false }))
     }
 
     fn page(&self) -> Option<&Url> {
@@ -153,10 +155,7 @@ impl<S: Socket> Transport for WebSocket<S> {
         while let Poll::Ready(beat) = self.heartbeat.poll_beat(cx) {
             match beat {
                 Beat::Ping => self.hold(Message::Ping(Default::default()))?,
-                Beat::LinkIsDead => {
-                    self.socket().set(SocketOption::ResetOnClose);
-                    return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
-                }
+                Beat::LinkIsDead => return Poll::Ready(Err(io::ErrorKind::TimedOut.into())),
             }
         }
         self.poll_write_held(cx)

@@ -17,10 +17,6 @@ pub const SEND_FLAGS: i32 = 0;
 /// Whether asking for the peer's address fails once a connection has been reset.
 pub const PEER_ADDR_FAILS_AFTER_RESET: bool = true;
 
-/// Whether a wildcard address can be bound on a port that has a listener on a specific one, and the
-/// other way round. That is so on macOS and the BSDs, after [`allow_rebinding`].
-pub const WILDCARD_SHARES_PORT: bool = cfg!(not(target_os = "linux"));
-
 /// Lets a port be bound while the connections of an earlier server are still open.
 pub fn allow_rebinding(socket: &Socket) -> io::Result<()> {
     socket.set_reuse_address(true)
@@ -64,50 +60,6 @@ pub fn set_user_timeout(socket: &Socket, time: Duration) -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 pub fn set_user_timeout(_: &Socket, _: Duration) -> io::Result<()> {
     Ok(())
-}
-
-/// How long ago the peer's last acknowledgement came, if data has been sent since.
-#[cfg(target_os = "linux")]
-pub fn silence_with_output_in_flight(socket: &Socket) -> Option<Duration> {
-    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
-
-    // The start of `struct tcp_info`, whose full length depends on the kernel. Its last four fields
-    // are the milliseconds since data and an acknowledgement were sent, and since each was
-    // received.
-    sockopt_impl!(TcpInfo, GetOnly, libc::IPPROTO_TCP, libc::TCP_INFO, [u32; 15]);
-    let [.., data_sent, _, _, ack_received] = getsockopt(socket, TcpInfo).ok()?;
-    (data_sent < ack_received).then(|| Duration::from_millis(ack_received.into()))
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
-    None
-}
-
-/// Whether the peer, which has stopped sending, is known to have acknowledged all output.
-#[cfg(target_os = "linux")]
-pub fn has_delivered_all(socket: &Socket) -> bool {
-    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
-
-    // The last of these is the memory that the send queue holds.
-    sockopt_impl!(MemoryInfo, GetOnly, libc::SOL_SOCKET, libc::SO_MEMINFO, [u32; 6]);
-    !getsockopt(socket, MemoryInfo).is_ok_and(|[.., queued]| queued > 0)
-}
-
-/// The BSDs forget the peer once both sides have stopped sending and all output is acknowledged.
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub fn has_delivered_all(socket: &Socket) -> bool {
-    socket.peer_addr().is_err()
-}
-
-/// macOS forgets the peer as soon as both sides have stopped sending, but counts the output that it
-/// still holds.
-#[cfg(target_os = "macos")]
-pub fn has_delivered_all(socket: &Socket) -> bool {
-    use nix::{getsockopt_impl, libc, sockopt_impl, sys::socket::getsockopt};
-
-    sockopt_impl!(BytesHeld, GetOnly, libc::SOL_SOCKET, libc::SO_NWRITE, libc::c_int);
-    !matches!(getsockopt(socket, BytesHeld), Ok(1..))
 }
 
 /// Keepalive that gives up when its probes have gone unanswered for `time`.

@@ -15,10 +15,6 @@ pub const SEND_FLAGS: i32 = 0;
 /// A socket keeps its peer's address until it is closed.
 pub const PEER_ADDR_FAILS_AFTER_RESET: bool = false;
 
-/// `SO_EXCLUSIVEADDRUSE` would stop that in one direction only, and would keep a new server off the
-/// port while the old one's games finish.
-pub const WILDCARD_SHARES_PORT: bool = true;
-
 /// Windows allows rebinding by default. Here `SO_REUSEADDR` would bind a port that another server
 /// listens on.
 pub fn allow_rebinding(_: &Socket) -> io::Result<()> {
@@ -35,15 +31,6 @@ pub fn prefer_listener(_: &Socket, _: Preferred) -> io::Result<()> {
 
 pub fn set_user_timeout(_: &Socket, _: Duration) -> io::Result<()> {
     Ok(())
-}
-
-pub fn silence_with_output_in_flight(_: &Socket) -> Option<Duration> {
-    None
-}
-
-/// There is no way to ask without `unsafe`.
-pub fn has_delivered_all(_: &Socket) -> bool {
-    true
 }
 
 /// Windows sends ten probes, and not every version lets that be changed.

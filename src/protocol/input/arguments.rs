@@ -4,7 +4,7 @@
 use super::{
     challenge::Challenge,
     choice::one_of,
-    command::{Command, Destination},
+    command::{Action, Command, Route},
     given_game, link,
     typed_move::TypedMove,
 };
@@ -14,32 +14,32 @@ use crate::{
 };
 
 pub fn play(rest: &str) -> Result<Command, Refusal> {
-    let Some(word) = given(rest) else { return Ok(Command::Go(Destination::Queue)) };
+    let Some(word) = given(rest) else { return Ok(Command::Go(Route::Queue)) };
     let variant = one_of(Variant::ALL, variant_name, word);
     variant.map(Command::PlayVariant).ok_or(Refusal::TakesNoArgument("play"))
 }
 
 pub fn room(rest: &str) -> Result<Command, Refusal> {
     let room = given(rest).map(link::room).transpose()?;
-    Ok(Command::Go(Destination::Room(room)))
+    Ok(Command::Go(room.map_or(Route::Invite, Route::Join)))
 }
 
 pub fn back(rest: &str) -> Result<Command, Refusal> {
     let key = Key::parse(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
-    Ok(Command::Go(Destination::Seat(key)))
+    Ok(Command::Go(Route::Return(key)))
 }
 
 pub fn bot(rest: &str, variant: Variant) -> Result<Command, Refusal> {
-    Ok(Command::Go(Destination::Computer(Challenge::parse(rest, variant)?)))
+    Ok(Command::Go(Route::Computer(Challenge::parse(rest, variant)?)))
 }
 
 pub fn watch(rest: &str) -> Result<Command, Refusal> {
     Ok(Command::Go(match given(rest) {
-        None => Destination::WatchGame(None),
+        None => Route::WatchGame(None),
         Some(digits) if digits.bytes().all(|it| it.is_ascii_digit()) => {
-            Destination::WatchGame(Some(digits.parse().map_err(|_| Refusal::BadGameNumber)?))
+            Route::WatchGame(Some(digits.parse().map_err(|_| Refusal::BadGameNumber)?))
         }
-        Some(room) => Destination::WatchRoom(link::room(room)?),
+        Some(room) => Route::WatchRoom(link::room(room)?),
     }))
 }
 
@@ -48,7 +48,7 @@ pub fn name(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn say(rest: &str) -> Result<Command, Refusal> {
-    ChatText::parse(trim(rest)).map(Command::Say)
+    ChatText::parse(trim(rest)).map(Action::Say).map(Command::Play)
 }
 
 pub fn style(rest: &str) -> Result<Command, Refusal> {

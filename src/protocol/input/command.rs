@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::challenge::Challenge;
+use super::{challenge::Challenge, query::Peek};
 use crate::{
-    game::{AnyGame, Board, Variant, ultimate},
+    game::{AnyGame, Board, Move, Variant, ultimate},
     protocol::{ChatText, GameNumber, Key, Name, RoomName, Style},
 };
 
@@ -23,7 +23,6 @@ pub enum Command {
     Analyze(Board),
     AnalyzeUltimate(Arc<ultimate::Game>),
     Hint,
-    Undo,
     /// Of the given game or else the last, and of one turn or else of all.
     Review {
         game: Option<AnyGame>,
@@ -32,13 +31,10 @@ pub enum Command {
     /// From before this turn, or else before the first mistake.
     Retry(Option<u8>),
     Name(Name),
-    Say(ChatText),
     Mute,
-    Resign,
-    Claim,
-    Rematch,
     Games,
-    Go(Destination),
+    Play(Action),
+    Go(Route),
     /// `play`, with a variant to choose first.
     PlayVariant(Variant),
 }
@@ -53,23 +49,34 @@ pub enum Topic {
     Command(&'static str),
 }
 
-/// Where a player asks to go. `None` leaves the choice to the server.
+/// What a player does at a table. It goes from the parser to the table as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Destination {
-    Menu,
-    Queue,
-    Room(Option<RoomName>),
-    Computer(Challenge),
-    WatchGame(Option<GameNumber>),
-    WatchRoom(RoomName),
-    /// The seat that this is the key to.
-    Seat(Key),
+pub enum Action {
+    Move(Move),
+    Undo,
+    Resign,
+    Claim,
+    Rematch,
+    DeclineRematch,
+    Say(ChatText),
+    Rename(Name),
+    Choose(Variant),
 }
 
-impl Destination {
-    /// The variant, where that is part of what is asked for.
-    pub fn variant(&self) -> Option<Variant> {
-        let Destination::Computer(challenge) = self else { return None };
-        Some(challenge.opening.variant())
-    }
+/// Where a player is going. It stays the same from the parser, through the lobby, to a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    Menu,
+    Queue,
+    Computer(Challenge),
+    /// To a new invitation, whose name the server makes up.
+    Invite,
+    Join(RoomName),
+    /// To the seat that this is the key to.
+    Return(Key),
+    WatchRoom(RoomName),
+    /// To the public game with this number, or else to the newest.
+    WatchGame(Option<GameNumber>),
+    /// To be shown a room once, and come back to the menu.
+    Peek(Peek),
 }

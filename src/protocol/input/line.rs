@@ -2,7 +2,7 @@
 
 use super::{
     arguments::given,
-    command::{Command, Destination},
+    command::{Command, Route},
     link,
     position_tag::PositionTag,
     typed_move::TypedMove,
@@ -91,7 +91,7 @@ impl Line {
 
     fn of_link(text: &str) -> Option<Line> {
         let review = |game| Command::Review { game: Some(game), turn: None };
-        let enter = |room| Command::Go(Destination::Room(Some(room)));
+        let enter = |room| Command::Go(Route::Join(room));
         let game = link::game_alone(text).map(|it| it.map(review));
         game.or_else(|| Some(link::room_alone(text)?.map(enter))).map(Line::Command)
     }
@@ -126,7 +126,7 @@ mod tests {
     fn arguments_are_parsed_with_their_command() {
         let den = || RoomName::parse("den").unwrap();
         let computer = |level| {
-            Destination::Computer(Challenge {
+            Route::Computer(Challenge {
                 level,
                 side: Mark::X,
                 opening: AnyGame::after(""),
@@ -147,15 +147,15 @@ mod tests {
             ("color off", Command::Color(false)),
             ("bot", Command::Go(computer(Level::MEDIUM))),
             ("bot Hard", Command::Go(computer(Level::HARD))),
-            ("watch", Command::Go(Destination::WatchGame(None))),
-            ("watch 12", Command::Go(Destination::WatchGame(Some(12)))),
-            ("watch Den", Command::Go(Destination::WatchRoom(den()))),
-            ("watch http://a/#room=den.", Command::Go(Destination::WatchRoom(den()))),
-            ("JOIN den", Command::Go(Destination::Room(Some(den())))),
-            ("http://a/#room=den", Command::Go(Destination::Room(Some(den())))),
-            ("10.0.0.1/#room=den", Command::Go(Destination::Room(Some(den())))),
-            ("leave", Command::Go(Destination::Menu)),
-            ("room ", Command::Go(Destination::Room(None))),
+            ("watch", Command::Go(Route::WatchGame(None))),
+            ("watch 12", Command::Go(Route::WatchGame(Some(12)))),
+            ("watch Den", Command::Go(Route::WatchRoom(den()))),
+            ("watch http://a/#room=den.", Command::Go(Route::WatchRoom(den()))),
+            ("JOIN den", Command::Go(Route::Join(den()))),
+            ("http://a/#room=den", Command::Go(Route::Join(den()))),
+            ("10.0.0.1/#room=den", Command::Go(Route::Join(den()))),
+            ("leave", Command::Go(Route::Menu)),
+            ("room ", Command::Go(Route::Invite)),
             ("analyze  XO      ", Command::Analyze(board_text::parse("_XO______").unwrap())),
         ] {
             assert_eq!(parse(line), Line::Command(Ok(command)), "{line:?}");

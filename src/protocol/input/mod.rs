@@ -15,7 +15,7 @@ mod typed_move;
 mod vocabulary;
 
 pub use challenge::Challenge;
-pub use command::{Command, Destination, Topic};
+pub use command::{Action, Command, Route, Topic};
 pub use foreign::ProtocolSniffer;
 pub use line::{Line, Typo};
 pub use position_tag::PositionTag;

@@ -1,6 +1,6 @@
 //! The prefix that ties a move to the position that it answers, as in `@12.4 5`.
 
-use crate::protocol::{GameNumber, View, trim::trim};
+use crate::protocol::{GameNumber, Snapshot, trim::trim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PositionTag {
@@ -16,8 +16,8 @@ impl PositionTag {
         Some((PositionTag { game: number(game)?, move_count: number(move_count)? }, trim(rest)))
     }
 
-    pub fn names(self, view: &View) -> bool {
-        self == PositionTag { game: view.number, move_count: view.game.move_count() as u64 }
+    pub fn names(self, now: &Snapshot) -> bool {
+        self == PositionTag { game: now.number, move_count: now.game.move_count() as u64 }
     }
 }
 

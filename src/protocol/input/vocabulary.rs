@@ -5,7 +5,7 @@ use std::iter;
 use super::{
     arguments::{self, given},
     choice::one_of,
-    command::{Command, Destination, Topic},
+    command::{Action, Command, Route, Topic},
 };
 use crate::{
     game::Variant,
@@ -64,16 +64,20 @@ enum Parser {
 pub const COMMANDS: &[Definition] = &[
     alone("hint", Command::Hint, "what to play against the computer")
         .requires(Requirement::ComputerGame),
-    alone("undo", Command::Undo, "take back your last move")
+    alone("undo", Command::Play(Action::Undo), "take back your last move")
         .requires(Requirement::MoveToUndo)
         .in_the_same_row()
         .details("It works only against the computer, whose answer is taken back too."),
     alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
         .requires(Requirement::QueuedLines)
         .details("Before your turn, any line that is not a command is queued as a move."),
-    alone("rematch", Command::Rematch, "play the same opponent again, with marks swapped")
-        .requires(Requirement::LastOpponent)
-        .details("If your opponent has asked first, you may also answer yes or no."),
+    alone(
+        "rematch",
+        Command::Play(Action::Rematch),
+        "play the same opponent again, with marks swapped",
+    )
+    .requires(Requirement::LastOpponent)
+    .details("If your opponent has asked first, you may also answer yes or no."),
     with_moves("review", arguments::review, "what went wrong in the last game")
         .requires(Requirement::FinishedGame)
         .details(
@@ -95,10 +99,10 @@ pub const COMMANDS: &[Definition] = &[
     alone("time", Command::Time, "what is left on the clock")
         .requires(Requirement::RunningGame)
         .in_the_same_row(),
-    alone("resign", Command::Resign, "give up this game")
+    alone("resign", Command::Play(Action::Resign), "give up this game")
         .requires(Requirement::OwnGame)
         .details("Until you have both moved, that cancels the game and nobody loses."),
-    alone("claim", Command::Claim, "win if your friend stays cut off")
+    alone("claim", Command::Play(Action::Claim), "win if your friend stays cut off")
         .requires(Requirement::GameToClaim)
         .in_the_same_row()
         .details("A named room offers it once the other seat has been empty for a minute."),
@@ -144,7 +148,7 @@ pub const COMMANDS: &[Definition] = &[
     parsed("back KEY", arguments::back, "return to your seat in a room")
         .requires(Requirement::FreeToLeave)
         .details("You are given the key when you enter the room."),
-    alone("leave", Command::Go(Destination::Menu), "go back to the menu")
+    alone("leave", Command::Go(Route::Menu), "go back to the menu")
         .in_the_same_row()
         .details("That loses a game in which you have both moved, except in an invitation."),
     parsed("name NAME", arguments::name, "what others call you"),

@@ -1,70 +1,60 @@
-//! Everything that a player can be told, before it is put into any style.
-
-use std::sync::Arc;
+//! One message to a player, before it is put into any style.
 
 use super::{goodbye::Goodbye, notice::Notice};
 use crate::{
-    game::{Mark, Variant},
-    protocol::{ChatLine, Ending, Key, OwnSeat, Peek, Refusal, RoomName, Seated, Snapshot, View},
+    game::Level,
+    protocol::{ChatLine, Ending, Key, Offer, OwnSeat, Refusal, RoomName, Snapshot},
 };
 
-/// A [`View`] is large, so all who are shown one share it.
-#[derive(Clone, Debug)]
-pub enum Event {
+/// An event holds no state of its own. Those about a room borrow its snapshot.
+#[derive(Debug)]
+pub enum Event<'a> {
     /// The first thing that a connection is sent.
     Opening,
-    /// There is no opponent yet: in a room, or else in the public queue.
-    Waiting {
-        room: Option<RoomName>,
-        key: Option<Key>,
-    },
-    /// A game begins, or this viewer joins it. `you` is `None` for a spectator.
-    Start {
-        view: Arc<View>,
-        you: Option<Mark>,
-        /// The key to their seat, if it has one.
-        key: Option<Key>,
-    },
-    Moved(Arc<View>),
-    /// The running game has changed in a way that text shows only later, such as a paused clock.
-    /// Announcing a new name would be chat that `mute` does not stop.
-    Updated(Arc<View>),
+    /// There is no opponent yet: in this room, or else in the public queue.
+    Waiting(Option<&'a RoomName>, Option<Key>),
+    /// A game begins, or this viewer joins it. A player gets the key to their seat, if it has one.
+    Start(&'a Snapshot, Option<Key>),
+    Moved(&'a Snapshot),
+    /// A name or the clock has changed. Text shows nothing for it, since announcing a new name
+    /// would be chat that `mute` does not stop.
+    Updated(&'a Snapshot),
     /// The running game once more.
-    Position(Arc<View>),
-    End(Arc<View>, Ending),
+    Position(&'a Snapshot),
+    End(&'a Snapshot, Ending),
     /// A finished game once more.
-    FinalPosition(Arc<View>, Ending),
+    FinalPosition(&'a Snapshot, Ending),
     /// How the game ended, for a player who has come back to their seat since.
-    Recap(Arc<View>, Ending),
-    RematchOffer {
-        from: Seated,
-        /// The variant of the next game, unless it is that of the last.
-        change: Option<Variant>,
-    },
-    Chat(ChatLine),
-    /// Only `json` shows this. A spectator has no seat.
-    Snapshot(Box<Snapshot>, Option<OwnSeat>),
-    /// The answer to `peek`, which has no snapshot if there is no such room.
-    Peek(Peek, Option<Box<Snapshot>>, Option<OwnSeat>),
+    Recap(&'a Snapshot, Ending),
+    RematchOffer(&'a Snapshot, Offer),
+    Chat(&'a ChatLine),
+    /// The whole room, which only `json` shows.
+    Snapshot(WholeRoom<'a>),
     Notice(Notice),
     Refused(Refusal),
     Bye(Goodbye),
 }
 
-impl Event {
-    pub fn start_watching(view: impl Into<Arc<View>>) -> Event {
-        Event::Start { view: view.into(), you: None, key: None }
-    }
+/// A snapshot, with what one viewer sees besides.
+#[derive(Debug)]
+pub struct WholeRoom<'a> {
+    pub snapshot: &'a Snapshot,
+    /// `None` for a spectator.
+    pub seat: Option<OwnSeat>,
+    /// The level of the computer that the player might try next.
+    pub next_level: Option<Level>,
+    /// Whether to include the recent chat, for a player who has just come or asked.
+    pub with_chat: bool,
 }
 
-impl From<Notice> for Event {
-    fn from(notice: Notice) -> Event {
+impl From<Notice> for Event<'_> {
+    fn from(notice: Notice) -> Self {
         Event::Notice(notice)
     }
 }
 
-impl From<Refusal> for Event {
-    fn from(refusal: Refusal) -> Event {
+impl From<Refusal> for Event<'_> {
+    fn from(refusal: Refusal) -> Self {
         Event::Refused(refusal)
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         AnyGame, Move, Outcome, Variant,
         ultimate::{self, Square},
     },
-    protocol::{Cause, ChatLine, Ending, Name, RoomKind, Seated, Speaker, Style, View},
+    protocol::{Cause, ChatLine, Ending, Name, Seated, Snapshot, Speaker, Style},
 };
 
 /// What the viewer has been told at the start of earlier games, and need not be told again.
@@ -27,8 +27,8 @@ pub struct Known {
 pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
     match event {
         Event::Opening => out.viewer.style.text().opening(out),
-        Event::Updated(_) | Event::Snapshot(..) | Event::Peek(..) => {}
-        Event::Waiting { room: None, .. } => {
+        Event::Updated(_) | Event::Snapshot(_) => {}
+        Event::Waiting(None, _) => {
             let variant = out.viewer.next.variant();
             out.notice_prefix().text(match variant {
                 Variant::Standard => "Waiting for an opponent.",
@@ -40,33 +40,31 @@ pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
                 Variant::Ultimate => "",
             });
         }
-        Event::Waiting { room: Some(room), .. } => {
+        Event::Waiting(Some(room), _) => {
             out.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
         }
-        Event::Start { view, you, .. } => {
-            introduce(out, view, &mut known.clock);
-            let is_public = view.kind == RoomKind::Public && you.is_some();
+        Event::Start(now, _) => {
+            introduce(out, now, &mut known.clock);
+            let is_public = now.rules.is_public && out.viewer.you.is_some();
             if is_public && !mem::replace(&mut known.about_rooms, true) {
                 out.notice_prefix().text("To play a friend, type room before you move.");
-                out.line(match view.game.variant() {
+                out.line(match now.game.variant() {
                     Variant::Standard => " For nine boards, type ultimate.",
                     Variant::Ultimate => "",
                 });
             }
-            position(out, view);
+            position(out, now);
         }
-        Event::Moved(view) | Event::Position(view) => position(out, view),
-        Event::End(view, ending)
-        | Event::FinalPosition(view, ending)
-        | Event::Recap(view, ending) => {
+        Event::Moved(now) | Event::Position(now) => position(out, now),
+        Event::End(now, ending) | Event::FinalPosition(now, ending) | Event::Recap(now, ending) => {
             if let Some(outcome) = ending.outcome() {
-                game_text::ending(out, &view.game, outcome);
+                game_text::ending(out, &now.game, outcome);
             }
-            explain(out, view, *ending);
+            explain(out, now, *ending);
         }
-        Event::RematchOffer { from, change } => {
-            let from = from.label(out.viewer);
-            out.notice_prefix().text(&from).text(match change {
+        Event::RematchOffer(now, offer) => {
+            let from = now.seated(offer.by).label(out.viewer);
+            out.notice_prefix().text(&from).text(match now.rematch_change() {
                 None => " would like another game.",
                 Some(Variant::Standard) => " would like a standard game next.",
                 Some(Variant::Ultimate) => " would like ultimate next.",
@@ -104,16 +102,16 @@ pub fn computer_moved(out: &mut Printer, played: Move) {
     name_move(out.notice_prefix().text("The computer played "), played).line(".");
 }
 
-fn introduce(out: &mut Printer, view: &View, known_clock: &mut Option<Duration>) {
+fn introduce(out: &mut Printer, now: &Snapshot, known_clock: &mut Option<Duration>) {
     let viewer = out.viewer;
-    let name = |mark| Called(mark, &view.names[mark], viewer);
-    out.notice_prefix().text("Game ").value(view.number);
+    let name = |mark| Called(mark, &now.names[mark], viewer);
+    out.notice_prefix().text("Game ").value(now.number);
     match viewer.you {
         Some(you) => {
             out.text(": you are ").text(you.letter()).text(" (").value(name(you)).text(")");
             out.text(", against ").value(name(you.other())).text(".");
-            let is_news = mem::replace(known_clock, view.clock.per_move) != view.clock.per_move;
-            let end = match view.clock.per_move.filter(|_| is_news) {
+            let is_news = mem::replace(known_clock, now.clock.per_move) != now.clock.per_move;
+            let end = match now.clock.per_move.filter(|_| is_news) {
                 Some(time) => &format!(" Clock: {} a move. Try help.", duration(time)),
                 None => " Try help.",
             };
@@ -124,56 +122,56 @@ fn introduce(out: &mut Printer, view: &View, known_clock: &mut Option<Duration>)
         }
         None if viewer.muted => _ = out.line(". You are watching."),
         None => {
-            out.text(": ").value(&view.names.x).text(" is X and ");
-            out.value(&view.names.o).line(" is O. You are watching.");
+            out.text(": ").value(&now.names.x).text(" is X and ");
+            out.value(&now.names.o).line(" is O. You are watching.");
         }
     }
-    if view.given > 0 {
-        let is_standard = view.game.variant() == Variant::Standard;
-        let unit = unit(view.game.variant());
-        out.notice_prefix().value(format_args!("It starts at {unit} {}", view.given + 1));
+    if now.given > 0 {
+        let is_standard = now.game.variant() == Variant::Standard;
+        let unit = unit(now.game.variant());
+        out.notice_prefix().value(format_args!("It starts at {unit} {}", now.given + 1));
         // The given moves of ultimate could take four lines.
         if is_standard {
             out.text(", from the moves ");
-            view.game.moves().take(view.given.into()).for_each(|it| _ = out.value(it));
+            now.game.moves().take(now.given.into()).for_each(|it| _ = out.value(it));
         }
         out.line(".");
     }
 }
 
 /// The board, then the last move and the turn in words.
-fn position(out: &mut Printer, view: &View) {
-    let (viewer, turn) = (out.viewer, view.game.next_mark());
-    game_text::board(out, &view.game);
-    let has_news = view.game.move_count() > view.given.into();
+fn position(out: &mut Printer, now: &Snapshot) {
+    let (viewer, turn) = (out.viewer, now.game.next_mark());
+    game_text::board(out, &now.game);
+    let has_news = now.game.move_count() > now.given.into();
     let is_on_turn = viewer.you == Some(turn);
-    if let AnyGame::Ultimate(game) = &view.game {
-        return ultimate_turn(out, view, game, has_news);
+    if let AnyGame::Ultimate(game) = &now.game {
+        return ultimate_turn(out, now, game, has_news);
     }
     if is_on_turn && !has_news && viewer.style == Style::Classic {
         // The game's own line says all that the notice would.
-        return game_text::turn(out, &view.game);
+        return game_text::turn(out, &now.game);
     }
     out.notice_prefix();
     if has_news {
-        last_move(out, view).text(". ");
+        last_move(out, now).text(". ");
     }
     if !is_on_turn {
         out.text("Waiting for ").text(turn.letter()).line(".");
         return;
     }
     // The grid has nothing on it that shows a newcomer what to type.
-    let is_new_to_grid = viewer.style == Style::Grid && view.may_be_cancelled;
+    let is_new_to_grid = viewer.style == Style::Grid && !now.counts;
     out.line(if is_new_to_grid { "Your turn: type row, column." } else { "Your turn." });
-    game_text::turn(out, &view.game);
+    game_text::turn(out, &now.game);
 }
 
 /// The last move and the turn in ultimate, with what became of the small board and where to play.
-fn ultimate_turn(out: &mut Printer, view: &View, game: &ultimate::Game, has_news: bool) {
-    let (position, turn) = (game.position(), view.game.next_mark());
+fn ultimate_turn(out: &mut Printer, now: &Snapshot, game: &ultimate::Game, has_news: bool) {
+    let (position, turn) = (game.position(), now.game.next_mark());
     out.notice_prefix();
     if let Some(&Square { board, .. }) = game.moves().last().filter(|_| has_news) {
-        last_move(out, view).line(".").notice_prefix();
+        last_move(out, now).line(".").notice_prefix();
         if let Some(outcome) = position.outcome_of(board) {
             let did = if outcome == Outcome::Draw { "fills" } else { "wins" };
             out.value(format_args!("That {did} board {board}. "));
@@ -186,9 +184,9 @@ fn ultimate_turn(out: &mut Printer, view: &View, game: &ultimate::Game, has_news
     out.text(", in ").text(&boards(position.allowed())).line(".");
 }
 
-fn explain(out: &mut Printer, view: &View, ending: Ending) {
+fn explain(out: &mut Printer, now: &Snapshot, ending: Ending) {
     let viewer = out.viewer;
-    let who = |mark| Who { mark, name: &view.names[mark], viewer };
+    let who = |mark| Who { mark, name: &now.names[mark], viewer };
     let did = |cause| match cause {
         Cause::Resigned => " resigned",
         Cause::Timeout => " ran out of time",
@@ -197,14 +195,14 @@ fn explain(out: &mut Printer, view: &View, ending: Ending) {
     };
     out.notice_prefix();
     match ending {
-        Ending::Played(outcome) if view.game.variant() == Variant::Ultimate => {
-            last_move(out, view).line(".").notice_prefix().line(match outcome {
+        Ending::Played(outcome) if now.game.variant() == Variant::Ultimate => {
+            last_move(out, now).line(".").notice_prefix().line(match outcome {
                 Outcome::Win(_) => "That makes three boards in a row.",
                 Outcome::Draw => "That closes the last board, and nobody has three in a row.",
             })
         }
-        Ending::Played(Outcome::Win(_)) => last_move(out, view).line(" and made three in a row."),
-        Ending::Played(Outcome::Draw) => last_move(out, view).line(" and filled the board."),
+        Ending::Played(Outcome::Win(_)) => last_move(out, now).line(" and made three in a row."),
+        Ending::Played(Outcome::Draw) => last_move(out, now).line(" and filled the board."),
         Ending::Forfeited(mark, cause) => {
             out.value(who(mark)).text(did(cause)).line(", which loses the game.")
         }
@@ -216,11 +214,11 @@ fn explain(out: &mut Printer, view: &View, ending: Ending) {
     };
 }
 
-fn last_move<'p, 'a>(out: &'p mut Printer<'a>, view: &View) -> &'p mut Printer<'a> {
-    let (viewer, mark) = (out.viewer, view.game.next_mark().other());
-    let Some(played) = view.game.last_move() else { return out };
+fn last_move<'p, 'a>(out: &'p mut Printer<'a>, now: &Snapshot) -> &'p mut Printer<'a> {
+    let (viewer, mark) = (out.viewer, now.game.next_mark().other());
+    let Some(played) = now.game.last_move() else { return out };
     // Every move says this twice, and formatting would cost more than drawing the board.
-    let who = Who { mark, name: &view.names[mark], viewer };
+    let who = Who { mark, name: &now.names[mark], viewer };
     match who.word() {
         Some(word) => out.text(word),
         None => out.value(who),

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     game::{AnyGame, Board, ByMark, Candidate, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
-        Clock, Definition, Endpoints, GameNumber, Info, Keeping, Key, Motd, Name, RoomName, Score,
-        Seated, Style, Typo, ULTIMATE_RULES, variant_name,
+        Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnSeat, Peek, RoomName, Score,
+        Seated, Snapshot, Style, Typo, ULTIMATE_RULES, clock::whole_seconds, variant_name,
     },
 };
 
@@ -25,7 +25,7 @@ pub enum Notice {
     HelpOn(&'static Definition),
     Menu,
     BackAtMenu,
-    Typo { typo: Typo, may_chat: bool, may_rematch: bool },
+    Typo { typo: Typo, may_chat: bool },
     StyleSet,
     ColorSet,
     Named(Name),
@@ -39,7 +39,7 @@ pub enum Notice {
     Undone(Move),
     Moves { game: AnyGame, chosen: Variant, link: Option<String> },
     Thinking,
-    Time { turn: Mark, clock: Clock },
+    Time { turn: Mark, left: Option<Duration>, per_move: Option<Duration> },
     Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
     NewRoom { room: RoomName, endpoints: Box<Endpoints>, has_expired: bool },
     InvitationExpired,
@@ -53,6 +53,7 @@ pub enum Notice {
     // Answers that only JSON has.
     Pong,
     Info(Box<Info>),
+    Peek(Box<PeekAnswer>),
     // Variants.
     VariantSet(Variant),
     UltimateRules,
@@ -64,7 +65,6 @@ pub enum Notice {
     QueuedTypo { typo: Typo, may_chat: bool },
     WasQueued,
     Dropped(usize),
-    NotKept,
     QuitQueued,
     InputEnded,
     // News from the match.
@@ -78,12 +78,12 @@ pub enum Notice {
     RoomNotKept,
     RoomEnded,
     SeatKept { key: Key, keeping: Keeping, is_replaceable: bool },
-    SeatHeld { mark: Mark, name: Name, grace: Duration },
-    SeatLeft { mark: Mark, name: Name, kept_for: Duration },
+    AbsentWithGrace { mark: Mark, name: Name, grace: Duration },
+    AbsentForNow { mark: Mark, name: Name, kept_for: Duration },
     SeatRetaken { mark: Mark, name: Name },
     Newcomer(Seated),
     OfferClaim,
-    Score { names: ByMark<Name>, score: Score, you: Option<Mark> },
+    Score { names: ByMark<Name>, score: Score },
     OpponentLeft(Seated),
     OpponentLeftRoom(Seated),
     OpponentAbsent { who: Seated, is_replaceable: bool },
@@ -114,6 +114,28 @@ pub enum Notice {
     OfferRoom(RoomName),
 }
 
+/// What `peek` has found.
+#[derive(Clone, Debug)]
+pub struct PeekAnswer {
+    pub peek: Peek,
+    /// `None` if there is no such room or seat.
+    pub snapshot: Option<Arc<Snapshot>>,
+    /// A key shows the room as its seat sees it, and a name as a spectator does.
+    pub seat: Option<OwnSeat>,
+}
+
+/// For how long a player can count on what they leave in a room.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keeping {
+    /// Only while somebody is connected.
+    WhileConnected,
+    /// The server has no store.
+    UntilRestart,
+    /// The store is failing just now.
+    Unsaved,
+    Saved,
+}
+
 impl Notice {
     /// One or more lines, without their `* `.
     pub(super) fn text(&self, viewer: Viewer) -> Cow<'static, str> {
@@ -125,9 +147,7 @@ impl Notice {
             HelpOnAll(commands) => help::all(commands, viewer).into(),
             HelpOn(command) => help::one(command).into(),
             Menu | BackAtMenu => help::MENU.into(),
-            Typo { typo, may_chat, may_rematch } => {
-                help::typo(*typo, *may_chat, *may_rematch, viewer).into()
-            }
+            Typo { typo, may_chat } => help::typo(*typo, *may_chat, false, viewer).into(),
             StyleSet => {
                 format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer))
                     .into()
@@ -156,7 +176,7 @@ impl Notice {
             Undone(undone) => format!("You took back {undone}.").into(),
             Moves { game, chosen, link } => moves(game, *chosen, link.as_deref()).into(),
             Thinking => "The computer is thinking. That costs you no time.".into(),
-            Time { turn, clock } => match (clock.left, clock.per_move) {
+            Time { turn, left, per_move } => match (*left, *per_move) {
                 (Some(left), _) if viewer.you == Some(*turn) => Hurry(left).text(viewer),
                 (Some(left), _) => format!("{turn} has {} left to move.", duration(left)).into(),
                 (None, Some(time)) => {
@@ -181,9 +201,9 @@ impl Notice {
             )
             .into(),
             Delayed(wait) => format!(
-                "Too many games were cancelled from your address, so you wait {}s or more.\n\
+                "Too many games were cancelled from your address, so you may wait {}s.\n\
                  There is no wait for room, bot, or an opponent at your own address.",
-                wait.as_secs()
+                whole_seconds(*wait)
             )
             .into(),
             StillWaiting => "You are waiting there already. Type bot to play the computer.".into(),
@@ -193,7 +213,7 @@ impl Notice {
             }
             Declined => "You have said no. Type play for a new opponent, or quit.".into(),
             StillHere => "Yes, the server is here.".into(),
-            Pong | Info(_) => "".into(),
+            Pong | Info(_) | Peek(_) => "".into(),
 
             VariantSet(variant) => {
                 format!("You have chosen {} for your next game.", variant_name(*variant)).into()
@@ -223,7 +243,6 @@ impl Notice {
             Dropped(0) => "Nothing is queued.".into(),
             Dropped(1) => "Dropped 1 queued line.".into(),
             Dropped(count) => format!("Dropped {count} queued lines.").into(),
-            NotKept => "You are not playing, so that was not kept. Type play, bot or help.".into(),
             QuitQueued => {
                 "You will leave after your queued lines. Type quit again to go now.".into()
             }
@@ -256,11 +275,11 @@ impl Notice {
                 format!("{}To return, type: back {key}", seat_kept(*keeping, *is_replaceable))
                     .into()
             }
-            SeatHeld { mark, name, grace } => {
+            AbsentWithGrace { mark, name, grace } => {
                 let (who, grace) = (who(mark, name), duration(*grace));
                 format!("{who} lost the connection, and has {grace} to come back.").into()
             }
-            SeatLeft { mark, name, .. } => {
+            AbsentForNow { mark, name, .. } => {
                 format!("{} is not here now, and can come back later.", who(mark, name)).into()
             }
             SeatRetaken { mark, name } => format!("{} came back.", who(mark, name)).into(),
@@ -269,8 +288,8 @@ impl Notice {
                     .into()
             }
             OfferClaim => "Your opponent is still cut off. Wait, or type claim to win now.".into(),
-            Score { names, score, you } => {
-                let label = |mark| Seated::at(mark, names).label(Viewer { you: *you, ..viewer });
+            Score { names, score } => {
+                let label = |mark| Seated::at(mark, names).label(viewer);
                 let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", label(mark), score.wins[mark]));
                 format!("Score: {x}, {o}, drawn {}.", score.draws).into()
             }
@@ -310,7 +329,7 @@ impl Notice {
             OfferFreeSeat(room) => {
                 format!("A seat is free. To take it, type: room {}", room.as_str()).into()
             }
-            NoGameYet => "No game has started here yet. You will see the first one.".into(),
+            NoGameYet => "No game has started here yet. You will see the next one.".into(),
             BetweenGames => "The players are between games. You will see their next one.".into(),
             RoomEmpty => "The players have left. You will see whoever plays here next.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    game_text,
+    game_text, help,
     phrases::{duration, unit},
     printer::{Printer, Viewer},
 };
@@ -115,6 +115,10 @@ impl Refusal {
                 format!("Not kept: {most} lines are queued. Type cancel to drop them.").into()
             }
             Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
+            NotKept => "You are not playing, so that was not kept. Type play, bot or help.".into(),
+            Typo { typo, may_chat, may_rematch } => {
+                help::typo(*typo, *may_chat, *may_rematch, viewer).into()
+            }
             NoGame => "There is no game to show. Type play, bot or watch.".into(),
             NotPlaying => "You are not playing a game. Type help for your choices.".into(),
             NoRunningGame => "No game is running. Type play, bot or watch.".into(),

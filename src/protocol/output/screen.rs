@@ -1,5 +1,7 @@
 //! One client's terminal: where its cursor stands, and how far the board has scrolled away.
 
+use std::time::Instant;
+
 use super::{
     event::Event,
     game_text, json, narration,
@@ -30,13 +32,13 @@ enum Cursor {
 }
 
 impl Screen {
-    /// Appends `event` to `output`, in the viewer's style.
-    pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer) {
+    /// Appends `event` to `output`, in the viewer's style. A clock shows what is left at `time`.
+    pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer, time: Instant) {
         if matches!(event, Event::Updated(_)) && viewer.style != Style::Json {
             // As text an update shows nothing, so it must not interrupt the prompt either.
             return;
         }
-        let shows_a_board = matches!(event, Event::Start { .. } | Event::Moved(_) | Event::End(..));
+        let shows_a_board = matches!(event, Event::Start(..) | Event::Moved(_) | Event::End(..));
         let needs_a_new_line = match self.cursor {
             Cursor::LineStart => false,
             Cursor::AtPrompt => true,
@@ -53,11 +55,11 @@ impl Screen {
                 let out = &mut Printer::new(output, viewer);
                 narration::write(out, event, &mut self.known);
             }
-            Style::Json => json::write(&mut Printer::new(output, viewer), event),
+            Style::Json => json::write(&mut Printer::new(output, viewer), event, time),
         }
         self.rows_since_board = match event {
-            Event::Start { view, .. } | Event::Moved(view) | Event::Position(view) => {
-                Some(match view.game.variant() {
+            Event::Start(now, _) | Event::Moved(now) | Event::Position(now) => {
+                Some(match now.game.variant() {
                     Variant::Standard => 0,
                     Variant::Ultimate => game_text::ultimate::EXTRA_ROWS,
                 })

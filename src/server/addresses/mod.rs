@@ -1,8 +1,6 @@
-//! Everything that the server knows about each client address, and the limits that follow from it.
+//! What each client address holds, and the limits on that.
 
-mod backoff;
 mod hash;
-mod records;
 mod resource;
 
 use std::{
@@ -10,15 +8,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use tokio::{sync::Notify, time::Instant};
+use tokio::sync::Notify;
 
-use self::{
-    backoff::Backoff,
-    records::Records,
-    resource::{Counts, Quotas},
-};
+use self::resource::{Counts, Quotas};
 pub use self::{
-    backoff::FIRST_WAIT,
     hash::AddressHash,
     resource::{Conversation, Exhausted, Resource},
 };
@@ -43,6 +36,30 @@ struct State {
     records: Records,
     /// How many rooms from the store count against the addresses with each hash.
     restored_rooms: HashMap<AddressHash, usize>,
+}
+
+/// The record of each address that holds a lease. The limits on leases therefore bound this map.
+#[derive(Default)]
+struct Records(HashMap<ClientAddress, Record>);
+
+#[derive(Default)]
+struct Record {
+    /// The address's connections, kept rooms and recent chat.
+    leases: Counts,
+    reads: Arc<SharedBudget>,
+    link_check: Option<Arc<Notify>>,
+}
+
+impl Records {
+    /// Runs `work` on the record of `address`, or on a blank one.
+    fn update<T>(&mut self, address: ClientAddress, work: impl FnOnce(&mut Record) -> T) -> T {
+        let record = self.0.entry(address).or_default();
+        let result = work(record);
+        if record.leases.is_empty() {
+            self.0.remove(&address);
+        }
+        result
+    }
 }
 
 /// One unit of a resource, which counts against an address until this is dropped. So no way out of
@@ -104,23 +121,6 @@ impl AddressBook {
         lock(&self.0.state)
             .records
             .update(address, |it| it.link_check.get_or_insert_default().clone())
-    }
-
-    /// Notes that a public game was cancelled under `victim`, through the fault of `by`.
-    pub fn spoiled(&self, by: ClientAddress, victim: ClientAddress, now: Instant) {
-        lock(&self.0.state).records.update(by, |record| {
-            let backoff = record.backoff.get_or_insert(Backoff::new(now));
-            backoff.spoiled(by != victim && !self.0.are_shared, now);
-        });
-    }
-
-    /// Runs `work` on the backoff of an address that has spoiled games.
-    pub fn with_backoff<T>(
-        &self,
-        address: ClientAddress,
-        work: impl FnOnce(&mut Backoff) -> T,
-    ) -> Option<T> {
-        lock(&self.0.state).records.update(address, |record| record.backoff.as_mut().map(work))
     }
 }
 

@@ -1,151 +1,85 @@
-//! Getting in: each connection becomes a player in the lobby, or is told why not.
+//! Getting in: each new connection becomes a [`Player`], and is mailed to the lobby.
 
-mod accept_loop;
-mod acceptor;
-mod pending_headers;
+mod gate;
+mod incoming;
 mod permit;
+pub mod proxied;
 
 use std::{net::IpAddr, sync::Arc};
 
-use futures::FutureExt;
-use tokio::{sync::Semaphore, task::coop::unconstrained, time::Instant};
+use tokio::time::Instant;
 use tracing::debug;
 
-use self::permit::ConnectionPermit;
+use self::{gate::Gate, proxied::Proxies};
 pub use self::{
-    accept_loop::{Handler, accept_loop},
-    acceptor::Acceptor,
-    pending_headers::{MAX_PENDING_HEADERS, PendingHeaders},
+    gate::MAX_LINGERING,
+    incoming::{Arrival, Incoming, Ports},
 };
 use super::{
-    addresses::{Exhausted, Resource},
     context::Context,
-    mail::{LobbyAction, LobbyMail, LobbyMailbox},
+    mail::{LobbyMail, LobbyMailbox},
     port::Port,
 };
 use crate::{
-    net::{Connection, Player, Transport},
-    protocol::{Event, Goodbye, Limit, Notice},
-    scheduler::{FairQueue, SharedBudget},
-    session::{Outbox, Session, SessionConfig},
+    net::{Player, Telnet, Transport},
+    protocol::{Goodbye, Notice, Route},
+    session::{Session, SessionConfig},
 };
 
-/// How many rejected connections may be waited on at once, to close them gently.
-pub const MAX_LINGERING: usize = 32;
-/// How many connections may have a large send buffer. With the small ones that all have, this
-/// bounds the memory that clients can pin.
-const MAX_LARGE_BUFFERS: usize = 128;
-
-/// Admits or rejects connections, whatever their transport.
 pub struct Admission {
-    context: Arc<Context>,
-    lobby: LobbyMailbox,
-    /// By [`Port`].
+    /// Applies the server's limits, and says goodbye to whoever they keep out.
+    pub gate: Gate,
+    pub proxies: Proxies,
+    /// Indexed by [`Port`].
     session_configs: [Arc<SessionConfig>; Port::ALL.len()],
-    reads: FairQueue,
-    large_buffers: Arc<Semaphore>,
-    lingering: Arc<Semaphore>,
-    /// Rejected connections count as one address, whatever they go on sending.
-    lingering_budget: Arc<SharedBudget>,
+    lobby: LobbyMailbox,
+    context: Arc<Context>,
 }
 
 impl Admission {
-    pub fn new(context: Arc<Context>, lobby: LobbyMailbox) -> Admission {
+    pub fn new(context: Arc<Context>, lobby: LobbyMailbox, ports: Ports) -> Admission {
         Admission {
+            gate: Gate::new(context.clone()),
+            proxies: Proxies::new(context.config.proxies.clone(), ports),
             session_configs: Port::ALL.map(|port| port.session_config(&context.config).into()),
-            context,
             lobby,
-            reads: FairQueue::start(),
-            large_buffers: Arc::new(Semaphore::new(MAX_LARGE_BUFFERS)),
-            lingering: Arc::new(Semaphore::new(MAX_LINGERING)),
-            lingering_budget: Arc::default(),
+            context,
         }
     }
 
-    pub fn fair_queue(&self) -> &FairQueue {
-        &self.reads
+    /// The task of one listener for `nc` and telnet. It ends when the server begins to stop.
+    pub async fn accept(self: Arc<Self>, mut incoming: Incoming, port: Port) {
+        while let Some((socket, peer, arrival)) = incoming.next().await {
+            match arrival {
+                Arrival::Welcome if self.proxies.contains(peer) => {
+                    proxied::admit(&self, socket, peer, port).await;
+                }
+                Arrival::Welcome => self.admit(Telnet::new(socket), peer, port),
+                Arrival::Full => self.gate.refuse_at_once(Telnet::new(socket), peer, port),
+                Arrival::Late => self.gate.reject(Telnet::new(socket), port, Goodbye::Stopping),
+            }
+        }
     }
 
-    pub fn admit(&self, mut transport: impl Transport + 'static, address: IpAddr, port: Port) {
-        let Context { config, addresses, .. } = &*self.context;
-        let lease = match addresses.lease(address.into(), Resource::Connection) {
-            Ok(lease) => lease,
-            Err(Exhausted::Total) => {
-                return self.refuse(transport, address, port, Limit::Connections);
-            }
-            Err(Exhausted::PerAddress) => {
-                // Dead links may be what fills the limit. If so, the client's next try gets in.
-                addresses.link_check(address.into()).notify_waiters();
-                return self.refuse(transport, address, port, Limit::PerAddress);
-            }
+    /// Makes a player of a connection from `address`, whatever its transport. No task is spawned
+    /// for it: from here on, the player belongs to the lobby.
+    pub fn admit(&self, transport: impl Transport + 'static, address: IpAddr, port: Port) {
+        let Some((id, connection, permit)) = self.gate.pass(transport, address, port) else {
+            return;
         };
-        transport.check_link_on(|| addresses.link_check(address.into()));
-        let guest = self.context.next_guest();
-        debug!(guest, %address, "connected");
-
-        let mut session = Session::new(guest, &self.session_configs[port as usize], Instant::now());
-        session.tell(Event::Opening);
-        if let Some(motd) = &config.motd {
-            session.tell(Notice::Motd(motd.clone()));
+        debug!(guest = id, %address, "connected");
+        let session = Session::new(id, &self.session_configs[port as usize], Instant::now());
+        let mut player = Player::new(session, connection, permit);
+        if let Some(motd) = &self.context.config.motd {
+            player.tell(Notice::Motd(motd.clone()));
         }
-        let action = match port {
-            Port::Game => LobbyAction::Queue,
+        let route = match port {
+            Port::Game => Some(Route::Queue),
             Port::Menu | Port::Web => {
-                session.tell(Notice::Menu);
-                LobbyAction::None
+                player.tell(Notice::Menu);
+                None
             }
         };
-
-        let player = Player::new(
-            session,
-            self.connection(transport, addresses.read_budget(address.into())),
-            ConnectionPermit::new(address, lease, self.context.clone()),
-        );
-        self.lobby.send(LobbyMail::Enter(player, action));
-    }
-
-    /// Rejects a client that has exceeded `limit`, and counts that.
-    pub fn refuse(
-        &self,
-        transport: impl Transport + 'static,
-        address: IpAddr,
-        port: Port,
-        limit: Limit,
-    ) {
-        self.context.metrics.limit_exceeded(limit, None, address);
-        self.reject(transport, port, Goodbye::Limit(limit));
-    }
-
-    /// Says goodbye, and waits for the client to hang up unless too many are being waited for.
-    pub fn reject(&self, transport: impl Transport + 'static, port: Port, goodbye: Goodbye) {
-        let Ok(permit) = self.lingering.clone().try_acquire_owned() else {
-            return self.reject_at_once(transport, port, goodbye);
-        };
-        let connection = self.connection(transport, Some(self.lingering_budget.clone()));
-        let closing = connection.reject(self.goodbye_on(port, goodbye), goodbye);
-        self.context.tasks.spawn(closing.map(|()| drop(permit)));
-    }
-
-    /// Polls the goodbye once, which writes it and reads what input there is, and frees the socket.
-    pub fn reject_at_once(
-        &self,
-        transport: impl Transport + 'static,
-        port: Port,
-        goodbye: Goodbye,
-    ) {
-        let outbox = self.goodbye_on(port, goodbye);
-        unconstrained(self.connection(transport, None).reject(outbox, goodbye)).now_or_never();
-    }
-
-    fn goodbye_on(&self, port: Port, goodbye: Goodbye) -> Outbox {
-        Outbox::with_goodbye(self.session_configs[port as usize].style, goodbye)
-    }
-
-    fn connection(
-        &self,
-        transport: impl Transport + 'static,
-        shared: Option<Arc<SharedBudget>>,
-    ) -> Connection {
-        Connection::new(transport, self.reads.budget(shared), self.large_buffers.clone())
+        self.lobby.send(LobbyMail::Enter(player, route));
     }
 }

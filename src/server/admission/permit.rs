@@ -16,15 +16,16 @@ use crate::{
 
 /// Counts as one open connection, in the limits and the metrics, until it is dropped.
 pub struct ConnectionPermit {
+    id: PlayerId,
     address: IpAddr,
     context: Arc<Context>,
     _lease: Lease,
 }
 
 impl ConnectionPermit {
-    pub fn new(address: IpAddr, lease: Lease, context: Arc<Context>) -> Self {
+    pub fn new(id: PlayerId, address: IpAddr, lease: Lease, context: Arc<Context>) -> Self {
         context.metrics.connections.fetch_add(1, Relaxed);
-        ConnectionPermit { address, context, _lease: lease }
+        ConnectionPermit { id, address, context, _lease: lease }
     }
 }
 
@@ -33,17 +34,17 @@ impl Permit for ConnectionPermit {
         self.address.into()
     }
 
-    fn limit_exceeded(&self, limit: Limit, guest: PlayerId) {
-        let _entered = self.span(guest).entered();
-        self.context.metrics.limit_exceeded(limit, Some(guest), self.address);
+    fn limit_exceeded(&self, limit: Limit) {
+        let _entered = self.span().entered();
+        self.context.metrics.limit_exceeded(limit, Some(self.id), self.address);
     }
 
     fn searches(&self) -> SearchQueue {
         self.context.searches.queue(self.address().network())
     }
 
-    fn span(&self, guest: PlayerId) -> Span {
-        debug_span!(parent: None, "connection", guest, address = %self.address)
+    fn span(&self) -> Span {
+        debug_span!(parent: None, "connection", guest = self.id, address = %self.address)
     }
 }
 

@@ -6,15 +6,12 @@ use futures::FutureExt;
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt, copy, join, sink, split},
+    io::{AsyncReadExt, AsyncWriteExt, copy, sink},
     time::timeout,
 };
 
-use super::{gated_writer::GatedWriter, response::Response, short_reads::ShortReads};
-use crate::{
-    net::{Socket, SocketOption},
-    scheduler::FairQueue,
-};
+use super::response::Response;
+use crate::{net::Socket, scheduler::FairQueue};
 
 const MAX_HEADERS: usize = 16 * 1024;
 const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -35,7 +32,7 @@ pub enum Exchange<T> {
 }
 
 /// Reads one request, and answers it. `respond` returns the response, and a note that is handed back
-/// once that has been sent. `help` is added to the answer to a request that cannot be parsed.
+/// once that has been sent. `help` is for a client that sends no request, and may be a person.
 pub async fn answer<T: Send + Sync>(
     socket: &mut impl Socket,
     queue: &FairQueue,
@@ -52,35 +49,28 @@ pub async fn answer<T: Send + Sync>(
             Ok::<_, Infallible>(response)
         })
     });
-    let (reader, writer) = split(&mut *socket);
-    let writer = GatedWriter { writer, is_open: || note.get().is_some() };
     let mut http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIMEOUT)
         .max_header_size(MAX_HEADERS)
         .half_close(true)
-        .serve_connection(TokioIo::new(join(ShortReads(reader), writer)), service);
+        .serve_connection(TokioIo::new(&mut *socket), service);
     let exchange = poll_fn(|cx| http.poll_without_shutdown(cx));
     let result = timeout(HEADER_TIMEOUT + RESPONSE_TIMEOUT, exchange).await;
     let unread = http.into_parts().read_buf.to_vec();
 
     match (note.into_inner(), result) {
         (Some(note), Ok(Ok(()))) => Exchange::Answered { note, unread },
-        (None, Ok(Err(error))) if error.is_parse() || error.is_timeout() => {
-            let (status, cause) = if error.is_timeout() {
-                (StatusCode::REQUEST_TIMEOUT, "The request's headers took over 10 seconds.")
-            } else if error.is_parse_too_large() {
-                (
-                    StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
-                    "The request's headers are too large.",
-                )
-            } else {
-                (StatusCode::BAD_REQUEST, "That is not an HTTP request.")
-            };
-            refuse(socket, status, &format!("{cause}\n{help}")).await;
+        (None, Ok(Err(error))) if error.is_parse() => {
+            // Hyper has sent a reply with no text. A browser stops reading there, but `nc` goes on.
+            let _ = timeout(LINGER, socket.write_all(format!("{help}\n").as_bytes())).await;
+            Exchange::BadRequest
+        }
+        (None, Ok(Err(error))) if error.is_timeout() => {
+            let text = format!("The request's headers took over 10 seconds.\n{help}");
+            refuse(socket, StatusCode::REQUEST_TIMEOUT, &text).await;
             // A browser opens connections in advance, and may send nothing on them.
-            let is_spare = error.is_timeout() && unread.is_empty();
-            if is_spare { Exchange::Abandoned } else { Exchange::BadRequest }
+            if unread.is_empty() { Exchange::Abandoned } else { Exchange::BadRequest }
         }
         _ => Exchange::Abandoned,
     }
@@ -96,25 +86,8 @@ pub async fn refuse(socket: &mut impl Socket, status: StatusCode, text: &str) {
 /// Closing with input unread would send a reset, and the client could lose the response.
 pub async fn close(mut socket: impl Socket) {
     // The kernel would otherwise hold the response for minutes, for a client that does not read.
-    socket.set(SocketOption::UserTimeout(RESPONSE_TIMEOUT));
+    socket.set_user_timeout(RESPONSE_TIMEOUT);
     if socket.shutdown().await.is_ok() {
         let _ = timeout(LINGER, copy(&mut socket.take(MAX_DISCARDED), &mut sink())).await;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn little_of_what_follows_a_handshake_is_read_along_with_it() {
-        let (mut client, mut socket) = tokio::io::duplex(1 << 16);
-        let request = "GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
-                       Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
-        client.write_all(&[request.as_bytes(), &[0; 30_000]].concat()).await.unwrap();
-        let (queue, mut upgrade) = (FairQueue::start(), Response::default());
-        *upgrade.status_mut() = StatusCode::SWITCHING_PROTOCOLS;
-        let exchange = answer(&mut socket, &queue, "", |_| (upgrade.clone(), ()));
-        assert!(matches!(exchange.await, Exchange::Answered { unread, .. } if unread.len() < 1024));
     }
 }

@@ -2,9 +2,7 @@
 
 mod clients;
 pub mod exchange;
-mod gated_writer;
 pub mod response;
-mod short_reads;
 
 use std::{
     net::IpAddr,
@@ -19,10 +17,13 @@ use tokio::{task::coop::unconstrained, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 pub use self::clients::{Clients, MAX_HTTP_CLIENTS};
-use super::{admission::Handler, context::Context};
+use super::{
+    admission::{Arrival, Incoming},
+    context::Context,
+};
 use crate::{
     lock::lock,
-    net::{Socket, TcpSocket},
+    net::Socket,
     protocol::{Goodbye, Limit},
     scheduler::next_round,
 };
@@ -31,7 +32,7 @@ use crate::{
 const LATE_REQUEST_WAIT: Duration = Duration::from_secs(1);
 
 /// What one HTTP port serves.
-pub trait Site: Clone + Send + 'static {
+pub trait Site: Clone + Send + Sync + 'static {
     /// Answers the connection's request, and then closes it or passes it on.
     fn serve(&self, socket: impl Socket, peer: IpAddr) -> impl Future<Output = ()> + Send;
 }
@@ -47,6 +48,23 @@ pub struct HttpAcceptor<S> {
 }
 
 impl<S: Site> HttpAcceptor<S> {
+    /// The task of one listener. It ends when the server begins to stop.
+    pub async fn accept(self, mut incoming: Incoming) {
+        while let Some((mut socket, peer, arrival)) = incoming.next().await {
+            if let Arrival::Full = arrival {
+                self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
+                let text = Goodbye::Limit(Limit::Connections).text();
+                let refusal = exchange::refuse(&mut socket, StatusCode::SERVICE_UNAVAILABLE, text);
+                unconstrained(refusal).now_or_never();
+            } else {
+                self.spawn(socket, peer);
+                // One request is answered in each round. At the same pace here, a burst waits in
+                // the backlog and evicts nobody.
+                next_round().await;
+            }
+        }
+    }
+
     /// Serves a connection in a task of its own.
     pub fn spawn(&self, socket: impl Socket, peer: IpAddr) {
         let (site, close) = (self.site.clone(), self.close.clone());
@@ -57,29 +75,5 @@ impl<S: Site> HttpAcceptor<S> {
         if let Some(address) = lock(&self.clients).add(task.abort_handle(), peer.into()) {
             self.context.metrics.limit_exceeded(Limit::HttpConnections, None, address.network());
         }
-    }
-}
-
-impl<S: Site> Handler for HttpAcceptor<S> {
-    async fn handle(&self, socket: TcpSocket, peer: IpAddr) {
-        self.spawn(socket, peer);
-        // One request is answered in each round, so a burst waits in the backlog and evicts nobody.
-        next_round().await;
-    }
-
-    fn handle_late(&self, socket: TcpSocket, peer: IpAddr) {
-        self.spawn(socket, peer);
-    }
-
-    fn reject_as_full(&self, mut socket: TcpSocket, peer: IpAddr) {
-        self.context.metrics.limit_exceeded(Limit::Connections, None, peer);
-        let text = Goodbye::Limit(Limit::Connections).text();
-        unconstrained(exchange::refuse(&mut socket, StatusCode::SERVICE_UNAVAILABLE, text))
-            .now_or_never();
-    }
-
-    fn is_shared(&self, peer: IpAddr) -> bool {
-        let config = &self.context.config;
-        config.addresses_are_shared() || config.web_proxies.iter().any(|it| it.contains(&peer))
     }
 }

@@ -9,18 +9,17 @@ use tokio::time::Instant;
 
 use crate::{
     game::{ByMark, Computer, Mark},
-    net::Player,
-    protocol::{Challenge, Event, Name, Peek, RoomKind, RoomName, Snapshot},
+    net::{Player, Timer},
+    protocol::{Challenge, Name, Notice, Peek, RoomName, Route, Tenure, rules},
     server::{
         context::Context,
         directory::RoomId,
-        mail::{AudienceId, LobbyAction, LobbyMail, LobbyMailbox, TableMail, TableMailbox, Visit},
+        mail::{AudienceId, LobbyMail, LobbyMailbox, TableMail, TableMailbox},
         room::{Restored, Room},
         secrets::{IssuedKey, KeyTarget},
         store::Store,
-        table::{self, ComputerPlayer, LobbyLink, Seat, Table},
+        table::{self, ComputerPlayer, LobbyLink, Seat, Table, snapshot},
     },
-    session::Update,
 };
 
 pub struct Rooms {
@@ -28,6 +27,7 @@ pub struct Rooms {
     names: HashMap<RoomName, RoomId>,
     /// The empty rooms, the first to expire first.
     expiries: BTreeSet<(Instant, RoomId)>,
+    timer: Timer,
     opened: RoomId,
     /// `None` with no store, and once the server is stopping.
     store: Option<Store>,
@@ -43,19 +43,20 @@ enum Slot {
 
 impl Rooms {
     pub fn new(lobby: LobbyMailbox, context: Arc<Context>) -> Rooms {
-        let (slots, names, expiries) = Default::default();
-        Rooms { slots, names, expiries, opened: 0, store: None, lobby, context }
+        let (slots, names, expiries, timer) = Default::default();
+        Rooms { slots, names, expiries, timer, opened: 0, store: None, lobby, context }
     }
 
     /// Takes in the rooms that the store had, all of them empty.
     pub fn restore(&mut self, store: Store, mut rooms: Vec<Restored>) {
-        // Of rooms with one name, the last here gets it. Two absent members would give it up.
-        rooms.sort_by_key(|it| (!it.room.is_full(), it.room.last_visit));
+        // Several rooms may have had one name. It goes to the last in this order: one with a free
+        // seat if there is any, and otherwise the one that was visited last.
+        rooms.sort_by_key(|it| (!it.room.members.is_full(), it.room.retention.last_visit));
         for restored in rooms {
             let (id, was_in_use) = (self.next_id(), restored.was_in_use);
             let Context { keys, addresses, .. } = &*self.context;
             let mut room = restored.activate(KeyTarget::Room(id), keys, addresses);
-            self.context.skip_numbers_of(&room);
+            self.context.numbers.skip_those_of(&room);
             self.names.extend(room.name.clone().map(|name| (name, id)));
             // The room's time runs from now, and must not start afresh at the next restart.
             if was_in_use {
@@ -68,13 +69,12 @@ impl Rooms {
 
     /// Each player comes with the key that they had in the queue, if any.
     pub fn open_public(&mut self, mut pair: ByMark<(Box<Player>, Option<IssuedKey>)>) {
-        let variant = pair.x.0.session.profile().variant();
-        let (id, mut room) = (self.next_id(), Box::new(Room::new(RoomKind::Public, variant)));
+        let variant = pair.x.0.session.profile.variant();
+        let (id, mut room) = (self.next_id(), Box::new(Room::new(&rules::PUBLIC, variant)));
         for mark in Mark::BOTH {
             let (player, key) = &mut pair[mark];
-            player.session.tell(Update::Paired(room.last_visit));
             let key = key.take().inspect(|key| key.retarget(KeyTarget::Room(id)));
-            let profile = player.session.profile();
+            let profile = &player.session.profile;
             room.seat(mark, profile.name().clone(), key, Some(profile.id()));
         }
         let seats = ByMark { x: Seat::Person(pair.x.0), o: Seat::Person(pair.o.0) };
@@ -83,15 +83,14 @@ impl Rooms {
 
     pub fn open_against_computer(&mut self, mut player: Box<Player>, challenge: Challenge) {
         let Challenge { level, side, .. } = challenge;
-        let mut room = Box::new(Room::new(RoomKind::Computer, challenge.opening.variant()));
+        let mut room = Box::new(Room::new(&rules::COMPUTER, challenge.opening.variant()));
         let (id, profile, config) =
-            (self.next_id(), player.session.profile(), &self.context.config);
+            (self.next_id(), &mut player.session.profile, &self.context.config);
         room.seat(side, profile.name().clone(), None, Some(profile.id()));
         room.seat(side.other(), Name::Computer(level), None, None);
         let computer =
-            Computer::new(level, config.search_budget, config.seed, profile.computers_met());
-        let computer = ComputerPlayer::new(computer, challenge, player.searches());
-        player.session.tell(Update::PairedWithComputer);
+            Computer::new(level, config.search_budget, config.seed, profile.meet_computer());
+        let computer = ComputerPlayer::new(computer, challenge, player.permit.searches());
         let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer.into()) };
         if side == Mark::O {
             seats.swap();
@@ -101,9 +100,12 @@ impl Rooms {
 
     /// The room that `name` leads to.
     pub fn find(&self, name: &RoomName, wants_a_seat: bool) -> Option<RoomId> {
-        // Others may want a typed name too, so two absent members keep only their keys.
+        // Others may want a typed name too. So if both members are absent, a newcomer gets a new
+        // room, and the old one can be reached only by its keys.
         let gives_up_name = |id| match self.slots.get(id) {
-            Some(Slot::Empty(room)) => room.kind == RoomKind::Named && room.is_full(),
+            Some(Slot::Empty(room)) => {
+                room.rules.tenure == Tenure::UntilReplaced && room.members.is_full()
+            }
             _ => false,
         };
         self.names.get(name).filter(|id| !(wants_a_seat && gives_up_name(id))).copied()
@@ -125,16 +127,15 @@ impl Rooms {
     }
 
     /// Answers `peek` for an empty or missing room. `None` if the room has a table to ask instead.
-    pub fn answer_peek(&self, id: Option<RoomId>, peek: &Peek) -> Option<Event> {
+    pub fn answer_peek(&self, id: Option<RoomId>, peek: &Peek) -> Option<Notice> {
         let room = match id.and_then(|id| self.slots.get(&id)) {
-            None => return Some(Event::Peek(peek.clone(), None, None)),
             Some(Slot::Open(_)) => return None,
-            Some(Slot::Empty(room)) => room,
+            Some(Slot::Empty(room)) => Some(&**room),
+            None => None,
         };
-        let mut view = room.view();
-        view.is_absent = ByMark::from_fn(|mark| !room.is_free(mark));
-        let is_saved = room.row.and(self.store.as_ref()).map(|store| !store.is_failing());
-        Some(room.answer_peek(peek.clone(), Snapshot { is_saved, ..room.snapshot(view) }))
+        let (store, config) = (self.store.as_ref(), &self.context.config);
+        let found = room.map(|room| (room, snapshot::build(room, None, store, config)));
+        Some(snapshot::answer_peek(peek.clone(), found))
     }
 
     /// Sends `player` to a room's table, which is opened if there is none.
@@ -142,7 +143,7 @@ impl Rooms {
         &mut self,
         id: RoomId,
         player: Box<Player>,
-        visit: Visit,
+        route: Route,
         is_watched: impl Fn(&AudienceId) -> bool,
     ) {
         if let Some(room) = self.take_if_empty(id) {
@@ -153,17 +154,17 @@ impl Rooms {
             let (is_watched, now) = (is_watched(&self.audience_of(id, &room)), Instant::now());
             self.open_table(id, room, ByMark::from_fn(|_| Seat::empty(now)), is_watched);
         }
-        self.send(id, TableMail::Visit(player, visit));
+        self.send(id, TableMail::Visit(player, route));
     }
 
     /// If the table has just closed, a visitor is mailed back to the lobby, which reads
-    /// [`LobbyMail::TableClosed`] first and so does not try that table again.
+    /// [`Report::TableClosed`](crate::server::mail::Report::TableClosed) first and so does not try that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)
-            && let TableMail::Visit(player, visit) = undelivered.into_inner()
+            && let TableMail::Visit(player, route) = undelivered.into_inner()
         {
-            self.lobby.send(LobbyMail::Enter(player, LobbyAction::Visit(visit)));
+            self.lobby.send(LobbyMail::Enter(player, Some(route)));
         }
     }
 
@@ -180,8 +181,9 @@ impl Rooms {
         }
     }
 
-    pub fn next_expiry(&self) -> Option<Instant> {
-        self.expiries.first().map(|&(at, _)| at)
+    /// Waits until an empty room has expired. Cancel-safe.
+    pub async fn expired(&mut self) {
+        self.timer.until(self.expiries.first().map(|&(at, _)| at)).await;
     }
 
     /// Takes out the empty room that is the first to expire.
@@ -239,7 +241,7 @@ impl Rooms {
     }
 
     fn expiry(&self, room: &Room) -> Instant {
-        room.last_visit + room.rules().keep(&self.context.config)
+        room.retention.last_visit + self.context.config.keep_time(room.rules)
     }
 
     fn next_id(&mut self) -> RoomId {

@@ -5,6 +5,7 @@
 
 use std::{
     collections::BTreeMap,
+    pin::pin,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -63,7 +64,7 @@ impl<K: Copy + Ord + Send + Sync + 'static, T> WakeSet<K, T> {
         Some(member)
     }
 
-    /// Gets a member for a caller that only reads it, or goes on to [`WakeSet::poll`].
+    /// Gets a member for a caller that only reads it, or goes on to [`WakeSet::try_run`].
     pub fn get_without_waking(&mut self, key: K) -> Option<&mut T> {
         self.members.get_mut(&key).map(|(member, _)| member)
     }
@@ -88,14 +89,12 @@ impl<K: Copy + Ord + Send + Sync + 'static, T> WakeSet<K, T> {
         }
     }
 
-    /// Polls one member with its own waker. `None` if it is pending, or is not in the set.
-    pub fn poll<R>(
-        &mut self,
-        key: K,
-        poll: impl FnOnce(&mut T, &mut Context<'_>) -> Poll<R>,
-    ) -> Option<R> {
+    /// Runs `work` on one member as far as it gets without waiting. If it does not finish, it is
+    /// dropped, and the member is woken by whatever it was waiting for. So `work` must be
+    /// cancel-safe, and must wait only on things that the member owns.
+    pub fn try_run<R>(&mut self, key: K, work: impl AsyncFnOnce(&mut T) -> R) -> Option<R> {
         let (member, waker) = self.members.get_mut(&key)?;
-        match poll(member, &mut Context::from_waker(&Waker::from(waker.clone()))) {
+        match pin!(work(member)).poll(&mut Context::from_waker(&Waker::from(waker.clone()))) {
             Poll::Ready(result) => Some(result),
             Poll::Pending => None,
         }
@@ -115,7 +114,7 @@ mod tests {
     }
 
     fn receive(set: &mut Set, key: usize) -> Option<char> {
-        set.poll(key, |member, cx| member.poll_next_unpin(cx)).flatten()
+        set.try_run(key, async |member| member.next().await).flatten()
     }
 
     /// Three members that all wait for a message, and their senders.

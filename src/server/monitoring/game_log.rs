@@ -1,4 +1,4 @@
-//! The log line for a game.
+//! The count and the log line for each game that ends.
 
 use std::{
     sync::{
@@ -12,17 +12,14 @@ use tracing::{debug, info};
 
 use super::metrics::Metrics;
 use crate::{
-    game::{ByMark, Variant},
-    protocol::{Ending, PlayerId, RoomKind, View, outcome_name, variant_name},
+    game::{Mark, Variant},
+    protocol::{Ending, outcome_name, variant_name},
+    server::room::Room,
 };
 
 /// How many games against the computer are logged. One connection can finish tens of thousands of
 /// them in a second.
 const COMPUTER_GAMES_PER_PERIOD: u64 = 20;
-
-/// The numbers of the players' connections, by which other lines know them. A name proves nothing.
-/// The computer has none, and neither has a member who has not been back since a restart.
-type Guests = ByMark<Option<PlayerId>>;
 
 pub struct GameLog {
     /// How many games against the computer have ended in this period.
@@ -37,16 +34,18 @@ impl GameLog {
         GameLog { computer_games: AtomicU64::new(0), metrics }
     }
 
-    pub fn record(&self, view: &View, guests: Guests, ending: Ending, duration: Duration) {
+    pub fn record(&self, room: &Room, ending: Ending) {
+        self.metrics.game_ended(ending);
         if ending.is_cancellation() {
             // Every port scan causes one of these.
-            debug!(game = view.number, x_guest = guests.x, o_guest = guests.o, "game cancelled");
-        } else if view.kind == RoomKind::Computer
+            let [x_guest, o_guest] = Mark::BOTH.map(|mark| room.members.connection(mark));
+            debug!(game = room.game().number, x_guest, o_guest, "game cancelled");
+        } else if room.rules.has_computer
             && self.computer_games.fetch_add(1, Relaxed) >= COMPUTER_GAMES_PER_PERIOD
         {
             self.metrics.unlogged_games.fetch_add(1, Relaxed);
         } else {
-            write_line(view, guests, ending, duration);
+            write_line(room, ending);
         }
     }
 
@@ -59,23 +58,25 @@ impl GameLog {
     }
 }
 
-fn write_line(view: &View, guests: Guests, ending: Ending, duration: Duration) {
-    let (game, reason) = (view.number, ending.reason());
+fn write_line(room: &Room, ending: Ending) {
+    // A name proves nothing, so the line also has the numbers of the players' connections.
+    let [x_guest, o_guest] = Mark::BOTH.map(|mark| room.members.connection(mark));
+    let (game, reason) = (room.game(), ending.reason());
     let result = ending.outcome().map_or("none", outcome_name);
-    let variant = Some(view.game.variant()).filter(|&it| it != Variant::Standard);
+    let variant = Some(game.position.variant()).filter(|&it| it != Variant::Standard);
     // A string field is escaped in both log formats, which a `%` field is not.
     info!(
-        game,
-        x = view.names.x.to_string(),
-        o = view.names.o.to_string(),
-        moves = view.game.record(),
+        game = game.number,
+        x = room.names.x.to_string(),
+        o = room.names.o.to_string(),
+        moves = game.position.record(),
         result,
         reason,
-        duration_ms = duration.as_millis() as u64,
-        x_guest = guests.x,
-        o_guest = guests.o,
+        duration_ms = game.began.elapsed().as_millis() as u64,
+        x_guest,
+        o_guest,
         variant = variant.map(variant_name),
-        undos = view.undos,
+        undos = room.rules.has_computer.then_some(game.undos),
         "game finished"
     );
 }

@@ -35,13 +35,13 @@ impl LimitLog {
     }
 
     /// `total` is how often the limit has been exceeded.
-    pub fn exceeded(&self, limit: Limit, guest: Option<PlayerId>, address: IpAddr, total: u64) {
+    pub fn exceeded(&self, limit: Limit, id: Option<PlayerId>, address: IpAddr, total: u64) {
         let mut last_warned = lock(&self.last_warned);
         if last_warned.get(&limit).is_none_or(|at| at.elapsed() >= WARNING_INTERVAL) {
             last_warned.insert(limit, Instant::now());
             let hint = (limit == Limit::ProxyHeader).then_some(NO_HEADER);
             let reason = limit.reason();
-            warn!(reason, guest, %address, total, hint, "a client went past a limit");
+            warn!(reason, guest = id, %address, total, hint, "a client went past a limit");
         }
         if limit == Limit::PerAddress && is_private(address) {
             self.shared_address_hint.call_once(|| warn!(%address, "{SHARED_ADDRESS}"));

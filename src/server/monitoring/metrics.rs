@@ -2,7 +2,10 @@
 
 use std::{
     net::IpAddr,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use super::limit_log::LimitLog;
@@ -17,7 +20,7 @@ pub struct Metrics {
     pub connections: AtomicU64,
     pub(super) unlogged_games: AtomicU64,
     /// The running games that somebody is connected to.
-    pub games_active: AtomicU64,
+    pub(super) games_active: AtomicU64,
     pub rooms_stored: AtomicU64,
     /// The changes to rooms that are not on disk yet.
     pub rooms_unsaved: AtomicU64,
@@ -49,10 +52,26 @@ impl Metrics {
         self.games.count(ending.reason());
     }
 
-    /// Counts and logs a limit that a client has exceeded. `guest` is `None` if it was never
+    /// Counts and logs a limit that a client has exceeded. `id` is `None` if it was never
     /// admitted.
-    pub fn limit_exceeded(&self, limit: Limit, guest: Option<PlayerId>, address: IpAddr) {
-        self.limit_log.exceeded(limit, guest, address, self.refusals.count(limit.reason()));
+    pub fn limit_exceeded(&self, limit: Limit, id: Option<PlayerId>, address: IpAddr) {
+        self.limit_log.exceeded(limit, id, address, self.refusals.count(limit.reason()));
+    }
+}
+
+/// Counts as one active game until it is dropped.
+pub struct ActiveGame(Arc<Metrics>);
+
+impl ActiveGame {
+    pub fn new(metrics: &Arc<Metrics>) -> ActiveGame {
+        metrics.games_active.fetch_add(1, Relaxed);
+        ActiveGame(metrics.clone())
+    }
+}
+
+impl Drop for ActiveGame {
+    fn drop(&mut self) {
+        self.0.games_active.fetch_sub(1, Relaxed);
     }
 }
 

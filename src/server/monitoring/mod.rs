@@ -7,4 +7,4 @@ mod limit_log;
 mod metrics;
 
 pub use game_log::GameLog;
-pub use metrics::{DROPPED_LOG_LINES, Metrics};
+pub use metrics::{ActiveGame, DROPPED_LOG_LINES, Metrics};

@@ -1,5 +1,7 @@
 //! The players' latest chat, kept for a member who has not seen it.
 
+use std::sync::Arc;
+
 use crate::{
     game::{ByMark, Mark},
     protocol::ChatText,
@@ -10,23 +12,24 @@ const MAX_BYTES: usize = 2000;
 
 #[derive(Default)]
 pub struct RecentChat {
-    /// Oldest first.
-    lines: Vec<(Mark, ChatText)>,
+    /// Oldest first. Every snapshot of the room shares these.
+    lines: Arc<[(Mark, ChatText)]>,
     /// How many of the last lines each member may not have seen.
     unseen: ByMark<u8>,
 }
 
 impl RecentChat {
-    pub fn restore(lines: Vec<(Mark, ChatText)>, unseen: ByMark<u8>) -> RecentChat {
-        RecentChat { lines, unseen }
+    pub fn restore(lines: &[(Mark, ChatText)], unseen: ByMark<u8>) -> RecentChat {
+        RecentChat { lines: lines.into(), unseen }
     }
 
     pub fn push(&mut self, speaker: Mark, text: ChatText) {
-        self.lines.push((speaker, text));
+        let mut lines = [&self.lines[..], &[(speaker, text)]].concat();
         let bytes = |(_, text): &(Mark, ChatText)| text.as_str().len();
-        while self.lines.len() > MAX_LINES || MAX_BYTES < self.all().map(bytes).sum() {
-            self.lines.remove(0);
+        while lines.len() > MAX_LINES || MAX_BYTES < lines.iter().map(bytes).sum() {
+            lines.remove(0);
         }
+        self.lines = lines.into();
         self.note_seen(speaker);
         self.unseen[speaker.other()] = self.unseen[speaker.other()].saturating_add(1);
     }
@@ -39,12 +42,12 @@ impl RecentChat {
 
     /// `leaver` has given up their seat, and its next member has seen none of what remains.
     pub fn remove_lines_of(&mut self, leaver: Mark) {
-        self.lines.retain(|(speaker, _)| *speaker != leaver);
+        self.lines = self.lines.iter().filter(|(speaker, _)| *speaker != leaver).cloned().collect();
         (self.unseen[leaver], self.unseen[leaver.other()]) = (self.lines.len() as u8, 0);
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &(Mark, ChatText)> {
-        self.lines.iter()
+    pub fn lines(&self) -> &Arc<[(Mark, ChatText)]> {
+        &self.lines
     }
 
     /// How many of the last lines `reader` may not have seen.
@@ -58,7 +61,7 @@ impl RecentChat {
     }
 
     pub fn swap_marks(&mut self) {
-        self.lines.iter_mut().for_each(|(speaker, _)| *speaker = speaker.other());
+        self.lines = self.lines.iter().map(|(mark, text)| (mark.other(), text.clone())).collect();
         self.unseen.swap();
     }
 }

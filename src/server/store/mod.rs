@@ -59,15 +59,15 @@ impl Store {
         let Some(record) = Record::of(room, is_in_use, self.uptime) else {
             return self.delete(room);
         };
-        let (row, has_changed) = self.queue.save(room.row, record);
-        room.row = Some(row);
+        let (row, has_changed) = self.queue.save(room.retention.row, record);
+        room.retention.row = Some(row);
         if has_changed {
             self.wake();
         }
     }
 
     pub fn delete(&self, room: &mut Room) {
-        if let Some(row) = room.row.take() {
+        if let Some(row) = room.retention.row.take() {
             self.queue.delete(row);
             self.wake();
         }

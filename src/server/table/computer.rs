@@ -1,14 +1,9 @@
 //! The computer in its seat.
 
-use std::task::{Context, Poll, ready};
-
-use futures::FutureExt;
-
 use crate::{
     game::{AnyGame, Computer, Move, SearchJob},
-    protocol::{Challenge, Event},
-    scheduler::{SearchHandle, SearchQueue},
-    session::Update,
+    protocol::{Challenge, Change},
+    scheduler::{Search, SearchQueue},
 };
 
 pub struct ComputerPlayer {
@@ -17,12 +12,12 @@ pub struct ComputerPlayer {
     challenge: Option<Challenge>,
     /// The computer's searches count against the address of its opponent.
     searches: SearchQueue,
-    search: Option<SearchHandle<Option<Move>>>,
+    search: Search<Option<Move>>,
 }
 
 impl ComputerPlayer {
     pub fn new(computer: Computer, challenge: Challenge, searches: SearchQueue) -> ComputerPlayer {
-        ComputerPlayer { computer, challenge: Some(challenge), searches, search: None }
+        ComputerPlayer { computer, challenge: Some(challenge), searches, search: Search::default() }
     }
 
     /// The position from which the next game starts, unless the variant changes.
@@ -30,28 +25,28 @@ impl ComputerPlayer {
         self.challenge.as_ref().map(|it| &it.opening)
     }
 
-    /// The computer's move in `game`, where it is on turn.
-    pub fn poll_move(&mut self, cx: &mut Context<'_>, game: &AnyGame) -> Poll<Move> {
+    /// The computer's move in `game`, where it is on turn. Cancel-safe.
+    pub async fn choose(&mut self, game: &AnyGame) -> Move {
         loop {
-            let job = match &mut self.search {
-                Some(step) => ready!(step.poll_unpin(cx)),
-                None => self.computer.choose(game),
+            let job = match self.search.is_running() {
+                true => self.search.next_step().await,
+                false => self.computer.choose(game),
             };
-            if let SearchJob::Done(chosen) = job {
-                self.search = None;
-                return Poll::Ready(chosen.expect("a running game has a move"));
+            match job {
+                SearchJob::Done(chosen) => return chosen.expect("a running game has a move"),
+                job => self.search.start(job, self.searches.clone()),
             }
-            self.search = Some(self.searches.start(job));
         }
     }
 
-    /// A search is dropped when its position is gone. A `retry` sets the position of only one game.
-    pub fn tell(&mut self, update: Update) {
-        if let Update::Event(Event::End(..)) = update {
+    pub fn follow(&mut self, change: Change) {
+        // A `retry` sets the opening position of only one game.
+        if let Change::Ended(_) = change {
             self.challenge.take_if(|it| it.is_retry);
         }
-        if let Update::Event(Event::End(..)) | Update::Undone(_) = update {
-            self.search = None;
+        // The position that was being searched is no longer on the board.
+        if let Change::Ended(_) | Change::Undone(_) = change {
+            self.search.stop();
         }
     }
 }

@@ -4,89 +4,86 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Table, after_game::AfterGame, stopping};
+use super::{Table, after_game::AfterGame, keeping, stopping, strangers};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Cause, Destination, Ending, Goodbye, Notice, Phase, Refusal, RoomKind, Seated},
-    server::{mail::LobbyAction, room::Tenure},
-    session::{Profile, Update},
+    protocol::{Cause, Change, Ending, Goodbye, Notice, Phase, Refusal, Route, Seated},
+    server::lookups,
+    session::{Place, Profile},
 };
 
-/// `mark` has asked for `destination`, which may be where they are.
-pub fn go(table: &mut Table, mark: Mark, destination: Destination) -> Result<(), Refusal> {
+/// `mark` has asked for `route`, which may lead to where they are.
+pub fn go(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
     let (room, other) = (&table.room, mark.other());
     let (is_alone, variant) =
         (table.seats[other].is_empty(), table.seats[mark].profile().map(Profile::variant));
-    let is_public_game = room.kind == RoomKind::Public
+    let is_public_game = room.rules.is_public
         && room.running().is_some_and(|game| Some(game.position.variant()) == variant);
-    match &destination {
-        &Destination::Seat(key) if room.seat_of(key) == Some(mark) => return Err(Refusal::OwnSeat),
-        Destination::Room(Some(name)) if room.name.as_ref() == Some(name) => {
+    match &route {
+        &Route::Return(key) if room.members.seat_of(key) == Some(mark) => {
+            return Err(Refusal::OwnSeat);
+        }
+        Route::Join(name) if room.name.as_ref() == Some(name) => {
             if room.running().is_some() || !is_alone {
                 return Err(Refusal::AlreadyInRoom);
             }
-            // Whoever waits for an absent opponent would like another game.
+            // Asking for this room again, with the opponent absent, is asking for another game.
             if room.offers.rematch().is_none() {
                 let _ = table.room.ask_rematch(mark);
             }
-            table.announce().waiting(mark);
+            table.announce(Change::Waiting(mark));
         }
-        Destination::Queue if table.is_away(other) => table.cancel_if_away(),
-        // No error: a program may have been paired while its `play` was on the way.
-        Destination::Queue if is_public_game && !is_alone => {
-            table.seats[mark].tell(Notice::AlreadyPlaying)
+        Route::Queue if strangers::is_away(table, other) => strangers::cancel_if_away(table),
+        // This is no error, since a program may have been paired while its `play` was on the way.
+        Route::Queue if is_public_game && !is_alone => {
+            table.seats[mark].tell(Notice::AlreadyPlaying);
         }
-        _ => move_on(table, mark, destination)?,
+        _ => move_on(table, mark, route)?,
     }
     Ok(())
 }
 
-fn move_on(table: &mut Table, mark: Mark, destination: Destination) -> Result<(), Refusal> {
+fn move_on(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
     let (room, Some(player)) = (&table.room, table.seats[mark].player()) else { return Ok(()) };
-    let (is_permanent, counts) = (room.rules().tenure == Tenure::Permanent, room.game_counts());
-    match destination {
-        Destination::Menu => {}
-        // Nobody loses a game by asking for another.
-        _ if counts && !is_permanent => return Err(Refusal::GameUnderWay),
-        _ if table.timers.stop_at.is_some() => return Err(Refusal::Stopping),
-        _ => {}
+    let (keeps_seats, counts) = (room.rules.keeps_seats(), room.game_counts());
+    match route {
+        Route::Menu => {}
+        // Nobody should lose a game by asking for another.
+        _ if counts && !keeps_seats => return Err(Refusal::GameUnderWay),
+        _ if table.timers.is_stopping() => return Err(Refusal::Stopping),
+        _ => lookups::check(&route, player, Some(table.link.room_id()), &table.context)?,
     }
-    // Whoever has the other seat's key has joined their own invitation by mistake.
-    let is_mistaken = matches!(destination, Destination::Seat(key) if room.seat_of(key).is_some())
-        && !room.is_opener(mark)
-        && room.games_played() == 0
+    // A player who has the other seat's key has joined their own invitation by mistake.
+    let is_mistaken = matches!(route, Route::Return(key) if room.members.seat_of(key).is_some())
+        && !room.members.is_opener(mark)
+        && room.score().games() == 0
         && !counts;
-    let action = LobbyAction::for_destination(
-        destination,
-        player,
-        &table.context,
-        Some(table.link.room_id()),
-    )?;
-    if let Some(mut player) = unseat(table, mark, !is_permanent || is_mistaken) {
-        player.session.tell(Update::Left);
-        table.link.release(player, action);
+    if let Some(mut player) = unseat(table, mark, !keeps_seats || is_mistaken) {
+        player.tell(Place::Menu);
+        table.link.release(player, Some(route));
     }
     Ok(())
 }
 
 pub fn disconnect(table: &mut Table, mark: Mark, goodbye: Goodbye) {
-    let keeps_seat = goodbye.is_lost_connection() || table.room.rules().tenure == Tenure::Permanent;
+    let keeps_seat = goodbye.is_lost_connection() || table.room.rules.keeps_seats();
     if let Some(player) = unseat(table, mark, !keeps_seat) {
-        table.context.dismiss(player, goodbye);
+        table.context.tasks.dismiss(player, goodbye);
     }
 }
 
 /// Outside a game, tells the players what comes next, and lets go of those who cannot stay.
 pub fn settle(table: &mut Table) {
-    let after_game = table.after_game();
+    let after_game = AfterGame::at(table);
     if after_game.is_some_and(|it| it != AfterGame::Stay) {
-        table.send_snapshots();
+        // Those who are about to go get the last snapshot first.
+        table.publish();
     }
     match after_game {
         None => {}
-        Some(AfterGame::Stay) => table.announce().between_games(),
-        Some(AfterGame::Disconnect(Goodbye::Stopping)) if table.room.row.is_some() => {
+        Some(AfterGame::Stay) => table.announce(Change::BetweenGames),
+        Some(AfterGame::Disconnect(Goodbye::Stopping)) if table.room.retention.row.is_some() => {
             stopping::suspend(table);
         }
         Some(AfterGame::Disconnect(goodbye)) => {
@@ -101,73 +98,71 @@ pub fn settle(table: &mut Table) {
             Mark::BOTH.into_iter().for_each(|mark| send_to_lobby(table, mark, ending));
         }
         Some(AfterGame::WaitAgain(canceller)) => {
-            if let Some((mut player, room)) =
-                unseat(table, canceller, true).zip(table.room.name.as_ref())
-            {
-                player.session.tell(Update::MatchOver);
-                player.session.tell(Notice::OfferRoom(room.clone()));
-                table.link.release(player, LobbyAction::None);
+            let leaver = unseat(table, canceller, true);
+            if let Some((mut player, name)) = leaver.zip(table.room.name.clone()) {
+                end_match(&mut player);
+                player.tell(Notice::OfferRoom(name));
+                table.link.release(player, None);
             }
             table.room.wait_again();
-            table.seats[canceller.other()].tell(Update::Requeued);
-            table.announce().waiting(canceller.other());
+            table.announce(Change::Waiting(canceller.other()));
         }
     }
-    let stays = matches!(after_game, Some(AfterGame::Stay | AfterGame::WaitAgain(_)));
-    if stays || table.room.running().is_some() {
-        table.announce().open_seat();
-    }
-    // Whoever waits alone will have been connected longer, and so be X.
+    // A player who waits alone will have been connected longer than the next, and so be X.
     if table.room.phase() == Phase::Waiting && table.seats.x.is_empty() {
         table.swap_marks();
     }
     table.is_unsettled = false;
 }
 
-/// The match of a public or a computer's game is over for `mark`.
+/// Sends `mark` on, from a room that has ended with its match.
 fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
-    let (is_away, opponent) = (table.is_away(mark), Seated::at(mark.other(), &table.room.names));
-    let key = table.seats[mark].player().and(table.room.member(mark)).and_then(|it| it.key.take());
+    let is_away = strangers::is_away(table, mark);
+    let opponent = Seated::at(mark.other(), &table.room.names);
+    let member = table.seats[mark].player().and(table.room.members.get_mut(mark));
+    let key = member.and_then(|it| it.key.take());
     let Some(mut player) = unseat(table, mark, true) else { return };
     match ending {
         _ if is_away => {
-            player.session.tell(Update::Left);
-            player.session.tell(Notice::LeftQueue);
+            player.tell(Place::Menu);
+            player.tell(Notice::LeftQueue);
         }
-        Ending::Cancelled(by, cause) if by != mark && table.requeues(cause) => {
-            player.session.tell(Update::Requeued);
-            return table
-                .link
-                .release(player, LobbyAction::Requeue(table.seats[by].address(), key));
+        Ending::Cancelled(by, cause) if by != mark && strangers::requeues(table, cause) => {
+            return table.link.requeue(player, key, table.seats[by].address());
         }
-        Ending::Cancelled(..) | Ending::Forfeited(_, Cause::Left) => {
-            player.session.tell(Update::MatchOver)
-        }
-        // A player whose input has ended needs no advice, and stays only for an open question.
-        _ if player.check_lost() => {
+        Ending::Cancelled(..) | Ending::Forfeited(_, Cause::Left) => end_match(&mut player),
+        // A player whose input has ended cannot use advice on what to type next.
+        _ if player.has_hung_up() => {
             if !player.session.has_question() {
-                return table.context.dismiss(player, Goodbye::HungUp);
+                return table.context.tasks.dismiss(player, Goodbye::HungUp);
             }
+            player.tell(Place::Menu);
         }
         _ => {
-            player.session.tell(Notice::OpponentLeft(opponent));
-            player.session.tell(Update::MatchOver);
+            player.tell(Notice::OpponentLeft(opponent));
+            end_match(&mut player);
         }
     }
-    table.link.release(player, LobbyAction::None);
+    table.link.release(player, None);
+}
+
+fn end_match(player: &mut Player) {
+    player.tell(Place::Menu);
+    player.tell(Notice::OfferNewGame);
 }
 
 /// Takes the player of `mark` from the table, after any ending that this brings about.
 fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Player>> {
-    let (now, is_web) = (Instant::now(), table.seats[mark].profile()?.is_web());
-    let (rules, counts) = (table.room.rules(), table.room.game_counts());
-    let key = table.room.key_of(mark).filter(|_| !gives_up_seat);
-    if key.is_none() || rules.grace(&table.context.config, counts, is_web) == Some(Duration::ZERO) {
+    let (rules, is_web) = (table.room.rules, table.seats[mark].profile()?.is_web());
+    let key = table.room.members.key_of(mark).filter(|_| !gives_up_seat);
+    let grace = table.context.config.grace(rules, table.room.game_counts(), is_web);
+    if key.is_none() || grace == Some(Duration::ZERO) {
         table.drop_out(mark, Cause::Left);
     }
+    let now = Instant::now();
     let mut player = table.seats[mark].take_player(now)?;
-    table.room.last_visit = now;
-    if rules.tenure != Tenure::Permanent {
+    table.room.retention.last_visit = now;
+    if !rules.keeps_seats() {
         table.room.offers.withdraw(mark);
     }
     if key.is_none() {
@@ -175,23 +170,18 @@ fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Play
     } else if !player.has_timed_out() {
         table.room.chat.note_seen(mark);
     }
-    if table.room.running().is_some() {
-        table.announce().absent(mark);
-    }
     if !table.has_player() {
-        table.stop_clock();
-        if table.room.name.is_some() {
-            table.link.tell_spectators(|| Notice::RoomEmpty.into());
-        } else if table.room.has_keys() {
-            table.keep_room(&player);
+        table.timers.stop_clock();
+        // A room with a name was counted when its first member came.
+        if table.room.name.is_none() && table.room.members.have_keys() {
+            keeping::keep(&mut table.room, &player, &table.context.addresses);
         }
     }
-    if let Some(key) = key
-        && table.room.name.is_some()
-        && table.timers.stop_at.is_none()
-    {
-        let (keeping, is_replaceable) = (table.keeping(), table.room.is_replaceable(mark));
-        player.session.tell(match table.room.is_kept() || table.has_player() {
+    table.announce(Change::Left(mark));
+    if let Some(key) = key.filter(|_| table.room.name.is_some() && !table.timers.is_stopping()) {
+        let keeping = table.keeper.keeping(&table.room);
+        let is_replaceable = table.room.is_replaceable(mark);
+        player.tell(match table.room.is_kept() || table.has_player() {
             true => Notice::SeatKept { key, keeping, is_replaceable },
             false => Notice::RoomEnded,
         });

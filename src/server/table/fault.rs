@@ -1,47 +1,62 @@
-//! What becomes of a table after a panic, which may have left its room in any state.
+//! The task around a table, which confines a panic to that one room.
 
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
 use tokio::time::Instant;
-use tracing::error;
+use tracing::{Instrument, debug_span, error};
 
 use super::Table;
 use crate::{
     game::Mark,
-    protocol::{Ending, Event, Notice},
-    server::{context::Context, room::Restored, secrets::KeyTarget},
+    protocol::{Change, Ending, Notice, OwnSeat},
+    server::{context::Context, secrets::KeyTarget},
+    session::Update,
 };
 
-/// A stored room goes back to its last saved state. Any other ends, and its game is cancelled.
-pub fn close(mut table: Table) {
-    error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
-    table.stop_clock();
-    match table.store.as_ref().and_then(|store| store.last_saved(table.room.row?)) {
-        Some(saved) => return_to(saved, table),
-        None => {
-            let end = table.context.end_game(&mut table.room, Ending::Aborted);
-            if let Some(end) = &end {
-                table.link.tell_spectators(|| end.clone());
-            }
-            dismiss_players(&mut table, end);
+/// Runs `table` in a task of its own. If it has no player, a visitor must be on the way.
+pub fn spawn(mut table: Table) {
+    let span = debug_span!(parent: None, "match", table = table.link.room_id(), kind = table.room.rules.kind);
+    let tasks = table.context.tasks.clone();
+    let task = async move {
+        // The table lives outside the future that may panic, so its players can still be told.
+        match AssertUnwindSafe(table.run()).catch_unwind().await {
+            Ok(()) => table.link.close(table.room),
+            Err(_) => close_after_panic(table),
         }
-    }
+    };
+    tasks.spawn(task.instrument(span));
 }
 
-fn return_to(saved: Restored, mut table: Table) {
+/// A panic may have left the room in any state. So a stored room goes back to its last saved state,
+/// and any other ends with its game cancelled.
+fn close_after_panic(mut table: Table) {
+    error!(game = table.room.running().map(|it| it.number), "a match ended with a panic");
+    let players = Mark::BOTH.map(|mark| table.seats[mark].take_player(Instant::now()));
+    table.timers.stop_clock();
+    let tasks = table.context.tasks.clone();
+    let saved = table.keeper.store().and_then(|store| store.last_saved(table.room.retention.row?));
+    let Some(saved) = saved else {
+        let was_running = table.room.running().is_some();
+        table.end(Ending::Aborted);
+        for (mark, player) in Mark::BOTH.into_iter().zip(players) {
+            let (seat, change) = (OwnSeat { mark, key: None }, Change::Ended(Ending::Aborted));
+            let end = table.latest.clone().map(|now| Update::Changed(now, Some(seat), change));
+            if let Some(player) = player {
+                tasks.dismiss_after_panic(player, end.filter(|_| was_running));
+            }
+        }
+        return;
+    };
+    for player in players.into_iter().flatten() {
+        tasks.dismiss_after_panic(player, Some(Notice::RoomRolledBack.into()));
+    }
     // Dropping the old room ends its keys, so that must come before the same keys are restored.
     drop(table.room);
     let Context { keys, addresses, .. } = &*table.context;
     table.room = saved.activate(KeyTarget::Room(table.link.room_id()), keys, addresses);
-    dismiss_players(&mut table, Some(Notice::RoomRolledBack.into()));
-    table.save();
-    table.link.tell_spectators(|| Notice::RoomEmpty.into());
-    table.send_snapshots();
+    table.keeper.save(&mut table.room, &table.seats);
+    table.link.pass_on(|| Notice::RoomEmpty.into());
+    table.publish();
     table.link.close(table.room);
-}
-
-fn dismiss_players(table: &mut Table, news: Option<Event>) {
-    for mark in Mark::BOTH {
-        if let Some(player) = table.seats[mark].take_player(Instant::now()) {
-            table.context.dismiss_after_panic(player, news.clone());
-        }
-    }
 }

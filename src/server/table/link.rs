@@ -1,22 +1,20 @@
 //! A table's link to the lobby, which also serves the room's spectators.
 
-use std::{
-    mem,
-    task::{Context, Poll},
-};
+use std::{mem, sync::Arc};
 
 use futures::{StreamExt, channel::mpsc};
 
 use crate::{
-    net::Player,
-    protocol::{Event, Snapshot},
+    game::Variant,
+    net::{ClientAddress, Player},
+    protocol::{Route, Snapshot},
     server::{
         directory::RoomId,
-        mail::{
-            AudienceId, KeptWaiting, LobbyAction, LobbyMail, LobbyMailbox, TableMail, TableMailbox,
-        },
+        mail::{AudienceId, LobbyMail, LobbyMailbox, Report, TableMail, TableMailbox},
         room::Room,
+        secrets::IssuedKey,
     },
+    session::Update,
 };
 
 pub struct LobbyLink {
@@ -24,11 +22,12 @@ pub struct LobbyLink {
     audience: AudienceId,
     lobby: LobbyMailbox,
     mail: mpsc::UnboundedReceiver<TableMail>,
-    /// Somebody has come to watch, at some time.
+    /// Whether anybody has ever come to watch.
     is_watched: bool,
-    /// What the lobby was last told.
-    kept_waiting: Option<KeptWaiting>,
-    leaving: Vec<(Box<Player>, LobbyAction)>,
+    /// The latest [`Report::KeptWaiting`].
+    kept_waiting: Option<Variant>,
+    /// The mail with the players who have left in this step.
+    leaving: Vec<LobbyMail>,
     /// The room, once the table has given it back.
     room: Option<Box<Room>>,
 }
@@ -58,51 +57,55 @@ impl LobbyLink {
         self.id
     }
 
-    /// `None` if the lobby is gone.
-    pub fn poll_mail(&mut self, cx: &mut Context<'_>) -> Poll<Option<TableMail>> {
-        self.mail.poll_next_unpin(cx)
+    /// The next mail, or `None` if the lobby has ended. Cancel-safe.
+    pub async fn recv(&mut self) -> Option<TableMail> {
+        self.mail.next().await
     }
 
-    pub fn send(&self, mail: LobbyMail) {
-        self.lobby.send(mail);
+    pub fn report(&self, report: Report) {
+        self.lobby.send(report);
     }
 
-    /// Tells the lobby if `kept_waiting` has changed, and returns whether a wait has just begun.
-    pub fn report(&mut self, kept_waiting: Option<KeptWaiting>) -> bool {
-        if kept_waiting != self.kept_waiting {
-            self.send(LobbyMail::KeptWaiting(self.id, kept_waiting));
+    /// Tells the lobby, if `kept_waiting` has changed.
+    pub fn report_kept_waiting(&mut self, kept_waiting: Option<Variant>) {
+        if mem::replace(&mut self.kept_waiting, kept_waiting) != kept_waiting {
+            self.report(Report::KeptWaiting(self.id, kept_waiting));
         }
-        mem::replace(&mut self.kept_waiting, kept_waiting).is_none() && kept_waiting.is_some()
     }
 
-    pub fn is_watched(&self) -> bool {
-        self.is_watched
-    }
-
-    pub fn add_spectator(&mut self, player: Box<Player>, snapshot: Snapshot) {
+    /// `player` has been shown the room as it is `now`.
+    pub fn add_spectator(&mut self, player: Box<Player>, now: Arc<Snapshot>) {
         self.is_watched = true;
-        self.send(LobbyMail::Enter(
-            player,
-            LobbyAction::Watch(self.audience.clone(), snapshot.into()),
-        ));
+        self.report(Report::Watch(player, self.audience.clone(), now));
     }
 
-    pub fn tell_spectators(&self, event: impl FnOnce() -> Event) {
+    /// Sends an update to the lobby once, for any number of spectators.
+    pub fn pass_on(&self, update: impl FnOnce() -> Update) {
         if self.is_watched {
-            self.send(LobbyMail::Show(self.audience.clone(), event()));
+            self.report(Report::Show(self.audience.clone(), update()));
         }
     }
 
-    /// Keeps `player` until [`LobbyLink::send_leavers`].
-    pub fn release(&mut self, player: Box<Player>, action: LobbyAction) {
-        self.leaving.push((player, action));
+    /// Has `player` go to the lobby at the end of this step, and on by `route`.
+    pub fn release(&mut self, player: Box<Player>, route: Option<Route>) {
+        self.leaving.push(LobbyMail::Enter(player, route));
     }
 
-    /// Sends them in reverse order, so that a player whose game was cancelled is back in the queue
+    /// Has `player` go back to the queue at the end of this step.
+    pub fn requeue(
+        &mut self,
+        player: Box<Player>,
+        key: Option<IssuedKey>,
+        cancelled_by: Option<ClientAddress>,
+    ) {
+        self.leaving.push(Report::Requeue { player, key, cancelled_by }.into());
+    }
+
+    /// Sends the players in reverse order, so that one whose game was cancelled is back in the queue
     /// before the opponent who cancelled it.
     pub fn send_leavers(&mut self) {
-        while let Some((player, action)) = self.leaving.pop() {
-            self.send(LobbyMail::Enter(player, action));
+        while let Some(mail) = self.leaving.pop() {
+            self.lobby.send(mail);
         }
     }
 
@@ -117,10 +120,10 @@ impl Drop for LobbyLink {
         self.mail.close();
         self.send_leavers();
         let room = self.room.take();
-        self.send(LobbyMail::TableClosed(self.id, self.audience.clone(), room));
+        self.report(Report::TableClosed(self.id, self.audience.clone(), room));
         while let Ok(mail) = self.mail.try_recv() {
-            if let TableMail::Visit(player, visit) = mail {
-                self.send(LobbyMail::Enter(player, LobbyAction::Visit(visit)));
+            if let TableMail::Visit(player, route) = mail {
+                self.lobby.send(LobbyMail::Enter(player, Some(route)));
             }
         }
     }

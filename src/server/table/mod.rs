@@ -1,63 +1,51 @@
-//! A table has a [`Room`] for as long as somebody is connected to it, and runs its games. Each
-//! table is a [`task`], which hands the room back to the lobby when the last player has gone.
+//! A table runs the games of one [`Room`], for as long as somebody is connected to it.
+//!
+//! Each table is a task that owns its room and its players, so game state needs no lock. A move is
+//! read from one socket and written to the other without leaving the task. When the last player has
+//! gone, the table hands the room back to the lobby.
 
+mod actions;
 mod after_game;
-mod announcer;
 mod arrivals;
 mod computer;
 mod departures;
 mod fault;
+mod keeping;
 mod link;
 mod seat;
+pub mod snapshot;
 mod stopping;
-mod task;
+mod strangers;
 mod timers;
 mod turn_clock;
+mod upkeep;
 
-use std::{
-    mem,
-    sync::{Arc, atomic::Ordering::Relaxed},
-};
+use std::sync::Arc;
 
-use tokio::time::Instant;
+use tokio::{select, time::Instant};
 use tracing::debug;
 
-use self::{
-    after_game::AfterGame,
-    announcer::{Announcer, Told},
-    timers::{Timers, claim_opens},
-};
-pub use self::{computer::ComputerPlayer, link::LobbyLink, seat::Seat, task::spawn};
-use super::{
-    addresses::{Conversation, Resource},
-    chat::ChatLimit,
-    context::Context,
-    mail::{KeptWaiting, LobbyMail},
-    room::{Room, Tenure},
-    store::Store,
-};
+pub use self::{computer::ComputerPlayer, fault::spawn, link::LobbyLink, seat::Seat};
+use self::{keeping::Keeper, timers::Timers};
+use super::{chat::ChatLimit, context::Context, lookups, room::Room};
 use crate::{
     game::{AnyGame, ByMark, Mark, Move},
-    net::Player,
-    protocol::{
-        Cause, ChatText, Ending, Keeping, Limit, Notice, Phase, Refusal, RoomKind, Seated,
-        Snapshot, Speaker,
-    },
-    session::Update,
+    protocol::{Action, Cause, Change, Ending, Refusal, Snapshot},
+    session::{Request, Update},
 };
 
 pub struct Table {
     room: Box<Room>,
     seats: ByMark<Seat>,
     timers: Timers,
+    /// The snapshot that everyone was last told.
+    latest: Option<Arc<Snapshot>>,
     /// A game has ended or a player has come or gone, and [`departures::settle`] has yet to run.
     is_unsettled: bool,
-    told: Told,
     chat: ChatLimit,
-    /// Only a room with a name can be stored.
-    store: Option<Box<Store>>,
-    context: Arc<Context>,
+    keeper: Keeper,
     link: LobbyLink,
+    context: Arc<Context>,
 }
 
 impl Table {
@@ -65,156 +53,113 @@ impl Table {
         room: Box<Room>,
         seats: ByMark<Seat>,
         link: LobbyLink,
-        store: Option<Store>,
+        keeper: impl Into<Keeper>,
         context: Arc<Context>,
     ) -> Table {
         Table {
-            timers: Timers::new(room.rules().turn(&context.config)),
+            timers: Timers::new(context.config.turn_time(room.rules)),
             room,
             seats,
+            latest: None,
             is_unsettled: false,
-            told: Told::default(),
-            chat: ChatLimit::new(Conversation::Players(link.room_id())),
-            store: store.map(Box::new),
-            context,
+            chat: ChatLimit::for_players(link.room_id()),
+            keeper: keeper.into(),
             link,
+            context,
         }
     }
 
-    fn announce(&mut self) -> Announcer<'_> {
-        let Table { room, timers, seats, told, link, context, .. } = self;
-        Announcer { room, timers, seats, told, link, context }
-    }
-
-    fn has_player(&self) -> bool {
-        self.seats.x.player().is_some() || self.seats.o.player().is_some()
-    }
-
-    fn after_game(&self) -> Option<AfterGame> {
-        AfterGame::of(&self.room, self.timers.stop_at.is_some(), self.context.config.once)
-    }
-
-    fn may_rematch(&self) -> bool {
-        self.after_game() == Some(AfterGame::Stay) && self.room.is_full()
-    }
-
-    fn snapshot(&mut self) -> Snapshot {
-        let (may_rematch, is_away) = (self.may_rematch(), self.kept_waiting().is_some());
-        let view = self.announce().view();
-        Snapshot { may_rematch, is_away, is_saved: self.is_saved(), ..self.room.snapshot(view) }
-    }
-
-    /// A game between terminals has nobody who reads snapshots, and so takes none.
-    fn send_snapshots(&mut self) {
-        let reads = |mark| self.seats[mark].profile().is_some_and(|it| it.reads_snapshots());
-        if self.link.is_watched() || Mark::find(reads).is_some() {
-            let snapshot = self.snapshot();
-            self.announce().snapshot(snapshot);
+    async fn run(&mut self) {
+        // A room that was empty gets a table because a visitor is on the way.
+        if !self.has_player() {
+            let visitor = self.link.recv().await;
+            upkeep::read_mail(self, visitor);
         }
-    }
-
-    /// Gives the store what has changed, and tells the players if that has begun or ceased to fail.
-    fn save(&mut self) {
-        let is_in_use = self.has_player();
-        let Some(store) = &self.store else { return };
-        store.save(&mut self.room, is_in_use);
-        let fails = store.is_failing();
-        if self.room.row.is_some() && mem::replace(&mut self.told.saving_fails, fails) != fails {
-            let notice = if fails { Notice::SavingFailed } else { Notice::SavingResumed };
-            Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(notice.clone()));
-        }
-    }
-
-    /// As [`Snapshot::is_saved`].
-    fn is_saved(&self) -> Option<bool> {
-        (self.room.row.is_some() && self.store.is_some()).then_some(!self.told.saving_fails)
-    }
-
-    fn keeping(&self) -> Keeping {
-        match &self.store {
-            _ if !self.room.is_kept() => Keeping::WhileConnected,
-            None => Keeping::UntilRestart,
-            Some(store) if store.is_failing() => Keeping::Unsaved,
-            Some(_) => Keeping::Saved,
-        }
-    }
-
-    /// Counts the room among those that are kept, against the address of `player`, if it may.
-    fn keep_room(&mut self, player: &Player) {
-        if self.room.lease.is_none() {
-            match self.context.addresses.lease(player.address(), Resource::Room) {
-                Ok(lease) => self.room.lease = Some(lease),
-                Err(_) => player.limit_exceeded(Limit::Rooms),
+        loop {
+            self.prepare();
+            if !self.has_player() {
+                return;
+            }
+            let turn = self.room.turn().unwrap_or(Mark::X);
+            let game = self.room.running().map(|game| &game.position);
+            let due = timers::next_timeout(self);
+            let (on_turn, other) = self.seats.starting_with(turn);
+            // The player on turn goes first, so a move that was typed ahead is played before the
+            // opponent's next line. Mail follows the seats, so a visitor finds the seat of a player
+            // who has hung up empty.
+            select! {
+                biased;
+                request = on_turn.next_request(game) => self.serve(turn, request),
+                request = other.next_request(None) => self.serve(turn.other(), request),
+                mail = self.link.recv() => upkeep::read_mail(self, mail),
+                timeout = self.timers.wait_for(due) => upkeep::time_out(self, timeout),
             }
         }
     }
 
-    fn swap_marks(&mut self) {
-        self.room.swap_marks();
-        self.seats.swap();
-    }
-}
-
-/// Starting and ending games.
-impl Table {
-    /// Whether a game is awaited, and its players are there.
-    fn is_ready(&mut self) -> bool {
-        let Table { room, seats, timers, .. } = self;
-        let is_due = room.phase() == Phase::Waiting && room.is_full() && timers.stop_at.is_none();
-        if !is_due || room.kind != RoomKind::Named {
-            return is_due;
+    /// Does all that follows from the latest step, before the table waits again.
+    fn prepare(&mut self) {
+        if self.is_unsettled {
+            departures::settle(self);
         }
-        // Others can cancel game after game, so a player with a full outbox gets no next one yet.
-        let can_play = |player: &mut Player| {
-            let is_behind =
-                timers.last_game_was_cancelled() && player.session.outbox().holds_back();
-            !is_behind && !player.check_lost()
-        };
-        let are_there = Mark::BOTH.map(|mark| seats[mark].player_mut().is_some_and(can_play));
-        are_there == [true; 2] && timers.start_at.is_none()
+        self.start_if_ready();
+        self.keeper.save(&mut self.room, &self.seats);
+        self.publish();
+        self.link.send_leavers();
+    }
+
+    fn serve(&mut self, mark: Mark, request: Request) {
+        if let Err(refusal) = self.answer(mark, request) {
+            self.seats[mark].refuse(refusal);
+        }
+    }
+
+    fn answer(&mut self, mark: Mark, request: Request) -> Result<(), Refusal> {
+        match request {
+            Request::Play(Action::Move(chosen)) => self.play(mark, chosen)?,
+            Request::Play(action) => actions::act(self, mark, action)?,
+            Request::Go(route) => departures::go(self, mark, route)?,
+            Request::Leave(goodbye) => departures::disconnect(self, mark, goodbye),
+            Request::StatusChanged => actions::pause_for_hint(self),
+            Request::Lookup(lookup) => {
+                if let Some(player) = self.seats[mark].player_mut() {
+                    lookups::answer(lookup, player, &self.context);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn start_if_ready(&mut self) {
-        if self.is_ready() {
+        if arrivals::are_ready(self) {
             self.start();
         }
     }
 
     fn start(&mut self) {
-        let number = self.context.next_game_number();
+        let (number, variant) = (self.context.numbers.next_game(), self.room.offers.variant());
         debug!(game = number, "game started");
-        let variant = self.room.offers.variant();
         let opening = self.seats.x.opening().or(self.seats.o.opening());
         let opening = opening.filter(|it| it.variant() == variant).cloned();
         self.room.start(number, opening.unwrap_or_else(|| AnyGame::new(variant)), Instant::now());
-        self.start_clock();
-        self.announce().start();
+        self.start_turn();
+        self.announce(Change::Started);
     }
 
-    fn next_turn(&mut self) {
-        self.start_clock();
-        self.announce().moved();
-    }
-
-    /// Starts the turn afresh. A game counts as active for as long as it has a turn.
-    fn start_clock(&mut self) {
-        let Some(mark) = self.room.turn() else { return };
-        if self.timers.turn.is_none() {
-            self.context.metrics.games_active.fetch_add(1, Relaxed);
+    fn play(&mut self, mark: Mark, chosen: Move) -> Result<(), Refusal> {
+        match self.room.play(mark, chosen)? {
+            Some(ending) => self.end(ending),
+            None => {
+                self.start_turn();
+                self.announce(Change::Moved);
+            }
         }
-        self.timers.start_turn(&self.seats[mark], Instant::now());
+        Ok(())
     }
 
-    /// Starts the clock of a room that was empty.
-    fn resume_clock(&mut self) {
-        if self.timers.turn.is_none() {
-            self.start_clock();
-        }
-    }
-
-    fn stop_clock(&mut self) {
-        if self.timers.turn.take().is_some() {
-            self.context.metrics.games_active.fetch_sub(1, Relaxed);
+    fn start_turn(&mut self) {
+        if let Some(mark) = self.room.turn() {
+            self.timers.start_turn(&self.seats[mark], &self.context.metrics);
         }
     }
 
@@ -226,181 +171,49 @@ impl Table {
     }
 
     fn end(&mut self, ending: Ending) {
-        let Some(end) = self.context.end_game(&mut self.room, ending) else { return };
-        self.stop_clock();
+        if !self.room.end(ending) {
+            return;
+        }
         self.timers.game_ended(ending);
-        self.announce().tell_all(end);
+        self.context.game_log.record(&self.room, ending);
+        self.announce(Change::Ended(ending));
+        strangers::report_ending(self, ending);
         self.is_unsettled = true;
-        if ending.outcome().is_some() && self.room.games_played() > 1 {
-            self.announce().score();
+    }
+
+    /// Tells everyone of `change`, with a snapshot of the room as it now stands. Each player's
+    /// session puts that into its own style.
+    fn announce(&mut self, change: Change) {
+        self.tell(snapshot::of_table(self), change);
+    }
+
+    /// Announces what has changed without an announcement of its own, and completes the output for
+    /// this step. Changes are found by comparing, so no code can forget to report one.
+    fn publish(&mut self) {
+        let now = snapshot::of_table(self);
+        if self.latest.as_deref() != Some(&now) {
+            self.tell(now, Change::Other);
         }
-        match (ending, ending.winner()) {
-            (Ending::Cancelled(by, cause), _) if self.requeues(cause) => self.report_spoiler(by),
-            (Ending::Forfeited(_, Cause::Left), _) => {}
-            (_, Some(winner)) if self.may_rematch() => {
-                self.seats[winner.other()].tell(Update::Lost)
-            }
-            _ => {}
+        Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].show_snapshot());
+        strangers::report_waiting(self);
+    }
+
+    fn tell(&mut self, snapshot: Snapshot, change: Change) {
+        let now = self.latest.insert(Arc::new(snapshot));
+        for mark in Mark::BOTH {
+            let seat = Some(self.room.own_seat(mark));
+            self.seats[mark].tell(Update::Changed(now.clone(), seat, change));
         }
-    }
-}
-
-/// What players ask for.
-impl Table {
-    fn play(&mut self, mark: Mark, chosen: Move) -> Result<(), Refusal> {
-        let ending = self.room.play(mark, chosen)?;
-        self.seats[mark].tell(Update::MoveAccepted);
-        match ending {
-            Some(ending) => self.end(ending),
-            None => self.next_turn(),
-        }
-        Ok(())
+        self.link.pass_on(|| Update::Changed(now.clone(), None, change));
+        self.context.directory.follow(now, change, self.link.room_id());
     }
 
-    fn undo(&mut self, mark: Mark) -> Result<(), Refusal> {
-        let undone = self.room.undo(mark)?;
-        Mark::BOTH.into_iter().for_each(|it| self.seats[it].tell(Update::Undone(undone)));
-        self.next_turn();
-        Ok(())
+    fn has_player(&self) -> bool {
+        self.seats.x.player().is_some() || self.seats.o.player().is_some()
     }
 
-    fn claim(&mut self, mark: Mark) -> Result<(), Refusal> {
-        let opens =
-            claim_opens(&self.room, mark.other(), &self.seats[mark.other()], &self.context.config);
-        let wait = opens.ok_or(Refusal::NothingToClaim)? - Instant::now();
-        if !wait.is_zero() {
-            return Err(Refusal::ClaimTooEarly(wait));
-        }
-        self.drop_out(mark.other(), Cause::Left);
-        Ok(())
-    }
-
-    fn ask_rematch(&mut self, mark: Mark) -> Result<(), Refusal> {
-        let has_gone =
-            self.seats[mark.other()].is_empty() && self.room.rules().tenure != Tenure::Permanent;
-        match self.room.ask_rematch(mark) {
-            Ok(Some(variant)) => {
-                let variant = self.announce().playable(variant);
-                self.room.offers.agree(variant);
-                self.swap_marks();
-                self.announce().score();
-                self.start();
-                return Ok(());
-            }
-            Ok(None) => {
-                self.seats[mark].tell(Update::RematchAsked);
-                self.announce().rematch_offer(mark.other());
-            }
-            Err(Refusal::AlreadyOffered) if has_gone => {}
-            Err(refusal) => return Err(refusal),
-        }
-        // A program plays until its `rematch` is refused. The offer stands all the same.
-        if has_gone { Err(Refusal::OpponentAbsent) } else { Ok(()) }
-    }
-
-    fn decline_rematch(&mut self, mark: Mark) {
-        if self.room.offers.decline_rematch(mark) {
-            self.seats[mark].tell(Update::RematchDeclined { is_own: true });
-            self.seats[mark.other()].tell(Update::RematchDeclined { is_own: false });
-        }
-    }
-
-    fn choose_variant(&mut self, mark: Mark) {
-        let Some(variant) = self.seats[mark].profile().map(|it| it.variant()) else { return };
-        self.room.choose(mark, variant);
-        let unplayed =
-            self.room.running().filter(|it| it.is_unplayed() && self.timers.stop_at.is_none());
-        if unplayed.is_some_and(|it| it.position.variant() != self.room.offers.variant()) {
-            self.end(Ending::VariantChanged);
-            Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].tell(Update::Requeued));
-            self.start();
-        } else {
-            self.announce().variant_offer();
-        }
-    }
-
-    fn say(&mut self, mark: Mark, text: ChatText) -> Result<(), Refusal> {
-        let from = Speaker::Player(Seated::at(mark, &self.room.names));
-        let player = self.seats[mark].player_mut().filter(|_| self.room.kind != RoomKind::Computer);
-        let player = player.ok_or(Refusal::NobodyToHear)?;
-        let chat = self.chat.speak(&self.context.addresses, player, from, text.clone())?;
-        self.room.chat.push(mark, text);
-        self.announce().tell_all(chat);
-        if self.seats[mark.other()].is_empty() {
-            // In other rooms, the chat ends when either member leaves.
-            let keeping = match self.room.rules().tenure {
-                Tenure::Permanent => self.keeping(),
-                Tenure::OneMatch | Tenure::UntilReplaced => Keeping::WhileConnected,
-            };
-            self.seats[mark].tell(Notice::ChatKept(keeping));
-        }
-        Ok(())
-    }
-
-    fn rename(&mut self, mark: Mark) {
-        let Some(profile) = self.seats[mark].profile() else { return };
-        self.room.names[mark] = profile.name().clone();
-        self.announce().updated();
-    }
-
-    fn pause_for_hint(&mut self) {
-        let awaits_hint =
-            |mark| self.seats[mark].player().is_some_and(|it| it.session.situation().awaits_hint());
-        let is_paused = self.room.turn().is_some_and(awaits_hint);
-        if let Some(turn) = self.timers.turn.as_mut().filter(|it| it.is_paused() != is_paused) {
-            turn.toggle_pause(Instant::now());
-            self.announce().updated();
-        }
-    }
-}
-
-/// Players who keep a stranger waiting.
-impl Table {
-    /// Being away counts only in a public game. That keeps its whole clock, unless the opponent
-    /// asks for someone else, or the lobby has someone else waiting.
-    fn is_away(&self, mark: Mark) -> bool {
-        self.room.kind == RoomKind::Public
-            && self.seats[mark].player().is_some_and(|it| it.session.is_away())
-    }
-
-    fn kept_waiting(&self) -> Option<KeptWaiting> {
-        let on_turn =
-            self.room.turn().filter(|&it| !self.room.game_counts() && self.is_away(it))?;
-        let waiting = self.seats[on_turn.other()].player()?;
-        Some(KeptWaiting {
-            address: waiting.address(),
-            variant: waiting.session.profile().variant(),
-        })
-    }
-
-    fn report_kept_waiting(&mut self) {
-        if let (true, Some(on_turn)) = (self.link.report(self.kept_waiting()), self.room.turn()) {
-            self.seats[on_turn.other()].tell(Notice::OpponentAway);
-        }
-    }
-
-    fn cancel_if_away(&mut self) {
-        if let Some(on_turn) = self.kept_waiting().and(self.room.turn()) {
-            self.drop_out(on_turn, Cause::Away);
-        }
-    }
-
-    /// Whether a game that is cancelled for `cause` sends the other player back to the queue.
-    fn requeues(&self, cause: Cause) -> bool {
-        self.room.kind == RoomKind::Public
-            && (self.room.games_played() == 0 || cause == Cause::Away)
-    }
-
-    /// Tells the lobby who spoiled a public game that `canceller` has dropped out of. Nobody is to
-    /// blame for giving up on a player who is away or absent.
-    fn report_spoiler(&self, canceller: Mark) {
-        let other = canceller.other();
-        let spoiler =
-            if self.is_away(other) || self.seats[other].is_empty() { other } else { canceller };
-        if let Some((by, victim)) =
-            self.seats[spoiler].address().zip(self.seats[spoiler.other()].address())
-        {
-            self.link.send(LobbyMail::Spoiled { by, victim });
-        }
+    fn swap_marks(&mut self) {
+        self.room.swap_marks();
+        self.seats.swap();
     }
 }

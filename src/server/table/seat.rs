@@ -1,9 +1,6 @@
 //! Who is connected on one side of a table.
 
-use std::{
-    mem,
-    task::{Context, Poll},
-};
+use std::{future::pending, mem};
 
 use tokio::time::Instant;
 
@@ -11,7 +8,7 @@ use super::ComputerPlayer;
 use crate::{
     game::AnyGame,
     net::{ClientAddress, Player},
-    protocol::Refusal,
+    protocol::{Action, Refusal},
     session::{Profile, Request, Update},
 };
 
@@ -26,41 +23,35 @@ pub struct Absence {
     pub since: Instant,
     /// Whether the player may have a browser, which reconnects by itself.
     pub is_web: bool,
-    pub may_be_claimed: bool,
     address: Option<ClientAddress>,
 }
 
 impl Seat {
-    /// A seat of a table that has just opened. Absence counts only while a table is open.
+    /// A seat of a table that has just opened. Time spent in an empty room is no absence.
     pub fn empty(since: Instant) -> Seat {
-        Seat::Empty(Absence { since, is_web: true, may_be_claimed: false, address: None })
+        Seat::Empty(Absence { since, is_web: true, address: None })
     }
 
-    /// What the occupant wants next. `to_move` is the game, if it is their turn.
-    pub fn poll_request(
-        &mut self,
-        cx: &mut Context<'_>,
-        to_move: Option<&AnyGame>,
-    ) -> Poll<Request> {
+    /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
+    pub async fn next_request(&mut self, to_move: Option<&AnyGame>) -> Request {
         match (self, to_move) {
-            (Seat::Person(player), _) => player.poll_request(cx),
-            (Seat::Computer(computer), Some(game)) => {
-                computer.poll_move(cx, game).map(Request::Move)
-            }
-            _ => Poll::Pending,
+            (Seat::Person(player), _) => player.next_request().await,
+            (Seat::Computer(it), Some(game)) => Request::Play(Action::Move(it.choose(game).await)),
+            _ => pending().await,
         }
     }
 
-    /// When to poll again, if nothing happens before.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.player()?.deadline()
+    pub fn tell(&mut self, update: impl Into<Update>) {
+        match (self, update.into()) {
+            (Seat::Person(player), update) => player.tell(update),
+            (Seat::Computer(computer), Update::Changed(.., change)) => computer.follow(change),
+            _ => {}
+        }
     }
 
-    pub fn tell(&mut self, update: impl Into<Update>) {
-        match self {
-            Seat::Person(player) => player.session.tell(update),
-            Seat::Computer(computer) => computer.tell(update.into()),
-            Seat::Empty(_) => {}
+    pub fn show_snapshot(&mut self) {
+        if let Some(player) = self.player_mut() {
+            player.session.show_snapshot();
         }
     }
 
@@ -81,7 +72,7 @@ impl Seat {
     }
 
     pub fn profile(&self) -> Option<&Profile> {
-        self.player().map(|player| player.session.profile())
+        self.player().map(|player| &player.session.profile)
     }
 
     pub fn opening(&self) -> Option<&AnyGame> {
@@ -100,12 +91,12 @@ impl Seat {
 
     /// The address of the player who has the seat, or had it last at this table.
     pub fn address(&self) -> Option<ClientAddress> {
-        self.player().map(Player::address).or(self.absence().and_then(|it| it.address))
+        self.player().map(|it| it.permit.address()).or(self.absence().and_then(|it| it.address))
     }
 
     pub fn take_player(&mut self, since: Instant) -> Option<Box<Player>> {
         let (is_web, address) = (self.profile()?.is_web(), self.address());
-        let empty = Seat::Empty(Absence { since, is_web, may_be_claimed: false, address });
+        let empty = Seat::Empty(Absence { since, is_web, address });
         let Seat::Person(player) = mem::replace(self, empty) else { return None };
         Some(player)
     }

@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-use super::Table;
+use super::{Table, snapshot};
 use crate::{
     game::Mark,
     protocol::{Ending, Goodbye, Notice},
@@ -11,21 +11,22 @@ use crate::{
 /// A room that is safely in the store closes at once. Any other game has until `deadline`.
 pub fn begin(table: &mut Table, deadline: Instant) {
     (table.timers.stop_at, table.is_unsettled) = (Some(deadline), true);
-    match table.is_saved() {
+    match snapshot::of_table(table).is_saved {
         Some(true) => return suspend(table),
         Some(false) => {}
         // The next server cannot have the store for as long as a table holds it.
-        None => table.store = None,
+        None => table.keeper = None.into(),
     }
     let grace = deadline - Instant::now();
     if table.room.running().is_some() && !grace.is_zero() {
-        table.announce().tell_all(Notice::Stopping(grace).into());
+        Mark::BOTH.into_iter().for_each(|mark| table.seats[mark].tell(Notice::Stopping(grace)));
+        table.link.pass_on(|| Notice::Stopping(grace).into());
     }
 }
 
 /// The grace has run out.
 pub fn end_grace(table: &mut Table) {
-    match table.room.row {
+    match table.room.retention.row {
         Some(_) => suspend(table),
         None => table.end(Ending::Aborted),
     }
@@ -35,18 +36,18 @@ pub fn end_grace(table: &mut Table) {
 pub fn suspend(table: &mut Table) {
     let now = Instant::now();
     let players = Mark::BOTH.map(|mark| table.seats[mark].take_player(now));
-    table.stop_clock();
-    (table.room.last_visit, table.is_unsettled) = (now, false);
-    table.save();
+    table.timers.stop_clock();
+    (table.room.retention.last_visit, table.is_unsettled) = (now, false);
+    table.keeper.save(&mut table.room, &table.seats);
     for (mark, player) in Mark::BOTH.into_iter().zip(players) {
         let (Some(mut player), Some(store), Some(key)) =
-            (player, &table.store, table.room.key_of(mark))
+            (player, table.keeper.store(), table.room.members.key_of(mark))
         else {
             continue;
         };
         let is_on_disk = store.flush();
         table.context.tasks.spawn(async move {
-            player.session.tell(match is_on_disk.await {
+            player.tell(match is_on_disk.await {
                 true => Notice::RoomSaved(key),
                 false => Notice::LastSaveFailed(key),
             });

@@ -83,7 +83,6 @@ const ULTIMATE_LINES: &[&str] = &[
 const RARE_STATES: &[&str] = &[
     "opponent seems to be away",
     "you left the queue",
-    "so you wait",
     "lost the connection",
     "came back to this seat",
     "ended on",
@@ -467,14 +466,14 @@ async fn run(
     wait_days(30).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(
-        world.context.tasks.is_empty()
-            && world.context.directory.find_any(Variant::Standard, None)
+        world.context.tasks.count() == 0
+            && world.context.directory.find(None, Variant::Standard, None)
                 == Err(Refusal::NothingToWatch)
     );
     assert!(world.context.keys.is_empty() && world.context.searches.is_idle());
     let ended: u64 = Ending::REASONS.into_iter().map(|reason| world.games_ended(reason)).sum();
     assert!(ended >= history.newest_game);
-    assert_eq!(world.context.next_game_number(), ended + 1, "every game ended exactly once");
+    assert_eq!(world.context.numbers.next_game(), ended + 1, "every game ended exactly once");
     // On its way out, the lobby checks that its own tables are empty.
     world.signal();
     world.server.await.unwrap().unwrap();

@@ -76,7 +76,7 @@ async fn after_a_panic_a_stored_room_has_its_last_saved_state_here_and_at_the_ne
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_panic_in_the_lobby_costs_one_guest_whether_they_arrive_rest_wait_or_watch() {
+async fn a_panic_in_the_lobby_costs_one_player_whether_they_arrive_rest_wait_or_watch() {
     let mut world = World::new();
     let (mut x, mut o) = world.game("1425").await;
     let mut bystander = world.menu("room attic").await;

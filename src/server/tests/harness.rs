@@ -17,7 +17,11 @@ use crate::{
     net::{Socket, Telnet},
     protocol::{COMMANDS, Style},
     server::{
-        Listeners, Service, admission::Acceptor, context::Context, http::HttpAcceptor, port::Port,
+        Listeners, Service,
+        admission::{Admission, proxied},
+        context::Context,
+        http::HttpAcceptor,
+        port::Port,
         web::WebSite,
     },
 };
@@ -84,7 +88,7 @@ pub struct World {
     pub context: Arc<Context>,
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
-    acceptor: Option<Acceptor>,
+    admission: Option<Arc<Admission>>,
     web: HttpAcceptor<WebSite>,
     signals: mpsc::UnboundedSender<()>,
     /// The address of the latest client that was not given one, and the step to the next.
@@ -111,7 +115,7 @@ impl World {
     }
 
     pub fn around(server: Service) -> World {
-        let acceptor = Some(server.acceptor(Port::Game));
+        let admission = Some(server.admission.clone());
         let (signals, received) = mpsc::unbounded();
         let context = server.context.clone();
         World {
@@ -119,7 +123,7 @@ impl World {
             web: server.web_acceptor(),
             lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(received)),
-            acceptor,
+            admission,
             signals,
             addresses: (Cell::new(1000), 1),
         }
@@ -147,10 +151,10 @@ impl World {
         port: Port,
         capacity: usize,
     ) -> Client {
-        let acceptor = self.acceptor.as_ref().expect("the server is not stopping");
+        let admission = self.admission.as_ref().expect("the server is not stopping");
         let (pipe, server_end) = duplex(capacity);
         let transport = Telnet::new(wrap(server_end));
-        acceptor.admission.admit(transport, Ipv4Addr::from_bits(address).into(), port);
+        admission.admit(transport, Ipv4Addr::from_bits(address).into(), port);
         Client { pipe, is_closed: false }
     }
 
@@ -174,9 +178,9 @@ impl World {
 
     /// Connects to the game port from [`PROXY`], which owes a header.
     pub async fn via_proxy(&self) -> Client {
-        let game = self.acceptor.as_ref().expect("the server is not stopping");
+        let admission = self.admission.as_ref().expect("the server is not stopping");
         let (pipe, server_end) = duplex(1 << 20);
-        game.admit_from_proxy(server_end, Ipv4Addr::from_bits(PROXY).into()).await;
+        proxied::admit(admission, server_end, Ipv4Addr::from_bits(PROXY).into(), Port::Game).await;
         Client { pipe, is_closed: false }
     }
 
@@ -207,14 +211,6 @@ impl World {
     /// Connects to the menu port through a pipe that holds next to nothing, and types `lines`.
     pub async fn slow_reader(&self, lines: &str) -> Client {
         after_the_menu(self.enter(Port::Menu, 256), lines).await
-    }
-
-    pub async fn hold_every_large_buffer(&self) -> Vec<Client> {
-        let mut holders = Vec::new();
-        for _ in 0..128 {
-            holders.push(self.slow_reader(&long_answers(5)).await);
-        }
-        holders
     }
 
     /// X and O of a public game after `moves`, with all output so far read.
@@ -248,11 +244,11 @@ impl World {
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.acceptor.is_none()
+        self.admission.is_none()
     }
 
     pub fn signal(&mut self) {
-        self.acceptor = None;
+        self.admission = None;
         // A second signal may find the server gone.
         let _ = self.signals.unbounded_send(());
     }
@@ -344,7 +340,7 @@ impl Client {
     /// A slow reader reads what has come, and then leaves enough unread to be behind.
     pub async fn fall_behind(&mut self) {
         self.read().await;
-        self.send(&long_answers(3)).await;
+        self.send(&long_answers(7)).await;
     }
 
     /// The answer to `lines`, without earlier output.

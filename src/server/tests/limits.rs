@@ -225,12 +225,12 @@ async fn a_crowd_of_refused_clients_is_told_but_not_waited_for() {
     let world = World::with(Config { max_connections: Some(1), ..Config::DEFAULT });
     let _only = world.connect().await;
     let mut crowd: Vec<_> = (0..500).map(|_| world.enter(Port::Game, 256)).collect();
-    assert_eq!(world.context.tasks.len(), 32);
+    assert_eq!(world.context.tasks.count(), 32);
     for client in &mut crowd {
         client.is_closed_after(&["full"]).await;
     }
     wait(1).await;
-    assert!(world.context.tasks.is_empty());
+    assert_eq!(world.context.tasks.count(), 0);
 }
 
 #[tokio::test(start_paused = true)]

@@ -130,22 +130,18 @@ async fn a_waiter_gets_no_more_cancelled_games_until_they_read_and_then_a_real_o
 }
 
 #[tokio::test(start_paused = true)]
-async fn with_no_large_buffer_left_a_client_is_served_as_fast_as_it_reads_or_else_closed() {
+async fn a_client_that_asks_for_much_is_served_as_fast_as_it_reads_or_else_closed() {
     let world = World::new();
-    let mut holders = world.hold_every_large_buffer().await;
     let many_helps = long_answers(MANY);
     let ask_much = || after_the_menu(world.enter(Port::Menu, many_helps.len() + 1), &many_helps);
     let (mut reader, _deaf) = (ask_much().await, ask_much().await);
+    // This one is as far behind, but has no more input waiting.
+    let mut quiet = world.slow_reader("").await;
+    quiet.fall_behind().await;
     wait(4).await;
     assert_eq!(reader.read().await.matches("To move, type").count(), MANY);
-    wait(3).await;
-    assert_eq!((world.refusals("not_reading"), world.metric("connections")), (1, 129));
-
-    // A buffer that is given back serves the next client, up to the usual limit and no further.
-    holders.pop();
-    settle().await;
-    let _next = ask_much().await;
-    assert_eq!(world.refusals("not_reading"), 2);
+    wait(60).await;
+    assert_eq!((world.refusals("not_reading"), world.metric("connections")), (1, 2));
 }
 
 #[tokio::test(start_paused = true)]

@@ -127,9 +127,8 @@ async fn both_sides_of_a_long_game_can_be_typed_ahead() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn with_no_large_buffer_left_a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
+async fn a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
     let world = World::new();
-    let _holders = world.hold_every_large_buffer().await;
     let mut slow = world.slow_reader(&typed_ahead(0)).await;
     slow.read().await;
     let mut other = world.menu(&typed_ahead(1)).await;
@@ -139,20 +138,16 @@ async fn with_no_large_buffer_left_a_game_that_was_typed_ahead_goes_on_as_it_is_
 
 #[tokio::test(start_paused = true)]
 async fn what_piles_up_for_a_client_that_pipes_a_game_is_bounded_in_bytes_in_every_style() {
-    for (has_large_buffer, limit) in [(false, 4 * 1024), (true, 64 * 1024)] {
-        for style in ["color on", "style grid", "style json"] {
-            let world = World::new();
-            let _holders =
-                if has_large_buffer { vec![] } else { world.hold_every_large_buffer().await };
-            let mut slow = world.slow_reader(&format!("{style}\n{}", typed_ahead(0))).await;
-            slow.read().await;
-            let mut other = world.menu(&typed_ahead(1)).await;
-            // An ending stops the game from going on as it is read.
-            other.send("resign").await;
-            let piled_up = slow.read().await.len();
-            // The limit may be passed by a move, its answer and the ending.
-            assert!(piled_up < limit + 3 * 1600, "{style}: {piled_up}");
-        }
+    for style in ["color on", "style grid", "style json"] {
+        let world = World::new();
+        let mut slow = world.slow_reader(&format!("{style}\n{}", typed_ahead(0))).await;
+        slow.read().await;
+        let mut other = world.menu(&typed_ahead(1)).await;
+        // An ending stops the game from going on as it is read.
+        other.send("resign").await;
+        let piled_up = slow.read().await.len();
+        // The limit may be passed by a move, its answer and the ending.
+        assert!(piled_up < 16 * 1024 + 3 * 1600, "{style}: {piled_up}");
     }
 }
 

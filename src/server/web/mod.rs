@@ -11,12 +11,11 @@ use std::{
 };
 
 use hyper::{Request, StatusCode, body::Incoming};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::warn;
 use url::Url;
 
 use super::{
-    admission::Admission,
+    admission::{Admission, Ports},
     context::Context,
     http::{
         Site,
@@ -38,9 +37,7 @@ const NO_UPGRADE_HEADERS: &str = "a WebSocket handshake came without its Upgrade
 pub struct WebSite {
     pub admission: Arc<Admission>,
     pub context: Arc<Context>,
-    /// Every task that can send the lobby a newcomer, and the signal for them to end.
-    pub ports: TaskTracker,
-    pub close: CancellationToken,
+    pub ports: Ports,
     pub upgrade_warning: Arc<Once>,
 }
 
@@ -52,7 +49,7 @@ struct Handshake {
 
 impl Site for WebSite {
     async fn serve(&self, mut socket: impl Socket, peer: IpAddr) {
-        let (queue, help) = (self.admission.fair_queue(), routes::help(&self.context.config));
+        let (queue, help) = (&self.admission.gate.reads, routes::help(&self.context.config));
         match exchange::answer(&mut socket, queue, &help, |it| self.respond(it, peer)).await {
             Exchange::Answered { note: Some(Handshake { client, page }), unread } => {
                 return self.admit(WebSocket::after(unread, socket, page).await, client);
@@ -89,9 +86,9 @@ impl WebSite {
 
     fn admit(&self, transport: WebSocket<impl Socket>, client: IpAddr) {
         // A stop waits for this token, so the lobby gets the newcomer before it is told to stop.
-        let _port_is_busy = self.ports.token();
-        match self.close.is_cancelled() {
-            true => self.admission.reject(transport, Port::Web, Goodbye::Stopping),
+        let _port_is_busy = self.ports.tasks.token();
+        match self.ports.close.is_cancelled() {
+            true => self.admission.gate.reject(transport, Port::Web, Goodbye::Stopping),
             false => self.admission.admit(transport, client, Port::Web),
         }
     }

@@ -2,22 +2,27 @@
 
 use serde::Serialize;
 
-use super::notation::Letter;
-use crate::protocol::{ChatLine, Speaker};
+use crate::{
+    game::Mark,
+    protocol::{ChatLine, ChatText, Name, Speaker},
+};
 
 #[derive(Serialize)]
 pub struct Chat<'a> {
     from: String,
-    mark: Option<Letter>,
-    text: &'a str,
+    mark: Option<Mark>,
+    text: &'a ChatText,
 }
 
-impl Chat<'_> {
+impl<'a> Chat<'a> {
+    pub fn new(from: &Name, mark: Option<Mark>, text: &'a ChatText) -> Chat<'a> {
+        Chat { from: from.to_string(), mark, text }
+    }
+
     pub fn of(ChatLine { from, text, .. }: &ChatLine) -> Chat<'_> {
-        let mark = match from {
-            Speaker::Player(seated) => Some(seated.mark.letter()),
-            Speaker::Spectator(_) => None,
-        };
-        Chat { from: from.name().to_string(), mark, text: text.as_str() }
+        match from {
+            Speaker::Player(seated) => Chat::new(&seated.name, Some(seated.mark), text),
+            Speaker::Spectator(name) => Chat::new(name, None, text),
+        }
     }
 }

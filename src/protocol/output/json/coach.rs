@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::notation::{Letter, cells, numbers, small_boards, small_boards_throughout};
+use super::notation::{cells, numbers, small_boards, small_boards_throughout};
 use crate::{
     game::{
-        self, Game, Hint, Move, Outcome, Review, Verdict,
+        self, Game, Hint, Mark, Move, Outcome, Review, Verdict,
         review::{self, mistakes},
         solver::{self, best_moves, forecast},
         ultimate,
@@ -91,7 +91,7 @@ pub struct Candidate {
 #[derive(Serialize)]
 pub struct Mistake {
     number: usize,
-    mark: Letter,
+    mark: Mark,
     played: u8,
     before: &'static str,
     after: &'static str,
@@ -102,7 +102,7 @@ pub struct Mistake {
 #[derive(Serialize)]
 pub struct SearchedMistake {
     number: usize,
-    mark: Letter,
+    mark: Mark,
     played: u8,
     instead: Vec<u8>,
     chance_before: u8,
@@ -207,7 +207,7 @@ impl Mistake {
     fn of(mistake: &review::Mistake, viewer: Viewer) -> Mistake {
         Mistake {
             number: mistake.number(),
-            mark: mistake.mark().letter(),
+            mark: mistake.mark(),
             played: mistake.played.position(),
             before: outcome_name(mistake.before),
             after: outcome_name(mistake.after),
@@ -222,7 +222,7 @@ impl SearchedMistake {
         let [reasons, instead_reasons] = advice::why_worse(mistake).map(reasons);
         SearchedMistake {
             number: mistake.number(),
-            mark: mistake.mark().letter(),
+            mark: mistake.mark(),
             played: Move::from(mistake.played()).number(),
             instead: numbers([mistake.instead()]),
             chance_before: mistake.before,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     game::BoardError,
-    protocol::{MoveError, Refusal, Viewer},
+    protocol::{self, MoveError, Refusal, Viewer},
 };
 
 #[derive(Serialize)]
@@ -62,10 +62,12 @@ fn word(refusal: &Refusal) -> &'static str {
         ChatTooBusy => "chat_too_busy",
         NobodyToHear => "nobody_to_hear",
         QueueFull => "queue_full",
+        Typo { typo: protocol::Typo::TooLong, .. } => "long_line",
+        Typo { .. } => "not_a_command",
         Quitting => "quitting",
         NoGame => "no_game",
         NoRunningGame => "no_running_game",
-        NotPlaying => "not_playing",
+        NotPlaying | NotKept => "not_playing",
         NothingToClaim => "nothing_to_claim",
         ClaimTooEarly(_) => "claim_too_early",
         GameRunning => "game_running",

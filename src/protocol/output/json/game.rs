@@ -1,32 +1,34 @@
 //! The objects that show a game.
 
+use std::time::Instant;
+
 use serde::Serialize;
 
-use super::notation::{Letter, as_ultimate, board, marks_where, numbers, small_boards};
+use super::notation::{as_ultimate, board, marks_where, numbers, small_boards};
 use crate::{
-    game::{ByMark, Mark},
-    protocol::{Ending, GameNumber, Key, Name, View, variant_name},
+    game::{ByMark, Mark, Variant},
+    protocol::{Ending, GameNumber, Key, Name, Presence, Snapshot},
 };
 
 #[derive(Serialize)]
 pub struct Start {
     game: GameNumber,
-    you: Option<Letter>,
+    you: Option<Mark>,
     #[serde(flatten)]
     names: Names,
-    key: Option<String>,
-    variant: &'static str,
+    key: Option<Key>,
+    variant: Variant,
     level: Option<u8>,
     score: Score,
-    cut_off: Vec<Letter>,
+    cut_off: Vec<Mark>,
 }
 
 #[derive(Serialize)]
 pub struct State {
     game: GameNumber,
     board: String,
-    turn: Letter,
-    you: Option<Letter>,
+    turn: Mark,
+    you: Option<Mark>,
     moves: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
@@ -49,10 +51,10 @@ pub struct Update {
 pub struct End {
     game: GameNumber,
     board: String,
-    winner: Option<Letter>,
+    winner: Option<Mark>,
     reason: &'static str,
     moves: Vec<u8>,
-    by: Option<Letter>,
+    by: Option<Mark>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,61 +77,61 @@ pub struct Score {
 }
 
 impl Start {
-    pub fn of(view: &View, you: Option<Mark>, key: Option<Key>) -> Start {
+    pub fn of(now: &Snapshot, you: Option<Mark>, key: Option<Key>) -> Start {
         Start {
-            game: view.number,
-            you: you.map(Mark::letter),
-            names: Names::of(&view.names),
-            key: key.map(|key| key.to_string()),
-            variant: variant_name(view.game.variant()),
-            level: level(view),
-            score: Score::of(view),
-            cut_off: marks_where(|mark| view.is_absent[mark]),
+            game: now.number,
+            you,
+            names: Names::of(&now.names),
+            key,
+            variant: now.game.variant(),
+            level: level(now),
+            score: Score::of(now),
+            cut_off: marks_where(|mark| now.seats[mark] == Presence::Absent),
         }
     }
 }
 
 impl State {
-    pub fn of(view: &View, you: Option<Mark>) -> State {
+    pub fn of(now: &Snapshot, you: Option<Mark>, time: Instant) -> State {
         State {
-            game: view.number,
-            board: board(&view.game),
-            turn: view.game.next_mark().letter(),
-            you: you.map(Mark::letter),
-            moves: numbers(view.game.moves()),
-            boards: as_ultimate(&view.game).map(small_boards),
-            seconds_left: view.clock.seconds_left(),
-            legal: numbers(view.game.legal_moves()),
-            counts: !view.may_be_cancelled,
-            may_undo: you.is_some_and(|you| view.may_undo(you)),
+            game: now.number,
+            board: board(&now.game),
+            turn: now.game.next_mark(),
+            you,
+            moves: numbers(now.game.moves()),
+            boards: as_ultimate(&now.game).map(small_boards),
+            seconds_left: now.clock.seconds_left(time),
+            legal: numbers(now.game.legal_moves()),
+            counts: now.counts,
+            may_undo: you.is_some_and(|you| now.may_undo(you)),
         }
     }
 }
 
 impl Update {
-    pub fn of(view: &View) -> Update {
+    pub fn of(now: &Snapshot, time: Instant) -> Update {
         Update {
-            game: view.number,
-            names: Names::of(&view.names),
-            seconds_left: view.clock.seconds_left(),
-            paused: view.clock.as_of.is_none(),
+            game: now.number,
+            names: Names::of(&now.names),
+            seconds_left: now.clock.seconds_left(time),
+            paused: now.clock.is_paused(),
         }
     }
 }
 
 impl End {
-    pub fn of(view: &View, ending: Ending) -> End {
+    pub fn of(now: &Snapshot, ending: Ending) -> End {
         End {
-            game: view.number,
-            board: board(&view.game),
-            winner: ending.winner().map(Mark::letter),
+            game: now.number,
+            board: board(&now.game),
+            winner: ending.winner(),
             reason: ending.reason(),
-            moves: numbers(view.game.moves()),
-            by: ending.dropout().map(Mark::letter),
-            boards: as_ultimate(&view.game).map(small_boards),
-            undos: view.undos,
-            line: numbers(view.game.winning_line()),
-            score: Score::of(view),
+            moves: numbers(now.game.moves()),
+            by: ending.dropout(),
+            boards: as_ultimate(&now.game).map(small_boards),
+            undos: now.rules.has_computer.then_some(now.undos),
+            line: numbers(now.game.winning_line()),
+            score: Score::of(now),
         }
     }
 }
@@ -141,14 +143,14 @@ impl Names {
 }
 
 impl Score {
-    pub fn of(View { score, .. }: &View) -> Score {
+    pub fn of(Snapshot { score, .. }: &Snapshot) -> Score {
         Score { x: score.wins.x, o: score.wins.o, draws: score.draws }
     }
 }
 
 /// The computer's level, if it has a seat.
-pub fn level(view: &View) -> Option<u8> {
-    Mark::BOTH.into_iter().find_map(|mark| match view.names[mark] {
+pub fn level(now: &Snapshot) -> Option<u8> {
+    Mark::BOTH.into_iter().find_map(|mark| match now.names[mark] {
         Name::Computer(level) => Some(level.number()),
         _ => None,
     })

@@ -10,6 +10,8 @@ mod notice;
 mod record;
 mod snapshot;
 
+use std::time::Instant;
+
 use serde::Serialize;
 
 use self::{
@@ -21,15 +23,22 @@ use self::{
     notice::NoticeMessage,
     snapshot::SnapshotMessage,
 };
-use super::{event::Event, printer::Printer};
-use crate::protocol::{Peek, RoomName, variant_name};
+use super::{
+    event::{Event, WholeRoom},
+    notice::{Notice, PeekAnswer},
+    printer::Printer,
+};
+use crate::{
+    game::Variant,
+    protocol::{Key, Peek, RoomName},
+};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {
     Waiting {
-        room: Option<&'a str>,
-        key: Option<String>,
+        room: Option<&'a RoomName>,
+        key: Option<Key>,
     },
     Start(Start),
     State(State),
@@ -40,12 +49,12 @@ enum Message<'a> {
     RematchOffer {
         from: String,
         #[serde(skip_serializing_if = "Option::is_none")]
-        variant: Option<&'a str>,
+        variant: Option<Variant>,
     },
     Chat(Chat<'a>),
     Peek {
-        key: Option<String>,
-        room: Option<&'a str>,
+        key: Option<Key>,
+        room: Option<&'a RoomName>,
         snapshot: Option<Box<SnapshotMessage<'a>>>,
     },
     Bye {
@@ -57,45 +66,34 @@ enum Message<'a> {
     },
 }
 
-pub fn write(out: &mut Printer, event: &Event) {
-    let you = out.viewer.you;
-    match event {
+pub fn write(out: &mut Printer, event: &Event, time: Instant) {
+    let (you, muted) = (out.viewer.you, out.viewer.muted);
+    match *event {
         Event::Opening => {}
-        Event::Waiting { room, key } => out.json(&Message::Waiting {
-            room: room.as_ref().map(RoomName::as_str),
-            key: key.map(|key| key.to_string()),
-        }),
-        Event::Start { view, key, .. } => {
-            out.json(&Message::Start(Start::of(view, you, *key)));
-            out.json(&Message::State(State::of(view, you)));
+        Event::Waiting(room, key) => out.json(&Message::Waiting { room, key }),
+        Event::Start(now, key) => {
+            out.json(&Message::Start(Start::of(now, you, key)));
+            out.json(&Message::State(State::of(now, you, time)));
         }
-        Event::Moved(view) | Event::Position(view) => {
-            out.json(&Message::State(State::of(view, you)));
+        Event::Moved(now) | Event::Position(now) => {
+            out.json(&Message::State(State::of(now, you, time)));
         }
-        Event::Updated(view) => out.json(&Message::Update(Update::of(view))),
-        Event::End(view, ending) => out.json(&Message::End(End::of(view, *ending))),
-        Event::Recap(view, ending) => out.json(&Message::Recap(End::of(view, *ending))),
+        Event::Updated(now) => out.json(&Message::Update(Update::of(now, time))),
+        Event::End(now, ending) => out.json(&Message::End(End::of(now, ending))),
+        Event::Recap(now, ending) => out.json(&Message::Recap(End::of(now, ending))),
         // A second `end` would be counted twice, and a `state` would be taken for a turn.
-        Event::FinalPosition(view, _) => {
-            out.json(&Message::Notice {
-                text: &format!("Game {} ended on {}.", view.number, board(&view.game)),
-            });
+        Event::FinalPosition(now, _) => {
+            let text = &format!("Game {} ended on {}.", now.number, board(&now.game));
+            out.json(&Message::Notice { text });
         }
-        Event::RematchOffer { from, change } => {
-            let (from, variant) = (from.name.to_string(), change.map(variant_name));
-            out.json(&Message::RematchOffer { from, variant });
+        Event::RematchOffer(now, offer) => {
+            let from = now.names[offer.by].to_string();
+            out.json(&Message::RematchOffer { from, variant: now.rematch_change() });
         }
         Event::Chat(line) => out.json(&Message::Chat(Chat::of(line))),
-        Event::Snapshot(snapshot, own) => out.json(&SnapshotMessage::of(snapshot, own.as_ref())),
-        Event::Peek(peek, snapshot, own) => {
-            let (key, room) = match peek {
-                Peek::Seat(key) => (Some(key.to_string()), None),
-                Peek::Room(name) => (None, Some(name.as_str())),
-            };
-            let snapshot = snapshot.as_ref().map(|it| SnapshotMessage::of(it, own.as_ref()).into());
-            out.json(&Message::Peek { key, room, snapshot });
-        }
-        Event::Notice(notice) => {
+        Event::Snapshot(ref whole) => out.json(&SnapshotMessage::of(whole, muted, time)),
+        Event::Notice(Notice::Peek(ref answer)) => out.json(&peek(answer, time)),
+        Event::Notice(ref notice) => {
             for text in notice.text(out.viewer).lines() {
                 out.json(&Message::Notice { text });
             }
@@ -106,9 +104,20 @@ pub fn write(out: &mut Printer, event: &Event) {
                 out.json(&message);
             }
         }
-        Event::Refused(refusal) => out.json(&Message::Error(Error::of(refusal, out.viewer))),
+        Event::Refused(ref refusal) => out.json(&Message::Error(Error::of(refusal, out.viewer))),
         Event::Bye(goodbye) => {
             out.json(&Message::Bye { reason: goodbye.reason(), text: goodbye.text() })
         }
     }
+}
+
+fn peek(PeekAnswer { peek, snapshot, seat }: &PeekAnswer, time: Instant) -> Message<'_> {
+    let (key, room) = match peek {
+        Peek::Seat(key) => (Some(*key), None),
+        Peek::Room(name) => (None, Some(name)),
+    };
+    let whole = |snapshot| WholeRoom { snapshot, seat: *seat, next_level: None, with_chat: false };
+    let snapshot =
+        snapshot.as_deref().map(|it| SnapshotMessage::of(&whole(it), false, time).into());
+    Message::Peek { key, room, snapshot }
 }

@@ -5,15 +5,12 @@ use crate::game::{
     ultimate::{Game, Square},
 };
 
-/// `X` or `O`.
-pub type Letter = &'static str;
-
 pub fn numbers(moves: impl IntoIterator<Item = impl Into<Move>>) -> Vec<u8> {
     moves.into_iter().map(|it| it.into().number()).collect()
 }
 
-pub fn marks_where(is_so: impl Fn(Mark) -> bool) -> Vec<Letter> {
-    Mark::BOTH.into_iter().filter(|&mark| is_so(mark)).map(Mark::letter).collect()
+pub fn marks_where(is_so: impl Fn(Mark) -> bool) -> Vec<Mark> {
+    Mark::BOTH.into_iter().filter(|&mark| is_so(mark)).collect()
 }
 
 pub fn board(game: &AnyGame) -> String {

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use url::Url;
 
-use super::{game::Names, notation::Letter, record::Record};
+use super::{game::Names, record::Record};
 use crate::{
-    game::Variant,
-    protocol::{Endpoints, GameNumber, Motd, Notice, VERSION, clock::whole_seconds, variant_name},
+    game::{Mark, Variant},
+    protocol::{Endpoints, GameNumber, Motd, Notice, VERSION, clock::whole_seconds},
 };
 
 #[derive(Serialize)]
@@ -15,7 +15,7 @@ pub enum NoticeMessage<'a> {
     Pong,
     Info {
         name: String,
-        variant: &'a str,
+        variant: Variant,
         motd: Option<&'a str>,
         chat: bool,
         rematch: bool,
@@ -52,7 +52,7 @@ pub struct Terminal<'a> {
 #[derive(Serialize)]
 pub struct Listing {
     game: GameNumber,
-    variant: &'static str,
+    variant: Variant,
     #[serde(flatten)]
     names: Names,
 }
@@ -61,10 +61,10 @@ pub struct Listing {
 #[serde(tag = "code", rename_all = "snake_case")]
 pub enum Status {
     Away,
-    CutOff { mark: Letter, seconds: u64 },
-    Back { mark: Letter },
-    Gone { mark: Letter },
-    Newcomer { mark: Letter },
+    CutOff { mark: Mark, seconds: u64 },
+    Back { mark: Mark },
+    Gone { mark: Mark },
+    Newcomer { mark: Mark },
     ClaimOpen,
     Hurry { seconds: u64 },
     Thinking,
@@ -93,7 +93,7 @@ impl NoticeMessage<'_> {
             Notice::Pong => NoticeMessage::Pong,
             Notice::Info(info) => NoticeMessage::Info {
                 name: info.name.to_string(),
-                variant: variant_name(info.variant),
+                variant: info.variant,
                 motd: info.motd.as_ref().map(Motd::as_str),
                 chat: info.has_chat,
                 rematch: info.has_rematch,
@@ -114,7 +114,7 @@ impl NoticeMessage<'_> {
             Notice::Games { newest, total } => {
                 let games = newest.iter().map(|(game, variant, names)| Listing {
                     game: *game,
-                    variant: variant_name(*variant),
+                    variant: *variant,
                     names: Names::of(names),
                 });
                 NoticeMessage::Games { games: games.collect(), total: *total }
@@ -137,15 +137,15 @@ impl Status {
     fn of(notice: &Notice) -> Option<Status> {
         Some(match notice {
             Notice::OpponentAway => Status::Away,
-            Notice::SeatHeld { mark, grace, .. }
-            | Notice::SeatLeft { mark, kept_for: grace, .. } => {
-                Status::CutOff { mark: mark.letter(), seconds: whole_seconds(*grace) }
+            Notice::AbsentWithGrace { mark, grace, .. }
+            | Notice::AbsentForNow { mark, kept_for: grace, .. } => {
+                Status::CutOff { mark: *mark, seconds: whole_seconds(*grace) }
             }
-            Notice::SeatRetaken { mark, .. } => Status::Back { mark: mark.letter() },
+            Notice::SeatRetaken { mark, .. } => Status::Back { mark: *mark },
             Notice::OpponentLeft(who)
             | Notice::OpponentLeftRoom(who)
-            | Notice::OpponentAbsent { who, .. } => Status::Gone { mark: who.mark.letter() },
-            Notice::Newcomer(who) => Status::Newcomer { mark: who.mark.letter() },
+            | Notice::OpponentAbsent { who, .. } => Status::Gone { mark: who.mark },
+            Notice::Newcomer(who) => Status::Newcomer { mark: who.mark },
             Notice::OfferClaim => Status::ClaimOpen,
             Notice::Hurry(left) => Status::Hurry { seconds: whole_seconds(*left) },
             Notice::Thinking => Status::Thinking,

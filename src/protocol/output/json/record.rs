@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::notation::{as_ultimate, board, numbers, small_boards_throughout};
-use crate::{game::AnyGame, protocol::variant_name};
+use crate::game::{AnyGame, Variant};
 
 #[derive(Serialize)]
 pub struct Record<'a> {
-    variant: &'static str,
+    variant: Variant,
     moves: Vec<u8>,
     link: Option<&'a str>,
     board: String,
@@ -22,7 +22,7 @@ impl<'a> Record<'a> {
     pub fn of(game: &AnyGame, link: Option<&'a str>) -> Record<'a> {
         let legal_after = |count| numbers(game.rewound(count).legal_moves());
         Record {
-            variant: variant_name(game.variant()),
+            variant: game.variant(),
             moves: numbers(game.moves()),
             link,
             board: board(game),

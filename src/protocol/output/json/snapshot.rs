@@ -1,40 +1,42 @@
 //! The object that shows a whole room.
 
+use std::time::Instant;
+
 use serde::Serialize;
 
 use super::{
     chat::Chat,
     game::{Score, level},
-    notation::{Letter, as_ultimate, board, marks_where, numbers, small_boards},
+    notation::{as_ultimate, board, marks_where, numbers, small_boards},
 };
 use crate::{
-    game::{Level, Mark},
-    protocol::{self, GameNumber, OwnSeat, Phase, RoomName, Snapshot, variant_name},
+    game::{Level, Mark, Variant},
+    protocol::{ChatText, GameNumber, Key, Offer, Phase, Presence, RoomName, WholeRoom},
 };
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "snapshot")]
 pub struct SnapshotMessage<'a> {
     kind: &'static str,
-    room: Option<&'a str>,
+    room: Option<&'a RoomName>,
     kept: bool,
     saved: Option<bool>,
     phase: &'static str,
-    you: Option<Letter>,
-    key: Option<String>,
+    you: Option<Mark>,
+    key: Option<Key>,
     x: Option<String>,
     o: Option<String>,
-    connected: Vec<Letter>,
-    free: Vec<Letter>,
+    connected: Vec<Mark>,
+    free: Vec<Mark>,
     level: Option<u8>,
     score: Score,
     game: Option<GameNumber>,
-    variant: &'static str,
+    variant: Variant,
     board: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<String>,
     moves: Vec<u8>,
-    turn: Option<Letter>,
+    turn: Option<Mark>,
     legal: Vec<u8>,
     seconds_left: Option<u64>,
     paused: bool,
@@ -47,7 +49,7 @@ pub struct SnapshotMessage<'a> {
     may_claim: bool,
     may_rematch: bool,
     may_join: bool,
-    open_seat: Option<Letter>,
+    open_seat: Option<Mark>,
     next_level: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     chat: Option<Vec<Chat<'a>>>,
@@ -55,74 +57,68 @@ pub struct SnapshotMessage<'a> {
 
 #[derive(Serialize)]
 struct GameResult {
-    winner: Option<Letter>,
+    winner: Option<Mark>,
     reason: &'static str,
-    by: Option<Letter>,
+    by: Option<Mark>,
     line: Vec<u8>,
 }
 
-#[derive(Serialize)]
-struct Offer {
-    by: Letter,
-    variant: &'static str,
-}
-
 impl<'a> SnapshotMessage<'a> {
-    pub fn of(snapshot: &'a Snapshot, own: Option<&'a OwnSeat>) -> SnapshotMessage<'a> {
-        let Snapshot { view, is_free, .. } = snapshot;
-        let (game, you) = (&view.game, own.map(|it| it.mark));
-        let (phase, ending) = match snapshot.phase {
+    /// A viewer who is `muted` gets only their own lines of the chat.
+    pub fn of(whole: &WholeRoom<'a>, muted: bool, time: Instant) -> SnapshotMessage<'a> {
+        let &WholeRoom { snapshot: now, seat, next_level, with_chat } = whole;
+        let (game, you) = (&now.game, seat.map(|it| it.mark));
+        let (phase, ending) = match now.phase {
             Phase::Waiting => ("waiting", None),
             Phase::Playing => ("playing", None),
             Phase::Over(ending) => ("over", Some(ending)),
         };
-        let (has_game, is_playing) =
-            (snapshot.phase != Phase::Waiting, snapshot.phase == Phase::Playing);
-        let name = |mark| (has_game || !is_free[mark]).then(|| view.names[mark].to_string());
-        let offer = |protocol::Offer { by, variant }| Offer {
-            by: by.letter(),
-            variant: variant_name(variant),
-        };
+        let (has_game, is_free) =
+            (now.phase != Phase::Waiting, |it| now.seats[it] == Presence::Free);
+        let name = |mark| (has_game || !is_free(mark)).then(|| now.names[mark].to_string());
+        let heard = now.chat.iter().filter(|(mark, _)| !muted || you == Some(*mark));
+        let line =
+            |(mark, text): &'a (Mark, ChatText)| Chat::new(&now.names[*mark], Some(*mark), text);
         SnapshotMessage {
-            kind: view.kind.name(),
-            room: snapshot.room.as_ref().map(RoomName::as_str),
-            kept: snapshot.is_kept,
-            saved: snapshot.is_saved,
+            kind: now.rules.kind,
+            room: now.room.as_ref(),
+            kept: now.is_kept,
+            saved: now.is_saved,
             phase,
-            you: you.map(Mark::letter),
-            key: own.and_then(|it| it.key).map(|key| key.to_string()),
+            you,
+            key: seat.and_then(|it| it.key),
             x: name(Mark::X),
             o: name(Mark::O),
-            connected: marks_where(|mark| !is_free[mark] && !view.is_absent[mark]),
-            free: marks_where(|mark| is_free[mark]),
-            level: level(view),
-            score: Score::of(view),
-            game: has_game.then_some(view.number),
-            variant: variant_name(game.variant()),
+            connected: marks_where(|mark| now.is_connected(mark)),
+            free: marks_where(is_free),
+            level: level(now),
+            score: Score::of(now),
+            game: has_game.then_some(now.number),
+            variant: game.variant(),
             board: board(game),
             boards: as_ultimate(game).map(small_boards),
             moves: numbers(game.moves()),
-            turn: is_playing.then(|| game.next_mark().letter()),
-            legal: if is_playing { numbers(game.legal_moves()) } else { Vec::new() },
-            seconds_left: view.clock.seconds_left(),
-            paused: view.clock.left.is_some() && view.clock.as_of.is_none(),
-            away: snapshot.is_away,
-            counts: !view.may_be_cancelled,
+            turn: now.turn(),
+            legal: now.turn().map_or(Vec::new(), |_| numbers(game.legal_moves())),
+            seconds_left: now.clock.seconds_left(time),
+            paused: now.clock.is_paused(),
+            away: now.is_held_up(),
+            counts: now.counts,
             result: ending.map(|ending| GameResult {
-                winner: ending.winner().map(Mark::letter),
+                winner: ending.winner(),
                 reason: ending.reason(),
-                by: ending.dropout().map(Mark::letter),
+                by: ending.dropout(),
                 line: numbers(game.winning_line()),
             }),
-            rematch_offer: snapshot.rematch_offer.map(offer),
-            variant_offer: snapshot.variant_offer.map(offer),
-            may_undo: is_playing && you.is_some_and(|you| view.may_undo(you)),
-            may_claim: you.is_some() && view.may_be_claimed,
-            may_rematch: you.is_some() && snapshot.may_rematch,
-            may_join: snapshot.open_seat.is_some(),
-            open_seat: snapshot.open_seat.map(Mark::letter),
-            next_level: own.and_then(|it| it.next_level).map(Level::number),
-            chat: own.and_then(|it| it.chat.as_ref()).map(|it| it.iter().map(Chat::of).collect()),
+            rematch_offer: now.rematch_offer,
+            variant_offer: now.variant_offer,
+            may_undo: you.is_some_and(|you| now.may_undo(you)),
+            may_claim: you.is_some() && now.may_claim,
+            may_rematch: you.is_some() && now.may_rematch,
+            may_join: now.open_seat.is_some(),
+            open_seat: now.open_seat,
+            next_level: next_level.filter(|_| now.may_rematch).map(Level::number),
+            chat: (with_chat && you.is_some()).then(|| heard.map(line).collect()),
         }
     }
 }

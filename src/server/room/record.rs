@@ -3,17 +3,23 @@
 //! The names of these fields and variants are the file's format, which every later release must
 //! read. That is why they are not the types of [`Room`]. The fields with a default are new in
 //! version 2.
+//!
+//! Players' text is checked again as it is read, so that an edited file cannot reach a terminal.
 
-mod text;
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use self::text::Text;
-use super::{Member, Room, RowId, chat::RecentChat, game::Game, offers::Offers};
+use super::{
+    Retention, Room, RowId, chat::RecentChat, game::Game, members::Member, offers::Offers,
+};
 use crate::{
     game::{AnyGame, ByMark, Mark, Move, Variant},
-    protocol::{Cause, ChatText, Ending, Key, Name, Offer, Phase, RoomKind, RoomName, Score},
+    protocol::{
+        Cause, ChatText, Ending, Key, Name, Offer, Phase, RoomName, Score,
+        rules::{INVITATION, NAMED},
+    },
     server::{
         addresses::{AddressBook, AddressHash},
         secrets::{KeyTarget, Keys},
@@ -24,8 +30,8 @@ use crate::{
 /// Times are seconds of [`Uptime`].
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    name: Text<RoomName>,
-    kind: Text<RoomKind>,
+    name: RoomName,
+    kind: Cow<'static, str>,
     /// `None` while a member is connected.
     last_visit: Option<u32>,
     x: SeatRecord,
@@ -33,10 +39,10 @@ pub struct Record {
     draws: u32,
     /// `None` while the room waits for a game.
     game: Option<GameRecord>,
-    next_variant: Text<Variant>,
+    next_variant: Variant,
     variant_offer: Option<OfferRecord>,
     rematch_offer: Option<OfferRecord>,
-    chat: Vec<(Text<Mark>, Text<ChatText>)>,
+    chat: Vec<(Mark, ChatText)>,
     /// The hash of the address that the room counts against.
     #[serde(default)]
     address_hash: Option<AddressHash>,
@@ -44,9 +50,9 @@ pub struct Record {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct SeatRecord {
-    name: Text<Name>,
+    name: NameRecord,
     /// `None` for a free seat.
-    key: Option<Text<Key>>,
+    key: Option<Key>,
     wins: u32,
     unseen_chat: u8,
     #[serde(default)]
@@ -60,7 +66,7 @@ struct SeatRecord {
 struct GameRecord {
     number: u64,
     began: u32,
-    variant: Text<Variant>,
+    variant: Variant,
     moves: Vec<u8>,
     /// `None` while the game runs.
     ending: Option<EndingRecord>,
@@ -70,16 +76,36 @@ struct GameRecord {
 #[serde(rename_all = "snake_case")]
 enum EndingRecord {
     Played,
-    Forfeited(Text<Mark>, Text<Cause>),
-    Cancelled(Text<Mark>, Text<Cause>),
+    Forfeited(Mark, Cause),
+    Cancelled(Mark, Cause),
     VariantChanged,
     Aborted,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct OfferRecord {
-    by: Text<Mark>,
-    variant: Text<Variant>,
+    by: Mark,
+    variant: Variant,
+}
+
+/// A guest's name is stored as `guest:7`, since a player could choose the name `guest7`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+struct NameRecord(Name);
+
+impl From<NameRecord> for String {
+    fn from(NameRecord(name): NameRecord) -> String {
+        if let Name::Guest(id) = name { format!("guest:{id}") } else { name.to_string() }
+    }
+}
+
+impl TryFrom<String> for NameRecord {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<NameRecord, &'static str> {
+        let guest = text.strip_prefix("guest:").and_then(|id| id.parse().ok()).map(Name::Guest);
+        guest.or_else(|| Name::parse(&text).ok()).map(NameRecord).ok_or("not a name")
+    }
 }
 
 /// A room that has been read back. Its keys do not work yet, and it counts against no limit.
@@ -95,11 +121,11 @@ impl Restored {
     /// Makes the room's keys lead to `target`, and counts it among the rooms that are kept.
     pub fn activate(mut self, target: KeyTarget, keys: &Keys, book: &AddressBook) -> Box<Room> {
         for mark in Mark::BOTH {
-            if let Some(member) = self.room.member(mark) {
+            if let Some(member) = self.room.members.get_mut(mark) {
                 member.key = self.keys[mark].map(|key| keys.restore(key, target));
             }
         }
-        self.room.lease = Some(book.lease_restored_room(self.address_hash));
+        self.room.retention.lease = Some(book.lease_restored_room(self.address_hash));
         self.room
     }
 }
@@ -107,64 +133,64 @@ impl Restored {
 impl Record {
     /// `None` unless somebody can come back to the room.
     pub fn of(room: &Room, is_in_use: bool, uptime: Uptime) -> Option<Record> {
-        let name = room.name.clone().filter(|_| room.is_kept() && room.has_keys())?;
+        let name = room.name.clone().filter(|_| room.is_kept() && room.members.have_keys())?;
         let seat = |mark| SeatRecord {
-            name: Text(room.names[mark].clone()),
-            key: room.key_of(mark).map(Text),
+            name: NameRecord(room.names[mark].clone()),
+            key: room.members.key_of(mark),
             wins: room.score.wins[mark],
             unseen_chat: room.chat.unseen_by(mark),
-            is_opener: room.is_opener(mark),
-            never_moved: room.seats[mark].as_ref().is_some_and(|it| !it.has_moved),
+            is_opener: room.members.is_opener(mark),
+            never_moved: room.members.get(mark).is_some_and(|it| !it.has_moved),
         };
-        let offer = |Offer { by, variant }| OfferRecord { by: Text(by), variant: Text(variant) };
+        let offer = |Offer { by, variant }| OfferRecord { by, variant };
         Some(Record {
-            name: Text(name),
-            kind: Text(room.kind),
-            last_visit: (!is_in_use).then(|| uptime.at(room.last_visit)),
+            name,
+            kind: room.rules.kind.into(),
+            last_visit: (!is_in_use).then(|| uptime.at(room.retention.last_visit)),
             x: seat(Mark::X),
             o: seat(Mark::O),
             draws: room.score.draws,
             game: GameRecord::of(room, uptime),
-            next_variant: Text(room.offers.variant()),
+            next_variant: room.offers.variant(),
             variant_offer: room.offers.other_variant().map(offer),
             rematch_offer: room.offers.rematch().map(offer),
-            chat: room.chat.all().map(|(mark, text)| (Text(*mark), Text(text.clone()))).collect(),
-            address_hash: room.lease.as_ref()?.address_hash(),
+            chat: room.chat.lines().to_vec(),
+            address_hash: room.retention.lease.as_ref()?.address_hash(),
         })
     }
 
     /// `None` if no room could have been like this.
     pub fn restore(&self, row: RowId, uptime: Uptime) -> Option<Restored> {
         let seats = ByMark { x: &self.x, o: &self.o };
-        let keys = ByMark::from_fn(|mark| seats[mark].key.as_ref().map(|key| key.0));
-        let offer = |it: &OfferRecord| Offer { by: it.by.0, variant: it.variant.0 };
-        let lines = self.chat.iter().map(|(mark, text)| (mark.0, text.0.clone())).collect();
+        let keys = ByMark::from_fn(|mark| seats[mark].key);
+        let offer = |it: &OfferRecord| Offer { by: it.by, variant: it.variant };
+        let rules = [&NAMED, &INVITATION].into_iter().find(|it| it.kind == self.kind)?;
         let member = |&SeatRecord { is_opener, never_moved, .. }| Member {
             key: None,
-            guest: None,
+            connection: None,
             is_opener,
             has_moved: !never_moved,
         };
+        let last_visit = self.last_visit.map_or_else(Instant::now, |time| uptime.instant(time));
         let mut room = Box::new(Room {
-            name: Some(self.name.0.clone()),
-            seats: ByMark::from_fn(|mark| keys[mark].map(|_| member(seats[mark]))),
+            name: Some(self.name.clone()),
+            members: ByMark::from_fn(|mark| keys[mark].map(|_| member(seats[mark]))).into(),
             names: ByMark::from_fn(|mark| seats[mark].name.0.clone()),
             score: Score { wins: ByMark::from_fn(|mark| seats[mark].wins), draws: self.draws },
             offers: Offers::restore(
-                self.next_variant.0,
+                self.next_variant,
                 self.variant_offer.as_ref().map(offer),
                 self.rematch_offer.as_ref().map(offer),
             ),
-            chat: RecentChat::restore(lines, ByMark::from_fn(|mark| seats[mark].unseen_chat)),
-            last_visit: self.last_visit.map_or_else(Instant::now, |time| uptime.instant(time)),
-            row: Some(row),
-            ..Room::new(self.kind.0, Variant::Standard)
+            chat: RecentChat::restore(&self.chat, ByMark::from_fn(|mark| seats[mark].unseen_chat)),
+            retention: Retention { lease: None, last_visit, row: Some(row) },
+            ..Room::new(rules, Variant::Standard)
         });
         if let Some(game) = &self.game {
             (room.game, room.phase) = game.restore(uptime)?;
         }
         let has_its_members = match room.phase {
-            Phase::Playing => room.is_full(),
+            Phase::Playing => room.members.is_full(),
             Phase::Waiting | Phase::Over(_) => keys.x.or(keys.o).is_some(),
         };
         let (address_hash, was_in_use) = (self.address_hash, self.last_visit.is_none());
@@ -182,7 +208,7 @@ impl GameRecord {
         Some(GameRecord {
             number: game.number,
             began: uptime.at(game.began),
-            variant: Text(game.position.variant()),
+            variant: game.position.variant(),
             moves: game.position.moves().map(Move::number).collect(),
             ending,
         })
@@ -190,7 +216,7 @@ impl GameRecord {
 
     /// Plays the moves again, so that only a legal position comes back.
     fn restore(&self, uptime: Uptime) -> Option<(Game, Phase)> {
-        let start = AnyGame::new(self.variant.0);
+        let start = AnyGame::new(self.variant);
         let mut game = Game::new(self.number, start, uptime.instant(self.began));
         for &number in &self.moves {
             game.play(game.position.next_mark(), Move::from_number(number)?).ok()?;
@@ -198,8 +224,8 @@ impl GameRecord {
         let ending = match (&self.ending, game.position.outcome()) {
             (None, None) => return Some((game, Phase::Playing)),
             (Some(EndingRecord::Played), Some(outcome)) => Ending::Played(outcome),
-            (Some(EndingRecord::Forfeited(by, cause)), None) => Ending::Forfeited(by.0, cause.0),
-            (Some(EndingRecord::Cancelled(by, cause)), None) => Ending::Cancelled(by.0, cause.0),
+            (Some(EndingRecord::Forfeited(by, cause)), None) => Ending::Forfeited(*by, *cause),
+            (Some(EndingRecord::Cancelled(by, cause)), None) => Ending::Cancelled(*by, *cause),
             (Some(EndingRecord::VariantChanged), None) => Ending::VariantChanged,
             (Some(EndingRecord::Aborted), None) => Ending::Aborted,
             _ => return None,
@@ -212,8 +238,8 @@ impl EndingRecord {
     fn of(ending: Ending) -> EndingRecord {
         match ending {
             Ending::Played(_) => EndingRecord::Played,
-            Ending::Forfeited(by, cause) => EndingRecord::Forfeited(Text(by), Text(cause)),
-            Ending::Cancelled(by, cause) => EndingRecord::Cancelled(Text(by), Text(cause)),
+            Ending::Forfeited(by, cause) => EndingRecord::Forfeited(by, cause),
+            Ending::Cancelled(by, cause) => EndingRecord::Cancelled(by, cause),
             Ending::VariantChanged => EndingRecord::VariantChanged,
             Ending::Aborted => EndingRecord::Aborted,
         }

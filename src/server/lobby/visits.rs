@@ -1,0 +1,69 @@
+//! Finds the room that a route leads to, and sends the player to its table.
+
+use super::Lobby;
+use crate::{
+    protocol::{Goodbye, Peek, PlayerId, Refusal, Route},
+    server::{
+        directory::RoomId,
+        secrets::{KeyTarget, random_room_name},
+    },
+};
+
+/// The table seats the player, or hands them back.
+pub fn visit(lobby: &mut Lobby, id: PlayerId, route: Route) {
+    match find_room(lobby, id, &route) {
+        Ok(Some(room)) => {
+            if let Some((player, _)) = lobby.take(id) {
+                lobby.rooms.visit(room, player, route, |it| lobby.audiences.contains(it));
+            }
+        }
+        Ok(None) => {}
+        Err(refusal) => lobby.tell(id, refusal),
+    }
+}
+
+/// `None` if the player has been served with no need for a table.
+fn find_room(lobby: &mut Lobby, id: PlayerId, route: &Route) -> Result<Option<RoomId>, Refusal> {
+    let Lobby { players, rooms, context, .. } = lobby;
+    Ok(match route {
+        Route::Menu | Route::Queue | Route::Computer(_) => None,
+        Route::Invite => Some(rooms.find_or_add(&random_room_name(), true)),
+        Route::Join(name) => Some(rooms.find_or_add(name, true)),
+        Route::WatchRoom(name) => Some(rooms.find_or_add(name, false)),
+        &Route::WatchGame(number) => {
+            let Some(player) = players.get_without_waking(id) else { return Ok(None) };
+            let room = context.directory.find(number, player.session.profile.variant(), None)?;
+            // After a panic, a table may have closed with its game still on the list.
+            Some(rooms.contains(room).then_some(room).ok_or(Refusal::NothingToWatch)?)
+        }
+        &Route::Return(key) => match context.keys.find(key)? {
+            KeyTarget::Room(room) if rooms.contains(room) => Some(room),
+            KeyTarget::Room(_) => return Err(Refusal::WrongKey),
+            KeyTarget::Queue(waiter) => {
+                replace_in_queue(lobby, waiter, id);
+                None
+            }
+        },
+        Route::Peek(peek) => {
+            let room = match *peek {
+                Peek::Room(ref name) => rooms.find(name, true),
+                Peek::Seat(key) => context.keys.find(key).ok().and_then(KeyTarget::room),
+            };
+            // An empty room gets no table for this, so a peek does not put off its expiry.
+            let Some(answer) = rooms.answer_peek(room, peek) else { return Ok(room) };
+            lobby.tell(id, answer);
+            None
+        }
+    })
+}
+
+/// A browser has reconnected, and takes over from its own earlier connection.
+fn replace_in_queue(lobby: &mut Lobby, earlier: PlayerId, id: PlayerId) {
+    let Some((earlier, key)) = lobby.take(earlier) else { return };
+    if let Some(player) = lobby.players.get_without_waking(id) {
+        let profile = &earlier.session.profile;
+        player.session.profile.resume_as(profile.name().clone(), profile.variant());
+    }
+    lobby.context.tasks.dismiss(earlier, Goodbye::Replaced);
+    lobby.join_queue(id, key, None);
+}
