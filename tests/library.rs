@@ -134,9 +134,8 @@ async fn a_connection_from_before_serve_was_polled_has_its_options() {
     let mut client = Client::connect(listener.local_addr().unwrap());
     let session = spawn_blocking(move || {
         client.line_with("Waiting for an opponent");
-        client.write(b"name Z");
-        SockRef::from(&client.stream).send_out_of_band(b"o").unwrap();
-        client.send("e");
+        SockRef::from(&client.stream).send_out_of_band(b"n").unwrap();
+        client.send("ame Zoe");
         assert_eq!(client.line_with("name"), "* Your name is now Zoe.");
     });
     tictactoe::serve(listener, async { session.await.unwrap() }).await.unwrap();

@@ -11,7 +11,7 @@ use std::{
 
 use tracing::{Dispatch, dispatcher, error, level_filters::LevelFilter, warn};
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::{EnvFilter, filter::Directive, fmt::MakeWriter, util::SubscriberInitExt};
+use tracing_subscriber::{EnvFilter, fmt::MakeWriter, util::SubscriberInitExt};
 
 use super::options::LogFormat;
 use crate::server::DROPPED_LOG_LINES;
@@ -28,14 +28,18 @@ pub struct Log {
 impl Log {
     pub fn start(format: LogFormat) -> Log {
         let stderr = BufWriter::with_capacity(64 * 1024, io::stderr());
-        let (queue, guard) = NonBlockingBuilder::default()
-            .buffered_lines_limit(MAX_WAITING_LINES)
-            .finish(Batched { stderr, format, reported: 0 });
+        let (filter, ignored) = read_rust_log();
+        let (queue, guard) =
+            NonBlockingBuilder::default().buffered_lines_limit(MAX_WAITING_LINES).finish(Batched {
+                stderr,
+                direct: subscriber(format, filter.clone(), io::stderr),
+                reported: 0,
+            });
         let queue = Queue { lost: queue.error_counter(), queue };
-        subscriber(format, Mutex::new(queue)).init();
+        subscriber(format, filter, Mutex::new(queue)).init();
         // The usual hook writes straight to standard error, and would wait for it.
         std::panic::set_hook(Box::new(|panic| error!(panic = panic.to_string())));
-        for part in rust_log().into_iter().filter(|part| directive(part).is_none()) {
+        for part in ignored {
             warn!(part, "ignored in RUST_LOG; try error, warn, info or debug");
         }
         Log { guard }
@@ -57,11 +61,9 @@ impl Log {
 
 fn subscriber(
     format: LogFormat,
+    filter: EnvFilter,
     writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static,
 ) -> Dispatch {
-    // `RUST_LOG` is laid over the default, so whatever it does not mention is still logged.
-    let directives = rust_log().into_iter().filter_map(|text| directive(&text));
-    let filter = directives.fold(EnvFilter::new("info"), EnvFilter::add_directive);
     let log =
         tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(writer);
     match format {
@@ -70,18 +72,22 @@ fn subscriber(
     }
 }
 
-fn rust_log() -> Vec<String> {
+/// The filter that `RUST_LOG` asks for, and the parts of the variable that mean nothing. It is laid
+/// over the default, so whatever it does not mention is still logged.
+fn read_rust_log() -> (EnvFilter, Vec<String>) {
+    let (mut filter, mut ignored) = (EnvFilter::new("info"), Vec::new());
     let all = env::var_os("RUST_LOG").unwrap_or_default();
-    let all = all.to_string_lossy();
-    all.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect()
-}
-
-/// To the filter, a mistyped level such as `warning` would be the name of a crate.
-fn directive(text: &str) -> Option<Directive> {
-    let is_meant = text.contains(['=', '['])
-        || text.starts_with(env!("CARGO_CRATE_NAME"))
-        || text.parse::<LevelFilter>().is_ok();
-    text.parse().ok().filter(|_| is_meant)
+    for part in all.to_string_lossy().split(',').map(str::trim).filter(|it| !it.is_empty()) {
+        // The library would take a mistyped level, such as `warning`, for the name of a crate.
+        let is_meant = part.contains(['=', '['])
+            || part.starts_with(env!("CARGO_CRATE_NAME"))
+            || part.parse::<LevelFilter>().is_ok();
+        match part.parse() {
+            Ok(directive) if is_meant => filter = filter.add_directive(directive),
+            _ => ignored.push(part.to_owned()),
+        }
+    }
+    (filter, ignored)
 }
 
 /// The queue to the log thread. It keeps the metric up to date even while that thread is blocked.
@@ -106,7 +112,8 @@ impl Write for Queue {
 /// the line.
 struct Batched {
     stderr: BufWriter<Stderr>,
-    format: LogFormat,
+    /// A subscriber that bypasses the queue.
+    direct: Dispatch,
     reported: u64,
 }
 
@@ -134,7 +141,7 @@ impl Batched {
         let lines = dropped - mem::replace(&mut self.reported, dropped);
         if lines > 0 {
             let report = || warn!(reason = "blocked", lines, "log lines dropped");
-            dispatcher::with_default(&subscriber(self.format, io::stderr), report);
+            dispatcher::with_default(&self.direct, report);
         }
     }
 }

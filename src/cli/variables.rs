@@ -25,10 +25,6 @@ const FALLBACK_WEB_PORT: &str = "TICTACTOE_FALLBACK_WEB_PORT";
 pub struct Sources(Option<ArgMatches>);
 
 impl Sources {
-    fn new(matches: &ArgMatches) -> Sources {
-        Sources(matches.subcommand_matches("serve").cloned())
-    }
-
     /// The flag or the variable that gave the setting of this flag. `None` if it has its default.
     pub fn of(&self, flag: &str) -> Option<String> {
         let id = flag.replace('-', "_");
@@ -42,34 +38,34 @@ impl Sources {
 
 /// A bad value is an error of the kind `ValueValidation`, whose first line names its source.
 pub fn parse(arguments: &[OsString]) -> Result<(Cli, Sources), clap::Error> {
-    let read = |heeds: &dyn Fn(&Arg) -> bool| {
-        let forget_unheeded = |arg: Arg| if heeds(&arg) { arg } else { arg.env(None) };
-        let cli = command().mut_subcommands(|it| it.mut_args(forget_unheeded));
-        cli.try_get_matches_from(arguments)
+    let is_given = |flag: &str| {
+        let names =
+            arguments.iter().filter_map(|it| it.to_str()?.strip_prefix("--")?.split('=').next());
+        names.into_iter().any(|name| name == flag)
     };
-    // A failure is repeated with the variables, so that `--help` lists them.
-    let flags = Sources::new(&read(&|_| false).or_else(|_| read(&|_| true))?);
     let mut overruled = Vec::new();
     for ([one, other], choice) in RIVALS {
-        match (flags.of(one), flags.of(other)) {
-            (Some(one), Some(other)) => {
-                return Err(bad_value(format!("{one} and {other} both choose {choice}: drop one")));
-            }
-            (None, None) => {}
-            _ => overruled.extend([one, other]),
+        if is_given(one) && is_given(other) {
+            return Err(bad_value(format!("--{one} and --{other} both choose {choice}: drop one")));
+        } else if is_given(one) || is_given(other) {
+            overruled.extend([one, other]);
         }
     }
     let counts = |arg: &Arg| {
-        value_of(arg).is_some() && !overruled.contains(&arg.get_long().unwrap_or_default())
+        !overruled.contains(&arg.get_long().unwrap_or_default())
+            && arg.get_env().is_some_and(is_a_setting)
     };
-    let matches = read(&counts).map_err(|error| {
-        // clap would blame the flag. The variable at fault is one that fails on its own.
-        let cli = command();
-        let all = cli.get_subcommands().flat_map(|command| command.get_arguments());
-        let blame = |arg: &Arg| Some(blame(arg, &read(&|it| it == arg).err()?));
-        all.filter(|arg| counts(arg)).find_map(blame).unwrap_or(error)
+    let forget_unless_it_counts = |arg: Arg| if counts(&arg) { arg } else { arg.env(None) };
+    let mut cli = command().mut_subcommands(|it| it.mut_args(forget_unless_it_counts));
+    let matches = cli.try_get_matches_from_mut(arguments).map_err(|error| {
+        // For a bad value in a variable, clap names the flag.
+        let named = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+        let flag = named.trim_start_matches('-').split([' ', '[', '=']).next();
+        let all = cli.get_subcommands().flat_map(Command::get_arguments);
+        let mut named = all.filter(|it| it.get_long() == flag && !flag.is_some_and(is_given));
+        named.find_map(|it| blame(it.get_env()?, &error)).unwrap_or(error)
     })?;
-    Ok((Cli::from_arg_matches(&matches)?, Sources::new(&matches)))
+    Ok((Cli::from_arg_matches(&matches)?, Sources(matches.subcommand_matches("serve").cloned())))
 }
 
 /// The definition of the command line. If `TICTACTOE_WEB_PORT` holds a linked service's address,
@@ -100,20 +96,21 @@ fn is_service_link(variable: &OsStr) -> bool {
         && matches!(value.split_once("://"), Some(("tcp" | "udp" | "sctp", _)))
 }
 
-/// The value of a flag's variable, unless that is blank or no setting.
-fn value_of(arg: &Arg) -> Option<OsString> {
-    let value = env::var_os(arg.get_env().filter(|name| !is_service_link(name))?)?;
-    (!value.as_encoded_bytes().trim_ascii().is_empty()).then_some(value)
+/// Whether a variable is left to clap. An unset one is, so that `--help` lists it.
+fn is_a_setting(variable: &OsStr) -> bool {
+    let is_blank = |value: OsString| value.as_encoded_bytes().trim_ascii().is_empty();
+    !env::var_os(variable).is_some_and(is_blank) && !is_service_link(variable)
 }
 
-fn blame(arg: &Arg, error: &clap::Error) -> clap::Error {
+/// The error for a bad value in `variable`, unless that is not set.
+fn blame(variable: &OsStr, error: &clap::Error) -> Option<clap::Error> {
+    let value = env::var_os(variable)?;
     let why = match (error.source(), error.get(ContextKind::ValidValue)) {
         (Some(cause), _) => cause.to_string(),
         (None, Some(choices)) => format!("not one of {choices}"),
         (None, None) => error.kind().to_string(),
     };
-    let (variable, value) = (arg.get_env().unwrap_or_default(), value_of(arg).unwrap_or_default());
-    bad_value(format!("invalid value {value:?} for {}: {why}", variable.display()))
+    Some(bad_value(format!("invalid value {value:?} for {}: {why}", variable.display())))
 }
 
 fn bad_value(message: String) -> clap::Error {

@@ -61,36 +61,32 @@ impl Connection {
         Connection { transport, state: State::Open, next: None, budget, stall: None }
     }
 
-    /// The next input, if there is any that may be handled now. This never waits.
-    pub(super) async fn try_receive(&mut self, outbox: &Outbox) -> Option<Received> {
-        poll_fn(|cx| Poll::Ready(self.may_receive(cx, outbox))).await.then_some(())?;
-        self.next.take().inspect(|received| self.budget.spend(received.bytes))
-    }
-
-    /// Sends the outbox, and waits until there is input to receive or the outbox has crossed one of
-    /// its limits. Fails once the connection has to close. Cancel-safe.
-    pub(super) async fn ready(&mut self, outbox: &mut Outbox) -> Result<(), Goodbye> {
-        let limits = |outbox: &Outbox| (outbox.is_behind(), outbox.is_full());
-        let before = limits(outbox);
+    /// Waits for the next input. Only if there is none yet does this send the outbox, so all that a
+    /// move has caused goes out in one write. Cancel-safe.
+    ///
+    /// Returns `None` if sending has taken the outbox across one of its limits, and fails once the
+    /// connection has to close.
+    pub(super) async fn receive(
+        &mut self,
+        outbox: &mut Outbox,
+    ) -> Result<Option<Received>, Goodbye> {
         poll_fn(|cx| {
+            if self.read_ahead(cx) && !outbox.is_full() && self.budget.poll_ready(cx).is_ready() {
+                return Poll::Ready(Ok(self.next.take().inspect(|it| self.budget.spend(it.bytes))));
+            }
+            let before = (outbox.is_behind(), outbox.is_full());
             self.flush(cx, outbox);
-            let may_go_on = limits(outbox) != before || self.may_receive(cx, outbox);
             if self.is_closed() {
                 return Poll::Ready(Err(Goodbye::HungUp));
-            } else if may_go_on {
-                return Poll::Ready(Ok(()));
-            } else if !outbox.is_full() || !self.has_input() {
+            } else if before != (outbox.is_behind(), outbox.is_full()) {
+                return Poll::Ready(Ok(None));
+            } else if !outbox.is_full() || self.next.is_none() {
                 return Poll::Pending;
             }
             ready!(self.stall.get_or_insert_with(|| Box::pin(sleep(STALL_TIME))).poll_unpin(cx));
             Poll::Ready(Err(Goodbye::Limit(Limit::UnsentOutput)))
         })
         .await
-    }
-
-    /// Whether input has come that has not been received.
-    pub(super) fn has_input(&self) -> bool {
-        self.next.is_some()
     }
 
     /// Reads once, without waiting, and returns whether no more lines will come.
@@ -136,11 +132,6 @@ impl Connection {
         Ok(())
     }
 
-    /// Whether there is input, and both the outbox and the read budget allow for handling it.
-    fn may_receive(&mut self, cx: &mut Context<'_>, outbox: &Outbox) -> bool {
-        self.read_ahead(cx) && !outbox.is_full() && self.budget.poll_ready(cx).is_ready()
-    }
-
     /// Decodes the next input unless some is waiting already, and returns whether there is any.
     fn read_ahead(&mut self, cx: &mut Context<'_>) -> bool {
         if self.next.is_none() && self.state == State::Open {
@@ -155,7 +146,7 @@ impl Connection {
                 }
             }
         }
-        self.has_input()
+        self.next.is_some()
     }
 
     /// Sends as much as the client will take now, and arranges a wake-up for the rest.
@@ -168,7 +159,7 @@ impl Connection {
         if self.state == State::HalfClosed && self.transport.socket().poll_reset(cx).is_ready() {
             self.state = State::Closed;
         }
-        outbox.note_flushed();
+        outbox.note_flushed(self.next.is_none());
     }
 
     /// Ready once all output has left the transport.

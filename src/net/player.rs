@@ -62,24 +62,22 @@ impl Player {
         if let Some(request) = session.advance(Instant::now()) {
             return Some(request);
         }
-        if let Some(received) = connection.try_receive(session.outbox()).await {
-            return session.receive(received);
-        }
-
         if let Some(job) = session.take_search() {
             search.start(job, permit.searches());
         } else if !session.has_question() {
             search.stop();
         }
-        let deadline = match session.pause(connection.has_input()) {
+        let deadline = match session.tick() {
             Ok(deadline) => deadline,
             Err(goodbye) => return Some(Request::Leave(goodbye)),
         };
-        // Output is sent only here, so all that a move has caused goes out in one write.
         select! {
             biased;
             rest = search.next_step() => session.advise(rest, Instant::now()),
-            result = connection.ready(session.outbox()) => result.err().map(Request::Leave),
+            input = connection.receive(session.outbox()) => match input {
+                Ok(input) => session.receive(input?, Instant::now()),
+                Err(goodbye) => Some(Request::Leave(goodbye)),
+            },
             () = timer.until(deadline) => None,
         }
     }

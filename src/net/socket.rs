@@ -1,5 +1,4 @@
-//! A byte stream, and what plain reads and writes would miss: input behind a telnet Synch, and a
-//! reset after the end of input.
+//! A byte stream, and what plain reads and writes would miss: a reset after the end of input.
 
 use std::{
     io::{self, ErrorKind},
@@ -46,21 +45,13 @@ impl TcpSocket {
     }
 }
 
-/// Tokio's own `poll_read` takes a short read to mean that no more input is waiting. But a read
-/// also stops short at the urgent byte of a telnet Synch, and no wake-up follows for the rest.
 impl AsyncRead for TcpSocket {
     fn poll_read(
-        self: Pin<&mut Self>,
+        mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buf: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        loop {
-            ready!(self.stream.poll_read_ready(cx))?;
-            match self.stream.try_read_buf(buf) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                result => return Poll::Ready(result.map(drop)),
-            }
-        }
+        Pin::new(&mut self.stream).poll_read(cx, buf)
     }
 }
 

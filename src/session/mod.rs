@@ -93,7 +93,7 @@ impl Session {
     }
 
     pub fn tell(&mut self, update: Update, now: Instant) {
-        self.display.time = now;
+        self.wake(now);
         follower::follow(self, update);
     }
 
@@ -116,7 +116,7 @@ impl Session {
 impl Session {
     /// Does all that needs no more input: prompts, plays queued lines, and leaves after the last.
     pub fn advance(&mut self, now: Instant) -> Option<Request> {
-        self.display.time = now;
+        self.wake(now);
         if self.guard.is_flooded(self.queue.len()) {
             return Some(Request::Leave(Goodbye::Limit(Limit::LineRate)));
         }
@@ -137,17 +137,15 @@ impl Session {
         self.situation().reason_to_leave().map(Request::Leave)
     }
 
-    pub fn receive(&mut self, received: Received) -> Option<Request> {
+    pub fn receive(&mut self, received: Received, now: Instant) -> Option<Request> {
+        self.wake(now);
         receiver::receive(self, received)
     }
 
-    /// Notes that the driver is about to send the output and wait. Returns when to call again if
-    /// nothing happens, or fails after the idle timeout.
-    pub fn pause(&mut self, has_more_input: bool) -> Result<Option<Instant>, Goodbye> {
+    /// Brings the session's timers up to date. Returns when the next is due, or fails after the idle
+    /// timeout.
+    pub fn tick(&mut self) -> Result<Option<Instant>, Goodbye> {
         let now = self.display.time;
-        if !has_more_input {
-            self.queue.input_paused();
-        }
         let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
         if thinking.is_some_and(|due| due <= now) {
             self.show(Notice::Thinking);
@@ -155,7 +153,6 @@ impl Session {
         if self.has_question() {
             self.idle.reset_idle_timer();
         }
-        self.display.screen.sent();
         Ok(earliest(thinking, self.idle.tick(&self.place, now)?))
     }
 
@@ -180,7 +177,7 @@ impl Session {
 
     /// Takes what a step has left of the search, and answers the open questions if that is done.
     pub fn advise(&mut self, rest: SearchJob<Advice>, now: Instant) -> Option<Request> {
-        self.display.time = now;
+        self.wake(now);
         if self.coach.questions.has_hint() {
             self.thinking = ThinkingTimer::Stopped;
         }
@@ -189,6 +186,7 @@ impl Session {
     }
 
     pub fn say_goodbye(&mut self, goodbye: Goodbye) {
+        self.wake(self.display.time);
         if goodbye != Goodbye::HungUp {
             self.show(Event::Bye(goodbye));
         }
@@ -197,6 +195,15 @@ impl Session {
 
 /// What the parts call.
 impl Session {
+    /// Takes in what has happened since the session last ran.
+    fn wake(&mut self, now: Instant) {
+        self.display.time = now;
+        if self.display.outbox.take_pause() {
+            self.display.screen.sent();
+            self.queue.input_paused();
+        }
+    }
+
     fn situation(&self) -> Situation<'_> {
         let Session { profile, place, queue, coach, .. } = self;
         Situation { profile, place, queue, coach }

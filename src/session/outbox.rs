@@ -3,7 +3,7 @@
 //! At [`CAP`], the client's own input has to wait. Output that others cause stops at half of that,
 //! so nobody else can bring a client there.
 
-use std::time::Instant;
+use std::{mem, time::Instant};
 
 use crate::protocol::{Event, Goodbye, Screen, Style, Viewer};
 
@@ -15,6 +15,7 @@ const INITIAL_CAPACITY: usize = 896;
 pub struct Outbox {
     bytes: Vec<u8>,
     is_behind: bool,
+    has_paused: bool,
 }
 
 impl Outbox {
@@ -49,9 +50,16 @@ impl Outbox {
         }
     }
 
-    /// Notes that the client has been sent all that it will take for now.
-    pub fn note_flushed(&mut self) {
+    /// Notes that the client has been sent all that it will take for now. If `input_has_paused`,
+    /// whatever it sends next may be an answer to that.
+    pub fn note_flushed(&mut self, input_has_paused: bool) {
         self.is_behind = self.is_half_full();
+        self.has_paused |= input_has_paused;
+    }
+
+    /// Whether there has been a flush with no input waiting, since the last call.
+    pub(super) fn take_pause(&mut self) -> bool {
+        mem::take(&mut self.has_paused)
     }
 
     /// Whether a spectator's news has to wait for the next flush.
@@ -81,7 +89,7 @@ mod tests {
         assert_eq!([outbox.is_behind(), outbox.is_full()], [false, true]);
         for (sent, is_behind) in [(CAP / 2, true), (1, false)] {
             outbox.consume(sent);
-            outbox.note_flushed();
+            outbox.note_flushed(true);
             assert_eq!([outbox.is_behind(), outbox.is_full()], [is_behind, false]);
         }
         outbox.consume(CAP / 2 - 1);

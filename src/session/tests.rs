@@ -80,13 +80,16 @@ impl Session {
         self.advance(self.display.time)
     }
 
-    fn pause_at(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
+    fn tick_at(&mut self, now: Instant) -> Result<Option<Instant>, Goodbye> {
         self.advance(now);
-        self.pause(false)
+        self.tick()
     }
 
     fn input(&mut self, input: Input) -> Option<Request> {
-        self.receive(Received { input: Some(input), bytes: 0, is_mid_line: false })
+        self.receive(
+            Received { input: Some(input), bytes: 0, is_mid_line: false },
+            self.display.time,
+        )
     }
 
     fn type_line(&mut self, line: &str) -> Option<Request> {
@@ -103,17 +106,17 @@ impl Session {
 #[test]
 fn the_idle_deadline_runs_from_the_last_input_and_not_while_watching() {
     let (mut session, start) = (Session::at_the_menu(), Instant::now());
-    assert_eq!(session.pause_at(start), Ok(Some(start + MINUTE)));
+    assert_eq!(session.tick_at(start), Ok(Some(start + MINUTE)));
     session.hear(QUEUE);
-    assert_eq!(session.pause_at(start + MINUTE / 2), Ok(Some(start + MINUTE)));
+    assert_eq!(session.tick_at(start + MINUTE / 2), Ok(Some(start + MINUTE)));
 
     session.hear(in_game("", None));
-    assert_eq!(session.pause_at(start + 9 * MINUTE), Ok(None));
+    assert_eq!(session.tick_at(start + 9 * MINUTE), Ok(None));
     session.hear(Place::Menu);
-    session.pause_at(start + 10 * MINUTE).unwrap();
+    session.tick_at(start + 10 * MINUTE).unwrap();
     session.input(Input::AreYouThere);
-    assert_eq!(session.pause_at(start + 11 * MINUTE), Ok(Some(start + 12 * MINUTE)));
-    assert_eq!(session.pause_at(start + 12 * MINUTE), Err(Goodbye::Limit(Limit::Idle)));
+    assert_eq!(session.tick_at(start + 11 * MINUTE), Ok(Some(start + 12 * MINUTE)));
+    assert_eq!(session.tick_at(start + 12 * MINUTE), Err(Goodbye::Limit(Limit::Idle)));
 }
 
 #[test]
@@ -179,6 +182,6 @@ fn a_move_that_was_waiting_to_be_read_counts_as_queued_even_behind_a_command() {
 #[test]
 fn a_move_that_comes_after_a_pause_is_the_players_new_choice() {
     let mut session = Session::after_a_cancelled_game(&[]);
-    session.pause(false).unwrap();
+    session.outbox().note_flushed(true);
     assert_eq!((session.type_line("1"), session.step()), (move_to(1), None));
 }

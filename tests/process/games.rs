@@ -130,16 +130,17 @@ fn two_hundred_games_run_at_once_without_mixing_and_a_silent_client_holds_up_non
 
 #[test]
 #[cfg(unix)]
-fn input_behind_a_telnet_synch_is_not_held_up() {
+fn a_telnet_synch_leaves_nothing_in_the_line() {
     let server = Server::start("");
     let (mut x, _o) = server.game("");
     // The pieces pile up, so the server's first read stops at the urgent byte.
     server.while_frozen(|| {
         x.write(b"5\r\n");
         SockRef::from(&x.stream).send_out_of_band(b"\xff").unwrap();
-        x.write(b"\xf2cancel\r\n");
+        x.write(b"\xf2");
     });
     x.until("You played 5");
+    x.send("cancel");
     x.until("Nothing is queued");
 }
 

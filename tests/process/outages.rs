@@ -45,12 +45,12 @@ fn dead_link((mut x, o): (Client, Client), move_after: Option<u32>) {
         sleep(seconds * SECOND);
         x.send("9");
     }
-    x.stream.set_read_timeout(Some(120 * SECOND - died.elapsed())).unwrap();
+    x.stream.set_read_timeout(Some(200 * SECOND - died.elapsed())).unwrap();
     x.until("O left");
 }
 
 #[test]
-#[ignore = "takes two minutes, since the kernel's timers cannot be paused"]
+#[ignore = "takes three minutes, since the kernel's timers cannot be paused"]
 fn an_outage_costs_nothing_and_a_dead_link_is_noticed_with_or_without_output_in_flight() {
     let server = Server::start("--turn-timeout 0");
     let game = || {
@@ -60,7 +60,7 @@ fn an_outage_costs_nothing_and_a_dead_link_is_noticed_with_or_without_output_in_
         (x, o)
     };
     let outages = [0, 20, 80].map(|move_after| (game(), move_after));
-    let dead_links = [Some(0), Some(65), None].map(|move_after| (game(), move_after));
+    let dead_links = [Some(0), Some(90), None].map(|move_after| (game(), move_after));
     scope(|threads| {
         for (game, move_after) in outages {
             threads.spawn(move || outage_of_45_seconds(game, move_after));

@@ -10,8 +10,8 @@ import { isCutShort, isPlaying, newScreen } from "./screen.js";
 /** @import {Chat, Message, Peek, Refusal, Screen, Snapshot, State} from "../types.js" */
 
 const CHAT_LINES = 50;
-/** The game has moved on since the question, which the player has seen for themselves. */
-const OVERTAKEN = ["moved_meanwhile", "ended_meanwhile", "no_hint"];
+/** The game has moved on since the question or the `no`, which the player has seen for themselves. */
+const OVERTAKEN = ["moved_meanwhile", "ended_meanwhile", "no_hint", "not_a_command"];
 /** The server has no use for the moves of the analysis board. */
 const NOT_ANALYSED = ["bad_opening", "no_moves", "no_advice", "still_thinking"];
 

@@ -221,11 +221,13 @@ impl News<'_> {
     fn catch_up(&mut self) {
         let now = self.now;
         self.show(Notice::Skipped);
-        match self.before.filter(|it| it.phase == Phase::Playing && it.number == now.number) {
-            _ if now.phase != Phase::Playing => self.rematch_offer(),
-            None => self.start(),
-            Some(before) if before.game != now.game => self.show(Event::Moved(now)),
-            Some(_) => {}
+        match (now.phase, self.before.filter(|it| it.number == now.number)) {
+            (Phase::Playing, None) => self.start(),
+            (Phase::Playing, Some(before)) if before.game != now.game => {
+                self.show(Event::Moved(now));
+            }
+            (Phase::Over(ending), None) => self.show(Event::Recap(now, ending)),
+            _ => self.rematch_offer(),
         }
     }
 

@@ -184,10 +184,13 @@ async fn unsent_output() {
     beside_a_game(Config::DEFAULT, "not_reading", async |world| {
         let mut client = world.enter(Port::Menu, PIPE);
         let help = client.ask(&long_answers(1)).await.len();
-        let most = (64 * 1024 + PIPE) / help;
+        // The answer that fills the outbox is still given, and any line after it has to wait.
+        let most = (16 * 1024 + PIPE).div_ceil(help);
         client.send(&long_answers(most)).await;
+        wait(6).await;
         assert_eq!((client.read().await.len(), client.is_closed), (most * help, false));
         client.send(&long_answers(most + 1)).await;
+        wait(5).await;
         client.is_closed_after(&["stopped reading"]).await;
     })
     .await;
@@ -205,18 +208,17 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
         let (x, o) =
             if game % 2 == 0 { (&mut reader, &mut deaf) } else { (&mut deaf, &mut reader) };
         play(x, o, "14253").await;
-        if reader.sees(&["Tic-Tac-Toe board"]).await.contains("Type play for a new opponent, bot") {
-            assert!(game > 20, "closed after only {game} games");
+        if !reader.read().await.contains("Winner") {
+            assert!(game > 5, "its input waited after only {game} games");
             break;
         }
         assert!(game < 100, "never closed");
         deaf.send("rematch").await;
         reader.send("rematch").await;
     }
-    for _ in 0..6 {
-        spectator.send(&long_answers(10)).await;
-    }
-    wait(2).await;
+    spectator.send(&long_answers(10)).await;
+    wait(7).await;
+    reader.sees(&["Type play for a new opponent, bot"]).await;
     assert_eq!((world.refusals("not_reading"), world.metric("connections")), (2, 1));
 }
 

@@ -25,6 +25,7 @@ mod limits;
 mod names;
 mod neighbours;
 mod news;
+mod one_snapshot;
 mod peeks;
 mod programs;
 mod proxied;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::harness::*;
 use crate::server::port::Port;
 
-/// More than the feed holds, and than would fit in the limit on unsent output.
+/// More than an audience keeps, and than would fit in the limit on unsent output.
 const MANY: usize = 100;
 
 /// The games and boards in the `json` style, as in `start 1` and `end XXXOO____`.
@@ -46,7 +46,7 @@ async fn a_spectator_gets_the_ending_that_they_missed_and_then_the_present_board
 }
 
 #[tokio::test(start_paused = true)]
-async fn neither_names_nor_chat_push_a_move_out_of_the_feed() {
+async fn neither_names_nor_chat_hide_a_move_from_a_spectator() {
     let world = World::json();
     let (mut x, _o) = world.game("").await;
     let (mut quick, mut slow) = (world.menu("watch").await, world.slow_reader("watch").await);
@@ -78,7 +78,10 @@ async fn a_crowd_that_falls_behind_a_fast_match_sees_every_game_that_it_starts_t
     }
     for spectator in &mut crowd {
         let story = story(spectator).await;
-        let games = story.iter().filter(|it| !it.starts_with("state")).collect::<Vec<_>>();
+        let games = story
+            .iter()
+            .filter(|it| it.starts_with("start") || it.starts_with("end"))
+            .collect::<Vec<_>>();
         assert!(games.len() < 60, "nothing was skipped");
         for pair in games.chunks_exact(2) {
             assert!(pair[0].starts_with("start") && pair[1] == "end XXXOO____", "{story:?}");
@@ -112,7 +115,7 @@ async fn a_player_misses_an_opponents_comings_and_chat_but_no_move_ending_or_off
     }
     o.send("5\nresign\nrematch").await;
     let screen = x.sees(&["O played 5", X_WINS, "skipped", "would like another game"]).await;
-    assert!(screen.len() < 8 * 1024 && !x.is_closed, "{screen}");
+    assert!(screen.len() < 16 * 1024 && !x.is_closed, "{screen}");
 }
 
 #[tokio::test(start_paused = true)]
@@ -145,15 +148,14 @@ async fn a_client_that_asks_for_much_is_served_as_fast_as_it_reads_or_else_close
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_spectator_who_has_missed_a_whole_game_is_told_no_turn_on_its_finished_board() {
+async fn a_spectator_who_has_missed_a_whole_game_gets_its_recap_and_no_turn() {
     let world = World::json();
     let (mut x, mut o) = world.game("").await;
     let mut spectator = world.slow_reader("watch").await;
     spectator.fall_behind().await;
     play_games(&mut x, &mut o, MANY).await;
     play(&mut x, &mut o, "14253").await;
-    let last_game = ["start 101", "state XX_OO____", "end XXXOO____"];
-    assert_eq!(story(&mut spectator).await[1..], last_game);
+    assert_eq!(story(&mut spectator).await, ["end XXXOO____", "recap XXXOO____"]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -87,20 +87,18 @@ async fn a_spectator_who_has_stopped_sending_sees_the_game_out() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_spectator_who_falls_behind_still_gets_the_start_and_the_end() {
+async fn a_spectator_who_falls_behind_still_gets_the_last_ending() {
     let world = World::json();
     let (mut x, mut o) = world.game("1425").await;
     let mut spectator = world.slow_reader("watch").await;
     x.send("3\nrematch").await;
     spectator.fall_behind().await;
     o.send(&format!("rematch\n5\n{}quit", "name Bob\n".repeat(100))).await;
-    let facts = spectator.facts().await;
-    let (first, last) = (&facts[0], &facts[facts.len() - 1]);
+    let [last] = &spectator.facts().await[..] else { panic!("one object was expected") };
     assert_eq!(
-        *first,
-        json!({"type": "start", "game": 2, "you": null, "x": "Bob", "o": "guest1", "key": null, "variant": "standard", "level": null, "score": {"x": 0, "o": 1, "draws": 0}, "cut_off": []})
+        [&last["type"], &last["game"], &last["board"]],
+        [&json!("recap"), &json!(2), &json!("____X____")]
     );
-    assert_eq!((&last["type"], &last["board"]), (&json!("end"), &json!("____X____")));
 }
 
 #[tokio::test(start_paused = true)]

@@ -45,15 +45,13 @@ async fn a_health_check_costs_a_waiter_one_game_for_as_long_as_it_runs() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_wait_doubles_only_for_games_spoiled_for_another_address_that_is_limited() {
-    for (max_per_ip, address, expected) in [
-        (Some(64), OTHER, [0, 1, 2, 4, 8]),
-        (Some(64), WAITER, [0, 1, 1, 1, 1]),
-        (None, OTHER, [0, 1, 1, 1, 1]),
-    ] {
+async fn an_address_is_avoided_only_after_five_games_of_another_and_if_addresses_are_limited() {
+    for (max_per_ip, address, sixth) in
+        [(Some(64), OTHER, 240), (Some(64), WAITER, 1), (None, OTHER, 1)]
+    {
         let world = world(max_per_ip);
         let _waiter = world.connect_from(WAITER).await;
-        for quarters in expected {
+        for quarters in [0, 1, 1, 1, 1, sixth] {
             assert_eq!(paired(&world, address).await.1, quarters);
             settle().await;
         }
@@ -82,33 +80,34 @@ fn reconnect(world: &World, client: &mut Client) {
     *client = world.enter_from(OTHER, Port::Game, 1 << 20);
 }
 
+const TROUBLES: [Trouble; 4] = [
+    |_, client, text| {
+        if text.contains("you are") {
+            client.write(b"resign\nplay\n");
+        }
+    },
+    |world, client, text| {
+        if text.contains("you are") || client.is_closed {
+            reconnect(world, client);
+        }
+    },
+    // Keeps games among its own connections, and cancels those to get ahead in the queue.
+    |_, client, text| {
+        if text.contains("against Ann") || fastrand::u8(..200) == 0 {
+            client.write(b"bot\nplay\n");
+        }
+    },
+    // Sits silent, and comes again when it is put out.
+    |world, client, text| {
+        if text.contains("Type play to") || text.contains("Type play for a") {
+            reconnect(world, client);
+        }
+    },
+];
+
 #[tokio::test(start_paused = true)]
 async fn one_address_spoils_ten_games_and_then_one_a_minute_whatever_it_does() {
-    let troubles: [Trouble; 4] = [
-        |_, client, text| {
-            if text.contains("you are") {
-                client.write(b"resign\nplay\n");
-            }
-        },
-        |world, client, text| {
-            if text.contains("you are") || client.is_closed {
-                reconnect(world, client);
-            }
-        },
-        // Keeps games among its own connections, and cancels those to get ahead in the queue.
-        |_, client, text| {
-            if text.contains("against Ann") || fastrand::u8(..200) == 0 {
-                client.write(b"bot\nplay\n");
-            }
-        },
-        // Sits silent, and comes again when it is put out.
-        |world, client, text| {
-            if text.contains("Type play to") || text.contains("Type play for a") {
-                reconnect(world, client);
-            }
-        },
-    ];
-    for trouble in troubles {
+    for trouble in TROUBLES {
         fastrand::seed(1);
         let (world, began) = (world(Some(64)), Instant::now());
         let mut waiter = world.connect_from(WAITER).await;
@@ -140,16 +139,52 @@ async fn one_address_spoils_ten_games_and_then_one_a_minute_whatever_it_does() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn two_people_meet_beside_an_abusive_address_whatever_it_does() {
+    for (kind, trouble) in TROUBLES.into_iter().enumerate() {
+        for connections in [1, 63, 64] {
+            fastrand::seed(1);
+            let (world, began) = (world(Some(64)), Instant::now());
+            let mut clients = Vec::new();
+            for _ in 0..connections {
+                clients.push(world.connect_from(OTHER).await);
+            }
+            let mut people = vec![world.menu_from(WAITER, "name Ann\nplay").await];
+            let (mut have_met, mut cancelled) = (false, 0);
+            while !have_met && began.elapsed().as_secs() < 40 {
+                for client in &mut clients {
+                    let text = client.take();
+                    trouble(&world, client, &text);
+                }
+                wait_ms(200).await;
+                if people.len() == 1 && began.elapsed().as_secs() >= 10 {
+                    people.push(world.menu_from(3, "name Ann\nplay").await);
+                }
+                for person in &mut people {
+                    let text = person.take();
+                    have_met |= text.contains("(Ann), against Ann");
+                    cancelled += text.matches("cancelled").count();
+                    if text.ends_with(PROMPT) {
+                        person.write(b"5\n");
+                    }
+                }
+            }
+            assert!(have_met && cancelled <= 6, "{kind}, {connections}: {cancelled} cancelled");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_long_wait_is_explained_and_holds_up_neither_rooms_nor_the_computer_nor_others() {
     let world = world(Some(64));
     let mut waiter = world.connect_from(WAITER).await;
-    for _ in 0..7 {
+    for _ in 0..5 {
         paired(&world, OTHER).await;
     }
-    let (mut held, mut friend) = (world.connect_from(OTHER).await, world.connect_from(OTHER).await);
+    let (mut held, mut friend) =
+        (world.connect_from(OTHER).await, world.menu_from(OTHER, "").await);
     held.is_told("5\nplay", &["Queued", "waiting there already"]).await;
     wait(1).await;
-    held.sees(&["cancelled from your address, so you wait 15s or more"]).await;
+    held.sees(&["cancelled from your address, so you may wait 60s"]).await;
     assert_eq!(paired(&world, 3).await.1, 0);
     waiter.sees(&["you are X"]).await;
     held.is_told("bot\nroom den", &["against bot"]).await;
@@ -170,20 +205,7 @@ async fn whoever_is_cancelled_on_keeps_their_place_even_if_their_address_has_a_r
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_address_in_debt_meets_others_one_at_a_time_even_while_it_spoils_nothing() {
-    let world = world(Some(64));
-    let _waiter = world.connect_from(WAITER).await;
-    for _ in 0..3 {
-        paired(&world, OTHER).await;
-    }
-    settle().await;
-    let (_first, quarters) = paired(&world, OTHER).await;
-    let _next_waiter = world.connect_from(WAITER).await;
-    assert_eq!([quarters, paired(&world, OTHER).await.1], [4, 4], "a second for each of the two");
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_classroom_in_debt_plays_among_itself_within_a_quarter_of_a_second() {
+async fn a_classroom_that_has_cancelled_games_plays_among_itself_within_a_quarter_of_a_second() {
     let world = world(Some(64));
     let mut outsider = world.connect_from(WAITER).await;
     let mut class = Vec::new();
@@ -207,7 +229,7 @@ async fn a_classroom_in_debt_plays_among_itself_within_a_quarter_of_a_second() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn someone_who_is_confined_to_their_address_meets_its_other_players_wherever_they_wait() {
+async fn someone_whose_address_is_avoided_meets_its_other_players_wherever_they_wait() {
     for is_kept_waiting in [false, true] {
         let world = world(Some(64));
         let waiter = world.connect_from(WAITER).await;

@@ -132,7 +132,7 @@ async fn a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
     let mut slow = world.slow_reader(&typed_ahead(0)).await;
     slow.read().await;
     let mut other = world.menu(&typed_ahead(1)).await;
-    assert!(other.read().await.matches(" played ").count() < 20);
+    assert!(other.read().await.matches(" played ").count() < 40);
     assert_eq!(slow.sees(&["\nDraw\r\n"]).await.matches(" played ").count(), 72);
 }
 

@@ -167,7 +167,7 @@ async fn a_client_that_does_not_read_is_closed_and_its_pongs_do_not_pile_up() {
     let world = World::new();
     let (mut asker, _) = Socket::open_from(&world, 1, 2048, "").await;
     asker.0.write(&frame(TEXT, "? all").repeat(100));
-    wait(2).await;
+    wait(7).await;
     assert_eq!((world.refusals("not_reading"), world.metric("connections")), (1, 0));
 
     let (mut pinger, _) = Socket::open_from(&world, 1, 2048, "").await;
