@@ -14,7 +14,7 @@ use crate::{
     game::{Advice, SearchJob, Variant},
     protocol::{
         Action, Command, Event, Goodbye, Line, Notice, Phase, PositionTag, Refusal, Requirement,
-        Route, Style, TypedMove, Typo, max_queued,
+        Route, Snapshot, Style, TypedMove, Typo, max_queued,
     },
 };
 
@@ -297,7 +297,14 @@ impl Interpreter<'_> {
     /// Shows the player's room as it stands. Between games, a player sees the last that counted.
     fn show_board(&mut self) -> Result<(), Refusal> {
         let (place, you) = (self.place, self.place.seat().map(|it| it.mark));
-        let last = self.coach.last_game().filter(|_| !place.is_watching());
+        // A spectator is asking about this room, and not about a game that they saw elsewhere.
+        let is_of_this_room = |last: &Snapshot| {
+            place.snapshot().is_some_and(|now| now.phase == Phase::Waiting && now.room == last.room)
+        };
+        let last = self
+            .coach
+            .last_game()
+            .filter(|it| !place.is_watching() || is_of_this_room(&it.snapshot));
         let (side, event) = match (place.snapshot().map(|it| (it, it.phase)), place.waiting(), last)
         {
             (Some((now, Phase::Playing)), ..) => (you, Event::Position(now)),

@@ -329,7 +329,7 @@ impl Notice {
             OfferFreeSeat(room) => {
                 format!("A seat is free. To take it, type: room {}", room.as_str()).into()
             }
-            NoGameYet => "No game has started here yet. You will see the next one.".into(),
+            NoGameYet => "No game is running here. You will see the next one.".into(),
             BetweenGames => "The players are between games. You will see their next one.".into(),
             RoomEmpty => "The players have left. You will see whoever plays here next.".into(),
             PlayersLeft => "There is no more to watch here. Type watch, play or bot.".into(),

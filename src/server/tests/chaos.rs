@@ -311,7 +311,7 @@ impl Tracked {
                 ("notice", _)
                     if [
                         "between games",
-                        "No game has started",
+                        "No game is running",
                         "Type one of these",
                         "no more to watch",
                         "ended on",

@@ -105,7 +105,7 @@ async fn a_spectator_who_falls_behind_still_gets_the_last_ending() {
 async fn a_projector_takes_no_seat_and_shows_whoever_plays_in_its_room_all_day() {
     let mut world = World::new();
     let mut projector = world.menu("watch Den").await;
-    projector.sees(&["No game has started here yet"]).await;
+    projector.sees(&["No game is running here"]).await;
     for _ in 0..2 {
         wait(3600).await;
         let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
