@@ -7,7 +7,7 @@ use std::{mem, time::Instant};
 
 use crate::protocol::{Event, Goodbye, Screen, Style, Viewer};
 
-const CAP: usize = 16 * 1024;
+const CAP: usize = 8 * 1024;
 /// Room for the output of any move of the standard game.
 const INITIAL_CAPACITY: usize = 896;
 

@@ -340,7 +340,7 @@ impl Client {
     /// A slow reader reads what has come, and then leaves enough unread to be behind.
     pub async fn fall_behind(&mut self) {
         self.read().await;
-        self.send(&long_answers(7)).await;
+        self.send(&long_answers(3)).await;
     }
 
     /// The answer to `lines`, without earlier output.

@@ -185,7 +185,7 @@ async fn unsent_output() {
         let mut client = world.enter(Port::Menu, PIPE);
         let help = client.ask(&long_answers(1)).await.len();
         // The answer that fills the outbox is still given, and any line after it has to wait.
-        let most = (16 * 1024 + PIPE).div_ceil(help);
+        let most = (8 * 1024 + PIPE).div_ceil(help);
         client.send(&long_answers(most)).await;
         wait(6).await;
         assert_eq!((client.read().await.len(), client.is_closed), (most * help, false));

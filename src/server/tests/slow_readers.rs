@@ -115,7 +115,7 @@ async fn a_player_misses_an_opponents_comings_and_chat_but_no_move_ending_or_off
     }
     o.send("5\nresign\nrematch").await;
     let screen = x.sees(&["O played 5", X_WINS, "skipped", "would like another game"]).await;
-    assert!(screen.len() < 16 * 1024 && !x.is_closed, "{screen}");
+    assert!(screen.len() < 8 * 1024 && !x.is_closed, "{screen}");
 }
 
 #[tokio::test(start_paused = true)]

@@ -132,7 +132,7 @@ async fn a_game_that_was_typed_ahead_goes_on_as_it_is_read() {
     let mut slow = world.slow_reader(&typed_ahead(0)).await;
     slow.read().await;
     let mut other = world.menu(&typed_ahead(1)).await;
-    assert!(other.read().await.matches(" played ").count() < 40);
+    assert!(other.read().await.matches(" played ").count() < 20);
     assert_eq!(slow.sees(&["\nDraw\r\n"]).await.matches(" played ").count(), 72);
 }
 
@@ -147,7 +147,7 @@ async fn what_piles_up_for_a_client_that_pipes_a_game_is_bounded_in_bytes_in_eve
         other.send("resign").await;
         let piled_up = slow.read().await.len();
         // The limit may be passed by a move, its answer and the ending.
-        assert!(piled_up < 16 * 1024 + 3 * 1600, "{style}: {piled_up}");
+        assert!(piled_up < 8 * 1024 + 3 * 1600, "{style}: {piled_up}");
     }
 }
 

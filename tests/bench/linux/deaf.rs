@@ -56,8 +56,8 @@ fn one_side_of_a_game(client: usize) -> String {
 fn measure(what: &str, wire: Wire, open_files: usize, lines: impl Fn(usize) -> String) {
     // The part of the unit's memory that the process gets here. The rest is the kernel's.
     let cap = match wire {
-        Wire::Tcp => 128 * MIB,
-        Wire::WebSocket => 208 * MIB,
+        Wire::Tcp => 192 * MIB,
+        Wire::WebSocket => 256 * MIB,
     };
     let server = Server::confined(open_files, cap / 1024);
     // The server keeps 64 descriptors to itself and 768 for HTTP. Four are for two honest games.
