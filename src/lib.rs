@@ -18,8 +18,8 @@
 //! - `store` keeps rooms across restarts, in SQLite, which a C compiler builds. `cli` needs it.
 //! - `web` is the port for browsers, with the page and its WebSocket.
 
-// Code that only an optional feature uses is not gated item by item. The default build finds what is
-// really unused.
+// Code that only an optional feature uses is not gated item by item. The default build finds what
+// is really unused.
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]

@@ -258,7 +258,8 @@ impl Builder {
     /// # Errors
     ///
     /// If a port or the store cannot be opened, the message of the day or an advertised URL will
-    /// not do, a bug stops the server from pairing players, or the rooms cannot be saved at the end.
+    /// not do, a bug stops the server from pairing players, or the rooms cannot be saved at the
+    /// end.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
         let mut stop = pin!(stop);
         let Some(service) = self.prepare()?.listen()?.start(&mut stop).await? else {

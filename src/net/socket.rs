@@ -21,7 +21,7 @@ pub const READ_SIZE: usize = 1024;
 /// What a transport runs on: a [`TcpSocket`], or an in-memory pipe in tests.
 pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
     /// Ready once the peer has answered a write with a reset. After the end of input, that is all
-    /// that tells a client that has gone from one that has only stopped sending.
+    /// that tells a client that has closed from one that has only stopped sending.
     fn poll_reset(&mut self, _cx: &mut Context<'_>) -> Poll<()> {
         Poll::Pending
     }
@@ -31,7 +31,8 @@ pub trait Socket: AsyncRead + AsyncWrite + Send + Unpin + 'static {
         None
     }
 
-    /// Sets how long output may go untaken before the kernel ends the connection, even a closed one.
+    /// Sets how long output may go untaken before the kernel ends the connection, even a closed
+    /// one.
     fn set_user_timeout(&self, _time: Duration) {}
 }
 

@@ -3,8 +3,7 @@
 use std::{
     future::pending,
     net::IpAddr,
-    sync::{Arc, LazyLock, Mutex},
-    thread,
+    sync::{Arc, Mutex},
 };
 
 use tokio::{sync::oneshot, task::spawn_blocking};
@@ -133,22 +132,9 @@ impl SearchQueue {
         // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.
         let aborted = CancellationToken::new();
         let _on_abort = aborted.clone().drop_guard();
-        let is_wanted = move || {
-            yield_on_one_core();
-            !aborted.is_cancelled()
-        };
+        let is_wanted = move || !aborted.is_cancelled();
         let step = spawn_blocking(move || (run(&is_wanted), permit));
         step.await.expect("a search does not panic").0
-    }
-}
-
-/// With one core, a move would wait out the search's time slice. With more, yielding would only
-/// hand the search's time to other programs.
-fn yield_on_one_core() {
-    static HAS_ONE_CORE: LazyLock<bool> =
-        LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() == 1));
-    if *HAS_ONE_CORE {
-        thread::yield_now();
     }
 }
 

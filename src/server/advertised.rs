@@ -8,7 +8,7 @@ const TELNET_PORT: u16 = 23;
 
 #[derive(Clone, Debug)]
 pub struct Advertised {
-    /// Ends in a slash.
+    /// The URL of the page, which ends in a slash.
     pub page: Option<Url>,
     pub telnet: Option<TelnetAddress>,
 }

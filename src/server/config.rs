@@ -21,15 +21,16 @@ pub struct Config {
     pub once: bool,
     pub motd: Option<Motd>,
     pub has_chat: bool,
-    /// The ports that room invitations name, where nothing is advertised.
+    /// The ports that an invitation names, unless the host has advertised other addresses.
     pub game_port: u16,
     pub menu_port: Option<u16>,
     pub web_port: Option<u16>,
     /// Whether the web port listens only on loopback.
     pub web_is_local: bool,
     pub advertised: Advertised,
-    /// If set, these two replace the times of each kind of room. Zero is no clock, or no grace.
+    /// If set, replaces the time for a move in every kind of room. Zero means no clock.
     pub turn_timeout: Option<Duration>,
+    /// If set, replaces the time that an absent player has to come back. Zero means none.
     pub reconnect_grace: Option<Duration>,
     pub idle_timeout: Option<Duration>,
     pub shutdown_grace: Duration,
@@ -39,7 +40,7 @@ pub struct Config {
     pub max_rooms: Option<usize>,
     /// Connections from these begin with a PROXY header.
     pub proxies: Vec<IpNet>,
-    /// On the web port, `X-Forwarded-For` counts from these.
+    /// On the web port, `X-Forwarded-For` is trusted only from these.
     pub web_proxies: Vec<IpNet>,
     /// Seeds the computer's choices, and nothing else.
     pub seed: Option<u64>,

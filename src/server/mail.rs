@@ -1,8 +1,8 @@
 //! What the lobby and the tables are sent.
 //!
-//! The channels are unbounded, so that no task ever waits for another. They stay short all the same.
-//! Most messages carry a player, who is in one place at a time. The others are caused by a player's
-//! line, and the lobby reads them faster than the read budget lets lines in.
+//! The channels are unbounded, so that no task ever waits for another. They stay short all the
+//! same. Most messages carry a player, who is in one place at a time. The others are caused by a
+//! player's line, and the lobby reads them faster than the read budget lets lines in.
 
 use std::sync::Arc;
 
@@ -72,7 +72,8 @@ pub enum AudienceId {
 }
 
 pub enum TableMail {
-    /// A player has come by this route. If the table has closed meanwhile, they go back to the lobby.
+    /// A player has come by this route. If the table has closed meanwhile, they go back to the
+    /// lobby.
     Visit(Box<Player>, Route),
     /// The answer to [`Report::KeptWaiting`], once someone else would like a game.
     CancelIfAway,

@@ -38,8 +38,8 @@ impl KeyTarget {
     }
 }
 
-/// The target of each key that works. The map is shared, so that a wrong key is refused on the
-/// spot, and before any game is cancelled for it.
+/// The target of each key that works. All tasks share the map, so a table can refuse a wrong key
+/// before the player has left their game for it.
 #[derive(Clone, Default)]
 pub struct Keys(Arc<Mutex<HashMap<Key, KeyTarget>>>);
 

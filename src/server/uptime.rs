@@ -8,7 +8,7 @@ use tokio::time::Instant;
 /// down, a restart renews none, and a wrong date on the machine does no harm.
 #[derive(Clone, Copy)]
 pub struct Uptime {
-    /// What earlier servers had counted, when this one opened the store.
+    /// The time that earlier servers had counted when this one opened the store.
     earlier: Duration,
     opened: Instant,
 }

@@ -55,7 +55,8 @@ impl Coach {
         self.given.is_some()
     }
 
-    /// Makes `game` the one to review. With the same moves as the last game, it counts as that game.
+    /// Makes `game` the one to review. With the same moves as the last game, it counts as that
+    /// game.
     pub fn give(&mut self, game: AnyGame) -> Result<(), Refusal> {
         if game.move_count() == 0 {
             return Err(Refusal::NoMoves);
@@ -100,7 +101,8 @@ impl Coach {
         review.move_to_retry(self.side()).filter(|_| self.may_have_played())
     }
 
-    /// The game to review from just before `turn`, on the player's side, or else on the one to move.
+    /// The game to review from just before `turn`, on the player's side, or else on the one to
+    /// move.
     pub fn challenge(&self, turn: usize) -> Option<Challenge> {
         let opening = self.game_to_review()?.rewound(turn - 1);
         let side = self.side().unwrap_or(opening.next_mark());
@@ -115,7 +117,8 @@ impl Coach {
         }
     }
 
-    /// The notice for a player who has just lost. If only the clock did that, there is none.
+    /// The notice that suggests `review` to a player who has just lost. A player who made no
+    /// mistake and only ran out of time gets none.
     pub fn offer_review(&self) -> Option<Notice> {
         if self.may_have_own_mistake() {
             return Some(Notice::OfferReview);
@@ -126,7 +129,8 @@ impl Coach {
         self.known_review()?.was_not_lost(loser).then_some(Notice::ResignedEarly)
     }
 
-    /// A spectator has not. In a given game, the player may have had either side.
+    /// Whether the player may have had a side in the game to review. Of a given game that is
+    /// unknown.
     fn may_have_played(&self) -> bool {
         self.side().is_some() || self.has_given_game()
     }

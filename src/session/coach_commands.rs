@@ -38,7 +38,8 @@ impl CoachCommands<'_> {
         self.ask(Question::Candidates, job.map(|all| Advice::Candidates(game, all)))
     }
 
-    /// A given game may be reviewed beside a running one, unless that is against a person.
+    /// Reviews `game`, or else the last one. A given game may also be reviewed during a game
+    /// against the computer.
     pub fn review(&mut self, game: Option<AnyGame>, turn: Option<u8>) -> Handled {
         if game.is_none() && !self.coach.has_given_game() && self.place.running().is_some() {
             return Err(Refusal::GameRunning);
@@ -64,7 +65,7 @@ impl CoachCommands<'_> {
     /// Takes what is left of the open questions' search, which may be its result.
     pub fn resume(&mut self, job: SearchJob<Advice>) -> Handled {
         let SearchJob::Done(advice) = job else {
-            // In the next game, news of the last one's review would push the board away.
+            // Progress is not shown during a game, where it would scroll the board out of view.
             match self.coach.questions.set_job(job) {
                 Some(Notice::Reviewing { percent: 1.. }) if self.place.running().is_some() => {}
                 Some(progress) => self.show(progress),

@@ -1,4 +1,4 @@
-//! The way of an event through the player's screen into their outbox.
+//! Prints events through the player's screen into their outbox.
 
 use tokio::time::Instant;
 
@@ -60,7 +60,7 @@ impl Display {
         }
     }
 
-    /// Has a snapshot follow the other output, so that one does for many changes.
+    /// Notes that a snapshot is due. It is sent after the other output, so one covers many changes.
     pub fn owe(&mut self, due: Due) {
         self.snapshot = self.snapshot.max(due);
     }

@@ -105,8 +105,9 @@ fn follow_change(session: &mut Session, now: Arc<Snapshot>, seat: Option<OwnSeat
     }
 }
 
-/// Whether a slow reader can go without this change. Others can repeat those without end. Each of
-/// the rest needs something from this player, or is held back while they are behind.
+/// Whether a player who is behind may be left untold of this change. That is so for all that others
+/// can repeat without end. The remaining changes cannot pile up: each needs a move or a command
+/// from this player, or is held back until they have caught up.
 fn may_be_skipped(change: Change, you: Option<Mark>) -> bool {
     match change {
         Change::Started | Change::Moved | Change::Undone(_) | Change::Ended(_) => false,

@@ -16,7 +16,8 @@ const LONG_WAIT: Duration = Duration::from_secs(10);
 
 pub struct IdleTracker {
     config: Arc<SessionConfig>,
-    /// When the player is closed as idle. Input or a move clears it, and the next tick sets it anew.
+    /// When the player is closed as idle. Input or a move clears it, and the next tick sets it
+    /// anew.
     idle_deadline: Option<Instant>,
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.

@@ -29,7 +29,8 @@ pub struct InputQueue {
     tail: Tail,
     /// The latest lines used up in a game that may yet be cancelled, for [`InputQueue::replay`].
     used: Vec<Queued>,
-    /// That game was cancelled with nothing queued, but a move may be waiting to be read.
+    /// A game was cancelled with nothing queued. Its lines are replayed only if it turns out that
+    /// another move was already waiting to be read.
     replay_is_undecided: bool,
     latest_was_queued: bool,
 }
@@ -65,7 +66,7 @@ impl InputQueue {
         self.tail = Tail::Quit;
     }
 
-    /// A queued `quit` stays the reason for leaving.
+    /// Notes the end of input. If a `quit` is queued, that stays the reason for leaving.
     pub fn push_end_of_input(&mut self) {
         if self.tail == Tail::MoreInput {
             self.tail = Tail::EndOfInput;
@@ -99,7 +100,8 @@ impl InputQueue {
         mem::take(&mut self.queued).len()
     }
 
-    /// A player's valid move comes after their bad ones, so dropping the oldest never loses it.
+    /// Keeps a line for a replay. At the limit the oldest is dropped, which is never the valid
+    /// move: that comes after the player's invalid ones.
     pub fn remember_used(&mut self, typed: TypedMove) {
         if self.used.len() == MAX_USED {
             self.used.remove(0);
@@ -129,7 +131,7 @@ impl InputQueue {
         self.replay_is_undecided
     }
 
-    /// All input so far has been read, so no move was waiting, and an undecided replay is off.
+    /// Notes that all input so far has been read. No move was waiting, so there will be no replay.
     pub fn input_paused(&mut self) {
         if self.replay_is_undecided {
             self.forget_used();

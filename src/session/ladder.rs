@@ -9,11 +9,11 @@ const LOSSES_BEFORE_AN_EASIER_LEVEL: u8 = 2;
 
 #[derive(Default)]
 pub struct Ladder {
-    /// The number of the level that the player met last, and in which game.
+    /// The number of the level that the player met last, and the variant of that game.
     opponent: Option<(u8, Variant)>,
     /// Losses to that opponent since the last win.
     losses: u8,
-    /// What the last game calls for, and whether that is the harder level.
+    /// The level to suggest after the last game, and whether it is a harder one.
     suggestion: Option<(Level, bool)>,
 }
 

@@ -142,8 +142,8 @@ impl Session {
         receiver::receive(self, received)
     }
 
-    /// Brings the session's timers up to date. Returns when the next is due, or fails after the idle
-    /// timeout.
+    /// Brings the session's timers up to date. Returns when the next is due, or fails after the
+    /// idle timeout.
     pub fn tick(&mut self) -> Result<Option<Instant>, Goodbye> {
         let now = self.display.time;
         let thinking = self.thinking.tick(self.situation().awaits_computer(), now);

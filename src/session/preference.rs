@@ -46,7 +46,7 @@ impl VariantPreference {
             .then_some(Notice::UltimateRules)
     }
 
-    /// Returns the offer of ultimate, if the player's own game was one draw too many.
+    /// Returns the offer of ultimate, if this game was the player's second draw in a row.
     pub fn game_ended(&mut self, variant: Variant, ending: Ending) -> Option<Notice> {
         if self.draws == DRAWS_BEFORE_THE_OFFER {
             return None;

@@ -7,7 +7,7 @@ use crate::{
 
 /// How many questions may wait for the search of one review. Their answers all come at once.
 const MAX_QUESTIONS: usize = 4;
-/// A review tells its progress each time that it has done this many more per cent.
+/// A review reports its progress in steps of this many per cent.
 const PROGRESS_STEP: u8 = 25;
 
 /// `Review` and `Retry` may name a turn.
@@ -24,9 +24,9 @@ pub enum Question {
 pub struct Questions(Option<Box<Search>>);
 
 struct Search {
-    /// All that the search will answer. There is one at least.
+    /// The questions that the search will answer. There is at least one.
     questions: Vec<Question>,
-    /// What is left to do, until it is taken to be run.
+    /// The rest of the search, until the driver takes it to run its next step.
     job: Option<SearchJob<Advice>>,
     told_progress: Option<u8>,
 }

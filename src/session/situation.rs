@@ -1,4 +1,5 @@
-//! Questions about what a player could do just now, which take several parts of a session to answer.
+//! Questions about what a player could do just now, which take several parts of a session to
+//! answer.
 
 use super::{
     coach::Coach,

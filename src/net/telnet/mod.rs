@@ -52,7 +52,8 @@ impl<S: Socket> Telnet<S> {
         Telnet { socket, codec: TelnetCodec::default(), undecoded, output: Output::Shown }
     }
 
-    /// Reads through the stack and decodes from there, so that a waiting connection holds no buffer.
+    /// Reads through the stack and decodes from there, so that a waiting connection holds no
+    /// buffer.
     fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<Received>> {
         self.undecoded = Vec::new();
         let mut space = [MaybeUninit::uninit(); READ_SIZE];

@@ -35,8 +35,8 @@ pub fn stop_signals() -> io::Result<impl Stream<Item = ()>> {
     }))
 }
 
-/// Makes a write past the file-size limit an error, like one to a full disk. By default it kills the
-/// process. This holds for the calling thread, and for those that it starts later.
+/// Makes a write past the file-size limit an error, like one to a full disk. By default it kills
+/// the process. This holds for the calling thread, and for those that it starts later.
 pub fn survive_file_size_limit() {
     // Blocking fails only for a signal that does not exist.
     let _ = SigSet::from(Signal::SIGXFSZ).thread_block();

@@ -6,8 +6,8 @@ use crate::{
     protocol::{Refusal, variant_name},
 };
 
-/// If `text` names no variant, the moves are tried in both, and the one in which they stay legal for
-/// longer is taken. A tie goes to the `chosen` variant. `from` may be left out.
+/// If `text` names no variant, the moves are tried in both, and the one in which they stay legal
+/// for longer is taken. A tie goes to the `chosen` variant. `from` may be left out.
 pub fn parse(text: &str, chosen: Variant) -> Result<AnyGame, Refusal> {
     if let Some(game) = link::game(text) {
         return game;

@@ -7,7 +7,7 @@ use crate::{
     server::{config::Config, directory::RoomId},
 };
 
-/// Two people's worth, since they may share an address.
+/// Twice the limit for one player, since two friends may share an address.
 const CHAT_LINES_PER_ADDRESS: usize = 2 * CHAT_LINES;
 /// It takes this many addresses to use up the rooms that are kept.
 const ROOM_SHARES: usize = 20;
@@ -17,15 +17,15 @@ pub enum Resource {
     Connection,
     /// A room that is kept while nobody is connected.
     Room,
-    /// A recent line of chat. A session's own limit is renewed by reconnecting, and a crowd's add
-    /// up.
+    /// A recent line of chat. The limit of a session is not enough, since a client could reconnect
+    /// to renew it, or open many connections.
     ChatLine(Conversation),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Conversation {
     Players(RoomId),
-    /// An audience, by its first spectator.
+    /// An audience, which is identified by its first spectator.
     Spectators(PlayerId),
 }
 

@@ -6,8 +6,9 @@ use tokio::task::AbortHandle;
 
 use crate::net::ClientAddress;
 
-/// A classroom of 40 opens up to 240 connections, which is under a third of this, so two other
-/// addresses cannot get any of those evicted. A WebSocket counts as a player instead.
+/// A classroom of 40 opens up to 240 connections. That is under a third of this limit, so beside
+/// two abusive addresses it never has the most, and loses none. WebSockets count as players
+/// instead.
 pub const MAX_HTTP_CLIENTS: usize = 768;
 
 /// The task of each connection, oldest first.

@@ -31,8 +31,8 @@ pub enum Exchange<T> {
     Abandoned,
 }
 
-/// Reads one request, and answers it. `respond` returns the response, and a note that is handed back
-/// once that has been sent. `help` is for a client that sends no request, and may be a person.
+/// Reads one request, and answers it. `respond` returns the response, and a note that is handed
+/// back once that has been sent. `help` is for a client that sends no request, and may be a person.
 pub async fn answer<T: Send + Sync>(
     socket: &mut impl Socket,
     queue: &FairQueue,

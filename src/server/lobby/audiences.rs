@@ -187,7 +187,8 @@ impl Audience {
     fn pass_on(&mut self, player: &mut Player) -> bool {
         let Some(spectator) = self.spectators.get_mut(&player.id()) else { return false };
         spectator.is_behind = player.session.status().is_behind;
-        // A closed audience does not wait for a slow reader, since a stopping server would wait too.
+        // A closed audience does not wait for a slow reader, since a stopping server would wait
+        // too.
         let mut must_skip = self.is_closed && spectator.is_behind && !spectator.news.is_empty();
         while !must_skip && !player.session.outbox().is_half_full() {
             match spectator.news.try_recv() {

@@ -5,12 +5,15 @@
 
 mod audiences;
 mod cancellations;
+mod expiry;
 mod fault;
 mod queue;
+mod reports;
 mod rooms;
 mod spectators;
-mod upkeep;
+mod stopping;
 mod visits;
+mod waiting;
 mod wake_set;
 
 use std::sync::Arc;
@@ -68,7 +71,7 @@ impl Lobby {
 
     pub async fn run(mut self) {
         let mut batch = Vec::new();
-        while !upkeep::is_finished(&self) {
+        while !stopping::is_finished(&self) {
             // Mail goes first, so two who arrive together are paired before either is written to.
             select! {
                 biased;
@@ -76,7 +79,7 @@ impl Lobby {
                     batch.drain(..).for_each(|mail| self.read_mail(mail));
                 }
                 () = self.queue.changed() => self.start_games(),
-                () = self.rooms.expired() => upkeep::end_expired_room(&mut self),
+                () = self.rooms.expired() => expiry::end_expired_room(&mut self),
                 id = self.players.woken() => isolate(&mut self, id, Lobby::serve),
                 id = self.audiences.next_due() => spectators::serve(&mut self, id).await,
             }
@@ -86,7 +89,7 @@ impl Lobby {
     fn read_mail(&mut self, mail: LobbyMail) {
         match mail {
             LobbyMail::Enter(player, route) => self.enter(player, |lobby, id| lobby.go(id, route)),
-            LobbyMail::Report(report) => upkeep::read_report(self, report),
+            LobbyMail::Report(report) => reports::read(self, report),
         }
     }
 
@@ -116,7 +119,7 @@ impl Lobby {
             }
             Request::Play(action) => spectators::act(self, id, action)?,
             Request::Lookup(lookup) => lookups::answer(lookup, player, &self.context),
-            Request::StatusChanged => upkeep::note_status(self, id),
+            Request::StatusChanged => waiting::note_status(self, id),
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
         }
         Ok(())
@@ -156,14 +159,14 @@ impl Lobby {
     /// Opens a table for each pair that the queue has.
     fn start_games(&mut self) {
         while let Some(ByMark { x, o }) = self.queue.next_pair(Instant::now()) {
-            if upkeep::is_connected(self, x)
-                && upkeep::is_connected(self, o)
+            if waiting::is_connected(self, x)
+                && waiting::is_connected(self, o)
                 && let (Some(x), Some(o)) = (self.take(x), self.take(o))
             {
                 self.rooms.open_public(ByMark { x, o });
             }
         }
-        upkeep::follow_queue(self);
+        waiting::follow_queue(self);
     }
 
     fn tell(&mut self, id: PlayerId, update: impl Into<Update>) {

@@ -158,7 +158,8 @@ impl Rooms {
     }
 
     /// If the table has just closed, a visitor is mailed back to the lobby, which reads
-    /// [`Report::TableClosed`](crate::server::mail::Report::TableClosed) first and so does not try that table again.
+    /// [`Report::TableClosed`](crate::server::mail::Report::TableClosed) first and so does not try
+    /// that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)

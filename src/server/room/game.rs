@@ -14,8 +14,8 @@ pub struct Game {
     /// How many of the moves were given with `from`, and not played.
     pub given: u8,
     pub undos: u32,
-    /// Whether both sides have moved, which an undo does not change. Until then a game is cancelled
-    /// and not lost, since a newcomer may be paired before they can type.
+    /// Whether both sides have moved, which an undo does not change. Until then, leaving cancels a
+    /// game and does not lose it, since a newcomer may be paired before they can type a command.
     pub counts: bool,
 }
 

@@ -166,7 +166,7 @@ impl Room {
         }
     }
 
-    /// Swaps the marks between games. All that is a member's goes with them.
+    /// Swaps the marks between games. Each member keeps their name, wins, chat and offers.
     pub fn swap_marks(&mut self) {
         self.members.swap();
         self.names.swap();
@@ -180,7 +180,8 @@ impl Room {
         self.members.get(mark).is_some_and(|member| match self.rules.tenure {
             Tenure::OneMatch => false,
             Tenure::UntilReplaced => self.phase != Phase::Playing,
-            // A friend who has never moved may have missed their key, or be the opener by mistake.
+            // A friend who has never moved may have lost their key. Or the opener may have followed
+            // their own link, and taken the friend's seat by mistake.
             Tenure::Permanent => !member.is_opener && !member.has_moved,
         })
     }
@@ -232,7 +233,7 @@ impl Room {
         OwnSeat { mark, key: self.members.key_of(mark) }
     }
 
-    /// Whether the players can count on coming back to the room after both have gone.
+    /// Whether the players can count on coming back to the room after both have left.
     pub fn is_kept(&self) -> bool {
         self.name.is_some() && self.retention.lease.is_some()
     }

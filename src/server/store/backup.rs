@@ -74,7 +74,8 @@ impl Backup {
         Ok(stream.flush()?)
     }
 
-    /// Writes a file that only its owner can read. What was at `path` stays until that is whole.
+    /// Writes a file that only its owner can read. An earlier file at `path` is replaced only once
+    /// the new one is complete.
     pub fn write_to_file(self, path: &Path, store: &Location) -> Result<(), StoreError> {
         // Renaming would replace a link or a device itself, and not what it leads to.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -89,8 +90,8 @@ impl Backup {
         Ok(Draft::write(&path, &self.database.into_bytes()?)?.publish(|| Ok(()))?)
     }
 
-    /// Makes this the store at `location`, unless a server has that. Returns the new path of the
-    /// file that was there, if any.
+    /// Makes this the store at `location`, unless a server is using that store. Returns the new
+    /// path of the file that was there, if any.
     pub fn restore(self, location: &Location) -> Result<Option<PathBuf>, StoreError> {
         let lock = retry_while_locked(LOCK_PATIENCE, || Lock::acquire(location))?;
         // If root restores for a service, the service's user has to be able to open the files.

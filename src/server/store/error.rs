@@ -10,9 +10,9 @@ use rusqlite::ErrorCode;
 
 #[derive(Debug)]
 pub enum StoreError {
-    /// With what was found wrong.
+    /// Holds a description of the damage.
     Damaged(String),
-    /// With what the file is instead.
+    /// Holds a description of what the file is instead.
     NotAStore(&'static str),
     LaterVersion(i32),
     InUse,
@@ -89,7 +89,7 @@ impl From<rusqlite::Error> for StoreError {
         use ErrorCode::*;
         let kind = match error.sqlite_error_code() {
             Some(DatabaseBusy) => return StoreError::InUse,
-            // The last two are a table, a row or a value that is not what the format says.
+            // `Unknown` and `None` mean that a table, a row or a value does not fit the format.
             Some(DatabaseCorrupt | NotADatabase | Unknown) | None => {
                 return StoreError::Damaged(error.to_string());
             }

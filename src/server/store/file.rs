@@ -64,7 +64,7 @@ impl StoreFile {
         let path = self.location.path();
         if let Some(open) = self.open.as_mut().filter(|it| it.id.is_at(&path)) {
             match open.commit(changes, self.uptime) {
-                // The file may have gone in mid-commit.
+                // The file was deleted or replaced during the commit, so it is written anew.
                 _ if !open.id.is_at(&path) => {}
                 Err(StoreError::Damaged(_)) => {}
                 result => return result,
@@ -94,9 +94,9 @@ impl StoreFile {
 
 struct OpenFile {
     database: Database,
-    /// Another file under the same name has another id.
+    /// Shows whether the file has been replaced: a new one under the same name has another id.
     id: FileId,
-    /// Another file that is copied over this one keeps the id, but has another last commit.
+    /// Shows whether another file has been copied over this one, which leaves the id unchanged.
     last_commit: i64,
 }
 
@@ -127,7 +127,7 @@ impl OpenFile {
     }
 }
 
-/// Returns the new path of the file that was there, if any.
+/// Writes all rooms to a new file. Returns where the earlier file was moved to, if there was one.
 fn write_whole(
     location: &Location,
     records: Records,

@@ -98,7 +98,7 @@ fn time_commit(outcome: Receiver<Outcome>, report: impl Fn(State, Outcome)) {
             // Only a commit that is in time ends the failure, so a slow disk is reported once.
             report(State::Failing, outcome.recv().unwrap_or(Ok(())));
         }
-        // The server itself reports the last commit.
+        // The server is stopping, and reports the outcome of the last commit itself.
         Err(RecvTimeoutError::Disconnected) => {}
     }
 }

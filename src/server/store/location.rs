@@ -65,7 +65,8 @@ impl Location {
         draft.publish(|| self.set_aside())
     }
 
-    /// The journals go with their file, since SQLite would apply them to the next one.
+    /// Renames the store's file together with its journals, which SQLite would otherwise apply to
+    /// the next file of that name.
     fn set_aside(&self) -> io::Result<Option<PathBuf>> {
         let [journal, wal] = JOURNAL_SUFFIXES;
         let files =

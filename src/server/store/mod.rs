@@ -1,7 +1,8 @@
 //! The store: a copy on disk of every room that somebody can come back to.
 //!
-//! Memory is the truth. The [`file`](mod@file) is read once, and from then on tables put their
-//! changes in a [`queue`], which the [`writer`] thread commits. So no game ever waits for the disk.
+//! The rooms in memory are authoritative. The [`file`](mod@file) is read once, at the start. Tables
+//! then put their changes in a [`queue`], which the [`writer`] thread commits. So no game ever
+//! waits for the disk.
 
 #[cfg(feature = "cli")]
 pub mod backup;

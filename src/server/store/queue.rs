@@ -29,10 +29,10 @@ pub struct Queue {
 
 #[derive(Default)]
 struct State {
-    /// A file that has gone is written again from these.
+    /// The latest record of each room. If the file is deleted, it is written again from these.
     records: Records,
     changes: Changes,
-    /// Those who wait for the result of the next commit.
+    /// The callers that wait for the result of the next commit.
     waiters: Vec<oneshot::Sender<bool>>,
     /// How many changes the writer is busy with.
     in_flight: usize,

@@ -16,7 +16,8 @@ use crate::{
 
 /// Runs `table` in a task of its own. If it has no player, a visitor must be on the way.
 pub fn spawn(mut table: Table) {
-    let span = debug_span!(parent: None, "match", table = table.link.room_id(), kind = table.room.rules.kind);
+    let (id, kind) = (table.link.room_id(), table.room.rules.kind);
+    let span = debug_span!(parent: None, "match", table = id, kind);
     let tasks = table.context.tasks.clone();
     let task = async move {
         // The table lives outside the future that may panic, so its players can still be told.

@@ -101,8 +101,8 @@ impl LobbyLink {
         self.leaving.push(Report::Requeue { player, key, cancelled_by }.into());
     }
 
-    /// Sends the players in reverse order, so that one whose game was cancelled is back in the queue
-    /// before the opponent who cancelled it.
+    /// Sends the players in reverse order, so that one whose game was cancelled is back in the
+    /// queue before the opponent who cancelled it.
     pub fn send_leavers(&mut self) {
         while let Some(mail) = self.leaving.pop() {
             self.lobby.send(mail);

@@ -2,7 +2,7 @@
 //!
 //! Each table is a task that owns its room and its players, so game state needs no lock. A move is
 //! read from one socket and written to the other without leaving the task. When the last player has
-//! gone, the table hands the room back to the lobby.
+//! left, the table hands the room back to the lobby.
 
 mod actions;
 mod after_game;
@@ -12,13 +12,14 @@ mod departures;
 mod fault;
 mod keeping;
 mod link;
+mod mail;
 mod seat;
 pub mod snapshot;
 mod stopping;
 mod strangers;
+mod timeouts;
 mod timers;
 mod turn_clock;
-mod upkeep;
 
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ pub struct Table {
     timers: Timers,
     /// The snapshot that everyone was last told.
     latest: Option<Arc<Snapshot>>,
-    /// A game has ended or a player has come or gone, and [`departures::settle`] has yet to run.
+    /// A game has ended or a player has come or left, and [`departures::settle`] has yet to run.
     is_unsettled: bool,
     chat: ChatLimit,
     keeper: Keeper,
@@ -73,7 +74,7 @@ impl Table {
         // A room that was empty gets a table because a visitor is on the way.
         if !self.has_player() {
             let visitor = self.link.recv().await;
-            upkeep::read_mail(self, visitor);
+            mail::read(self, visitor);
         }
         loop {
             self.prepare();
@@ -91,8 +92,8 @@ impl Table {
                 biased;
                 request = on_turn.next_request(game) => self.serve(turn, request),
                 request = other.next_request(None) => self.serve(turn.other(), request),
-                mail = self.link.recv() => upkeep::read_mail(self, mail),
-                timeout = self.timers.wait_for(due) => upkeep::time_out(self, timeout),
+                mail = self.link.recv() => mail::read(self, mail),
+                timeout = self.timers.wait_for(due) => timeouts::handle(self, timeout),
             }
         }
     }

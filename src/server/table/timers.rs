@@ -127,7 +127,8 @@ pub fn next_timeout(table: &Table) -> Option<(Instant, Timeout)> {
     next
 }
 
-/// When the absence of `mark` costs them the game, or in a public game their seat.
+/// When the absent player of `seat` runs out of time to come back. They then lose the game, or if
+/// the room ends with a member, their seat.
 pub fn absence_ends(room: &Room, mark: Mark, seat: &Seat, config: &Config) -> Option<Instant> {
     let (absence, rules) = (seat.absence().filter(|_| !room.members.is_free(mark))?, room.rules);
     let matters = room.running().is_some() || rules.ends_with_a_member();

@@ -10,7 +10,7 @@ use crate::protocol::Clock;
 pub struct TurnClock {
     /// `None` for a turn with no limit.
     allowed: Option<Duration>,
-    /// Moves on by the length of each pause.
+    /// When the turn began, plus the length of all pauses since.
     began: Instant,
     paused_at: Option<Instant>,
     has_warned: bool,
@@ -21,7 +21,8 @@ impl TurnClock {
         TurnClock { allowed, began: now, paused_at: None, has_warned: false }
     }
 
-    /// The clock as it stood at its last change, so that it reads the same until the next.
+    /// The clock for a snapshot. This does not depend on the present time, so two snapshots of an
+    /// unchanged room are equal.
     pub fn reading(&self, per_move: Option<Duration>) -> Clock {
         let used = self.paused_at.map_or(Duration::ZERO, |paused_at| paused_at - self.began);
         let as_of = (!self.is_paused()).then_some(self.began.into_std());

@@ -123,7 +123,8 @@ async fn the_server_fails_if_the_lobby_dies() {
 async fn a_game_is_cancelled_at_once_if_the_lobby_dies() {
     let world = World::new();
     let (x, o) = world.game("51").await;
-    // Timers round up to a millisecond. Between two, as in real time, one set for now is not yet due.
+    // Timers round up to a millisecond. Between two, as in real time, one set for now is not yet
+    // due.
     tokio::time::advance(std::time::Duration::from_micros(500)).await;
     world.lobby.abort();
     for mut player in [x, o] {

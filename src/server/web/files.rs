@@ -20,7 +20,7 @@ const ICON: &[u8] = include_bytes!("../../page/icon.png");
 /// The page is compressed for each request. Level 1 would send a sixth more.
 const INDEX_COMPRESSION: Compression = Compression::new(2);
 
-/// Made at the first request.
+/// The files, minified and compressed at the first request.
 pub static FILES: LazyLock<Files> = LazyLock::new(Files::new);
 
 pub struct Files {

@@ -41,7 +41,7 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// Whether this is a WebSocket's handshake without the two headers that a proxy has to set anew.
+/// Whether this is a WebSocket's handshake that has lost `Upgrade` or `Connection` at a proxy.
 pub fn lacks_upgrade_headers(headers: &HeaderMap) -> bool {
     let asks_to_upgrade = |it: &str| it.to_ascii_lowercase().contains("upgrade");
     let has_both = headers.contains_key(UPGRADE)
@@ -84,7 +84,7 @@ pub fn client_address(headers: &HeaderMap, peer: IpAddr, proxies: &[IpNet]) -> I
     client
 }
 
-/// Some proxies add the port.
+/// The IP in one entry of `X-Forwarded-For`, to which some proxies add a port.
 fn address(entry: &[u8]) -> Option<IpAddr> {
     let text = str::from_utf8(entry).ok()?;
     let with_port = text.parse().map(|it: SocketAddr| it.ip());

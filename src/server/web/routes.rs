@@ -39,7 +39,7 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
     headers.into_iter().fold(response, |response, (name, value)| with(response, name, value))
 }
 
-/// What follows the answer to a bad request, whose sender may be a person with `nc`.
+/// The advice that follows the answer to a bad request, whose sender may be a person with `nc`.
 pub fn help(config: &Config) -> String {
     let port = config.advertised.telnet.as_ref().map_or(config.game_port, |it| it.port);
     format!("This port is for browsers. To play with nc or telnet, use port {port}.")
@@ -73,7 +73,8 @@ fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Respons
         }),
         (&Method::GET | &Method::HEAD, "/health") => text(StatusCode::OK, "ok"),
         (&Method::GET | &Method::HEAD, path) => match path.strip_prefix("/%23") {
-            // Some apps escape the `#` of a link. The target is relative, for the sake of a prefix.
+            // Some apps escape the `#` of a link. The target is relative, since a proxy may
+            // serve the page under a path.
             Some(fragment) => {
                 let target =
                     format!("./{}#{fragment}", "../".repeat(fragment.matches('/').count()));
