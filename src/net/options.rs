@@ -9,7 +9,7 @@ use crate::platform::sockets;
 // By default the kernel would buffer megabytes each way. Linux doubles these sizes, for its
 // bookkeeping.
 const RECEIVE_BUFFER: usize = 4 * 1024;
-const SEND_BUFFER: usize = 4 * 1024;
+pub const SEND_BUFFER: usize = 4 * 1024;
 /// A link that is quiet for this long is probed.
 const KEEPALIVE_TIME: Duration = Duration::from_secs(10);
 /// How long output or probes may go unanswered. The gaps between retransmissions double, so the

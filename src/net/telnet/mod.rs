@@ -18,6 +18,7 @@ use tokio::{io::ReadBuf, time::timeout};
 
 use self::codec::{TIMING_MARK_REPLY, TelnetCodec};
 use super::{
+    options::SEND_BUFFER,
     socket::{READ_SIZE, Socket},
     transport::Transport,
 };
@@ -104,7 +105,9 @@ impl<S: Socket> Transport for Telnet<S> {
     }
 
     fn poll_send(&mut self, cx: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(cx, lines)
+        // On loopback, one write could fill the send buffer with a single packet, which the peer
+        // waits 40 ms to acknowledge.
+        Pin::new(&mut self.socket).poll_write(cx, &lines[..lines.len().min(SEND_BUFFER / 2)])
     }
 
     fn begin_close<'a>(&'a mut self, budget: &'a mut ReadBudget) -> BoxFuture<'a, Vec<u8>> {
