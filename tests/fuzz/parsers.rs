@@ -8,10 +8,12 @@ mod game;
 #[path = "../../src/protocol/mod.rs"]
 mod protocol;
 
+use std::time::Instant;
+
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    ChatLine, Command, Destination, Ending, Event, Line, Name, NextMove, Notice, Refusal, RoomKind,
-    Screen, Speaker, Style, TypedMove, View, Viewer, board_text,
+    Action, ChatLine, Command, Ending, Event, Line, Name, NextMove, Notice, Phase, Presence,
+    Refusal, Route, Screen, Snapshot, Speaker, Style, TypedMove, Viewer, board_text, rules,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -36,27 +38,13 @@ fn play(mut game: AnyGame, text: &str) {
     for (word, style) in text.split(';').zip(Style::ALL.into_iter().cycle()).take(100) {
         let (before, next) = (game.clone(), NextMove::of(&game));
         let chosen = TypedMove::parse(word).to_move(style, game.variant()).map_err(Refusal::Move);
-        let event = match chosen.and_then(|chosen| Ok(game.play(chosen)?)) {
-            Ok(()) => {
-                let names = ByMark { x: Name::Guest(1), o: Name::Guest(2) };
-                let view = View {
-                    kind: RoomKind::Public,
-                    number: 1,
-                    game: game.clone(),
-                    given: 0,
-                    undos: None,
-                    names,
-                    may_be_cancelled: false,
-                    may_be_claimed: false,
-                    is_absent: ByMark { x: false, o: false },
-                    clock: Default::default(),
-                    score: Default::default(),
-                };
-                match game.outcome() {
-                    Some(outcome) => Event::End(view.into(), Ending::Played(outcome)),
-                    None => Event::Moved(view.into()),
-                }
-            }
+        let played = chosen.and_then(|chosen| Ok(game.play(chosen)?));
+        let now = snapshot_of(&game);
+        let event = match played {
+            Ok(()) => match now.phase {
+                Phase::Over(ending) => Event::End(&now, ending),
+                _ => Event::Moved(&now),
+            },
             Err(refusal) => {
                 assert_eq!(game, before);
                 refusal.into()
@@ -68,21 +56,51 @@ fn play(mut game: AnyGame, text: &str) {
     }
 }
 
+fn snapshot_of(game: &AnyGame) -> Snapshot {
+    Snapshot {
+        rules: &rules::PUBLIC,
+        room: None,
+        is_kept: false,
+        kept_for: Default::default(),
+        is_saved: None,
+        names: ByMark { x: Name::Guest(1), o: Name::Guest(2) },
+        seats: ByMark::from_fn(|_| Presence::Present),
+        open_seat: None,
+        held_until: None,
+        score: Default::default(),
+        chat: Default::default(),
+        phase: game.outcome().map_or(Phase::Playing, |it| Phase::Over(Ending::Played(it))),
+        number: 1,
+        game: game.clone(),
+        given: 0,
+        undos: 0,
+        counts: true,
+        clock: Default::default(),
+        may_claim: false,
+        may_rematch: false,
+        rematch_offer: None,
+        rematch_variant: None,
+        variant_offer: None,
+    }
+}
+
 fn answer(text: &str, variant: Variant) {
+    let chat;
     let event = match Line::parse(text, variant) {
         Line::Command(Err(refusal)) => refusal.into(),
         Line::Command(Ok(Command::Analyze(board))) => {
             Notice::Analysis { board, may_advise: true }.into()
         }
         Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
-        Line::Command(Ok(Command::Say(text))) => {
-            Event::Chat(ChatLine { id: 1, from: Speaker::Spectator(Name::Guest(1)), text })
+        Line::Command(Ok(Command::Play(Action::Say(text)))) => {
+            chat = ChatLine { id: 1, from: Speaker::Spectator(Name::Guest(1)), text };
+            Event::Chat(&chat)
         }
-        Line::Command(Ok(Command::Go(
-            Destination::Room(Some(room)) | Destination::WatchRoom(room),
-        ))) => Notice::OfferRoom(room).into(),
-        Line::Command(Ok(Command::Go(Destination::Seat(key)))) => Notice::Key(key).into(),
-        Line::Command(Ok(Command::Go(Destination::Computer(challenge)))) => {
+        Line::Command(Ok(Command::Go(Route::Join(room) | Route::WatchRoom(room)))) => {
+            Notice::OfferRoom(room).into()
+        }
+        Line::Command(Ok(Command::Go(Route::Return(key)))) => Notice::Key(key).into(),
+        Line::Command(Ok(Command::Go(Route::Computer(challenge)))) => {
             assert_eq!(challenge.opening.outcome(), None);
             return play(challenge.opening, "5;55;1;11;9");
         }
@@ -110,7 +128,8 @@ fn answer(text: &str, variant: Variant) {
 /// The lines of `event`, which have to be harmless, and valid in `json`.
 fn shown(event: &Event, style: Style, next: NextMove) -> Vec<String> {
     let mut output = Vec::new();
-    Screen::default().show(&mut output, event, Viewer { style, next, ..Viewer::default() });
+    let viewer = Viewer { style, next, ..Viewer::default() };
+    Screen::default().show(&mut output, event, viewer, Instant::now());
     let lines = std::str::from_utf8(&output).unwrap().split_terminator("\r\n");
     let check = |line: &&str| {
         assert!(!line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}')));

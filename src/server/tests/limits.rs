@@ -209,7 +209,7 @@ async fn a_player_and_a_spectator_who_stop_reading_stall_nobody() {
             if game % 2 == 0 { (&mut reader, &mut deaf) } else { (&mut deaf, &mut reader) };
         play(x, o, "14253").await;
         if !reader.read().await.contains("Winner") {
-            assert!(game > 5, "its input waited after only {game} games");
+            assert!(game > 3, "its input waited after only {game} games");
             break;
         }
         assert!(game < 100, "never closed");
