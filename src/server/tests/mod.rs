@@ -18,6 +18,7 @@ mod help;
 mod house_rules;
 mod invitations;
 mod json;
+mod json_manual;
 mod keys;
 mod ladder;
 mod leaving;

@@ -20,9 +20,13 @@ fn aimed_at(port: u16, block: &str) -> String {
     block.replace("3333", &port.to_string())
 }
 
-fn json_player(port: u16) -> Value {
-    let program = aimed_at(port, block_with("random.choice"));
-    let end: Value = serde_json::from_str(&shell("python3 -", &program)).unwrap();
+/// For each of the page's players, the command that runs it and a part of its text.
+const PLAYERS: [(&str, &str); 2] =
+    [("python3 -", "random.choice"), ("node --input-type=module", "Math.random")];
+
+fn json_player((command, part): (&str, &str), port: u16) -> Value {
+    let program = aimed_at(port, block_with(part));
+    let end: Value = serde_json::from_str(&shell(command, &program)).unwrap();
     assert!(end["reason"] == "line" || end["reason"] == "draw", "{end}");
     end
 }
@@ -36,13 +40,14 @@ fn the_one_liner_plays_a_game() {
 }
 
 #[test]
-#[ignore = "needs python3"]
-fn two_copies_of_the_json_player_agree_on_their_game() {
+#[ignore = "needs python3 and nodejs"]
+fn the_two_json_players_agree_on_their_game() {
     for (variant, cells) in [("standard", 9), ("ultimate", 81)] {
         let server = Server::start(&format!("--variant {variant}"));
+        let port = server.port();
         let ends = thread::scope(|scope| {
-            [(); 2]
-                .map(|()| scope.spawn(|| json_player(server.port())))
+            PLAYERS
+                .map(|player| scope.spawn(move || json_player(player, port)))
                 .map(|it| it.join().unwrap())
         });
         assert_eq!((&ends[0], ends[0]["board"].as_str().unwrap().len()), (&ends[1], cells));
@@ -50,8 +55,12 @@ fn two_copies_of_the_json_player_agree_on_their_game() {
 }
 
 #[test]
-#[ignore = "needs python3"]
-fn the_json_player_moves_again_after_an_error() {
+#[ignore = "needs python3 and nodejs"]
+fn each_json_player_moves_again_after_an_error() {
+    PLAYERS.into_iter().for_each(plays_on_after_three_bad_moves);
+}
+
+fn plays_on_after_three_bad_moves(player: (&str, &str)) {
     let (server, relay) = (Server::start(""), TcpListener::bind("127.0.0.1:0").unwrap());
     let (port, to_server) = (relay.local_addr().unwrap().port(), server.connect().stream);
     // The relay asks for the computer, and spoils the first three moves.
@@ -67,7 +76,7 @@ fn the_json_player_moves_again_after_an_error() {
             swaps.count()
         })
     });
-    assert_eq!(json_player(port)["moves"][0], 5);
+    assert_eq!(json_player(player, port)["moves"][0], 5);
     assert_eq!(relaying.join().unwrap(), 0);
 }
 
