@@ -192,13 +192,13 @@ impl Service {
 
     /// Starts a task for each listener.
     fn open_ports(&mut self) {
-        let Listeners { game, menu, web, metrics } = mem::take(&mut self.listeners);
+        let all = mem::take(&mut self.listeners);
         let (config, tasks) = (&self.context.config, &self.ports.tasks);
         let incoming = |listener, proxies: &[IpNet]| {
             let shared = (!config.addresses_are_shared()).then(|| proxies.to_vec());
             Incoming::new(listener, &self.ports, shared)
         };
-        for (listeners, port) in [(game, Port::Game), (menu, Port::Menu)] {
+        for (listeners, port) in [(all.game, Port::Game), (all.menu, Port::Menu)] {
             for listener in listeners {
                 tasks.spawn(
                     self.admission.clone().accept(incoming(listener, &config.proxies), port),
@@ -208,12 +208,12 @@ impl Service {
         #[cfg(feature = "web")]
         {
             let acceptor = self.web_acceptor();
-            for listener in web {
+            for listener in all.web {
                 tasks.spawn(acceptor.clone().accept(incoming(listener, &config.web_proxies)));
             }
         }
         #[cfg(feature = "metrics")]
-        if let Some(listener) = metrics {
+        if let Some(listener) = all.metrics {
             let (metrics, queue) =
                 (self.context.metrics.clone(), self.admission.gate.reads.clone());
             let acceptor = self.http_acceptor(metrics_site::MetricsSite { metrics, queue });

@@ -15,12 +15,12 @@ async fn messages() -> Vec<Value> {
     let mut all = Vec::new();
     let _public_game = world.game("5").await;
     let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
-    play(&mut x, &mut o, "1142").await;
+    play(&mut x, &mut o, "141").await;
     let back = o.back_command().await;
     drop(o);
+    settle().await;
     x.send("name Ann\nsay hello\nundo\nresign").await;
     let mut o = world.menu(&format!("{back}\nrematch")).await;
-    o.send("ultimate\nrematch").await;
     x.send("board\nleave\ngames\ninfo\nping\npeek room attic").await;
     for (variant, moves) in [("standard", "15937"), ("ultimate", "55,51,15,52,25")] {
         for command in ["analyze", "moves", "review", "bot 1"] {
