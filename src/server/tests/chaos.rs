@@ -134,7 +134,7 @@ enum Action {
         client: usize,
         position: u8,
     },
-    /// Some connections from this address come and go, and may put it in debt.
+    /// Some connections from this address come and go, and may cancel games.
     Churn(u32),
     /// Asks for more than its pipe takes, and reads none of it until the next check.
     FallBehind(usize),
@@ -342,7 +342,7 @@ async fn follow_all(clients: &mut [Option<Tracked>], history: &mut History) {
 
 async fn check(clients: &mut [Option<Tracked>], history: &mut History) {
     follow_all(clients, history).await;
-    // Two may wait for a public game while the penalty queue holds one of them, but not for long.
+    // Two may wait for a public game while the queue delays one of them, but not for long.
     for doublings in 0..11 {
         if clients.iter().flatten().filter(|it| it.location == Location::Waiting(None)).count() > 1
         {

@@ -13,8 +13,10 @@ const MANUAL: &str =
 async fn messages() -> Vec<Value> {
     let world = World::with(JSON.with_short_searches());
     let mut all = Vec::new();
+    // The answer to `games` needs a game to list.
     let _public_game = world.game("5").await;
     let (mut x, mut o) = (world.menu("room den").await, world.menu("room den").await);
+    // X's second move is an error, since 1 is taken.
     play(&mut x, &mut o, "141").await;
     let back = o.back_command().await;
     drop(o);
@@ -45,6 +47,7 @@ fn rows(text: &str) -> BTreeSet<&str> {
     text.lines().filter_map(|it| Some(it.strip_prefix("| `")?.split_once("` |")?.0)).collect()
 }
 
+/// The manual's text under the heading for one type of message.
 fn section(kind: &str) -> &'static str {
     let rest = MANUAL.split_once(&format!("\n### `{kind}`\n")).expect(kind).1;
     rest.split("\n#").next().unwrap()
@@ -75,6 +78,6 @@ fn each_refusal_has_a_row() {
     let words = source.lines().filter_map(|it| it.split_once("=> \"")?.1.strip_suffix("\","));
     let reasons = MANUAL.split_once("## Find out why a command was refused").unwrap().1;
     let documented = &rows(reasons.split("\n#").next().unwrap()) | &rows(section("error"));
-    let others = BTreeSet::from(["code", "text", "reason", "refused"]);
-    assert_eq!(words.collect::<BTreeSet<_>>(), &documented - &others);
+    let field_names_and_refused = BTreeSet::from(["code", "text", "reason", "refused"]);
+    assert_eq!(words.collect::<BTreeSet<_>>(), &documented - &field_names_and_refused);
 }
