@@ -10,7 +10,8 @@ use self::terminal::Terminal;
 use crate::{
     game::{AnyGame, Board, Computer, Level, Mark, ParseError, Review, SearchBudget, Variant},
     protocol::{
-        self, NextMove, Refusal, Style, ULTIMATE_RULES, Viewer, board_text, game_text, given_game,
+        self, Conclusion, GivenGame, NextMove, Refusal, Style, ULTIMATE_RULES, Viewer, board_text,
+        game_text, given_game,
         grid::{self, Empty},
     },
 };
@@ -84,12 +85,19 @@ pub fn analyze(board: Option<String>, empty: Empty) -> Result<(), Failure> {
 /// Reviews the game in `moves`, or else in standard input: all of it, or one `turn`.
 pub fn review(moves: Option<String>, turn: Option<u8>) -> Result<(), Failure> {
     let refuse = |refusal: Refusal| bad_input(refusal.text(Viewer::default()));
-    let game = given_game::parse(&moves.map_or_else(read_record, Ok)?, Variant::Standard)
-        .map_err(refuse)?;
+    let GivenGame { game, result } =
+        given_game::parse(&moves.map_or_else(read_record, Ok)?, Variant::Standard)
+            .map_err(refuse)?;
     let turn = given_game::checked_turn(&game, turn).map_err(refuse)?;
     let review = Review::of(&game, SearchBudget::DEFAULT).finish();
     let mut terminal = Terminal::new(Style::Classic);
-    terminal.printer().line(&protocol::review_text(&review, turn, Viewer::default()));
+    let heading =
+        protocol::review_heading(&review, Conclusion::Recorded(result), Viewer::default());
+    terminal.printer().line(&heading).line(&protocol::review_text(
+        &review,
+        turn,
+        Viewer::default(),
+    ));
     if let (None, Some(largest)) = (turn, review.mistakes_by_size().first()) {
         terminal
             .printer()

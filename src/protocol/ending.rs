@@ -25,6 +25,8 @@ pub enum Cause {
     Resigned,
     Timeout,
     Left,
+    /// The player lost their connection, and did not come back in time.
+    Absent,
     /// The player delayed a first move for too long, while someone could have had a game.
     Away,
 }
@@ -56,22 +58,23 @@ impl Ending {
 
     /// The side that dropped out, if that is how the game ended.
     pub fn dropout(self) -> Option<Mark> {
+        self.dropout_and_cause().map(|(mark, _)| mark)
+    }
+
+    pub fn dropout_and_cause(self) -> Option<(Mark, Cause)> {
         match self {
-            Ending::Forfeited(mark, _) | Ending::Cancelled(mark, _) => Some(mark),
+            Ending::Forfeited(mark, cause) | Ending::Cancelled(mark, cause) => Some((mark, cause)),
             Ending::Played(_) | Ending::VariantChanged | Ending::Aborted => None,
         }
     }
 
     /// Whether the loser has left, and so is not there to hear more of the game.
     pub fn is_departure(self) -> bool {
-        matches!(self, Ending::Forfeited(_, Cause::Left))
+        matches!(self, Ending::Forfeited(_, Cause::Left | Cause::Absent))
     }
 
     pub fn is_timeout_of(self, side: Mark) -> bool {
-        let (Ending::Forfeited(mark, cause) | Ending::Cancelled(mark, cause)) = self else {
-            return false;
-        };
-        mark == side && matches!(cause, Cause::Timeout | Cause::Away)
+        matches!(self.dropout_and_cause(), Some((mark, Cause::Timeout | Cause::Away)) if mark == side)
     }
 
     /// The word for this ending in JSON, logs and metrics.
@@ -81,7 +84,7 @@ impl Ending {
             Ending::Played(Outcome::Draw) => "draw",
             Ending::Forfeited(_, Cause::Resigned) => "resigned",
             Ending::Forfeited(_, Cause::Timeout | Cause::Away) => "timeout",
-            Ending::Forfeited(_, Cause::Left) => "left",
+            Ending::Forfeited(_, Cause::Left | Cause::Absent) => "left",
             Ending::Cancelled(..) | Ending::VariantChanged | Ending::Aborted => "cancelled",
         }
     }

@@ -23,14 +23,15 @@ fn caseless(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
     text.flat_map(char::to_lowercase).flat_map(char::to_uppercase)
 }
 
-/// Unicode's Default_Ignorable_Code_Point, which no small crate has.
+/// Unicode's Default_Ignorable_Code_Point, which no small crate has. The tags from U+E0020 are
+/// left out, since they tell flags apart.
 fn is_ignorable(c: char) -> bool {
     matches!(
         u32::from(c),
         0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
             | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f
             | 0xfeff | 0xffa0 | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a
-            | 0xe0000..=0xe0fff
+            | 0xe0000..=0xe001f | 0xe0080..=0xe0fff
     )
 }
 

@@ -40,7 +40,7 @@ pub use names::{ChatText, Name, RoomName, level_name, variant_name};
 pub use next_move::NextMove;
 pub use output::*;
 pub use passphrase::Passphrase;
-pub use refusal::{MoveError, OpeningError, Refusal};
+pub use refusal::{Form, MoveError, OpeningError, RecordError, Refusal};
 pub use rules::{Rules, Tenure};
 pub use rules_text::ULTIMATE_RULES;
 pub use score::Score;

@@ -19,6 +19,13 @@ use crate::game::{Level, Variant};
 
 /// These are invisible, but part of Persian and Sinhala spelling and of many emoji.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+/// What follows a black flag in those of England, Scotland and Wales. Such tags are invisible, so
+/// any other run of them could carry hidden text.
+const FLAG_TAGS: [&str; 3] = [
+    "\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
+    "\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+    "\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}",
+];
 /// The server frames its own text with `*`, `<>` and `()`, and marks the computer with `:`. Their
 /// look-alikes follow, and the two characters that reverse the text after them.
 const RESERVED: &str = "*<>():∗‹›〈〉⟨⟩꞉∶˸\u{202d}\u{202e}";
@@ -130,6 +137,11 @@ impl RoomName {
         self.0.typed()
     }
 
+    /// The variant that the room is named after, which is then what its players have come for.
+    pub fn variant(&self) -> Option<Variant> {
+        Variant::ALL.into_iter().find(|&it| self.0.folded().eq_ignore_ascii_case(variant_name(it)))
+    }
+
     pub fn is_made_up(&self) -> bool {
         Passphrase::parse(self.as_str()).is_some()
     }
@@ -225,7 +237,12 @@ fn was_utf8(text: &str) -> Result<(), Refusal> {
 /// The harmless part of `text`. Runs of white space become one space, so that the text can neither
 /// break its line nor blank out the rest of a terminal row.
 fn clean(text: &str) -> String {
-    let kept: String = text.chars().filter(|&c| c.is_whitespace() || is_harmless(c)).collect();
+    let mut kept = String::with_capacity(text.len());
+    for part in text.split_inclusive('🏴') {
+        let follows_a_flag = kept.ends_with('🏴');
+        kept.extend(FLAG_TAGS.into_iter().find(|tags| follows_a_flag && part.starts_with(tags)));
+        kept.extend(part.chars().filter(|&c| c.is_whitespace() || is_harmless(c)));
+    }
     single_spaced(&kept)
 }
 
@@ -321,6 +338,21 @@ mod tests {
         ] {
             assert_eq!(ChatText::parse(typed).unwrap().as_str(), shown);
         }
+    }
+
+    #[test]
+    fn the_flags_of_england_scotland_and_wales_stay_whole_and_no_other_tags_do() {
+        let flags = FLAG_TAGS.map(|tags| format!("🏴{tags}"));
+        for flag in &flags {
+            assert_eq!(
+                Name::parse(&format!("Ann {flag}")).unwrap().to_string(),
+                format!("Ann {flag}")
+            );
+        }
+        assert_eq!(ChatText::parse(&flags.concat()).unwrap().as_str(), flags.concat());
+        assert_ne!(RoomName::parse(&flags[0]), RoomName::parse(&flags[1]));
+        let hidden = format!("{0}a{0} 🏴\u{e0068}\u{e007f} {1}{0}", FLAG_TAGS[0], flags[2]);
+        assert_eq!(ChatText::parse(&hidden).unwrap().as_str(), format!("a 🏴 {}", flags[2]));
     }
 
     #[test]

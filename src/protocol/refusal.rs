@@ -25,6 +25,7 @@ pub enum Refusal {
         number: u8,
         error: OpeningError,
     },
+    BadRecord(RecordError),
     NoMoves,
     BadRetry,
     /// The game has only this many moves.
@@ -45,7 +46,9 @@ pub enum Refusal {
     QueueFull,
     Quitting,
     /// A move has come with no turn to play it in.
-    NotKept,
+    NotKept {
+        follows_a_record: bool,
+    },
     /// A line that is neither a command nor a move has come with no turn to count it for.
     Typo {
         typo: Typo,
@@ -102,6 +105,7 @@ pub enum MoveError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpeningError {
     NotAPosition,
+    NotARowAndColumn,
     NotABoardAndCell,
     Taken(Move),
     /// The move before has named this board.
@@ -109,6 +113,31 @@ pub enum OpeningError {
     ClosedBoard(Cell),
     AfterTheEnd,
     EndsTheGame(Move),
+}
+
+/// What is wrong with the record of a game as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordError {
+    FitsBothVariants,
+    /// The moves do not give the result that is written behind them. They may do in another form.
+    WrongResult(Option<Form>),
+    /// The moves are marked with X and O, but not each with that of the side on turn.
+    WrongMarks,
+    LooksLike(Form),
+}
+
+/// What people paste in place of moves that we can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    CountedFromZero,
+    /// Rows and columns of all 81 cells.
+    WholeGrid,
+    Indexes,
+    Letters,
+    Position,
+    FileName,
+    OtherLink,
+    Utf16,
 }
 
 impl From<Illegal> for Refusal {

@@ -1,24 +1,34 @@
-//! The list of running public games.
+//! The list of running public games, and of the latest that have ended.
 //!
 //! All tasks share the list. So a table can answer `games` itself, in order with its other answers,
 //! and can refuse a mistaken `watch` before the player has left their game for it.
 
-use std::{cmp::Reverse, collections::BTreeMap, sync::Mutex};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, VecDeque},
+    sync::{Arc, Mutex},
+};
 
 use crate::{
     game::{ByMark, Variant},
     lock::lock,
-    protocol::{Change, GameNumber, Name, Notice, Phase, Refusal, Snapshot},
+    protocol::{Change, GameNumber, Name, Notice, Peek, PeekAnswer, Phase, Refusal, Snapshot},
 };
 
 /// Rooms are numbered as they open. One room may see many games.
 pub type RoomId = u64;
 
 const MAX_LISTED: usize = 20;
+const MAX_ENDED: usize = 1000;
 
-/// A list for each variant, so that finding a game of one takes no walk through the other.
 #[derive(Default)]
-pub struct Directory(Mutex<[BTreeMap<GameNumber, Listing>; Variant::ALL.len()]>);
+pub struct Directory {
+    /// A list for each variant, so that finding a game of one takes no walk through the other.
+    running: Mutex<[BTreeMap<GameNumber, Listing>; Variant::ALL.len()]>,
+    /// The latest first. A public room ends with its match, so a client that was cut off at that
+    /// moment can learn the result only here.
+    ended: Mutex<VecDeque<Arc<Snapshot>>>,
+}
 
 struct Listing {
     room: RoomId,
@@ -27,11 +37,11 @@ struct Listing {
 
 impl Directory {
     /// Brings the list up to date with a change in `room`.
-    pub fn follow(&self, now: &Snapshot, change: Change, room: RoomId) {
+    pub fn follow(&self, now: &Arc<Snapshot>, change: Change, room: RoomId) {
         if now.rules.is_public
             && matches!(change, Change::Started | Change::Updated | Change::Ended(_))
         {
-            let list = &mut lock(&self.0)[now.game.variant() as usize];
+            let list = &mut lock(&self.running)[now.game.variant() as usize];
             match now.phase {
                 Phase::Playing => {
                     list.insert(now.number, Listing { room, names: now.names.clone() })
@@ -39,11 +49,24 @@ impl Directory {
                 Phase::Waiting | Phase::Over(_) => list.remove(&now.number),
             };
         }
+        if now.rules.is_public && matches!(change, Change::Ended(_)) {
+            let mut ended = lock(&self.ended);
+            ended.truncate(MAX_ENDED - 1);
+            ended.push_front(now.clone());
+        }
+    }
+
+    /// The answer to `peek game`.
+    pub fn peek(&self, number: GameNumber) -> Notice {
+        let snapshot = lock(&self.ended).iter().find(|it| it.number == number).cloned();
+        Notice::Peek(
+            PeekAnswer { peek: Peek::Game(number), snapshot, seat: None, unread: 0 }.into(),
+        )
     }
 
     /// The answer to `games`.
     pub fn newest(&self) -> Notice {
-        let (lists, mut newest) = (lock(&self.0), Vec::new());
+        let (lists, mut newest) = (lock(&self.running), Vec::new());
         for variant in Variant::ALL {
             let games = lists[variant as usize].iter().rev().take(MAX_LISTED);
             newest.extend(games.map(|(&number, game)| (number, variant, game.names.clone())));
@@ -61,7 +84,7 @@ impl Directory {
         variant: Variant,
         own: Option<RoomId>,
     ) -> Result<RoomId, Refusal> {
-        let lists = lock(&self.0);
+        let lists = lock(&self.running);
         if let Some(number) = number {
             let found = lists.iter().find_map(|list| Some(list.get(&number)?.room));
             let room = found.ok_or(Refusal::NoSuchGame(number))?;

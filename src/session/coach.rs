@@ -5,7 +5,10 @@ use std::sync::Arc;
 use super::{ladder::Ladder, questions::Questions};
 use crate::{
     game::{AnyGame, Level, Mark, Review, SearchBudget, SearchJob},
-    protocol::{Cause, Challenge, Ending, Name, Notice, Refusal, ReviewAnswer, Snapshot},
+    protocol::{
+        Cause, Challenge, Conclusion, Ending, GivenGame, Name, Notice, Refusal, ReviewAnswer,
+        Snapshot,
+    },
 };
 
 pub struct Coach {
@@ -15,7 +18,7 @@ pub struct Coach {
     /// The latest game that was not cancelled.
     last_game: Option<FinishedGame>,
     /// A game from `review from`. It is reviewed in place of the last game, until another ends.
-    given: Option<AnyGame>,
+    given: Option<GivenGame>,
     /// Kept once it has been worked out. Boxed, since most players ask for none.
     review: Option<Box<Review>>,
 }
@@ -48,7 +51,7 @@ impl Coach {
     }
 
     pub fn game_to_review(&self) -> Option<&AnyGame> {
-        self.given.as_ref().or(self.last_game().map(|it| &it.snapshot.game))
+        self.given.as_ref().map(|it| &it.game).or(self.last_game().map(|it| &it.snapshot.game))
     }
 
     pub fn has_given_game(&self) -> bool {
@@ -57,17 +60,17 @@ impl Coach {
 
     /// Makes `game` the one to review. With the same moves as the last game, it counts as that
     /// game.
-    pub fn give(&mut self, game: AnyGame) -> Result<(), Refusal> {
-        if game.move_count() == 0 {
+    pub fn give(&mut self, given: GivenGame) -> Result<(), Refusal> {
+        if given.game.move_count() == 0 {
             return Err(Refusal::NoMoves);
-        } else if self.game_to_review() == Some(&game) {
-            return Ok(());
-        } else if !self.questions.is_empty() {
-            return Err(Refusal::StillThinking);
+        } else if self.game_to_review() != Some(&given.game) {
+            if !self.questions.is_empty() {
+                return Err(Refusal::StillThinking);
+            }
+            self.review = None;
         }
-        self.given =
-            Some(game).filter(|it| self.last_game().is_none_or(|last| last.snapshot.game != *it));
-        self.review = None;
+        let is_last = self.last_game().is_some_and(|last| last.snapshot.game == given.game);
+        self.given = (!is_last).then_some(given);
         Ok(())
     }
 
@@ -90,6 +93,10 @@ impl Coach {
         Notice::Review(Box::new(ReviewAnswer {
             review: review.clone(),
             number: self.finished_game_to_review().map(|it| it.snapshot.number),
+            conclusion: match self.finished_game_to_review() {
+                Some(last) => Conclusion::Ended(last.ending),
+                None => Conclusion::Recorded(self.given.as_ref().and_then(|it| it.result)),
+            },
             turn,
             retry: self.turn_to_retry(review),
             level: self.level(),

@@ -11,8 +11,8 @@ use super::{
     request::{Handled, Request},
 };
 use crate::{
-    game::{Advice, AnyGame, Hint, Review, SearchJob, ultimate},
-    protocol::{Event, Notice, Refusal, Route, given_game},
+    game::{Advice, Hint, Review, SearchJob, ultimate},
+    protocol::{Event, GivenGame, Notice, Refusal, Route, given_game},
 };
 
 /// Borrows the parts of a session that asking the coach needs.
@@ -40,7 +40,7 @@ impl CoachCommands<'_> {
 
     /// Reviews `game`, or else the last one. A given game may also be reviewed during a game
     /// against the computer.
-    pub fn review(&mut self, game: Option<AnyGame>, turn: Option<u8>) -> Handled {
+    pub fn review(&mut self, game: Option<GivenGame>, turn: Option<u8>) -> Handled {
         if game.is_none() && !self.coach.has_given_game() && self.place.running().is_some() {
             return Err(Refusal::GameRunning);
         } else if !self.place.may_get_advice() {

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::{config::SessionConfig, place::Place};
 use crate::{
     deadline::earliest,
-    protocol::{Goodbye, Limit, OwnSeat, Snapshot},
+    protocol::{Goodbye, Limit, Notice, OwnSeat, Snapshot},
 };
 
 /// Someone who has waited for longer than this is probably looking at another window.
@@ -22,6 +22,8 @@ pub struct IdleTracker {
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.
     delay: Duration,
+    /// The player has been told that they will soon be away.
+    is_warned: bool,
     state: State,
 }
 
@@ -41,7 +43,13 @@ enum State {
 
 impl IdleTracker {
     pub fn new(config: Arc<SessionConfig>) -> IdleTracker {
-        IdleTracker { config, idle_deadline: None, delay: Duration::ZERO, state: State::Present }
+        IdleTracker {
+            config,
+            idle_deadline: None,
+            delay: Duration::ZERO,
+            is_warned: false,
+            state: State::Present,
+        }
     }
 
     pub fn reset_idle_timer(&mut self) {
@@ -50,7 +58,7 @@ impl IdleTracker {
 
     /// Any line shows that the player is there, but does not end their wait for somebody else.
     pub fn line_received(&mut self) {
-        self.delay = Duration::ZERO;
+        (self.delay, self.is_warned) = (Duration::ZERO, false);
         if !matches!(self.state, State::Waiting { .. }) {
             self.state = State::Present;
         }
@@ -71,9 +79,8 @@ impl IdleTracker {
             (true, _) => State::Delaying { as_of: now },
             (false, _) => State::Waiting { since: now },
         };
-        let is_delaying = matches!(self.state, State::Delaying { .. });
-        let away_timeout = self.config.away_timeout.filter(|_| is_delaying);
-        let away = away_timeout.map(|timeout| now + timeout.saturating_sub(self.delay));
+        self.is_warned &= matches!(self.state, State::Delaying { .. });
+        let away = self.time_until_away().map(|left| now + left);
         if away == Some(now) {
             self.state = State::Away;
         }
@@ -85,6 +92,24 @@ impl IdleTracker {
             deadline if now < deadline => Ok(earliest(away, Some(deadline))),
             _ => Err(Goodbye::Limit(Limit::Idle)),
         }
+    }
+
+    /// After a tick, when the player is due a warning that they will soon be away. That is with a
+    /// third of the time left, and only between strangers, since it costs nothing elsewhere.
+    pub fn warning_due(&self, place: &Place, now: Instant) -> Option<Instant> {
+        let (left, timeout) = self.time_until_away().zip(self.config.away_timeout)?;
+        let is_public = place.own_game().is_some_and(|it| it.rules.is_public);
+        (is_public && !self.is_warned).then(|| now + left.saturating_sub(timeout / 3))
+    }
+
+    pub fn warn(&mut self) -> Option<Notice> {
+        self.is_warned = true;
+        self.time_until_away().map(Notice::MoveSoon)
+    }
+
+    fn time_until_away(&self) -> Option<Duration> {
+        let is_delaying = matches!(self.state, State::Delaying { .. });
+        Some(self.config.away_timeout.filter(|_| is_delaying)?.saturating_sub(self.delay))
     }
 
     pub fn is_away(&self) -> bool {

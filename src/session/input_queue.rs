@@ -33,6 +33,8 @@ pub struct InputQueue {
     /// another move was already waiting to be read.
     replay_is_undecided: bool,
     latest_was_queued: bool,
+    /// The input has paused since the last line was queued, as it does when a person types.
+    has_paused: bool,
 }
 
 impl InputQueue {
@@ -56,10 +58,20 @@ impl InputQueue {
             return Err(Refusal::QueueFull);
         }
         self.queued.push(line);
+        self.has_paused = false;
         if self.replay_is_undecided {
             self.replay(limit);
         }
         Ok(self.len())
+    }
+
+    /// Drops the last lines that can be no move, such as a farewell in front of `quit`. If they
+    /// came with no pause, they are a script's, which expects their errors. Returns how many went.
+    pub fn drop_typed_junk(&mut self) -> usize {
+        let before = self.len();
+        let is_junk = |line: &mut Queued| *line == Queued::Move(TypedMove::Junk);
+        while self.has_paused && self.queued.pop_if(is_junk).is_some() {}
+        before - self.len()
     }
 
     pub fn push_quit(&mut self) {
@@ -133,6 +145,7 @@ impl InputQueue {
 
     /// Notes that all input so far has been read. No move was waiting, so there will be no replay.
     pub fn input_paused(&mut self) {
+        self.has_paused = true;
         if self.replay_is_undecided {
             self.forget_used();
         }

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     game::{Advice, SearchJob, Variant},
     protocol::{
-        Action, Command, Event, Goodbye, Line, Notice, Phase, PositionTag, Refusal, Requirement,
-        Route, Snapshot, Style, TypedMove, Typo, max_queued,
+        Action, Command, Event, GivenGame, Goodbye, Line, Notice, Phase, PositionTag, Refusal,
+        Requirement, Route, Snapshot, Style, TypedMove, Typo, max_queued,
     },
 };
 
@@ -170,7 +170,7 @@ impl Interpreter<'_> {
                 let (turn, per_move) = (now.game.next_mark(), now.clock.per_move);
                 self.show(Notice::Time { turn, left, per_move });
             }
-            Command::Review { game, turn } => return self.coach_commands().review(game, turn),
+            Command::Review { game, turn } => return self.review(game, turn),
             Command::Retry(turn) => return self.coach_commands().retry(turn),
             // Against a person, a hint would be cheating.
             Command::Hint if !self.place.is_playing_the_computer() => {
@@ -209,6 +209,10 @@ impl Interpreter<'_> {
                 let variant = challenge.opening.variant();
                 return self.go(Route::Computer(challenge), variant);
             }
+            Command::Go(Route::Join(name)) => {
+                let variant = name.variant().unwrap_or(self.profile.variant());
+                return self.go(Route::Join(name), variant);
+            }
             Command::Go(route) => return self.go(route, self.profile.variant()),
             Command::PlayVariant(variant) => return self.go(Route::Queue, variant),
             Command::Quit => return Ok(self.quit()),
@@ -216,6 +220,18 @@ impl Interpreter<'_> {
             Command::Games => return Ok(Some(Request::Lookup(Lookup::Games))),
         }
         Ok(None)
+    }
+
+    /// A person who pastes a record of several lines leaves the queue with the first, or the others
+    /// would be played against a stranger. A program sends one line, and keeps its place.
+    fn review(&mut self, game: Option<Result<GivenGame, Refusal>>, turn: Option<u8>) -> Handled {
+        let leaves =
+            matches!(self.place, Place::Queue { .. }) && self.profile.style() != Style::Json;
+        if leaves {
+            self.show(Notice::LeftQueueToReview);
+        }
+        let handled = game.transpose().and_then(|game| self.coach_commands().review(game, turn));
+        Ok(self.or_refuse(handled).or(leaves.then_some(Request::LeaveQueue)))
     }
 
     /// Passes an action on to the table. Without a seat there is none, and the answer is a refusal.
@@ -254,6 +270,9 @@ impl Interpreter<'_> {
     }
 
     fn quit(&mut self) -> Option<Request> {
+        if let dropped @ 1.. = self.queue.drop_typed_junk() {
+            self.show(Notice::Dropped(dropped));
+        }
         let has_lines_pending = !self.queue.is_empty() || !self.coach.questions.is_empty();
         if !has_lines_pending || self.queue.tail() == Tail::Quit {
             return Some(Request::Leave(Goodbye::Quit));

@@ -153,7 +153,13 @@ impl Session {
         if self.has_question() {
             self.idle.reset_idle_timer();
         }
-        Ok(earliest(thinking, self.idle.tick(&self.place, now)?))
+        let idle = self.idle.tick(&self.place, now)?;
+        let warning = self.idle.warning_due(&self.place, now);
+        if warning == Some(now) {
+            let notice = self.idle.warn();
+            self.show_any(notice);
+        }
+        Ok(earliest(thinking, earliest(idle, warning)))
     }
 
     pub fn outbox(&mut self) -> &mut Outbox {

@@ -14,6 +14,8 @@ pub enum Request {
     /// Only a player with a seat asks this, except that a spectator may chat.
     Play(Action),
     Go(Route),
+    /// The player leaves the public queue, and is told so already.
+    LeaveQueue,
     Lookup(Lookup),
     /// The session's [`Status`] has changed.
     StatusChanged,

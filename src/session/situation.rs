@@ -44,7 +44,8 @@ impl Situation<'_> {
     pub fn refuse(&self, typo: Option<Typo>) -> Refusal {
         let may_chat = self.meets(Requirement::ChatPartner);
         let may_rematch = self.meets(Requirement::LastOpponent);
-        typo.map_or(Refusal::NotKept, |typo| Refusal::Typo { typo, may_chat, may_rematch })
+        let not_kept = Refusal::NotKept { follows_a_record: self.coach.has_given_game() };
+        typo.map_or(not_kept, |typo| Refusal::Typo { typo, may_chat, may_rematch })
     }
 
     pub fn awaits_computer(&self) -> bool {

@@ -220,7 +220,8 @@ fn the_console_takes_a_numbered_level_and_explains_the_numbering_of_ultimate() {
 #[test]
 fn review_takes_a_game_as_arguments_or_as_a_saved_file() {
     let (status, summary, errors) = run("review 14253", "");
-    assert!(summary.starts_with("Move 2: O played 4 (middle left)"), "{summary}");
+    let start = "Standard game, 5 moves: X won.\nMove 2: O played 4 (middle left)";
+    assert!(summary.starts_with(start), "{summary}");
     assert_eq!((status, errors.as_str()), (0, ""));
     for (arguments, input) in [
         ("review standard from 1 4 2 5 3 1-0", ""),
@@ -230,7 +231,8 @@ fn review_takes_a_game_as_arguments_or_as_a_saved_file() {
         assert_eq!(run(arguments, input), (0, summary.clone(), String::new()), "{arguments}");
     }
     let (_, turn, _) = run("review --turn 2 55,53 ½-½", "");
-    assert!(turn.starts_with("Turn 2: O played 53") && turn.contains("[X]"), "{turn}");
+    let start = "Ultimate game, 2 moves: unfinished, but the record says that it was a draw.\nTurn 2: O played 53";
+    assert!(turn.starts_with(start) && turn.contains("[X]"), "{turn}");
 }
 
 #[test]
@@ -239,6 +241,14 @@ fn review_names_what_is_wrong_with_its_input() {
         ("review 55,53,11", "", "Turn 3 is illegal: 11 is in the wrong board."),
         ("review --turn 6 14253", "", "only moves 1 to 5"),
         ("review", "", "no moves"),
+        (
+            "review",
+            "[4, 1, 3, 2, 5] 1-0",
+            "do not give that result.\nThey would as cells counted from 0.",
+        ),
+        ("review 1,1 1,2 2,1 1,3 3,1", "", "Put standard or ultimate in front"),
+        ("review game.txt", "", "name of a file.\nPaste the moves that are in it, or run"),
+        ("review", "1\04\02\0\r\0\n\0", "UTF-16.\nSave it as UTF-8."),
         ("review", &"55,".repeat(30_000), "too long"),
     ] {
         let (status, output, errors) = run(arguments, input);

@@ -71,7 +71,10 @@ pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
     };
     match given(rest).map(|text| given_game::parse(text, variant)) {
         None | Some(Err(Refusal::NoMoves)) => Err(error),
-        Some(game) => Ok(match game? {
+        Some(Err(Refusal::BadRecord(_))) if !rest.contains(|c| matches!(c, '1'..='9')) => {
+            Err(error)
+        }
+        Some(given) => Ok(match given?.game {
             AnyGame::Standard(game) => Command::Analyze(game.board()),
             AnyGame::Ultimate(game) => Command::AnalyzeUltimate(game),
         }),
@@ -79,14 +82,17 @@ pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
 }
 
 pub fn moves(rest: &str, variant: Variant) -> Result<Command, Refusal> {
-    given(rest).map(|text| given_game::parse(text, variant)).transpose().map(Command::Moves)
+    given(rest)
+        .map(|text| Ok(given_game::parse(text, variant)?.game))
+        .transpose()
+        .map(Command::Moves)
 }
 
 pub fn review(rest: &str, variant: Variant) -> Result<Command, Refusal> {
     if let Some(turn) = turn(rest) {
         return Ok(Command::Review { game: None, turn: Some(turn) });
     }
-    let game = given(rest).map(|text| given_game::parse(text, variant)).transpose()?;
+    let game = given(rest).map(|text| given_game::parse(text, variant));
     Ok(Command::Review { game, turn: None })
 }
 

@@ -1,6 +1,11 @@
 //! The arguments of `bot`: a level, a side, a variant, and the moves to start from.
 
-use super::{choice::one_of, move_list::Replay, typed_move::TypedMove};
+use super::{
+    choice::one_of,
+    notation::Notation,
+    record::{self, Record},
+    typed_move::TypedMove,
+};
 use crate::{
     game::{AnyGame, Level, Mark, Variant},
     protocol::{Refusal, level_name, variant_name},
@@ -23,7 +28,7 @@ impl Challenge {
     /// the variant if they name none.
     pub(super) fn parse(text: &str, chosen: Variant) -> Result<Challenge, Refusal> {
         let (mut level, mut side, mut variant, mut moves) = (None, None, None, None::<Vec<&str>>);
-        for word in Replay::words(text).filter(|word| !word.eq_ignore_ascii_case("level")) {
+        for word in record::words(text).filter(|word| !word.eq_ignore_ascii_case("level")) {
             let as_level = match TypedMove::parse(word) {
                 TypedMove::One(number) => Level::numbered(number).filter(|_| moves.is_none()),
                 _ => one_of(Level::all(), level_name, word),
@@ -38,7 +43,8 @@ impl Challenge {
             }
         }
         let variant = variant.unwrap_or(chosen);
-        let opening = moves.map(|words| Replay::of(words, variant).into_opening()).transpose()?;
+        let replay = |words| Notation::own(variant).replay(&Record::of(words)).into_opening();
+        let opening = moves.map(replay).transpose()?;
         if opening.as_ref().is_some_and(|it| it.move_count() == 0) {
             return Err(Refusal::BadChallenge);
         }
@@ -137,7 +143,7 @@ mod tests {
         let cell = |position| Cell::from_position(position).unwrap().into();
         for (moves, number, error) in [
             ("140", 3, NotAPosition),
-            ("x5", 1, NotAPosition),
+            ("e5", 1, NotAPosition),
             ("3,12", 2, NotAPosition),
             ("1é", 2, NotAPosition),
             ("1421x", 4, Taken(cell(1))),

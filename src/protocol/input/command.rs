@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{challenge::Challenge, query::Peek};
+use super::{challenge::Challenge, given_game::GivenGame, query::Peek};
 use crate::{
     game::{AnyGame, Board, Move, Variant, ultimate},
-    protocol::{ChatText, GameNumber, Key, Name, RoomName, Style},
+    protocol::{ChatText, GameNumber, Key, Name, Refusal, RoomName, Style},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,9 +23,10 @@ pub enum Command {
     Analyze(Board),
     AnalyzeUltimate(Arc<ultimate::Game>),
     Hint,
-    /// Of the given game or else the last, and of one turn or else of all.
+    /// Of the given game or else the last, and of one turn or else of all. A game that cannot be
+    /// read is still a command, since more lines of its record may follow.
     Review {
-        game: Option<AnyGame>,
+        game: Option<Result<GivenGame, Refusal>>,
         turn: Option<u8>,
     },
     /// From before this turn, or else before the first mistake.

@@ -3,7 +3,7 @@
 use super::{
     arguments::given,
     command::{Command, Route},
-    link,
+    given_game, link,
     position_tag::PositionTag,
     typed_move::TypedMove,
     vocabulary::nearest_word,
@@ -74,7 +74,11 @@ impl Line {
         }
         // `not bad` is chat, and no misspelling of `bot bad`.
         let fits = |word: &&str| {
-            given(rest).is_none() || matches!(Command::parse(word, rest, variant), Some(Ok(_)))
+            given(rest).is_none()
+                || match Command::parse(word, rest, variant) {
+                    Some(Ok(Command::Review { game: Some(game), .. })) => game.is_ok(),
+                    command => matches!(command, Some(Ok(_))),
+                }
         };
         match nearest_word(bare_word).filter(fits) {
             Some(word) => Line::Typo(Typo::NearMiss(word)),
@@ -90,10 +94,11 @@ impl Line {
     }
 
     fn of_link(text: &str) -> Option<Line> {
-        let review = |game| Command::Review { game: Some(game), turn: None };
-        let enter = |room| Command::Go(Route::Join(room));
-        let game = link::game_alone(text).map(|it| it.map(review));
-        game.or_else(|| Some(link::room_alone(text)?.map(enter))).map(Line::Command)
+        if link::is_game_alone(text) {
+            let game = Some(given_game::parse(text, Variant::default()));
+            return Some(Line::Command(Ok(Command::Review { game, turn: None })));
+        }
+        Some(Line::Command(link::room_alone(text)?.map(|room| Command::Go(Route::Join(room)))))
     }
 }
 

@@ -3,34 +3,31 @@
 use percent_encoding::percent_decode_str;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::move_list::Replay;
 use crate::{
-    game::{AnyGame, Variant},
+    game::Variant,
     protocol::{Passphrase, Refusal, RoomName, variant_name},
 };
 
 /// The room that `text` names, by a link or else by its name.
 pub fn room(text: &str) -> Result<RoomName, Refusal> {
-    RoomName::parse(value_in(text, "room").as_deref().unwrap_or(text))
+    RoomName::parse(value_in(text, "room", "").as_deref().unwrap_or(text))
 }
 
 /// The room of a line that is nothing but a link or a made-up name.
 pub fn room_alone(line: &str) -> Option<Result<RoomName, Refusal>> {
-    let is_link = is_one_word(line) && value_in(line, "room").is_some();
+    let is_link = is_one_word(line) && value_in(line, "room", "").is_some();
     (is_link || Passphrase::parse(line).is_some()).then(|| room(line))
 }
 
-/// The game of the link in `text`, if there is one.
-pub fn game(text: &str) -> Option<Result<AnyGame, Refusal>> {
-    Variant::ALL.into_iter().find_map(|variant| {
-        let moves = value_in(text, variant_name(variant))?;
-        Some(Replay::of(vec![&moves], variant).into_game())
-    })
+/// The variant and the moves of the link to a game in `text`, if there is one.
+pub fn game(text: &str) -> Option<(Variant, String)> {
+    let moves = |variant| value_in(text, variant_name(variant), ",;.:/+");
+    Variant::ALL.into_iter().find_map(|variant| Some((variant, moves(variant)?)))
 }
 
-/// The game of a line that is nothing but a link.
-pub fn game_alone(line: &str) -> Option<Result<AnyGame, Refusal>> {
-    is_one_word(line).then(|| game(line))?
+/// Whether `line` is nothing but a link to a game.
+pub fn is_game_alone(line: &str) -> bool {
+    is_one_word(line) && game(line).is_some()
 }
 
 /// A terminal shows its link behind `* `. Any other word could make the line an HTTP request.
@@ -39,8 +36,9 @@ fn is_one_word(line: &str) -> bool {
 }
 
 /// What follows `#KEY=` in `text`. Our links escape all punctuation but `-` and `_`, so any other
-/// belongs to the sentence around the link, or starts a tracker's parameters.
-fn value_in(text: &str, key: &str) -> Option<String> {
+/// belongs to the sentence around the link, or starts a tracker's parameters. In a link that
+/// is written by hand, `separators` may stand in front of a digit.
+fn value_in(text: &str, key: &str, separators: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
     // Some apps escape `#` or `=`.
     let markers = [["#", "="], ["%23", "="], ["#", "%3d"], ["%23", "%3d"]].map(|it| it.join(key));
@@ -50,7 +48,13 @@ fn value_in(text: &str, key: &str) -> Option<String> {
         _ if c.is_ascii() => !c.is_alphanumeric(),
         _ => c.is_whitespace() || c.general_category_group() == GeneralCategoryGroup::Punctuation,
     };
-    let escaped = text[start..].split(ends_the_value).next()?;
+    let rest = &text[start..];
+    let separates = |at: usize, mark: &str| {
+        separators.contains(mark)
+            && rest[at + mark.len()..].starts_with(|c: char| c.is_ascii_digit())
+    };
+    let end = rest.match_indices(ends_the_value).find(|&(at, mark)| !separates(at, mark));
+    let escaped = &rest[..end.map_or(rest.len(), |(at, _)| at)];
     Some(percent_decode_str(escaped).decode_utf8_lossy().into_owned())
 }
 

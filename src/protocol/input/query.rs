@@ -1,7 +1,7 @@
 //! The words that only the `json` style has.
 
 use super::link;
-use crate::protocol::{Key, Refusal, RoomName, trim::trim};
+use crate::protocol::{GameNumber, Key, Refusal, RoomName, trim::trim};
 
 /// A line that a script sends on its own, so it does not count as a person's input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Query {
 pub enum Peek {
     Seat(Key),
     Room(RoomName),
+    /// The room of a public game, as it stood when that game ended.
+    Game(GameNumber),
 }
 
 impl Query {
@@ -34,6 +36,9 @@ impl Peek {
     fn parse(text: &str) -> Result<Peek, Refusal> {
         match split_first_word(text) {
             (word, name) if word.eq_ignore_ascii_case("room") => link::room(name).map(Peek::Room),
+            (word, number) if word.eq_ignore_ascii_case("game") => {
+                number.parse().map(Peek::Game).or(Err(Refusal::BadPeek))
+            }
             _ => Key::parse(text).map(Peek::Seat).ok_or(Refusal::BadPeek),
         }
     }

@@ -14,7 +14,7 @@ mod printer;
 mod refusal_text;
 mod screen;
 
-pub use advice::{ReviewAnswer, review_text};
+pub use advice::{Conclusion, ReviewAnswer, review_heading, review_text};
 pub use event::{Event, WholeRoom};
 pub use game_text::grid;
 pub use goodbye::Goodbye;

@@ -5,7 +5,7 @@ use std::{mem, time::Duration};
 use super::{
     event::Event,
     game_text,
-    phrases::{Called, CellName, SquareName, Who, boards, duration, unit},
+    phrases::{Called, CellName, SquareName, Who, boards, did, duration, unit},
     printer::{COLUMNS, Printer},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         AnyGame, Move, Outcome, Variant,
         ultimate::{self, Square},
     },
-    protocol::{Cause, ChatLine, Ending, Name, Seated, Snapshot, Speaker, Style},
+    protocol::{ChatLine, Ending, Name, Seated, Snapshot, Speaker, Style},
 };
 
 /// What the viewer has been told at the start of earlier games, and need not be told again.
@@ -187,12 +187,6 @@ fn ultimate_turn(out: &mut Printer, now: &Snapshot, game: &ultimate::Game, has_n
 fn explain(out: &mut Printer, now: &Snapshot, ending: Ending) {
     let viewer = out.viewer;
     let who = |mark| Who { mark, name: &now.names[mark], viewer };
-    let did = |cause| match cause {
-        Cause::Resigned => " resigned",
-        Cause::Timeout => " ran out of time",
-        Cause::Left => " left",
-        Cause::Away => " made no first move",
-    };
     out.notice_prefix();
     match ending {
         Ending::Played(outcome) if now.game.variant() == Variant::Ultimate => {
@@ -204,10 +198,10 @@ fn explain(out: &mut Printer, now: &Snapshot, ending: Ending) {
         Ending::Played(Outcome::Win(_)) => last_move(out, now).line(" and made three in a row."),
         Ending::Played(Outcome::Draw) => last_move(out, now).line(" and filled the board."),
         Ending::Forfeited(mark, cause) => {
-            out.value(who(mark)).text(did(cause)).line(", which loses the game.")
+            out.value(who(mark)).text(" ").text(did(cause)).line(", which loses the game.")
         }
         Ending::Cancelled(mark, cause) => {
-            out.value(who(mark)).text(did(cause)).line(", so the game is cancelled.")
+            out.value(who(mark)).text(" ").text(did(cause)).line(", so the game is cancelled.")
         }
         Ending::VariantChanged => out.line("This game makes way for one of the other variant."),
         Ending::Aborted => out.line("The server had to cancel this game."),

@@ -71,7 +71,9 @@ pub enum Notice {
     OpponentArrived,
     OpponentAway,
     LeftQueue,
+    LeftQueueToReview,
     Hurry(Duration),
+    MoveSoon(Duration),
     NeedsLineEnd,
     Key(Key),
     RoomKept(Duration, Keeping),
@@ -122,6 +124,8 @@ pub struct PeekAnswer {
     pub snapshot: Option<Arc<Snapshot>>,
     /// A key shows the room as its seat sees it, and a name as a spectator does.
     pub seat: Option<OwnSeat>,
+    /// How many lines of chat wait for that seat's absent member.
+    pub unread: u8,
 }
 
 /// For how long a player can count on what they leave in a room.
@@ -254,7 +258,13 @@ impl Notice {
                 "Your opponent seems to be away. Type play to wait for someone else.".into()
             }
             LeftQueue => "You seem to be away, so you left the queue. Type play to rejoin.".into(),
+            LeftQueueToReview => "You have left the queue for this. Type play to rejoin.".into(),
             Hurry(left) => format!("You have {} left to move.", duration(*left)).into(),
+            MoveSoon(left) => format!(
+                "Your opponent is waiting. Move within {}, or the game may be cancelled.",
+                duration(*left)
+            )
+            .into(),
             NeedsLineEnd => "What you typed needs a line end: press Enter, or send \\n.".into(),
             Key(key) => format!("If you are cut off, reconnect and type: back {key}").into(),
             RoomKept(time, Keeping::Saved) => format!(

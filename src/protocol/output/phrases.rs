@@ -8,7 +8,7 @@ use crate::{
         Cell, Mark, Move, Variant,
         ultimate::{Cells, Square},
     },
-    protocol::{Name, Seated, Style},
+    protocol::{Cause, Name, Seated, Style},
 };
 
 const CELL_WORDS: [&str; 9] = [
@@ -57,6 +57,17 @@ impl fmt::Display for Called<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Called(mark, name, viewer) = *self;
         if viewer.hides(mark, name) { f.write_str(mark.letter()) } else { name.fmt(f) }
+    }
+}
+
+/// What a player has done to drop out of a game.
+pub fn did(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Resigned => "resigned",
+        Cause::Timeout => "ran out of time",
+        Cause::Left => "left",
+        Cause::Absent => "did not come back in time",
+        Cause::Away => "made no first move",
     }
 }
 

@@ -10,7 +10,8 @@ use super::{
 use crate::{
     game::Variant,
     protocol::{
-        CHAT_LINES, CHAT_WINDOW, ChatText, Name, OpeningError, Refusal, RoomName, max_queued,
+        CHAT_LINES, CHAT_WINDOW, ChatText, Form, Name, OpeningError, RecordError, Refusal,
+        RoomName, max_queued,
     },
 };
 
@@ -51,6 +52,9 @@ impl Refusal {
                     OpeningError::NotAPosition => {
                         format!("{which} is not a position from 1 to 9. Example: 1425")
                     }
+                    OpeningError::NotARowAndColumn => {
+                        format!("{which} is not a row and a column from 1 to 3. Example: 1,1 2,2")
+                    }
                     OpeningError::NotABoardAndCell => {
                         format!("{which} is not a board and a cell. Example: 55,53,37")
                     }
@@ -72,6 +76,7 @@ impl Refusal {
                 }
                 .into()
             }
+            BadRecord(error) => error.text().into(),
             NoMoves => {
                 "That names no moves. Write them like 14253, or in ultimate 55,53,37.".into()
             }
@@ -115,7 +120,12 @@ impl Refusal {
                 format!("Not kept: {most} lines are queued. Type cancel to drop them.").into()
             }
             Quitting => "Not kept, as you typed quit. Type cancel to stay.".into(),
-            NotKept => "You are not playing, so that was not kept. Type play, bot or help.".into(),
+            NotKept { follows_a_record: true } => {
+                "Not kept. To review a game, give all of its moves on one line.".into()
+            }
+            NotKept { .. } => {
+                "You are not playing, so that was not kept. Type play, bot or help.".into()
+            }
             Typo { typo, may_chat, may_rematch } => {
                 help::typo(*typo, *may_chat, *may_rematch, viewer).into()
             }
@@ -141,7 +151,9 @@ impl Refusal {
                 "That key is wrong, or its seat is gone. Check it, or type room NAME.".into()
             }
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
-            BadPeek => "Type peek and a key, or peek room and a name.".into(),
+            BadPeek => {
+                "Type peek and a key, peek room and a name, or peek game and a number.".into()
+            }
             NotAtMenu => "That works only at the menu. Type leave first.".into(),
             NoHint => "Hints are only for a running game against the computer. Type bot.".into(),
             NoAdvice => "The coach gives no advice while you are playing a person.".into(),
@@ -170,6 +182,54 @@ impl Refusal {
             }
             OwnGame => "That is your own game. Type board to see it.".into(),
             Stopping => "This server is stopping. Connect again for that.".into(),
+        }
+    }
+}
+
+impl RecordError {
+    fn text(self) -> String {
+        const WRONG_RESULT: &str = "Those moves do not give that result.";
+        match self {
+            RecordError::FitsBothVariants => {
+                "Those moves fit both games. Put standard or ultimate in front of them.".to_owned()
+            }
+            RecordError::WrongResult(None) => {
+                format!("{WRONG_RESULT} Check them, or leave it out.")
+            }
+            RecordError::WrongResult(Some(form)) => {
+                format!("{WRONG_RESULT}\nThey would as {}.\n{}", form.name(), form.advice())
+            }
+            RecordError::WrongMarks => {
+                "X moves first, and the marks must alternate, one for each move: X5 O1 X9"
+                    .to_owned()
+            }
+            RecordError::LooksLike(form) => {
+                format!("That looks like {}.\n{}", form.name(), form.advice())
+            }
+        }
+    }
+}
+
+impl Form {
+    fn name(self) -> &'static str {
+        match self {
+            Form::CountedFromZero => "cells counted from 0",
+            Form::WholeGrid => "rows and columns of the whole grid",
+            Form::Indexes => "indexes from 0 to 80",
+            Form::Letters => "cells named by letters",
+            Form::Position => "a position, which does not tell the order of the moves",
+            Form::FileName => "the name of a file",
+            Form::OtherLink => "a link, but not one of ours with a game in it",
+            Form::Utf16 => "UTF-16",
+        }
+    }
+
+    fn advice(self) -> &'static str {
+        match self {
+            Form::CountedFromZero => "Here they count from 1, so add 1 to each digit.",
+            Form::FileName => "Paste the moves that are in it, or run: tictactoe review < FILE",
+            Form::Utf16 => "Save it as UTF-8.",
+            _ => "Write cells from 1 to 9, like 14253, or in ultimate board and cell: 55,53,37",
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The end of a room that has no table.
 
+use std::sync::Arc;
+
 use super::Lobby;
 use crate::{
     protocol::{Change, Ending},
@@ -25,10 +27,10 @@ pub fn end_room(lobby: &mut Lobby, id: RoomId, audience: &AudienceId, room: Opti
     if let Some(mut room) = room.filter(|it| it.retention.row.is_none())
         && room.end(Ending::Aborted)
     {
-        let (now, change) = (snapshot_of(&room), Change::Ended(Ending::Aborted));
+        let (now, change) = (Arc::new(snapshot_of(&room)), Change::Ended(Ending::Aborted));
         context.game_log.record(&room, Ending::Aborted);
         context.directory.follow(&now, change, id);
-        audiences.tell(audience, Update::Changed(now.into(), None, change));
+        audiences.tell(audience, Update::Changed(now, None, change));
     }
     match audience {
         _ if !audiences.contains(audience) => {}

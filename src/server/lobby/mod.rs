@@ -117,6 +117,7 @@ impl Lobby {
                 self.return_to_menu(id);
                 self.go(id, Some(route));
             }
+            Request::LeaveQueue => self.return_to_menu(id),
             Request::Play(action) => spectators::act(self, id, action)?,
             Request::Lookup(lookup) => lookups::answer(lookup, player, &self.context),
             Request::StatusChanged => waiting::note_status(self, id),

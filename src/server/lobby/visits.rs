@@ -46,8 +46,13 @@ fn find_room(lobby: &mut Lobby, id: PlayerId, route: &Route) -> Result<Option<Ro
         },
         Route::Peek(peek) => {
             let room = match *peek {
-                Peek::Room(ref name) => rooms.find(name, true),
+                Peek::Room(ref name) => rooms.find(name, false),
                 Peek::Seat(key) => context.keys.find(key).ok().and_then(KeyTarget::room),
+                Peek::Game(number) => {
+                    let answer = context.directory.peek(number);
+                    lobby.tell(id, answer);
+                    return Ok(None);
+                }
             };
             // An empty room gets no table for this, so a peek does not put off its expiry.
             let Some(answer) = rooms.answer_peek(room, peek) else { return Ok(room) };

@@ -44,7 +44,7 @@ fn claim(table: &mut Table, mark: Mark) -> Result<(), Refusal> {
     if !wait.is_zero() {
         return Err(Refusal::ClaimTooEarly(wait));
     }
-    table.drop_out(other, Cause::Left);
+    table.drop_out(other, Cause::Absent);
     Ok(())
 }
 

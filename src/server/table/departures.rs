@@ -130,7 +130,9 @@ fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
         Ending::Cancelled(by, cause) if by != mark && strangers::requeues(table, cause) => {
             return table.link.requeue(player, key, table.seats[by].address());
         }
-        Ending::Cancelled(..) | Ending::Forfeited(_, Cause::Left) => end_match(&mut player),
+        _ if matches!(ending, Ending::Cancelled(..)) || ending.is_departure() => {
+            end_match(&mut player)
+        }
         // A player whose input has ended cannot use advice on what to type next.
         _ if player.has_hung_up() => {
             if !player.session.has_question() {
@@ -158,13 +160,11 @@ fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Play
     let grace = table.context.config.grace(rules, table.room.game_counts(), is_web);
     if key.is_none() || grace == Some(Duration::ZERO) {
         table.drop_out(mark, Cause::Left);
+        table.room.offers.withdraw(mark);
     }
     let now = Instant::now();
     let mut player = table.seats[mark].take_player(now)?;
     table.room.retention.last_visit = now;
-    if !rules.keeps_seats() {
-        table.room.offers.withdraw(mark);
-    }
     if key.is_none() {
         table.room.vacate(mark);
     } else if !player.has_timed_out() {

@@ -81,5 +81,9 @@ pub fn answer_peek(peek: Peek, found: Option<(&Room, Snapshot)>) -> Notice {
     };
     // A key may have stopped working while its holder was on the way to the table.
     let found = found.filter(|_| seat.is_some() || matches!(peek, Peek::Room(_)));
-    Notice::Peek(Box::new(PeekAnswer { peek, snapshot: found.map(|it| it.1.into()), seat }))
+    let unread = match (&found, seat) {
+        (Some((room, now)), Some(it)) if !now.is_connected(it.mark) => room.chat.unseen_by(it.mark),
+        _ => 0,
+    };
+    Notice::Peek(Box::new(PeekAnswer { peek, snapshot: found.map(|it| it.1.into()), seat, unread }))
 }

@@ -14,7 +14,8 @@ pub fn handle(table: &mut Table, timeout: Timeout) {
         }
         Timeout::Claim => table.announce(Change::Updated),
         Timeout::Absence(mark) => {
-            table.drop_out(mark, Cause::Left);
+            table.drop_out(mark, Cause::Absent);
+            table.room.offers.withdraw(mark);
             if table.room.rules.ends_with_a_member() {
                 table.room.vacate(mark);
                 table.is_unsettled = true;

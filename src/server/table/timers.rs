@@ -127,11 +127,12 @@ pub fn next_timeout(table: &Table) -> Option<(Instant, Timeout)> {
     next
 }
 
-/// When the absent player of `seat` runs out of time to come back. They then lose the game, or if
-/// the room ends with a member, their seat.
+/// When the absent player of `seat` runs out of time to come back. They then lose the game and
+/// their offers, and if the room ends with a member, their seat.
 pub fn absence_ends(room: &Room, mark: Mark, seat: &Seat, config: &Config) -> Option<Instant> {
     let (absence, rules) = (seat.absence().filter(|_| !room.members.is_free(mark))?, room.rules);
-    let matters = room.running().is_some() || rules.ends_with_a_member();
+    let has_offer = room.offers.rematch().is_some_and(|offer| offer.by == mark);
+    let matters = room.running().is_some() || has_offer || rules.ends_with_a_member();
     Some(absence.since + grace(room, mark, absence, config).filter(|_| matters)?)
 }
 

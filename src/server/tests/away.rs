@@ -190,3 +190,21 @@ async fn whoever_changes_variant_after_their_opponent_went_away_meets_those_who_
         assert_eq!(text.matches(OFFER).count(), 1);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn whoever_keeps_a_stranger_waiting_is_warned_once_before_they_are_away() {
+    const WARNING: &str = "Move within 10s, or the game may be cancelled.";
+    let world = World::new();
+    let (mut x, mut o) = world.game("").await;
+    let (mut friend, _other) = world.room_game("").await;
+    for _ in 0..2 {
+        wait(19).await;
+        assert_eq!(x.read().await, "");
+        wait(1).await;
+        x.sees(&[WARNING, PROMPT]).await;
+        wait(9).await;
+        assert_eq!(x.read().await, "");
+        x.ask("rules").await;
+    }
+    assert_eq!([o.read().await, friend.read().await], ["", ""]);
+}

@@ -146,7 +146,7 @@ async fn telnet_options_are_refused_without_disturbing_the_prompt() {
 async fn chat_never_pushes_the_board_off_an_80_by_24_screen() {
     // With the prompt these take 2 and 5 rows, so every 7th and every 3rd overflows the free 13.
     for (message, redraws) in [("hi".to_owned(), 20 / 7), ("x".repeat(200), 20 / 3)] {
-        let (mut x, mut o) = World::new().game("").await;
+        let (mut x, mut o) = World::new().room_game("").await;
         let mut screen = x.ask("board").await;
         for _ in 0..20 {
             o.send(&format!("say {message}")).await;

@@ -10,7 +10,8 @@ async fn someone_alone_gets_a_game_loses_it_and_learns_why() {
     player.is_told("1\n2\n4", &[O_WINS, "Type review"]).await;
     assert_eq!(
         player.ask("review").await,
-        "* Move 5: you played 4 (middle left), which turned a draw into a loss.\r\n\
+        "* Standard game, 6 moves: O won.\r\n\
+         * Move 5: you played 4 (middle left), which turned a draw into a loss.\r\n\
          *   It left a threat unblocked: O could win at 7 (bottom left).\r\n\
          *   Playing 7 (bottom left) would have held the draw.\r\n\
          * The board before move 5:\r\n\

@@ -173,3 +173,35 @@ async fn a_hard_move_passes_a_crowd_that_asks_for_reviews_from_any_addresses() {
         assert!(crowd.iter_mut().all(|it| !it.take().contains("chances")));
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_review_begins_with_the_variant_the_moves_and_the_end() {
+    let (mut x, mut o) = World::new().game("1425").await;
+    x.send("resign").await;
+    for (line, heading) in [
+        ("review", "Standard game, 4 moves: X resigned."),
+        ("review from 142", "Standard game, 3 moves: unfinished."),
+        ("review from 142 1-0", "3 moves: unfinished, but the record says that X won."),
+        ("review standard 1,1 1,2 2,1 1,3 3,1", "Standard game, 5 moves: X won."),
+        ("a/#ultimate=55,51,15", "Ultimate game, 3 moves: unfinished."),
+    ] {
+        o.is_told(line, &[heading]).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_record_of_several_lines_that_is_pasted_in_the_queue_is_not_played() {
+    for first in ["review from 1. 1 4", "review", "review [Event \"x\"]", "review from 1 1"] {
+        let world = World::new();
+        let mut reader = world.connect().await;
+        let text = reader.is_told(&format!("{first}\n2. 2 5\n3"), &["left the queue"]).await;
+        assert_eq!(text.to_lowercase().matches("not kept").count(), 2, "{text}");
+        world.connect().await.sees(&["Waiting for an opponent"]).await;
+    }
+    World::new().menu("review from 14\n2").await.sees(&["all of its moves on one line"]).await;
+
+    let world = World::json();
+    let mut program = world.menu("play\nreview from 14").await;
+    let _opponent = world.connect().await;
+    program.sees(&["\"review\"", "\"start\""]).await;
+}

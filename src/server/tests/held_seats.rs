@@ -26,12 +26,13 @@ async fn a_claim_is_offered_once_after_a_minute_and_ends_the_game_as_left() {
     assert!(!o.ask("help").await.contains("claim"));
     wait(5 * 60).await;
     assert_eq!(o.read().await.matches(OFFER).count(), 1);
-    o.is_told("help\nclaim", &["* claim", O_WINS, "X left", "Whoever joins"]).await;
+    o.is_told("help\nclaim", &["* claim", O_WINS, "X did not come back", "Whoever joins"]).await;
     assert_eq!(world.games_ended("left"), 1);
     o.is_told("claim", &["no game to claim"]).await;
 
     let mut x = world.menu(&back).await;
-    x.sees(&[O_WINS, "You left", "Score: guest1 0, guest2 1", "Type rematch"]).await;
+    x.sees(&[O_WINS, "You did not come back in time", "Score: guest1 0, guest2 1", "Type rematch"])
+        .await;
     x.send("rematch").await;
     o.is_told("rematch", &["you are X"]).await;
 }

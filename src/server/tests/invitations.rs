@@ -209,7 +209,7 @@ async fn a_piped_move_does_not_wait_for_an_absent_friend() {
 async fn the_hosts_times_hold_here_too() {
     for (config, ending) in [
         (Config::DEFAULT.with_turn_timeout(60), "ran out of time"),
-        (Config::DEFAULT.with_reconnect_grace(60), "left, which loses"),
+        (Config::DEFAULT.with_reconnect_grace(60), "did not come back in time, which loses"),
     ] {
         let ([(ann, _), (mut bob, _)], _) = game(&World::with(config), "51").await;
         drop(ann);

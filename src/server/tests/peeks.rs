@@ -82,3 +82,45 @@ async fn answers_come_in_order_and_only_at_the_menu() {
     ]);
     assert_eq!(Value::from_iter(words), expected);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_named_room_whose_players_are_both_absent_is_shown_with_its_game() {
+    let world = World::new();
+    drop(world.room_game("51").await);
+    let room = peek(&mut world.browser("ping").await, "room den").await["snapshot"].take();
+    assert_eq!([&room["moves"], &room["connected"]], [&json!([5, 1]), &json!([])]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_tells_of_chat_that_its_absent_player_has_not_read() {
+    let world = World::new();
+    let (host, join, back) = world.invite("").await;
+    let mut friend = world.menu(&format!("{join}\nsay hello")).await;
+    let mut asker = world.browser("ping").await;
+    assert_eq!(peek(&mut asker, key_in(&back)).await.get("unread"), None);
+    drop(host);
+    friend.send("").await;
+    friend.send("say are you there?").await;
+    assert_eq!(peek(&mut asker, key_in(&back)).await["unread"], 1);
+    world.menu(&format!("{back}\nleave")).await;
+    assert_eq!(peek(&mut asker, key_in(&back)).await.get("unread"), None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_number_shows_how_a_public_game_ended_and_nothing_of_a_room() {
+    let world = World::new();
+    let mut page = world.browser("play").await;
+    let mut o = world.connect().await;
+    play(&mut page, &mut o, "51").await;
+    o.send("say secret").await;
+    drop(page);
+    let _room = world.room_game("14253").await;
+    let mut asker = world.browser("ping").await;
+    assert_eq!(peek(&mut asker, "game 1").await["snapshot"], Value::Null);
+    wait(31).await;
+    let ended = peek(&mut asker, "game 1").await;
+    let result = json!({"winner": "O", "reason": "left", "by": "X", "cause": "absent", "line": []});
+    assert_eq!(ended["snapshot"]["result"], result);
+    assert!(!ended.to_string().contains("secret") && ended["snapshot"]["key"].is_null());
+    assert_eq!(peek(&mut asker, "game 2").await["snapshot"], Value::Null);
+}

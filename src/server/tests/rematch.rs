@@ -105,3 +105,21 @@ async fn in_a_named_room_an_offer_waits_for_an_absent_opponent_but_not_for_its_a
         .sees(&["would like another game", "Game 2"])
         .await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_offer_of_a_browser_stands_for_as_long_as_it_has_to_reconnect() {
+    for venue in ["play", "room den"] {
+        for (absence, stands) in [(29, true), (31, false)] {
+            let world = World::new();
+            let (mut x, mut o) = (world.browser(venue).await, world.browser(venue).await);
+            let back = format!("back {}", x.snapshot().await["key"].as_str().unwrap());
+            play(&mut x, &mut o, "14253").await;
+            x.send("rematch").await;
+            drop(x);
+            settle().await;
+            wait(absence).await;
+            let _x = world.browser(&back).await;
+            assert_eq!(o.snapshot().await["rematch_offer"].is_object(), stands, "{venue}");
+        }
+    }
+}

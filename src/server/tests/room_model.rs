@@ -58,7 +58,10 @@ struct Run {
 /// A snapshot without what depends on the moment at which it was sent.
 fn screen(snapshot: &Value) -> Value {
     let mut screen = snapshot.clone();
-    screen.as_object_mut().unwrap().retain(|field, _| !matches!(&**field, "seconds_left" | "chat"));
+    screen
+        .as_object_mut()
+        .unwrap()
+        .retain(|field, _| !matches!(&**field, "seconds_left" | "seconds_held" | "chat"));
     screen
 }
 

@@ -100,3 +100,13 @@ async fn the_same_lines_give_the_same_game_in_one_packet_or_in_several() {
         assert_eq!(seen, [(opener != "room den", opener == "room den"); 2], "{script}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_room_that_is_named_after_a_variant_plays_it() {
+    let world = World::new();
+    let _first = world.menu("room Ultimate").await;
+    world.menu("room ultimate").await.sees(&[NINE_BOARDS]).await;
+    let mut first = world.menu("variant ultimate\nroom standard").await;
+    let _second = world.menu("room standard").await;
+    assert!(!first.sees(&[PROMPT]).await.contains(NINE_BOARDS));
+}

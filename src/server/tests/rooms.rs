@@ -109,7 +109,7 @@ async fn a_seat_that_nobody_retakes_is_forfeited() {
     wait(14 * 60 - 1).await;
     assert!(!o.read().await.contains("FINAL"));
     wait(1).await;
-    o.sees(&[O_WINS, "X left"]).await;
+    o.sees(&[O_WINS, "X did not come back"]).await;
     world.menu("room den").await.sees(&["you are O"]).await;
 }
 

@@ -70,7 +70,10 @@ async fn version_1_has_each_ending() {
         ("whqmy-ejtb7-b1q75", "left", Some("X"), Some("O"), vec![]),
         ("aj16c-zk33d-jfk8x", "cancelled", None, Some("O"), vec![]),
     ] {
-        let result = json!({"winner": winner, "reason": reason, "by": by, "line": line});
+        let mut result = json!({"winner": winner, "reason": reason, "by": by, "line": line});
+        if by.is_some() {
+            result["cause"] = json!(if reason == "cancelled" { "resigned" } else { reason });
+        }
         check_seat(&world, key, json!({"result": result})).await;
     }
 }

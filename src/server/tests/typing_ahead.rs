@@ -164,3 +164,24 @@ async fn whoever_cancels_a_game_is_told_only_of_lines_that_were_really_queued() 
         x.is_told(&format!("1\n{way_out}"), &["cancelled", "Dropped 1 queued line."]).await;
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_farewell_does_not_hold_up_quit_and_a_piped_line_still_gets_its_error() {
+    let (_x, mut o) = World::new().game("").await;
+    o.send("bye for now").await;
+    o.send("quit").await;
+    o.is_closed_after(&["Dropped 1 queued line", "Goodbye"]).await;
+
+    let (mut x, mut o) = World::new().game("").await;
+    for line in ["1", "bye for now", "quit"] {
+        o.send(line).await;
+    }
+    x.send("5").await;
+    x.send("9").await;
+    assert!(!o.is_closed_after(&["You played 1", "Goodbye"]).await.contains("Incorrect"));
+
+    let (mut x, mut o) = World::new().game("").await;
+    o.send("one one\nquit").await;
+    x.send("5").await;
+    o.is_closed_after(&["Incorrect input", "Goodbye"]).await;
+}

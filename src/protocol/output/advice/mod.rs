@@ -15,10 +15,13 @@ pub use self::{
     ultimate::candidates,
     ultimate_reasons::{why_best, why_worse},
 };
-use super::{phrases::unit, printer::Viewer};
+use super::{
+    phrases::{did, unit},
+    printer::Viewer,
+};
 use crate::{
-    game::{Hint, Level, Review, Variant},
-    protocol::GameNumber,
+    game::{Hint, Level, Outcome, Review, Variant},
+    protocol::{Ending, GameNumber},
 };
 
 /// A review, and what its reader has asked of it.
@@ -27,6 +30,7 @@ pub struct ReviewAnswer {
     pub review: Review,
     /// `None` for a game that was given by its moves.
     pub number: Option<GameNumber>,
+    pub conclusion: Conclusion,
     /// The one turn to show, which the game has.
     pub turn: Option<usize>,
     /// The turn that `retry` would start at, and against which level.
@@ -34,9 +38,18 @@ pub struct ReviewAnswer {
     pub level: Level,
 }
 
+/// What is known of a game's end, besides its moves.
+#[derive(Clone, Copy, Debug)]
+pub enum Conclusion {
+    /// The game was played here.
+    Ended(Ending),
+    /// The game's record names this result, or none.
+    Recorded(Option<Outcome>),
+}
+
 impl ReviewAnswer {
     pub(super) fn text(&self, viewer: Viewer) -> String {
-        let ReviewAnswer { review, turn, retry, level, .. } = self;
+        let ReviewAnswer { review, conclusion, turn, retry, level, .. } = self;
         let (variant, level) = (review.variant(), level.number());
         let (unit, mut lines) = (unit(variant), vec![review_text(review, *turn, viewer)]);
         if let Some(turn) = turn {
@@ -45,6 +58,7 @@ impl ReviewAnswer {
             ));
             return lines.join("\n");
         }
+        lines.insert(0, review_heading(review, *conclusion, viewer));
         let mistakes = review.mistakes_by_size();
         // The summary of the standard game has the board of a single mistake already.
         if variant == Variant::Ultimate || mistakes.len() > 1 {
@@ -57,6 +71,29 @@ impl ReviewAnswer {
         }));
         lines.join("\n")
     }
+}
+
+/// Says which game is reviewed, so that a record that was read wrongly shows at once.
+pub fn review_heading(review: &Review, conclusion: Conclusion, viewer: Viewer) -> String {
+    let (variant, moves, outcome) = match review {
+        Review::Solved(game) => ("Standard", game.moves().len(), game.outcome()),
+        Review::Searched(it) => ("Ultimate", it.game.moves().len(), it.game.position().outcome()),
+    };
+    let result = |outcome| match outcome {
+        Outcome::Win(mark) => format!("{} won", viewer.calls(mark)),
+        Outcome::Draw => "it was a draw".to_owned(),
+    };
+    let end = match (outcome, conclusion) {
+        (Some(outcome), _) => result(outcome),
+        (_, Conclusion::Ended(Ending::Forfeited(mark, cause))) => {
+            format!("{} {}", viewer.calls(mark), did(cause))
+        }
+        (_, Conclusion::Recorded(Some(outcome))) => {
+            format!("unfinished, but the record says that {}", result(outcome))
+        }
+        _ => "unfinished".to_owned(),
+    };
+    format!("{variant} game, {moves} {}: {end}.", if moves == 1 { "move" } else { "moves" })
 }
 
 /// The summary of `review`, or its one `turn`, with no word of what to type.

@@ -8,8 +8,9 @@ use crate::{
     },
 };
 
-/// The rows that a review may take. A terminal needs two more for what to type, and one to type it.
-pub const ROWS: usize = 21;
+/// The rows that a review may take. A terminal needs one more for its heading, two for what to type,
+/// and one to type it.
+pub const ROWS: usize = 20;
 pub const NO_ADVICE: &str = "The best moves are not shown while you are playing a person.";
 
 /// One reason for or against a move.

@@ -12,8 +12,16 @@ fn viewer(style: Style, you: Mark) -> Viewer {
 /// The answer to `review`, or with a `turn` to `review N`, after a game against `hard`.
 fn answer(review: &Review, turn: Option<usize>, viewer: Viewer) -> String {
     let retry = review.move_to_retry(viewer.you);
-    ReviewAnswer { review: review.clone(), number: Some(1), turn, retry, level: Level::HARD }
-        .text(viewer)
+    let conclusion = Conclusion::Recorded(None);
+    ReviewAnswer {
+        review: review.clone(),
+        number: Some(1),
+        conclusion,
+        turn,
+        retry,
+        level: Level::HARD,
+    }
+    .text(viewer)
 }
 
 fn review(game: &Game, viewer: Viewer) -> String {
@@ -43,7 +51,8 @@ fn hint_after(positions: &str) -> String {
 fn review_names_the_losing_move_in_the_players_own_coordinates() {
     assert_eq!(
         review(&Game::after("12539"), viewer(Style::Classic, Mark::O)),
-        "Move 2: you played 2 (top middle), which turned a draw into a loss.\n  \
+        "Standard game, 5 moves: X won.\n\
+         Move 2: you played 2 (top middle), which turned a draw into a loss.\n  \
          It allowed a fork: X could play 4, forcing you to block at 7,\n  \
          then play 5 and win at either 6 or 9.\n  \
          Playing 5 (centre) would have held the draw.\n\
@@ -52,7 +61,8 @@ fn review_names_the_losing_move_in_the_players_own_coordinates() {
     );
     assert_eq!(
         review(&Game::after("52139"), viewer(Style::Grid, Mark::X)),
-        "Move 2: O played 1 2 (top middle), which turned a draw into a loss.\n  \
+        "Standard game, 5 moves: you won.\n\
+         Move 2: O played 1 2 (top middle), which turned a draw into a loss.\n  \
          It allowed a fork: you could play 1 1, forcing O to block at 3 3,\n  \
          then play 2 1 and win at either 2 3 or 3 1.\n  \
          Playing 1 1, 1 3, 3 1 or 3 3 would have held the draw.\n\
@@ -95,7 +105,7 @@ fn review_says_so_when_nobody_slipped_or_the_game_stopped_early() {
     let viewer = viewer(Style::Classic, Mark::X);
     assert_eq!(
         review(&Game::after("571982643"), viewer),
-        "Nobody made a mistake: every move kept the draw."
+        "Standard game, 9 moves: it was a draw.\nNobody made a mistake: every move kept the draw."
     );
     assert!(review(&Game::after("12"), viewer).ends_with("from there, you would have won."));
 }

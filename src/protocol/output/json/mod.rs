@@ -10,7 +10,7 @@ mod notice;
 mod record;
 mod snapshot;
 
-use std::time::Instant;
+use std::{num::NonZeroU8, time::Instant};
 
 use serde::Serialize;
 
@@ -56,6 +56,8 @@ enum Message<'a> {
         key: Option<Key>,
         room: Option<&'a RoomName>,
         snapshot: Option<Box<SnapshotMessage<'a>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        unread: Option<NonZeroU8>,
     },
     Bye {
         reason: &'a str,
@@ -111,13 +113,14 @@ pub fn write(out: &mut Printer, event: &Event, time: Instant) {
     }
 }
 
-fn peek(PeekAnswer { peek, snapshot, seat }: &PeekAnswer, time: Instant) -> Message<'_> {
+fn peek(PeekAnswer { peek, snapshot, seat, unread }: &PeekAnswer, time: Instant) -> Message<'_> {
     let (key, room) = match peek {
         Peek::Seat(key) => (Some(*key), None),
         Peek::Room(name) => (None, Some(name)),
+        Peek::Game(_) => (None, None),
     };
     let whole = |snapshot| WholeRoom { snapshot, seat: *seat, next_level: None, with_chat: false };
     let snapshot =
         snapshot.as_deref().map(|it| SnapshotMessage::of(&whole(it), false, time).into());
-    Message::Peek { key, room, snapshot }
+    Message::Peek { key, room, snapshot, unread: NonZeroU8::new(*unread) }
 }

@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     game::{Level, Mark, Variant},
-    protocol::{ChatText, GameNumber, Key, Offer, Phase, Presence, RoomName, WholeRoom},
+    protocol::{
+        Cause, ChatText, GameNumber, Key, Offer, Phase, Presence, RoomName, WholeRoom,
+        clock::whole_seconds,
+    },
 };
 
 #[derive(Serialize)]
@@ -39,6 +42,7 @@ pub struct SnapshotMessage<'a> {
     turn: Option<Mark>,
     legal: Vec<u8>,
     seconds_left: Option<u64>,
+    seconds_held: Option<u64>,
     paused: bool,
     away: bool,
     counts: bool,
@@ -60,6 +64,8 @@ struct GameResult {
     winner: Option<Mark>,
     reason: &'static str,
     by: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<Cause>,
     line: Vec<u8>,
 }
 
@@ -101,6 +107,7 @@ impl<'a> SnapshotMessage<'a> {
             turn: now.turn(),
             legal: now.turn().map_or(Vec::new(), |_| numbers(game.legal_moves())),
             seconds_left: now.clock.seconds_left(time),
+            seconds_held: now.turn().and(now.held_until).map(|end| whole_seconds(end - time)),
             paused: now.clock.is_paused(),
             away: now.is_held_up(),
             counts: now.counts,
@@ -108,6 +115,7 @@ impl<'a> SnapshotMessage<'a> {
                 winner: ending.winner(),
                 reason: ending.reason(),
                 by: ending.dropout(),
+                cause: ending.dropout_and_cause().map(|(_, cause)| cause),
                 line: numbers(game.winning_line()),
             }),
             rematch_offer: now.rematch_offer,
