@@ -7,26 +7,28 @@
  */
 
 // Some apps escape `#` or `=`. Our links escape all punctuation but `-` and `_`, so any other
-// belongs to the sentence around the link, or starts a tracker's parameters.
+// belongs to the sentence around the link, or starts a tracker's parameters. Only the moves of a
+// game may have been parted by hand.
 const FRAGMENT =
-  /(?:#|%23)(room|other|seat|stranger|computer|games|watch|standard|ultimate)(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*))?/iu;
+  /(?:#|%23)(room|other|seat|stranger|computer|games|watch|(standard|ultimate))(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*)((?:[,;.:/+]\d[\d-]*)*))?/iu;
 
 /**
  * @param {string} text A link, perhaps with other words around it.
  * @returns {Address}
  */
 export function parseAddress(text) {
-  const [, name = "", escaped = ""] = text.match(FRAGMENT) ?? [];
+  const [, name = "", variant, start = "", moves = ""] = text.match(FRAGMENT) ?? [];
+  const escaped = variant ? start + moves : start;
   const value = new URLSearchParams(`value=${escaped}`).get("value") ?? "";
-  return { name: name.toLowerCase(), value: oneLine(value) };
+  return { name: name.toLowerCase(), value: oneLine(value, variant ? 900 : 200) };
 }
 
 /**
- * Too long a name is cut to one that the server still refuses, with a reason.
+ * Too long a name or game is cut to one that the server still refuses, with a reason.
  * @param {string} text
  */
-export function oneLine(text) {
-  return [...text.replace(/\s+/g, " ").trim()].slice(0, 200).join("");
+export function oneLine(text, most = 200) {
+  return [...text.replace(/\s+/g, " ").trim()].slice(0, most).join("");
 }
 
 /**

@@ -1,5 +1,7 @@
 // What the page says of a hint, and of a position on the analysis board.
 
+import { CAUSES } from "./words.js";
+
 /** @import {Analysis, Candidate, Hint, Mark, Mistake, Reason, Review, Shown, Snapshot} from "./types.js" */
 
 /** @type {Record<number, string>} */
@@ -56,14 +58,28 @@ export function worthOf({ chance, forecast }) {
 }
 
 /**
- * The headline, the line under it, and the explanation.
+ * Which game is on the board, so that moves that were read wrongly show at once.
+ * @param {Analysis} analysis
+ */
+export function summaryText({ record, variant, players: { you, result } }) {
+  if (!record) return "";
+  const count = record.moves.length;
+  const who = (/** @type {Mark} */ mark) => (mark === you ? "you" : mark);
+  let end = record.line.length ? `${who(markOf(count))} won` : "a draw";
+  if (record.legal[count].length)
+    end = result?.by ? `${who(result.by)} ${CAUSES[result.cause ?? ""]}` : "unfinished";
+  const game = variant === "ultimate" ? "Ultimate" : "Standard";
+  return `${game}, ${count} ${count === 1 ? "move" : "moves"}: ${end}.`;
+}
+
+/**
+ * The headline, the line under the board, and the explanation.
  * @param {Analysis} analysis
  * @param {Shown} shown
- * @param {Mark | null} you
  */
-export function analysisTexts(analysis, shown, you) {
-  const { review, trial, digits, showsCandidates } = analysis;
-  const { step, moves, legal, mistake, candidates } = shown;
+export function analysisTexts(analysis, shown) {
+  const { review, trial, digits } = analysis;
+  const [{ step, moves, mistake }, you] = [shown, analysis.players.you ?? null];
   // In ultimate, "move 45" would read as board 4, cell 5.
   const unit = analysis.variant === "ultimate" ? "Turn" : "Move";
   const who = markOf(step) === you ? "you" : markOf(step);
@@ -74,8 +90,7 @@ export function analysisTexts(analysis, shown, you) {
     ? "The computer is going through the game…"
     : "Tap a cell to try a move.";
   if (review) explanation = mistake ? mistakeText(mistake) : overview(review, unit.toLowerCase());
-  if (trial || (showsCandidates && legal.length))
-    explanation = candidatesText(candidates, markOf(step + 1));
+  if (trial || shown.rating) explanation = candidatesText(shown, you);
   return [title, mistake ? costText(mistake, you) : outlookText(analysis, shown, you), explanation];
 }
 
@@ -84,14 +99,16 @@ export function analysisTexts(analysis, shown, you) {
  * @param {Shown} shown
  * @param {Mark | null} you
  */
-function outlookText({ review, trial, variant }, { record, step, legal, candidates }, you) {
+function outlookText(
+  { review, trial, variant },
+  { record, step, legal, candidates, mover, side: own },
+  you,
+) {
   if (!legal.length) return record.line.length ? `${markOf(step)} has won.` : "The game is a draw.";
-  // A tried move is judged for the side that made it, by the best answer.
-  const side = trial ? markOf(step) : (you ?? "X");
+  // A tried move is judged by the best answer. The game is seen from the side of its graph.
+  const side = trial ? own : (you ?? "X");
   const [opponent, whose] = [side === "X" ? "O" : "X", side === you ? "Your" : `${side}'s`];
-  const [known, knownFor] = trial
-    ? [candidates?.[0]?.chance, opponent]
-    : [review?.chances[step], "X"];
+  const [known, knownFor] = trial ? [candidates?.[0]?.chance, mover] : [review?.chances[step], "X"];
   if (known === undefined) return "";
   const chance = knownFor === side ? known : 100 - known;
   if (variant === "ultimate") return `${whose} chances are about ${chance}%.`;
@@ -134,12 +151,13 @@ function overview({ mistakes, largest, boards }, unit) {
 }
 
 /**
- * @param {Candidate[] | undefined} candidates
- * @param {Mark} mark
+ * @param {Shown} shown
+ * @param {Mark | null} you
  */
-function candidatesText(candidates, mark) {
+function candidatesText({ candidates, mover, mistake, moves }, you) {
   if (!candidates) return "The computer is rating the moves…";
   if (!candidates.length) return "";
   const best = candidates.slice(0, CANDIDATES_NAMED).map((it) => `${it.move} (${worthOf(it)})`);
-  return `The cells show what each move is worth to ${mark}. From the best down: ${listOf(best, "conjunction")}.`;
+  const which = mistake ? `in place of ${moves.at(-1)} was` : "is";
+  return `The cells show what each move ${which} worth to ${mover === you ? "you" : mover}. From the best down: ${listOf(best, "conjunction")}.`;
 }

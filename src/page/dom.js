@@ -34,9 +34,15 @@ export function setValue(id, value) {
   if (field(id).value !== String(value)) field(id).value = String(value);
 }
 
-/** @param {string[]} texts The headline of a game's screen, the line under it, and the advice. */
-export function setNews(texts) {
-  for (const [index, id] of ["headline", "detail", "advice"].entries()) setText(id, texts[index]);
+/** @param {string[]} texts The headline of a game's screen, the line under the board, and the advice. */
+export function setNews([headline, detail, advice]) {
+  // A name gets an element of its own, so that a wide one is cut and the words after it are not.
+  const parts = headline
+    .split(/(\u2068.*\u2069)/)
+    .map((it, at) => (at % 2 ? create("bdi", "", it) : it));
+  if (byId("headline").textContent !== headline) byId("headline").replaceChildren(...parts);
+  setText("detail", detail);
+  setText("advice", advice);
 }
 
 /**

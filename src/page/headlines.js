@@ -1,15 +1,36 @@
 // What the page says of a room: who is in it, whose turn it is, and what has happened.
 
-import { isOffered, variantOffer } from "./state/screen.js";
-import { boardOf, folded, isolated, OFFERED, place, STATUSES } from "./words.js";
+import { isOffered, opponentOf, variantOffer } from "./state/screen.js";
+import {
+  CAUSES,
+  folded,
+  isolated,
+  OFFERED,
+  ON_ITS_WAY,
+  RESTARTED,
+  STATUSES,
+  whereToPlay,
+} from "./words.js";
 
-/** @import {Mark, ReadonlyState, Result, Snapshot} from "./types.js" */
+/** @import {Mark, ReadonlyState, Result, Screen, Snapshot} from "./types.js" */
 
 /** @type {Mark[]} */
 export const MARKS = ["X", "O"];
 export const GAME_NAMES = { standard: "tic-tac-toe", ultimate: "ultimate tic-tac-toe" };
 const REMATCH_CHANGES = { standard: " on one board", ultimate: " in ultimate" };
 const TO_OWN_SEAT = "open the game where you began it, and choose Continue on another device.";
+/**
+ * The headline and the reason for each end that has no winner, unless a player caused it.
+ * @type {Record<string, string[] | undefined>}
+ */
+const OTHER_ENDINGS = {
+  draw: ["A draw", ""],
+  cancelled: ["Game cancelled", "The server ended it."],
+  restarted: ["Game interrupted", RESTARTED],
+  missed: ["Game over", "It ended while you were not connected."],
+};
+/** The server makes up such names, and gives them to no other room. */
+const INVITATION_NAME = /^([a-z]+-){5}\d+$/i;
 /** What the page itself calls players. */
 const OWN_LABELS = /^(you|the computer|level \d|player [xo])$/;
 
@@ -54,7 +75,7 @@ export function playerName({ you, level, x, o }, mark, isMuted) {
  * @param {boolean} isMuted
  */
 function opponentName(snapshot, isMuted) {
-  return playerName(snapshot, snapshot.you === "X" ? "O" : "X", isMuted);
+  return playerName(snapshot, opponentOf(snapshot), isMuted);
 }
 
 /**
@@ -66,32 +87,39 @@ export function headline(snapshot, isMuted) {
   const { result, turn, you } = snapshot;
   if (turn) return turn === you ? "Your turn" : `${playerName(snapshot, turn, isMuted)} to move`;
   if (result?.winner) return `${playerName(snapshot, result.winner, isMuted)} won`;
-  return result?.reason === "draw" ? "A draw" : `Game ${result?.reason}`;
+  return OTHER_ENDINGS[result?.reason ?? ""]?.[0] ?? "";
 }
 
 /**
- * The line under the headline. Why a game ended comes first, whatever has happened since.
+ * The line under the board. Why a game ended comes first, whatever has happened since.
  * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-export function detail({ screen: { status, goal }, isMuted }, snapshot) {
-  const { you, kind, turn, legal, result, connected } = snapshot;
+export function detail({ screen }, snapshot) {
+  const { status, goal, isMuted, tapAnswer, pending, isSynced } = screen;
+  const { you, turn, legal, result, connected } = snapshot;
   const name = (/** @type {Mark} */ mark) => playerName(snapshot, mark, isMuted);
   const news = STATUSES[status ?? ""] ?? (connected.length ? "" : "The players have left.");
   const absent = MARKS.find((mark) => !connected.includes(mark));
   if (result) {
-    const since = news || sinceEnding(snapshot, result, absent, name);
-    return `${endingText(snapshot, result, name)} ${since}`.trim();
+    const isUnseated = you && snapshot.room && !snapshot.key;
+    const since = isUnseated
+      ? ["You have left your seat."]
+      : sinceEnding(snapshot, result, absent, name);
+    return [endingText(snapshot, result, name), news, ...since].filter(Boolean).join(" ");
   }
-  if (news) return news;
+  if (pending && !isSynced) return ON_ITS_WAY;
+  if (tapAnswer || news) return tapAnswer || news;
   if (variantOffer(snapshot)) return `Your opponent would like to play ${variantOffer(snapshot)}.`;
-  if (absent && kind === "invitation") {
+  if (absent && snapshot.seconds_held === null) {
     const yourMove = isLasting(snapshot) ? "They will see your move later." : "";
     const later = turn === you ? yourMove : "You can send them the link.";
     return `${name(absent)} is not here now. ${you ? later : ""}`.trim();
   }
   if (absent) {
-    const next = snapshot.may_claim ? "Wait, or claim the game." : "Their seat is held.";
+    const next = snapshot.may_claim
+      ? "Wait, or claim the game."
+      : "Their clock shows how long they have.";
     return `${name(absent)} lost the connection. ${next}`;
   }
   if (!you)
@@ -99,11 +127,7 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
       ? "Both seats are taken, so you are watching."
       : "You are watching.";
   if (snapshot.away && turn !== you) return "Your opponent seems to be away.";
-  if (snapshot.variant === "standard" || turn !== you) return `You are ${you}.`;
-  const boards = new Set(legal.map(boardOf));
-  return boards.size > 1
-    ? "Play in any marked board."
-    : `Play in the ${place([...boards][0])} board.`;
+  return snapshot.variant === "standard" || turn !== you ? `You are ${you}.` : whereToPlay(legal);
 }
 
 /**
@@ -111,32 +135,46 @@ export function detail({ screen: { status, goal }, isMuted }, snapshot) {
  * @param {Result} result
  * @param {(mark: Mark) => string} name
  */
-function endingText({ variant }, { by, reason, winner }, name) {
-  if (!by && reason === "cancelled") return "The server ended it.";
-  if (!by) return winner ? `Three ${variant === "ultimate" ? "boards " : ""}in a row.` : "";
-  const what = { resigned: "resigned", timeout: "ran out of time", left: "left" }[reason];
-  return `${name(by)} ${what ?? "dropped out before it began"}.`;
+function endingText({ variant }, { by, reason, cause = "", winner }, name) {
+  if (by) return `${name(by)} ${CAUSES[cause]}.`;
+  if (winner) return `Three ${variant === "ultimate" ? "boards " : ""}in a row.`;
+  return OTHER_ENDINGS[reason]?.[1] ?? "";
 }
 
 /**
- * What has happened since the game ended: an offer of a rematch, or a departure.
+ * What has happened since the game ended: a departure, and an offer of a rematch.
  * @param {Snapshot} snapshot
  * @param {Result} result
  * @param {Mark | undefined} absent
  * @param {(mark: Mark) => string} name
  */
-function sinceEnding(snapshot, { by, reason }, absent, name) {
+function sinceEnding(snapshot, { by, cause }, absent, name) {
   const { you, variant, free, may_join, rematch_offer: offer } = snapshot;
   if (offer && isOffered(snapshot)) {
     const change = offer.variant === variant ? "" : REMATCH_CHANGES[offer.variant];
-    return `${OFFERED}${change}.`;
+    return [`${OFFERED}${change}.`];
   }
-  if (!you) return "";
-  if (offer) return "You asked for a rematch.";
-  const isSaid = absent === by && (reason === "left" || reason === "cancelled");
-  const gone =
-    absent && !isSaid && `${name(absent)} ${free.includes(absent) ? "has left" : "is not here"}.`;
-  return [gone, may_join && "Anyone with the link can join."].filter(Boolean).join(" ");
+  if (!you) return [];
+  const isSaid = absent === by && (cause === "left" || cause === "absent");
+  return [
+    absent && !isSaid && `${name(absent)} ${free.includes(absent) ? "has left" : "is not here"}.`,
+    offer && !free.length
+      ? "You asked for a rematch."
+      : may_join && "Anyone with the link can join.",
+  ];
+}
+
+/**
+ * How the game on the screen has ended, if it makes way before the player could read that there.
+ * @param {Screen} screen
+ */
+export function lastGameText({ snapshot, isSynced, isMuted }) {
+  if (!snapshot?.game || snapshot.level) return "";
+  const { result, may_rematch, you } = snapshot;
+  if (!result) return isSynced || !you ? "" : "Your last game ended while you were not connected.";
+  if (result.reason !== "cancelled" || may_rematch) return "";
+  const name = (/** @type {Mark} */ mark) => playerName(snapshot, mark, isMuted);
+  return `The last game was cancelled. ${endingText(snapshot, result, name)}`;
 }
 
 /**
@@ -147,6 +185,7 @@ function sinceEnding(snapshot, { by, reason }, absent, name) {
 export function alertText(snapshot, isMuted) {
   const opponent = opponentName(snapshot, isMuted);
   if (isOffered(snapshot)) return `${opponent} wants a rematch.`;
+  if (!snapshot.game) return `${opponent} is waiting for you.`;
   return snapshot.turn === snapshot.you
     ? `Your turn against ${opponent}.`
     : `Your game against ${opponent} has begun.`;
@@ -172,31 +211,33 @@ export function waitingDetail(snapshot) {
  * Whether the server has made up `name`, which then means nothing to a friend.
  * @param {string | null} name
  */
-function isGuest(name) {
+export function isGuest(name) {
   return /^guest\d+$/.test(name ?? "");
 }
 
 /**
  * The title, the text and the button for the room that an invitation leads to.
  * @param {Snapshot | null} snapshot
- * @param {boolean} isMuted
+ * @param {string} room
  */
-export function invitationTexts(snapshot, isMuted) {
+export function invitationTexts(snapshot, room) {
   const taken = MARKS.filter((mark) => snapshot && !snapshot.free.includes(mark));
   if (!snapshot || !taken.length) {
-    const text = "If there was a game here, it has expired. You can wait here for a friend.";
-    return ["Nobody is in this room", text, "Play"];
+    const past = INVITATION_NAME.test(room) ? "If there was a game here, it has expired. " : "";
+    return ["Nobody is in this room", `${past}You can wait here for a friend.`, "Play"];
   }
   const { kind, variant, connected, open_seat, turn, x, o } = snapshot;
   if (!open_seat) {
-    const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, isMuted));
-    const progress = snapshot.game ? ` ${headline(snapshot, isMuted)}.` : "";
+    const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, false));
+    const progress = snapshot.game ? ` ${headline(snapshot, false)}.` : "";
     const text = `${first} and ${second} play ${GAME_NAMES[variant]}.${progress} If one of them is you, ${TO_OWN_SEAT}`;
-    return ["Both seats are taken", text, "Watch"];
+    return kind === "room" && !connected.length
+      ? ["Both players are away", `${text} Play opens a new room with this name.`, "Play"]
+      : ["Both seats are taken", text, "Watch"];
   }
   const host = open_seat === "X" ? "O" : "X";
   const name = host === "X" ? x : o;
-  const title = `${isMuted || isGuest(name) ? "A friend" : playerName(snapshot, host, false)} invites you`;
+  const title = `${isGuest(name) ? "A friend" : playerName(snapshot, host, false)} invites you`;
   const alone = kind === "invitation" ? "and they can answer later" : "once they are back";
   const waiting = connected.length ? "They move first." : `You move first, ${alone}.`;
   const running = turn === host ? "It is their turn." : "It is your turn.";
@@ -212,18 +253,17 @@ export function invitationTexts(snapshot, isMuted) {
 /**
  * The title, the text and the button for the seat that a private link leads to.
  * @param {Snapshot | null} snapshot
- * @param {boolean} isMuted
  */
-export function transferTexts(snapshot, isMuted) {
+export function transferTexts(snapshot) {
   if (!snapshot?.you || !snapshot.room)
     return [
       "This link leads to no seat",
       "Its game has expired, or a part of the link is missing.",
       "",
     ];
-  const opponent = opponentName(snapshot, isMuted);
+  const opponent = opponentName(snapshot, false);
   const progress = snapshot.game
-    ? `You play ${GAME_NAMES[snapshot.variant]} against ${opponent}. ${headline(snapshot, isMuted)}.`
+    ? `You play ${GAME_NAMES[snapshot.variant]} against ${opponent}. ${headline(snapshot, false)}.`
     : "It has not started yet.";
   return ["Continue your game here", progress, "Continue"];
 }

@@ -4,7 +4,7 @@ import { alertPlayer, allowSound, enableNotifications } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { byId, show } from "./dom.js";
 import { ScreenHistory } from "./history.js";
-import { trailOf } from "./state/navigation.js";
+import { trailOf } from "./state/addresses.js";
 import { initial, update } from "./state/update.js";
 import { BrowserStore, loadTab, saveTab } from "./storage.js";
 import { acceptClick, pauseChanged } from "./taps.js";
@@ -22,7 +22,7 @@ const store = new BrowserStore();
 /** @type {ReadonlyState} */
 const state = initial(store.load(), loadTab());
 const board = new Board();
-const screenHistory = new ScreenHistory((url) => dispatch({ type: "address", url }));
+const screenHistory = new ScreenHistory((url, depth) => dispatch({ type: "address", url, depth }));
 const connection = new Connection({
   opened: () => dispatch({ type: "opened" }),
   received: (message) => dispatch({ type: "message", message }),
@@ -37,6 +37,7 @@ function dispatch(input) {
   const { alert } = state;
   connection.send(...update(state, input, Date.now()));
   if (state.connection === "connecting") connection.open();
+  if (state.connection === "closed") connection.close();
   if (input.type === "tick") return;
   store.save(state.saved);
   saveTab(state);
@@ -59,7 +60,9 @@ function act(name, value = "") {
 function clicked(event) {
   const control = /** @type {Element} */ (event.target).closest("button, a, .switch");
   if (state.saved.settings.sound || control?.matches(".switch")) allowSound();
-  if (!(control instanceof HTMLElement) || control.getAttribute("aria-disabled") === "true") return;
+  // A cell that cannot be played is told why.
+  if (!(control instanceof HTMLElement) || control.matches('[aria-disabled="true"]:not(.cell)'))
+    return;
   if (acceptClick(event, control)) act(control.dataset.action, control.dataset.value);
 }
 
@@ -92,6 +95,7 @@ function start() {
   byId("graph").onpointerdown = byId("graph").onpointermove = graphTouched;
   byId("copy").onclick = copyLink;
   byId("share").onclick = shareLink;
+  byId("link").oncopy = () => act("sent");
   for (const dialog of document.querySelectorAll("dialog")) {
     // Escape, or Back on Android. Whether a browser sends `cancel` first varies.
     dialog.oncancel = () => act("close");

@@ -10,7 +10,7 @@ const BEATEN_ITEM = `tictactoe:beaten:1:${location.pathname}`;
 /** Each game is an item of its own, so that two tabs that save at once lose no key. */
 const GAME_ITEMS = `tictactoe:game:1:${location.pathname}#`;
 const RECENT_ITEMS = `tictactoe:recent:1:${location.pathname}#`;
-const TAB_ITEM = `tictactoe:tab:3:${location.pathname}`;
+const TAB_ITEM = `tictactoe:tab:4:${location.pathname}`;
 
 /** @type {Settings} */
 const DEFAULT_SETTINGS = { variant: null, level: 3, side: "X", sound: true, notify: false };
@@ -94,8 +94,10 @@ export function loadTab() {
  * A reload goes straight back to this tab's own seat or game.
  * @param {ReadonlyState} state
  */
-export function saveTab({ name, isMuted, screen: { goal, snapshot, receivedAt, analysis } }) {
+export function saveTab({ name, screen }) {
+  const { goal, snapshot, instance, receivedAt, pending, analysis, isMuted, draft } = screen;
+  const kept = { goal, snapshot, instance, receivedAt, pending, analysis, isMuted, draft };
   /** @type {SavedTab} */
-  const tab = { name, isMuted, screen: { goal, snapshot, receivedAt, analysis } };
+  const tab = { name, screen: kept };
   attempt(() => sessionStorage.setItem(TAB_ITEM, JSON.stringify(tab)));
 }

@@ -34,7 +34,7 @@ export function acceptClick(click, control) {
   }
   // A quick player may tap another cell at once, so on the board only a tap nearby is ignored.
   const [last, tap] = [lastCellTap, { at: click.timeStamp, x: click.clientX, y: click.clientY }];
-  lastCellTap = tap;
+  if (control.matches('[aria-disabled="false"]')) lastCellTap = tap;
   return tap.at - last.at > PAUSE || Math.hypot(tap.x - last.x, tap.y - last.y) > TAP_SPREAD;
 }
 

@@ -13,7 +13,12 @@
 /** @typedef {{games: Listing[], total: number}} Games */
 /** @typedef {{code: string, text: string, reason?: string}} Refusal */
 /** @typedef {{reason: string, text: string}} Goodbye */
-/** @typedef {{winner: Mark | null, reason: string, by: Mark | null, line: number[]}} Result */
+
+/**
+ * For a public game whose end it has not seen, the page makes up the `reason` "missed" or "restarted".
+ * @typedef {{winner: Mark | null, reason: string, by: Mark | null, cause?: string, line: number[]}} Result
+ */
+
 /** @typedef {{by: Mark, variant: Variant}} Offer */
 
 /**
@@ -54,6 +59,7 @@
  * @property {Mark | null} turn
  * @property {number[]} legal
  * @property {number | null} seconds_left
+ * @property {number | null} seconds_held
  * @property {boolean} paused
  * @property {boolean} away
  * @property {boolean} counts
@@ -70,7 +76,7 @@
  */
 
 /** @typedef {Room & Position} Snapshot */
-/** @typedef {{key: string | null, snapshot: Snapshot | null}} Peek */
+/** @typedef {{key: string | null, snapshot: Snapshot | null, unread?: number}} Peek */
 
 /**
  * @typedef {object} Hint
@@ -131,15 +137,15 @@
  *   | ({type: "moves"} & GameRecord)
  *   | ({type: "error"} & Refusal)
  *   | ({type: "bye"} & Goodbye)
- *   | {type: "notice"}} Message
+ *   | {type: "notice" | "pong"}} Message
  */
 
-// What outlives the browser. This is users' stored data: a change needs a new version in
-// storage.js, and a migration.
+// What outlives the browser. This is users' stored data: a new field must be optional, and any other
+// change needs a new version in storage.js, and a migration.
 
 /**
- * @typedef {"your_turn" | "offered" | "their_turn" | "waiting" | "won" | "lost" | "drawn"
- *   | "cancelled" | "expired"} Standing
+ * @typedef {"your_turn" | "offered" | "awaited" | "their_turn" | "waiting" | "won" | "lost"
+ *   | "drawn" | "cancelled" | "expired"} Standing
  */
 
 /**
@@ -149,18 +155,41 @@
  * @property {Variant} variant
  * @property {string} board
  * @property {string | null} opponent
+ * @property {boolean} [isMuted]
  */
 
 /** @typedef {{you: number, computer: number, draws: number}} Tally */
 
 /**
- * `isSecond` marks the seat that a player took to play against themselves.
- * @typedef {{kind: "room" | "invitation", room: string, isSecond: boolean}} SavedSeat
- * @typedef {{kind: "computer", level: number, side: Mark, moves: number[], score: Tally}} SavedMoves
- * @typedef {Summary & (SavedSeat | SavedMoves)} SavedGame
+ * @typedef {object} SavedSeat
+ * @property {"room" | "invitation"} kind
+ * @property {string} room
+ * @property {boolean} isSecond The player took this seat to play against themselves.
+ * @property {string | null} [tabName] The name of the tab that was last in the seat.
+ * @property {string} [draft]
+ * @property {boolean} [isSent] The link has been copied or shared.
+ * @property {boolean} [isSpare] The player left this invitation without that, so it is used again.
  */
 
-/** @typedef {Summary & {you: Mark, level: number | null}} RecentGame */
+/**
+ * @typedef {object} SavedMoves
+ * @property {"computer"} kind
+ * @property {number} level
+ * @property {Mark} side
+ * @property {number[]} moves
+ * @property {Tally} score
+ * @property {number} [given] How many of the moves were set up, and not played.
+ * @property {number} [tab] The tab that opened the game last.
+ */
+
+/** @typedef {Summary & (SavedSeat | SavedMoves)} SavedGame */
+
+/**
+ * What the moves of a game do not tell.
+ * @typedef {{you?: Mark | null, level?: number | null, result?: Result | null}} Players
+ */
+
+/** @typedef {Summary & Players} RecentGame */
 
 /**
  * @typedef {object} Settings
@@ -177,7 +206,8 @@
  * @property {Settings} settings
  * @property {string[]} beaten Such as "ultimate 3".
  * @property {Map<string, SavedGame>} games By a seat's key, or the id of a game against the computer.
- * @property {Map<string, RecentGame>} recent Finished games, by their link's fragment: "standard=14253".
+ * @property {Map<string, RecentGame>} recent Finished games, by their link's fragment and what
+ *   tells them from others with the same moves: "standard=14253&7k2mq-3". Older ids have no such end.
  */
 
 // What the page keeps while it is open.
@@ -191,6 +221,7 @@
  * @typedef {object} Analysis
  * @property {Variant} variant
  * @property {string} digits
+ * @property {Players} players
  * @property {GameRecord | null} record
  * @property {Review | null} review
  * @property {number} progress Of the review, in per cent.
@@ -210,6 +241,7 @@
  * - "invited" and "transfer" show the room of an invitation or of a private link, and take no seat.
  * - A room has no name until the server has made one up, and no variant if a link led to it.
  * - A game against the computer has an `opening` until its first snapshot, if it starts in mid-game.
+ *   It then has `given` moves, and the `review` that it was started from.
  * - The number of a game holds only for one `instance` of the server.
  * @typedef {{kind: "home"}
  *   | {kind: "invited", room: string, isSecond: boolean}
@@ -217,8 +249,8 @@
  *   | {kind: "room", room: string, isSecond: boolean, variant: Variant | null, key: string | null}
  *   | {kind: "stranger", variant: Variant, key: string | null}
  *   | {kind: "computer", id: string, variant: Variant, level: number, side: Mark, score: Tally,
- *      opening?: number[]}
- *   | ({kind: "analysis"} & GameLink)
+ *      given: number, opening?: number[], review?: Analysis}
+ *   | ({kind: "analysis", players?: Players} & GameLink)
  *   | {kind: "list"}
  *   | {kind: "watch", game: number, instance: string}} Goal
  */
@@ -231,17 +263,25 @@
  * @property {Goal} goal
  * @property {Snapshot | null} snapshot The last one, which is all that a game's screen shows.
  * @property {number} receivedAt When that came, for its clock.
+ * @property {string} instance Of the server that sent it.
  * @property {boolean} isSynced Whether `snapshot` came over the present connection.
  * @property {number | null} pending A move that is sent and not yet confirmed.
+ * @property {boolean} isUnanswered The line of another tap has had no answer yet.
+ * @property {string} tapAnswer Why a tap on the board did nothing.
  * @property {ChatLine[]} chat
+ * @property {boolean} isMuted
  * @property {boolean} isChatUnread The opponent has been absent since the player's last line.
- * @property {{text: string, isRefused: boolean} | null} lastSaid
+ * @property {string} draft What is in the chat field. A line stays there until the server has it.
+ * @property {string | null} said A line that is sent and not yet confirmed.
  * @property {string | null} status
  * @property {Hint | null} hint
  * @property {Analysis | null} analysis Of a link's game, or in front of the finished game in `snapshot`.
  * @property {string | null} asking The line for which the server is searching.
  * @property {string | null} pasted Moves that the server is yet to be asked to read.
  * @property {Peek | null} preview The room that a link leads to.
+ * @property {Record<string, Peek | undefined>} peeks At the first screen, the latest of each seat.
+ * @property {string | null} resigning The key of a seat to remove, once its game has been resigned.
+ * @property {boolean} isReused The invitation is an earlier one.
  * @property {Games | null} games
  * @property {boolean} showsAllGames
  */
@@ -253,6 +293,7 @@
  *   | {id: "confirm", question: "resign"}
  *   | {id: "confirm", question: "remove", game: string}
  *   | {id: "naming", isSaving: boolean, error: string}
+ *   | {id: "setup", side: Mark, level: number}
  *   | {id: "sharing", link: LinkKind}
  *   | {id: "rulebook" | "options"}} Dialog
  */
@@ -265,7 +306,7 @@
  * @property {string} note Stays until the player does something.
  * @property {{text: string} | null} alert A new one each time that the player is to be alerted.
  * @property {string | null} name This tab's, which may differ from the saved one.
- * @property {boolean} isMuted
+ * @property {number} tab Tells this tab from the others.
  * @property {"connecting" | "online" | "retrying" | "closed" | "suspended"} connection
  * @property {boolean} isOpen Whether a socket is open, even if the server has yet to answer.
  * @property {boolean} hasNetwork Whether the browser had one, when the connection last failed.
@@ -281,12 +322,12 @@
  * @typedef {{readonly [Field in keyof State]: Readonly<State[Field]>}} ReadonlyState
  */
 
-/** @typedef {Pick<State, "name" | "isMuted"> & {screen: Partial<Screen>}} SavedTab */
+/** @typedef {Pick<State, "name"> & {screen: Partial<Screen>}} SavedTab */
 
 /**
  * Everything that can change the state.
  * @typedef {{type: "action", name: string, value: string}
- *   | {type: "address", url: string}
+ *   | {type: "address", url: string, depth?: number}
  *   | {type: "message", message: Message}
  *   | {type: "opened" | "suspended" | "resumed"}
  *   | {type: "closed", hasNetwork: boolean}

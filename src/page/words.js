@@ -10,18 +10,21 @@ export const GAME_OVER = "That game is over.";
 export const OFFERED = "Your opponent wants a rematch";
 export const NEWCOMER = "Someone has joined, and takes the absent player's seat.";
 export const TOO_MANY_MOVES = "That is too long for the moves of a game.";
-export const SEAT_LOST = {
-  room: "Your seat is no longer on the server. You are back in the room.",
-  link: "Your seat in this room has expired, or someone else has taken it.",
-  stranger: "The connection was lost for too long, so this game is over.",
-};
+export const NO_MOVES = "Paste a game's moves or its link first.";
+export const NO_ROOM_NAME = "Type a room's name first. Spaces alone are not one.";
+export const NOT_YOUR_TURN = "It is not your turn.";
+export const ON_ITS_WAY = "Your move is on its way.";
+export const TAP_UNSENT = "The connection was lost, so your last tap may not have counted.";
+export const CHAT_UNSENT = "The connection was lost, so your message may not have been sent.";
+export const RESTARTED = "The server has been restarted, and no longer has this game.";
+export const SEAT_LOST = "Your seat in this room has expired, or someone else has taken it.";
 
 const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
   ["left", "middle", "right"].map((it) => (row === it ? "centre" : `${row} ${it}`)),
 );
 
 /** @type {Record<string, string>} */
-const REFUSALS = {
+export const REFUSALS = {
   stale: "That move was not played, since the game had moved on.",
   nothing_to_say: "There was nothing in that message to send.",
   nobody_to_hear: "Nobody is here to read that.",
@@ -43,8 +46,6 @@ const GOODBYES = {
  * @type {Record<string, string>}
  */
 export const STATUSES = {
-  alone_again: "Your last opponent has left.",
-  hurry: "Time is running out.",
   thinking: "That costs you no time.",
   rematch_declined: "You turned down the rematch.",
   declined: "Your opponent turned down the rematch.",
@@ -52,10 +53,32 @@ export const STATUSES = {
   delayed: "Many games from your network were cancelled, so this takes longer.",
 };
 
+/**
+ * The statuses that the player must not miss, even behind a dialog.
+ * @type {Record<string, string>}
+ */
+export const WARNINGS = {
+  hurry: "Time is running out.",
+  move_soon: "Your opponent is waiting. Move now, or the game may be cancelled.",
+};
+
+/**
+ * What a player has done to drop out of a game.
+ * @type {Record<string, string>}
+ */
+export const CAUSES = {
+  resigned: "resigned",
+  timeout: "ran out of time",
+  left: "left",
+  absent: "did not come back in time",
+  away: "made no first move",
+};
+
 /** @type {Record<Standing, string>} */
 export const STANDINGS = {
   your_turn: "Your turn",
   offered: "Wants a rematch",
+  awaited: "Waits for you",
   their_turn: "Their turn",
   waiting: "Not started",
   won: "You won",
@@ -125,4 +148,23 @@ export function boardOf(move) {
 export function place(move) {
   const cell = PLACES[(move % 10) - 1];
   return move < 10 ? cell : `${PLACES[boardOf(move) - 1]} board, ${cell}`;
+}
+
+/** @param {number[]} legal In ultimate. */
+export function whereToPlay(legal) {
+  const boards = new Set(legal.map(boardOf));
+  return boards.size > 1
+    ? "Play in any marked board."
+    : `Play in the ${place([...boards][0])} board.`;
+}
+
+/**
+ * Why `move` is not one of the `legal` ones.
+ * @param {number} move
+ * @param {number[]} legal
+ */
+export function illegalText(move, legal) {
+  if (!legal.length) return "";
+  const isInOpenBoard = legal.some((it) => boardOf(it) === boardOf(move));
+  return isInOpenBoard ? "That cell is taken." : `Not that board. ${whereToPlay(legal)}`;
 }

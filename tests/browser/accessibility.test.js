@@ -49,6 +49,10 @@ function layoutFaults(mayScroll) {
       if (tops.size > 1) faults.push(`"${word}" is broken`);
     }
   }
+  const headline = document.getElementById("headline");
+  if (headline.scrollHeight > headline.clientHeight + 2) faults.push("the headline is cut off");
+  for (const wins of document.querySelectorAll(".player small"))
+    if (wins.scrollWidth > wins.clientWidth) faults.push(`${wins.textContent} is cut off`);
   for (const box of [document.documentElement, document.querySelector("main"), scope]) {
     if (box.scrollWidth > box.clientWidth) faults.push(`${box.tagName} scrolls sideways`);
     box.scrollTo(0, 0);
@@ -131,7 +135,9 @@ async function lookAtEveryScreen(t, device) {
   await look("lost", "The computer won");
   await tab.press("Review");
   await look("review", "turned a draw into a loss");
-  await tab.press("Leave");
+  await tab.press("Previous move", "Play from here");
+  await look("setup", "moves next");
+  await tab.press("Cancel", "Leave");
 
   await tab.playComputer(3, "Ultimate");
   await tab.playOn();
@@ -154,11 +160,11 @@ async function lookAtEveryScreen(t, device) {
   await look("list", "against");
   await tab.press("WWW");
   await look("watching", "You are watching");
-  await server.terminal("name Cy", `room ${"W".repeat(32)}`).sees(/Waiting/);
+  await server.terminal("name Cy", "variant ultimate", `room ${"W".repeat(32)}`).sees(/Waiting/);
   await tab.page.goto(`${server.url}#room=${"W".repeat(32)}`);
   await look("invited", "invites you", "Be kind");
   await tab.press("Play$");
-  await tab.sees("You are O");
+  await look("clock", "You are O", /^1[45]:\d\d$/);
   await server.stop("SIGTERM");
   await look("stopping", "The server is stopping");
   assert.deepEqual(faults, []);
@@ -190,6 +196,22 @@ test("the latest line of a long chat is in view", async (t) => {
   const line = await tab.page.getByText("Your go").boundingBox();
   const { y, height } = await tab.page.locator("#texts").boundingBox();
   assert.ok(line.y >= y && line.y + line.height <= y + height + 1);
+});
+
+test("an invitation's picture shows its variant", async (t) => {
+  const server = await startServer(t);
+  const pictures = [];
+  for (const variant of ["standard", "ultimate"]) {
+    await server.terminal(`room ${variant}`).sees(/Waiting/);
+    const tab = await open(t, `${server.url}#room=${variant}`);
+    await tab.sees("invites you");
+    // The inside of the top left ninth.
+    const { x, y } = await tab.page.locator("#invited-board").boundingBox();
+    pictures.push(
+      await tab.page.screenshot({ clip: { x: x + 6, y: y + 6, width: 30, height: 30 } }),
+    );
+  }
+  assert.notDeepEqual(...pictures);
 });
 
 test("with forced colours the grid, the marks and the legal board can be seen", async (t) => {

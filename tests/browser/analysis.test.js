@@ -48,7 +48,7 @@ test("other moves are tried, left for the game, and played on against the comput
   await tab.play(4);
   await tab.sees("Move 5: X played 4");
 
-  await tab.press("Previous move", "Previous move", "Play from here");
+  await tab.press("Previous move", "Previous move", "Play from here", "Start");
   await tab.sees("Your turn", "You are O", "Level 3");
   await tab.shows(2, "X, last move");
   await tab.page.reload();
@@ -121,4 +121,65 @@ test("a first hint names no moves", async (t) => {
   await tab.press("Hint");
   await tab.sees("Every move is as good as any other.");
   assert.equal(await tab.page.locator(".advised").count(), 0);
+});
+
+test("Play from here keeps the side that tried a move, and lets side and level be changed", async (t) => {
+  const tab = await open(t, `${(await startServer(t)).url}#standard=152347`);
+  await tab.sees("Move 5: X played 4");
+  await tab.play(7);
+  await tab.shows(4, "empty, their best");
+  await tab.press("Play from here");
+  await tab.sees("O moves next.");
+  assert.equal(await tab.page.getByLabel("Your mark").inputValue(), "X");
+  await tab.page.getByLabel("Your mark").selectOption("O");
+  await tab.page.getByLabel("Opponent").selectOption("6");
+  await tab.press("Start");
+  await tab.sees("You are O", "Level 6");
+});
+
+test("at a mistake, Rate moves rates the moves that its player had", async (t) => {
+  const tab = await open(t, `${(await startServer(t)).url}#standard=152347`);
+  await tab.sees("Move 5: X played 4");
+  await tab.press("Rate moves");
+  await tab.sees("in place of 4 was worth to X", "7 (draw)");
+  await tab.shows(7, "empty, advised, draw");
+  await tab.play(8);
+  await tab.sees("Move 5: X tried 8");
+});
+
+test("Back from Retry returns to the review, even if the same moves were played again", async (t) => {
+  const tab = await open(t, (await startServer(t)).url);
+  await tab.playComputer(8);
+  await tab.play(1, 2, 4);
+  await tab.press("Review", "Retry your mistake");
+  await tab.play(4);
+  await tab.sees("The computer won");
+  await tab.page.reload();
+  await tab.sees("The computer won");
+  await tab.travel();
+  await tab.sees("Move 5: you played 4");
+  await tab.travel();
+  await tab.sees("Play a friend");
+});
+
+test("a second paste opens the second game, which is named, and Share leaves a trial out", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  const field = tab.page.getByLabel("Moves");
+  for (const [text, summary] of [
+    ["a/#standard=14253", "Standard, 5 moves: X won."],
+    ["a/#ultimate=55,51,15", "Ultimate, 3 moves: unfinished."],
+  ]) {
+    if (await tab.button("Leave").count()) await tab.press("Leave");
+    await field.pressSequentially(`${text}\n`);
+    await tab.sees(summary);
+  }
+  await tab.page.getByRole("slider").fill("3");
+  await tab.play(59);
+  await tab.press("Share");
+  const link = await tab.page.getByRole("textbox", { name: "Link", exact: true }).inputValue();
+  assert.deepEqual([link, tab.page.url()], Array(2).fill(`${server.url}#ultimate=555115`));
+  await tab.press("Close", "Leave");
+  await tab.type("Moves", "[4, 1, 3, 2, 5] 1-0");
+  await tab.sees("counted from 0");
 });

@@ -44,6 +44,7 @@ test("an invitation can be scanned, copied without TLS, or typed into a terminal
   const profile = await newProfile(t, { ...DESKTOP, permissions: ["clipboard-read"] });
   const tab = await openTab(profile, `http://home.test:${server.ports.web}/`);
   const link = await tab.invite();
+  await tab.page.locator("#qr[width]").waitFor();
   const [pixels, side] = await tab.page.getByLabel("QR code").evaluate((code) => {
     const side = code.width * 4;
     const copy = Object.assign(new OffscreenCanvas(side, side).getContext("2d"), {

@@ -64,3 +64,11 @@ test("a server that is down gets no WebSocket until it is healthy, and no spinne
   await tab.sees("Looking for an opponent");
   assert.equal(sockets, 1);
 });
+
+test("the manifest and its icon have addresses that no upgrade changes", async (t) => {
+  const server = await startServer(t);
+  const tab = await open(t, server.url);
+  const address = await tab.page.locator("[rel=manifest]").getAttribute("href");
+  const { icons } = await (await fetch(`${server.url}${address}?v=older`)).json();
+  assert.deepEqual([address, icons[0].src], ["manifest.json", "icon.png"]);
+});

@@ -89,16 +89,17 @@ test("a server that allows one game for each connection still offers another", a
   await tab.shows(1, "empty");
 });
 
-test("a dead link is found, and a tap that was lost on it is not played later", async (t) => {
+test("a dead link is found, and a tap that was lost on it is shown and then played", async (t) => {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
   const [tab, bob] = await roomGame(t, server, relay.url);
   relay.freeze();
-  relay.mend();
   await tab.cell(5).click();
-  await tab.play(1);
-  await bob.sees(/played 1/);
-  await tab.shows(5, "empty");
+  await tab.shows(5, "empty, pending");
+  await tab.sees("Your move is on its way");
+  relay.mend();
+  await bob.sees(/played 5/);
+  await tab.shows(5, "X");
 });
 
 test("a game against the computer keeps its undo after time in another app", async (t) => {
@@ -127,7 +128,9 @@ test("after a restart with no store, the page says what was lost, and carries on
   await server.stop("SIGKILL");
   await alone.sees("The server cannot be reached");
   await startServer(t, "--web-port", server.ports.web);
-  await inRoom.sees("no longer on the server", "Waiting for your friend");
+  await inRoom.sees("has been restarted", "Nobody is in this room");
+  await inRoom.press("Play$");
+  await inRoom.sees("Waiting for your friend");
   await alone.play(2);
   await alone.shows(3, "O");
   await alone.press("Undo");

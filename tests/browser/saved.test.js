@@ -6,14 +6,6 @@ import { test } from "node:test";
 import { DESKTOP, newProfile, open, openTab, startBrowser } from "./support/browser.js";
 import { newFolder, startServer } from "./support/server.js";
 
-const rows = async (tab) =>
-  (await tab.page.locator("#own").getByRole("listitem").allInnerTexts()).map((it) =>
-    it
-      .replace(/[\u2068\u2069×]/g, "")
-      .replace(/\s+/g, " ")
-      .trim(),
-  );
-
 /** Invites a terminal called `name`, and makes the first move. */
 async function startAgainst(tab, server, name) {
   const link = await tab.invite();
@@ -45,8 +37,8 @@ test("closing the browser and restarting the server lose nothing", async (t) => 
   browser = await startBrowser(t, folder);
   tab = await openTab(browser, server.url);
   await tab.sees("Your turn, standard");
-  assert.deepEqual(await rows(tab), [
-    "Against Bob Your turn, standard",
+  assert.deepEqual(await tab.rows(), [
+    "Against Bob Your turn, standard 1 new message",
     "Computer, level 2 Your turn, ultimate",
   ]);
   assert.equal(await tab.page.title(), "Your turn! Tic-tac-toe");
@@ -69,14 +61,14 @@ test("the list follows its games and closes no other tab, and a link returns to 
   await playing.press("Leave");
   await startAgainst(playing, server, "Cy");
   const home = await openTab(profile, server.url);
-  await home.sees("Their turn");
-  assert.deepEqual(await rows(home), [
+  await home.sees("They are here");
+  assert.deepEqual(await home.rows(), [
     "Against Cy Their turn, standard",
-    "Against Bob Their turn, standard",
+    "Against Bob Their turn, standard They are here",
   ]);
   bob.type("1");
   await home.sees("Your turn");
-  assert.match((await rows(home))[0], /Bob Your turn/);
+  assert.match((await home.rows())[0], /Bob Your turn/);
   assert.equal(await home.page.getByRole("listitem").first().locator("i.X, i.O").count(), 2);
   assert.equal(await playing.page.locator("#banner").isVisible(), false);
 
@@ -130,11 +122,11 @@ test("a room that has expired says so, and any entry can be removed", async (t) 
   await tab.page.goto(link);
   await tab.sees("it has expired");
   await tab.press("Leave", "Remove: Against", "Remove: Computer", "Keep it");
-  assert.deepEqual(await rows(tab), ["Computer, level 8 Your turn, standard"]);
+  assert.deepEqual(await tab.rows(), ["Computer, level 8 Your turn, standard"]);
   await tab.press("Remove: Computer", "Remove$");
   await tab.page.reload();
   await tab.sees("Play a friend");
-  assert.deepEqual(await rows(tab), []);
+  assert.deepEqual(await tab.rows(), []);
 });
 
 test("a private link moves a seat after a tap, and leaves no key in the address", async (t) => {
@@ -169,11 +161,13 @@ test("what a release has saved is opened whole, and a damaged item harms no othe
   await tab.page.evaluate((items) => Object.assign(localStorage, items), { ...saved, ...damaged });
   await tab.page.goto(server.url);
   await tab.sees("Zoë", "Expired");
-  assert.deepEqual(await rows(tab), [
+  assert.deepEqual(await tab.rows(), [
     "Computer, level 8 Your turn, standard",
     "Against Bob Expired, standard",
   ]);
-  const choices = await tab.page.locator("select").evaluateAll((all) => all.map((it) => it.value));
+  const choices = await tab.page
+    .locator("#home select")
+    .evaluateAll((all) => all.map((it) => it.value));
   assert.deepEqual(choices, ["5", "O"]);
   assert.deepEqual(await tab.page.getByText("beaten").allTextContents(), ["Level 4, beaten"]);
   await tab.press("Options");

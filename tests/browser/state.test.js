@@ -20,6 +20,7 @@ const SEAT = {
   x: "Ann",
   o: "Bob",
   connected: ["X", "O"],
+  free: [],
 };
 const TURN = { ...SEAT, board: "XO_______", moves: [1, 2], turn: "X", legal: [3, 4] };
 const WON = {
@@ -109,11 +110,18 @@ test("the latest 50 finished games are kept, and none that was watched or cancel
   hear(state, { ...WON, game: 52, you: null }, 52);
   hear(state, { ...WON, game: 53, result: { reason: "cancelled" } }, 53);
   const ids = [...state.saved.recent.keys()];
-  assert.deepEqual([ids.length, ids[0], ids.at(-1)], [50, "standard=2", "standard=51"]);
+  assert.deepEqual([ids.length, ids[0], ids.at(-1)], [50, "standard=2&k-2", "standard=51&k-51"]);
   act(state, "friend");
   hear(state, MENU);
-  hear(state, { ...WON, moves: [2] }, 99);
-  assert.equal(state.saved.recent.get("standard=2").changedAt, 2, "a return changes no date");
+  hear(state, { ...WON, game: 2, moves: [2] }, 99);
+  assert.equal(state.saved.recent.get(ids[0]).changedAt, 2, "a return changes no date");
+});
+
+test("a finished game that a release has saved under its moves is not added again", () => {
+  const state = after(ROOM);
+  state.saved.recent.set("standard=12", { changedAt: 1 });
+  hear(state, WON);
+  assert.deepEqual([...state.saved.recent.keys()], ["standard=12"]);
 });
 
 test("what crosses a `leave` is not drawn, however often the player has tapped", () => {
@@ -205,7 +213,7 @@ test("no name passes for the player, the computer or the other name", () => {
 });
 
 test("why a game ended stays, whatever is said after it", () => {
-  const result = { winner: "X", reason: "resigned", by: "O" };
+  const result = { winner: "X", reason: "resigned", cause: "resigned", by: "O" };
   const over = {
     ...TURN,
     turn: null,

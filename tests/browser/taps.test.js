@@ -76,11 +76,13 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   await tab.play(2, 4);
   await twice("Review", "Done", "Review", "Rate moves", "Share", "Close");
   await tab.play(9);
-  await twice("Back to game", "Retry");
+  await twice("Back to game");
+  await tab.press("Next move");
+  await twice("Retry");
   await tab.play(4);
   await twice("Review", "Leave", "Computer, level 8 You lost", "Leave");
   await tab.page.getByLabel("Moves").fill("1 5 2 3");
-  await twice("Open", "Play from here");
+  await twice("Open", "Play from here", "Start");
   await tab.play(4);
   await twice("Rematch");
   await tab.playOn();
@@ -97,7 +99,7 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   server.terminal("play");
   await twice("New opponent");
   await tab.sees(/You are [XO]/);
-  await twice("Leave", "Play a friend", "Copy link");
+  await twice("Leave", "Play a friend", "Leave", "Play a friend", "New link", "Copy link");
 
   const cy = server.terminal("name Cy", "variant ultimate", tab.page.url());
   await twice("Play ultimate");

@@ -1,13 +1,20 @@
 // What each control does, by its `data-action`.
 
 import { oneLine, parseAddress } from "../address.js";
-import { markOf } from "../advice.js";
-import { NOT_CONNECTED, TOO_MANY_MOVES } from "../words.js";
-import { newAnalysis, playersOf, shownPosition, stepTo, tryMove } from "./analysis.js";
+import {
+  illegalText,
+  NO_MOVES,
+  NO_ROOM_NAME,
+  NOT_CONNECTED,
+  NOT_YOUR_TURN,
+  TOO_MANY_MOVES,
+} from "../words.js";
+import { followAddress, goalAt } from "./addresses.js";
+import { newAnalysis, shownPosition, stepTo, tryMove } from "./analysis.js";
+import { isRunning, muteRecent, seatOf, spareInvitation } from "./games.js";
 import {
   chosenVariant,
   computerGoal,
-  followAddress,
   go,
   HOME,
   leaveFor,
@@ -15,9 +22,9 @@ import {
   roomGoal,
   savedGoal,
 } from "./navigation.js";
-import { finishedGame, isAtMenu, playable, variantOffer } from "./screen.js";
+import { finishedGame, isAtMenu, moveLine, playable, variantOffer } from "./screen.js";
 
-/** @import {Dialog, Goal, State, Variant} from "../types.js" */
+/** @import {Dialog, Goal, Mark, Screen, Snapshot, State, Variant} from "../types.js" */
 
 /** The server reads a line of 1,024 bytes at most, and no notation needs as many. */
 const MAX_PASTED_BYTES = 1000;
@@ -47,6 +54,44 @@ function seatIn(state, room, variant, isSecond = false) {
   return own.kind === "room" ? own : newSeat(room, variant, isSecond);
 }
 
+/**
+ * @param {Screen} screen
+ * @param {Snapshot} snapshot
+ * @param {number} move
+ */
+function whyNotPlayed({ pending, isSynced }, { you, turn, legal }, move) {
+  if (!you || !turn || pending) return "";
+  if (!isSynced) return NOT_CONNECTED;
+  return turn === you ? illegalText(move, legal) : NOT_YOUR_TURN;
+}
+
+/**
+ * Starts a game against the computer from the analysis board, to which Back then returns.
+ * @param {State} state
+ * @param {number[]} opening
+ * @param {Mark} side
+ * @param {number} level
+ * @param {number} now
+ */
+function playFrom(state, opening, side, level, now) {
+  const review = state.screen.analysis;
+  if (!review) return;
+  const game = { variant: review.variant, side, level, opening, given: opening.length, review };
+  return go(state, { ...computerGoal(state, now), ...game });
+}
+
+/**
+ * Removes a saved game. One that a person is playing is resigned first, or they would wait for ever.
+ * @param {State} state
+ * @param {string} id
+ */
+function removeGame(state, id) {
+  if (!isRunning(state.saved.games.get(id))) return void state.saved.games.delete(id);
+  state.screen.resigning = id;
+  state.pendingLeaves++;
+  return [`back ${id}`, "resign", "leave", `peek ${id}`];
+}
+
 /** @type {(dialog: Dialog | null) => Action} */
 const opens = (dialog) => (state) => {
   state.dialog = dialog;
@@ -60,7 +105,13 @@ const steps = (moves) => (state) => {
 
 /** @type {Record<string, Action>} */
 const GOING = {
-  friend: (state) => go(state, newSeat("", chosenVariant(state))),
+  friend(state) {
+    const spare = savedGoal(state, spareInvitation(state.saved, chosenVariant(state)) ?? "");
+    const lines = go(state, spare ?? newSeat("", chosenVariant(state)));
+    state.screen.isReused = Boolean(spare);
+    return lines;
+  },
+  "new-link": (state) => go(state, newSeat("", chosenVariant(state))),
   stranger: (state) => go(state, { kind: "stranger", variant: chosenVariant(state), key: null }),
   computer: (state, _, now) => go(state, computerGoal(state, now)),
   list: (state) => go(state, { kind: "list" }),
@@ -72,6 +123,7 @@ const GOING = {
     if (parseAddress(text).value) return followAddress(state, text, now);
     const room = oneLine(text);
     if (room) return go(state, seatIn(state, room, state.saved.settings.variant));
+    state.note = NO_ROOM_NAME;
   },
   join(state) {
     const { goal, preview } = state.screen;
@@ -83,7 +135,8 @@ const GOING = {
   again(state, _, now) {
     const { goal, snapshot } = state.screen;
     if (goal.kind === "stranger") return go(state, { ...goal, key: null });
-    if (goal.kind === "computer") return go(state, { ...goal, id: computerGoal(state, now).id });
+    if (goal.kind === "computer")
+      return go(state, { ...goal, id: computerGoal(state, now).id, given: 0 });
     if (goal.kind !== "room" || !snapshot?.you) return go(state, { kind: "list" });
     const room = snapshot.kind === "invitation" ? "" : goal.room;
     return go(state, newSeat(room, snapshot.variant, goal.isSecond));
@@ -98,13 +151,17 @@ const GOING = {
 
 /** @type {Record<string, Action>} */
 const PLAYING = {
-  // The line names the position, so that it cannot be played in another.
   move(state, value) {
     const [{ screen }, move] = [state, Number(value)];
     if (screen.analysis) return tryMove(state, move);
-    if (!screen.snapshot || !playable(screen).includes(move)) return;
+    if (!screen.snapshot) return;
+    if (!playable(screen).includes(move)) {
+      screen.tapAnswer = whyNotPlayed(screen, screen.snapshot, move);
+      return;
+    }
     screen.pending = move;
-    return [`@${screen.snapshot.game}.${screen.snapshot.moves.length} ${move}`];
+    screen.hint = null;
+    return [moveLine(screen.snapshot, move)];
   },
   hint({ screen }) {
     if (screen.asking || !screen.isSynced) return;
@@ -115,8 +172,10 @@ const PLAYING = {
   claim: () => ["claim"],
   decline: () => ["no"],
   resign: opens({ id: "confirm", question: "resign" }),
-  rematch({ screen: { goal } }) {
+  rematch({ screen }) {
+    const { goal } = screen;
     if (goal.kind !== "computer") return ["rematch"];
+    screen.goal = { ...goal, given: 0 };
     // The server's rematch would start from the position at which the game was resumed.
     return [`bot ${goal.variant} ${goal.level} ${goal.side === "X" ? "O" : "X"}`];
   },
@@ -126,14 +185,17 @@ const PLAYING = {
     if ("variant" in screen.goal) screen.goal = { ...screen.goal, variant };
     return [`variant ${variant}`];
   },
-  say({ screen }, text) {
-    if (!screen.isSynced || !text.trim()) return;
-    screen.lastSaid = { text, isRefused: false };
-    return [`say ${text}`];
+  draft({ screen }, text) {
+    screen.draft = text;
+  },
+  say({ screen }) {
+    if (!screen.isSynced || !screen.draft || screen.said) return;
+    screen.said = screen.draft;
+    return [`say ${screen.draft}`];
   },
   mute(state) {
-    state.isMuted = !state.isMuted;
-    return ["mute"];
+    state.screen.isMuted = !state.screen.isMuted;
+    muteRecent(state);
   },
 };
 
@@ -141,9 +203,13 @@ const PLAYING = {
 const ANALYSING = {
   review({ screen }) {
     const game = finishedGame(screen.snapshot);
-    if (game) screen.analysis ??= newAnalysis(game);
+    if (game) screen.analysis ??= newAnalysis(game, screen.snapshot ?? {});
   },
-  recent: (state, id, now) => followAddress(state, `#${id}`, now),
+  recent(state, id, now) {
+    const goal = goalAt(state, parseAddress(`#${id}`), now);
+    if (goal.kind === "analysis")
+      return go(state, { ...goal, players: state.saved.recent.get(id) });
+  },
   forget({ saved }, id) {
     saved.recent.delete(id);
   },
@@ -152,7 +218,8 @@ const ANALYSING = {
     // A terminal prints the moves as a command.
     const moves = text.replace(/^[*\s]*(bot|review)\b/i, "").trim();
     if (new Blob([moves]).size > MAX_PASTED_BYTES) state.note = TOO_MANY_MOVES;
-    else state.screen.pasted = moves;
+    else if (moves) state.screen.pasted = moves;
+    else state.note = NO_MOVES;
   },
   previous: steps(-1),
   next: steps(1),
@@ -168,13 +235,22 @@ const ANALYSING = {
     if (analysis) analysis.showsCandidates = !analysis.showsCandidates;
   },
   "play-on"(state, _, now) {
-    const shown = shownPosition(state);
-    if (!shown?.isRetry && !shown?.legal.length) return;
-    const opening = shown.isRetry ? shown.moves.slice(0, -1) : shown.moves;
-    const { you, level } = playersOf(state);
-    const side = you ?? markOf(opening.length + 1);
-    const goal = { ...computerGoal(state, now), variant: shown.record.variant, side, opening };
-    return go(state, { ...goal, level: level ?? goal.level });
+    const [shown, players] = [shownPosition(state), state.screen.analysis?.players];
+    if (!shown) return;
+    const [side, level] = [shown.side, players?.level ?? state.saved.settings.level];
+    if (shown.isRetry) return playFrom(state, shown.moves.slice(0, -1), side, level, now);
+    if (shown.legal.length) state.dialog = { id: "setup", side, level };
+  },
+  "setup-side"({ dialog }, value) {
+    if (dialog?.id === "setup") dialog.side = value === "O" ? value : "X";
+  },
+  "setup-level"({ dialog }, value) {
+    if (dialog?.id === "setup") dialog.level = Number(value);
+  },
+  start(state, _, now) {
+    const [{ dialog }, shown] = [state, shownPosition(state)];
+    if (dialog?.id === "setup" && shown)
+      return playFrom(state, shown.moves, dialog.side, dialog.level, now);
   },
   "share-game": opens({ id: "sharing", link: "game" }),
   done({ screen }) {
@@ -212,7 +288,7 @@ const CHOOSING = {
     if (dialog?.id !== "confirm") return;
     if (dialog.question === "leave") return go(state, dialog.goal);
     if (dialog.question === "resign") return ["resign"];
-    state.saved.games.delete(dialog.game);
+    return removeGame(state, dialog.game);
   },
   rename(state) {
     state.dialog = { id: "naming", isSaving: false, error: "" };
@@ -221,12 +297,15 @@ const CHOOSING = {
   "save-name"(state, name) {
     const isSaving = state.connection === "online";
     state.dialog = { id: "naming", isSaving, error: isSaving ? "" : NOT_CONNECTED };
-    return [`name ${name}`];
+    if (isSaving) return [`name ${name}`];
   },
   rules: opens({ id: "rulebook" }),
   options: opens({ id: "options" }),
   transfer: opens({ id: "sharing", link: "seat" }),
   remind: opens({ id: "sharing", link: "room" }),
+  sent(state) {
+    Object.assign(seatOf(state) ?? {}, { isSent: true });
+  },
   close: opens(null),
   reconnect,
   // Every action clears the note.

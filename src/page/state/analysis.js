@@ -1,16 +1,21 @@
 // The analysis board: a game to step through, other moves to try, and what the coach says of them.
 // It needs no seat, since each of its questions to the server has all the moves in it.
 
-/** @import {Analysis, GameLink, GameRecord, Mark, Review, Saved, Screen, State} from "../types.js" */
+import { markOf } from "../advice.js";
+import { illegalText } from "../words.js";
+
+/** @import {Analysis, GameLink, GameRecord, Players, Review, Screen, State} from "../types.js" */
 
 /**
  * @param {GameLink} game
+ * @param {Players} players
  * @returns {Analysis}
  */
-export function newAnalysis({ variant, digits }) {
+export function newAnalysis({ variant, digits }, { you, level, result }) {
   return {
     variant,
     digits,
+    players: { you, level, result },
     record: null,
     review: null,
     progress: 0,
@@ -24,7 +29,7 @@ export function newAnalysis({ variant, digits }) {
 }
 
 /**
- * What identifies a game, in its link and among the recent ones.
+ * A game as its link names it.
  * @param {GameLink} game
  */
 export function gameId({ variant, digits }) {
@@ -32,37 +37,42 @@ export function gameId({ variant, digits }) {
 }
 
 /**
- * The player's side and the computer's level in the game, as far as this browser knows them.
- * @param {{screen: Screen, saved: Saved}} state
- * @returns {{you: Mark | null, level: number | null}}
- */
-export function playersOf({ screen: { analysis, snapshot }, saved }) {
-  const recent = analysis && saved.recent.get(gameId(analysis));
-  return snapshot ?? recent ?? { you: null, level: null };
-}
-
-/**
  * What is on the board, once the server has sent the game's record.
- * @param {{screen: Screen, saved: Saved}} state
+ * @param {{screen: Screen}} state
  */
-export function shownPosition(state) {
-  const { analysis } = state.screen;
+export function shownPosition({ screen: { analysis } }) {
   if (!analysis?.record) return null;
-  const { review, trial } = analysis;
-  const { you } = playersOf(state);
+  const { review, trial, players } = analysis;
   const record = trial?.record ?? analysis.record;
-  const firstOwn = review?.mistakes.find((it) => it.mark === you);
+  const firstOwn = review?.mistakes.find((it) => it.mark === players.you);
   const step = analysis.step ?? firstOwn?.number ?? review?.largest ?? record.moves.length;
   const [moves, legal] = [record.moves.slice(0, step), record.legal[step]];
   const mistake = trial ? undefined : review?.mistakes.find((it) => it.number === step);
-  const wantsCandidates = Boolean(trial || analysis.showsCandidates) && legal.length > 0;
-  const candidates = wantsCandidates
-    ? analysis.candidates[command("analyze", analysis, moves)]
-    : [];
-  // The opponent's mistake is not the player's to try again.
-  const isRetry = Boolean(mistake && mistake.mark === (you ?? mistake.mark));
-  const instead = wantsCandidates ? [] : (mistake?.instead ?? []);
-  return { record, step, moves, legal, mistake, instead, candidates, isRetry };
+  // At a mistake, all advice is about the choice that its player had.
+  const before = mistake ? moves.slice(0, -1) : moves;
+  const [mover, choices] = [markOf(before.length + 1), record.legal[before.length]];
+  const isRated = Boolean(trial || analysis.showsCandidates) && choices.length > 0;
+  const others = choices.filter((it) => it !== moves.at(-1));
+  const side = players.you ?? (trial ? markOf(trial.branch + 1) : mover);
+  return {
+    record,
+    step,
+    moves,
+    legal,
+    mistake,
+    mover,
+    /** The side that the player looks at the position from. */
+    side,
+    // The opponent's mistake is not the player's to try again.
+    isRetry: mistake?.mark === side,
+    /** The moves that a tap plays next. */
+    next: mistake && isRated ? [] : legal,
+    /** The moves that a tap plays in place of the mistake. */
+    instead: !mistake ? [] : isRated ? others : mistake.instead,
+    /** The line that asks for the ratings, if they are to be shown. */
+    rating: isRated ? command("analyze", analysis, before) : "",
+    candidates: isRated ? analysis.candidates[command("analyze", analysis, before)] : [],
+  };
 }
 
 /**
@@ -88,13 +98,17 @@ export function stepTo(analysis, step) {
 }
 
 /**
- * Plays `move` next, or in place of the shown mistake if it is marked as the better one.
+ * Plays `move` next, or in place of the shown mistake if it is marked for that.
  * @param {State} state
  * @param {number} move
  */
 export function tryMove(state, move) {
   const [{ analysis }, shown] = [state.screen, shownPosition(state)];
-  if (!analysis || !shown || ![...shown.legal, ...shown.instead].includes(move)) return;
+  if (!analysis || !shown) return;
+  if (![...shown.next, ...shown.instead].includes(move)) {
+    state.screen.tapAnswer = illegalText(move, shown.next.length ? shown.next : shown.instead);
+    return;
+  }
   const step = shown.step - Number(shown.instead.includes(move));
   const isNext = shown.record.moves[step] === move;
   stepTo(analysis, isNext ? step + 1 : shown.step);
@@ -108,14 +122,15 @@ export function tryMove(state, move) {
 export function noteRecord(analysis, record) {
   const { moves } = record;
   analysis.isRecordAsked = false;
-  if (moves.join("") !== analysis.wantedMoves) return;
-  analysis.wantedMoves = null;
   const game = analysis.record;
+  if (game && moves.join("") !== analysis.wantedMoves) return;
+  analysis.wantedMoves = null;
   if (game) {
     analysis.trial = { record, branch: moves.findIndex((move, at) => move !== game.moves[at]) };
     analysis.step = moves.length;
   } else {
-    analysis.record = record;
+    // A link may have had the moves in another notation.
+    Object.assign(analysis, { record, digits: moves.join("") });
   }
 }
 
@@ -140,8 +155,5 @@ export function unsentQuestions(state) {
     wantedMoves !== null && !isRecordAsked ? command("moves", analysis, wantedMoves) : undefined;
   if (asking || !shown) return { record };
   if (!review && digits) return { record, search: command("review", analysis, digits) };
-  return {
-    record,
-    search: shown.candidates ? undefined : command("analyze", analysis, shown.moves),
-  };
+  return { record, search: shown.candidates ? undefined : shown.rating };
 }

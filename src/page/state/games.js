@@ -1,11 +1,12 @@
 // The games that this browser keeps: its seats in rooms, its unfinished games against the computer,
 // and its recent games.
 
+import { markOf } from "../advice.js";
 import { folded } from "../words.js";
 import { gameId } from "./analysis.js";
-import { finishedGame, isOffered } from "./screen.js";
+import { finishedGame, isOffered, opponentOf } from "./screen.js";
 
-/** @import {Goal, Peek, Saved, SavedGame, Snapshot, Standing, Summary} from "../types.js" */
+/** @import {Peek, Saved, SavedGame, Snapshot, Standing, State, Summary} from "../types.js" */
 
 const MAX_GAMES = 100;
 const MAX_RECENT = 50;
@@ -15,9 +16,9 @@ const MAX_RECENT = 50;
  * @returns {Standing}
  */
 export function standingOf(snapshot) {
-  const { you, turn, result } = snapshot;
+  const { you, turn, result, connected } = snapshot;
   if (turn) return turn === you ? "your_turn" : "their_turn";
-  if (!result) return "waiting";
+  if (!result) return connected.includes(opponentOf(snapshot)) ? "awaited" : "waiting";
   if (isOffered(snapshot)) return "offered";
   if (result.winner) return result.winner === you ? "won" : "lost";
   return result.reason === "draw" ? "drawn" : "cancelled";
@@ -28,7 +29,24 @@ export function standingOf(snapshot) {
  * @param {SavedGame} game
  */
 export function awaitsYou({ kind, standing }) {
-  return kind !== "computer" && (standing === "your_turn" || standing === "offered");
+  return kind !== "computer" && ["your_turn", "offered", "awaited"].includes(standing);
+}
+
+/**
+ * Whether removing the game would leave a person waiting for a move.
+ * @param {SavedGame | undefined} game
+ */
+export function isRunning(game) {
+  return game?.kind !== "computer" && Boolean(game?.standing.endsWith("_turn"));
+}
+
+/**
+ * The saved seat of the room on the screen.
+ * @param {State} state
+ */
+export function seatOf({ screen, saved }) {
+  const game = saved.games.get(screen.snapshot?.key ?? "");
+  return game?.kind === "computer" ? undefined : game;
 }
 
 /**
@@ -60,22 +78,32 @@ export function keyTo(saved, name, isSecond) {
 
 /**
  * Brings the saved copy of the game on the screen up to date.
- * @param {Saved} saved
- * @param {Goal} goal
+ * @param {State} state
  * @param {Snapshot} snapshot
  * @param {number} now
  */
-export function remember({ games }, goal, snapshot, now) {
-  const { kind, room, key, moves, phase } = snapshot;
+export function remember({ screen: { goal }, saved: { games }, name, tab }, snapshot, now) {
+  const { kind, room, key, moves, board, phase } = snapshot;
   if (goal.kind === "room" && room && key && (kind === "room" || kind === "invitation")) {
-    const summary = summaryOf(snapshot, games.get(key), now);
-    games.set(key, { ...summary, kind, room, isSecond: goal.isSecond });
+    const last = games.get(key);
+    const seat = { kind, room, isSecond: goal.isSecond, tabName: name, isSpare: false };
+    games.set(key, { ...last, ...summaryOf(snapshot, last, now), ...seat });
   } else if (goal.kind === "computer") {
-    const { id, level, side, score } = goal;
+    const { id, level, side, score, given } = goal;
     const summary = summaryOf(snapshot, games.get(id), now);
-    const hasMoved = moves.length > (side === "X" ? 0 : 1);
-    if (phase !== "playing" || !hasMoved) games.delete(id);
-    else games.set(id, { ...summary, kind: "computer", level, side, moves, score });
+    games.delete(id);
+    // A position that is tried again and again is kept once.
+    for (const [other, it] of games)
+      if (
+        given &&
+        "given" in it &&
+        it.given &&
+        String([it.board, it.level, it.side]) === String([board, level, side])
+      )
+        games.delete(other);
+    const hasMoved = moves.length > given + Number(markOf(given + 1) !== side);
+    if (phase === "playing" && hasMoved)
+      games.set(id, { ...summary, kind: "computer", level, side, moves, score, given, tab });
   }
   // Expired games go first, and then those that have been left alone for longest.
   const priority = (/** @type {SavedGame} */ game) =>
@@ -85,18 +113,47 @@ export function remember({ games }, goal, snapshot, now) {
 }
 
 /**
- * Adds the player's own finished game to the recent ones.
- * @param {Saved} saved
+ * Saves what the player has chosen and written in the chat of the room on the screen.
+ * @param {State} state
+ */
+export function rememberChat(state) {
+  const { isMuted, draft, isSynced } = state.screen;
+  if (isSynced) Object.assign(seatOf(state) ?? {}, { isMuted, draft });
+}
+
+/**
+ * Hides or shows the opponent's name in the finished games of the room on the screen.
+ * @param {State} state
+ */
+export function muteRecent({ screen: { snapshot, isMuted }, saved }) {
+  for (const [id, game] of saved.recent)
+    if (snapshot?.key && id.includes(seatTag(snapshot.key))) game.isMuted = isMuted;
+}
+
+/**
+ * Enough of a key to tell seats apart, and too little to take one.
+ * @param {string} key
+ */
+function seatTag(key) {
+  return `&${key.slice(0, 5)}-`;
+}
+
+/**
+ * Adds the player's own finished game to the recent ones, unless it is there.
+ * @param {State} state
  * @param {Snapshot} snapshot
- * @param {boolean} isReturn The game was over when the player came, so it may be there already.
+ * @param {boolean} isReturn The game was over when the player came.
  * @param {number} now
  */
-export function addRecent(saved, snapshot, isReturn, now) {
-  const [game, { you, level }] = [finishedGame(snapshot), snapshot];
-  if (!game || !you || (isReturn && saved.recent.has(gameId(game)))) return;
+export function addRecent({ screen: { isMuted }, saved }, snapshot, isReturn, now) {
+  const [game, { you, level, key, result }] = [finishedGame(snapshot), snapshot];
+  if (!game || !you) return;
+  const id = gameId(game) + (key ? seatTag(key) + snapshot.game : `&${now.toString(36)}`);
+  // An older id has only the moves.
+  if (saved.recent.has(id) || (isReturn && saved.recent.has(gameId(game)))) return;
   // An offer of a rematch would hide the result.
   const summary = summaryOf({ ...snapshot, rematch_offer: null }, undefined, now);
-  saved.recent.set(gameId(game), { ...summary, you, level });
+  saved.recent.set(id, { ...summary, you, level, result, isMuted });
   for (const [id] of recentGames(saved).slice(MAX_RECENT)) saved.recent.delete(id);
 }
 
@@ -110,11 +167,23 @@ export function recentGames({ recent }) {
 
 /**
  * Leaving a named room gives up the seat in it. An invitation keeps its seats.
- * @param {Saved} saved
- * @param {Snapshot | null} snapshot The room that the player has left.
+ * @param {State} state
  */
-export function forgetGivenUpSeat({ games }, snapshot) {
-  if (snapshot?.kind === "room") games.delete(snapshot.key ?? "");
+export function leaveSeat(state) {
+  const [seat, key] = [seatOf(state), state.screen.snapshot?.key];
+  if (seat?.kind === "room") state.saved.games.delete(key ?? "");
+  else if (seat) seat.isSpare = !seat.isSent;
+}
+
+/**
+ * The key of an invitation to `variant` that was made and never sent, if there is one.
+ * @param {Saved} saved
+ * @param {string} variant
+ */
+export function spareInvitation({ games }, variant) {
+  const isSpare = (/** @type {SavedGame} */ it) =>
+    it.kind === "invitation" && it.isSpare && it.standing === "waiting" && it.variant === variant;
+  return [...games].find(([, game]) => isSpare(game))?.[0];
 }
 
 /**

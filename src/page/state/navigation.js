@@ -1,12 +1,9 @@
-// Going from one screen to another, and the address of each.
+// Going from one screen to another.
 
-import { fragment, parseAddress } from "../address.js";
-import { gameId, newAnalysis } from "./analysis.js";
-import { forgetGivenUpSeat, keyTo } from "./games.js";
-import { finishedGame, isCutShort, isPlaying, newScreen } from "./screen.js";
+import { keyTo, leaveSeat } from "./games.js";
+import { isPlaying, newScreen } from "./screen.js";
 
-/** @import {Address} from "../address.js" */
-/** @import {Goal, Screen, State, Variant} from "../types.js" */
+/** @import {Goal, State, Variant} from "../types.js" */
 
 /** @type {Goal} */
 export const HOME = { kind: "home" };
@@ -17,7 +14,9 @@ export const HOME = { kind: "home" };
  */
 export function request({ screen: { goal, snapshot }, saved }) {
   if ((goal.kind === "room" || goal.kind === "stranger") && goal.key) return [`back ${goal.key}`];
-  if (snapshot?.you && snapshot.result && !isCutShort(snapshot)) return [];
+  if (snapshot?.result?.reason === "missed") return [`peek game ${snapshot.game}`];
+  // After a game, only a tap starts another.
+  if (snapshot?.result && (snapshot.you || goal.kind === "watch")) return [];
   switch (goal.kind) {
     case "home":
     case "analysis":
@@ -52,13 +51,15 @@ export function request({ screen: { goal, snapshot }, saved }) {
  * @param {State} state
  */
 export function enter(state) {
-  const { name, screen } = state;
+  const { name, screen, saved } = state;
   const naming = name ? [`name ${name}`] : [];
   // Only the answer to `info` shows whether a number still means the same game.
   if (screen.goal.kind === "watch") return naming;
   const lines = request(state);
-  // A key brings back the seat's name, which the player may have changed since.
-  return lines[0]?.startsWith("back") ? [...lines, ...naming] : [...naming, ...lines];
+  if (!("key" in screen.goal && lines[0]?.startsWith("back"))) return [...naming, ...lines];
+  // A key brings back the seat's own name, unless the player has changed theirs since.
+  const seat = saved.games.get(screen.goal.key ?? "");
+  return seat && "tabName" in seat && seat.tabName !== name ? [...lines, ...naming] : lines;
 }
 
 /**
@@ -67,7 +68,7 @@ export function enter(state) {
  * @param {Goal} goal
  */
 export function go(state, goal) {
-  if (state.isOpen) forgetGivenUpSeat(state.saved, state.screen.snapshot);
+  if (state.isOpen) leaveSeat(state);
   state.screen = newScreen(goal);
   state.dialog = null;
   reconnect(state);
@@ -83,6 +84,10 @@ export function go(state, goal) {
 export function reconnect(state) {
   if (state.connection !== "closed") return;
   state.connection = "connecting";
+  const { screen, goodbye } = state;
+  // The tab that took the game may have changed its side and its score.
+  if (goodbye?.reason === "replaced" && screen.goal.kind === "computer")
+    screen.goal = savedGoal(state, screen.goal.id) ?? screen.goal;
   state.goodbye = null;
 }
 
@@ -94,90 +99,10 @@ export function reconnect(state) {
 export function leaveFor(state, goal) {
   const { snapshot } = state.screen;
   const isKept = snapshot?.level || (snapshot?.kind === "invitation" && snapshot.kept);
-  if (!isPlaying(state.screen) || !snapshot?.counts || isKept) return go(state, goal);
+  const isHere = isPlaying(state.screen) && state.goodbye?.reason !== "replaced";
+  if (!isHere || !snapshot?.counts || isKept) return go(state, goal);
   state.dialog = { id: "confirm", question: "leave", goal };
   return [];
-}
-
-/**
- * The addresses from the first screen to the present one, which are the entries of the history.
- * @param {Screen} screen
- */
-export function trailOf({ goal, analysis }) {
-  if (goal.kind === "home") return [""];
-  const own = addressOf(goal);
-  const list = goal.kind === "watch" ? [addressOf({ kind: "list" })] : [];
-  const review =
-    analysis && goal.kind !== "analysis" ? [fragment(analysis.variant, analysis.digits)] : [];
-  return ["", ...list, own, ...review];
-}
-
-/** @param {Goal} goal */
-function addressOf(goal) {
-  switch (goal.kind) {
-    case "home":
-      return "";
-    case "invited":
-    case "room":
-      return fragment(goal.isSecond ? "other" : "room", goal.room);
-    // The key stays out of the address and the history.
-    case "transfer":
-      return fragment("seat");
-    case "stranger":
-      return fragment("stranger", goal.variant);
-    case "computer":
-      return fragment("computer", goal.id);
-    case "analysis":
-      return fragment(goal.variant, goal.digits);
-    case "list":
-      return fragment("games");
-    case "watch":
-      return fragment("watch", `${goal.game}-${goal.instance}`);
-  }
-}
-
-/**
- * Goes where a link, Back or Forward leads.
- * @param {State} state
- * @param {string} url
- * @param {number} now
- */
-export function followAddress(state, url, now) {
-  const [address, { screen }] = [parseAddress(url), state];
-  const goal = goalAt(state, address, now);
-  const isHere = (address.name && fragment(address.name, address.value)) === addressOf(screen.goal);
-  const finished = finishedGame(screen.snapshot);
-  if (goal.kind === "analysis" && finished && gameId(finished) === gameId(goal)) {
-    // The player keeps their seat, for a rematch.
-    screen.analysis ??= newAnalysis(finished);
-  } else if (!isHere || screen.goal.kind === "invited") {
-    // Another tab may have accepted the invitation since.
-    return leaveFor(state, goal);
-  } else if (goal.kind !== "analysis") {
-    screen.analysis = null;
-  }
-  state.dialog = null;
-  return [];
-}
-
-/**
- * @param {State} state
- * @param {Address} address
- * @param {number} now
- * @returns {Goal}
- */
-function goalAt(state, { name, value }, now) {
-  if (name === "games") return { kind: "list" };
-  if (name === "computer") return savedGoal(state, value) ?? computerGoal(state, now);
-  if (name === "standard" || name === "ultimate")
-    return { kind: "analysis", variant: name, digits: value.replace(/\D/g, "") };
-  if (!value) return HOME;
-  if (name === "room" || name === "other") return roomGoal(state, value, name === "other");
-  if (name === "seat") return savedGoal(state, value) ?? { kind: "transfer", key: value };
-  if (name === "stranger")
-    return { kind: "stranger", variant: value === "ultimate" ? value : "standard", key: null };
-  const [game, instance] = value.split("-");
-  return name === "watch" ? { kind: "watch", game: Number(game), instance } : HOME;
 }
 
 /**
@@ -200,8 +125,8 @@ export function roomGoal(state, room, isSecond) {
 export function savedGoal({ saved }, id) {
   const game = saved.games.get(id);
   if (game?.kind === "computer") {
-    const { variant, level, side, score } = game;
-    return { kind: "computer", id, variant, level, side, score };
+    const { variant, level, side, score, given = 0 } = game;
+    return { kind: "computer", id, variant, level, side, score, given };
   }
   return game && { kind: "room", room: game.room, isSecond: game.isSecond, variant: null, key: id };
 }
@@ -222,6 +147,7 @@ export function computerGoal(state, now) {
     level,
     side,
     score,
+    given: 0,
   };
 }
 

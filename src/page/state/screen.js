@@ -2,7 +2,7 @@
 
 import { newAnalysis } from "./analysis.js";
 
-/** @import {GameLink, Goal, Screen, Snapshot} from "../types.js" */
+/** @import {Chat, GameLink, Goal, Mark, Screen, Snapshot} from "../types.js" */
 
 /**
  * @param {Goal} goal
@@ -13,17 +13,25 @@ export function newScreen(goal) {
     goal,
     snapshot: null,
     receivedAt: 0,
+    instance: "",
     isSynced: false,
     pending: null,
+    isUnanswered: false,
+    tapAnswer: "",
     chat: [],
+    isMuted: false,
     isChatUnread: false,
-    lastSaid: null,
+    draft: "",
+    said: null,
     status: null,
     hint: null,
-    analysis: goal.kind === "analysis" ? newAnalysis(goal) : null,
+    analysis: goal.kind === "analysis" ? newAnalysis(goal, goal.players ?? {}) : null,
     asking: null,
     pasted: null,
     preview: null,
+    peeks: {},
+    resigning: null,
+    isReused: false,
     games: null,
     showsAllGames: false,
   };
@@ -48,6 +56,34 @@ export function isAtMenu({ goal }) {
  */
 export function playable({ snapshot, isSynced, pending }) {
   return snapshot && isSynced && !pending && snapshot.turn === snapshot.you ? snapshot.legal : [];
+}
+
+/**
+ * The line names the position, so that it cannot be played in another.
+ * @param {Snapshot} snapshot
+ * @param {number} move
+ */
+export function moveLine({ game, moves }, move) {
+  return `@${game}.${moves.length} ${move}`;
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @returns {Mark}
+ */
+export function opponentOf({ you }) {
+  return you === "X" ? "O" : "X";
+}
+
+/**
+ * The lines of `chat` to show. Whose each is has to be noted now, since a rematch swaps the marks.
+ * @param {Chat[]} chat
+ * @param {Snapshot | null} snapshot
+ * @param {boolean} isMuted
+ */
+export function chatLines(chat, snapshot, isMuted) {
+  const lines = chat.map((it) => ({ ...it, isOwn: it.mark !== null && it.mark === snapshot?.you }));
+  return lines.filter((it) => it.isOwn || !isMuted);
 }
 
 /**

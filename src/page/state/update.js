@@ -1,9 +1,12 @@
 // The only way to change the state. Nothing in this folder needs a browser.
 
+import { CHAT_UNSENT, TAP_UNSENT } from "../words.js";
 import { ACTIONS } from "./actions.js";
+import { followAddress } from "./addresses.js";
 import { unsentQuestions } from "./analysis.js";
+import { rememberChat } from "./games.js";
 import { received } from "./messages.js";
-import { enter, followAddress, HOME, reconnect, request } from "./navigation.js";
+import { enter, HOME, reconnect, request } from "./navigation.js";
 import { isAtMenu, isPlaying, newScreen } from "./screen.js";
 
 /** @import {Input, Saved, SavedTab, State} from "../types.js" */
@@ -27,7 +30,7 @@ export function initial(saved, tab) {
     note: "",
     alert: null,
     name: tab?.name ?? saved.name,
-    isMuted: tab?.isMuted ?? false,
+    tab: Math.random(),
     connection: "connecting",
     isOpen: false,
     hasNetwork: true,
@@ -49,6 +52,7 @@ export function initial(saved, tab) {
 export function update(state, input, now) {
   const lines = apply(state, input, now) ?? [];
   if (isDialogOutdated(state)) state.dialog = null;
+  rememberChat(state);
   return [...lines, ...ask(state)];
 }
 
@@ -75,6 +79,7 @@ function ask(state) {
  * @param {State} state
  */
 function isDialogOutdated({ dialog, screen }) {
+  if (dialog?.id === "setup") return !screen.analysis;
   if (dialog?.id === "sharing")
     return !(dialog.link === "game" ? screen.analysis : screen.snapshot?.key);
   return dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(screen);
@@ -88,11 +93,10 @@ function isDialogOutdated({ dialog, screen }) {
 function apply(state, input, now) {
   switch (input.type) {
     case "action":
-      state.note = "";
-      return ACTIONS.get(input.name)?.(state, input.value, now);
+      return perform(state, input.name, input.value, now);
     case "address":
       state.note = "";
-      return followAddress(state, input.url, now);
+      return followAddress(state, input.url, now, input.depth);
     case "message":
       return received(state, input.message, now);
     case "opened":
@@ -100,11 +104,7 @@ function apply(state, input, now) {
       state.pendingLeaves = 0;
       if (state.screen.analysis) state.screen.analysis.isRecordAsked = false;
       state.askedAt.clear();
-      return [
-        "info",
-        ...(state.isMuted ? ["mute"] : []),
-        ...new Set([...enter(state), ...refresh(state, now)]),
-      ];
+      return ["info", ...new Set([...enter(state), ...refresh(state, now)])];
     case "closed": {
       const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
       state.hasNetwork = input.hasNetwork;
@@ -116,8 +116,7 @@ function apply(state, input, now) {
       if (state.connection === "suspended") state.connection = "connecting";
       return;
     case "saved":
-      state.saved = input.saved;
-      return;
+      return takeSaved(state, input.saved);
     case "tick":
       return tick(state, input.isVisible, now);
   }
@@ -125,12 +124,51 @@ function apply(state, input, now) {
 
 /**
  * @param {State} state
+ * @param {string} name
+ * @param {string} value
+ * @param {number} now
+ */
+function perform(state, name, value, now) {
+  const { screen } = state;
+  state.note = screen.tapAnswer = "";
+  const lines = ACTIONS.get(name)?.(state, value, now);
+  // A new screen and a move are asked for again on a new connection, and chat stays in its field.
+  if (lines?.length && state.screen === screen && name !== "move" && name !== "say") {
+    if (state.isOpen) screen.isUnanswered = true;
+    else state.note = TAP_UNSENT;
+  }
+  return lines;
+}
+
+/**
+ * Takes what another tab has saved. Like a seat, a game against the computer belongs to the tab that
+ * opened it last.
+ * @param {State} state
+ * @param {Saved} saved
+ */
+function takeSaved(state, saved) {
+  const { goal } = state.screen;
+  const [before, after] = [state.saved, saved].map(({ games }) => {
+    const game = goal.kind === "computer" ? games.get(goal.id) : undefined;
+    return game?.kind === "computer" && game.tab;
+  });
+  state.saved = saved;
+  if (!after || after === before) return [];
+  state.goodbye = { reason: "replaced", text: "" };
+  return disconnect(state, "closed");
+}
+
+/**
+ * @param {State} state
  * @param {State["connection"]} connection
  */
 function disconnect(state, connection) {
+  const { screen } = state;
+  if (screen.isUnanswered) state.note = TAP_UNSENT;
+  if (screen.said) state.note = CHAT_UNSENT;
   state.connection = connection;
-  state.isOpen = state.screen.isSynced = false;
-  state.stopsAt = state.screen.pending = state.screen.asking = null;
+  state.isOpen = screen.isSynced = screen.isUnanswered = false;
+  state.stopsAt = screen.said = screen.asking = null;
   return [];
 }
 

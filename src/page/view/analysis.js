@@ -1,8 +1,8 @@
 // The analysis board, which takes the place of a game on the game's screen.
 
-import { analysisTexts, worthOf } from "../advice.js";
+import { analysisTexts, summaryText, worthOf } from "../advice.js";
 import { byId, enable, setNews, setProgress, setText, show } from "../dom.js";
-import { playersOf, shownPosition } from "../state/analysis.js";
+import { shownPosition } from "../state/analysis.js";
 import { isOffered } from "../state/screen.js";
 import { OFFERED } from "../words.js";
 import { indexOf } from "./board.js";
@@ -18,18 +18,22 @@ import { drawGraph } from "./graph.js";
  * @param {Board} board
  */
 export function drawAnalysis(state, analysis, board) {
-  const { snapshot } = state.screen;
+  const { snapshot, tapAnswer } = state.screen;
   const { review, trial, digits, progress, wantedMoves } = analysis;
-  const [shown, { you }] = [shownPosition(state), playersOf(state)];
-  const texts = shown ? analysisTexts(analysis, shown, you) : ["Opening the game…", "", ""];
+  const shown = shownPosition(state);
+  const texts = shown ? analysisTexts(analysis, shown) : ["Opening the game…", "", ""];
   // The game's own screen, which would show the opponent's offer, is hidden.
   if (snapshot && isOffered(snapshot)) texts[1] = `${OFFERED}. Tap Done to answer.`;
+  texts[1] = tapAnswer || texts[1];
   setNews(texts);
+  setText("summary", summaryText(analysis));
   const isReviewing = Boolean(digits && !review);
   setProgress(isReviewing || !shown?.candidates, isReviewing ? progress : 0);
 
   const candidates = shown?.candidates ?? [];
   const best = candidates.filter((it) => it.chance === candidates[0].chance).map((it) => it.move);
+  const framed = shown?.rating ? best : (shown?.instead ?? []);
+  const isOwn = shown?.mover === shown?.side;
   const isAtEnd = shown && shown.step === shown.record.moves.length;
   const empty = {
     board: "",
@@ -37,23 +41,24 @@ export function drawAnalysis(state, analysis, board) {
     moves: [],
   };
   board.draw(shown ? positionOf(shown) : (snapshot ?? empty), {
-    playable: shown && wantedMoves === null ? [...shown.legal, ...shown.instead] : [],
-    legal: shown?.legal ?? [],
+    playable: shown && wantedMoves === null ? [...shown.next, ...shown.instead] : [],
+    legal: (shown?.next.length ? shown.next : shown?.instead) ?? [],
     line: isAtEnd ? shown.record.line : [],
-    advised: best.length ? best : (shown?.instead ?? []),
+    advised: isOwn ? framed : [],
+    theirs: isOwn ? [] : framed,
     isNumbered: true,
     labels: new Map(candidates.map((it) => [it.move, worthOf(it)])),
     pending: null,
   });
-  drawGraph(analysis, trial?.branch ?? shown?.step ?? 0, you);
+  drawGraph(analysis, trial?.branch ?? shown?.step ?? 0, analysis.players.you ?? null);
   enable(byId("previous"), shown?.step);
   enable(byId("next"), shown && !isAtEnd);
 
-  const retry = you ? "Retry your mistake" : "Retry this move";
+  const retry = analysis.players.you ? "Retry your mistake" : "Retry this move";
   setText("play-on", shown?.isRetry ? retry : "Play from here");
   enable(byId("play-on"), shown?.isRetry || shown?.legal.length);
   byId("rate").setAttribute("aria-pressed", String(analysis.showsCandidates));
-  enable(byId("share-game"), shown?.record.moves.length);
+  enable(byId("share-game"), digits || trial);
   show({ rate: !trial, return: trial, done: snapshot });
   return [`${texts[0]}.`, ...texts.slice(1)].join(" ");
 }

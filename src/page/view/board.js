@@ -1,5 +1,6 @@
 // The board of either game. A cell is a button, and its number is the move that plays it.
 
+import { markOf } from "../advice.js";
 import { byId, create, createButton, enable } from "../dom.js";
 import { boardOf, place } from "../words.js";
 
@@ -11,6 +12,7 @@ import { boardOf, place } from "../words.js";
  * @property {number[]} legal For the side on turn, whoever that is.
  * @property {number[]} line The cells that won, or in ultimate the boards.
  * @property {number[]} advised
+ * @property {number[]} [theirs] The best moves of the other side.
  * @property {boolean} isNumbered The coach names cells and boards by number.
  * @property {Map<number, string>} labels What cells show in place of their numbers.
  * @property {number | null} pending
@@ -39,7 +41,8 @@ export class Board {
    * @param {Position} position
    * @param {Highlights} highlights
    */
-  draw({ board, boards, moves }, { playable, legal, line, advised, isNumbered, labels, pending }) {
+  draw({ board, boards, moves }, highlights) {
+    const { playable, legal, line, advised, theirs = [], isNumbered, labels, pending } = highlights;
     if (this.#cells.size !== (boards ? 81 : 9)) this.#build(Boolean(boards));
     this.#element.classList.toggle("numbered", isNumbered);
     const tabStops = playable.length ? playable : [moves.at(-1) ?? (boards ? 11 : 1)];
@@ -49,6 +52,8 @@ export class Board {
         "last move": move === moves.at(-1),
         winning: !boards && line.includes(move),
         advised: advised.includes(move),
+        "their best": theirs.includes(move),
+        pending: move === pending,
       }).flatMap(([trait, isSo]) => (isSo ? [trait] : []));
       const content = mark === "_" ? "empty" : mark;
       const name = [
@@ -62,7 +67,8 @@ export class Board {
         .join(", ");
       cell.setAttribute("aria-label", name);
       cell.dataset.label = labels.get(move) ?? String(move);
-      cell.className = ["cell", content, ...traits, move === pending ? "pending" : ""].join(" ");
+      cell.className = ["cell", content, ...traits].join(" ");
+      cell.dataset.result = move === pending ? markOf(moves.length + 1) : "";
       cell.classList.toggle("rated", labels.has(move));
       cell.tabIndex = tabStops.includes(move) ? 0 : -1;
       enable(cell, playable.includes(move));

@@ -1,9 +1,11 @@
 // The dialogs, of which the state has one open at most.
 
 import { fragment } from "../address.js";
+import { markOf } from "../advice.js";
 import { notificationPermission } from "../alerts.js";
-import { field, setText, show } from "../dom.js";
+import { byId, field, setText, setValue, show } from "../dom.js";
 import { shownPosition } from "../state/analysis.js";
+import { isRunning } from "../state/games.js";
 import { drawLink, roomLink } from "./link.js";
 
 /** @import {Dialog, LinkKind, ReadonlyState} from "../types.js" */
@@ -26,10 +28,18 @@ export function drawDialogs(state) {
   if (dialog?.id === "confirm") drawQuestion(state, dialog);
   if (dialog?.id === "naming") setText("name-error", dialog.error);
   if (dialog?.id === "options") drawOptions(state);
+  if (dialog?.id === "setup") {
+    setText("setup-turn", `${markOf((shownPosition(state)?.step ?? 0) + 1)} moves next.`);
+    setValue("setup-side", dialog.side);
+    setValue("setup-level", dialog.level);
+  }
   if (dialog?.id === "sharing") drawSharing(state, dialog.link);
   const elements = [...document.querySelectorAll("dialog")];
   for (const element of elements) if (element.id !== dialog?.id) element.close();
   const wanted = elements.find((element) => element.id === dialog?.id);
+  // A dialog would cover the banner, and keep it from a screen reader.
+  const parent = wanted ?? document.body;
+  if (byId("banner").parentElement !== parent) parent.append(byId("banner"));
   if (!wanted || wanted.open) return;
   field("new-name").value = state.name ?? "";
   wanted.showModal();
@@ -40,7 +50,7 @@ export function drawDialogs(state) {
  * @param {Dialog & {id: "confirm"}} dialog
  */
 function drawQuestion({ screen: { snapshot }, saved }, dialog) {
-  const hasSeat = dialog.question === "remove" && saved.games.get(dialog.game)?.kind !== "computer";
+  const game = dialog.question === "remove" ? saved.games.get(dialog.game) : undefined;
   const [title, no, yes] = {
     leave: ["Leave and lose this game?", "Keep playing", "Leave"],
     resign: [
@@ -48,11 +58,13 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
       "Keep playing",
       "Resign",
     ],
-    remove: [
-      `Remove this game${hasSeat ? ", and lose your seat in it" : ""}?`,
-      "Keep it",
-      "Remove",
-    ],
+    remove: isRunning(game)
+      ? ["Resign this game, and remove it?", "Keep it", "Resign"]
+      : [
+          `Remove this game${game?.kind === "computer" ? "" : ", and lose your seat in it"}?`,
+          "Keep it",
+          "Remove",
+        ],
   }[dialog.question];
   setText("confirm-title", title);
   setText("no", no);
@@ -64,7 +76,9 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
  * @param {LinkKind} kind
  */
 function drawSharing(state, kind) {
-  const [{ snapshot }, record] = [state.screen, shownPosition(state)?.record];
+  const { snapshot, analysis } = state.screen;
+  // Tried moves are shared only if they are all that there is.
+  const record = analysis?.digits ? analysis.record : analysis?.trial?.record;
   const game = record && { address: fragment(record.variant, record.moves.join("")) };
   const target = kind === "game" ? game : snapshot && roomLink(snapshot, kind === "seat");
   setText("sharing-title", SHARING_TITLES[kind]);

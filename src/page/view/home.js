@@ -14,9 +14,10 @@ import {
 } from "../dom.js";
 import { awaitsYou, recentGames, sortedGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
+import { opponentOf } from "../state/screen.js";
 import { isolated, STANDINGS } from "../words.js";
 
-/** @import {ReadonlyState, RecentGame, SavedGame} from "../types.js" */
+/** @import {Peek, ReadonlyState, RecentGame, SavedGame} from "../types.js" */
 
 /** More would push the ways to start a game off a phone's screen. */
 const GAMES_SHOWN = 3;
@@ -33,12 +34,16 @@ export function drawHome(state) {
     const word = saved.beaten.includes(`${variant} ${index + 1}`) ? "beaten" : LEVEL_WORDS[index];
     setTextOf(option, `Level ${index + 1}${word && `, ${word}`}`);
   }
-  const games = sortedGames(saved);
-  const urgent = games.filter(([, game]) => awaitsYou(game)).length;
-  const shown = screen.showsAllGames ? games : games.slice(0, Math.max(GAMES_SHOWN, urgent));
+  const games = sortedGames(saved).map(([id, game]) => {
+    const peek = state.connection === "online" ? screen.peeks[id] : undefined;
+    return { id, game, news: newsOf(game, peek) };
+  });
+  const shown = games.filter(
+    ({ game, news }, at) => screen.showsAllGames || at < GAMES_SHOWN || awaitsYou(game) || news,
+  );
   show({ own: games.length, "all-games": shown.length < games.length });
   setText("all-games", `Show all ${games.length}`);
-  setRows("own-games", shown, ([id, game]) => savedGameRow(id, game));
+  setRows("own-games", shown, savedGameRow);
   const recent = recentGames(saved);
   const latest = screen.showsAllGames ? recent : recent.slice(0, GAMES_SHOWN);
   show({ "all-recent": latest.length < recent.length });
@@ -76,14 +81,25 @@ function gameRow(open, removal, title) {
 }
 
 /**
- * @param {string} id
+ * What waits in a room, besides its game.
  * @param {SavedGame} game
+ * @param {Peek | undefined} peek
  */
-function savedGameRow(id, game) {
+function newsOf({ isMuted }, peek) {
+  const [now, unread] = [peek?.snapshot, !isMuted && peek?.unread];
+  const isHere =
+    now?.connected.includes(opponentOf(now)) && !now.connected.includes(now.you ?? "X");
+  const chat = unread && `${unread} new ${unread === 1 ? "message" : "messages"}`;
+  return [isHere && "They are here", chat].filter(Boolean).join(", ");
+}
+
+/** @param {{id: string, game: SavedGame, news: string}} row */
+function savedGameRow({ id, game, news }) {
   const { standing, variant } = game;
   const title = gameTitle(game);
   const state = create(awaitsYou(game) ? "b" : "span", "", STANDINGS[standing]);
   const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
+  if (news) text.append(" ", create("small", "", create("b", "", news)));
   const open = createButton("choice", "resume", id, thumbnail(game.board), text);
   enable(open, standing !== "expired");
   return gameRow(open, "remove", title);
@@ -92,8 +108,12 @@ function savedGameRow(id, game) {
 /** @param {SavedGame | RecentGame} game */
 function gameTitle(game) {
   if ("level" in game && game.level) return `Computer, level ${game.level}`;
-  if (game.opponent) return `Against ${isolated(game.opponent)}`;
-  return "room" in game && game.kind === "room" ? `Room ${isolated(game.room)}` : "Your invitation";
+  if (game.opponent) return `Against ${game.isMuted ? "a muted player" : isolated(game.opponent)}`;
+  if (!("room" in game)) return "";
+  // The first words of its link tell one invitation from another.
+  return game.kind === "room"
+    ? `Room ${isolated(game.room)}`
+    : `Invitation ${game.room.split("-", 2).join("-")}`;
 }
 
 /** @param {string} board */
@@ -105,11 +125,16 @@ export function thumbnail(board) {
 }
 
 /** @param {ReadonlyState} state */
-export function drawList({ screen: { games }, isMuted, connection }) {
+export function drawList({ screen: { games }, connection }) {
   // A list from before the connection was lost may no longer be true.
   const current = connection === "online" ? games : null;
   show({ "no-games": current?.total === 0 });
-  const rows = (current?.games ?? []).map((it) => (isMuted ? { ...it, x: "X", o: "O" } : it));
+  const rows = current?.games ?? [];
+  const hasMore = current && current.total > rows.length;
+  setText(
+    "more-games",
+    hasMore ? `These are the newest ${rows.length} of ${current.total} games.` : "",
+  );
   setRows("games", rows, ({ game, variant, x, o }) => {
     const [first, second] = [x, o].map((name) => create("bdi", "name", name));
     const kind = create("small", "", variant);

@@ -3,7 +3,7 @@
 
 import { fragment } from "../address.js";
 import { byId, field, setText, show } from "../dom.js";
-import { generate } from "../vendor/lean-qr.js";
+import { drawQr } from "../qr.js";
 
 /** @import {Info, LinkKind, Snapshot} from "../types.js" */
 
@@ -14,9 +14,11 @@ let shareTitle = "";
  * @param {Snapshot} snapshot
  * @param {boolean} isPrivate
  */
-export function roomLink({ room, key }, isPrivate) {
+export function roomLink({ room, key, may_join }, isPrivate) {
   if (isPrivate) return { address: fragment("seat", key ?? ""), command: `back ${key}` };
-  return { address: fragment("room", room ?? ""), command: `room ${room}` };
+  // A browser remembers its friend's key. In a terminal, the room's name would only give a view.
+  const command = may_join ? `room ${room}` : "back THEIR-KEY";
+  return { address: fragment("room", room ?? ""), command };
 }
 
 /**
@@ -33,7 +35,10 @@ export function drawLink(parent, { address, command }, { page, host, port }, kin
   const isElsewhere = page && !page.startsWith(`${location.origin}/`);
   const link = (isElsewhere ? page : location.origin + location.pathname) + address;
   setText("nc", `nc ${host ?? location.hostname.replace(/[[\]]/g, "")} ${port}\n${command}`);
-  setText("nc-label", isPrivate ? "Or in a terminal, type:" : "A friend with a terminal types:");
+  const friend = command?.startsWith("back")
+    ? "In a terminal, they need the key that they were given:"
+    : "A friend with a terminal types:";
+  setText("nc-label", isPrivate ? "Or in a terminal, type:" : friend);
   shareTitle = kind === "game" ? "A game of tic-tac-toe" : "Play tic-tac-toe with me";
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
   show({ share: !isPrivate && navigator.share, local: isLocal, nc: command, "nc-label": command });
@@ -41,8 +46,7 @@ export function drawLink(parent, { address, command }, { page, host, port }, kin
   field("link").value = link;
   field("link").setAttribute("aria-label", isPrivate ? "Private link" : "Link");
   setText("copy", isPrivate ? "Copy private link" : "Copy link");
-  const canvas = /** @type {HTMLCanvasElement} */ (byId("qr"));
-  generate(link).toCanvas(canvas, { on: [0, 0, 0], off: [255, 255, 255] });
+  drawQr(/** @type {HTMLCanvasElement} */ (byId("qr")), link);
 }
 
 export async function copyLink() {

@@ -1,9 +1,10 @@
 // Draws the state: chooses the screen, and fills in what all screens have.
 
 import { byId, setText, setTextOf, show } from "../dom.js";
+import { isGuest } from "../headlines.js";
 import { awaitsYou, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
-import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING } from "../words.js";
+import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING, WARNINGS } from "../words.js";
 import { drawAnalysis } from "./analysis.js";
 import { drawDialogs } from "./dialogs.js";
 import { drawHome, drawList } from "./home.js";
@@ -21,7 +22,11 @@ const COLOURS = /\x1b\[[\d;]*m/g;
 const ICON = byId("icon").getAttribute("href") ?? "";
 const ICON_WITH_DOT = ICON.replace("</svg>", "<circle cx='24' cy='8' r='8' fill='red'/></svg>");
 /** @type {Record<string, string>} */
-const TITLE_PREFIXES = { your_turn: "Your turn! ", offered: "Rematch? " };
+const TITLE_PREFIXES = {
+  your_turn: "Your turn! ",
+  offered: "Rematch? ",
+  awaited: "Waiting for you! ",
+};
 
 /**
  * @param {ReadonlyState} state
@@ -37,10 +42,14 @@ export function draw(state, board) {
     loading: false,
     leave: section !== "home",
     ...Object.fromEntries(GAME_PARTS.map((id) => [id, !analysis])),
+    summary: analysis,
     stepper: analysis,
     tools: analysis,
   });
-  setText("rename", state.name ?? "Name");
+  setText("rename", ownName(state) ?? "Name");
+  // A field of the first screen keeps its text only until that has led somewhere.
+  if (snapshot || analysis?.record || section === "invited")
+    for (const form of byId("home").querySelectorAll("form")) form.reset();
   const motd = state.info?.motd?.replace(COLOURS, "") ?? "";
   for (const box of document.querySelectorAll(".motd")) setTextOf(box, motd);
   drawBanner(state);
@@ -57,6 +66,16 @@ export function draw(state, board) {
   if (isNew) byId("screens").scrollTo(0, 0);
   if (!focused?.isConnected || focused.closest(isNew ? "[hidden], dialog" : "[hidden]"))
     byId(section).querySelector("h2")?.focus({ preventScroll: true });
+}
+
+/**
+ * A seat that came by its private link has a name of its own.
+ * @param {ReadonlyState} state
+ */
+function ownName({ screen: { snapshot }, name }) {
+  if (!snapshot?.room || !snapshot.key) return name;
+  const own = snapshot.you === "X" ? snapshot.x : snapshot.o;
+  return isGuest(own) ? null : own;
 }
 
 /** @param {Screen} screen */
@@ -89,7 +108,8 @@ function drawBanner(state) {
   const unreachable = hasNetwork ? "The server cannot be reached." : "You are offline.";
   const cause = goodbye ? goodbyeText(goodbye, screen.snapshot) : unreachable;
   const outage = isClosed ? cause : connection === "retrying" ? `${cause} Reconnecting…` : "";
-  const problem = outage || (countdownText(state, Date.now()) && SERVER_STOPPING);
+  const stopping = countdownText(state, Date.now()) && SERVER_STOPPING;
+  const problem = outage || stopping || WARNINGS[screen.status ?? ""];
   const isUnsaved = screen.snapshot?.you && screen.snapshot.saved === false;
   const text = problem || note || (isUnsaved ? NOT_SAVED : "");
   setText("banner-text", text);

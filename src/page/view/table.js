@@ -1,7 +1,7 @@
 // The screen of a game: the players, the board, the buttons and the chat.
 
 import { hintText } from "../advice.js";
-import { byId, create, enable, field, setNews, setProgress, setText, show } from "../dom.js";
+import { byId, create, enable, setNews, setProgress, setText, setValue, show } from "../dom.js";
 import { detail, headline, MARKS, playerName, unreadChatText } from "../headlines.js";
 import { finishedGame, isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
 import { place } from "../words.js";
@@ -19,8 +19,6 @@ const AGAIN = {
 
 /** @type {ChatLine[]} */
 let drawnChat = [];
-/** @type {Screen["lastSaid"]} */
-let drawnSaid = null;
 
 /**
  * Returns what a screen reader is to say of it.
@@ -29,8 +27,8 @@ let drawnSaid = null;
  * @param {Board} board
  */
 export function drawTable(state, snapshot, board) {
-  const { screen, isMuted } = state;
-  const { hint, pending, isSynced } = screen;
+  const { screen } = state;
+  const { hint, pending, isSynced, isMuted } = screen;
   const { you, level, turn, moves } = snapshot;
   const isThinking = level && turn && turn !== you && isSynced;
   const title = isThinking ? "The computer is thinking" : headline(snapshot, isMuted);
@@ -80,13 +78,14 @@ function scoreOf({ goal }, { score, you }) {
 
 /** @param {Screen} screen */
 export function drawClock({ snapshot, receivedAt }) {
-  const seconds = snapshot?.seconds_left ?? null;
   // From the time of day, since a phone stops timers while it shows another app.
   const elapsed = snapshot?.paused ? 0 : Math.floor((Date.now() - receivedAt) / 1000);
-  const left = Math.max(0, (seconds ?? 0) - elapsed);
-  const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   for (const mark of MARKS) {
-    setText(`clock-${mark}`, seconds !== null && mark === snapshot?.turn ? time : "");
+    const toMove = mark === snapshot?.turn ? snapshot.seconds_left : null;
+    const toReturn = snapshot?.connected.includes(mark) ? null : snapshot?.seconds_held;
+    const left = Math.max(0, Math.min(toMove ?? Infinity, toReturn ?? Infinity) - elapsed);
+    const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    setText(`clock-${mark}`, left < Infinity ? time : "");
     byId(`clock-${mark}`).classList.toggle("low", left <= 30);
   }
 }
@@ -101,7 +100,7 @@ function drawButtons({ screen, connection }, snapshot) {
   const [inGame, afterGame] = [isPlaying(screen), Boolean(result)];
   const [offered, asked] = [isOffered(snapshot), snapshot.rematch_offer?.by === you];
   // A free seat in a room starts the next game by itself, once it is taken.
-  const isStuck = you && !may_rematch && !snapshot.may_join;
+  const isStuck = you && !may_rematch && !(snapshot.may_join && snapshot.key);
   const isFriendAbsent = kind === "invitation" && you && snapshot.connected.length < 2;
   const variant = variantOffer(snapshot);
   show({
@@ -135,19 +134,17 @@ function drawButtons({ screen, connection }, snapshot) {
  * @param {ReadonlyState} state
  * @param {Snapshot} snapshot
  */
-function drawChat({ screen: { chat, isChatUnread, lastSaid, isSynced }, isMuted }, snapshot) {
+function drawChat({ screen }, snapshot) {
+  const { chat, isChatUnread, draft, said, isSynced, isMuted } = screen;
   const { you, room, may_rematch } = snapshot;
   const hasAudience = !you || room || may_rematch || snapshot.phase === "playing";
   const toPlayer = isChatUnread ? unreadChatText(snapshot) : "";
   const note = you ? toPlayer : "Only other spectators see what you say.";
   setText("chat-note", byId("chat").hidden || !hasAudience ? "" : note);
   setText("mute", isMuted ? "Unmute" : "Mute");
-  enable(byId("send"), isSynced && hasAudience);
+  enable(byId("send"), isSynced && hasAudience && !said);
   show({ log: !isMuted && chat.length });
-  // The field is emptied once its line is sent, and gets the line back if that is refused.
-  if (lastSaid && lastSaid !== drawnSaid)
-    field("message").value = lastSaid.isRefused ? field("message").value || lastSaid.text : "";
-  drawnSaid = lastSaid;
+  setValue("message", draft);
   if (chat === drawnChat) return;
   // Only new lines are added, or a screen reader would read them all again.
   const log = byId("log");

@@ -13,12 +13,11 @@ import { drawLink, roomLink } from "./link.js";
  * Returns what a screen reader is to say of it.
  * @param {ReadonlyState} state
  */
-export function drawInvited({ screen: { goal, preview }, isMuted }) {
+export function drawInvited({ screen: { goal, preview } }) {
   const snapshot = preview?.snapshot ?? null;
-  const texts = goal.kind === "transfer" ? transferTexts : invitationTexts;
-  const [title, text, button] = preview
-    ? texts(snapshot, isMuted)
-    : ["Looking for the game", "", ""];
+  const texts =
+    goal.kind === "invited" ? invitationTexts(snapshot, goal.room) : transferTexts(snapshot);
+  const [title, text, button] = preview ? texts : ["Looking for the game", "", ""];
   setText("invited-title", title);
   setText("invited-detail", text);
   setText("invited-room", snapshot?.room ?? (goal.kind === "invited" ? goal.room : ""));
@@ -32,7 +31,12 @@ export function drawInvited({ screen: { goal, preview }, isMuted }) {
  * Returns what a screen reader is to say of it.
  * @param {ReadonlyState} state
  */
-export function drawWaiting({ screen: { goal, snapshot, status }, info, connection, dialog }) {
+export function drawWaiting({
+  screen: { goal, snapshot, status, isReused },
+  info,
+  connection,
+  dialog,
+}) {
   const room = snapshot?.you ? snapshot.room : null;
   const isQueued = goal.kind === "stranger" && connection === "online";
   const isOffline = connection === "retrying" || connection === "closed";
@@ -44,6 +48,7 @@ export function drawWaiting({ screen: { goal, snapshot, status }, info, connecti
   setText("waiting-detail", text);
   show({
     invitation: room && info,
+    reused: room && isReused,
     "play-self": room && snapshot?.free.length && goal.kind === "room" && !goal.isSecond,
     queue: goal.kind === "stranger",
     searching: isQueued,

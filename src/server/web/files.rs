@@ -15,6 +15,7 @@ const INDEX: &str = include_str!("../../page/index.html");
 const MANIFEST: &str = include_str!("../../page/manifest.json");
 const STYLE: &str = include_str!("../../page/style.css");
 const WORKER: &str = include_str!("../../page/worker.js");
+const QR_LIBRARY: &str = include_str!("../../page/vendor/lean-qr.js");
 const ICON: &[u8] = include_bytes!("../../page/icon.png");
 
 /// The page is compressed for each request. Level 1 would send a sixth more.
@@ -24,10 +25,10 @@ const INDEX_COMPRESSION: Compression = Compression::new(2);
 pub static FILES: LazyLock<Files> = LazyLock::new(Files::new);
 
 pub struct Files {
-    /// A hash of all files. The page names the others with it, as `?v=VERSION`.
+    /// A hash of all files. The page names its script and its styles with it, as `?v=VERSION`.
     pub version: String,
     index: String,
-    others: [File; 5],
+    others: [File; 6],
 }
 
 struct File {
@@ -40,19 +41,19 @@ struct File {
 impl Files {
     fn new() -> Files {
         let (script, mut hasher) = (script::bundle(), DefaultHasher::new());
-        (INDEX, MANIFEST, STYLE, WORKER, ICON, &script).hash(&mut hasher);
+        (INDEX, MANIFEST, STYLE, WORKER, QR_LIBRARY, ICON, &script).hash(&mut hasher);
         let version = format!("{:x}", hasher.finish());
-        let versioned = |text: &str| text.replace("{version}", &version);
         let style = minifier::css::minify(STYLE).expect("the page's tests have used this sheet");
         let others = [
             File::new("/page.js", "text/javascript; charset=utf-8", script),
             File::new("/worker.js", "text/javascript; charset=utf-8", WORKER),
+            File::new("/vendor/lean-qr.js", "text/javascript; charset=utf-8", QR_LIBRARY),
             File::new("/style.css", "text/css; charset=utf-8", style.to_string()),
-            File::new("/manifest.json", "application/manifest+json", versioned(MANIFEST)),
+            File::new("/manifest.json", "application/manifest+json", MANIFEST),
             File::new("/icon.png", "image/png", ICON),
         ];
         let unindented = Vec::from_iter(INDEX.lines().map(str::trim_start)).join("\n");
-        Files { index: versioned(&unindented), version, others }
+        Files { index: unindented.replace("{version}", &version), version, others }
     }
 
     /// The content type and the content of the file at `path`. The page names its own URL, `page`,

@@ -30,13 +30,14 @@ pub fn respond<B>(request: &Request<B>, config: &Config) -> Response {
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         return response;
     }
+    let response = with(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+    // A browser applies these policies only to a document or a worker, and not to what those load.
+    if !matches!(request.uri().path(), "/" | "/worker.js") {
+        return response;
+    }
     let policy = policy(own.iter().chain(advertised));
-    let headers = [
-        (header::CONTENT_SECURITY_POLICY, policy.as_str()),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::REFERRER_POLICY, "same-origin"),
-    ];
-    headers.into_iter().fold(response, |response, (name, value)| with(response, name, value))
+    let response = with(response, header::CONTENT_SECURITY_POLICY, &policy);
+    with(response, header::REFERRER_POLICY, "same-origin")
 }
 
 /// The advice that follows the answer to a bad request, whose sender may be a person with `nc`.
@@ -88,8 +89,10 @@ fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Respons
 
 fn file<B>(request: &Request<B>, page: Option<&Url>) -> Response {
     let (path, headers) = (request.uri().path(), request.headers());
-    let version =
-        request.uri().query().filter(|_| path != "/").and_then(|it| it.strip_prefix("v="));
+    // An installed page keeps the addresses of these, so they have no version.
+    let is_permanent = matches!(path, "/manifest.json" | "/icon.png");
+    let query = request.uri().query().filter(|_| path != "/" && !is_permanent);
+    let version = query.and_then(|it| it.strip_prefix("v="));
     // The tag is weak, since it stands for the file with and without gzip.
     let tag = format!("W/\"{}\"", FILES.version);
     let tags = headers.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
@@ -111,6 +114,8 @@ fn file<B>(request: &Request<B>, page: Option<&Url>) -> Response {
     }
     if version.is_some() {
         response = with(response, header::CACHE_CONTROL, "max-age=31536000, immutable");
+    } else if is_permanent {
+        response = with(response, header::CACHE_CONTROL, "max-age=86400");
     }
     with(with(response, header::ETAG, &tag), header::VARY, "accept-encoding")
 }

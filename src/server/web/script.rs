@@ -8,20 +8,17 @@ macro_rules! modules {
 
 /// The modules run in this order and share one scope, so no two may have the same top-level name.
 const MODULES: &[&str] = modules! {
-    "address" "words" "headlines" "advice" "dom"
-    "state/analysis" "state/screen" "state/games" "state/navigation" "state/messages"
-    "state/actions" "state/update" "storage" "connection" "history" "taps" "alerts"
+    "address" "words" "headlines" "advice" "dom" "qr"
+    "state/analysis" "state/screen" "state/games" "state/navigation" "state/addresses"
+    "state/snapshots" "state/returns" "state/messages" "state/actions" "state/update"
+    "storage" "connection" "history" "taps" "alerts"
     "view/board" "view/graph" "view/analysis" "view/link" "view/home" "view/waiting"
     "view/table" "view/dialogs" "view/page" "main"
 };
-
-const QR_LIBRARY: &str = include_str!("../../page/vendor/lean-qr.js");
 
 pub fn bundle() -> String {
     let is_import = |statement: &&str| statement.lines().any(|line| line.starts_with("import "));
     let statements = MODULES.iter().flat_map(|module| module.split_inclusive(";\n"));
     let source: String = statements.filter(|it| !is_import(it)).collect();
-    let minified = minifier::js::minify(&source).expect("the page's tests have run this source");
-    // The library is minified already, and must keep its licence. It exports `m` as `generate`.
-    format!("{QR_LIBRARY}const generate=m;\n{minified}")
+    minifier::js::minify(&source).expect("the page's tests have run this source").to_string()
 }

@@ -143,6 +143,23 @@ export class Tab {
     await input.press("Enter");
   }
 
+  /** The text of each row under Your games, or in another list. */
+  async rows(list = "#own") {
+    const texts = await this.page.locator(list).getByRole("listitem").allInnerTexts();
+    return texts.map((it) =>
+      it
+        .replace(/[\u2068\u2069×]/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    );
+  }
+
+  /** Taps a cell that a player can see is not to be played. */
+  async tapInVain(move) {
+    await this.page.locator("body:not(.paused) #board:not(.paused)").waitFor();
+    await this.cell(move).click({ force: true });
+  }
+
   async rename(name) {
     await this.page.locator("#rename").click();
     await this.type("Your name", name);
