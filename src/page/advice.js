@@ -154,10 +154,10 @@ function overview({ mistakes, largest, boards }, unit) {
  * @param {Shown} shown
  * @param {Mark | null} you
  */
-function candidatesText({ candidates, mover, mistake, moves }, you) {
+function candidatesText({ candidates, mover, mistake }, you) {
   if (!candidates) return "The computer is rating the moves…";
   if (!candidates.length) return "";
   const best = candidates.slice(0, CANDIDATES_NAMED).map((it) => `${it.move} (${worthOf(it)})`);
-  const which = mistake ? `in place of ${moves.at(-1)} was` : "is";
-  return `The cells show what each move ${which} worth to ${mover === you ? "you" : mover}. From the best down: ${listOf(best, "conjunction")}.`;
+  const which = mistake ? "other move was" : "move is";
+  return `The cells show what each ${which} worth to ${mover === you ? "you" : mover}. From the best down: ${listOf(best, "conjunction")}.`;
 }

@@ -141,7 +141,7 @@ test("at a mistake, Rate moves rates the moves that its player had", async (t) =
   const tab = await open(t, `${(await startServer(t)).url}#standard=152347`);
   await tab.sees("Move 5: X played 4");
   await tab.press("Rate moves");
-  await tab.sees("in place of 4 was worth to X", "7 (draw)");
+  await tab.sees("each other move was worth to X", "7 (draw)");
   await tab.shows(7, "empty, advised, draw");
   await tab.play(8);
   await tab.sees("Move 5: X tried 8");

@@ -244,7 +244,7 @@ fn review_names_what_is_wrong_with_its_input() {
         (
             "review",
             "[4, 1, 3, 2, 5] 1-0",
-            "do not give that result.\nThey would as cells counted from 0.",
+            "do not give that result.\nRead as cells counted from 0, they would.",
         ),
         ("review 1,1 1,2 2,1 1,3 3,1", "", "Put standard or ultimate in front"),
         ("review game.txt", "", "name of a file.\nPaste the moves that are in it, or run"),

@@ -182,7 +182,7 @@ mod tests {
             (FitsBothVariants, &["1,1 1,2 2,1 1,3 3,1", "1-1 1-2", "11 12 21 13 31"]),
             (WrongMarks, &["O5 X1", "X: 1 2 3 O: 4 5", "X1 X2 O4"]),
             (LooksLike(CountedFromZero), &["[0, 3, 1, 4, 2]", "0,0 1,1 0,2", "44 40 04"]),
-            (LooksLike(WholeGrid), &["5,5 4,4 2,2 4,6 2,8 4,5"]),
+            (LooksLike(WholeGrid), &["5,5 4,4 2,2 4,6 2,8 4,5", "4,4 3,3 1,1"]),
             (LooksLike(Indexes), &["[40, 36, 4, 37, 13]", "40 30 10 32", "40 7 80"]),
             (LooksLike(Letters), &["b2 a1 c3", "1. e5 d4", "C/NW NW/C", "Ee Ea"]),
             (LooksLike(Position), &["XO_X__O__", "X|O|X - . . O . . X", "[1,0,2,0,1,0,0,0,2]"]),

@@ -4,7 +4,7 @@ use super::{notation::Replay, record::Record};
 use crate::protocol::{Form, OpeningError, trim::trim};
 
 /// A record with an illegal move may fit another notation by chance, but hardly for this many more.
-const TELLING_MOVES: usize = 4;
+const TELLING_MOVES: usize = 2;
 
 /// What `text` is, if it is no list of moves at all.
 pub fn of_text(text: &str) -> Option<Form> {
@@ -32,14 +32,16 @@ pub fn of_text(text: &str) -> Option<Form> {
 
 /// What the moves of `record` are, given that the `best` of our own notations has failed.
 pub fn of_moves(record: &Record, best: &Replay, foreign: &[Replay]) -> Option<Form> {
-    let is_unreadable = matches!(
-        best.error,
-        Some(
-            OpeningError::NotAPosition
-                | OpeningError::NotARowAndColumn
-                | OpeningError::NotABoardAndCell
-        )
-    );
+    let has_a_zero = record.moves.iter().any(|word| word.contains('0'));
+    let is_unreadable = has_a_zero
+        || matches!(
+            best.error,
+            Some(
+                OpeningError::NotAPosition
+                    | OpeningError::NotARowAndColumn
+                    | OpeningError::NotABoardAndCell
+            )
+        );
     let fits = |replay: &&Replay| {
         replay.legal_game().is_some_and(|game| {
             is_unreadable
@@ -58,7 +60,7 @@ pub fn of_moves(record: &Record, best: &Replay, foreign: &[Replay]) -> Option<Fo
     } else if words.len() > 2 && words.iter().all(is_index) && words.iter().any(|it| it.len() > 1) {
         Some(Form::Indexes)
     } else {
-        words.iter().all(|word| is_in_letters(word)).then_some(Form::Letters)
+        (words.len() > 1 && words.iter().all(|word| is_in_letters(word))).then_some(Form::Letters)
     }
 }
 

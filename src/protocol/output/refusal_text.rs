@@ -197,7 +197,11 @@ impl RecordError {
                 format!("{WRONG_RESULT} Check them, or leave it out.")
             }
             RecordError::WrongResult(Some(form)) => {
-                format!("{WRONG_RESULT}\nThey would as {}.\n{}", form.name(), form.advice())
+                format!(
+                    "{WRONG_RESULT}\nRead as {}, they would.\n{}\nIf the moves are right as they are, leave the result out.",
+                    form.name(),
+                    form.advice()
+                )
             }
             RecordError::WrongMarks => {
                 "X moves first, and the marks must alternate, one for each move: X5 O1 X9"
