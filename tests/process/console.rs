@@ -248,7 +248,7 @@ fn review_names_what_is_wrong_with_its_input() {
         ),
         ("review 1,1 1,2 2,1 1,3 3,1", "", "Put standard or ultimate in front"),
         ("review game.txt", "", "name of a file.\nPaste the moves that are in it, or run"),
-        ("review", "1\04\02\0\r\0\n\0", "UTF-16.\nSave it as UTF-8."),
+        ("review", "1\u{0}4\u{0}2\0\r\0\n\0", "UTF-16.\nSave it as UTF-8."),
         ("review", &"55,".repeat(30_000), "too long"),
     ] {
         let (status, output, errors) = run(arguments, input);

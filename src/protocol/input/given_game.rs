@@ -189,7 +189,7 @@ mod tests {
             (LooksLike(Position), &[&"_".repeat(81), "9/9/9/9/4x4/9/9/9/9", "[FEN \"x\"] 5"]),
             (LooksLike(FileName), &["game.txt", "games/14253.pgn", "My game 2.json"]),
             (LooksLike(OtherLink), &["https://example.org/game/14253"]),
-            (LooksLike(Utf16), &["1\04\02\0", "\u{fffd}\u{fffd}14253"]),
+            (LooksLike(Utf16), &["1\u{0}4\u{0}2\0", "\u{fffd}\u{fffd}14253"]),
         ] {
             for text in texts {
                 assert_eq!(
