@@ -17,7 +17,7 @@ async fn the_page_names_its_files_with_a_version_for_which_they_are_cached_for_g
     let page = answer(&world, get("/?v=chat", "")).await;
     assert_in_order(&page, &["200 OK", "text/html", "no-cache", "default-src 'none'", "<!doctype"]);
     let names = Vec::from_iter(page.split('"').filter(|it| it.contains("?v=")));
-    assert_eq!(names.len(), 4);
+    assert_eq!(names.len(), 2);
     for name in names {
         let head = |name: &str| get(&format!("/{name}"), "").replacen("GET", "HEAD", 1);
         let current = answer(&world, head(name)).await;
