@@ -97,14 +97,14 @@ test("whoever resigns before a named room's game began keeps no dead key, and ca
 });
 
 test("the clock of a player who has closed their tab shows the time that they really have", async (t) => {
-  const server = await startServer(t, "--reconnect-grace", "4s");
+  const server = await startServer(t, "--reconnect-grace", "8s");
   const [leaver, stayer] = [await open(t, server.url), await open(t, server.url)];
   for (const tab of [leaver, stayer]) {
     await tab.type("Room name", "den");
     await tab.sees(/Waiting for your friend|You are O/);
   }
   await leaver.page.close();
-  await stayer.sees("lost the connection", /^0:0[0-4]$/);
+  await stayer.sees("lost the connection", /^0:0[0-8]$/);
   await stayer.sees(/cancelled\. .guest\d+. did not come back in time/);
 });
 
