@@ -71,6 +71,7 @@ export function go(state, goal) {
   if (state.isOpen) leaveSeat(state);
   state.screen = newScreen(goal);
   state.dialog = null;
+  state.askedAt.clear();
   reconnect(state);
   if (!state.isOpen) return [];
   state.pendingLeaves++;
