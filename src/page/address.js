@@ -7,8 +7,8 @@
  */
 
 // Some apps escape `#` or `=`. Our links escape all punctuation but `-` and `_`, so any other
-// belongs to the sentence around the link, or starts a tracker's parameters. Only the moves of a
-// game may have been parted by hand.
+// belongs to the sentence around the link, or starts a tracker's parameters. A game's moves
+// may also have separators between them, as in `#ultimate=55,51`.
 const FRAGMENT =
   /(?:#|%23)(room|other|seat|stranger|computer|games|watch|(standard|ultimate))(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*)((?:[,;.:/+]\d[\d-]*)*))?/iu;
 

@@ -79,7 +79,7 @@ export function summaryText({ record, variant, players: { you, result } }) {
  */
 export function analysisTexts(analysis, shown) {
   const { review, trial, digits } = analysis;
-  const [{ step, moves, mistake }, you] = [shown, analysis.players.you ?? null];
+  const [{ step, moves, mistake }, you] = [shown, analysis.players.you];
   // In ultimate, "move 45" would read as board 4, cell 5.
   const unit = analysis.variant === "ultimate" ? "Turn" : "Move";
   const who = markOf(step) === you ? "you" : markOf(step);

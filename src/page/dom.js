@@ -36,11 +36,13 @@ export function setValue(id, value) {
 
 /** @param {string[]} texts The headline of a game's screen, the line under the board, and the advice. */
 export function setNews([headline, detail, advice]) {
-  // A name gets an element of its own, so that a wide one is cut and the words after it are not.
-  const parts = headline
-    .split(/(\u2068.*\u2069)/)
-    .map((it, at) => (at % 2 ? create("bdi", "", it) : it));
-  if (byId("headline").textContent !== headline) byId("headline").replaceChildren(...parts);
+  if (byId("headline").textContent !== headline) {
+    // A name gets an element of its own, so that a wide one is cut and the words after it are not.
+    const parts = headline.split(/(\u2068.*\u2069)/);
+    byId("headline").replaceChildren(
+      ...parts.map((it, at) => (at % 2 ? create("bdi", "", it) : it)),
+    );
+  }
   setText("detail", detail);
   setText("advice", advice);
 }

@@ -165,7 +165,7 @@ function sinceEnding(snapshot, { by, cause }, absent, name) {
 }
 
 /**
- * How the game on the screen has ended, if it makes way before the player could read that there.
+ * How the game on the screen has ended, if the player may not have had time to read it.
  * @param {Screen} screen
  */
 export function lastGameText({ snapshot, isSynced, isMuted }) {
@@ -196,23 +196,25 @@ export function alertText(snapshot, isMuted) {
  * @param {Snapshot} snapshot
  */
 export function waitingDetail(snapshot) {
-  const { you, free, variant, x, o } = snapshot;
+  const { you, free, variant } = snapshot;
   if (!you) return "You will see the next game in this room.";
   const game = GAME_NAMES[variant];
   if (!free.length) return `They have a seat. You move first at ${game}, once they are back.`;
-  const name = you === "X" ? x : o;
-  const invites = `You invite them to ${game}${isGuest(name) ? "" : `, as ${isolated(name)}`}.`;
+  const name = chosenName(snapshot, you);
+  const invites = `You invite them to ${game}${name ? `, as ${isolated(name)}` : ""}.`;
   return isLasting(snapshot)
     ? `${invites} You move first if you are still here. The game is kept for 30 days${unlessRestart(snapshot)}.`
     : `${invites} You move first, when they open this link.`;
 }
 
 /**
- * Whether the server has made up `name`, which then means nothing to a friend.
- * @param {string | null} name
+ * The name of the player `mark`, unless the server has made it up. That means nothing to a friend.
+ * @param {Snapshot} snapshot
+ * @param {Mark | null} mark
  */
-export function isGuest(name) {
-  return /^guest\d+$/.test(name ?? "");
+export function chosenName({ x, o }, mark) {
+  const name = mark === "X" ? x : o;
+  return /^guest\d+$/.test(name ?? "") ? null : name;
 }
 
 /**
@@ -226,7 +228,7 @@ export function invitationTexts(snapshot, room) {
     const past = INVITATION_NAME.test(room) ? "If there was a game here, it has expired. " : "";
     return ["Nobody is in this room", `${past}You can wait here for a friend.`, "Play"];
   }
-  const { kind, variant, connected, open_seat, turn, x, o } = snapshot;
+  const { kind, variant, connected, open_seat, turn } = snapshot;
   if (!open_seat) {
     const [first, second] = MARKS.map((mark) => playerName(snapshot, mark, false));
     const progress = snapshot.game ? ` ${headline(snapshot, false)}.` : "";
@@ -236,8 +238,7 @@ export function invitationTexts(snapshot, room) {
       : ["Both seats are taken", text, "Watch"];
   }
   const host = open_seat === "X" ? "O" : "X";
-  const name = host === "X" ? x : o;
-  const title = `${isGuest(name) ? "A friend" : playerName(snapshot, host, false)} invites you`;
+  const title = `${chosenName(snapshot, host) ? playerName(snapshot, host, false) : "A friend"} invites you`;
   const alone = kind === "invitation" ? "and they can answer later" : "once they are back";
   const waiting = connected.length ? "They move first." : `You move first, ${alone}.`;
   const running = turn === host ? "It is their turn." : "It is your turn.";

@@ -60,7 +60,7 @@ function act(name, value = "") {
 function clicked(event) {
   const control = /** @type {Element} */ (event.target).closest("button, a, .switch");
   if (state.saved.settings.sound || control?.matches(".switch")) allowSound();
-  // A cell that cannot be played is told why.
+  // A tap on a disabled cell goes through, so that the player can be told why it is disabled.
   if (!(control instanceof HTMLElement) || control.matches('[aria-disabled="true"]:not(.cell)'))
     return;
   if (acceptClick(event, control)) act(control.dataset.action, control.dataset.value);

@@ -165,10 +165,10 @@
  * @property {"room" | "invitation"} kind
  * @property {string} room
  * @property {boolean} isSecond The player took this seat to play against themselves.
- * @property {string | null} [tabName] The name of the tab that was last in the seat.
+ * @property {string | null} [tabName] The player's name in the tab that last had the seat.
  * @property {string} [draft]
  * @property {boolean} [isSent] The link has been copied or shared.
- * @property {boolean} [isSpare] The player left this invitation without that, so it is used again.
+ * @property {boolean} [isSpare] The player left this invitation unsent, so it is used again.
  */
 
 /**
@@ -206,8 +206,8 @@
  * @property {Settings} settings
  * @property {string[]} beaten Such as "ultimate 3".
  * @property {Map<string, SavedGame>} games By a seat's key, or the id of a game against the computer.
- * @property {Map<string, RecentGame>} recent Finished games, by their link's fragment and what
- *   tells them from others with the same moves: "standard=14253&7k2mq-3". Older ids have no such end.
+ * @property {Map<string, RecentGame>} recent Finished games, by an id such as "standard=14253&7k2mq-3".
+ *   The part from `&` on tells games with the same moves apart. Older ids lack it.
  */
 
 // What the page keeps while it is open.
@@ -221,7 +221,7 @@
  * @typedef {object} Analysis
  * @property {Variant} variant
  * @property {string} digits
- * @property {Players} players
+ * @property {Required<Players>} players
  * @property {GameRecord | null} record
  * @property {Review | null} review
  * @property {number} progress Of the review, in per cent.
@@ -266,7 +266,7 @@
  * @property {string} instance Of the server that sent it.
  * @property {boolean} isSynced Whether `snapshot` came over the present connection.
  * @property {number | null} pending A move that is sent and not yet confirmed.
- * @property {boolean} isUnanswered The line of another tap has had no answer yet.
+ * @property {boolean} isUnanswered A command other than a move or chat has had no answer yet.
  * @property {string} tapAnswer Why a tap on the board did nothing.
  * @property {ChatLine[]} chat
  * @property {boolean} isMuted
@@ -279,7 +279,7 @@
  * @property {string | null} asking The line for which the server is searching.
  * @property {string | null} pasted Moves that the server is yet to be asked to read.
  * @property {Peek | null} preview The room that a link leads to.
- * @property {Record<string, Peek | undefined>} peeks At the first screen, the latest of each seat.
+ * @property {Record<string, Peek | undefined>} peeks At the first screen, the latest peek at each seat, by its key.
  * @property {string | null} resigning The key of a seat to remove, once its game has been resigned.
  * @property {boolean} isReused The invitation is an earlier one.
  * @property {Games | null} games

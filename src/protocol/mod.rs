@@ -36,7 +36,7 @@ pub use input::*;
 pub use key::Key;
 pub use limits::*;
 pub use motd::Motd;
-pub use names::{ChatText, Name, RoomName, level_name, variant_name};
+pub use names::{ChatText, Name, RoomName, level_name, variant_name, variant_named};
 pub use next_move::NextMove;
 pub use output::*;
 pub use passphrase::Passphrase;

@@ -19,8 +19,8 @@ use crate::game::{Level, Variant};
 
 /// These are invisible, but part of Persian and Sinhala spelling and of many emoji.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
-/// What follows a black flag in those of England, Scotland and Wales. Such tags are invisible, so
-/// any other run of them could carry hidden text.
+/// The flags of England, Scotland and Wales are a black flag followed by these tag characters. No
+/// other tags are allowed, since they are invisible and could carry hidden text.
 const FLAG_TAGS: [&str; 3] = [
     "\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
     "\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
@@ -90,6 +90,11 @@ pub fn variant_name(variant: Variant) -> &'static str {
     }
 }
 
+/// The variant that `word` names, in any letter case.
+pub fn variant_named(word: &str) -> Option<Variant> {
+    Variant::ALL.into_iter().find(|&it| variant_name(it).eq_ignore_ascii_case(word))
+}
+
 /// Shown as typed, and equal to every name that looks the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -137,9 +142,9 @@ impl RoomName {
         self.0.typed()
     }
 
-    /// The variant that the room is named after, which is then what its players have come for.
+    /// The variant that the room is named after, as in `room ultimate`.
     pub fn variant(&self) -> Option<Variant> {
-        Variant::ALL.into_iter().find(|&it| self.0.folded().eq_ignore_ascii_case(variant_name(it)))
+        variant_named(self.0.folded())
     }
 
     pub fn is_made_up(&self) -> bool {

@@ -47,6 +47,7 @@ pub enum Refusal {
     Quitting,
     /// A move has come with no turn to play it in.
     NotKept {
+        /// The player has given a game to review, so this may be a further line of its record.
         follows_a_record: bool,
     },
     /// A line that is neither a command nor a move has come with no turn to count it for.
@@ -119,7 +120,8 @@ pub enum OpeningError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecordError {
     FitsBothVariants,
-    /// The moves do not give the result that is written behind them. They may do in another form.
+    /// The moves do not give the result that is written behind them. This holds the form in which
+    /// they would, if there is one.
     WrongResult(Option<Form>),
     /// The moves are marked with X and O, but not each with that of the side on turn.
     WrongMarks,

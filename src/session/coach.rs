@@ -58,7 +58,7 @@ impl Coach {
         self.given.is_some()
     }
 
-    /// Makes `game` the one to review. With the same moves as the last game, it counts as that
+    /// Makes `given` the game to review. With the same moves as the last game, it counts as that
     /// game.
     pub fn give(&mut self, given: GivenGame) -> Result<(), Refusal> {
         if given.game.move_count() == 0 {

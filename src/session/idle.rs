@@ -94,8 +94,8 @@ impl IdleTracker {
         }
     }
 
-    /// After a tick, when the player is due a warning that they will soon be away. That is with a
-    /// third of the time left, and only between strangers, since it costs nothing elsewhere.
+    /// When to warn a player who will soon be away, as of the latest tick. Only a public game has
+    /// the warning, since being away cancels no other.
     pub fn warning_due(&self, place: &Place, now: Instant) -> Option<Instant> {
         let (left, timeout) = self.time_until_away().zip(self.config.away_timeout)?;
         let is_public = place.own_game().is_some_and(|it| it.rules.is_public);

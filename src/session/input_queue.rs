@@ -65,8 +65,8 @@ impl InputQueue {
         Ok(self.len())
     }
 
-    /// Drops the last lines that can be no move, such as a farewell in front of `quit`. If they
-    /// came with no pause, they are a script's, which expects their errors. Returns how many went.
+    /// Drops the last lines that can be no move, such as a farewell before `quit`, and returns how
+    /// many. A script sends its lines with no pause and expects their errors, so those stay.
     pub fn drop_typed_junk(&mut self) -> usize {
         let before = self.len();
         let is_junk = |line: &mut Queued| *line == Queued::Move(TypedMove::Junk);

@@ -222,8 +222,8 @@ impl Interpreter<'_> {
         Ok(None)
     }
 
-    /// A person who pastes a record of several lines leaves the queue with the first, or the others
-    /// would be played against a stranger. A program sends one line, and keeps its place.
+    /// A person leaves the queue for a review, or the further lines of a pasted record would be
+    /// played against a stranger. A program sends one line, and keeps its place.
     fn review(&mut self, game: Option<Result<GivenGame, Refusal>>, turn: Option<u8>) -> Handled {
         let leaves =
             matches!(self.place, Place::Queue { .. }) && self.profile.style() != Style::Json;

@@ -14,7 +14,7 @@ pub enum Request {
     /// Only a player with a seat asks this, except that a spectator may chat.
     Play(Action),
     Go(Route),
-    /// The player leaves the public queue, and is told so already.
+    /// The player leaves the public queue. Unlike [`Route::Menu`], this does not print the menu.
     LeaveQueue,
     Lookup(Lookup),
     /// The session's [`Status`] has changed.

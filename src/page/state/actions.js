@@ -81,7 +81,7 @@ function playFrom(state, opening, side, level, now) {
 }
 
 /**
- * Removes a saved game. One that a person is playing is resigned first, or they would wait for ever.
+ * Removes a saved game. A running one is resigned first, or the opponent would wait for ever.
  * @param {State} state
  * @param {string} id
  */

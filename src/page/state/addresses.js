@@ -38,7 +38,7 @@ function addressOf({ goal, snapshot, analysis }) {
     // The key stays out of the address and the history.
     case "transfer":
       return fragment("seat");
-    // Only the address of the queue leads into it, and not that of a game.
+    // With its variant, the address joins the queue. A game's address must not do that.
     case "stranger":
       return fragment("stranger", snapshot ? "" : goal.variant);
     case "computer":

@@ -11,7 +11,7 @@ import { illegalText } from "../words.js";
  * @param {Players} players
  * @returns {Analysis}
  */
-export function newAnalysis({ variant, digits }, { you, level, result }) {
+export function newAnalysis({ variant, digits }, { you = null, level = null, result = null }) {
   return {
     variant,
     digits,
@@ -52,7 +52,10 @@ export function shownPosition({ screen: { analysis } }) {
   const before = mistake ? moves.slice(0, -1) : moves;
   const [mover, choices] = [markOf(before.length + 1), record.legal[before.length]];
   const isRated = Boolean(trial || analysis.showsCandidates) && choices.length > 0;
+  const rating = isRated ? command("analyze", analysis, before) : "";
   const others = choices.filter((it) => it !== moves.at(-1));
+  const instead = !mistake ? [] : isRated ? others : mistake.instead;
+  const next = mistake && isRated ? [] : legal;
   const side = players.you ?? (trial ? markOf(trial.branch + 1) : mover);
   return {
     record,
@@ -65,13 +68,14 @@ export function shownPosition({ screen: { analysis } }) {
     side,
     // The opponent's mistake is not the player's to try again.
     isRetry: mistake?.mark === side,
-    /** The moves that a tap plays next. */
-    next: mistake && isRated ? [] : legal,
+    playable: [...next, ...instead],
+    /** The moves whose small boards are marked as open. */
+    open: next.length ? next : instead,
     /** The moves that a tap plays in place of the mistake. */
-    instead: !mistake ? [] : isRated ? others : mistake.instead,
+    instead,
     /** The line that asks for the ratings, if they are to be shown. */
-    rating: isRated ? command("analyze", analysis, before) : "",
-    candidates: isRated ? analysis.candidates[command("analyze", analysis, before)] : [],
+    rating,
+    candidates: rating ? analysis.candidates[rating] : [],
   };
 }
 
@@ -98,15 +102,15 @@ export function stepTo(analysis, step) {
 }
 
 /**
- * Plays `move` next, or in place of the shown mistake if it is marked for that.
+ * Plays `move` next, or in place of the shown mistake if it is one of the alternatives to that.
  * @param {State} state
  * @param {number} move
  */
 export function tryMove(state, move) {
   const [{ analysis }, shown] = [state.screen, shownPosition(state)];
   if (!analysis || !shown) return;
-  if (![...shown.next, ...shown.instead].includes(move)) {
-    state.screen.tapAnswer = illegalText(move, shown.next.length ? shown.next : shown.instead);
+  if (!shown.playable.includes(move)) {
+    state.screen.tapAnswer = illegalText(move, shown.open);
     return;
   }
   const step = shown.step - Number(shown.instead.includes(move));

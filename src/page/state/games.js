@@ -41,11 +41,11 @@ export function isRunning(game) {
 }
 
 /**
- * The saved seat of the room on the screen.
+ * The saved seat of the room in `snapshot`, which by default is the one on the screen.
  * @param {State} state
  */
-export function seatOf({ screen, saved }) {
-  const game = saved.games.get(screen.snapshot?.key ?? "");
+export function seatOf({ screen, saved }, snapshot = screen.snapshot) {
+  const game = saved.games.get(snapshot?.key ?? "");
   return game?.kind === "computer" ? undefined : game;
 }
 
@@ -92,15 +92,11 @@ export function remember({ screen: { goal }, saved: { games }, name, tab }, snap
     const { id, level, side, score, given } = goal;
     const summary = summaryOf(snapshot, games.get(id), now);
     games.delete(id);
-    // A position that is tried again and again is kept once.
-    for (const [other, it] of games)
-      if (
-        given &&
-        "given" in it &&
-        it.given &&
-        String([it.board, it.level, it.side]) === String([board, level, side])
-      )
-        games.delete(other);
+    // A position that is retried several times is kept once.
+    for (const [other, it] of given ? games : []) {
+      const isSame = it.kind === "computer" && it.given && it.level === level && it.side === side;
+      if (isSame && it.board === board) games.delete(other);
+    }
     const hasMoved = moves.length > given + Number(markOf(given + 1) !== side);
     if (phase === "playing" && hasMoved)
       games.set(id, { ...summary, kind: "computer", level, side, moves, score, given, tab });
@@ -149,7 +145,7 @@ export function addRecent({ screen: { isMuted }, saved }, snapshot, isReturn, no
   const [game, { you, level, key, result }] = [finishedGame(snapshot), snapshot];
   if (!game || !you) return;
   const id = gameId(game) + (key ? seatTag(key) + snapshot.game : `&${now.toString(36)}`);
-  // An older id has only the moves.
+  // Earlier releases saved a game under its moves alone.
   if (saved.recent.has(id) || (isReturn && saved.recent.has(gameId(game)))) return;
   // An offer of a rematch would hide the result.
   const summary = summaryOf({ ...snapshot, rematch_offer: null }, undefined, now);

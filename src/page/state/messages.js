@@ -197,7 +197,7 @@ function refused(state, refusal, now) {
     // `no_opponent` needs no note, since the snapshot shows the absence and the open offer.
     state.note = refusalText(refusal);
   }
-  // The line stays in its field.
+  // A refused line of chat stays in its field.
   screen.said = null;
   const isBadRoom = reason === "bad_room_name" || reason === "not_utf8";
   if (isBadRoom && !screen.snapshot) state.screen = newScreen(HOME);

@@ -100,8 +100,8 @@ export function reconnect(state) {
 export function leaveFor(state, goal) {
   const { snapshot } = state.screen;
   const isKept = snapshot?.level || (snapshot?.kind === "invitation" && snapshot.kept);
-  const isHere = isPlaying(state.screen) && state.goodbye?.reason !== "replaced";
-  if (!isHere || !snapshot?.counts || isKept) return go(state, goal);
+  const isPlayingHere = isPlaying(state.screen) && state.goodbye?.reason !== "replaced";
+  if (!isPlayingHere || !snapshot?.counts || isKept) return go(state, goal);
   state.dialog = { id: "confirm", question: "leave", goal };
   return [];
 }

@@ -1,5 +1,4 @@
 // What the player is shown when they come back, and their seat or their game has gone meanwhile.
-// None of this starts a game.
 
 import { GAME_OVER, RESTARTED, SEAT_LOST } from "../words.js";
 import { notePeek } from "./games.js";
@@ -18,8 +17,8 @@ export function withoutKey(state, now) {
   const { goal, snapshot } = state.screen;
   if (goal.kind !== "stranger" && goal.kind !== "room") return [];
   notePeek(state.saved, { key: goal.key, snapshot: null }, now);
-  if (goal.kind === "stranger" ? !snapshot : snapshot && !snapshot.game) {
-    // The player was waiting, and waits again.
+  const wasWaiting = goal.kind === "stranger" ? !snapshot : snapshot && !snapshot.game;
+  if (wasWaiting) {
     state.screen = newScreen({ ...goal, key: null });
   } else if (goal.kind === "stranger") {
     state.screen.goal = { ...goal, key: null };

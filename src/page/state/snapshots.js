@@ -2,7 +2,7 @@
 
 import { alertText, lastGameText } from "../headlines.js";
 import { NOT_KEPT, REFUSALS } from "../words.js";
-import { addRecent, remember, standingOf } from "./games.js";
+import { addRecent, remember, seatOf, standingOf } from "./games.js";
 import { chatLines, moveLine, newScreen, opponentOf } from "./screen.js";
 
 /** @import {Screen, Snapshot, State} from "../types.js" */
@@ -44,8 +44,8 @@ export function showSnapshot(state, snapshot, now) {
 }
 
 /**
- * The game on the screen makes way for another or for a wait. If the player has had no time to read
- * how it ended, a note says so.
+ * Before the game on the screen is replaced, puts its ending in a note, unless the player has had
+ * time to read that.
  * @param {State} state
  */
 export function noteLastGame(state) {
@@ -86,9 +86,10 @@ function followPending(state, snapshot, hasMovedOn) {
  * @param {State} state
  * @param {Snapshot} snapshot
  */
-function followChat({ screen, saved }, snapshot) {
-  const [last, seat] = [screen.snapshot, saved.games.get(snapshot.key ?? "")];
-  if (!last && seat && seat.kind !== "computer") {
+function followChat(state, snapshot) {
+  const { screen } = state;
+  const [last, seat] = [screen.snapshot, seatOf(state, snapshot)];
+  if (!last && seat) {
     screen.isMuted = Boolean(seat.isMuted);
     screen.draft = seat.draft ?? "";
   }

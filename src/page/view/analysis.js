@@ -41,8 +41,8 @@ export function drawAnalysis(state, analysis, board) {
     moves: [],
   };
   board.draw(shown ? positionOf(shown) : (snapshot ?? empty), {
-    playable: shown && wantedMoves === null ? [...shown.next, ...shown.instead] : [],
-    legal: (shown?.next.length ? shown.next : shown?.instead) ?? [],
+    playable: shown && wantedMoves === null ? shown.playable : [],
+    legal: shown?.open ?? [],
     line: isAtEnd ? shown.record.line : [],
     advised: isOwn ? framed : [],
     theirs: isOwn ? [] : framed,
@@ -50,7 +50,7 @@ export function drawAnalysis(state, analysis, board) {
     labels: new Map(candidates.map((it) => [it.move, worthOf(it)])),
     pending: null,
   });
-  drawGraph(analysis, trial?.branch ?? shown?.step ?? 0, analysis.players.you ?? null);
+  drawGraph(analysis, trial?.branch ?? shown?.step ?? 0, analysis.players.you);
   enable(byId("previous"), shown?.step);
   enable(byId("next"), shown && !isAtEnd);
 

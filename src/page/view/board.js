@@ -68,6 +68,7 @@ export class Board {
       cell.setAttribute("aria-label", name);
       cell.dataset.label = labels.get(move) ?? String(move);
       cell.className = ["cell", content, ...traits].join(" ");
+      // The style sheet draws the mark in `data-result`, as it does on a small board that is won.
       cell.dataset.result = move === pending ? markOf(moves.length + 1) : "";
       cell.classList.toggle("rated", labels.has(move));
       cell.tabIndex = tabStops.includes(move) ? 0 : -1;

@@ -15,30 +15,32 @@ let shareTitle = "";
  * @param {boolean} isPrivate
  */
 export function roomLink({ room, key, may_join }, isPrivate) {
-  if (isPrivate) return { address: fragment("seat", key ?? ""), command: `back ${key}` };
+  if (isPrivate) {
+    const label = "Or in a terminal, type:";
+    return { address: fragment("seat", key ?? ""), label, command: `back ${key}` };
+  }
   // A browser remembers its friend's key. In a terminal, the room's name would only give a view.
-  const command = may_join ? `room ${room}` : "back THEIR-KEY";
-  return { address: fragment("room", room ?? ""), command };
+  const [label, command] = may_join
+    ? ["A friend with a terminal types:", `room ${room}`]
+    : ["In a terminal, they need the key that they were given:", "back THEIR-KEY"];
+  return { address: fragment("room", room ?? ""), label, command };
 }
 
 /**
  * There is one such panel, which this moves into the element `parent`.
  * @param {string} parent
- * @param {{address: string, command?: string}} target
+ * @param {{address: string, label?: string, command?: string}} target
  * @param {Info} info
  * @param {LinkKind} kind
  */
-export function drawLink(parent, { address, command }, { page, host, port }, kind) {
+export function drawLink(parent, { address, label = "", command }, { page, host, port }, kind) {
   if (!byId(parent).contains(byId("link-panel"))) byId(parent).append(byId("link-panel"));
   const isPrivate = kind === "seat";
   // Unless the host advertises it, the server does not know a prefix that a proxy takes off.
   const isElsewhere = page && !page.startsWith(`${location.origin}/`);
   const link = (isElsewhere ? page : location.origin + location.pathname) + address;
   setText("nc", `nc ${host ?? location.hostname.replace(/[[\]]/g, "")} ${port}\n${command}`);
-  const friend = command?.startsWith("back")
-    ? "In a terminal, they need the key that they were given:"
-    : "A friend with a terminal types:";
-  setText("nc-label", isPrivate ? "Or in a terminal, type:" : friend);
+  setText("nc-label", label);
   shareTitle = kind === "game" ? "A game of tic-tac-toe" : "Play tic-tac-toe with me";
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
   show({ share: !isPrivate && navigator.share, local: isLocal, nc: command, "nc-label": command });

@@ -1,7 +1,7 @@
 // Draws the state: chooses the screen, and fills in what all screens have.
 
 import { byId, setText, setTextOf, show } from "../dom.js";
-import { isGuest } from "../headlines.js";
+import { chosenName } from "../headlines.js";
 import { awaitsYou, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
 import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING, WARNINGS } from "../words.js";
@@ -73,9 +73,7 @@ export function draw(state, board) {
  * @param {ReadonlyState} state
  */
 function ownName({ screen: { snapshot }, name }) {
-  if (!snapshot?.room || !snapshot.key) return name;
-  const own = snapshot.you === "X" ? snapshot.x : snapshot.o;
-  return isGuest(own) ? null : own;
+  return snapshot?.room && snapshot.key ? chosenName(snapshot, snapshot.you) : name;
 }
 
 /** @param {Screen} screen */

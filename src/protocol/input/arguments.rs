@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     game::{AnyGame, Variant},
-    protocol::{ChatText, Key, Name, Refusal, Style, board_text, trim::trim, variant_name},
+    protocol::{ChatText, Key, Name, Refusal, Style, board_text, trim::trim, variant_named},
 };
 
 pub fn play(rest: &str) -> Result<Command, Refusal> {
     let Some(word) = given(rest) else { return Ok(Command::Go(Route::Queue)) };
-    let variant = one_of(Variant::ALL, variant_name, word);
+    let variant = variant_named(word);
     variant.map(Command::PlayVariant).ok_or(Refusal::TakesNoArgument("play"))
 }
 
@@ -61,7 +61,7 @@ pub fn color(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn variant(rest: &str) -> Result<Command, Refusal> {
-    one_of(Variant::ALL, variant_name, trim(rest)).map(Command::Variant).ok_or(Refusal::BadVariant)
+    variant_named(trim(rest)).map(Command::Variant).ok_or(Refusal::BadVariant)
 }
 
 pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
@@ -71,6 +71,7 @@ pub fn analyze(rest: &str, variant: Variant) -> Result<Command, Refusal> {
     };
     match given(rest).map(|text| given_game::parse(text, variant)) {
         None | Some(Err(Refusal::NoMoves)) => Err(error),
+        // A text with no cell's number in it was meant as a board.
         Some(Err(Refusal::BadRecord(_))) if !rest.contains(|c| matches!(c, '1'..='9')) => {
             Err(error)
         }

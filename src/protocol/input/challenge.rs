@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::{AnyGame, Level, Mark, Variant},
-    protocol::{Refusal, level_name, variant_name},
+    protocol::{Refusal, level_name, variant_named},
 };
 
 /// The game that a player asks the computer for.
@@ -33,7 +33,7 @@ impl Challenge {
                 TypedMove::One(number) => Level::numbered(number).filter(|_| moves.is_none()),
                 _ => one_of(Level::all(), level_name, word),
             };
-            match (as_level, word.parse(), one_of(Variant::ALL, variant_name, word), &mut moves) {
+            match (as_level, word.parse(), variant_named(word), &mut moves) {
                 (Some(named), ..) if level.is_none() => level = Some(named),
                 (_, Ok(named), ..) if side.is_none() => side = Some(named),
                 (_, _, Some(named), _) if variant.is_none() => variant = Some(named),

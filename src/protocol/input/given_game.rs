@@ -4,14 +4,13 @@
 //! longest is taken. If that is not clearly what was meant, the record is refused with the cause.
 
 use super::{
-    choice::one_of,
     link, lookalike,
     notation::{Notation, Replay},
     record::{self, Record},
 };
 use crate::{
     game::{AnyGame, Outcome, Variant},
-    protocol::{Form, RecordError, Refusal, variant_name},
+    protocol::{Form, RecordError, Refusal, variant_named},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,17 +28,18 @@ pub fn parse(text: &str, chosen: Variant) -> Result<GivenGame, Refusal> {
     if let Some(form) = lookalike::of_text(text) {
         return Err(looks_like(form));
     }
-    let as_variant = |word: &str| one_of(Variant::ALL, variant_name, word);
     let is_from = |word: &str| word.eq_ignore_ascii_case("from");
     let mut words = record::words_with_tags(text);
-    let named = link.as_ref().map(|it| it.0).or(words.iter().find_map(|word| as_variant(word)));
+    let named = link.as_ref().map(|it| it.0).or(words.iter().find_map(|word| variant_named(word)));
     let has_from = link.is_some() || words.iter().any(|word| is_from(word));
-    words.retain(|word| !is_from(word) && as_variant(word).is_none());
+    words.retain(|word| !is_from(word) && variant_named(word).is_none());
 
     let record = Record::of(words);
-    let notations = Notation::ALL.into_iter().filter(|it| it.may_fit(&record, named));
-    let (own, foreign): (Vec<_>, Vec<_>) =
-        notations.map(|it| it.replay(&record)).partition(|it| it.notation.form().is_none());
+    let replay = |it: Notation| it.may_fit(&record, named).then(|| it.replay(&record));
+    let own = Vec::from_iter(Notation::ACCEPTED.into_iter().filter_map(replay));
+    let foreign = Notation::FOREIGN
+        .into_iter()
+        .filter_map(|(notation, form)| Some((replay(notation)?.legal_game()?.clone(), form)));
     let is_chosen = |it: &Replay| it.notation == Notation::own(chosen);
     let rank = |it: &&Replay| (it.fit(), is_chosen(it), it.notation != Notation::ROWS_AND_COLUMNS);
     let best = own.iter().max_by_key(rank).expect("each variant has a notation");
@@ -47,8 +47,8 @@ pub fn parse(text: &str, chosen: Variant) -> Result<GivenGame, Refusal> {
         Ok(_) if fits_both_variants(&record, &own) => {
             Err(Refusal::BadRecord(RecordError::FitsBothVariants))
         }
-        Ok(game) => with_result(game, record.result, &foreign),
-        Err(refusal) => Err(match (lookalike::of_moves(&record, best, &foreign), refusal) {
+        Ok(game) => with_result(game, record.result, foreign),
+        Err(refusal) => Err(match (lookalike::of_moves(&record, best, foreign), refusal) {
             (Some(form), _) => looks_like(form),
             (_, Refusal::BadOpening { number: 1, .. }) if !has_from => Refusal::NoMoves,
             (_, refusal) => refusal,
@@ -56,28 +56,29 @@ pub fn parse(text: &str, chosen: Variant) -> Result<GivenGame, Refusal> {
     }
 }
 
-/// Whether the moves may be rows and columns as well as boards and cells. Numbers of two digits are
-/// how we write the latter, so they count as that unless the former give a whole game.
+/// Whether the moves may be rows and columns as well as boards and cells. We write ultimate as
+/// `11,13`, so such numbers are ambiguous only if, as rows and columns, they finish a game.
 fn fits_both_variants(record: &Record, replays: &[Replay]) -> bool {
     let game_in = |notation| replays.iter().find(|it| it.notation == notation)?.legal_game();
-    let is_our_own = record.moves.iter().all(|it| it.chars().all(char::is_numeric) && it.len() > 1);
+    let is_like_ultimate =
+        record.moves.iter().all(|it| it.chars().all(char::is_numeric) && it.len() > 1);
     game_in(Notation::own(Variant::Standard)).is_none()
         && game_in(Notation::own(Variant::Ultimate)).is_some()
         && game_in(Notation::ROWS_AND_COLUMNS)
-            .is_some_and(|it| !is_our_own || it.outcome().is_some())
+            .is_some_and(|it| !is_like_ultimate || it.outcome().is_some())
 }
 
-/// Refuses a `result` if the moves end otherwise, or end just so in a `foreign` notation.
+/// Refuses a `result` if `game` ends otherwise, or is unfinished while a `foreign` game ends in it.
 fn with_result(
     game: AnyGame,
     result: Option<Outcome>,
-    foreign: &[Replay],
+    mut foreign: impl Iterator<Item = (AnyGame, Form)>,
 ) -> Result<GivenGame, Refusal> {
-    let is_exact = |it: &&Replay| it.legal_game().is_some_and(|game| game.outcome() == result);
-    let form: Option<Form> = foreign.iter().find(is_exact).and_then(|it| it.notation.form());
-    if result.is_some() && result != game.outcome() && (game.outcome().is_some() || form.is_some())
-    {
-        return Err(Refusal::BadRecord(RecordError::WrongResult(form)));
+    if result.is_some() && result != game.outcome() {
+        let form = foreign.find(|(it, _)| it.outcome() == result).map(|(_, form)| form);
+        if game.outcome().is_some() || form.is_some() {
+            return Err(Refusal::BadRecord(RecordError::WrongResult(form)));
+        }
     }
     Ok(GivenGame { game, result })
 }

@@ -1,10 +1,14 @@
 //! What a text that gives no game looks like, so that its refusal can name the cause.
 
 use super::{notation::Replay, record::Record};
-use crate::protocol::{Form, OpeningError, trim::trim};
+use crate::{
+    game::AnyGame,
+    protocol::{Form, OpeningError, trim::trim},
+};
 
-/// A record with an illegal move may fit another notation by chance, but hardly for this many more.
-const TELLING_MOVES: usize = 2;
+/// A mistyped record may be legal in a foreign notation by chance. So that notation has to explain
+/// this many more moves than ours.
+const MIN_EXTRA_MOVES: usize = 2;
 
 /// What `text` is, if it is no list of moves at all.
 pub fn of_text(text: &str) -> Option<Form> {
@@ -30,8 +34,13 @@ pub fn of_text(text: &str) -> Option<Form> {
     }
 }
 
-/// What the moves of `record` are, given that the `best` of our own notations has failed.
-pub fn of_moves(record: &Record, best: &Replay, foreign: &[Replay]) -> Option<Form> {
+/// What the moves of `record` are, given that the `best` of our own notations has failed. `foreign`
+/// has the games that they give in other notations.
+pub fn of_moves(
+    record: &Record,
+    best: &Replay,
+    mut foreign: impl Iterator<Item = (AnyGame, Form)>,
+) -> Option<Form> {
     let has_a_zero = record.moves.iter().any(|word| word.contains('0'));
     let is_unreadable = has_a_zero
         || matches!(
@@ -42,19 +51,19 @@ pub fn of_moves(record: &Record, best: &Replay, foreign: &[Replay]) -> Option<Fo
                     | OpeningError::NotABoardAndCell
             )
         );
-    let fits = |replay: &&Replay| {
-        replay.legal_game().is_some_and(|game| {
-            is_unreadable
-                || game.outcome().is_some()
-                || game.move_count() >= best.game.move_count() + TELLING_MOVES
-        })
+    let fits = |(game, _): &(AnyGame, Form)| {
+        is_unreadable
+            || game.outcome().is_some()
+            || game.move_count() >= best.game.move_count() + MIN_EXTRA_MOVES
     };
     let words = &record.moves;
     let is_index = |word: &&str| word.parse().is_ok_and(|it: u8| it <= 80);
     if is_position(&words.concat()) {
         Some(Form::Position)
-    } else if let Some(replay) = foreign.iter().find(fits).filter(|_| best.error.is_some()) {
-        replay.notation.form()
+    } else if best.error.is_some()
+        && let Some((_, form)) = foreign.find(fits)
+    {
+        Some(form)
     } else if !is_unreadable || best.game.move_count() > 1 {
         None
     } else if words.len() > 2 && words.iter().all(is_index) && words.iter().any(|it| it.len() > 1) {

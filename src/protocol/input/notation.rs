@@ -36,18 +36,22 @@ pub struct Replay {
 impl Notation {
     pub const ROWS_AND_COLUMNS: Notation = Notation { scheme: Scheme::RowAndColumn, first: 1 };
 
-    /// We read the first three. The others are known so that a refusal can name them.
-    pub const ALL: [Notation; 10] = [
+    /// The notations that we read.
+    pub const ACCEPTED: [Notation; 3] = [
         Notation::own(Variant::Standard),
         Notation::own(Variant::Ultimate),
         Notation::ROWS_AND_COLUMNS,
-        Notation { scheme: Scheme::Cell, first: 0 },
-        Notation { scheme: Scheme::RowAndColumn, first: 0 },
-        Notation { scheme: Scheme::BoardAndCell, first: 0 },
-        Notation { scheme: Scheme::IndexByBoards, first: 0 },
-        Notation { scheme: Scheme::IndexByRows, first: 0 },
-        Notation { scheme: Scheme::Grid, first: 0 },
-        Notation { scheme: Scheme::Grid, first: 1 },
+    ];
+
+    /// The notations of other programs, each with what a refusal calls it.
+    pub const FOREIGN: [(Notation, Form); 7] = [
+        (Notation { scheme: Scheme::Cell, first: 0 }, Form::CountedFromZero),
+        (Notation { scheme: Scheme::RowAndColumn, first: 0 }, Form::CountedFromZero),
+        (Notation { scheme: Scheme::BoardAndCell, first: 0 }, Form::CountedFromZero),
+        (Notation { scheme: Scheme::IndexByBoards, first: 0 }, Form::Indexes),
+        (Notation { scheme: Scheme::IndexByRows, first: 0 }, Form::Indexes),
+        (Notation { scheme: Scheme::Grid, first: 0 }, Form::WholeGrid),
+        (Notation { scheme: Scheme::Grid, first: 1 }, Form::WholeGrid),
     ];
 
     /// The notation in which we write `variant`.
@@ -55,15 +59,6 @@ impl Notation {
         match variant {
             Variant::Standard => Notation { scheme: Scheme::Cell, first: 1 },
             Variant::Ultimate => Notation { scheme: Scheme::BoardAndCell, first: 1 },
-        }
-    }
-
-    /// What a notation that we do not read is called.
-    pub fn form(self) -> Option<Form> {
-        match self.scheme {
-            Scheme::Grid => Some(Form::WholeGrid),
-            Scheme::IndexByBoards | Scheme::IndexByRows => Some(Form::Indexes),
-            _ => (self.first == 0).then_some(Form::CountedFromZero),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Mark, Outcome},
-    protocol::trim::trim,
+    protocol::{trim::trim, variant_named},
 };
 
 /// The ways to write a result in points: those of X, and those of O.
@@ -24,7 +24,7 @@ pub struct Record<'a> {
     pub result: Option<Outcome>,
 }
 
-/// Splits `text` at white space, and at the marks that are put between and around moves.
+/// Splits `text` at white space, commas, semicolons, brackets and quotes.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = trim(text).split(|c: char| c.is_whitespace() || ",，;[]{}\"'“”‘’".contains(c));
     words.filter(|word| !word.is_empty())
@@ -38,11 +38,8 @@ pub fn words_with_tags(text: &str) -> Vec<&str> {
         let tag = part.split_once(" \"").filter(|(name, _)| name.chars().all(char::is_alphabetic));
         match tag.and_then(|(name, rest)| Some((name, rest.split_once("\"]")?))) {
             Some((name, (value, rest))) => {
-                let is_kept = |word: &&str| match name {
-                    "Variant" => {
-                        ["standard", "ultimate"].iter().any(|it| it.eq_ignore_ascii_case(word))
-                    }
-                    _ => name == "Result",
+                let is_kept = |word: &&str| {
+                    name == "Result" || name == "Variant" && variant_named(word).is_some()
                 };
                 values.extend(words(value).filter(is_kept));
                 body.extend(words(rest));
@@ -89,7 +86,7 @@ fn take_result(words: &mut Vec<&str>) -> Option<Outcome> {
             Some(said) => (start, said),
             None if words[start..].iter().any(|word| !bare(word).is_empty()) => return result,
             None => match start.checked_sub(1).and_then(|last| result_in_points(words[last])) {
-                // Before a result in points, another is a move that is counted from 0.
+                // Points that contradict the result after them are a move, such as `0-1`.
                 Some(said) if result.is_none_or(|it| it == said) => (start - 1, said),
                 _ => return result,
             },

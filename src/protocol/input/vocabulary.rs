@@ -4,12 +4,11 @@ use std::iter;
 
 use super::{
     arguments::{self, given},
-    choice::one_of,
     command::{Action, Command, Route, Topic},
 };
 use crate::{
     game::Variant,
-    protocol::{Refusal, fold::fold, rules_text::RULES, variant_name},
+    protocol::{Refusal, fold::fold, rules_text::RULES, variant_name, variant_named},
 };
 
 /// One command, as it is typed and as `help` explains it.
@@ -177,7 +176,7 @@ impl Command {
         rest: &str,
         variant: Variant,
     ) -> Option<Result<Command, Refusal>> {
-        if let Some(variant) = one_of(Variant::ALL, variant_name, word) {
+        if let Some(variant) = variant_named(word) {
             let refusal = given(rest).map(|_| Refusal::TakesNoArgument(variant_name(variant)));
             return Some(refusal.map_or(Ok(Command::Variant(variant)), Err));
         }

@@ -99,21 +99,21 @@ impl Rooms {
     }
 
     /// The room that `name` leads to.
-    pub fn find(&self, name: &RoomName, wants_a_seat: bool) -> Option<RoomId> {
+    pub fn find(&self, name: &RoomName) -> Option<RoomId> {
+        self.names.get(name).copied()
+    }
+
+    /// Like [`Rooms::find`], but with no such room this adds one, which must be visited next.
+    pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
         // Others may want a typed name too. So if both members are absent, a newcomer gets a new
         // room, and the old one can be reached only by its keys.
-        let gives_up_name = |id| match self.slots.get(id) {
+        let gives_up_name = |id| match self.slots.get(&id) {
             Some(Slot::Empty(room)) => {
                 room.rules.tenure == Tenure::UntilReplaced && room.members.is_full()
             }
             _ => false,
         };
-        self.names.get(name).filter(|id| !(wants_a_seat && gives_up_name(id))).copied()
-    }
-
-    /// Like [`Rooms::find`], but with no such room this adds one, which must be visited next.
-    pub fn find_or_add(&mut self, name: &RoomName, wants_a_seat: bool) -> RoomId {
-        if let Some(id) = self.find(name, wants_a_seat) {
+        if let Some(id) = self.find(name).filter(|&id| !(wants_a_seat && gives_up_name(id))) {
             return id;
         }
         let id = self.next_id();

@@ -46,7 +46,7 @@ fn find_room(lobby: &mut Lobby, id: PlayerId, route: &Route) -> Result<Option<Ro
         },
         Route::Peek(peek) => {
             let room = match *peek {
-                Peek::Room(ref name) => rooms.find(name, false),
+                Peek::Room(ref name) => rooms.find(name),
                 Peek::Seat(key) => context.keys.find(key).ok().and_then(KeyTarget::room),
                 Peek::Game(number) => {
                     let answer = context.directory.peek(number);

@@ -130,9 +130,8 @@ fn send_to_lobby(table: &mut Table, mark: Mark, ending: Ending) {
         Ending::Cancelled(by, cause) if by != mark && strangers::requeues(table, cause) => {
             return table.link.requeue(player, key, table.seats[by].address());
         }
-        _ if matches!(ending, Ending::Cancelled(..)) || ending.is_departure() => {
-            end_match(&mut player)
-        }
+        Ending::Cancelled(..) => end_match(&mut player),
+        _ if ending.is_departure() => end_match(&mut player),
         // A player whose input has ended cannot use advice on what to type next.
         _ if player.has_hung_up() => {
             if !player.session.has_question() {

@@ -120,6 +120,7 @@ impl Table {
             Request::Play(Action::Move(chosen)) => self.play(mark, chosen)?,
             Request::Play(action) => actions::act(self, mark, action)?,
             Request::Go(route) => departures::go(self, mark, route)?,
+            // A seated player is in no queue.
             Request::LeaveQueue => {}
             Request::Leave(goodbye) => departures::disconnect(self, mark, goodbye),
             Request::StatusChanged => actions::pause_for_hint(self),

@@ -99,7 +99,7 @@ async fn a_key_tells_of_chat_that_its_absent_player_has_not_read() {
     let mut asker = world.browser("ping").await;
     assert_eq!(peek(&mut asker, key_in(&back)).await.get("unread"), None);
     drop(host);
-    friend.send("").await;
+    settle().await;
     friend.send("say are you there?").await;
     assert_eq!(peek(&mut asker, key_in(&back)).await["unread"], 1);
     world.menu(&format!("{back}\nleave")).await;
