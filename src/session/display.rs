@@ -1,15 +1,15 @@
-//! Prints events through the player's screen into their outbox.
+//! Prints events into the player's outbox, in their style.
 
 use tokio::time::Instant;
 
 use super::{outbox::Outbox, place::Place, profile::Profile};
 use crate::{
     game::{Level, Mark},
-    protocol::{Event, Notice, Screen, Style, WholeRoom},
+    protocol::{Event, LineView, Notice, Style, WholeRoom},
 };
 
 pub struct Display {
-    pub screen: Screen,
+    pub lines: LineView,
     pub outbox: Outbox,
     /// The moment for which clocks are shown.
     pub time: Instant,
@@ -26,8 +26,8 @@ pub enum Due {
 
 impl Display {
     pub fn new(time: Instant) -> Display {
-        let (screen, outbox) = Default::default();
-        Display { screen, outbox, time, snapshot: Due::Nothing }
+        let (lines, outbox) = Default::default();
+        Display { lines, outbox, time, snapshot: Due::Nothing }
     }
 
     pub fn show<'e>(&mut self, event: impl Into<Event<'e>>, profile: &Profile, place: &Place) {
@@ -37,7 +37,7 @@ impl Display {
     /// Shows an event about a game in which the player has `side`, whatever they are doing now.
     pub fn show_as(&mut self, side: Option<Mark>, event: &Event, profile: &Profile, place: &Place) {
         let viewer = profile.viewer(side, place.next_move(profile));
-        self.screen.show(self.outbox.buffer(), event, viewer, self.time.into_std());
+        self.lines.show(self.outbox.buffer(), event, viewer, self.time.into_std());
         // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
         if let Event::Chat(_)
         | Event::Notice(
@@ -48,7 +48,7 @@ impl Display {
             | Notice::SeatRetaken { .. }
             | Notice::OfferClaim,
         ) = event
-            && self.screen.board_is_out_of_view(profile.style())
+            && self.lines.board_is_out_of_view(profile.style())
         {
             self.show_running_game(profile, place);
         }
@@ -80,12 +80,12 @@ impl Display {
 
     pub fn prompt(&mut self, profile: &Profile, place: &Place) {
         let viewer = profile.viewer(None, place.next_move(profile));
-        if self.screen.needs_a_prompt(viewer.style) {
-            self.screen.prompt(self.outbox.buffer(), viewer);
+        if self.lines.needs_a_prompt(viewer.style) {
+            self.lines.prompt(self.outbox.buffer(), viewer);
         }
     }
 
     pub fn start_line(&mut self) {
-        self.screen.start_line(self.outbox.buffer());
+        self.lines.start_line(self.outbox.buffer());
     }
 }

@@ -205,7 +205,7 @@ impl Session {
     fn wake(&mut self, now: Instant) {
         self.display.time = now;
         if self.display.outbox.take_pause() {
-            self.display.screen.sent();
+            self.display.lines.sent();
             self.queue.input_paused();
         }
     }

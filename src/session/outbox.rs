@@ -5,7 +5,7 @@
 
 use std::{mem, time::Instant};
 
-use crate::protocol::{Event, Goodbye, Screen, Style, Viewer};
+use crate::protocol::{Event, Goodbye, LineView, Style, Viewer};
 
 const CAP: usize = 8 * 1024;
 /// Room for the output of any move of the standard game.
@@ -22,7 +22,7 @@ impl Outbox {
     /// The only output for a client that gets no session.
     pub fn with_goodbye(style: Style, goodbye: Goodbye, now: Instant) -> Outbox {
         let (mut outbox, viewer) = (Outbox::default(), Viewer { style, ..Viewer::default() });
-        Screen::default().show(outbox.buffer(), &Event::Bye(goodbye), viewer, now);
+        LineView::default().show(outbox.buffer(), &Event::Bye(goodbye), viewer, now);
         outbox
     }
 

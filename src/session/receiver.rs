@@ -46,7 +46,7 @@ fn answer(session: &mut Session, query: Query) -> Option<Request> {
 fn take_input(session: &mut Session, input: Input) -> Option<Request> {
     session.idle.reset_idle_timer();
     if matches!(input, Input::Line(_) | Input::TooLong(_)) {
-        session.display.screen.line_typed();
+        session.display.lines.line_typed();
         session.idle.line_received();
     }
     let leave = |goodbye| Some(Request::Leave(goodbye));

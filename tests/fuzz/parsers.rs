@@ -12,8 +12,8 @@ use std::time::Instant;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Action, ChatLine, Command, Ending, Event, Line, Name, NextMove, Notice, Phase, Presence,
-    Refusal, Route, Screen, Snapshot, Speaker, Style, TypedMove, Viewer, board_text, rules,
+    Action, ChatLine, Command, Ending, Event, Line, LineView, Name, NextMove, Notice, Phase,
+    Presence, Refusal, Route, Snapshot, Speaker, Style, TypedMove, Viewer, board_text, rules,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -129,7 +129,7 @@ fn answer(text: &str, variant: Variant) {
 fn shown(event: &Event, style: Style, next: NextMove) -> Vec<String> {
     let mut output = Vec::new();
     let viewer = Viewer { style, next, ..Viewer::default() };
-    Screen::default().show(&mut output, event, viewer, Instant::now());
+    LineView::default().show(&mut output, event, viewer, Instant::now());
     let lines = std::str::from_utf8(&output).unwrap().split_terminator("\r\n");
     let check = |line: &&str| {
         assert!(!line.contains(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}')));

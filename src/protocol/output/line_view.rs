@@ -1,4 +1,5 @@
-//! One client's terminal: where its cursor stands, and how far the board has scrolled away.
+//! Output that goes line by line: where the client's cursor stands, and how far the board has
+//! scrolled away.
 
 use std::time::Instant;
 
@@ -13,7 +14,7 @@ use crate::{game::Variant, protocol::Style};
 const FREE_ROWS: u8 = 13;
 
 #[derive(Default)]
-pub struct Screen {
+pub struct LineView {
     cursor: Cursor,
     /// Roughly how far the board has scrolled up, while a game runs.
     rows_since_board: Option<u8>,
@@ -31,7 +32,7 @@ enum Cursor {
     Unknown,
 }
 
-impl Screen {
+impl LineView {
     /// Appends `event` to `output`, in the viewer's style. A clock shows what is left at `time`.
     pub fn show(&mut self, output: &mut Vec<u8>, event: &Event, viewer: Viewer, time: Instant) {
         if matches!(event, Event::Updated(_)) && viewer.style != Style::Json {
