@@ -12,16 +12,24 @@ pub enum Style {
     Grid,
     /// One object a line, for programs.
     Json,
+    /// Sentences in place of drawings, for screen readers.
+    Words,
 }
 
 impl Style {
-    pub(crate) const ALL: [Style; 3] = [Style::Classic, Style::Grid, Style::Json];
+    pub(crate) const ALL: [Style; 4] = [Style::Classic, Style::Grid, Style::Words, Style::Json];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Style::Classic => "classic",
             Style::Grid => "grid",
             Style::Json => "json",
+            Style::Words => "words",
         }
+    }
+
+    /// Whether each move brings a new drawing of the board.
+    pub(crate) fn repeats_the_board(self) -> bool {
+        matches!(self, Style::Classic | Style::Grid)
     }
 }

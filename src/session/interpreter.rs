@@ -11,7 +11,7 @@ use super::{
     situation::Situation,
 };
 use crate::{
-    game::{Advice, SearchJob, Variant},
+    game::{Advice, AnyGame, Cell, SearchJob, Variant},
     protocol::{
         Action, Command, Event, GivenGame, Goodbye, Line, Notice, Phase, PositionTag, Refusal,
         Requirement, Route, Snapshot, Style, TypedMove, Typo, max_queued,
@@ -158,7 +158,7 @@ impl Interpreter<'_> {
                 self.show(Notice::Analysis { board, may_advise: self.place.may_get_advice() });
             }
             Command::AnalyzeUltimate(game) => return self.coach_commands().candidates(game),
-            Command::Board => self.show_board()?,
+            Command::Board(small) => self.show_board(small)?,
             Command::Moves(given) => {
                 let own = self.place.running().map(|it| &it.game).or(self.coach.game_to_review());
                 let game = given.or(own.cloned()).ok_or(Refusal::NoGame)?;
@@ -179,7 +179,7 @@ impl Interpreter<'_> {
             Command::Hint if self.is_to_move() => return self.coach_commands().hint(),
             Command::Hint => return self.enqueue(Queued::Hint, None),
             Command::Variant(variant) => return Ok(self.choose(variant)),
-            Command::Style(Style::Classic | Style::Grid) if self.profile.is_web() => {
+            Command::Style(style) if style != Style::Json && self.profile.is_web() => {
                 return Err(Refusal::OnlyJson);
             }
             Command::Style(style) => self.set_style(style),
@@ -313,8 +313,9 @@ impl Interpreter<'_> {
         self.display.owe(Due::SnapshotWithChat);
     }
 
-    /// Shows the player's room as it stands. Between games, a player sees the last that counted.
-    fn show_board(&mut self) -> Result<(), Refusal> {
+    /// Shows the player's room as it stands, or one `small` board of it. Between games, a player
+    /// sees the last game that counted.
+    fn show_board(&mut self, small: Option<Cell>) -> Result<(), Refusal> {
         let (place, you) = (self.place, self.place.seat().map(|it| it.mark));
         // A spectator is asking about this room, and not about a game that they saw elsewhere.
         let is_of_this_room = |last: &Snapshot| {
@@ -332,6 +333,15 @@ impl Interpreter<'_> {
             (Some((now, Phase::Over(ending))), ..) => (you, Event::FinalPosition(now, ending)),
             (Some((_, Phase::Waiting)), ..) => (None, Notice::NoGameYet.into()),
             (None, ..) => return Err(Refusal::NoGame),
+        };
+        let event = match (small, event) {
+            (Some(board), Event::Position(now) | Event::FinalPosition(now, _)) => {
+                let AnyGame::Ultimate(game) = &now.game else {
+                    return Err(Refusal::TakesNoArgument("board"));
+                };
+                Notice::SmallBoard(game.clone(), board).into()
+            }
+            (_, event) => event,
         };
         self.display.show_as(side, &event, self.profile, place);
         self.display.owe(Due::SnapshotWithChat);

@@ -43,6 +43,15 @@ pub fn watch(rest: &str) -> Result<Command, Refusal> {
     }))
 }
 
+pub fn board(rest: &str) -> Result<Command, Refusal> {
+    let number = |text| TypedMove::parse(text).cell(Style::Classic);
+    given(rest)
+        .map(number)
+        .transpose()
+        .map(Command::Board)
+        .or(Err(Refusal::TakesNoArgument("board")))
+}
+
 pub fn name(rest: &str) -> Result<Command, Refusal> {
     Name::parse(trim(rest)).map(Command::Name)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{challenge::Challenge, given_game::GivenGame, query::Peek};
 use crate::{
-    game::{AnyGame, Board, Move, Variant, ultimate},
+    game::{AnyGame, Board, Cell, Move, Variant, ultimate},
     protocol::{ChatText, GameNumber, Key, Name, Refusal, RoomName, Style},
 };
 
@@ -13,7 +13,8 @@ pub enum Command {
     Help(Topic),
     Quit,
     Cancel,
-    Board,
+    /// The whole game, or one small board of ultimate.
+    Board(Option<Cell>),
     /// Of the given game, or else of the player's own.
     Moves(Option<AnyGame>),
     Time,

@@ -58,10 +58,8 @@ impl TypedMove {
     /// The cell that this line names on a single board.
     pub fn cell(self, style: Style) -> Result<Cell, MoveError> {
         let cell = match (style, self) {
-            (Style::Classic | Style::Json, TypedMove::One(position)) => {
-                Cell::from_position(position)
-            }
             (Style::Grid, TypedMove::Two(row, column)) => Cell::from_row_column(row, column),
+            (_, TypedMove::One(position)) if style != Style::Grid => Cell::from_position(position),
             _ => return Err(MoveError::NotAMove),
         };
         cell.ok_or(MoveError::OutOfRange)

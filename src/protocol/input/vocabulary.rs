@@ -94,7 +94,9 @@ pub const COMMANDS: &[Definition] = &[
     parsed("say TEXT", arguments::say, "chat")
         .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
-    alone("board", Command::Board, "show the game again").requires(Requirement::GameToShow),
+    parsed("board", arguments::board, "show the game again")
+        .requires(Requirement::GameToShow)
+        .details("In ultimate, board 5 reads that one board in words."),
     alone("time", Command::Time, "what is left on the clock")
         .requires(Requirement::RunningGame)
         .in_the_same_row(),
@@ -152,8 +154,8 @@ pub const COMMANDS: &[Definition] = &[
         .details("That loses a game in which you have both moved, except in an invitation."),
     parsed("name NAME", arguments::name, "what others call you"),
     alone("mute", Command::Mute, "hide or show chat and names"),
-    parsed("style STYLE", arguments::style, "classic, grid or json")
-        .details("A move is 1 to 9 in classic, a row and a column in grid, and 53 in ultimate."),
+    parsed("style STYLE", arguments::style, "classic, grid, json, or words for a screen reader")
+        .details("A move is 1 to 9, or in grid a row and a column. In ultimate it is like 53."),
     parsed("color on|off", arguments::color, "coloured marks"),
     with_moves(
         "analyze BOARD",

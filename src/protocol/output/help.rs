@@ -3,7 +3,10 @@
 use super::printer::{Viewer, items_with_own_row};
 use crate::{
     game::Variant,
-    protocol::{Definition, MAX_LINE, Style, Typo},
+    protocol::{
+        Definition, MAX_LINE, Style, Typo,
+        rules_text::{EXAMPLE, EXAMPLE_IN_WORDS},
+    },
 };
 
 pub const MENU: &str = "\
@@ -54,8 +57,13 @@ pub fn all(commands: &[&Definition], viewer: Viewer) -> String {
     rows.filter(|it| it[0].word() != "quit").fold(first, |text, it| text + "\n" + &row(it))
 }
 
-pub fn one(command: &Definition) -> String {
-    format!("{}\n{}", row(&[command]), command.details)
+pub fn one(command: &Definition, viewer: Viewer) -> String {
+    let text = format!("{}\n{}", row(&[command]), command.details);
+    match (command.word(), viewer.style) {
+        ("rules", Style::Words) => format!("{text}\n{EXAMPLE_IN_WORDS}"),
+        ("rules", _) => format!("{text}\n\n{EXAMPLE}"),
+        _ => text,
+    }
 }
 
 fn row(commands: &[&Definition]) -> String {
@@ -67,8 +75,8 @@ fn row(commands: &[&Definition]) -> String {
 pub fn how_to_move(viewer: Viewer) -> &'static str {
     match (viewer.next.variant(), viewer.style) {
         (Variant::Ultimate, _) => "To move, type a board and a cell, as in 53.",
-        (_, Style::Classic | Style::Json) => "To move, type a position from 1 to 9.",
         (_, Style::Grid) => "To move, type a row and a column: 1 3 is top right.",
+        _ => "To move, type a position from 1 to 9.",
     }
 }
 

@@ -52,11 +52,8 @@ impl LineView {
             self.start_line(output);
         }
         match viewer.style {
-            Style::Classic | Style::Grid => {
-                let out = &mut Printer::new(output, viewer);
-                narration::write(out, event, &mut self.known);
-            }
             Style::Json => json::write(&mut Printer::new(output, viewer), event, time),
+            _ => narration::write(&mut Printer::new(output, viewer), event, &mut self.known),
         }
         self.rows_since_board = match event {
             Event::Start(now, _) | Event::Moved(now) | Event::Position(now) => {
@@ -76,7 +73,7 @@ impl LineView {
     }
 
     pub fn board_is_out_of_view(&self, style: Style) -> bool {
-        style != Style::Json && self.rows_since_board > Some(FREE_ROWS)
+        style.repeats_the_board() && self.rows_since_board > Some(FREE_ROWS)
     }
 
     pub fn needs_a_prompt(&self, style: Style) -> bool {

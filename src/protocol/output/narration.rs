@@ -1,10 +1,10 @@
-//! Events in the two text styles: the game's own text, and the notices that put it into words.
+//! Events as text: the game's own text, and the notices that put it into words.
 
 use std::{mem, time::Duration};
 
 use super::{
     event::Event,
-    game_text,
+    game_text::{self, words},
     phrases::{Called, CellName, SquareName, Who, boards, did, duration, unit},
     printer::{COLUMNS, Printer},
 };
@@ -53,10 +53,14 @@ pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
                     Variant::Ultimate => "",
                 });
             }
-            position(out, now);
+            position(out, now, now.game.move_count() > 0);
         }
-        Event::Moved(now) | Event::Position(now) => position(out, now),
+        Event::Moved(now) => position(out, now, false),
+        Event::Position(now) => position(out, now, true),
         Event::End(now, ending) | Event::FinalPosition(now, ending) | Event::Recap(now, ending) => {
+            if out.viewer.style == Style::Words && !matches!(event, Event::End(..)) {
+                game_text::board(out, &now.game);
+            }
             if let Some(outcome) = ending.outcome() {
                 game_text::ending(out, &now.game, outcome);
             }
@@ -87,7 +91,10 @@ fn chat(out: &mut Printer, ChatLine { id, from: speaker, text }: &ChatLine) {
         Speaker::Spectator(_) => format!("(spectator {id}) "),
     };
     let from = speaker.name();
-    let line = format!("* {role}<{from}> {}", text.as_str());
+    let line = match out.viewer.style {
+        Style::Words => format!("Chat from {role}{from}: {}", text.as_str()),
+        _ => format!("* {role}<{from}> {}", text.as_str()),
+    };
     out.line(&line);
     // A terminal wraps a long line, and the speaker can choose words that pass for the server's own
     // at the start of the next row. So the server says where such a line ends.
@@ -116,9 +123,10 @@ fn introduce(out: &mut Printer, now: &Snapshot, known_clock: &mut Option<Duratio
                 None => " Try help.",
             };
             if out.column() + end.len() > COLUMNS {
-                out.line("").text("*");
+                out.line("").notice_prefix().line(end.trim_start());
+            } else {
+                out.line(end);
             }
-            out.line(end);
         }
         None if viewer.muted => _ = out.line(". You are watching."),
         None => {
@@ -139,10 +147,13 @@ fn introduce(out: &mut Printer, now: &Snapshot, known_clock: &mut Option<Duratio
     }
 }
 
-/// The board, then the last move and the turn in words.
-fn position(out: &mut Printer, now: &Snapshot) {
+/// The board, then the last move and the turn in words. The `words` style reads the board only if
+/// that `is_needed`.
+fn position(out: &mut Printer, now: &Snapshot, is_needed: bool) {
     let (viewer, turn) = (out.viewer, now.game.next_mark());
-    game_text::board(out, &now.game);
+    if is_needed || viewer.style.repeats_the_board() {
+        game_text::board(out, &now.game);
+    }
     let has_news = now.game.move_count() > now.given.into();
     let is_on_turn = viewer.you == Some(turn);
     if let AnyGame::Ultimate(game) = &now.game {
@@ -182,6 +193,11 @@ fn ultimate_turn(out: &mut Printer, now: &Snapshot, game: &ultimate::Game, has_n
         false => out.text("Waiting for ").text(turn.letter()),
     };
     out.text(", in ").text(&boards(position.allowed())).line(".");
+    if let (Style::Words, &[board]) = (out.viewer.style, position.allowed().members())
+        && out.viewer.you == Some(turn)
+    {
+        words::summary(out, position, board);
+    }
 }
 
 fn explain(out: &mut Printer, now: &Snapshot, ending: Ending) {

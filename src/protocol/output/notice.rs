@@ -4,12 +4,13 @@ use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use super::{
     advice::{self, ReviewAnswer},
+    game_text::words,
     help,
     phrases::{Called, Who, coordinates, duration},
     printer::Viewer,
 };
 use crate::{
-    game::{AnyGame, Board, ByMark, Candidate, Hint, Level, Mark, Move, Variant, ultimate},
+    game::{AnyGame, Board, ByMark, Candidate, Cell, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
         Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnSeat, Peek, RoomName, Score,
         Seated, Snapshot, Style, Typo, ULTIMATE_RULES, clock::whole_seconds, variant_name,
@@ -27,6 +28,7 @@ pub enum Notice {
     BackAtMenu,
     Typo { typo: Typo, may_chat: bool },
     StyleSet,
+    SmallBoard(Arc<ultimate::Game>, Cell),
     ColorSet,
     Named(Name),
     MuteSet,
@@ -149,12 +151,15 @@ impl Notice {
             Motd(motd) => motd.as_str().to_owned().into(),
             Help { usable, expects_a_turn } => help::short(usable, *expects_a_turn, viewer).into(),
             HelpOnAll(commands) => help::all(commands, viewer).into(),
-            HelpOn(command) => help::one(command).into(),
+            HelpOn(command) => help::one(command, viewer).into(),
             Menu | BackAtMenu => help::MENU.into(),
             Typo { typo, may_chat } => help::typo(*typo, *may_chat, false, viewer).into(),
             StyleSet => {
                 format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer))
                     .into()
+            }
+            SmallBoard(game, board) => {
+                viewer.print(|out| words::small_board(out, game.position(), *board)).into()
             }
             ColorSet if viewer.color => "Colour is on.".into(),
             ColorSet => "Colour is off.".into(),
@@ -162,7 +167,7 @@ impl Notice {
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
             Analysis { board, may_advise } => advice::analysis(*board, *may_advise, viewer).into(),
-            Candidates(game, all) => advice::candidates(game, all.as_deref()).into(),
+            Candidates(game, all) => advice::candidates(game, all.as_deref(), viewer).into(),
             Hint(_, hint) => advice::hint(hint, viewer).into(),
             Review(answer) => answer.text(viewer).into(),
             Reviewing { percent: 0 } => {

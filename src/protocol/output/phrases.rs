@@ -92,8 +92,8 @@ pub fn unit(variant: Variant) -> &'static str {
 /// A cell as the viewer would type it.
 pub fn coordinates(cell: Cell, style: Style) -> &'static str {
     let names = match style {
-        Style::Classic | Style::Json => &["1", "2", "3", "4", "5", "6", "7", "8", "9"],
         Style::Grid => &["1 1", "1 2", "1 3", "2 1", "2 2", "2 3", "3 1", "3 2", "3 3"],
+        _ => &["1", "2", "3", "4", "5", "6", "7", "8", "9"],
     };
     names[cell.index()]
 }

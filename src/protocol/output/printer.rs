@@ -36,6 +36,13 @@ impl Viewer {
         self.muted && self.you != Some(mark) && matches!(name, Name::Chosen(_))
     }
 
+    /// What `write` prints for this viewer, without colour.
+    pub(super) fn print(self, write: impl FnOnce(&mut Printer)) -> String {
+        let mut bytes = Vec::new();
+        write(&mut Printer::new(&mut bytes, Viewer { color: false, ..self }));
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     /// `you`, `X` or `O`.
     pub fn calls(self, mark: Mark) -> &'static str {
         if self.you == Some(mark) { "you" } else { mark.letter() }
@@ -89,9 +96,9 @@ impl<'a> Printer<'a> {
         self.bytes.iter().rev().take_while(|&&byte| byte != b'\n').count()
     }
 
-    /// Starts a notice, to be ended by [`Printer::line`].
+    /// Starts a notice, to be ended by [`Printer::line`]. A screen reader would speak the star.
     pub(super) fn notice_prefix(&mut self) -> &mut Self {
-        self.text("* ")
+        if self.viewer.style == Style::Words { self } else { self.text("* ") }
     }
 
     /// Writes each line of `text` as a notice.

@@ -33,9 +33,12 @@ impl Refusal {
             TakesNoArgument("play") => {
                 "Type play with nothing after it, or play ultimate or play standard.".into()
             }
+            TakesNoArgument("board") => {
+                "Type board with nothing after it. In ultimate, it also takes one of 1 to 9.".into()
+            }
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
-            BadStyle => "Type style classic, style grid or style json.".into(),
+            BadStyle => "Type style and one of classic, grid, words and json.".into(),
             OnlyJson => "A WebSocket has only the json style.".into(),
             LineEndInside => "That message has a line end inside. Send one line in each.".into(),
             BadColor => "Type color on or color off.".into(),

@@ -56,3 +56,4 @@ mod web_port;
 mod web_sessions;
 mod websockets;
 mod words;
+mod words_style;

@@ -46,14 +46,13 @@ pub fn result_name(chance: u8) -> &'static str {
     }
 }
 
-pub fn board_before(variant: Variant, number: usize, draw: impl FnOnce(&mut Printer)) -> String {
-    format!("The board before {} {number}:\n{}", unit(variant), indent(&drawn(draw)))
-}
-
-pub fn drawn(draw: impl FnOnce(&mut Printer)) -> String {
-    let mut bytes = Vec::new();
-    draw(&mut Printer::new(&mut bytes, Viewer::default()));
-    String::from_utf8_lossy(&bytes).into_owned()
+pub fn board_before(
+    variant: Variant,
+    number: usize,
+    viewer: Viewer,
+    draw: impl FnOnce(&mut Printer),
+) -> String {
+    format!("The board before {} {number}:\n{}", unit(variant), indent(&viewer.print(draw)))
 }
 
 pub fn indent(text: &str) -> String {

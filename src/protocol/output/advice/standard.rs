@@ -1,7 +1,7 @@
 //! Hints, reviews and analyses in the standard game, where every result is exact.
 
 use super::{
-    shared::{NO_ADVICE, ROWS, board_before, drawn, indent, outlook, result_name},
+    shared::{NO_ADVICE, ROWS, board_before, indent, outlook, result_name},
     standard_reasons::{flaws, merits},
 };
 use crate::{
@@ -10,10 +10,13 @@ use crate::{
         review::{Mistake, mistakes},
         solver,
     },
-    protocol::output::{
-        game_text::grid,
-        phrases::{CellName, choices, one_of},
-        printer::Viewer,
+    protocol::{
+        Style,
+        output::{
+            game_text::grid,
+            phrases::{CellName, choices, one_of},
+            printer::Viewer,
+        },
     },
 };
 
@@ -31,7 +34,11 @@ pub fn hint(game: Game, viewer: Viewer) -> String {
 
 /// What the console says of `board`, then a hint, and the result of every move.
 pub fn analysis(board: Board, may_advise: bool, viewer: Viewer) -> String {
-    let verdict = drawn(|out| grid::analysis(out, board, grid::Empty::Underscore));
+    let verdict = viewer.print(|out| {
+        let style = if viewer.style == Style::Words { Style::Words } else { Style::Grid };
+        style.text().diagram(out, board);
+        out.line(grid::verdict(board.verdict()));
+    });
     let advice = match Game::reaching(board) {
         Some(game) if may_advise => {
             let hint = hint(game, Viewer { you: None, ..viewer });
@@ -118,7 +125,7 @@ fn better(mistake: &Mistake, viewer: Viewer) -> String {
 }
 
 fn diagram(position: Game, viewer: Viewer) -> String {
-    board_before(Variant::Standard, position.moves().len() + 1, |out| {
+    board_before(Variant::Standard, position.moves().len() + 1, viewer, |out| {
         viewer.style.text().diagram(out, position.board())
     })
 }

@@ -198,7 +198,7 @@ fn hints_and_candidates_of_ultimate_fit_the_screen_and_a_drawback_is_called_one(
             }
             let AnyGame::Ultimate(position) = position else { unreachable!() };
             let all = search_candidates(*position.position(), budget).finish();
-            assert_fits(&candidates(&position, Some(&all)), 23);
+            assert_fits(&candidates(&position, Some(&all), Viewer::default()), 23);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Hints, reviews and analyses in ultimate, which say what is an estimate and what is proved.
 
 use super::{
-    shared::{Explanation, NO_ADVICE, ROWS, board_before, drawn, outlook, result_name},
+    shared::{Explanation, NO_ADVICE, ROWS, board_before, outlook, result_name},
     ultimate_reasons::{main_reason, why_best, why_worse},
 };
 use crate::{
@@ -9,10 +9,13 @@ use crate::{
         Candidate, Mark, Move, Outcome, Variant,
         ultimate::{Estimate, Game, Mistake, Review, Square},
     },
-    protocol::output::{
-        game_text::ultimate,
-        phrases::SquareName,
-        printer::{COLUMNS, Printer, Viewer, items_with_own_row},
+    protocol::{
+        Style,
+        output::{
+            game_text::nine_boards,
+            phrases::SquareName,
+            printer::{COLUMNS, Printer, Viewer, items_with_own_row},
+        },
     },
 };
 
@@ -37,8 +40,8 @@ pub fn hint(game: &Game, estimate: &Estimate, viewer: Viewer) -> String {
 }
 
 /// The board, and every legal move with its chance. `None` is for a player who gets no advice.
-pub fn candidates(game: &Game, candidates: Option<&[Candidate]>) -> String {
-    let (board, mark) = (drawn(|out| ultimate::board(out, game)), game.position().next_mark());
+pub fn candidates(game: &Game, candidates: Option<&[Candidate]>, viewer: Viewer) -> String {
+    let (board, mark) = (viewer.print(|out| nine_boards(out, game)), game.position().next_mark());
     let all = match (game.position().outcome(), candidates) {
         (Some(Outcome::Win(winner)), _) => return format!("{board}{winner} has won."),
         (Some(Outcome::Draw), _) => return format!("{board}The game is a draw."),
@@ -67,10 +70,11 @@ pub fn summary(review: &Review, by_size: &[usize], viewer: Viewer) -> String {
              None cut its player's chances by {least} points or more. That is an estimate."
         );
     };
-    let mut lines = vec![
-        format!("These turns cut their player's estimated chances by {least} points or more:"),
-        "Turn  Move    Chances      Better  Why".to_owned(),
-    ];
+    let is_table = viewer.style != Style::Words;
+    let mut lines = vec![format!(
+        "These turns cut their player's estimated chances by {least} points or more:"
+    )];
+    lines.extend(is_table.then(|| "Turn  Move    Chances      Better  Why".to_owned()));
     let room = ROWS - lines.len() - 1;
     let (large, small) = by_size.split_at(items_with_own_row(by_size.len(), room, NUMBERS_PER_ROW));
     let [mut large, mut small] = [large.to_vec(), small.to_vec()];
@@ -86,7 +90,8 @@ pub fn summary(review: &Review, by_size: &[usize], viewer: Viewer) -> String {
     }
     let has_own = by_size.iter().any(|&it| viewer.you.is_none_or(|you| you == Mark::of_move(it)));
     let none_own = if has_own { "" } else { " No single turn of yours decided the game." };
-    lines.push(format!("The largest, marked >, was turn {largest}.{none_own}"));
+    let marked = if is_table { ", marked >," } else { "" };
+    lines.push(format!("The largest{marked} was turn {largest}.{none_own}"));
     lines.join("\n")
 }
 
@@ -95,7 +100,12 @@ fn summary_row(mistake: &Mistake, is_largest: bool, viewer: Viewer) -> String {
     let [played, instead] = [mistake.played(), mistake.instead()].map(Move::from);
     let (who, why) = (viewer.calls(mistake.mark()), main_reason(mistake));
     let fall = format!("{}% to {}%", mistake.before, mistake.after);
-    format!("{pointer}{number:3}  {who:>3} {played}  {fall:11}  {instead:<6}  {why}")
+    match viewer.style {
+        Style::Words => format!(
+            "Turn {number}: {who} played {played}, from {fall}. Better was {instead}. {why}"
+        ),
+        _ => format!("{pointer}{number:3}  {who:>3} {played}  {fall:11}  {instead:<6}  {why}"),
+    }
 }
 
 pub fn one_turn(review: &Review, number: usize, viewer: Viewer) -> String {
@@ -119,8 +129,8 @@ pub fn one_turn(review: &Review, number: usize, viewer: Viewer) -> String {
             "  That was no mistake. It left {whose} chances at about {after}%, from {before}%."
         ));
     }
-    let draw = |out: &mut Printer| ultimate::board(out, &review.game.rewound(number - 1));
-    lines.push(board_before(Variant::Ultimate, number, draw));
+    let draw = |out: &mut Printer| nine_boards(out, &review.game.rewound(number - 1));
+    lines.push(board_before(Variant::Ultimate, number, viewer, draw));
     lines.join("\n")
 }
 

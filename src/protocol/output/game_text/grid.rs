@@ -78,7 +78,7 @@ pub(super) fn result(outcome: Outcome) -> &'static str {
     })
 }
 
-fn verdict(verdict: Verdict) -> &'static str {
+pub(in crate::protocol) fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Impossible => "Impossible",
         Verdict::Win(Mark::X) => "X wins",

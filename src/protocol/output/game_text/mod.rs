@@ -4,10 +4,11 @@ mod classic;
 pub mod grid;
 mod standard;
 pub(super) mod ultimate;
+pub(super) mod words;
 
 use std::borrow::Cow;
 
-use self::{classic::Classic, grid::Grid, standard::GameText};
+use self::{classic::Classic, grid::Grid, standard::GameText, words::Words};
 use super::printer::{Printer, Viewer};
 use crate::{
     game::{AnyGame, Outcome},
@@ -17,7 +18,14 @@ use crate::{
 pub fn board(out: &mut Printer, game: &AnyGame) {
     match game {
         AnyGame::Standard(game) => out.viewer.style.text().board(out, game),
-        AnyGame::Ultimate(game) => ultimate::board(out, game),
+        AnyGame::Ultimate(game) => nine_boards(out, game),
+    }
+}
+
+pub fn nine_boards(out: &mut Printer, game: &crate::game::ultimate::Game) {
+    match out.viewer.style {
+        Style::Words => words::all_boards(out, game.position()),
+        _ => ultimate::board(out, game),
     }
 }
 
@@ -46,7 +54,9 @@ pub fn ending(out: &mut Printer, game: &AnyGame, outcome: Outcome) {
     match game {
         AnyGame::Standard(game) => out.viewer.style.text().ending(out, game, outcome),
         AnyGame::Ultimate(game) => {
-            ultimate::board(out, game);
+            if out.viewer.style.repeats_the_board() {
+                ultimate::board(out, game);
+            }
             out.line(grid::result(outcome));
         }
     }
@@ -58,6 +68,7 @@ impl Style {
         match self {
             Style::Classic | Style::Json => &Classic,
             Style::Grid => &Grid,
+            Style::Words => &Words,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the two styles of the standard game have in common.
+//! What the styles of the standard game have in common.
 
 use crate::{
     game::{Board, Game, Mark, Outcome},

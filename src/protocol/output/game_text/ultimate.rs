@@ -1,4 +1,4 @@
-//! The text of ultimate tic-tac-toe, which is the same in both text styles.
+//! The text of ultimate tic-tac-toe, which is the same in `classic` and `grid`.
 //!
 //! A cell that may be played shows what to type for it, and the last move is in brackets.
 
