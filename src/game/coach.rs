@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Candidate, Game, Mark, Outcome, SearchBudget, SearchJob, Variant,
-    review::chances,
-    solver::forecast,
+    AnyGame, Candidate, Game, Mark, Move, Outcome, SearchBudget, SearchJob, Variant,
+    review::{chances, mistakes},
+    solver::{best_moves, forecast},
     ultimate::{self, Estimate, search},
 };
 
@@ -43,6 +43,13 @@ impl Hint {
             }),
         }
     }
+
+    pub fn moves(&self) -> Vec<Move> {
+        match self {
+            Hint::Solved(game) => best_moves(*game).into_iter().map(Move::from).collect(),
+            Hint::Searched(_, estimate) => vec![estimate.best().into()],
+        }
+    }
 }
 
 impl Review {
@@ -59,6 +66,26 @@ impl Review {
         match self {
             Review::Solved(_) => Variant::Standard,
             Review::Searched(_) => Variant::Ultimate,
+        }
+    }
+
+    pub fn game(&self) -> AnyGame {
+        match self {
+            Review::Solved(game) => AnyGame::Standard(*game),
+            Review::Searched(review) => AnyGame::Ultimate(review.game.clone()),
+        }
+    }
+
+    /// What should have been played in place of the move with this number, if that was a mistake.
+    pub fn better_moves(&self, number: usize) -> Vec<Move> {
+        match self {
+            Review::Solved(game) => {
+                let mistake = mistakes(game).into_iter().find(|it| it.number() == number);
+                mistake.into_iter().flat_map(|it| it.instead).map(Move::from).collect()
+            }
+            Review::Searched(review) => {
+                Vec::from_iter(review.mistake_at(number).map(|it| it.instead().into()))
+            }
         }
     }
 

@@ -64,21 +64,24 @@ impl Connection {
     /// Waits for the next input. Only if there is none yet does this send the outbox, so all that a
     /// move has caused goes out in one write. Cancel-safe.
     ///
-    /// Returns `None` if sending has taken the outbox across one of its limits, and fails once the
+    /// Returns `None` if sending has changed the outbox's [level](Outbox::level), and fails once the
     /// connection has to close.
     pub(super) async fn receive(
         &mut self,
         outbox: &mut Outbox,
     ) -> Result<Option<Received>, Goodbye> {
+        if let Some(is_on) = outbox.take_screen_request() {
+            outbox.prepend(self.transport.set_screen(is_on));
+        }
         poll_fn(|cx| {
             if self.read_ahead(cx) && !outbox.is_full() && self.budget.poll_ready(cx).is_ready() {
                 return Poll::Ready(Ok(self.next.take().inspect(|it| self.budget.spend(it.bytes))));
             }
-            let before = (outbox.is_behind(), outbox.is_full());
+            let before = outbox.level();
             self.flush(cx, outbox);
             if self.is_closed() {
                 return Poll::Ready(Err(Goodbye::HungUp));
-            } else if before != (outbox.is_behind(), outbox.is_full()) {
+            } else if before != outbox.level() {
                 return Poll::Ready(Ok(None));
             } else if !outbox.is_full() || self.next.is_none() {
                 return Poll::Pending;

@@ -32,6 +32,12 @@ pub trait Transport: Send {
     {
     }
 
+    /// Starts or stops reporting [what a screen needs](crate::protocol::ScreenInput). Returns bytes
+    /// that must go ahead of the output.
+    fn set_screen(&mut self, _is_on: bool) -> Vec<u8> {
+        Vec::new()
+    }
+
     /// Takes the start of `lines`, which end in CR LF, and returns how many bytes it took.
     ///
     /// A transport may hold those bytes until it is flushed, and is given no more until then. No

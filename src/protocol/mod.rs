@@ -26,6 +26,7 @@ mod snapshot;
 mod speaker;
 mod style;
 mod trim;
+mod window;
 
 pub use clock::Clock;
 pub use ending::{Cause, Ending, outcome_name};
@@ -47,3 +48,4 @@ pub use score::Score;
 pub use snapshot::{Change, Offer, OwnSeat, Phase, Presence, Snapshot};
 pub use speaker::{ChatLine, Seated, Speaker};
 pub use style::Style;
+pub use window::WindowSize;

@@ -18,6 +18,9 @@ pub enum Refusal {
     OnlyJson,
     LineEndInside,
     BadColor,
+    BadBell,
+    BadSize,
+    NoScreen,
     BadVariant,
     BadChallenge,
     BadOpening {

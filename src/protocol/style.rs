@@ -14,10 +14,13 @@ pub enum Style {
     Json,
     /// Sentences in place of drawings, for screen readers.
     Words,
+    /// Drawn in place, in a terminal that knows the escape sequences of a VT100.
+    Screen,
 }
 
 impl Style {
-    pub(crate) const ALL: [Style; 4] = [Style::Classic, Style::Grid, Style::Words, Style::Json];
+    pub(crate) const ALL: [Style; 5] =
+        [Style::Classic, Style::Grid, Style::Screen, Style::Words, Style::Json];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -25,6 +28,7 @@ impl Style {
             Style::Grid => "grid",
             Style::Json => "json",
             Style::Words => "words",
+            Style::Screen => "screen",
         }
     }
 

@@ -2,14 +2,16 @@
 
 use tokio::time::Instant;
 
-use super::{outbox::Outbox, place::Place, profile::Profile};
+use super::{outbox::Outbox, place::Place, profile::Profile, screen::Screen, situation::Situation};
 use crate::{
     game::{Level, Mark},
-    protocol::{Event, LineView, Notice, Style, WholeRoom},
+    protocol::{Event, KeyPress, LineView, Notice, ScreenInput, Style, WholeRoom, WindowSize},
 };
 
 pub struct Display {
     pub lines: LineView,
+    /// Takes the place of `lines` in the `screen` style.
+    pub screen: Option<Box<Screen>>,
     pub outbox: Outbox,
     /// The moment for which clocks are shown.
     pub time: Instant,
@@ -27,7 +29,7 @@ pub enum Due {
 impl Display {
     pub fn new(time: Instant) -> Display {
         let (lines, outbox) = Default::default();
-        Display { lines, outbox, time, snapshot: Due::Nothing }
+        Display { lines, screen: None, outbox, time, snapshot: Due::Nothing }
     }
 
     pub fn show<'e>(&mut self, event: impl Into<Event<'e>>, profile: &Profile, place: &Place) {
@@ -37,6 +39,9 @@ impl Display {
     /// Shows an event about a game in which the player has `side`, whatever they are doing now.
     pub fn show_as(&mut self, side: Option<Mark>, event: &Event, profile: &Profile, place: &Place) {
         let viewer = profile.viewer(side, place.next_move(profile));
+        if let Some(screen) = &mut self.screen {
+            return screen.show(event, viewer, place, self.time);
+        }
         self.lines.show(self.outbox.buffer(), event, viewer, self.time.into_std());
         // Chat and seat notices can scroll the board off the screen, so it is then drawn again.
         if let Event::Chat(_)
@@ -82,6 +87,44 @@ impl Display {
         let viewer = profile.viewer(None, place.next_move(profile));
         if self.lines.needs_a_prompt(viewer.style) {
             self.lines.prompt(self.outbox.buffer(), viewer);
+        }
+    }
+
+    /// Opens a screen, or gives the one that is open a new size.
+    pub fn open_screen(&mut self, size: Option<WindowSize>, situation: &Situation) {
+        match &mut self.screen {
+            Some(screen) => {
+                let input = size.map_or(ScreenInput::Key(KeyPress::Redraw), ScreenInput::Resize);
+                screen.take_input(input, situation, self.time);
+            }
+            None => {
+                self.screen = Some(Screen::open(
+                    size.unwrap_or(WindowSize::DEFAULT),
+                    situation,
+                    &mut self.outbox,
+                    self.time,
+                ))
+            }
+        }
+    }
+
+    pub fn close_screen(&mut self, situation: &Situation) {
+        if let Some(screen) = self.screen.take() {
+            screen.close(situation, &mut self.outbox, self.time);
+            self.lines.line_typed();
+        }
+    }
+
+    /// Sends a screen's frame if one is due, and returns when the next may be.
+    pub fn draw(&mut self, situation: &Situation) -> Option<Instant> {
+        self.screen.as_mut()?.draw(situation, &mut self.outbox, self.time)
+    }
+
+    /// Notes that output has gone to the client, and that no input was waiting then.
+    pub fn input_paused(&mut self) {
+        self.lines.sent();
+        if let Some(screen) = &mut self.screen {
+            screen.input_paused();
         }
     }
 

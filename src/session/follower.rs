@@ -55,6 +55,9 @@ fn enter(session: &mut Session, place: Place) -> Place {
     if place.expects_a_turn() && !session.place.expects_a_turn() {
         session.queue.replay(max_queued(session.profile.variant()));
     }
+    if let Some(screen) = &mut session.display.screen {
+        screen.place_changed(&session.place, &place);
+    }
     mem::replace(&mut session.place, place)
 }
 

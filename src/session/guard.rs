@@ -44,8 +44,8 @@ impl InputGuard {
     ) -> Option<Input> {
         self.charge_bytes(bytes, now);
         let input = self.sniffer.check(input?);
-        // Telnet options come in bursts, so only their bytes count.
-        if !matches!(input, Input::Reply(_) | Input::Ended) {
+        // Telnet options, keys and resizes come in bursts, so only their bytes count.
+        if !matches!(input, Input::Reply(_) | Input::Screen(_) | Input::Ended) {
             self.charge_line(now);
         }
         Some(input)

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Someone who has waited for longer than this is probably looking at another window.
-const LONG_WAIT: Duration = Duration::from_secs(10);
+pub const LONG_WAIT: Duration = Duration::from_secs(10);
 
 pub struct IdleTracker {
     config: Arc<SessionConfig>,

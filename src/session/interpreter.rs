@@ -14,7 +14,7 @@ use crate::{
     game::{Advice, AnyGame, Cell, SearchJob, Variant},
     protocol::{
         Action, Command, Event, GivenGame, Goodbye, Line, Notice, Phase, PositionTag, Refusal,
-        Requirement, Route, Snapshot, Style, TypedMove, Typo, max_queued,
+        Requirement, Route, Snapshot, Style, TypedMove, Typo, WindowSize, max_queued,
     },
 };
 
@@ -179,10 +179,14 @@ impl Interpreter<'_> {
             Command::Hint if self.is_to_move() => return self.coach_commands().hint(),
             Command::Hint => return self.enqueue(Queued::Hint, None),
             Command::Variant(variant) => return Ok(self.choose(variant)),
-            Command::Style(style) if style != Style::Json && self.profile.is_web() => {
-                return Err(Refusal::OnlyJson);
+            Command::Style(style) => self.set_style(style, None)?,
+            Command::Screen(size) => self.set_style(Style::Screen, size)?,
+            // A screen takes these before they come here.
+            Command::Step { .. } => return Err(Refusal::NoScreen),
+            Command::Bell(on) => {
+                self.profile.set_bell(on);
+                self.show(Notice::BellSet);
             }
-            Command::Style(style) => self.set_style(style),
             Command::Color(on) => {
                 self.profile.set_color(on);
                 self.show(Notice::ColorSet);
@@ -294,12 +298,23 @@ impl Interpreter<'_> {
         self.if_seated(Action::Choose(variant))
     }
 
-    fn set_style(&mut self, style: Style) {
-        if style == Style::Json && self.profile.style() != Style::Json {
-            // A program echoes no Enter, and looks for a line that starts with a brace.
-            self.display.start_line();
+    /// `size` is for a screen.
+    fn set_style(&mut self, style: Style, size: Option<WindowSize>) -> Result<(), Refusal> {
+        if style != Style::Json && self.profile.is_web() {
+            return Err(Refusal::OnlyJson);
         }
-        self.profile.set_style(style);
+        let Interpreter { place, profile, queue, coach, display } = self;
+        if style != Style::Screen {
+            display.close_screen(&Situation { profile, place, queue, coach });
+        }
+        if style == Style::Json && profile.style() != Style::Json {
+            // A program echoes no Enter, and looks for a line that starts with a brace.
+            display.start_line();
+        }
+        profile.set_style(style);
+        if style == Style::Screen {
+            display.open_screen(size, &Situation { profile, place, queue, coach });
+        }
         // A `json` client has skipped all that came before, so it is told again where it stands.
         let key = self.place.seat().and_then(|it| it.key);
         let start = self.place.running().map(|now| Event::Start(now, key));
@@ -311,6 +326,7 @@ impl Interpreter<'_> {
             }
         }
         self.display.owe(Due::SnapshotWithChat);
+        Ok(())
     }
 
     /// Shows the player's room as it stands, or one `small` board of it. Between games, a player

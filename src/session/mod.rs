@@ -23,6 +23,7 @@ mod profile;
 mod questions;
 mod receiver;
 mod request;
+mod screen;
 mod situation;
 #[cfg(test)]
 mod tests;
@@ -50,7 +51,7 @@ pub use self::{
 use crate::{
     deadline::earliest,
     game::{Advice, SearchJob},
-    protocol::{Event, Goodbye, Limit, Notice, PlayerId, Told},
+    protocol::{Event, Goodbye, Limit, Notice, PlayerId, Style, Told},
 };
 
 pub struct Session {
@@ -88,6 +89,10 @@ impl Session {
             has_skipped: false,
             is_mid_line: false,
         };
+        if config.style == Style::Screen {
+            let (display, situation) = session.split();
+            display.open_screen(None, &situation);
+        }
         session.show(Event::Opening);
         session
     }
@@ -142,8 +147,8 @@ impl Session {
         receiver::receive(self, received)
     }
 
-    /// Brings the session's timers up to date. Returns when the next is due, or fails after the
-    /// idle timeout.
+    /// Brings the session's timers and screen up to date. Returns when to call again, or fails
+    /// after the idle timeout.
     pub fn tick(&mut self) -> Result<Option<Instant>, Goodbye> {
         let now = self.display.time;
         let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
@@ -159,7 +164,8 @@ impl Session {
             let notice = self.idle.warn();
             self.show_any(notice);
         }
-        Ok(earliest(thinking, earliest(idle, warning)))
+        let (display, situation) = self.split();
+        Ok(earliest(earliest(thinking, display.draw(&situation)), earliest(idle, warning)))
     }
 
     pub fn outbox(&mut self) -> &mut Outbox {
@@ -193,6 +199,8 @@ impl Session {
 
     pub fn say_goodbye(&mut self, goodbye: Goodbye) {
         self.wake(self.display.time);
+        let (display, situation) = self.split();
+        display.close_screen(&situation);
         if goodbye != Goodbye::HungUp {
             self.show(Event::Bye(goodbye));
         }
@@ -205,7 +213,7 @@ impl Session {
     fn wake(&mut self, now: Instant) {
         self.display.time = now;
         if self.display.outbox.take_pause() {
-            self.display.lines.sent();
+            self.display.input_paused();
             self.queue.input_paused();
         }
     }
@@ -213,6 +221,11 @@ impl Session {
     fn situation(&self) -> Situation<'_> {
         let Session { profile, place, queue, coach, .. } = self;
         Situation { profile, place, queue, coach }
+    }
+
+    fn split(&mut self) -> (&mut Display, Situation<'_>) {
+        let Session { profile, place, queue, coach, display, .. } = self;
+        (display, Situation { profile, place, queue, coach })
     }
 
     fn interpreter(&mut self) -> Interpreter<'_> {

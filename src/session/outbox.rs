@@ -16,6 +16,9 @@ pub struct Outbox {
     bytes: Vec<u8>,
     is_behind: bool,
     has_paused: bool,
+    /// A frame waits for the outbox to be empty.
+    holds_up_a_frame: bool,
+    screen_request: Option<bool>,
 }
 
 impl Outbox {
@@ -45,9 +48,28 @@ impl Outbox {
     /// Removes bytes that have been sent. An empty outbox holds no memory.
     pub fn consume(&mut self, count: usize) {
         match count == self.bytes.len() {
-            true => self.bytes = Vec::new(),
+            true => (self.bytes, self.holds_up_a_frame) = (Vec::new(), false),
             false => _ = self.bytes.drain(..count),
         }
+    }
+
+    /// Makes the last byte's leaving a change of [level](Outbox::level).
+    pub(super) fn report_when_empty(&mut self) {
+        self.holds_up_a_frame = true;
+    }
+
+    /// When sending changes this, the session has something to do.
+    pub fn level(&self) -> impl PartialEq + use<> {
+        (self.is_behind, self.is_full(), self.holds_up_a_frame)
+    }
+
+    /// Asks the transport to start or stop reporting what a screen needs.
+    pub(super) fn request_screen(&mut self, is_on: bool) {
+        self.screen_request = Some(is_on);
+    }
+
+    pub fn take_screen_request(&mut self) -> Option<bool> {
+        self.screen_request.take()
     }
 
     /// Notes that the client has been sent all that it will take for now. If `input_has_paused`,

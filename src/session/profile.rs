@@ -10,7 +10,9 @@ pub struct Profile {
     id: PlayerId,
     name: Name,
     style: Style,
-    color: bool,
+    /// `None` until the player chooses.
+    color: Option<bool>,
+    is_silent: bool,
     muted: bool,
     preference: VariantPreference,
     computers_met: u32,
@@ -24,7 +26,8 @@ impl Profile {
             id,
             name: Name::Guest(id),
             style: config.style,
-            color: false,
+            color: None,
+            is_silent: false,
             muted: false,
             preference: VariantPreference::new(config.variant),
             computers_met: 0,
@@ -86,7 +89,15 @@ impl Profile {
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
-        Viewer { style: self.style, color: self.color, muted: self.muted, you, next }
+        let Profile { style, muted, is_silent, .. } = *self;
+        Viewer {
+            style,
+            color: self.color.unwrap_or(style == Style::Screen),
+            muted,
+            is_silent,
+            you,
+            next,
+        }
     }
 
     pub(super) fn preference(&mut self) -> &mut VariantPreference {
@@ -102,7 +113,11 @@ impl Profile {
     }
 
     pub(super) fn set_color(&mut self, on: bool) {
-        self.color = on;
+        self.color = Some(on);
+    }
+
+    pub(super) fn set_bell(&mut self, on: bool) {
+        self.is_silent = !on;
     }
 
     pub(super) fn toggle_mute(&mut self) {

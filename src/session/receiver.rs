@@ -6,7 +6,8 @@ use super::{
     request::{Lookup, Request},
 };
 use crate::protocol::{
-    Command, Goodbye, Input, Limit, Line, Notice, Query, Refusal, Route, Style, Typo,
+    Command, Goodbye, Input, Limit, Line, MAX_LINE, Notice, Query, Refusal, Route, ScreenInput,
+    Style, Typo,
 };
 
 /// The result of one step of a transport's decoding.
@@ -44,18 +45,28 @@ fn answer(session: &mut Session, query: Query) -> Option<Request> {
 }
 
 fn take_input(session: &mut Session, input: Input) -> Option<Request> {
-    session.idle.reset_idle_timer();
-    if matches!(input, Input::Line(_) | Input::TooLong(_)) {
+    if !matches!(input, Input::Screen(ScreenInput::Resize(_))) {
+        session.idle.reset_idle_timer();
+    }
+    if let Input::Line(_)
+    | Input::TooLong(_)
+    | Input::Screen(ScreenInput::Key(_) | ScreenInput::Echo(_)) = input
+    {
         session.display.lines.line_typed();
         session.idle.line_received();
     }
     let leave = |goodbye| Some(Request::Leave(goodbye));
     match input {
         Input::Line(line) => {
-            return take_line(session, Line::parse(&line, session.profile.variant()));
+            return take_line(session, Line::parse(&line, session.profile.variant()), line.len());
         }
-        Input::TooLong(_) => return take_line(session, Line::Typo(Typo::TooLong)),
-        Input::EndOfFile => return take_line(session, Line::Command(Ok(Command::Quit))),
+        Input::TooLong(_) => return take_line(session, Line::Typo(Typo::TooLong), MAX_LINE),
+        Input::EndOfFile => return take_line(session, Line::Command(Ok(Command::Quit)), 0),
+        Input::Screen(input) => {
+            let (display, situation) = session.split();
+            let line = display.screen.as_mut()?.take_input(input, &situation, display.time)?;
+            return session.interpreter().take_line(line);
+        }
         Input::CtrlD => return leave(Goodbye::Quit),
         Input::CtrlC | Input::Interrupt => return leave(Goodbye::Interrupted),
         Input::Endless => return leave(Goodbye::Limit(Limit::NoLineEnd)),
@@ -76,7 +87,12 @@ fn take_input(session: &mut Session, input: Input) -> Option<Request> {
     None
 }
 
-fn take_line(session: &mut Session, line: Line) -> Option<Request> {
+/// Takes a line that was `length` bytes long.
+fn take_line(session: &mut Session, mut line: Line, length: usize) -> Option<Request> {
+    let (display, situation) = session.split();
+    if let Some(screen) = &mut display.screen {
+        line = screen.take_line(line, length, &situation, display.time)?;
+    }
     match line {
         Line::Typo(Typo::TooLong) => session.guard.note_exceeded(Limit::LineLength),
         Line::Command(Err(Refusal::ChatTooLong)) if session.profile.has_chat() => {

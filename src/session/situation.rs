@@ -7,9 +7,12 @@ use super::{
     place::Place,
     profile::Profile,
 };
-use crate::protocol::{COMMANDS, Goodbye, Notice, Refusal, Requirement, Snapshot, Topic, Typo};
+use crate::protocol::{
+    COMMANDS, Goodbye, Notice, Refusal, Requirement, Snapshot, Style, Topic, Typo,
+};
 
 /// A read-only view of the parts of a session that say what the player is doing.
+#[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub profile: &'a Profile,
     pub place: &'a Place,
@@ -75,6 +78,8 @@ impl Situation<'_> {
         let (is_running, own_game) = (place.running().is_some(), place.own_game());
         match requirement {
             Requirement::Nothing => true,
+            Requirement::ScrollingText => profile.style().repeats_the_board(),
+            Requirement::Screen => profile.style() == Style::Screen,
             Requirement::GameToShow => {
                 is_running || coach.last_game().is_some() && place.waiting().is_none()
             }
@@ -111,7 +116,6 @@ mod tests {
     use super::*;
     use crate::{
         game::{Mark, SearchBudget},
-        protocol::Style,
         session::tests::{config, in_game},
     };
 

@@ -11,10 +11,11 @@ mod protocol;
 
 use bytes::BytesMut;
 use codec::TelnetCodec;
-use protocol::Input;
+use protocol::{Input, ScreenInput};
 
-fn decode(bytes: &[u8], read_size: usize) -> Vec<Input> {
+fn decode(bytes: &[u8], read_size: usize, has_screen: bool) -> Vec<Input> {
     let (mut codec, mut buffer, mut inputs) = (TelnetCodec::default(), BytesMut::new(), Vec::new());
+    codec.set_screen(has_screen);
     for read in bytes.chunks(read_size) {
         buffer.extend_from_slice(read);
         inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer)));
@@ -26,10 +27,12 @@ fn decode(bytes: &[u8], read_size: usize) -> Vec<Input> {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&read_size, bytes)) = data.split_first() else { return };
-    let whole = decode(bytes, usize::MAX);
-    assert_eq!(decode(bytes, usize::from(read_size) + 1), whole);
-    for input in whole {
-        if let Input::Line(line) | Input::TooLong(line) =
+    let (whole, read_size) = (decode(bytes, usize::MAX, false), usize::from(read_size) + 1);
+    assert_eq!(decode(bytes, read_size, false), whole);
+    for input in [whole, decode(bytes, read_size, true)].concat() {
+        if let Input::Line(line)
+        | Input::TooLong(line)
+        | Input::Screen(ScreenInput::Echo(Some(line))) =
             protocol::ProtocolSniffer::default().check(input)
         {
             assert!(line.chars().count() <= protocol::MAX_LINE && !line.contains(char::is_control));

@@ -104,6 +104,10 @@ impl<S: Socket> Transport for Telnet<S> {
         Poll::Ready(Ok(received))
     }
 
+    fn set_screen(&mut self, is_on: bool) -> Vec<u8> {
+        self.codec.set_screen(is_on)
+    }
+
     fn poll_send(&mut self, cx: &mut Context<'_>, lines: &[u8]) -> Poll<io::Result<usize>> {
         // On loopback, one write could fill the send buffer with a single packet, which the peer
         // waits 40 ms to acknowledge.

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     game::{AnyGame, Variant},
-    protocol::{ChatText, Key, Name, Refusal, Style, board_text, trim::trim, variant_named},
+    protocol::{
+        ChatText, Key, Name, Refusal, Style, WindowSize, board_text, trim::trim, variant_named,
+    },
 };
 
 pub fn play(rest: &str) -> Result<Command, Refusal> {
@@ -61,12 +63,31 @@ pub fn say(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn style(rest: &str) -> Result<Command, Refusal> {
-    one_of(Style::ALL, Style::name, trim(rest)).map(Command::Style).ok_or(Refusal::BadStyle)
+    let (word, size) = trim(rest).split_once(' ').unwrap_or((trim(rest), ""));
+    match (one_of(Style::ALL, Style::name, word), size) {
+        (Some(Style::Screen), _) => screen(size),
+        (Some(style), "") => Ok(Command::Style(style)),
+        _ => Err(Refusal::BadStyle),
+    }
+}
+
+pub fn screen(rest: &str) -> Result<Command, Refusal> {
+    given(rest)
+        .map(|it| WindowSize::parse(it).ok_or(Refusal::BadSize))
+        .transpose()
+        .map(Command::Screen)
 }
 
 pub fn color(rest: &str) -> Result<Command, Refusal> {
-    let name = |on| if on { "on" } else { "off" };
-    one_of([true, false], name, trim(rest)).map(Command::Color).ok_or(Refusal::BadColor)
+    on_or_off(rest).map(Command::Color).ok_or(Refusal::BadColor)
+}
+
+pub fn bell(rest: &str) -> Result<Command, Refusal> {
+    on_or_off(rest).map(Command::Bell).ok_or(Refusal::BadBell)
+}
+
+fn on_or_off(rest: &str) -> Option<bool> {
+    one_of([true, false], |on| if on { "on" } else { "off" }, trim(rest))
 }
 
 pub fn variant(rest: &str) -> Result<Command, Refusal> {

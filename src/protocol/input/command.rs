@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{challenge::Challenge, given_game::GivenGame, query::Peek};
 use crate::{
     game::{AnyGame, Board, Cell, Move, Variant, ultimate},
-    protocol::{ChatText, GameNumber, Key, Name, Refusal, RoomName, Style},
+    protocol::{ChatText, GameNumber, Key, Name, Refusal, RoomName, Style, WindowSize},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,14 @@ pub enum Command {
     Moves(Option<AnyGame>),
     Time,
     Style(Style),
+    /// `style screen`, with the size of a window that cannot tell it.
+    Screen(Option<WindowSize>),
+    /// `next` or `prev`.
+    Step {
+        is_forward: bool,
+    },
     Color(bool),
+    Bell(bool),
     Variant(Variant),
     Analyze(Board),
     AnalyzeUltimate(Arc<ultimate::Game>),

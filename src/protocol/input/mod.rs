@@ -26,7 +26,7 @@ pub use query::{Peek, Query};
 pub use typed_move::TypedMove;
 pub use vocabulary::{COMMANDS, Definition, Requirement};
 
-use super::MAX_LINE;
+use super::{MAX_LINE, WindowSize};
 
 /// One item of what a client sends, as its transport has decoded it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub enum Input {
     /// The transport's own answer to the client, which has to keep its place among the other
     /// output.
     Reply([u8; 3]),
+    /// Only while the session has a screen.
+    Screen(ScreenInput),
     /// A WebSocket ping or pong.
     Heartbeat,
     /// A WebSocket message with a line end inside. As lines, chat could become a command.
@@ -58,6 +60,28 @@ pub enum Input {
     EndOfFile,
     /// The client has shut its sending side. Nothing follows.
     Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ScreenInput {
+    Key(KeyPress),
+    /// The line so far, which the server has to echo. `None` if the client echoes it.
+    Echo(Option<String>),
+    Resize(WindowSize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyPress {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    /// On an empty line.
+    Enter,
+    /// Ctrl-L.
+    Redraw,
 }
 
 impl Input {

@@ -30,6 +30,9 @@ pub struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Requirement {
     Nothing,
+    /// A terminal that has no screen yet.
+    ScrollingText,
+    Screen,
     GameToShow,
     RunningGame,
     OwnGame,
@@ -91,6 +94,20 @@ pub const COMMANDS: &[Definition] = &[
             "retry 17 plays on from before turn 17 of the game that review shows.\n\
              The computer plays at that game's level, or at 8 if it was between people.",
         ),
+    parsed("screen", arguments::screen, "a board that stays in place")
+        .requires(Requirement::ScrollingText)
+        .details(
+            "With telnet, the arrows and Enter then play. style classic goes back.\n\
+             With nc, give your size if it is not 80x24, as in: screen 40x20",
+        ),
+    alone("next", Command::Step { is_forward: true }, "step on")
+        .requires(Requirement::Screen)
+        .in_the_same_row()
+        .details("On the screen, it shows the next turn of a review, or more of a long answer."),
+    alone("prev", Command::Step { is_forward: false }, "step back")
+        .requires(Requirement::Screen)
+        .in_the_same_row()
+        .details("On the screen, it shows the turn before in a review, or else earlier text."),
     parsed("say TEXT", arguments::say, "chat")
         .requires(Requirement::ChatPartner)
         .details("Spectators hear the players, and players never hear spectators."),
@@ -153,10 +170,15 @@ pub const COMMANDS: &[Definition] = &[
         .in_the_same_row()
         .details("That loses a game in which you have both moved, except in an invitation."),
     parsed("name NAME", arguments::name, "what others call you"),
-    alone("mute", Command::Mute, "hide or show chat and names"),
-    parsed("style STYLE", arguments::style, "classic, grid, json, or words for a screen reader")
-        .details("A move is 1 to 9, or in grid a row and a column. In ultimate it is like 53."),
+    alone("mute", Command::Mute, "hide or show chat and names").in_the_same_row(),
+    parsed(
+        "style STYLE",
+        arguments::style,
+        "classic, grid, screen, json, or words for a screen reader",
+    )
+    .details("A move is 1 to 9, or in grid a row and a column. In ultimate it is like 53."),
     parsed("color on|off", arguments::color, "coloured marks"),
+    parsed("bell on|off", arguments::bell, "a ring after a wait").in_the_same_row(),
     with_moves(
         "analyze BOARD",
         arguments::analyze,

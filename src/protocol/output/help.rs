@@ -17,6 +17,7 @@ Type one of these:
   bot        a game against the computer
   ultimate   nine boards in one, for your next game
   watch      watch a game
+  screen     a board that stays in place
   help all   every command";
 
 pub const NUMBERING: &str = "\

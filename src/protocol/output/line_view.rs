@@ -77,7 +77,7 @@ impl LineView {
     }
 
     pub fn needs_a_prompt(&self, style: Style) -> bool {
-        style != Style::Json && self.cursor != Cursor::AtPrompt
+        !matches!(style, Style::Json | Style::Screen) && self.cursor != Cursor::AtPrompt
     }
 
     pub fn prompt(&mut self, output: &mut Vec<u8>, viewer: Viewer) {

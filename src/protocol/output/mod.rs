@@ -13,6 +13,7 @@ mod notice;
 mod phrases;
 mod printer;
 mod refusal_text;
+mod screen;
 
 pub use advice::{Conclusion, ReviewAnswer, review_heading, review_text};
 pub use event::{Event, WholeRoom};
@@ -24,3 +25,4 @@ pub use narration::computer_moved;
 pub use news::{News, Told};
 pub use notice::{Keeping, Notice, PeekAnswer};
 pub use printer::{Printer, Viewer};
+pub use screen::{Log, Page, Scene, Stage, Terminal, menu};

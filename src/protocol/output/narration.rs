@@ -39,6 +39,7 @@ pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
                 Variant::Standard => " For nine boards in one, type ultimate.",
                 Variant::Ultimate => "",
             });
+            offer_screen(out);
         }
         Event::Waiting(Some(room), _) => {
             out.notice_prefix().text("Waiting in room ").text(room.as_str()).line(".");
@@ -52,6 +53,7 @@ pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
                     Variant::Standard => " For nine boards, type ultimate.",
                     Variant::Ultimate => "",
                 });
+                offer_screen(out);
             }
             position(out, now, now.game.move_count() > 0);
         }
@@ -82,6 +84,12 @@ pub fn write(out: &mut Printer, event: &Event, known: &mut Known) {
     }
 }
 
+fn offer_screen(out: &mut Printer) {
+    if out.viewer.style.repeats_the_board() {
+        out.line("* For a board that stays in place, type screen.");
+    }
+}
+
 fn chat(out: &mut Printer, ChatLine { id, from: speaker, text }: &ChatLine) {
     // The role goes in front of the name, where no speaker can put it.
     let role = match speaker {
@@ -93,13 +101,15 @@ fn chat(out: &mut Printer, ChatLine { id, from: speaker, text }: &ChatLine) {
     let from = speaker.name();
     let line = match out.viewer.style {
         Style::Words => format!("Chat from {role}{from}: {}", text.as_str()),
+        Style::Screen => format!("{role}<{from}> {}", text.as_str()),
         _ => format!("* {role}<{from}> {}", text.as_str()),
     };
     out.line(&line);
     // A terminal wraps a long line, and the speaker can choose words that pass for the server's own
     // at the start of the next row. So the server says where such a line ends.
     // Terminals disagree on widths, but no character has more columns than bytes.
-    if line.len() > COLUMNS {
+    // A screen wraps the line itself, with an indent.
+    if line.len() > COLUMNS && out.viewer.style != Style::Screen {
         out.notice_prefix().text("(End of chat from ").value(from).line(".)");
     }
 }
@@ -148,10 +158,12 @@ fn introduce(out: &mut Printer, now: &Snapshot, known_clock: &mut Option<Duratio
 }
 
 /// The board, then the last move and the turn in words. The `words` style reads the board only if
-/// that `is_needed`.
+/// that `is_needed`, and a screen shows all of this in its own way.
 fn position(out: &mut Printer, now: &Snapshot, is_needed: bool) {
     let (viewer, turn) = (out.viewer, now.game.next_mark());
-    if is_needed || viewer.style.repeats_the_board() {
+    if viewer.style == Style::Screen {
+        return;
+    } else if is_needed || viewer.style.repeats_the_board() {
         game_text::board(out, &now.game);
     }
     let has_news = now.game.move_count() > now.given.into();

@@ -30,6 +30,7 @@ pub enum Notice {
     StyleSet,
     SmallBoard(Arc<ultimate::Game>, Cell),
     ColorSet,
+    BellSet,
     Named(Name),
     MuteSet,
     Analysis { board: Board, may_advise: bool },
@@ -154,6 +155,9 @@ impl Notice {
             HelpOn(command) => help::one(command, viewer).into(),
             Menu | BackAtMenu => help::MENU.into(),
             Typo { typo, may_chat } => help::typo(*typo, *may_chat, false, viewer).into(),
+            StyleSet if viewer.style == Style::Screen => {
+                "To go back to scrolling text, type: style classic".into()
+            }
             StyleSet => {
                 format!("The style is {}. {}", viewer.style.name(), help::how_to_move(viewer))
                     .into()
@@ -163,6 +167,8 @@ impl Notice {
             }
             ColorSet if viewer.color => "Colour is on.".into(),
             ColorSet => "Colour is off.".into(),
+            BellSet if viewer.is_silent => "The bell is off.".into(),
+            BellSet => "The bell is on.".into(),
             Named(name) => format!("Your name is now {name}.").into(),
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
             MuteSet => "You hear chat again.".into(),
@@ -257,7 +263,9 @@ impl Notice {
             }
             InputEnded => "Your input has ended. You stay until a move is needed from you.".into(),
 
-            OpponentArrived if viewer.style == Style::Json => "An opponent is here.".into(),
+            OpponentArrived if viewer.style == Style::Json || viewer.is_silent => {
+                "An opponent is here.".into()
+            }
             OpponentArrived => "An opponent is here.\x07".into(),
             OpponentAway => {
                 "Your opponent seems to be away. Type play to wait for someone else.".into()

@@ -38,10 +38,15 @@ impl Refusal {
             }
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
-            BadStyle => "Type style and one of classic, grid, words and json.".into(),
+            BadStyle => "Type style and one of classic, grid, screen, words and json.".into(),
             OnlyJson => "A WebSocket has only the json style.".into(),
             LineEndInside => "That message has a line end inside. Send one line in each.".into(),
             BadColor => "Type color on or color off.".into(),
+            BadBell => "Type bell on or bell off.".into(),
+            BadSize => {
+                "Type screen, or screen and your columns and rows, as in: screen 40x20".into()
+            }
+            NoScreen => "That works only after you type screen.".into(),
             BadVariant => "Type variant ultimate or variant standard.".into(),
             BadChallenge => {
                 "Type bot easy, bot hard, bot 1 to bot 8, or more, as in: bot 3 O from 1425".into()

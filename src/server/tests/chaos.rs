@@ -147,7 +147,9 @@ enum Action {
 }
 
 fn action(lines: &[&'static str]) -> impl Strategy<Value = Action> + use<> {
-    let commands: Vec<_> = command_words().chain(lines.iter().copied()).collect();
+    // The checks read JSON, which `screen` would end.
+    let words = command_words().filter(|&it| it != "screen");
+    let commands: Vec<_> = words.chain(lines.iter().copied()).collect();
     let line = prop_oneof![
         3 => (1..=9u8).prop_map(|position| position.to_string()),
         1 => select(commands).prop_map(str::to_owned),
@@ -463,6 +465,12 @@ async fn run(
     drop(clients);
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
     wait(50 * 60).await;
+    // An invitation has no timeout. There a socket's keepalive ends such a client, and here its key.
+    if world.metric("connections") > 0 {
+        for key in &history.keys {
+            world.menu(&format!("back {key}")).await;
+        }
+    }
     wait_days(30).await;
     assert_eq!((world.metric("connections"), world.metric("games_active")), (0, 0));
     assert!(

@@ -10,7 +10,8 @@ const WITH_ARGUMENTS: &str = "style grid|style classic|color off|analyze XXXOO__
 async fn every_command_is_answered_everywhere_within_80_by_24() {
     let each_word = command_words()
         .flat_map(|word| ["{}", "{} x", "{}x", "help {}"].map(|it| it.replace("{}", word)));
-    for command in each_word.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
+    let scrolling = each_word.filter(|it| it != "screen");
+    for command in scrolling.chain(WITH_ARGUMENTS.split('|').map(str::to_owned)) {
         for situation in 0..8 {
             let world = World::with(Config { menu_port: Some(65535), ..Config::DEFAULT });
             let (mut x, mut o) = world.game("").await;

@@ -4,7 +4,8 @@ use super::harness::*;
 use crate::protocol::COMMANDS;
 
 /// The commands that are of use everywhere.
-const ALWAYS: &str = "variant rules games name mute style color analyze leave help quit";
+const ALWAYS: &str =
+    "variant rules games name mute screen style color bell analyze leave help quit";
 
 /// A situation, the first client's way there, and the other commands that are of use in it.
 const SITUATIONS: &[(&str, &str)] = &[

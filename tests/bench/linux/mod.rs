@@ -1,9 +1,9 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
 //! `cargo bench -- NAME` runs one of `speed`, `memory`, `rooms`, `restarts`, `store`, `scale`,
-//! `websocket`, `neighbours` and `computer`. The servers under comparison alternate in short rounds,
-//! and each ratio is taken within a round, so that a busy machine affects both alike. Every figure
-//! is a median.
+//! `websocket`, `screen`, `neighbours` and `computer`. The servers under comparison alternate in
+//! short rounds, and each ratio is taken within a round, so that a busy machine affects both alike.
+//! Every ratio is a median.
 //!
 //! `cargo bench -- ladder` plays the computer's levels against each other, and `review` checks the
 //! coach against a longer search. Each takes longer than all the rest, and so runs only when named.
@@ -21,6 +21,7 @@ mod neighbours;
 mod process;
 mod review;
 mod rooms;
+mod screen;
 mod store;
 mod websocket;
 
@@ -81,6 +82,9 @@ pub fn main() {
             }
             if wants("websocket") {
                 websocket::compare(most(10_000));
+            }
+            if wants("screen") {
+                screen::measure(most(5_000));
             }
             if wants("neighbours") {
                 neighbours::compare(most(5_000));

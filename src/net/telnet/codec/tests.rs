@@ -2,8 +2,12 @@ use bytes::BytesMut;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::{Input::*, *};
-use crate::protocol::ProtocolSniffer;
+use super::{
+    Input::*,
+    options::{DONT, WONT},
+    *,
+};
+use crate::protocol::{KeyPress, MAX_LINE, ProtocolSniffer};
 
 /// The items as a session sees them, after its check for other protocols.
 fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Input> {
@@ -12,7 +16,7 @@ fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Input> {
     for read in reads {
         buffer.extend_from_slice(read);
         inputs.extend(std::iter::from_fn(|| codec.decode(&mut buffer)));
-        assert!(buffer.is_empty() && codec.line.len() <= MAX_LINE);
+        assert!(buffer.is_empty() && codec.editor.text().chars().count() <= MAX_LINE);
     }
     inputs.extend(codec.unfinished_line());
     let mut sniffer = ProtocolSniffer::default();
@@ -142,6 +146,67 @@ fn at_most_64_kib_may_come_without_a_line_end() {
     assert_eq!(run(b"\xff\xf1", 32_768), [line("1"), line("")]);
     assert_eq!(run(b"\xff\xf1", 32_769)[1], Endless);
     assert_eq!(decode([&b"\xff\xfa"[..], &[b'\n'; 65_535]]), [Endless]);
+}
+
+/// The items of each read, for a screen whose client has sent `answer` to the options.
+fn on_a_screen(answer: &[u8], reads: &[&[u8]]) -> Vec<Input> {
+    let mut codec = TelnetCodec::default();
+    assert_eq!(codec.set_screen(true), b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f");
+    let mut items =
+        |mut read: &[u8]| Vec::from_iter(std::iter::from_fn(|| codec.decode(&mut read)));
+    items(answer);
+    reads.iter().flat_map(|read| items(read)).collect()
+}
+
+const AGREES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f";
+
+fn echo(text: &str) -> Input {
+    Screen(ScreenInput::Echo(Some(text.to_owned())))
+}
+
+#[test]
+fn a_screen_gets_one_echo_for_each_read_and_only_in_character_mode() {
+    let reads: &[&[u8]] = &[b"say on", b"e two\x17", b"\x7f\r\0"];
+    assert_eq!(on_a_screen(AGREES, reads), [echo("say on"), echo("say one "), line("say one")]);
+    assert_eq!(on_a_screen(b"", reads), [line("say one")]);
+}
+
+#[test]
+fn a_screen_gets_the_keys_that_it_knows_and_a_lone_escape_swallows_nothing() {
+    let keys = |reads| {
+        let items = on_a_screen(AGREES, reads).into_iter();
+        Vec::from_iter(items.filter(|it| !matches!(it, Screen(ScreenInput::Echo(_)))))
+    };
+    let key = |key| Screen(ScreenInput::Key(key));
+    assert_eq!(
+        keys(&[b"\x1b[A\x1bOB\x1b", b"[", b"C\x1b[5~\x0c"]),
+        [KeyPress::Up, KeyPress::Down, KeyPress::Right, KeyPress::PageUp, KeyPress::Redraw]
+            .map(key)
+    );
+    assert_eq!(keys(&[b"\x1b[15~\x1b[1;5D\x1b[[A\x1bOP\x1b[200~5\x1b[201~\r"]), [line("5")]);
+    assert_eq!(keys(&[b"\x1b5\x1b", b"O\x1b", b"P\r"]), [line("5OP")]);
+}
+
+#[test]
+fn a_window_size_is_clamped_and_may_have_the_byte_ff() {
+    for (bytes, size) in [
+        (&b"\0\x28\0\x14"[..], "40x20"),
+        (b"\0\0\0\0", "80x24"),
+        (b"\xff\xff\xff\xff\xff\xff\xff\xff", "200x60"),
+    ] {
+        let size = Screen(ScreenInput::Resize(WindowSize::parse(size).unwrap()));
+        assert_eq!(on_a_screen(AGREES, &[b"\xff\xfa\x1f", bytes, b"\xff\xf0"]), [size]);
+    }
+    check(b"\xff\xfa\x1f\0\x28\0\x14\xff\xf0", &[]);
+}
+
+#[test]
+fn an_option_of_the_screen_is_answered_only_when_it_changes() {
+    let (on, off) = (&b"\xff\xfd\x01"[..], &b"\xff\xfe\x01"[..]);
+    assert_eq!(
+        on_a_screen(AGREES, &[on, off, off, on]),
+        [Reply([IAC, WONT, 1]), Screen(ScreenInput::Echo(None)), Reply(*b"\xff\xfb\x01"), echo("")]
+    );
 }
 
 /// Half of the bytes are ones that change the codec's state.

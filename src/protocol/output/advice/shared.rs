@@ -2,9 +2,12 @@
 
 use crate::{
     game::{Move, Outcome, Variant},
-    protocol::output::{
-        phrases::unit,
-        printer::{Printer, Viewer},
+    protocol::{
+        Style,
+        output::{
+            phrases::unit,
+            printer::{Printer, Viewer},
+        },
     },
 };
 
@@ -52,6 +55,10 @@ pub fn board_before(
     viewer: Viewer,
     draw: impl FnOnce(&mut Printer),
 ) -> String {
+    // A screen has the board on its stage.
+    if viewer.style == Style::Screen {
+        return String::new();
+    }
     format!("The board before {} {number}:\n{}", unit(variant), indent(&viewer.print(draw)))
 }
 

@@ -52,6 +52,7 @@ pub fn error(error: MoveError, viewer: Viewer) -> Cow<'static, str> {
 
 pub fn ending(out: &mut Printer, game: &AnyGame, outcome: Outcome) {
     match game {
+        _ if out.viewer.style == Style::Screen => {}
         AnyGame::Standard(game) => out.viewer.style.text().ending(out, game, outcome),
         AnyGame::Ultimate(game) => {
             if out.viewer.style.repeats_the_board() {
@@ -63,12 +64,13 @@ pub fn ending(out: &mut Printer, game: &AnyGame, outcome: Outcome) {
 }
 
 impl Style {
-    /// `json` takes its moves as `classic` does, and so borrows the text of its errors.
+    /// `json` takes its moves as `classic` does, and so borrows the text of its errors. A screen
+    /// draws its own boards, and has the errors of `words`.
     pub(crate) fn text(self) -> &'static dyn GameText {
         match self {
             Style::Classic | Style::Json => &Classic,
             Style::Grid => &Grid,
-            Style::Words => &Words,
+            Style::Words | Style::Screen => &Words,
         }
     }
 }

@@ -1,0 +1,19 @@
+//! The `screen` style, which draws in place.
+//!
+//! A [`Scene`] is all that a player sees at one moment, and a [`Frame`](frame::Frame) is a pure
+//! function of it. The [`Terminal`] sends the cells in which that differs from the last frame.
+//!
+//! Nothing here sets a mode of the terminal, which a dead link could not undo.
+
+mod board;
+mod captions;
+mod frame;
+mod log;
+mod scene;
+mod terminal;
+mod wrap;
+
+pub use captions::menu;
+pub use log::{Log, Page};
+pub use scene::{Scene, Stage};
+pub use terminal::Terminal;

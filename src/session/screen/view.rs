@@ -1,0 +1,332 @@
+//! What a player is looking at and pointing to, and how events and keys change that.
+//!
+//! A view has no commands of its own. A key that does something stands for a line.
+
+use tokio::time::Instant;
+
+use super::cursor;
+use crate::{
+    game::{Mark, Move},
+    protocol::{
+        COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, Notice, Page, Phase, Requirement,
+        ReviewAnswer, Scene, Speaker, Stage, Style, Terminal, Viewer, WindowSize, menu,
+    },
+    session::{place::Place, situation::Situation},
+};
+
+/// What the footer offers where it is of use, most wanted first.
+const DURING_A_GAME: &[&str] = &["hint", "undo", "cancel", "claim", "say", "resign", "help"];
+const OUTSIDE_A_GAME: &[&str] =
+    &["rematch", "review", "cancel", "play", "bot", "room", "say", "leave", "help"];
+const IN_A_REVIEW: &[&str] = &["rematch", "play", "bot", "leave", "help"];
+
+#[derive(Default)]
+pub struct View {
+    subject: Subject,
+    log: Log,
+    page: Option<Page>,
+    scroll: usize,
+    /// How to invite a friend to this room.
+    invitation: Option<Page>,
+    /// Where the arrows have taken the cursor in this turn.
+    cursor: Option<Move>,
+    hints: Vec<Move>,
+    selected: Option<&'static str>,
+}
+
+/// What is on the stage while no game runs.
+#[derive(Default)]
+enum Subject {
+    #[default]
+    Place,
+    /// A game stays in view when its end has brought the player back to the menu.
+    LastGame,
+    Review(Box<ReviewAnswer>),
+}
+
+impl View {
+    /// Starts with what a player who has had scrolling text could still see of their game.
+    pub fn new(Situation { profile, place, .. }: &Situation) -> View {
+        let (mut view, viewer) = (View::default(), profile.viewer(None, place.next_move(profile)));
+        for now in place.snapshot().into_iter().filter(|_| !viewer.muted) {
+            for (mark, text) in now.chat.iter() {
+                let line = ChatLine {
+                    id: 0,
+                    from: Speaker::Player(now.seated(*mark)),
+                    text: text.clone(),
+                };
+                view.log.push(&Event::Chat(&line), viewer);
+            }
+        }
+        view.log.mark_read();
+        view
+    }
+
+    pub fn show(&mut self, event: &Event, viewer: Viewer, place: &Place, size: WindowSize) {
+        use Notice::*;
+        match event {
+            Event::End(_, ending) if ending.is_cancellation() => self.turn_to(Subject::Place),
+            Event::End(..) | Event::FinalPosition(..) | Event::Recap(..) => {
+                self.turn_to(Subject::LastGame)
+            }
+            Event::Start(..) | Event::Moved(_) => self.turn_to(Subject::Place),
+            Event::Waiting(..) | Event::Notice(Menu | BackAtMenu | NoGameYet) => {
+                return self.turn_to(Subject::Place);
+            }
+            Event::Notice(MuteSet) if viewer.muted => self.log.drop_chat(),
+            // The stage or the status says these.
+            Event::Notice(Key(_)) if place.waiting().is_some() => return,
+            Event::Notice(Thinking | OpponentArrived) => return,
+            Event::Notice(NewRoom { .. }) => {
+                return self.invitation = Some(Page::of(event, viewer, false));
+            }
+            Event::Notice(Review(answer)) if place.running().is_none() => {
+                self.close_page();
+                return self.turn_to(Subject::Review(answer.clone()));
+            }
+            Event::Notice(Reviewing { .. }) => return self.open(Page::of(event, viewer, false)),
+            Event::Notice(Hint(_, hint)) => {
+                (self.hints, self.cursor) = (hint.moves(), hint.moves().first().copied());
+                return self.open(Page::of(event, viewer, false));
+            }
+            Event::Notice(
+                Motd(_)
+                | Help { .. }
+                | HelpOnAll(_)
+                | HelpOn(_)
+                | Analysis { .. }
+                | Candidates(..)
+                | Review(_)
+                | Games { .. }
+                | Moves { .. }
+                | SmallBoard(..),
+            ) => {
+                // These may have a drawing, which a narrow window would wrap.
+                let is_wide = size.columns() >= WindowSize::DEFAULT.columns();
+                let style = if is_wide { Style::Classic } else { Style::Words };
+                return self.open(Page::of(event, Viewer { style, ..viewer }, true));
+            }
+            _ => {}
+        }
+        self.log.push(event, viewer);
+    }
+
+    pub fn place_changed(&mut self, before: &Place, now: &Place) {
+        let has_result = |it: &Place| matches!(it.snapshot().map(|it| it.phase), Some(Phase::Over(ending)) if ending.outcome().is_some());
+        if now.snapshot().is_none() {
+            self.invitation = None;
+        } else if before.snapshot().is_none() {
+            self.log.drop_chat();
+        } else if has_result(before) && !has_result(now) {
+            self.log.mark_read();
+        }
+    }
+
+    /// Returns what is left of a typed line for the interpreter.
+    pub fn take_line(
+        &mut self,
+        line: Line,
+        situation: &Situation,
+        terminal: &Terminal,
+        now: Instant,
+    ) -> Option<Line> {
+        let review = self.review(situation);
+        let line = match line {
+            Line::Command(Ok(Command::Step { is_forward })) => {
+                let steps = review.is_some() && self.page.is_none();
+                let keys = if steps {
+                    [KeyPress::Left, KeyPress::Right]
+                } else {
+                    [KeyPress::PageUp, KeyPress::PageDown]
+                };
+                return self.press(keys[usize::from(is_forward)], situation, terminal, now);
+            }
+            Line::Command(Ok(Command::Retry(None))) => {
+                Line::Command(Ok(Command::Retry(review.and_then(|it| it.turn).map(|it| it as u8))))
+            }
+            line => line,
+        };
+        self.close_page();
+        self.log.mark_read();
+        self.selected = None;
+        Some(line)
+    }
+
+    /// Returns the line that `key` stands for, if any.
+    pub fn press(
+        &mut self,
+        key: KeyPress,
+        situation: &Situation,
+        terminal: &Terminal,
+        now: Instant,
+    ) -> Option<Line> {
+        use KeyPress::*;
+        let scene = self.scene(situation, terminal, now);
+        if !scene.size.holds(WindowSize::LEAST) {
+            return None;
+        }
+        let (pane, selected, review) = (scene.text_pane(), scene.selected, self.review(situation));
+        let cursor = if let Stage::Game { cursor, .. } = scene.stage { cursor } else { None };
+        let is_reading = pane.covers_stage || self.page.is_none() && review.is_some();
+        let mut line = None;
+        match (key, cursor) {
+            (Down, _) if pane.covers_stage && pane.has_more() => self.scroll = pane.first + 1,
+            (Up, _) if pane.covers_stage && pane.first > 0 => self.scroll = pane.first - 1,
+            (PageDown, _) => self.scroll = pane.first + pane.height,
+            (Enter, _)
+                if pane.has_more() && (is_reading || cursor.is_none() && selected.is_none()) =>
+            {
+                self.scroll = pane.first + pane.height;
+            }
+            (PageUp, _)
+                if pane.covers_stage || pane.first > 0 && (is_reading || self.page.is_some()) =>
+            {
+                self.scroll = pane.first.saturating_sub(pane.height);
+            }
+            (PageUp, _) => (self.page, self.scroll) = (Some(self.log.history()), usize::MAX),
+            (Enter, _) if pane.covers_stage && self.page.is_some() => self.close_page(),
+            _ if pane.covers_stage && self.page.is_some() => {}
+            _ if review.is_some() => {
+                line = review.and_then(|it| turn_after(it, key)).map(|it| format!("review {it}"))
+            }
+            (Enter, Some(cursor)) => line = Some(cursor.to_string()),
+            (Enter, None) => line = selected.map(str::to_owned),
+            (_, Some(from)) => {
+                self.cursor = Some(cursor::step(from, key, &legal_moves(situation.place)))
+            }
+            // A stray arrow and Enter must not resign a game.
+            _ if situation.place.own_game().is_some() => {}
+            _ => self.selected = neighbour(&scene.commands, selected, matches!(key, Down | Right)),
+        }
+        self.take_line(Line::parse(&line?, situation.profile.variant()), situation, terminal, now)
+    }
+
+    pub fn close_page(&mut self) {
+        (self.page, self.scroll) = (None, 0);
+    }
+
+    pub fn scene<'a>(
+        &'a self,
+        situation: &Situation<'a>,
+        terminal: &Terminal,
+        now: Instant,
+    ) -> Scene<'a> {
+        let (Situation { profile, place, .. }, has_keys) = (situation, terminal.has_keys());
+        let (stage, you) = self.stage(situation, has_keys);
+        let offered =
+            |words: &'static [&str]| words.iter().filter_map(|word| usage(word, situation));
+        let commands: Vec<_> = match stage {
+            Stage::Menu => menu(profile.variant()).map(|it| it.0).into(),
+            Stage::Review(answer) => answer
+                .turn
+                .or(answer.retry)
+                .map(|_| "retry")
+                .into_iter()
+                .chain(offered(IN_A_REVIEW))
+                .collect(),
+            _ if place.own_game().is_some() => offered(DURING_A_GAME).collect(),
+            _ => offered(OUTSIDE_A_GAME).collect(),
+        };
+        let first = matches!(stage, Stage::Menu).then(|| commands[0]);
+        Scene {
+            size: terminal.size(),
+            has_keys,
+            viewer: profile.viewer(you, place.next_move(profile)),
+            time: now.into_std(),
+            stage,
+            log: &self.log,
+            page: self.page.as_ref(),
+            scroll: self.scroll,
+            selected: self
+                .selected
+                .filter(|it| commands.contains(it))
+                .or(first)
+                .filter(|_| has_keys),
+            commands,
+        }
+    }
+
+    /// What is on the stage, and the player's side in it.
+    fn stage<'a>(&'a self, situation: &Situation<'a>, has_keys: bool) -> (Stage<'a>, Option<Mark>) {
+        let Situation { place, coach, .. } = *situation;
+        let (you, key) = (place.seat().map(|it| it.mark), place.seat().and_then(|it| it.key));
+        let last_game = coach.last_game().filter(|_| matches!(self.subject, Subject::LastGame));
+        match (self.review(situation), place, last_game) {
+            (Some(answer), ..) => (Stage::Review(answer), coach.side()),
+            (_, Place::Room { now, .. }, _) if now.phase != Phase::Waiting => {
+                let cursor =
+                    has_keys.then(|| self.cursor.or_else(|| cursor::start(&legal_moves(place))));
+                (Stage::Game { now, key, cursor: cursor.flatten(), hints: &self.hints }, you)
+            }
+            (_, Place::Menu, Some(last)) => {
+                (Stage::Game { now: &last.snapshot, key, cursor: None, hints: &[] }, last.side)
+            }
+            (_, Place::Menu, None) => (Stage::Menu, None),
+            _ => {
+                let (room, invitation) =
+                    (place.snapshot().and_then(|it| it.room.as_ref()), self.invitation.as_ref());
+                (Stage::Waiting { is_watching: place.is_watching(), room, key, invitation }, you)
+            }
+        }
+    }
+
+    fn review(&self, situation: &Situation) -> Option<&ReviewAnswer> {
+        let Subject::Review(answer) = &self.subject else { return None };
+        situation.place.running().is_none().then_some(answer)
+    }
+
+    fn open(&mut self, page: Page) {
+        (self.page, self.scroll) = (Some(page), 0);
+    }
+
+    /// Drops what was about the position before. A long answer stays until it has been read.
+    fn turn_to(&mut self, subject: Subject) {
+        (self.subject, self.cursor, self.hints, self.selected) = (subject, None, Vec::new(), None);
+        self.page.take_if(|it| !it.may_cover);
+    }
+}
+
+/// The moves that the player could make just now.
+fn legal_moves(place: &Place) -> Vec<Move> {
+    place.own_game().filter(|_| place.is_on_turn()).map_or(Vec::new(), |it| it.game.legal_moves())
+}
+
+/// How the command with this word is typed, if it is of use.
+fn usage(word: &'static str, situation: &Situation) -> Option<&'static str> {
+    let command =
+        COMMANDS.iter().find(|it| it.word() == word && situation.meets(it.requirement))?;
+    Some(if command.requirement == Requirement::ChatPartner { command.usage } else { word })
+}
+
+/// The command beside `selected`, of those that take no argument.
+fn neighbour(
+    commands: &[&'static str],
+    selected: Option<&str>,
+    is_forward: bool,
+) -> Option<&'static str> {
+    let mut commands = Vec::from_iter(commands.iter().copied().filter(|it| !it.contains(' ')));
+    let Some(selected) = selected else { return commands.first().copied() };
+    if !is_forward {
+        commands.reverse();
+    }
+    commands.iter().skip_while(|&&it| it != selected).nth(1).or(commands.first()).copied()
+}
+
+/// Left and Right go to the next turn, and Up and Down to the next mistake. From the summary, Enter
+/// goes to the turn that is worth a retry.
+fn turn_after(
+    ReviewAnswer { review, turn, retry, .. }: &ReviewAnswer,
+    key: KeyPress,
+) -> Option<usize> {
+    let turns = match key {
+        KeyPress::Enter if turn.is_none() && retry.is_some() => return *retry,
+        KeyPress::Up | KeyPress::Down => review.mistakes(),
+        _ => (1..=review.game().move_count()).collect(),
+    };
+    match key {
+        KeyPress::Up | KeyPress::Left => {
+            turns.into_iter().rfind(|&it| turn.is_none_or(|turn| it < turn))
+        }
+        _ => turns.into_iter().find(|&it| Some(it) > *turn),
+    }
+}
