@@ -38,6 +38,7 @@ mod room_limit;
 mod room_model;
 mod room_variants;
 mod rooms;
+mod screen;
 mod searches;
 mod slow_readers;
 mod snapshots;

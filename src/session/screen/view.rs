@@ -74,9 +74,11 @@ impl View {
                 return self.turn_to(Subject::Place);
             }
             Event::Notice(MuteSet) if viewer.muted => self.log.drop_chat(),
-            // The stage or the status says these.
+            // The stage, the status or the footer says these.
             Event::Notice(Key(_)) if place.waiting().is_some() => return,
-            Event::Notice(Thinking | OpponentArrived) => return,
+            Event::Notice(
+                Thinking | OpponentArrived | OfferRematch | OfferReview | OfferNewGame,
+            ) => return,
             Event::Notice(NewRoom { .. }) => {
                 return self.invitation = Some(Page::of(event, viewer, false));
             }

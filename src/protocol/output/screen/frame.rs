@@ -39,6 +39,10 @@ struct Row {
 }
 
 impl Paint {
+    fn is_reversed(self) -> bool {
+        matches!(self, Paint::Selected | Paint::Hint | Paint::Winning(_))
+    }
+
     /// Each colour has a contrast of at least 3.5 to both white and black, and blue and orange stay
     /// apart in the common kinds of colour blindness.
     fn escape(self) -> &'static str {
@@ -147,7 +151,7 @@ impl Row {
                 let start = pen.column_in(index).filter(|&at| {
                     at <= column
                         && column - at <= LONGEST_REPEAT
-                        && (at..column).all(|it| self.cell(it).1 == pen.paint)
+                        && (at..column).all(|it| pen.suits(self.cell(it)))
                 });
                 (start.unwrap_or(column)..=column)
                     .for_each(|it| pen.draw(index, it, self.cell(it)));
@@ -170,7 +174,8 @@ impl Row {
     }
 
     fn cell(&self, column: usize) -> (u8, Paint) {
-        (self.text.as_bytes()[column], self.paints.get(column).copied().unwrap_or_default())
+        let (byte, paint) = (self.text.as_bytes()[column], self.paints.get(column).copied());
+        (byte, paint.filter(|it| byte != b' ' || it.is_reversed()).unwrap_or_default())
     }
 }
 
@@ -190,9 +195,16 @@ impl Pen<'_> {
 
     fn draw(&mut self, row: usize, column: usize, (byte, paint): (u8, Paint)) {
         self.move_to(row, column);
-        self.set_paint(paint);
+        if !self.suits((byte, paint)) {
+            self.set_paint(paint);
+        }
         self.out.push(byte);
         self.at = Some((row, column + 1));
+    }
+
+    /// A space looks the same in every paint that is not reversed.
+    fn suits(&self, (byte, paint): (u8, Paint)) -> bool {
+        paint == self.paint || byte == b' ' && !paint.is_reversed() && !self.paint.is_reversed()
     }
 
     fn column_in(&self, row: usize) -> Option<usize> {
