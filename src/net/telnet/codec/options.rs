@@ -30,6 +30,8 @@ enum State {
     Requested,
     On,
     Refused,
+    /// Was wanted by a screen that has closed.
+    Withdrawn,
 }
 
 impl Options {
@@ -45,7 +47,7 @@ impl Options {
 
     /// Returns the commands that end the options that are on. `nc` would print them, and gets none.
     pub fn withdraw(&mut self) -> Vec<u8> {
-        let states = WANTED.into_iter().zip(mem::take(&mut self.0));
+        let states = WANTED.into_iter().zip(mem::replace(&mut self.0, [State::Withdrawn; 3]));
         let on = states.filter(|(_, state)| *state == State::On);
         on.flat_map(|((verb, option), _)| [IAC, negated(verb), option]).collect()
     }
@@ -55,11 +57,15 @@ impl Options {
         let (is_on, yes) =
             (matches!(verb, DO | WILL), if let DO | DONT = verb { WILL } else { DO });
         let index = WANTED.iter().position(|&it| it == (yes, option));
-        let Some(state) = index.map(|it| &mut self.0[it]).filter(|it| **it != State::Unwanted)
-        else {
-            return is_on.then_some([IAC, negated(yes), option]);
+        let Some(index) = index.filter(|_| self.are_wanted()) else {
+            // BusyBox offers its size again each time that it is told not to.
+            let would_loop = option == WINDOW_SIZE && self.0[0] == State::Withdrawn;
+            return (is_on && !would_loop).then_some([IAC, negated(yes), option]);
         };
-        match (mem::replace(state, if is_on { State::On } else { State::Refused }), is_on) {
+        match (
+            mem::replace(&mut self.0[index], if is_on { State::On } else { State::Refused }),
+            is_on,
+        ) {
             (State::Refused, true) => Some([IAC, yes, option]),
             (State::On, false) => Some([IAC, negated(yes), option]),
             _ => None,
@@ -67,7 +73,7 @@ impl Options {
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.0[0] != State::Unwanted
+        !matches!(self.0[0], State::Unwanted | State::Withdrawn)
     }
 
     /// Whether the client leaves the echo to the server.

@@ -209,6 +209,18 @@ fn an_option_of_the_screen_is_answered_only_when_it_changes() {
     );
 }
 
+#[test]
+fn a_client_that_answers_a_refusal_of_its_size_with_a_new_offer_starts_no_loop() {
+    for mut answer in [AGREES, b""] {
+        let mut codec = TelnetCodec::default();
+        codec.set_screen(true);
+        while codec.decode(&mut answer).is_some() {}
+        codec.set_screen(false);
+        assert_eq!(codec.decode(&mut &b"\xff\xfb\x1f\xff\xfa\x1f\0\x50\0\x18\xff\xf0"[..]), None);
+        assert_eq!(codec.decode(&mut &b"\xff\xfd\x01"[..]), Some(Reply([IAC, WONT, 1])));
+    }
+}
+
 /// Half of the bytes are ones that change the codec's state.
 fn noise() -> impl Strategy<Value = Vec<u8>> {
     let special = prop::sample::select(&b"\xff\xff\xfa\xf0\xfd\xec\r\n\0\x1b[\x7f5"[..]);
