@@ -142,7 +142,7 @@ impl Connection {
                 Poll::Pending => self.budget.input_paused(),
                 Poll::Ready(Err(error)) => self.state = error.into(),
                 Poll::Ready(Ok(received)) => {
-                    if received.input == Some(Input::Ended) {
+                    if matches!(received.input, Some(Input::Ended)) {
                         self.state = State::HalfClosed;
                     }
                     self.next = Some(received);
