@@ -118,9 +118,11 @@ fn answer(text: &str, variant: Variant) {
         let lines = shown(&event, style, NextMove::first_in(variant));
         let is_marked_chat =
             matches!(&lines[..], [_, end] if end.ends_with("(End of chat from guest1.)"));
-        let is_analysis = matches!(event, Event::Notice(Notice::Analysis { .. }));
-        let has_data = style == Style::Json && matches!(event, Event::Notice(Notice::Named(_)));
-        assert!(lines.len() == 1 + usize::from(has_data) || is_marked_chat || is_analysis);
+        let may_be_long =
+            matches!(event, Event::Notice(Notice::Analysis { .. }) | Event::Refused(_));
+        let has_data = style == Style::Json
+            && matches!(event, Event::Notice(Notice::Named(_) | Notice::OfferRoom(_)));
+        assert!(lines.len() == 1 + usize::from(has_data) || is_marked_chat || may_be_long);
         assert!(!style.repeats_the_board() || lines.iter().all(|line| line.starts_with("* ")));
     }
 }

@@ -54,7 +54,7 @@ fn a_bad_value_names_its_variable_on_one_line_unless_a_flag_takes_its_place() {
         ("PORT", "http://localhost:3333", "invalid digit", 2),
         ("PUBLIC", "maybe", "not a boolean", 2),
         ("LISTEN", "127.0.0.1,3333", "not an address", 2),
-        ("STYLE", "fancy", "not one of classic, grid, json", 2),
+        ("STYLE", "fancy", "not one of classic, grid, screen, words, json", 2),
         ("TURN_TIMEOUT", "5", "not a time", 2),
         ("PROXY_FROM", "10.0.0.0/33", "not an IP or a network", 2),
         ("MOTD", &"x".repeat(2001), "2000 bytes", 1),
