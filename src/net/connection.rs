@@ -64,7 +64,7 @@ impl Connection {
     /// Waits for the next input. Only if there is none yet does this send the outbox, so all that a
     /// move has caused goes out in one write. Cancel-safe.
     ///
-    /// Returns `None` if sending has changed the outbox's [level](Outbox::level), and fails once the
+    /// Returns `None` if sending has changed the outbox's [status](Outbox::status), and fails once the
     /// connection has to close.
     pub(super) async fn receive(
         &mut self,
@@ -77,11 +77,11 @@ impl Connection {
             if self.read_ahead(cx) && !outbox.is_full() && self.budget.poll_ready(cx).is_ready() {
                 return Poll::Ready(Ok(self.next.take().inspect(|it| self.budget.spend(it.bytes))));
             }
-            let before = outbox.level();
+            let before = outbox.status();
             self.flush(cx, outbox);
             if self.is_closed() {
                 return Poll::Ready(Err(Goodbye::HungUp));
-            } else if before != outbox.level() {
+            } else if before != outbox.status() {
                 return Poll::Ready(Ok(None));
             } else if !outbox.is_full() || self.next.is_none() {
                 return Poll::Pending;

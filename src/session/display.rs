@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use super::{outbox::Outbox, place::Place, profile::Profile, screen::Screen, situation::Situation};
 use crate::{
     game::{Level, Mark},
-    protocol::{Event, KeyPress, LineView, Notice, ScreenInput, Style, WholeRoom, WindowSize},
+    protocol::{Event, LineView, Notice, Style, WholeRoom, WindowSize},
 };
 
 pub struct Display {
@@ -93,17 +93,10 @@ impl Display {
     /// Opens a screen, or gives the one that is open a new size.
     pub fn open_screen(&mut self, size: Option<WindowSize>, situation: &Situation) {
         match &mut self.screen {
-            Some(screen) => {
-                let input = size.map_or(ScreenInput::Key(KeyPress::Redraw), ScreenInput::Resize);
-                screen.take_input(input, situation, self.time);
-            }
+            Some(screen) => screen.redraw(size, self.time),
             None => {
-                self.screen = Some(Screen::open(
-                    size.unwrap_or(WindowSize::DEFAULT),
-                    situation,
-                    &mut self.outbox,
-                    self.time,
-                ))
+                let size = size.unwrap_or(WindowSize::DEFAULT);
+                self.screen = Some(Screen::open(size, situation, &mut self.outbox, self.time));
             }
         }
     }

@@ -17,7 +17,7 @@ pub struct Outbox {
     is_behind: bool,
     has_paused: bool,
     /// A frame waits for the outbox to be empty.
-    holds_up_a_frame: bool,
+    is_frame_waiting: bool,
     screen_request: Option<bool>,
 }
 
@@ -48,19 +48,19 @@ impl Outbox {
     /// Removes bytes that have been sent. An empty outbox holds no memory.
     pub fn consume(&mut self, count: usize) {
         match count == self.bytes.len() {
-            true => (self.bytes, self.holds_up_a_frame) = (Vec::new(), false),
+            true => (self.bytes, self.is_frame_waiting) = (Vec::new(), false),
             false => _ = self.bytes.drain(..count),
         }
     }
 
-    /// Makes the last byte's leaving a change of [level](Outbox::level).
+    /// Makes the [status](Outbox::status) change once all output has been sent.
     pub(super) fn report_when_empty(&mut self) {
-        self.holds_up_a_frame = true;
+        self.is_frame_waiting = true;
     }
 
-    /// When sending changes this, the session has something to do.
-    pub fn level(&self) -> impl PartialEq + use<> {
-        (self.is_behind, self.is_full(), self.holds_up_a_frame)
+    /// The flags that the session acts on. It has to run again when sending changes one.
+    pub fn status(&self) -> impl PartialEq + use<> {
+        (self.is_behind, self.is_full(), self.is_frame_waiting)
     }
 
     /// Asks the transport to start or stop reporting what a screen needs.

@@ -12,7 +12,7 @@ pub struct Profile {
     style: Style,
     /// `None` until the player chooses.
     color: Option<bool>,
-    is_silent: bool,
+    is_bell_off: bool,
     muted: bool,
     preference: VariantPreference,
     computers_met: u32,
@@ -27,7 +27,7 @@ impl Profile {
             name: Name::Guest(id),
             style: config.style,
             color: None,
-            is_silent: false,
+            is_bell_off: false,
             muted: false,
             preference: VariantPreference::new(config.variant),
             computers_met: 0,
@@ -89,12 +89,12 @@ impl Profile {
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
-        let Profile { style, muted, is_silent, .. } = *self;
+        let Profile { style, muted, is_bell_off, .. } = *self;
         Viewer {
             style,
             color: self.color.unwrap_or(style == Style::Screen),
             muted,
-            is_silent,
+            is_bell_off,
             you,
             next,
         }
@@ -117,7 +117,7 @@ impl Profile {
     }
 
     pub(super) fn set_bell(&mut self, on: bool) {
-        self.is_silent = !on;
+        self.is_bell_off = !on;
     }
 
     pub(super) fn toggle_mute(&mut self) {

@@ -19,7 +19,7 @@ pub enum Command {
     Moves(Option<AnyGame>),
     Time,
     Style(Style),
-    /// `style screen`, with the size of a window that cannot tell it.
+    /// `style screen`, with the window's size for a client that does not report it.
     Screen(Option<WindowSize>),
     /// `next` or `prev`.
     Step {

@@ -30,7 +30,7 @@ pub struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Requirement {
     Nothing,
-    /// A terminal that has no screen yet.
+    /// The `classic` or the `grid` style.
     ScrollingText,
     Screen,
     GameToShow,

@@ -167,7 +167,7 @@ impl Notice {
             }
             ColorSet if viewer.color => "Colour is on.".into(),
             ColorSet => "Colour is off.".into(),
-            BellSet if viewer.is_silent => "The bell is off.".into(),
+            BellSet if viewer.is_bell_off => "The bell is off.".into(),
             BellSet => "The bell is on.".into(),
             Named(name) => format!("Your name is now {name}.").into(),
             MuteSet if viewer.muted => "Chat and names are muted. Type mute again to undo.".into(),
@@ -263,7 +263,7 @@ impl Notice {
             }
             InputEnded => "Your input has ended. You stay until a move is needed from you.".into(),
 
-            OpponentArrived if viewer.style == Style::Json || viewer.is_silent => {
+            OpponentArrived if viewer.style == Style::Json || viewer.is_bell_off => {
                 "An opponent is here.".into()
             }
             OpponentArrived => "An opponent is here.\x07".into(),

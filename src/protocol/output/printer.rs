@@ -24,8 +24,7 @@ pub struct Viewer {
     pub style: Style,
     pub color: bool,
     pub muted: bool,
-    /// The reader has turned the bell off.
-    pub is_silent: bool,
+    pub is_bell_off: bool,
     /// The reader's side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
     /// The next move of the reader's game, or else the first of the variant that they have chosen.

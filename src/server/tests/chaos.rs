@@ -465,7 +465,7 @@ async fn run(
     drop(clients);
     // A pipe cannot wake the server when a client that had stopped sending goes, so timeouts must.
     wait(50 * 60).await;
-    // An invitation has no timeout. There a socket's keepalive ends such a client, and here its key.
+    // An invitation has no timeout, and a pipe has no keepalive. `back` closes the old connection.
     if world.metric("connections") > 0 {
         for key in &history.keys {
             world.menu(&format!("back {key}")).await;

@@ -62,12 +62,20 @@ impl Screen {
             }
             _ => false,
         };
-        if is_awaited && !viewer.is_silent && now - self.quiet_since > LONG_WAIT {
+        if is_awaited && !viewer.is_bell_off && now - self.quiet_since > LONG_WAIT {
             self.terminal.ring();
             self.quiet_since = now;
         }
         self.view.show(event, viewer, place, self.terminal.size());
         self.is_stale = true;
+    }
+
+    /// Asks for a full redraw, at a new `size` if there is one.
+    pub fn redraw(&mut self, size: Option<WindowSize>, now: Instant) {
+        match size {
+            Some(size) => self.terminal.resize(size, now.into_std()),
+            None => self.terminal.redraw(now.into_std()),
+        }
     }
 
     pub fn place_changed(&mut self, before: &Place, now: &Place) {
@@ -85,7 +93,9 @@ impl Screen {
         match input {
             ScreenInput::Resize(size) => self.terminal.resize(size, now.into_std()),
             // In line mode, the terminal has echoed the key as text, which may have scrolled it.
-            ScreenInput::Key(key) if key == KeyPress::Redraw || !self.terminal.has_keys() => {
+            ScreenInput::Key(key)
+                if key == KeyPress::Redraw || !self.terminal.is_character_mode() =>
+            {
                 self.terminal.redraw(now.into_std());
             }
             ScreenInput::Key(key) => {
@@ -117,7 +127,7 @@ impl Screen {
             Line::Empty if is_pasted => None,
             Line::Empty => {
                 // `nc` has no other way to ask for a full redraw.
-                if !self.terminal.has_keys() {
+                if !self.terminal.is_character_mode() {
                     self.terminal.redraw(now.into_std());
                 }
                 self.view.press(KeyPress::Enter, situation, &self.terminal, now)

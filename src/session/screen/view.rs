@@ -1,6 +1,6 @@
 //! What a player is looking at and pointing to, and how events and keys change that.
 //!
-//! A view has no commands of its own. A key that does something stands for a line.
+//! A key that plays a move or chooses a command becomes the line that the player could have typed.
 
 use tokio::time::Instant;
 
@@ -8,8 +8,8 @@ use super::cursor;
 use crate::{
     game::{Mark, Move},
     protocol::{
-        COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, Notice, Page, Phase, Requirement,
-        ReviewAnswer, Scene, Speaker, Stage, Style, Terminal, Viewer, WindowSize, menu,
+        COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, MainPane, Notice, Page, Phase,
+        Requirement, ReviewAnswer, Scene, Speaker, Style, Terminal, Viewer, WindowSize, menu,
     },
     session::{place::Place, situation::Situation},
 };
@@ -34,7 +34,7 @@ pub struct View {
     selected: Option<&'static str>,
 }
 
-/// What is on the stage while no game runs.
+/// What is on the main pane while no game runs.
 #[derive(Default)]
 enum Subject {
     #[default]
@@ -45,10 +45,10 @@ enum Subject {
 }
 
 impl View {
-    /// Starts with what a player who has had scrolling text could still see of their game.
+    /// Starts with the room's recent chat, since opening a screen clears the terminal.
     pub fn new(Situation { profile, place, .. }: &Situation) -> View {
         let (mut view, viewer) = (View::default(), profile.viewer(None, place.next_move(profile)));
-        for now in place.snapshot().into_iter().filter(|_| !viewer.muted) {
+        if let Some(now) = place.snapshot().filter(|_| !viewer.muted) {
             for (mark, text) in now.chat.iter() {
                 let line = ChatLine {
                     id: 0,
@@ -65,16 +65,16 @@ impl View {
     pub fn show(&mut self, event: &Event, viewer: Viewer, place: &Place, size: WindowSize) {
         use Notice::*;
         match event {
-            Event::End(_, ending) if ending.is_cancellation() => self.turn_to(Subject::Place),
+            Event::End(_, ending) if ending.is_cancellation() => self.set_subject(Subject::Place),
             Event::End(..) | Event::FinalPosition(..) | Event::Recap(..) => {
-                self.turn_to(Subject::LastGame)
+                self.set_subject(Subject::LastGame)
             }
-            Event::Start(..) | Event::Moved(_) => self.turn_to(Subject::Place),
+            Event::Start(..) | Event::Moved(_) => self.set_subject(Subject::Place),
             Event::Waiting(..) | Event::Notice(Menu | BackAtMenu | NoGameYet) => {
-                return self.turn_to(Subject::Place);
+                return self.set_subject(Subject::Place);
             }
             Event::Notice(MuteSet) if viewer.muted => self.log.drop_chat(),
-            // The stage, the status or the footer says these.
+            // The main pane, the status or the footer says these.
             Event::Notice(Key(_)) if place.waiting().is_some() => return,
             Event::Notice(
                 Thinking | OpponentArrived | OfferRematch | OfferReview | OfferNewGame,
@@ -84,11 +84,12 @@ impl View {
             }
             Event::Notice(Review(answer)) if place.running().is_none() => {
                 self.close_page();
-                return self.turn_to(Subject::Review(answer.clone()));
+                return self.set_subject(Subject::Review(answer.clone()));
             }
             Event::Notice(Reviewing { .. }) => return self.open(Page::of(event, viewer, false)),
             Event::Notice(Hint(_, hint)) => {
-                (self.hints, self.cursor) = (hint.moves(), hint.moves().first().copied());
+                self.hints = hint.moves();
+                self.cursor = self.hints.first().copied();
                 return self.open(Page::of(event, viewer, false));
             }
             Event::Notice(
@@ -114,7 +115,10 @@ impl View {
     }
 
     pub fn place_changed(&mut self, before: &Place, now: &Place) {
-        let has_result = |it: &Place| matches!(it.snapshot().map(|it| it.phase), Some(Phase::Over(ending)) if ending.outcome().is_some());
+        let has_result = |place: &Place| match place.snapshot().map(|it| it.phase) {
+            Some(Phase::Over(ending)) => ending.outcome().is_some(),
+            _ => false,
+        };
         if now.snapshot().is_none() {
             self.invitation = None;
         } else if before.snapshot().is_none() {
@@ -168,12 +172,13 @@ impl View {
             return None;
         }
         let (pane, selected, review) = (scene.text_pane(), scene.selected, self.review(situation));
-        let cursor = if let Stage::Game { cursor, .. } = scene.stage { cursor } else { None };
-        let is_reading = pane.covers_stage || self.page.is_none() && review.is_some();
+        let cursor =
+            if let MainPane::Game { cursor, .. } = scene.main_pane { cursor } else { None };
+        let is_reading = pane.covers_main_pane || self.page.is_none() && review.is_some();
         let mut line = None;
         match (key, cursor) {
-            (Down, _) if pane.covers_stage && pane.has_more() => self.scroll = pane.first + 1,
-            (Up, _) if pane.covers_stage && pane.first > 0 => self.scroll = pane.first - 1,
+            (Down, _) if pane.covers_main_pane && pane.has_more() => self.scroll = pane.first + 1,
+            (Up, _) if pane.covers_main_pane && pane.first > 0 => self.scroll = pane.first - 1,
             (PageDown, _) => self.scroll = pane.first + pane.height,
             (Enter, _)
                 if pane.has_more() && (is_reading || cursor.is_none() && selected.is_none()) =>
@@ -181,13 +186,14 @@ impl View {
                 self.scroll = pane.first + pane.height;
             }
             (PageUp, _)
-                if pane.covers_stage || pane.first > 0 && (is_reading || self.page.is_some()) =>
+                if pane.covers_main_pane
+                    || pane.first > 0 && (is_reading || self.page.is_some()) =>
             {
                 self.scroll = pane.first.saturating_sub(pane.height);
             }
             (PageUp, _) => (self.page, self.scroll) = (Some(self.log.history()), usize::MAX),
-            (Enter, _) if pane.covers_stage && self.page.is_some() => self.close_page(),
-            _ if pane.covers_stage && self.page.is_some() => {}
+            (Enter, _) if pane.covers_main_pane && self.page.is_some() => self.close_page(),
+            _ if pane.covers_main_pane && self.page.is_some() => {}
             _ if review.is_some() => {
                 line = review.and_then(|it| turn_after(it, key)).map(|it| format!("review {it}"))
             }
@@ -213,13 +219,14 @@ impl View {
         terminal: &Terminal,
         now: Instant,
     ) -> Scene<'a> {
-        let (Situation { profile, place, .. }, has_keys) = (situation, terminal.has_keys());
-        let (stage, you) = self.stage(situation, has_keys);
+        let (Situation { profile, place, .. }, is_character_mode) =
+            (situation, terminal.is_character_mode());
+        let (main_pane, you) = self.main_pane(situation, is_character_mode);
         let offered =
             |words: &'static [&str]| words.iter().filter_map(|word| usage(word, situation));
-        let commands: Vec<_> = match stage {
-            Stage::Menu => menu(profile.variant()).map(|it| it.0).into(),
-            Stage::Review(answer) => answer
+        let commands: Vec<_> = match main_pane {
+            MainPane::Menu => menu(profile.variant()).map(|it| it.0).into(),
+            MainPane::Review(answer) => answer
                 .turn
                 .or(answer.retry)
                 .map(|_| "retry")
@@ -229,13 +236,13 @@ impl View {
             _ if place.own_game().is_some() => offered(DURING_A_GAME).collect(),
             _ => offered(OUTSIDE_A_GAME).collect(),
         };
-        let first = matches!(stage, Stage::Menu).then(|| commands[0]);
+        let first = matches!(main_pane, MainPane::Menu).then(|| commands[0]);
         Scene {
             size: terminal.size(),
-            has_keys,
+            is_character_mode,
             viewer: profile.viewer(you, place.next_move(profile)),
             time: now.into_std(),
-            stage,
+            main_pane,
             log: &self.log,
             page: self.page.as_ref(),
             scroll: self.scroll,
@@ -243,31 +250,35 @@ impl View {
                 .selected
                 .filter(|it| commands.contains(it))
                 .or(first)
-                .filter(|_| has_keys),
+                .filter(|_| is_character_mode),
             commands,
         }
     }
 
-    /// What is on the stage, and the player's side in it.
-    fn stage<'a>(&'a self, situation: &Situation<'a>, has_keys: bool) -> (Stage<'a>, Option<Mark>) {
+    /// What is on the main pane, and the player's side in it.
+    fn main_pane<'a>(
+        &'a self,
+        situation: &Situation<'a>,
+        is_character_mode: bool,
+    ) -> (MainPane<'a>, Option<Mark>) {
         let Situation { place, coach, .. } = *situation;
         let (you, key) = (place.seat().map(|it| it.mark), place.seat().and_then(|it| it.key));
         let last_game = coach.last_game().filter(|_| matches!(self.subject, Subject::LastGame));
         match (self.review(situation), place, last_game) {
-            (Some(answer), ..) => (Stage::Review(answer), coach.side()),
+            (Some(answer), ..) => (MainPane::Review(answer), coach.side()),
             (_, Place::Room { now, .. }, _) if now.phase != Phase::Waiting => {
-                let cursor =
-                    has_keys.then(|| self.cursor.or_else(|| cursor::start(&legal_moves(place))));
-                (Stage::Game { now, key, cursor: cursor.flatten(), hints: &self.hints }, you)
+                let cursor = is_character_mode
+                    .then(|| self.cursor.or_else(|| cursor::start(&legal_moves(place))));
+                (MainPane::Game { now, key, cursor: cursor.flatten(), hints: &self.hints }, you)
             }
             (_, Place::Menu, Some(last)) => {
-                (Stage::Game { now: &last.snapshot, key, cursor: None, hints: &[] }, last.side)
+                (MainPane::Game { now: &last.snapshot, key, cursor: None, hints: &[] }, last.side)
             }
-            (_, Place::Menu, None) => (Stage::Menu, None),
+            (_, Place::Menu, None) => (MainPane::Menu, None),
             _ => {
                 let (room, invitation) =
                     (place.snapshot().and_then(|it| it.room.as_ref()), self.invitation.as_ref());
-                (Stage::Waiting { is_watching: place.is_watching(), room, key, invitation }, you)
+                (MainPane::Waiting { is_watching: place.is_watching(), room, key, invitation }, you)
             }
         }
     }
@@ -281,8 +292,9 @@ impl View {
         (self.page, self.scroll) = (Some(page), 0);
     }
 
-    /// Drops what was about the position before. A long answer stays until it has been read.
-    fn turn_to(&mut self, subject: Subject) {
+    /// Also drops the cursor, hints and short answers, which were about the old position.
+    /// A long answer stays until it has been read.
+    fn set_subject(&mut self, subject: Subject) {
         (self.subject, self.cursor, self.hints, self.selected) = (subject, None, Vec::new(), None);
         self.page.take_if(|it| !it.may_cover);
     }

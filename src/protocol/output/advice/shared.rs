@@ -55,7 +55,7 @@ pub fn board_before(
     viewer: Viewer,
     draw: impl FnOnce(&mut Printer),
 ) -> String {
-    // A screen has the board on its stage.
+    // A screen already shows that board.
     if viewer.style == Style::Screen {
         return String::new();
     }

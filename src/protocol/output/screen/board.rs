@@ -1,7 +1,7 @@
 //! The board on the screen. Both variants have the same nine boxes: cells in the standard game,
 //! and small boards in ultimate.
 //!
-//! All that stands out has characters of its own, so that it does without colour.
+//! Each highlight has characters of its own, so that it shows without colour too.
 
 use super::frame::{Frame, Paint};
 use crate::{
@@ -154,7 +154,7 @@ impl BoardView<'_> {
             area.cell(cell, &text, paint);
             pointers.extend(self.pointer(square.into(), paint).map(|it| (cell, text, it)));
         }
-        // At the smallest scale two cells share a column, and the cursor is to have it.
+        // At the smallest scale two cells share a column, so the cursor is drawn last.
         pointers.sort_by_key(|(.., (_, paint))| *paint == Paint::Selected);
         for (cell, text, ([before, after], paint)) in pointers {
             area.cell(cell, &[before, &text, after].concat(), paint);

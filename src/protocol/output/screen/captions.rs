@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     log::{Page, text_of},
-    scene::{Scene, Stage, TextPane},
+    scene::{MainPane, Scene, TextPane},
 };
 use crate::{
     game::{AnyGame, Mark, Outcome, Variant, ultimate::Cells},
@@ -12,7 +12,7 @@ use crate::{
         Event, Notice, Phase, Presence, ReviewAnswer, Snapshot, Viewer, WindowSize,
         output::{
             advice::{review_heading, review_text},
-            phrases::{Called, unit},
+            phrases::{Called, boards, unit},
         },
     },
 };
@@ -36,7 +36,8 @@ pub fn menu(variant: Variant) -> [(&'static str, &'static str); 9] {
 }
 
 pub fn too_small(scene: &Scene) -> String {
-    let enlarge = if scene.has_keys { "Enlarge it" } else { "Type screen and a larger size" };
+    let enlarge =
+        if scene.is_character_mode { "Enlarge it" } else { "Type screen and a larger size" };
     format!(
         "The screen needs {}, and has {}.\n{enlarge}, or type style classic.",
         WindowSize::LEAST,
@@ -44,14 +45,14 @@ pub fn too_small(scene: &Scene) -> String {
     )
 }
 
-/// The text of a stage that has no board. Its first line is the title.
-pub fn stage(scene: &Scene) -> String {
+/// The text of a main pane that has no board. Its first line is the title.
+pub fn main_pane(scene: &Scene) -> String {
     let (viewer, variant) = (scene.viewer, scene.viewer.next.variant());
     let title = if variant == Variant::Ultimate { "Ultimate tic-tac-toe" } else { "Tic-tac-toe" };
     let say = |event: Event| text_of(&event, viewer, &mut Default::default());
-    let text = match scene.stage {
-        Stage::Waiting { is_watching: true, .. } => say(Notice::NoGameYet.into()),
-        Stage::Waiting { room, key, invitation, .. } => {
+    let text = match scene.main_pane {
+        MainPane::Waiting { is_watching: true, .. } => say(Notice::NoGameYet.into()),
+        MainPane::Waiting { room, key, invitation, .. } => {
             let key = key.map(|it| say(Notice::Key(it).into())).unwrap_or_default();
             say(Event::Waiting(room, None)) + invitation.map_or("", |it| &it.text) + &key
         }
@@ -63,13 +64,13 @@ pub fn stage(scene: &Scene) -> String {
     format!("{title}\n\n{text}")
 }
 
-/// The text beside the board. A key is only of use where it `is_wide` enough to be copied.
+/// The text beside the board. The key is shown only if the pane `is_wide` enough to hold it in one row.
 pub fn side(scene: &Scene, is_wide: bool) -> String {
     let viewer = scene.viewer;
-    let (now, key) = match scene.stage {
-        Stage::Game { now, key, .. } => (now, key),
-        Stage::Review(answer) => return review_side(answer, scene),
-        Stage::Menu | Stage::Waiting { .. } => return String::new(),
+    let (now, key) = match scene.main_pane {
+        MainPane::Game { now, key, .. } => (now, key),
+        MainPane::Review(answer) => return review_side(answer, scene),
+        MainPane::Menu | MainPane::Waiting { .. } => return String::new(),
     };
     let player = |mark| {
         let note = match now.seats[mark] {
@@ -92,7 +93,7 @@ fn review_side(ReviewAnswer { review, conclusion, .. }: &ReviewAnswer, scene: &S
     let numbers = Vec::from_iter(review.mistakes().iter().map(usize::to_string));
     let how = match numbers.first() {
         None => return review_heading(review, *conclusion, scene.viewer) + "\nNo mistakes.",
-        Some(_) if scene.has_keys => "Up and Down go to them.".to_owned(),
+        Some(_) if scene.is_character_mode => "Up and Down go to them.".to_owned(),
         Some(first) => format!("To see one: review {first}"),
     };
     format!("[ ] was played.\n* * was better.\nMistakes: {}.\n{how}", numbers.join(", "))
@@ -106,10 +107,10 @@ pub fn review_page(answer: &ReviewAnswer, viewer: Viewer) -> Page {
 }
 
 pub fn status(scene: &Scene) -> String {
-    match scene.stage {
-        Stage::Game { now, .. } => game_status(now, scene),
-        Stage::Review(ReviewAnswer { turn: None, .. }) => "Review: the summary.".to_owned(),
-        Stage::Review(ReviewAnswer { review, turn: Some(turn), .. }) => {
+    match scene.main_pane {
+        MainPane::Game { now, .. } => game_status(now, scene),
+        MainPane::Review(ReviewAnswer { turn: None, .. }) => "Review: the summary.".to_owned(),
+        MainPane::Review(ReviewAnswer { review, turn: Some(turn), .. }) => {
             let verdict = if review.mistakes().contains(turn) { " A mistake." } else { "" };
             format!(
                 "Review: {} {turn} of {}.{verdict}",
@@ -117,7 +118,7 @@ pub fn status(scene: &Scene) -> String {
                 review.game().move_count()
             )
         }
-        Stage::Menu | Stage::Waiting { .. } => String::new(),
+        MainPane::Menu | MainPane::Waiting { .. } => String::new(),
     }
 }
 
@@ -135,13 +136,11 @@ fn game_status(now: &Snapshot, scene: &Scene) -> String {
     let whose = if you == Some(turn) { "Your turn".to_owned() } else { format!("{turn} to play") };
     let place = match &now.game {
         AnyGame::Standard(_) => String::new(),
-        AnyGame::Ultimate(game) => {
-            match (game.position().allowed(), game.position().allowed().members()) {
-                (_, [board]) => format!(", in board {board}"),
-                (Cells::ALL, _) => ", in any board".to_owned(),
-                _ => ", in any open board".to_owned(),
-            }
-        }
+        AnyGame::Ultimate(game) => match game.position().allowed() {
+            it if it == Cells::ALL || it.members().len() == 1 => format!(", in {}", boards(it)),
+            // A list of boards would not fit a narrow window.
+            _ => ", in any open board".to_owned(),
+        },
     };
     let status = format!("{clock}{whose}{place}.");
     let last = now.game.last_move().map(|it| format!("{status} Last move: {it}."));
@@ -158,7 +157,7 @@ fn clock(seconds: u64) -> String {
 /// What can be typed now, as far as it fits, and where in that the selected command is.
 pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
     let (lead, mut commands) = (instruction(scene, pane), scene.commands.clone());
-    if pane.covers_stage || matches!(scene.stage, Stage::Menu) {
+    if pane.covers_main_pane || matches!(scene.main_pane, MainPane::Menu) {
         commands.clear();
     }
     let length =
@@ -185,25 +184,25 @@ pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
 }
 
 fn instruction(scene: &Scene, pane: &TextPane) -> &'static str {
-    let is_review = matches!(scene.stage, Stage::Review(_)) && scene.page.is_none();
-    let is_playing = matches!(scene.stage, Stage::Game { now, .. } if now.turn().and(scene.viewer.you).is_some());
-    match scene.stage {
-        _ if pane.has_more() && (pane.covers_stage || is_review) => "Enter shows more.",
+    let is_review = matches!(scene.main_pane, MainPane::Review(_)) && scene.page.is_none();
+    let is_playing = matches!(scene.main_pane, MainPane::Game { now, .. } if now.turn().and(scene.viewer.you).is_some());
+    match scene.main_pane {
+        _ if pane.has_more() && (pane.covers_main_pane || is_review) => "Enter shows more.",
         _ if pane.has_more() => "To read on, type next.",
-        _ if is_review && (pane.covers_stage || !scene.has_keys) => {
+        _ if is_review && (pane.covers_main_pane || !scene.is_character_mode) => {
             "Enter or next goes on, prev back."
         }
         _ if is_review => "The arrows step.",
-        _ if pane.covers_stage => "Enter closes this.",
+        _ if pane.covers_main_pane => "Enter closes this.",
         _ if pane.first > 0 && scene.page.is_none() => "For more notices, type prev.",
-        _ if is_playing && scene.has_keys => "Arrows and Enter, or type a move.",
-        Stage::Game { now, .. } if is_playing => match now.game.variant() {
+        _ if is_playing && scene.is_character_mode => "Arrows and Enter, or type a move.",
+        MainPane::Game { now, .. } if is_playing => match now.game.variant() {
             Variant::Standard => "Type a position from 1 to 9.",
             Variant::Ultimate => "Type board and cell, as in 53.",
         },
-        Stage::Menu if scene.has_keys => "Choose with the arrows and Enter.",
-        Stage::Menu => "Type one of these.",
-        _ if scene.has_keys => "Choose:",
+        MainPane::Menu if scene.is_character_mode => "Choose with the arrows and Enter.",
+        MainPane::Menu => "Type one of these.",
+        _ if scene.is_character_mode => "Choose:",
         _ => "Type:",
     }
 }

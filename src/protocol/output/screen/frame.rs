@@ -165,7 +165,8 @@ impl Row {
         }
     }
 
-    /// How many bytes are a cell each. The last one before other text is not, since that may be its accent.
+    /// How many leading bytes are one cell each. That leaves out the byte just before non-ASCII
+    /// text, which may be followed by a combining accent.
     fn ascii_cells(&self) -> usize {
         self.text
             .bytes()

@@ -15,5 +15,5 @@ mod wrap;
 
 pub use captions::menu;
 pub use log::{Log, Page};
-pub use scene::{Scene, Stage};
+pub use scene::{MainPane, Scene};
 pub use terminal::Terminal;

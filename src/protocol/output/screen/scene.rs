@@ -1,7 +1,7 @@
 //! The layout of the screen.
 //!
 //! ```text
-//! the stage: a board with the players and the chat beside it, or else the menu or an invitation
+//! the main pane: a board with the players and the chat beside it, or else the menu or an invitation
 //! the status: the clock, and whose turn it is
 //! the text pane: new notices, or a page
 //! the footer: what can be typed now
@@ -31,10 +31,10 @@ const LEAST_TEXT_ROWS: usize = 3;
 pub struct Scene<'a> {
     pub size: WindowSize,
     /// Whether the client sends keys as they are pressed.
-    pub has_keys: bool,
+    pub is_character_mode: bool,
     pub viewer: Viewer,
     pub time: Instant,
-    pub stage: Stage<'a>,
+    pub main_pane: MainPane<'a>,
     pub log: &'a Log,
     pub page: Option<&'a Page>,
     /// How many rows of the page or the review have been scrolled past.
@@ -45,7 +45,7 @@ pub struct Scene<'a> {
     pub selected: Option<&'static str>,
 }
 
-pub enum Stage<'a> {
+pub enum MainPane<'a> {
     Menu,
     /// In the queue, or in a room that has had no game.
     Waiting {
@@ -68,7 +68,7 @@ pub struct TextPane {
     rows: Vec<TextRow>,
     pub first: usize,
     pub height: usize,
-    pub covers_stage: bool,
+    pub covers_main_pane: bool,
 }
 
 impl TextPane {
@@ -85,8 +85,8 @@ impl Scene<'_> {
             return frame;
         }
         let pane = self.text_pane();
-        if !pane.covers_stage {
-            self.draw_stage(&mut frame);
+        if !pane.covers_main_pane {
+            self.draw_main_pane(&mut frame);
         }
         let top = self.height() - 1 - pane.height;
         frame.put_status(top - 1, &captions::status(self));
@@ -102,29 +102,29 @@ impl Scene<'_> {
     }
 
     pub fn text_pane(&self) -> TextPane {
-        let review = match (self.page, &self.stage) {
-            (None, Stage::Review(answer)) => Some(captions::review_page(answer, self.viewer)),
+        let review = match (self.page, &self.main_pane) {
+            (None, MainPane::Review(answer)) => Some(captions::review_page(answer, self.viewer)),
             _ => None,
         };
         let (page, width) = (self.page.or(review.as_ref()), self.size.columns());
         let mut rows = page.map_or(Vec::new(), |it| wrap_for_copying(&it.text, width));
         let whole = self.height().saturating_sub(2).max(1);
-        let below_stage = whole.saturating_sub(self.stage_height()).max(1);
-        let covers_stage = page.is_some_and(|it| it.may_cover) && rows.len() > below_stage;
-        let height = if covers_stage { whole } else { below_stage };
-        let takes_chat = covers_stage || !self.has_chat_pane();
+        let below_main_pane = whole.saturating_sub(self.main_pane_height()).max(1);
+        let covers_main_pane = page.is_some_and(|it| it.may_cover) && rows.len() > below_main_pane;
+        let height = if covers_main_pane { whole } else { below_main_pane };
+        let takes_chat = covers_main_pane || !self.has_chat_pane();
         rows.extend(wrap_for_copying(
             &self.log.text(|it| it.is_new && (takes_chat || !it.is_chat)),
             width,
         ));
         let last_screenful = rows.len().saturating_sub(height);
         let first = page.map_or(last_screenful, |_| self.scroll.min(last_screenful));
-        TextPane { rows, first, height, covers_stage }
+        TextPane { rows, first, height, covers_main_pane }
     }
 
     /// When the clock will show another second.
     pub fn next_tick(&self) -> Option<Instant> {
-        let Stage::Game { now, .. } = self.stage else { return None };
+        let MainPane::Game { now, .. } = self.main_pane else { return None };
         let left = now
             .clock
             .left_at(self.time)
@@ -135,40 +135,41 @@ impl Scene<'_> {
 
     /// The first row below the status.
     pub(super) fn text_row(&self) -> usize {
-        if self.size.holds(WindowSize::LEAST) { self.stage_height() + 1 } else { 0 }
+        if self.size.holds(WindowSize::LEAST) { self.main_pane_height() + 1 } else { 0 }
     }
 
     fn height(&self) -> usize {
         self.size.rows().saturating_sub(INPUT_ROWS)
     }
 
-    fn stage_height(&self) -> usize {
-        match self.stage {
-            Stage::Game { .. } | Stage::Review(_) => self.scale().height(),
-            Stage::Menu | Stage::Waiting { .. } => {
-                self.stage_text().len().min(self.height().saturating_sub(2 + LEAST_TEXT_ROWS))
+    fn main_pane_height(&self) -> usize {
+        match self.main_pane {
+            MainPane::Game { .. } | MainPane::Review(_) => self.scale().height(),
+            MainPane::Menu | MainPane::Waiting { .. } => {
+                self.main_pane_text().len().min(self.height().saturating_sub(2 + LEAST_TEXT_ROWS))
             }
         }
     }
 
-    fn draw_stage(&self, frame: &mut Frame) {
-        match self.stage {
-            Stage::Game { now, cursor, hints, .. } => {
+    fn draw_main_pane(&self, frame: &mut Frame) {
+        match self.main_pane {
+            MainPane::Game { now, cursor, hints, .. } => {
                 let has_digits = now.turn().is_some() && now.turn() == self.viewer.you;
                 let is_over = now.turn().is_none();
                 BoardView { game: &now.game, is_over, has_digits, cursor, hints }
                     .draw(frame, self.scale());
             }
-            Stage::Review(ReviewAnswer { review, turn, .. }) => {
-                let game = &turn.map_or(review.game(), |it| review.game().rewound(it));
+            MainPane::Review(ReviewAnswer { review, turn, .. }) => {
+                let whole = review.game();
+                let game = &turn.map(|it| whole.rewound(it)).unwrap_or(whole);
                 let hints = &turn.map_or(Vec::new(), |it| review.better_moves(it));
                 let is_over = game.outcome().is_some();
                 BoardView { game, is_over, has_digits: true, cursor: None, hints }
                     .draw(frame, self.scale());
             }
-            Stage::Menu | Stage::Waiting { .. } => {
-                let rows = self.stage_text();
-                frame.put_rows(0, 0, &rows[..self.stage_height()]);
+            MainPane::Menu | MainPane::Waiting { .. } => {
+                let rows = self.main_pane_text();
+                frame.put_rows(0, 0, &rows[..self.main_pane_height()]);
                 frame.put(0, 0, &rows[0].text, Paint::Strong);
                 if let Some(row) = rows.iter().position(|it| it.text.starts_with('>')) {
                     frame.put(row, 0, &rows[row].text, Paint::Selected);
@@ -197,12 +198,12 @@ impl Scene<'_> {
         frame.put_rows(0, left, &rows);
     }
 
-    fn stage_text(&self) -> Vec<TextRow> {
-        wrap_for_copying(&captions::stage(self), self.size.columns())
+    fn main_pane_text(&self) -> Vec<TextRow> {
+        wrap_for_copying(&captions::main_pane(self), self.size.columns())
     }
 
     fn has_chat_pane(&self) -> bool {
-        matches!(self.stage, Stage::Game { .. } | Stage::Review(_))
+        matches!(self.main_pane, MainPane::Game { .. } | MainPane::Review(_))
             && self.side_width() >= CHAT_COLUMNS
     }
 

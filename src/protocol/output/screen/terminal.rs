@@ -13,8 +13,7 @@ const SAVE_CURSOR: &[u8] = b"\x1b7";
 const RESTORE_CURSOR: &[u8] = b"\x1b8";
 const ERASE_BELOW: &[u8] = b"\x1b[J";
 
-/// A full redraw waits until its causes have stopped for this long. So there are no more of them
-/// than there may be lines, however fast a client resizes.
+/// Full redraws are debounced by this long, so a client that keeps resizing gets at most 20 a second.
 const REDRAW_DELAY: Duration = Duration::from_millis(50);
 
 pub struct Terminal {
@@ -31,7 +30,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// Appends what clears the terminal, which most then keep in their scrollback.
+    /// Appends what clears the terminal. Most terminals keep the old text in their scrollback.
     pub fn open(size: WindowSize, out: &mut Vec<u8>) -> Terminal {
         out.extend(b"\x1b[m\x1b[H\x1b[2J");
         Terminal {
@@ -49,7 +48,7 @@ impl Terminal {
         self.size
     }
 
-    pub fn has_keys(&self) -> bool {
+    pub fn is_character_mode(&self) -> bool {
         self.typed.is_some()
     }
 
@@ -68,7 +67,7 @@ impl Terminal {
     /// Forgets what the terminal shows if a full redraw is due, and returns whether it is.
     pub fn start_redraw(&mut self, now: Instant) -> bool {
         let Some((_, size)) = self.redraw.take_if(|(at, _)| *at <= now) else { return false };
-        self.owes_prompt |= self.has_keys() || size != self.size;
+        self.owes_prompt |= self.is_character_mode() || size != self.size;
         (self.size, self.shown) = (size, None);
         true
     }
@@ -76,7 +75,7 @@ impl Terminal {
     /// Sets the input line, or with `None` notes that the client has gone back to line mode.
     pub fn echo(&mut self, typed: Option<String>, now: Instant) {
         // BusyBox prints a message whenever it changes mode.
-        if typed.is_some() != self.has_keys() {
+        if typed.is_some() != self.is_character_mode() {
             self.redraw(now);
         }
         self.owes_prompt |= typed != self.typed;
@@ -115,7 +114,7 @@ impl Terminal {
         if mem::take(&mut self.owes_bell) {
             out.push(b'\x07');
         }
-        // A copy has no spare capacity.
+        // A clone has no spare capacity, and so takes less memory until the next frame.
         self.shown = Some(frame.clone());
     }
 

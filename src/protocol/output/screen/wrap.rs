@@ -43,28 +43,28 @@ pub fn last_columns(text: &str, width: usize) -> &str {
 
 /// Breaks each line of `text` into rows of at most `width` columns, at spaces where it can.
 pub fn wrap(text: &str, width: usize) -> Vec<TextRow> {
-    let mut rows = Vec::new();
-    for mut line in text.lines() {
-        let mut indent = "";
-        loop {
-            let (row, rest) = line.split_at(end_of_row(line, width.saturating_sub(indent.len())));
-            rows.push(TextRow { text: [indent, row.trim_end()].concat(), continues: false });
-            (line, indent) = (rest.trim_start(), INDENT);
-            if line.is_empty() {
-                break;
-            }
+    text.lines().flat_map(|line| wrap_line(line, width)).collect()
+}
+
+fn wrap_line(mut line: &str, width: usize) -> Vec<TextRow> {
+    let (mut rows, mut indent) = (Vec::new(), "");
+    loop {
+        let (row, rest) = line.split_at(end_of_row(line, width.saturating_sub(indent.len())));
+        rows.push(TextRow { text: [indent, row.trim_end()].concat(), continues: false });
+        (line, indent) = (rest.trim_start(), INDENT);
+        if line.is_empty() {
+            return rows;
         }
     }
-    rows
 }
 
 /// Like [`wrap`], for a pane as wide as the window. A notice with a link or a list of moves that is longer
 /// than a row is left for the terminal to wrap, so that it can be copied in one piece.
 pub fn wrap_for_copying(text: &str, width: usize) -> Vec<TextRow> {
-    let wrap_line = |line: &str| {
+    let rows_of = |line: &str| {
         let is_notice = line.starts_with("* ") && line.is_ascii();
         if !is_notice || line.split(' ').all(|word| INDENT.len() + word.len() <= width) {
-            return wrap(if line.is_empty() { " " } else { line }, width);
+            return wrap_line(line, width);
         }
         let row = |at| TextRow {
             text: line[at..line.len().min(at + width)].to_owned(),
@@ -72,7 +72,7 @@ pub fn wrap_for_copying(text: &str, width: usize) -> Vec<TextRow> {
         };
         (0..line.len()).step_by(width).map(row).collect()
     };
-    text.lines().flat_map(wrap_line).collect()
+    text.lines().flat_map(rows_of).collect()
 }
 
 /// Where the first row of `line` ends. It has at least one character, so that wrapping ends.
