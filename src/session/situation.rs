@@ -12,7 +12,6 @@ use crate::protocol::{
 };
 
 /// A read-only view of the parts of a session that say what the player is doing.
-#[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub profile: &'a Profile,
     pub place: &'a Place,

@@ -25,4 +25,4 @@ pub use narration::computer_moved;
 pub use news::{News, Told};
 pub use notice::{Keeping, Notice, PeekAnswer};
 pub use printer::{Printer, Viewer};
-pub use screen::{Log, MainPane, Page, Scene, Terminal, menu};
+pub use screen::{Log, MainPane, Page, Scene, Terminal, TextPane, menu};

@@ -72,10 +72,7 @@ impl Screen {
 
     /// Asks for a full redraw, at a new `size` if there is one.
     pub fn redraw(&mut self, size: Option<WindowSize>, now: Instant) {
-        match size {
-            Some(size) => self.terminal.resize(size, now.into_std()),
-            None => self.terminal.redraw(now.into_std()),
-        }
+        self.terminal.redraw(size, now.into_std());
     }
 
     pub fn place_changed(&mut self, before: &Place, now: &Place) {
@@ -91,12 +88,12 @@ impl Screen {
         now: Instant,
     ) -> Option<Line> {
         match input {
-            ScreenInput::Resize(size) => self.terminal.resize(size, now.into_std()),
+            ScreenInput::Resize(size) => self.redraw(Some(size), now),
             // In line mode, the terminal has echoed the key as text, which may have scrolled it.
             ScreenInput::Key(key)
                 if key == KeyPress::Redraw || !self.terminal.is_character_mode() =>
             {
-                self.terminal.redraw(now.into_std());
+                self.redraw(None, now);
             }
             ScreenInput::Key(key) => {
                 self.note_input(now);
@@ -128,7 +125,7 @@ impl Screen {
             Line::Empty => {
                 // `nc` has no other way to ask for a full redraw.
                 if !self.terminal.is_character_mode() {
-                    self.terminal.redraw(now.into_std());
+                    self.redraw(None, now);
                 }
                 self.view.press(KeyPress::Enter, situation, &self.terminal, now)
             }

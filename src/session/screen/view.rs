@@ -9,7 +9,8 @@ use crate::{
     game::{Mark, Move},
     protocol::{
         COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, MainPane, Notice, Page, Phase,
-        Requirement, ReviewAnswer, Scene, Speaker, Style, Terminal, Viewer, WindowSize, menu,
+        Requirement, ReviewAnswer, Scene, Speaker, Style, Terminal, TextPane, Viewer, WindowSize,
+        menu,
     },
     session::{place::Place, situation::Situation},
 };
@@ -171,42 +172,55 @@ impl View {
         if !scene.size.holds(WindowSize::LEAST) {
             return None;
         }
-        let (pane, selected, review) = (scene.text_pane(), scene.selected, self.review(situation));
-        let cursor =
-            if let MainPane::Game { cursor, .. } = scene.main_pane { cursor } else { None };
-        let is_reading = pane.covers_main_pane || self.page.is_none() && review.is_some();
-        let mut line = None;
-        match (key, cursor) {
-            (Down, _) if pane.covers_main_pane && pane.has_more() => self.scroll = pane.first + 1,
-            (Up, _) if pane.covers_main_pane && pane.first > 0 => self.scroll = pane.first - 1,
-            (PageDown, _) => self.scroll = pane.first + pane.height,
-            (Enter, _)
-                if pane.has_more() && (is_reading || cursor.is_none() && selected.is_none()) =>
-            {
-                self.scroll = pane.first + pane.height;
-            }
-            (PageUp, _)
-                if pane.covers_main_pane
-                    || pane.first > 0 && (is_reading || self.page.is_some()) =>
-            {
-                self.scroll = pane.first.saturating_sub(pane.height);
-            }
-            (PageUp, _) => (self.page, self.scroll) = (Some(self.log.history()), usize::MAX),
-            (Enter, _) if pane.covers_main_pane && self.page.is_some() => self.close_page(),
-            _ if pane.covers_main_pane && self.page.is_some() => {}
-            _ if review.is_some() => {
-                line = review.and_then(|it| turn_after(it, key)).map(|it| format!("review {it}"))
-            }
-            (Enter, Some(cursor)) => line = Some(cursor.to_string()),
-            (Enter, None) => line = selected.map(str::to_owned),
-            (_, Some(from)) => {
-                self.cursor = Some(cursor::step(from, key, &legal_moves(situation.place)))
+        let (pane, Scene { main_pane, commands, selected, .. }) = (scene.text_pane(), scene);
+        let cursor = if let MainPane::Game { cursor, .. } = main_pane { cursor } else { None };
+        let in_review = matches!(main_pane, MainPane::Review(_));
+        if self.scroll_text(key, &pane, in_review, cursor.is_some() || selected.is_some()) {
+            return None;
+        }
+        let line = match (self.review(situation), key, cursor) {
+            (Some(review), ..) => format!("review {}", turn_after(review, key)?),
+            (_, Enter, Some(cursor)) => cursor.to_string(),
+            (_, Enter, None) => selected?.to_owned(),
+            (_, _, Some(from)) => {
+                self.cursor = Some(cursor::step(from, key, &legal_moves(situation.place)));
+                return None;
             }
             // A stray arrow and Enter must not resign a game.
-            _ if situation.place.own_game().is_some() => {}
-            _ => self.selected = neighbour(&scene.commands, selected, matches!(key, Down | Right)),
+            _ if situation.place.own_game().is_some() => return None,
+            _ => {
+                self.selected = neighbour(&commands, selected, matches!(key, Down | Right));
+                return None;
+            }
+        };
+        self.take_line(Line::parse(&line, situation.profile.variant()), situation, terminal, now)
+    }
+
+    /// Applies `key` to the text pane, and returns whether the pane has taken it.
+    fn scroll_text(
+        &mut self,
+        key: KeyPress,
+        pane: &TextPane,
+        in_review: bool,
+        has_selection: bool,
+    ) -> bool {
+        use KeyPress::*;
+        let (covers, has_page) = (pane.covers_main_pane, self.page.is_some());
+        let enter_scrolls = covers || in_review && !has_page || !has_selection;
+        match key {
+            Down if covers && pane.has_more() => self.scroll = pane.first + 1,
+            Up if covers && pane.first > 0 => self.scroll = pane.first - 1,
+            PageDown => self.scroll = pane.first + pane.height,
+            Enter if enter_scrolls && pane.has_more() => self.scroll = pane.first + pane.height,
+            PageUp if covers || pane.first > 0 && (in_review || has_page) => {
+                self.scroll = pane.first.saturating_sub(pane.height);
+            }
+            PageUp => (self.page, self.scroll) = (Some(self.log.history()), usize::MAX),
+            Enter if covers && has_page => self.close_page(),
+            // While a page hides the board, no key may act on the board.
+            _ => return covers && has_page,
         }
-        self.take_line(Line::parse(&line?, situation.profile.variant()), situation, terminal, now)
+        true
     }
 
     pub fn close_page(&mut self) {

@@ -75,15 +75,17 @@ impl ReviewAnswer {
 
 /// Says which game is reviewed, so that a record that was read wrongly shows at once.
 pub fn review_heading(review: &Review, conclusion: Conclusion, viewer: Viewer) -> String {
-    let (variant, moves, outcome) = match review {
-        Review::Solved(game) => ("Standard", game.moves().len(), game.outcome()),
-        Review::Searched(it) => ("Ultimate", it.game.moves().len(), it.game.position().outcome()),
+    let game = review.game();
+    let moves = game.move_count();
+    let variant = match game.variant() {
+        Variant::Standard => "Standard",
+        Variant::Ultimate => "Ultimate",
     };
     let result = |outcome| match outcome {
         Outcome::Win(mark) => format!("{} won", viewer.calls(mark)),
         Outcome::Draw => "it was a draw".to_owned(),
     };
-    let end = match (outcome, conclusion) {
+    let end = match (game.outcome(), conclusion) {
         (Some(outcome), _) => result(outcome),
         (_, Conclusion::Ended(Ending::Forfeited(mark, cause))) => {
             format!("{} {}", viewer.calls(mark), did(cause))

@@ -15,5 +15,5 @@ mod wrap;
 
 pub use captions::menu;
 pub use log::{Log, Page};
-pub use scene::{MainPane, Scene};
+pub use scene::{MainPane, Scene, TextPane};
 pub use terminal::Terminal;

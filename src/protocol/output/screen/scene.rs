@@ -85,16 +85,13 @@ impl Scene<'_> {
             return frame;
         }
         let pane = self.text_pane();
+        let status_row = self.height() - 2 - pane.height;
         if !pane.covers_main_pane {
-            self.draw_main_pane(&mut frame);
+            self.draw_main_pane(&mut frame, status_row);
         }
-        let top = self.height() - 1 - pane.height;
-        frame.put_status(top - 1, &captions::status(self));
-        frame.put_rows(
-            top,
-            0,
-            &pane.rows[pane.first..pane.rows.len().min(pane.first + pane.height)],
-        );
+        frame.put_status(status_row, &captions::status(self));
+        let end = pane.rows.len().min(pane.first + pane.height);
+        frame.put_rows(status_row + 1, 0, &pane.rows[pane.first..end]);
         let (footer, selected) = captions::footer(self, &pane);
         frame.put(self.height() - 1, 0, &footer, Paint::Plain);
         frame.put(self.height() - 1, selected.start, &footer[selected], Paint::Selected);
@@ -151,7 +148,7 @@ impl Scene<'_> {
         }
     }
 
-    fn draw_main_pane(&self, frame: &mut Frame) {
+    fn draw_main_pane(&self, frame: &mut Frame, height: usize) {
         match self.main_pane {
             MainPane::Game { now, cursor, hints, .. } => {
                 let has_digits = now.turn().is_some() && now.turn() == self.viewer.you;
@@ -169,7 +166,7 @@ impl Scene<'_> {
             }
             MainPane::Menu | MainPane::Waiting { .. } => {
                 let rows = self.main_pane_text();
-                frame.put_rows(0, 0, &rows[..self.main_pane_height()]);
+                frame.put_rows(0, 0, &rows[..height]);
                 frame.put(0, 0, &rows[0].text, Paint::Strong);
                 if let Some(row) = rows.iter().position(|it| it.text.starts_with('>')) {
                     frame.put(row, 0, &rows[row].text, Paint::Selected);

@@ -52,12 +52,10 @@ impl Terminal {
         self.typed.is_some()
     }
 
-    pub fn resize(&mut self, size: WindowSize, now: Instant) {
-        self.redraw = Some((now + REDRAW_DELAY, size));
-    }
-
-    pub fn redraw(&mut self, now: Instant) {
-        self.resize(self.redraw.map_or(self.size, |(_, size)| size), now);
+    /// Schedules a full redraw, at a new `size` if there is one.
+    pub fn redraw(&mut self, size: Option<WindowSize>, now: Instant) {
+        let latest = self.redraw.map_or(self.size, |(_, size)| size);
+        self.redraw = Some((now + REDRAW_DELAY, size.unwrap_or(latest)));
     }
 
     pub fn redraw_due(&self) -> Option<Instant> {
@@ -76,7 +74,7 @@ impl Terminal {
     pub fn echo(&mut self, typed: Option<String>, now: Instant) {
         // BusyBox prints a message whenever it changes mode.
         if typed.is_some() != self.is_character_mode() {
-            self.redraw(now);
+            self.redraw(None, now);
         }
         self.owes_prompt |= typed != self.typed;
         self.typed = typed;
@@ -88,7 +86,9 @@ impl Terminal {
         let is_pasted = self.last_line.replace(now).is_some_and(|last| now - last < REDRAW_DELAY);
         match &mut self.typed {
             Some(typed) => typed.clear(),
-            None if is_pasted || PROMPT.len() + length >= self.size.columns() => self.redraw(now),
+            None if is_pasted || PROMPT.len() + length >= self.size.columns() => {
+                self.redraw(None, now)
+            }
             None => {}
         }
         self.owes_prompt = true;

@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthChar;
 const INDENT: &str = "  ";
 
 /// One row of a wrapped line.
-#[derive(Clone, Default)]
 pub struct TextRow {
     pub text: String,
     /// The row goes on with the word that fills the row above.
@@ -16,7 +15,7 @@ pub struct TextRow {
 
 /// The most columns that a terminal may take for `c`. Terminals disagree on emoji and on what
 /// combines, and a guess that is too high only wraps early.
-pub fn columns(c: char) -> usize {
+fn columns(c: char) -> usize {
     use GeneralCategory::*;
     match c {
         ..='\x7f' => 1,
