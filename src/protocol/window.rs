@@ -12,18 +12,18 @@ pub struct WindowSize {
 impl WindowSize {
     pub const DEFAULT: WindowSize = WindowSize { columns: 80, rows: 24 };
     /// The smallest window that holds a board.
-    pub const LEAST: WindowSize = WindowSize { columns: 40, rows: 20 };
-    const MOST: WindowSize = WindowSize { columns: 200, rows: 60 };
+    pub const MIN: WindowSize = WindowSize { columns: 40, rows: 20 };
+    const MAX: WindowSize = WindowSize { columns: 200, rows: 60 };
 
     /// Zero is what a client sends for a size that it does not know.
     pub fn clamped(columns: u16, rows: u16) -> WindowSize {
-        let clamp = |given, default, most: u8| {
-            if given == 0 { default } else { u16::min(given, most.into()) as u8 }
+        let clamp = |given, default, max: u8| {
+            if given == 0 { default } else { u16::min(given, max.into()) as u8 }
         };
-        let (default, most) = (WindowSize::DEFAULT, WindowSize::MOST);
+        let (default, max) = (WindowSize::DEFAULT, WindowSize::MAX);
         WindowSize {
-            columns: clamp(columns, default.columns, most.columns),
-            rows: clamp(rows, default.rows, most.rows),
+            columns: clamp(columns, default.columns, max.columns),
+            rows: clamp(rows, default.rows, max.rows),
         }
     }
 

@@ -181,7 +181,7 @@ impl Interpreter<'_> {
             Command::Variant(variant) => return Ok(self.choose(variant)),
             Command::Style(style) => self.set_style(style, None)?,
             Command::Screen(size) => self.set_style(Style::Screen, size)?,
-            // A screen takes these before they come here.
+            // An open screen handles `next` and `prev` itself.
             Command::Step { .. } => return Err(Refusal::NoScreen),
             Command::Bell(on) => {
                 self.profile.set_bell(on);
@@ -298,7 +298,7 @@ impl Interpreter<'_> {
         self.if_seated(Action::Choose(variant))
     }
 
-    /// `size` is for a screen.
+    /// Only the `screen` style uses `size`.
     fn set_style(&mut self, style: Style, size: Option<WindowSize>) -> Result<(), Refusal> {
         if style != Style::Json && self.profile.is_web() {
             return Err(Refusal::OnlyJson);

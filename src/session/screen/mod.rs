@@ -107,7 +107,7 @@ impl Screen {
         None
     }
 
-    /// Takes a line of `length` bytes, and returns what is left of it for the interpreter.
+    /// Takes a line of `length` bytes, and returns the line for the interpreter, if any.
     pub fn take_line(
         &mut self,
         line: Line,

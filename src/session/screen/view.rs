@@ -15,7 +15,7 @@ use crate::{
     session::{place::Place, situation::Situation},
 };
 
-/// What the footer offers where it is of use, most wanted first.
+/// The commands that the footer may offer, most useful first.
 const DURING_A_GAME: &[&str] = &["hint", "undo", "cancel", "claim", "say", "resign", "help"];
 const OUTSIDE_A_GAME: &[&str] =
     &["rematch", "review", "cancel", "play", "bot", "room", "say", "leave", "help"];
@@ -129,7 +129,7 @@ impl View {
         }
     }
 
-    /// Returns what is left of a typed line for the interpreter.
+    /// Handles `next` and `prev`, and returns the line for the interpreter, if any.
     pub fn take_line(
         &mut self,
         line: Line,
@@ -169,7 +169,7 @@ impl View {
     ) -> Option<Line> {
         use KeyPress::*;
         let scene = self.scene(situation, terminal, now);
-        if !scene.size.holds(WindowSize::LEAST) {
+        if !scene.size.holds(WindowSize::MIN) {
             return None;
         }
         let (pane, Scene { main_pane, commands, selected, .. }) = (scene.text_pane(), scene);

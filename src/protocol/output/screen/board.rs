@@ -12,8 +12,7 @@ use crate::{
     protocol::WindowSize,
 };
 
-/// The fewest columns beside the board.
-const LEAST_SIDE: usize = 15;
+const MIN_SIDEBAR_WIDTH: usize = 15;
 
 /// The size of the boxes, and of the letters that fill them.
 pub struct Scale {
@@ -43,7 +42,7 @@ impl Scale {
     pub fn fitting(size: WindowSize) -> &'static Scale {
         if size.holds(WindowSize::clamped(98, 30)) {
             &LARGE
-        } else if size.columns() >= MEDIUM.width() + LEAST_SIDE {
+        } else if size.columns() >= MEDIUM.width() + MIN_SIDEBAR_WIDTH {
             &MEDIUM
         } else {
             &SMALL
@@ -67,11 +66,11 @@ impl Scale {
     }
 }
 
-/// A position, and what is pointed out in it.
+/// A position, and what is highlighted in it.
 pub struct BoardView<'a> {
     pub game: &'a AnyGame,
     pub is_over: bool,
-    /// Whether a cell shows its digit if that alone would play it.
+    /// Whether a cell shows its digit, where one digit is a whole move.
     pub has_digits: bool,
     pub cursor: Option<Move>,
     /// The moves that the coach recommends.
@@ -116,7 +115,7 @@ impl BoardView<'_> {
             }
             None => {}
         }
-        if let Some(([before, after], paint)) = self.pointer(cell.into(), paint) {
+        if let Some(([before, after], paint)) = self.highlight(cell.into(), paint) {
             let (row, width) = (area.scale.box_height() / 2, area.scale.box_width());
             if mark.is_some() {
                 area.put(row, 0, before, paint);
@@ -140,7 +139,7 @@ impl BoardView<'_> {
             area.shade(paint);
         }
         let has_digits = is_allowed && self.has_digits && position.allowed().members().len() == 1;
-        let mut pointers = Vec::new();
+        let mut highlights = Vec::new();
         for cell in Cell::ALL {
             let square = Square { board, cell };
             let (text, paint) = match position.get(square) {
@@ -152,17 +151,17 @@ impl BoardView<'_> {
                 None => (".".to_owned(), Paint::Plain),
             };
             area.cell(cell, &text, paint);
-            pointers.extend(self.pointer(square.into(), paint).map(|it| (cell, text, it)));
+            highlights.extend(self.highlight(square.into(), paint).map(|it| (cell, text, it)));
         }
         // At the smallest scale two cells share a column, so the cursor is drawn last.
-        pointers.sort_by_key(|(.., (_, paint))| *paint == Paint::Selected);
-        for (cell, text, ([before, after], paint)) in pointers {
+        highlights.sort_by_key(|(.., (_, paint))| *paint == Paint::Selected);
+        for (cell, text, ([before, after], paint)) in highlights {
             area.cell(cell, &[before, &text, after].concat(), paint);
         }
     }
 
-    /// What goes on either side of a cell that has `paint`, if it is pointed out.
-    fn pointer(&self, cell: Move, paint: Paint) -> Option<([&'static str; 2], Paint)> {
+    /// The brackets and the paint of a highlighted cell. The last move keeps its own `paint`.
+    fn highlight(&self, cell: Move, paint: Paint) -> Option<([&'static str; 2], Paint)> {
         match (self.cursor == Some(cell), self.hints.contains(&cell)) {
             (true, true) => Some(([">", "*"], Paint::Selected)),
             (true, false) => Some(([">", "<"], Paint::Selected)),

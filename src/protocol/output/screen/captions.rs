@@ -40,7 +40,7 @@ pub fn too_small(scene: &Scene) -> String {
         if scene.is_character_mode { "Enlarge it" } else { "Type screen and a larger size" };
     format!(
         "The screen needs {}, and has {}.\n{enlarge}, or type style classic.",
-        WindowSize::LEAST,
+        WindowSize::MIN,
         scene.size
     )
 }
@@ -64,12 +64,12 @@ pub fn main_pane(scene: &Scene) -> String {
     format!("{title}\n\n{text}")
 }
 
-/// The text beside the board. The key is shown only if the pane `is_wide` enough to hold it in one row.
-pub fn side(scene: &Scene, is_wide: bool) -> String {
+/// The text beside the board. Only a wide sidebar shows the key, which has to fit in one row.
+pub fn sidebar(scene: &Scene, is_wide: bool) -> String {
     let viewer = scene.viewer;
     let (now, key) = match scene.main_pane {
         MainPane::Game { now, key, .. } => (now, key),
-        MainPane::Review(answer) => return review_side(answer, scene),
+        MainPane::Review(answer) => return review_sidebar(answer, scene),
         MainPane::Menu | MainPane::Waiting { .. } => return String::new(),
     };
     let player = |mark| {
@@ -89,7 +89,7 @@ pub fn side(scene: &Scene, is_wide: bool) -> String {
     format!("Game {}\n{x}{o}{score}{}", now.number, key.unwrap_or_default())
 }
 
-fn review_side(ReviewAnswer { review, conclusion, .. }: &ReviewAnswer, scene: &Scene) -> String {
+fn review_sidebar(ReviewAnswer { review, conclusion, .. }: &ReviewAnswer, scene: &Scene) -> String {
     let numbers = Vec::from_iter(review.mistakes().iter().map(usize::to_string));
     let how = match numbers.first() {
         None => return review_heading(review, *conclusion, scene.viewer) + "\nNo mistakes.",
@@ -154,7 +154,7 @@ fn clock(seconds: u64) -> String {
     }
 }
 
-/// What can be typed now, as far as it fits, and where in that the selected command is.
+/// Returns the footer, with as many commands as fit, and the columns of the selected command.
 pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
     let (lead, mut commands) = (instruction(scene, pane), scene.commands.clone());
     if pane.covers_main_pane || matches!(scene.main_pane, MainPane::Menu) {
@@ -162,9 +162,9 @@ pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
     }
     let length =
         |commands: &[&str]| lead.len() + commands.iter().map(|it| it.len() + 2).sum::<usize>();
-    let may_go = |&it: &&str| it != "help" && Some(it) != scene.selected;
+    let may_drop = |&it: &&str| it != "help" && Some(it) != scene.selected;
     while length(&commands) >= scene.size.columns()
-        && let Some(last) = commands.iter().rposition(may_go).or(commands.len().checked_sub(1))
+        && let Some(last) = commands.iter().rposition(may_drop).or(commands.len().checked_sub(1))
     {
         commands.remove(last);
     }

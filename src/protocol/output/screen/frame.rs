@@ -28,8 +28,8 @@ pub struct Frame {
     status_row: Option<usize>,
 }
 
-/// Terminals agree only on the width of ASCII. So any other text is last in its row and plain, and
-/// up to there a byte is a cell.
+/// Terminals agree only on the width of ASCII, so non-ASCII text comes last in a row and has no
+/// paint. Before that text, each byte is one cell.
 #[derive(Clone, Default, PartialEq)]
 struct Row {
     text: String,
@@ -104,8 +104,8 @@ impl Frame {
         }
     }
 
-    /// Appends what turns `shown` into this frame, or with nothing `shown`, what draws it afresh.
-    /// That moves the cursor, touches no row below the frame, and leaves the colours reset.
+    /// Appends the bytes that turn `shown` into this frame, or a full redraw if `shown` is `None`.
+    /// They move the cursor and reset the colours, but touch no row below the frame.
     pub fn write_changes(&self, shown: Option<&Frame>, out: &mut Vec<u8>) {
         let mut pen = Pen::new(out);
         // A terminal joins two rows only if they are written in one go.

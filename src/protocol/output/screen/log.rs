@@ -29,7 +29,7 @@ pub(super) struct Entry {
 /// An answer that is read from its start, and so is kept apart from the log.
 pub struct Page {
     pub(super) text: Box<str>,
-    /// Whether the text takes the place of the board, if it does not fit below that.
+    /// Whether the text may replace the board when it does not fit below the board.
     pub may_cover: bool,
 }
 
@@ -72,8 +72,8 @@ impl Page {
     }
 }
 
-/// The lines that a scrolling style would print, with only text in them. A host's message of the
-/// day may have tabs and colours.
+/// The lines that a scrolling style would print, without tabs and escape sequences. A host's
+/// message of the day may have both.
 pub(super) fn text_of(event: &Event, viewer: Viewer, known: &mut Known) -> String {
     let printed = viewer.print(|out| narration::write(out, event, known)).replace('\t', " ");
     let mut in_escape = false;

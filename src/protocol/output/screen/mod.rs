@@ -1,9 +1,9 @@
 //! The `screen` style, which draws in place.
 //!
 //! A [`Scene`] is all that a player sees at one moment, and a [`Frame`](frame::Frame) is a pure
-//! function of it. The [`Terminal`] sends the cells in which that differs from the last frame.
+//! function of it. The [`Terminal`] sends the cells that have changed since the last frame.
 //!
-//! Nothing here sets a mode of the terminal, which a dead link could not undo.
+//! Nothing here sets a terminal mode, since a lost connection would leave it set.
 
 mod board;
 mod captions;

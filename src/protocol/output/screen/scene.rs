@@ -26,7 +26,7 @@ const INPUT_ROWS: usize = 2;
 /// Chat goes among the notices unless there are this many columns beside the board.
 const CHAT_COLUMNS: usize = 33;
 /// The rows that a long invitation has to leave for the text pane.
-const LEAST_TEXT_ROWS: usize = 3;
+const MIN_TEXT_ROWS: usize = 3;
 
 pub struct Scene<'a> {
     pub size: WindowSize,
@@ -80,7 +80,7 @@ impl TextPane {
 impl Scene<'_> {
     pub(super) fn frame(&self) -> Frame {
         let mut frame = Frame::new(self.height(), self.viewer.color);
-        if !self.size.holds(WindowSize::LEAST) {
+        if !self.size.holds(WindowSize::MIN) {
             frame.put_rows(0, 0, &wrap(&captions::too_small(self), self.size.columns()));
             return frame;
         }
@@ -132,7 +132,7 @@ impl Scene<'_> {
 
     /// The first row below the status.
     pub(super) fn text_row(&self) -> usize {
-        if self.size.holds(WindowSize::LEAST) { self.main_pane_height() + 1 } else { 0 }
+        if self.size.holds(WindowSize::MIN) { self.main_pane_height() + 1 } else { 0 }
     }
 
     fn height(&self) -> usize {
@@ -143,7 +143,7 @@ impl Scene<'_> {
         match self.main_pane {
             MainPane::Game { .. } | MainPane::Review(_) => self.scale().height(),
             MainPane::Menu | MainPane::Waiting { .. } => {
-                self.main_pane_text().len().min(self.height().saturating_sub(2 + LEAST_TEXT_ROWS))
+                self.main_pane_text().len().min(self.height().saturating_sub(2 + MIN_TEXT_ROWS))
             }
         }
     }
@@ -174,13 +174,13 @@ impl Scene<'_> {
                 return;
             }
         }
-        self.draw_side(frame);
+        self.draw_sidebar(frame);
     }
 
-    fn draw_side(&self, frame: &mut Frame) {
+    fn draw_sidebar(&self, frame: &mut Frame) {
         let (left, width, height) =
-            (self.scale().width() + 1, self.side_width(), self.scale().height());
-        let mut rows = wrap(&captions::side(self, self.has_chat_pane()), width);
+            (self.scale().width() + 1, self.sidebar_width(), self.scale().height());
+        let mut rows = wrap(&captions::sidebar(self, self.has_chat_pane()), width);
         let chat = if self.has_chat_pane() {
             wrap(&self.log.text(|it| it.is_chat), width)
         } else {
@@ -201,10 +201,10 @@ impl Scene<'_> {
 
     fn has_chat_pane(&self) -> bool {
         matches!(self.main_pane, MainPane::Game { .. } | MainPane::Review(_))
-            && self.side_width() >= CHAT_COLUMNS
+            && self.sidebar_width() >= CHAT_COLUMNS
     }
 
-    fn side_width(&self) -> usize {
+    fn sidebar_width(&self) -> usize {
         self.size.columns().saturating_sub(self.scale().width() + 1)
     }
 

@@ -112,7 +112,7 @@ impl Tty {
         bytes.len()
     }
 
-    /// The link may die after any output, so none may leave a mode or a colour set.
+    /// The connection may be lost at any time, so no output may leave a mode or a colour set.
     fn assert_usable(&self, text: &[u8]) {
         for sequence in text.split(|&byte| byte == 0x1b).skip(1) {
             let command = match sequence {
