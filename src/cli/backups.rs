@@ -28,10 +28,10 @@ pub fn backup(file: &Path, which: WhichStore) -> Result<(), String> {
         let written = backup.write_to_stream(io::stdout());
         return written.map_err(|error| format!("cannot write the backup: {error}"));
     }
-    let rooms = rooms(&backup);
+    let contents = contents(&backup);
     let written = backup.write_to_file(file, &location);
     written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-    report(format!("Copied {rooms} from {} to {}", store.display(), file.display()));
+    report(format!("Copied {contents} from {} to {}", store.display(), file.display()));
     Ok(())
 }
 
@@ -49,7 +49,7 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
     let (unreadable, backup) = backup
         .and_then(|it| Ok((it.count_unreadable()?, it)))
         .map_err(|error| format!("cannot restore from {}: {error}", source.display()))?;
-    let rooms = rooms(&backup);
+    let contents = contents(&backup);
     let kept = backup.restore(&location).map_err(|error| match error {
         StoreError::InUse => format!(
             "cannot restore while a server has {}; stop it first, and under systemd its socket \
@@ -59,7 +59,7 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
         _ => format!("cannot write {}: {error}", store.display()),
     })?;
     let beside = if kept.is_none() { others(&location) } else { String::new() };
-    report(format!("Restored {rooms} to {}{beside}", store.display()));
+    report(format!("Restored {contents} to {}{beside}", store.display()));
     if unreadable > 0 {
         report(format!("{unreadable} of them cannot be read, and the server will leave those out"));
     }
@@ -86,8 +86,12 @@ fn others(location: &Location) -> String {
     if names.is_empty() { String::new() } else { format!(" (the folder has {})", names.join(", ")) }
 }
 
-fn rooms(backup: &Backup) -> String {
-    format!("{} room{}", backup.rooms(), if backup.rooms() == 1 { "" } else { "s" })
+fn contents(backup: &Backup) -> String {
+    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    match (counted(backup.rooms, "room"), backup.accounts) {
+        (rooms, 0) => rooms,
+        (rooms, accounts) => format!("{} and {rooms}", counted(accounts, "account")),
+    }
 }
 
 /// The work is done by now, so a closed pipe is no failure.

@@ -116,7 +116,7 @@ pub struct WhichStore {
     #[arg(long, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
         value_parser = address)]
     pub listen: Vec<Address>,
-    /// The folder in which rooms are stored [default: this user's state folder; none for port 0]
+    /// The folder of the store [default: this user's state folder; none for port 0]
     #[arg(long, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 }
@@ -199,10 +199,14 @@ pub struct Serve {
     #[arg(long, env = "TICTACTOE_MAX_ROOMS", value_name = "N",
         default_value_t = Config::DEFAULT.max_rooms.unwrap_or(0))]
     pub max_rooms: usize,
-    /// The folder in which rooms are stored [default: this user's state folder; none for port 0]
+    /// Most accounts
+    #[arg(long, env = "TICTACTOE_MAX_ACCOUNTS", value_name = "N",
+        default_value_t = Config::DEFAULT.max_accounts.unwrap_or(0))]
+    pub max_accounts: usize,
+    /// The folder of the store [default: this user's state folder; none for port 0]
     #[arg(long, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
-    /// Store nothing, so that a restart ends every room
+    /// Store nothing, so that a restart ends every room and account
     #[arg(long, env = "TICTACTOE_NO_STORE", value_parser = BoolishValueParser::new())]
     pub no_store: bool,
     /// Make the computer's choices repeatable on each connection
@@ -312,8 +316,8 @@ mod tests {
             reuse_port(true) proxy_from(address.ip(), 0) web_proxy_from(address.ip(), 0) motd("")
             no_chat(true) style(Style::Json) variant(Variant::Standard) once(true)
             turn_timeout(time) reconnect_grace(time) idle_timeout(time) shutdown_grace(time)
-            max_connections(0) max_per_ip(0) max_rooms(0) data_dir("") no_store(true) seed(0)
-            metrics(address)
+            max_connections(0) max_per_ip(0) max_rooms(0) max_accounts(0) data_dir("")
+            no_store(true) seed(0) metrics(address)
         };
         let cli = Cli::command();
         cli.clone().debug_assert();

@@ -132,6 +132,7 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .max_connections(options.max_connections.unwrap_or(room))
         .max_per_ip(options.max_per_ip)
         .max_rooms(options.max_rooms)
+        .max_accounts(options.max_accounts)
         .no_store(options.no_store)
         .default_data_dir(state_folder());
     if let Some(folder) = &options.data_dir {

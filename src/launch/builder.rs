@@ -225,7 +225,13 @@ impl Builder {
         self
     }
 
-    /// Stores the rooms in this folder, so that they outlast a restart. The file is named after the
+    /// The most accounts. One address gets a tenth of them, or 200 if that is more.
+    pub fn max_accounts(mut self, limit: usize) -> Builder {
+        self.config.max_accounts = (limit > 0).then_some(limit);
+        self
+    }
+
+    /// Stores rooms and accounts in this folder, so that they outlast a restart. The file is named after the
     /// game's port, or 0 if the system picks that. Needs the `store` feature.
     #[cfg(feature = "store")]
     pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Builder {

@@ -6,6 +6,7 @@
 mod address;
 mod bind;
 mod connection;
+mod inbox;
 mod listen;
 mod options;
 mod permit;
@@ -21,6 +22,7 @@ mod websocket;
 pub use address::{ClientAddress, is_private};
 pub use bind::BoundSocket;
 pub use connection::Connection;
+pub use inbox::Login;
 pub use listen::Listener;
 pub use permit::Permit;
 pub use player::Player;

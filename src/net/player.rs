@@ -8,7 +8,12 @@ use tokio::{select, time::Instant};
 use tracing::debug;
 use url::Url;
 
-use super::{connection::Connection, permit::Permit, timer::Timer};
+use super::{
+    connection::Connection,
+    inbox::{Inbox, Login},
+    permit::Permit,
+    timer::Timer,
+};
 use crate::{
     game::Advice,
     protocol::{Goodbye, PlayerId},
@@ -23,13 +28,14 @@ pub struct Player {
     timer: Timer,
     /// The search for the answer to `hint`, `review` or `analyze`.
     search: Search<Advice>,
+    inbox: Option<Box<Inbox>>,
 }
 
 impl Player {
     /// A player is boxed because a channel sets aside room for many messages.
     pub fn new(session: Session, connection: Connection, permit: Box<dyn Permit>) -> Box<Player> {
-        let (timer, search) = Default::default();
-        Box::new(Player { session, permit, connection, timer, search })
+        let (timer, search, inbox) = Default::default();
+        Box::new(Player { session, permit, connection, timer, search, inbox })
     }
 
     pub fn id(&self) -> PlayerId {
@@ -42,12 +48,24 @@ impl Player {
         self.session.tell(update.into(), Instant::now());
     }
 
+    /// Tells the player `answer` once it is ready. Their further input waits until then.
+    pub fn tell_later(&mut self, answer: impl Future<Output = Update> + Send + 'static) {
+        self.inbox.get_or_insert_default().answer = Some(Box::pin(answer));
+    }
+
+    pub fn set_login(&mut self, login: Option<Login>) {
+        self.inbox.get_or_insert_default().login = login;
+    }
+
     /// Serves the client until it asks for something that only the holder can do.
     ///
     /// Cancel-safe: all state is in the player, which the holder may then pass to another task.
     pub async fn next_request(&mut self) -> Request {
         loop {
             if let Some(request) = self.step().await {
+                if let Some(inbox) = &mut self.inbox {
+                    inbox.note_request(&request);
+                }
                 return request;
             }
         }
@@ -55,8 +73,13 @@ impl Player {
 
     /// Does the first thing that can be done, and otherwise waits until there is something.
     async fn step(&mut self) -> Option<Request> {
-        let Player { session, permit, connection, timer, search } = self;
+        let Player { session, permit, connection, timer, search, inbox } = self;
         permit.report(session);
+        if let Some(inbox) = inbox
+            && let Some(request) = inbox.serve(session).await
+        {
+            return Some(request);
+        }
 
         // Moves that were typed ahead come before new input.
         if let Some(request) = session.advance(Instant::now()) {
@@ -73,6 +96,7 @@ impl Player {
         };
         select! {
             biased;
+            request = Inbox::next_request(inbox) => Some(request),
             rest = search.next_step() => session.advise(rest, Instant::now()),
             input = connection.receive(session.outbox()) => match input {
                 Ok(input) => session.receive(input?, Instant::now()),

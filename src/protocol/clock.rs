@@ -23,6 +23,10 @@ impl Clock {
         self.left_at(time).map(whole_seconds)
     }
 
+    pub fn ms_left(&self, time: Instant) -> Option<u64> {
+        self.left_at(time).map(|it| it.as_millis() as u64)
+    }
+
     /// A turn with no limit has no clock to pause.
     pub fn is_paused(&self) -> bool {
         self.left.is_some() && self.as_of.is_none()

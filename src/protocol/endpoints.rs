@@ -5,7 +5,10 @@ use std::net::SocketAddr;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use super::names::{RoomName, variant_name};
+use super::{
+    key::Key,
+    names::{RoomName, variant_name},
+};
 use crate::game::AnyGame;
 
 /// All else is escaped, so that no terminal or messenger ends a link too early.
@@ -38,6 +41,10 @@ impl Endpoints {
     pub fn link_to(&self, room: &RoomName) -> Option<String> {
         let room = utf8_percent_encode(room.as_str(), ESCAPED);
         self.page.as_ref().map(|page| format!("{page}#room={room}"))
+    }
+
+    pub fn link_to_account(&self, key: Key) -> Option<String> {
+        self.page.as_ref().map(|page| format!("{page}#login={key}"))
     }
 
     /// The link has all the moves, so the server keeps nothing for it.

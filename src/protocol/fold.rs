@@ -1,6 +1,7 @@
 //! When two pieces of text count as the same: when a reader would say that they are.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_security::skeleton;
 
 use super::trim::single_spaced;
 
@@ -16,6 +17,19 @@ pub fn fold(text: &str) -> String {
     let plain: String =
         folded.map(|c| if matches!(c, '‘' | '’' | '‛' | 'ʼ') { '\'' } else { c }).collect();
     single_spaced(&plain)
+}
+
+/// What is left of `text` once it is folded, and letters that look alike are made the same, as
+/// Unicode's report on security (UTS 39) does. Letters look alike only in one case, as Greek `ν` and
+/// `Ν` do, so there is a result for either order of the steps.
+pub fn skeletons(text: &str) -> [String; 2] {
+    let alike = |text: &str| String::from_iter(skeleton(text));
+    let finish = |text: &str| {
+        let lower = alike(&alike(&fold(text)).to_lowercase());
+        // A star at the end would pass for the sign of an account.
+        lower.trim_end_matches(|c| " *✱✲✳✴✶✻✽❋⁕⋆★☆".contains(c)).to_owned()
+    };
+    [finish(text), finish(&alike(text))]
 }
 
 /// Going through both cases equates `ß` with `SS` and `ς` with `σ`, and Turkish `ı` with its `I`.
@@ -37,7 +51,28 @@ fn is_ignorable(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::fold;
+    use super::{fold, skeletons};
+
+    fn look_alike(one: &str, another: &str) -> bool {
+        skeletons(one).iter().any(|it| skeletons(another).contains(it))
+    }
+
+    #[test]
+    fn names_look_alike_across_scripts_digits_and_stars() {
+        for (name, others) in [
+            ("Bob", &["BOB", "B0b", "Вob", "Bоb", "Ｂob", "Bob\u{200d}", "Bob★", "Bob⁎"][..]),
+            ("Alice", &["AIice", "A1ice", "Аlice", "ALICE", "Alicе"]),
+            ("Eva", &["Eνa", "Εva"]),
+            ("Mamie", &["Marnie"]),
+            ("Вова", &["вова", "BOBA"]),
+        ] {
+            others.iter().for_each(|other| assert!(look_alike(name, other), "{other}"));
+        }
+        for (one, another) in [("Ann", "Anna"), ("Zoe", "Zoë"), ("Sam", "Sam😀"), ("Bob1", "Bob2")]
+        {
+            assert!(!look_alike(one, another), "{another}");
+        }
+    }
 
     #[test]
     fn text_that_looks_the_same_is_the_same() {

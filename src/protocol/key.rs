@@ -1,4 +1,4 @@
-//! The secret that takes a seat, such as `7k2mq-9xd4h-fpt3w`.
+//! The secret that takes a seat or logs in to an account, such as `7k2mq-9xd4h-fpt3w`.
 
 use std::fmt::{self, Write};
 
@@ -23,10 +23,34 @@ impl Key {
     /// Ignores letter case, spaces and punctuation, and reads a letter as the digit that it looks
     /// like.
     pub fn parse(text: &str) -> Option<Key> {
-        let text = fold(text).to_lowercase().replace('o', "0").replace(['i', 'l'], "1");
-        let symbols: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
+        let symbols = symbols(text);
         symbols.as_bytes().try_into().ok().filter(|_| symbols.is_ascii()).map(Key)
     }
+
+    /// Like [`Key::parse`], for a line that might also be three words or a long number.
+    pub fn parse_alone(line: &str) -> Option<Key> {
+        let groups = || line.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        let is_mixed = line.contains(char::is_numeric) && line.contains(char::is_alphabetic);
+        let has_its_shape = groups().all(|it| it.chars().count() % GROUP == 0)
+            && (is_mixed || line.matches('-').count() == 2);
+        has_its_shape.then(|| Key::parse(line))?
+    }
+
+    /// Every key that a reader could take from `text`.
+    pub fn all_within(text: &str) -> Vec<Key> {
+        let symbols = symbols(text);
+        let windows = symbols.as_bytes().windows(3 * GROUP).filter(|it| it.is_ascii());
+        windows.flat_map(<[u8; _]>::try_from).map(Key).collect()
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+fn symbols(text: &str) -> String {
+    let text = fold(text).to_lowercase().replace('o', "0").replace(['i', 'l'], "1");
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 impl fmt::Display for Key {

@@ -13,7 +13,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::{
-    fold::fold, ids::PlayerId, passphrase::Passphrase, refusal::Refusal, trim::single_spaced,
+    fold::{fold, skeletons},
+    ids::{AccountId, PlayerId},
+    passphrase::Passphrase,
+    refusal::Refusal,
+    trim::single_spaced,
 };
 use crate::game::{Level, Variant};
 
@@ -33,12 +37,16 @@ const RESERVED: &str = "*<>():∗‹›〈〉⟨⟩꞉∶˸\u{202d}\u{202e}";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
     Guest(PlayerId),
+    /// The name that a guest has chosen.
     Chosen(Spellings),
+    Registered(AccountId, Spellings),
     Computer(Level),
 }
 
 impl Name {
     pub const MAX: usize = 16;
+    /// Text shows this behind an account's name. No guest can choose a name that has it.
+    pub const ACCOUNT_SIGN: char = '*';
 
     pub fn parse(text: &str) -> Result<Name, Refusal> {
         was_utf8(text)?;
@@ -52,6 +60,39 @@ impl Name {
         Spellings::within(Name::MAX, &typed).map(Name::Chosen).ok_or(Refusal::BadName)
     }
 
+    pub fn account(&self) -> Option<AccountId> {
+        let Name::Registered(account, _) = self else { return None };
+        Some(*account)
+    }
+
+    /// The same text as the name of `account`, or with `None` as a guest's.
+    pub fn owned_by(&self, account: Option<AccountId>) -> Name {
+        match (self, account) {
+            (Name::Chosen(it) | Name::Registered(_, it), Some(id)) => {
+                Name::Registered(id, it.clone())
+            }
+            (Name::Registered(_, it), None) => Name::Chosen(it.clone()),
+            _ => self.clone(),
+        }
+    }
+
+    /// The name without an account's sign.
+    pub fn plain(&self) -> String {
+        let Name::Registered(_, name) = self else { return self.to_string() };
+        name.typed().to_owned()
+    }
+
+    /// Two names could be mistaken for each other if they have one of these in common.
+    pub fn skeletons(&self) -> [String; 2] {
+        skeletons(&self.plain())
+    }
+
+    pub fn is_like_a_numbered_guests(&self) -> bool {
+        let is_number = |rest: &str| !rest.is_empty() && rest.chars().all(|c| c.is_ascii_digit());
+        fold(&self.plain()).strip_prefix("GUEST").is_some_and(is_number)
+    }
+
+    /// Whether text shows the two names alike.
     pub fn looks_like(&self, other: &Name) -> bool {
         match (self, other) {
             (Name::Chosen(one), Name::Chosen(other)) => one.folded() == other.folded(),
@@ -68,6 +109,7 @@ impl fmt::Display for Name {
         match self {
             Name::Guest(id) => write!(f, "guest{id}"),
             Name::Chosen(name) => f.write_str(name.typed()),
+            Name::Registered(_, name) => write!(f, "{}{}", name.typed(), Name::ACCOUNT_SIGN),
             // No person can choose a name with a colon in it.
             Name::Computer(level) => write!(f, "bot:{}", level_name(*level)),
         }

@@ -22,7 +22,9 @@ pub enum Refusal {
     BadSize,
     NoScreen,
     BadVariant,
-    BadChallenge,
+    BadComputerGame,
+    BadOptions,
+    BadClock,
     BadOpening {
         variant: Variant,
         number: u8,
@@ -94,6 +96,43 @@ pub enum Refusal {
     NotChosen,
     OwnGame,
     Stopping,
+    Account(AccountRefusal),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccountRefusal {
+    NotLoggedIn,
+    LoggedIn,
+    /// Holds the command that needs a name.
+    NoName(&'static str),
+    NoKey,
+    NameTaken,
+    /// The name is like those that the server gives to guests.
+    GuestsName,
+    SeatIsRegistered,
+    /// Chat or a name has a key in it.
+    ShowsAKey,
+    TooManyAccounts,
+    TooManyToday,
+    TooManyFromAddress,
+    NoSuchAccount,
+    OwnAccount,
+    AlreadyChallenged,
+    TooManyChallenges,
+    Blocked,
+    TooManyBlocked,
+    NothingToResume,
+    NothingToDecline,
+    NothingToAdopt,
+    /// The list has only this many pages.
+    NoSuchPage(usize),
+    HistoryUnreadable,
+}
+
+impl From<AccountRefusal> for Refusal {
+    fn from(refusal: AccountRefusal) -> Refusal {
+        Refusal::Account(refusal)
+    }
 }
 
 /// What the game's own text can say of a move.

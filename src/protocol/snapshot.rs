@@ -30,6 +30,9 @@ pub struct Snapshot {
     pub seats: ByMark<Presence>,
     /// The seat that the room's name would give.
     pub open_seat: Option<Mark>,
+    /// Whether the room is that of a challenge whose game has not begun. The name of a free seat is
+    /// then that of the account that is challenged.
+    pub is_open_challenge: bool,
     /// When an absent member has to be back, if their absence has a limit.
     pub held_until: Option<Instant>,
     pub score: Score,
@@ -38,7 +41,7 @@ pub struct Snapshot {
 
     pub phase: Phase,
     pub number: GameNumber,
-    /// The latest game. While the room waits for one, an empty board.
+    /// The latest game. While the room waits for one, the position that it will start from.
     pub game: AnyGame,
     /// How many moves the game started with, which nobody played.
     pub given: u8,

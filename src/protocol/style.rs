@@ -1,8 +1,11 @@
 //! The styles that a connection can be in.
 
+use serde::{Deserialize, Serialize};
+
 /// How a connection is shown its games, and how it types its moves. Ultimate is the same in
 /// `Classic` and `Grid`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Style {
     /// Numbered cells, and moves from 1 to 9.

@@ -3,7 +3,9 @@
 use tokio::time::Instant;
 
 use super::{
-    addresses::{AddressBook, Conversation, Lease, Resource},
+    accounts::commands::check_for_keys,
+    addresses::{Conversation, Lease, Resource},
+    context::Context,
     directory::RoomId,
 };
 use crate::{
@@ -27,18 +29,22 @@ impl ChatLimit {
         ChatLimit { conversation: Conversation::Spectators(first), recent: Vec::new() }
     }
 
-    /// Turns `text` into an update for those who can hear it, unless a limit refuses it.
+    /// Turns `text` into an update for those who can hear it, unless it has a key in it or a limit
+    /// refuses it.
     pub fn speak(
         &mut self,
-        addresses: &AddressBook,
+        context: &Context,
         player: &mut Player,
         from: Speaker,
         text: ChatText,
     ) -> Result<Update, Refusal> {
+        check_for_keys(text.as_str(), context)?;
         let now = Instant::now();
         self.recent.retain(|&(said, _)| now - said < CHAT_WINDOW);
-        let lease =
-            addresses.lease(player.permit.address(), Resource::ChatLine(self.conversation)).ok();
+        let lease = context
+            .addresses
+            .lease(player.permit.address(), Resource::ChatLine(self.conversation))
+            .ok();
         player.session.guard.charge_chat(lease.is_some(), now)?;
         self.recent.extend(lease.map(|lease| (now, lease)));
         Ok(Update::Chat(ChatLine { id: player.id(), from, text }))

@@ -38,6 +38,7 @@ pub struct Config {
     pub max_per_ip: Option<usize>,
     /// How many rooms are kept with nobody connected.
     pub max_rooms: Option<usize>,
+    pub max_accounts: Option<usize>,
     /// Connections from these begin with a PROXY header.
     pub proxies: Vec<IpNet>,
     /// On the web port, `X-Forwarded-For` is trusted only from these.
@@ -69,6 +70,7 @@ impl Config {
         max_connections: None,
         max_per_ip: Some(64),
         max_rooms: Some(20_000),
+        max_accounts: Some(20_000),
         proxies: Vec::new(),
         web_proxies: Vec::new(),
         seed: None,
@@ -79,7 +81,7 @@ impl Config {
     /// host says so by lifting the limit for each address.
     ///
     /// One client must then not be held against the others. So each connection has a read budget of
-    /// its own, arrivals are not paced, and an address has no limit on its rooms.
+    /// its own, arrivals are not paced, and an address has no limit on its rooms or accounts.
     pub fn addresses_are_shared(&self) -> bool {
         self.max_per_ip.is_none()
     }

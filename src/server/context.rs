@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    accounts::SharedAccounts,
     addresses::AddressBook,
     config::Config,
     directory::Directory,
@@ -15,6 +16,7 @@ use crate::scheduler::SearchScheduler;
 
 pub struct Context {
     pub config: Config,
+    pub accounts: SharedAccounts,
     pub addresses: AddressBook,
     pub directory: Directory,
     pub keys: Keys,
@@ -29,6 +31,7 @@ impl Context {
     pub fn new(config: Config) -> Context {
         let metrics = Arc::new(Metrics::new());
         Context {
+            accounts: SharedAccounts::new(&config),
             addresses: AddressBook::new(&config),
             config,
             directory: Directory::default(),

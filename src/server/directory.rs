@@ -12,7 +12,10 @@ use std::{
 use crate::{
     game::{ByMark, Variant},
     lock::lock,
-    protocol::{Change, GameNumber, Name, Notice, Peek, PeekAnswer, Phase, Refusal, Snapshot},
+    protocol::{
+        Change, GameNumber, Name, Notice, OwnGame, Paged, Peek, PeekAnswer, Phase, Refusal,
+        Snapshot,
+    },
 };
 
 /// Rooms are numbered as they open. One room may see many games.
@@ -64,8 +67,8 @@ impl Directory {
         )
     }
 
-    /// The answer to `games`.
-    pub fn newest(&self) -> Notice {
+    /// The answer to `games`, for a player with these games of their `own`.
+    pub fn newest(&self, own: Option<Paged<OwnGame>>) -> Notice {
         let (lists, mut newest) = (lock(&self.running), Vec::new());
         for variant in Variant::ALL {
             let games = lists[variant as usize].iter().rev().take(MAX_LISTED);
@@ -73,7 +76,11 @@ impl Directory {
         }
         newest.sort_by_key(|&(number, ..)| Reverse(number));
         newest.truncate(MAX_LISTED);
-        Notice::Games { newest, total: lists.iter().map(BTreeMap::len).sum() }
+        Notice::Games {
+            newest,
+            total: lists.iter().map(BTreeMap::len).sum(),
+            own: own.map(Box::new),
+        }
     }
 
     /// The room of game `number`, or with no number that of the newest game of `variant`. Nobody

@@ -1,16 +1,21 @@
 //! The questions that have the same answer in the lobby and at a table.
 
-use super::{config::Config, context::Context, directory::RoomId};
+use super::{
+    accounts::{commands::check_for_keys, own_games_page},
+    config::Config,
+    context::Context,
+    directory::RoomId,
+};
 use crate::{
     net::Player,
-    protocol::{Endpoints, Info, Notice, Refusal, Route},
+    protocol::{AccountRefusal, Endpoints, Info, Notice, Refusal, Route},
     session::Lookup,
 };
 
-pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) {
+pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) -> Result<(), Refusal> {
     let (config, variant) = (&context.config, player.session.profile.variant());
     let notice = match lookup {
-        Lookup::Games => context.directory.newest(),
+        Lookup::Games(page) => context.directory.newest(own_games_page(page, player, context)?),
         Lookup::Info => Notice::Info(Box::new(Info {
             name: player.session.profile.name().clone(),
             variant,
@@ -26,6 +31,7 @@ pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) {
         }
     };
     player.tell(notice);
+    Ok(())
 }
 
 /// How a friend of `player` can reach the server.
@@ -42,11 +48,19 @@ pub fn check(
     route: &Route,
     player: &Player,
     own_room: Option<RoomId>,
-    Context { keys, directory, .. }: &Context,
+    context: &Context,
 ) -> Result<(), Refusal> {
-    match *route {
-        Route::Return(key) => keys.find(key).map(drop),
-        Route::WatchGame(number) => {
+    let Context { keys, directory, accounts, .. } = context;
+    match route {
+        &Route::Return(key) if accounts.lock().registry.with_key(key).is_some() => Ok(()),
+        &Route::Return(key) => keys.find(key).map(drop),
+        Route::Join(name) | Route::WatchRoom(name) => check_for_keys(name.as_str(), context),
+        Route::Propose(proposal) => accounts.lock().check_proposal(proposal, player).map(drop),
+        Route::Resume(which) => accounts.lock().game_to_resume(which.as_ref(), player).map(drop),
+        Route::LogOut if player.session.profile.account().is_none() => {
+            Err(AccountRefusal::NotLoggedIn.into())
+        }
+        &Route::WatchGame(number) => {
             directory.find(number, player.session.profile.variant(), own_room).map(drop)
         }
         _ => Ok(()),

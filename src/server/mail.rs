@@ -6,7 +6,10 @@
 
 use std::sync::Arc;
 
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::Instant,
+};
 
 use super::{
     directory::RoomId,
@@ -17,7 +20,7 @@ use super::{
 use crate::{
     game::Variant,
     net::{ClientAddress, Player},
-    protocol::{RoomName, Route, Snapshot},
+    protocol::{Key, Name, RoomName, Route, Snapshot},
     session::Update,
 };
 
@@ -49,6 +52,10 @@ pub enum Report {
     Show(AudienceId, Update),
     /// A table's last report, with its room unless that was lost in a panic.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
+    /// For the table of this room, which is opened if there is none.
+    Errand(RoomId, Errand),
+    /// A question for the first players in the queue, and the variant that each would like.
+    WhoWaits(oneshot::Sender<Vec<(Name, Variant)>>),
     /// The store and the rooms that were read from it. If there is a store, this mail comes first.
     Restore(Store, Vec<Restored>),
     /// The store has begun or ceased to fail.
@@ -71,10 +78,19 @@ pub enum AudienceId {
     Name(RoomName),
 }
 
+/// What an account needs from a room that it is not in.
+pub enum Errand {
+    /// One of the room's accounts has been deleted, or has declined its challenge.
+    CheckAccounts,
+    /// The seat of this key is to become that of the account with this name.
+    Adopt(Key, Name),
+}
+
 pub enum TableMail {
     /// A player has come by this route. If the table has closed meanwhile, they go back to the
     /// lobby.
     Visit(Box<Player>, Route),
+    Errand(Box<Errand>),
     /// The answer to [`Report::KeptWaiting`], once someone else would like a game.
     CancelIfAway,
     /// The store has begun or ceased to fail.
@@ -82,6 +98,17 @@ pub enum TableMail {
     Stop {
         deadline: Instant,
     },
+}
+
+impl TableMail {
+    /// What goes back to the lobby, if the table of `room` has closed before it could read this.
+    pub fn returned(self, room: RoomId) -> Option<LobbyMail> {
+        match self {
+            TableMail::Visit(player, route) => Some(LobbyMail::Enter(player, Some(route))),
+            TableMail::Errand(errand) => Some(Report::Errand(room, *errand).into()),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone)]

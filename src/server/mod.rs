@@ -4,6 +4,7 @@
 //! [`admission`] and [`table`] reach the [`lobby`] only by [`mail`]. All three share a [`Context`],
 //! and [`monitoring`] shows the host what goes on.
 
+mod accounts;
 mod addresses;
 mod admission;
 mod advertised;
@@ -24,6 +25,7 @@ mod port;
 mod room;
 mod secrets;
 mod store;
+mod stored_name;
 mod table;
 mod tasks;
 #[cfg(all(test, feature = "metrics", feature = "store", feature = "web"))]
@@ -62,6 +64,9 @@ pub use self::{
     monitoring::DROPPED_LOG_LINES,
 };
 use crate::net::Listener;
+
+/// How often accounts are checked for their expiry.
+const EXPIRY_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
 /// Everything that the server listens on, already bound.
 #[derive(Default)]
@@ -107,12 +112,13 @@ impl Service {
         }
     }
 
-    /// Restores the rooms of a store and saves them from now on. This must precede any client.
+    /// Restores the rooms and accounts of a store, and saves them from now on. This must precede any client.
     #[cfg(feature = "store")]
     pub fn start_store(&mut self, opened: Opened) -> io::Result<()> {
         let (metrics, lobby) = (self.context.metrics.clone(), self.mailbox.clone());
         let tell_lobby = move || lobby.send(Report::StoreHealthChanged);
         let (store, rooms, closing) = store::Writer::start(opened, metrics, tell_lobby)?;
+        self.context.accounts.lock().registry.restore(&store);
         self.mailbox.send(Report::Restore(store, rooms));
         self.store = Some(closing);
         Ok(())
@@ -168,12 +174,16 @@ impl Service {
         let _close_ports_on_return = self.ports.close.clone().drop_guard();
         self.open_ports();
 
-        let mut log_periods = interval(GameLog::PERIOD);
-        // After a jump in time, one tick does for all that were missed.
-        log_periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let [mut log_periods, mut expiries] = [GameLog::PERIOD, EXPIRY_INTERVAL].map(|period| {
+            let mut ticks = interval(period);
+            // After a jump in time, one tick does for all that were missed.
+            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            ticks
+        });
         loop {
             tokio::select! {
                 _ = log_periods.tick() => self.context.game_log.end_period(),
+                _ = expiries.tick() => self.context.accounts.lock().expire(&self.mailbox),
                 result = &mut self.lobby => {
                     break result.map_err(|_| io::Error::other("the lobby task died"))?;
                 }

@@ -23,6 +23,10 @@ pub fn random_room_name() -> RoomName {
     Passphrase::from_random(random()).into()
 }
 
+pub fn random_key() -> Key {
+    Key::from_random(random())
+}
+
 /// Where a key leads.
 #[derive(Clone, Copy)]
 pub enum KeyTarget {
@@ -51,7 +55,7 @@ pub struct IssuedKey {
 
 impl Keys {
     pub fn issue(&self, target: KeyTarget) -> IssuedKey {
-        self.restore(Key::from_random(random()), target)
+        self.restore(random_key(), target)
     }
 
     /// Makes a key work that an earlier server has issued.

@@ -6,7 +6,7 @@ use super::{ladder::Ladder, questions::Questions};
 use crate::{
     game::{AnyGame, Level, Mark, Review, SearchBudget, SearchJob},
     protocol::{
-        Cause, Challenge, Conclusion, Ending, GivenGame, Name, Notice, Refusal, ReviewAnswer,
+        Cause, ComputerGame, Conclusion, Ending, GivenGame, Name, Notice, Refusal, ReviewAnswer,
         Snapshot,
     },
 };
@@ -110,10 +110,10 @@ impl Coach {
 
     /// The game to review from just before `turn`, on the player's side, or else on the one to
     /// move.
-    pub fn challenge(&self, turn: usize) -> Option<Challenge> {
+    pub fn game_from(&self, turn: usize) -> Option<ComputerGame> {
         let opening = self.game_to_review()?.rewound(turn - 1);
         let side = self.side().unwrap_or(opening.next_mark());
-        Some(Challenge { level: self.level(), side, opening, is_retry: true })
+        Some(ComputerGame { level: self.level(), side, opening, is_retry: true })
     }
 
     /// Whether `retry` is worth offering. Until a game of ultimate is searched, it always is.

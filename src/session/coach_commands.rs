@@ -116,8 +116,8 @@ impl CoachCommands<'_> {
     }
 
     fn play_from(&self, turn: usize) -> Handled {
-        let challenge = self.coach.challenge(turn).ok_or(Refusal::NoFinishedGame)?;
-        Ok(Some(Request::Go(Route::Computer(challenge))))
+        let setup = self.coach.game_from(turn).ok_or(Refusal::NoFinishedGame)?;
+        Ok(Some(Request::Go(Route::Computer(setup))))
     }
 
     /// `turn`, if there is a game to review and it has that turn.

@@ -77,7 +77,9 @@ impl Display {
         }
         if let (Place::Room { now, seat }, Style::Json) = (place, profile.style()) {
             let with_chat = self.snapshot == Due::SnapshotWithChat;
-            let whole = WholeRoom { snapshot: now, seat: *seat, next_level, with_chat };
+            let hears_opponent = seat.is_some_and(|it| profile.hears(&now.names[it.mark.other()]));
+            let whole =
+                WholeRoom { snapshot: now, seat: *seat, next_level, with_chat, hears_opponent };
             self.show(Event::Snapshot(whole), profile, place);
         }
         self.snapshot = Due::Nothing;

@@ -16,7 +16,7 @@ pub fn follow(session: &mut Session, update: Update) {
         Update::Went(place) => go(session, place),
         Update::Changed(now, seat, change) => follow_change(session, now, seat, change),
         Update::Chat(line) if line.id == session.profile.id() => session.show(Event::Chat(&line)),
-        Update::Chat(_) if session.profile.is_muted() => {}
+        Update::Chat(line) if !session.profile.hears(line.from.name()) => {}
         Update::Chat(_) if session.display.outbox.is_behind() => session.has_skipped = true,
         Update::Chat(line) => session.show(Event::Chat(&line)),
         Update::Say(notice @ Notice::Hurry(_)) => {
@@ -25,6 +25,7 @@ pub fn follow(session: &mut Session, update: Update) {
         }
         Update::Say(notice) => session.show(notice),
         Update::Refused(refusal) => session.interpreter().refuse(refusal),
+        Update::Restored(settings) => session.interpreter().restore(settings),
     }
 }
 

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     game::{Advice, AnyGame, Cell, SearchJob, Variant},
     protocol::{
-        Action, Command, Event, GivenGame, Goodbye, Line, Notice, Phase, PositionTag, Refusal,
-        Requirement, Route, Snapshot, Style, TypedMove, Typo, WindowSize, max_queued,
+        AccountCommand, AccountNotice, AccountRefusal, Action, Command, Event, GivenGame, Goodbye,
+        Line, Notice, Phase, PositionTag, Refusal, Requirement, Route, Settings, Snapshot, Style,
+        TypedMove, Typo, WindowSize, max_queued,
     },
 };
 
@@ -30,7 +31,15 @@ pub struct Interpreter<'a> {
 
 impl Interpreter<'_> {
     pub fn take_line(&mut self, line: Line) -> Option<Request> {
+        let was_unregistering = self.profile.set_unregistering(false);
+        if was_unregistering && line != Line::Answer(true) {
+            self.show(Notice::from(AccountNotice::StillRegistered));
+        }
         let handled = match line {
+            Line::Answer(true) if was_unregistering => {
+                Ok(Some(Request::Account(AccountCommand::Unregister)))
+            }
+            Line::Answer(false) if was_unregistering => Ok(None),
             Line::Empty if !self.takes_a_move_now() => Ok(None),
             Line::Empty => self.take_move(TypedMove::Junk, None),
             Line::Move(typed) => self.take_move(typed, None),
@@ -77,6 +86,19 @@ impl Interpreter<'_> {
         if was_queued {
             // The line is far up the screen by now, and the error would seem to come from nowhere.
             self.show(Notice::WasQueued);
+        }
+    }
+
+    /// Applies the settings of an account. A program keeps its `json` style.
+    pub fn restore(&mut self, Settings { style, color, bell, variant }: Settings) {
+        color.into_iter().for_each(|on| self.profile.set_color(on));
+        bell.into_iter().for_each(|on| self.profile.set_bell(on));
+        variant.into_iter().for_each(|it| _ = self.profile.preference().choose(it));
+        if let Some(style) =
+            style.filter(|&it| it != self.profile.style() && !self.profile.is_json())
+        {
+            let handled = self.set_style(style, None).map(|()| None);
+            self.or_refuse(handled);
         }
     }
 
@@ -200,18 +222,26 @@ impl Interpreter<'_> {
                 let dropped = self.queue.cancel();
                 self.show(Notice::Dropped(dropped));
             }
-            Command::Name(name) => {
-                self.profile.set_name(name.clone());
-                self.show(Notice::Named(name.clone()));
-                return Ok(self.if_seated(Action::Rename(name)));
+            Command::Account(AccountCommand::Decline(None))
+                if self.place.is_offered_a_rematch() =>
+            {
+                return self.act(Action::DeclineRematch);
+            }
+            Command::Account(command) => return Ok(Some(Request::Account(command))),
+            Command::Unregister => {
+                self.profile.account().ok_or(AccountRefusal::NotLoggedIn)?;
+                self.profile.set_unregistering(true);
+                self.show(Notice::from(AccountNotice::ConfirmUnregister(
+                    self.profile.name().clone(),
+                )));
             }
             Command::Go(Route::Menu) => {
                 self.coach.questions.close();
                 return Ok(Some(Request::Go(Route::Menu)));
             }
-            Command::Go(Route::Computer(challenge)) => {
-                let variant = challenge.opening.variant();
-                return self.go(Route::Computer(challenge), variant);
+            Command::Go(Route::Computer(setup)) => {
+                let variant = setup.opening.variant();
+                return self.go(Route::Computer(setup), variant);
             }
             Command::Go(Route::Join(name)) => {
                 let variant = name.variant().unwrap_or(self.profile.variant());
@@ -221,7 +251,7 @@ impl Interpreter<'_> {
             Command::PlayVariant(variant) => return self.go(Route::Queue, variant),
             Command::Quit => return Ok(self.quit()),
             Command::Play(action) => return self.act(action),
-            Command::Games => return Ok(Some(Request::Lookup(Lookup::Games))),
+            Command::Games(page) => return Ok(Some(Request::Lookup(Lookup::Games(page)))),
         }
         Ok(None)
     }
@@ -251,10 +281,6 @@ impl Interpreter<'_> {
             Action::Rematch => Err(Refusal::NoOpponent),
             _ => Err(Refusal::NotPlaying),
         }
-    }
-
-    fn if_seated(&self, action: Action) -> Option<Request> {
-        self.place.seat().map(|_| Request::Play(action))
     }
 
     /// Asks to go somewhere, for a game of `variant`. If that is not the player's variant, it
@@ -295,7 +321,7 @@ impl Interpreter<'_> {
             Place::Queue { .. } if has_changed => return Some(Request::Go(Route::Queue)),
             Place::Queue { .. } | Place::Room { .. } => {}
         }
-        self.if_seated(Action::Choose(variant))
+        self.place.seat().map(|_| Request::Play(Action::Choose(variant)))
     }
 
     /// Only the `screen` style uses `size`.

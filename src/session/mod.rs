@@ -45,7 +45,7 @@ pub use self::{
     place::Place,
     profile::Profile,
     receiver::Received,
-    request::{Lookup, Request, Status},
+    request::{AccountStatus, Lookup, Refresh, Request, Status},
     update::Update,
 };
 use crate::{
@@ -115,6 +115,15 @@ impl Session {
             is_behind: self.display.outbox.is_behind(),
         }
     }
+
+    pub fn account_status(&self) -> AccountStatus {
+        AccountStatus { settings: self.profile.settings(), is_playing: self.place.side().is_some() }
+    }
+
+    /// Whether the player has a screen, and is in no room or queue.
+    pub fn shows_a_menu(&self) -> bool {
+        self.display.screen.is_some() && matches!(self.place, Place::Menu)
+    }
 }
 
 /// What the driver calls.
@@ -155,7 +164,9 @@ impl Session {
         if thinking.is_some_and(|due| due <= now) {
             self.show(Notice::Thinking);
         }
-        if self.has_question() {
+        // At the menu, an account waits for challenges and for its turn.
+        let awaits_news = self.profile.account().is_some() && matches!(self.place, Place::Menu);
+        if self.has_question() || awaits_news {
             self.idle.reset_idle_timer();
         }
         let idle = self.idle.tick(&self.place, now)?;

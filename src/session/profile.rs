@@ -3,7 +3,7 @@
 use super::{config::SessionConfig, preference::VariantPreference};
 use crate::{
     game::{Mark, Variant},
-    protocol::{Name, NextMove, PlayerId, Style, Viewer},
+    protocol::{AccountId, Name, NextMove, PlayerId, Settings, Style, Viewer},
 };
 
 pub struct Profile {
@@ -12,8 +12,12 @@ pub struct Profile {
     style: Style,
     /// `None` until the player chooses.
     color: Option<bool>,
-    is_bell_off: bool,
+    bell: Option<bool>,
     muted: bool,
+    /// The accounts that the player's own has blocked. Boxed, since nearly everyone has none.
+    blocked: Option<Box<Box<[AccountId]>>>,
+    /// The player's last line was `unregister`.
+    is_unregistering: bool,
     preference: VariantPreference,
     computers_met: u32,
     is_web: bool,
@@ -27,8 +31,10 @@ impl Profile {
             name: Name::Guest(id),
             style: config.style,
             color: None,
-            is_bell_off: false,
+            bell: None,
             muted: false,
+            blocked: None,
+            is_unregistering: false,
             preference: VariantPreference::new(config.variant),
             computers_met: 0,
             is_web: config.is_web,
@@ -42,6 +48,10 @@ impl Profile {
 
     pub fn name(&self) -> &Name {
         &self.name
+    }
+
+    pub fn account(&self) -> Option<AccountId> {
+        self.name.account()
     }
 
     /// The variant that the player would like next.
@@ -59,6 +69,10 @@ impl Profile {
         self.style != Style::Json || self.is_web || self.variant().admits(variant)
     }
 
+    pub fn is_json(&self) -> bool {
+        self.style == Style::Json
+    }
+
     pub fn is_web(&self) -> bool {
         self.is_web
     }
@@ -70,10 +84,37 @@ impl Profile {
         self.computers_met.wrapping_sub(1)
     }
 
-    /// The player has come back by a key, to this name and variant.
-    pub fn resume_as(&mut self, name: Name, variant: Variant) {
-        self.name = name;
+    /// The player has come back by a key, to this variant and perhaps to a guest's name.
+    pub fn resume_as(&mut self, name: Option<Name>, variant: Variant) {
+        if let Some(name) = name.filter(|it| it.account().or(self.account()).is_none()) {
+            self.name = name;
+        }
         self.preference.set_default(variant);
+    }
+
+    /// An account's name logs the player in, and any other name logs them out.
+    pub fn set_name(&mut self, name: Name) {
+        (self.name, self.blocked) = (name, None);
+    }
+
+    pub fn set_blocked(&mut self, accounts: &[AccountId]) {
+        self.blocked = (!accounts.is_empty()).then(|| Box::new(accounts.into()));
+    }
+
+    /// Whether the player is shown the chat of `speaker`.
+    pub(super) fn hears(&self, speaker: &Name) -> bool {
+        let is_blocked = |id| self.blocked.as_ref().is_some_and(|all| all.contains(&id));
+        !self.muted && !speaker.account().is_some_and(is_blocked)
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let style = Some(self.style).filter(|&it| it != Style::Json);
+        Settings { style, color: self.color, bell: self.bell, variant: self.chosen_variant() }
+    }
+
+    /// Notes whether this line is `unregister`, and returns whether the one before was.
+    pub(super) fn set_unregistering(&mut self, is_so: bool) -> bool {
+        std::mem::replace(&mut self.is_unregistering, is_so)
     }
 
     pub(super) fn style(&self) -> Style {
@@ -84,17 +125,13 @@ impl Profile {
         self.has_chat
     }
 
-    pub(super) fn is_muted(&self) -> bool {
-        self.muted
-    }
-
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
-        let Profile { style, muted, is_bell_off, .. } = *self;
+        let Profile { style, muted, bell, .. } = *self;
         Viewer {
             style,
             color: self.color.unwrap_or(style == Style::Screen),
             muted,
-            is_bell_off,
+            is_bell_off: bell == Some(false),
             you,
             next,
         }
@@ -102,10 +139,6 @@ impl Profile {
 
     pub(super) fn preference(&mut self) -> &mut VariantPreference {
         &mut self.preference
-    }
-
-    pub(super) fn set_name(&mut self, name: Name) {
-        self.name = name;
     }
 
     pub(super) fn set_style(&mut self, style: Style) {
@@ -117,7 +150,7 @@ impl Profile {
     }
 
     pub(super) fn set_bell(&mut self, on: bool) {
-        self.is_bell_off = !on;
+        self.bell = Some(on);
     }
 
     pub(super) fn toggle_mute(&mut self) {

@@ -6,8 +6,8 @@ use super::{
     request::{Lookup, Request},
 };
 use crate::protocol::{
-    Command, Goodbye, Input, Limit, Line, MAX_LINE, Notice, Query, Refusal, Route, ScreenInput,
-    Style, Typo,
+    AccountCommand, AccountRefusal, Command, Goodbye, Input, Limit, Line, MAX_LINE, Notice, Query,
+    Refusal, Route, ScreenInput, Style, Typo,
 };
 
 /// The result of one step of a transport's decoding.
@@ -39,6 +39,8 @@ fn answer(session: &mut Session, query: Query) -> Option<Request> {
         (Query::Info, _) => return Some(Request::Lookup(Lookup::Info)),
         (Query::Peek(Ok(peek)), Place::Menu) => return Some(Request::Go(Route::Peek(peek))),
         (Query::Peek(peek), _) => session.show(peek.err().unwrap_or(Refusal::NotAtMenu)),
+        (Query::Adopt(Some(key)), _) => return Some(Request::Account(AccountCommand::Adopt(key))),
+        (Query::Adopt(None), _) => session.show(Refusal::from(AccountRefusal::NothingToAdopt)),
         (Query::Ping, _) => session.show(Notice::Pong),
     }
     None

@@ -2,7 +2,7 @@
 
 use crate::{
     game::AnyGame,
-    protocol::{Action, Goodbye, Refusal, Route},
+    protocol::{AccountCommand, Action, Goodbye, Refusal, Route, Settings},
 };
 
 /// The result of a line: a request, nothing more to do, or a refusal to show.
@@ -17,6 +17,8 @@ pub enum Request {
     /// The player leaves the public queue. Unlike [`Route::Menu`], this does not print the menu.
     LeaveQueue,
     Lookup(Lookup),
+    Account(AccountCommand),
+    Refresh(Refresh),
     /// The session's [`Status`] has changed.
     StatusChanged,
     /// The player must be closed, and not asked for another request.
@@ -26,10 +28,28 @@ pub enum Request {
 /// A request for what only the server knows, which changes nothing.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Lookup {
-    Games,
+    /// With this page of the player's own games.
+    Games(usize),
     Info,
     /// The moves of this game, with a link, which needs the server's address.
     Moves(AnyGame),
+}
+
+/// What keeps a connection and its account in step, with no line from the player.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Refresh {
+    /// The session's [`AccountStatus`] has changed.
+    Status,
+    News,
+    /// A screen's menu is due for the account's games and who is on.
+    Menu,
+}
+
+/// What an account has to know about one of its connections.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct AccountStatus {
+    pub settings: Settings,
+    pub is_playing: bool,
 }
 
 /// What the holder has to know about a player, although no line of theirs says it.

@@ -100,6 +100,13 @@ impl Situation<'_> {
             Requirement::FreeToLeave => {
                 own_game.is_none_or(|it| !it.counts || it.rules.keeps_seats())
             }
+            Requirement::NotPlaying => own_game.is_none(),
+            Requirement::GuestNotPlaying => own_game.is_none() && self.meets(Requirement::Guest),
+            Requirement::Guest => profile.account().is_none(),
+            Requirement::Account => profile.account().is_some(),
+            Requirement::AccountFreeToLeave => {
+                self.meets(Requirement::Account) && self.meets(Requirement::FreeToLeave)
+            }
             Requirement::FreeToQueue => {
                 let is_wanted = |it: &Snapshot| it.game.variant() == profile.variant();
                 let has_what_it_gives = matches!(place, Place::Queue { .. })

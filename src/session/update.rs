@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::place::Place;
-use crate::protocol::{Change, ChatLine, Notice, OwnSeat, Refusal, Snapshot};
+use crate::protocol::{
+    AccountNotice, Change, ChatLine, Notice, OwnSeat, Refusal, Settings, Snapshot,
+};
 
 /// Something that has happened to a player. The session decides what follows from it.
 #[derive(Clone)]
@@ -15,6 +17,8 @@ pub enum Update {
     Chat(ChatLine),
     Say(Notice),
     Refused(Refusal),
+    /// The player has logged in to an account with these settings.
+    Restored(Settings),
 }
 
 impl From<Place> for Update {
@@ -26,6 +30,12 @@ impl From<Place> for Update {
 impl From<Notice> for Update {
     fn from(notice: Notice) -> Update {
         Update::Say(notice)
+    }
+}
+
+impl From<AccountNotice> for Update {
+    fn from(notice: AccountNotice) -> Update {
+        Update::Say(notice.into())
     }
 }
 

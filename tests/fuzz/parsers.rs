@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    Action, ChatLine, Command, Ending, Event, Line, LineView, Name, NextMove, Notice, Phase,
+    AccountCommand, Action, ChatLine, Command, Ending, Event, Line, LineView, Name, NextMove, Notice, Phase,
     Presence, Refusal, Route, Snapshot, Speaker, Style, TypedMove, Viewer, board_text, rules,
 };
 
@@ -66,6 +66,7 @@ fn snapshot_of(game: &AnyGame) -> Snapshot {
         names: ByMark { x: Name::Guest(1), o: Name::Guest(2) },
         seats: ByMark::from_fn(|_| Presence::Present),
         open_seat: None,
+        is_open_challenge: false,
         held_until: None,
         score: Default::default(),
         chat: Default::default(),
@@ -91,7 +92,7 @@ fn answer(text: &str, variant: Variant) {
         Line::Command(Ok(Command::Analyze(board))) => {
             Notice::Analysis { board, may_advise: true }.into()
         }
-        Line::Command(Ok(Command::Name(name))) => Notice::Named(name).into(),
+        Line::Command(Ok(Command::Account(AccountCommand::Rename(name)))) => Notice::Named(name).into(),
         Line::Command(Ok(Command::Play(Action::Say(text)))) => {
             chat = ChatLine { id: 1, from: Speaker::Spectator(Name::Guest(1)), text };
             Event::Chat(&chat)

@@ -2,17 +2,16 @@
 //! spaces, since in a board those are cells.
 
 use super::{
-    challenge::Challenge,
+    account_commands::AccountCommand,
     choice::one_of,
     command::{Action, Command, Route},
     given_game, link,
+    options::ComputerGame,
     typed_move::TypedMove,
 };
 use crate::{
     game::{AnyGame, Variant},
-    protocol::{
-        ChatText, Key, Name, Refusal, Style, WindowSize, board_text, trim::trim, variant_named,
-    },
+    protocol::{ChatText, Name, Refusal, Style, WindowSize, board_text, trim::trim, variant_named},
 };
 
 pub fn play(rest: &str) -> Result<Command, Refusal> {
@@ -27,12 +26,12 @@ pub fn room(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn back(rest: &str) -> Result<Command, Refusal> {
-    let key = Key::parse(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
+    let key = link::key(given(rest).ok_or(Refusal::NoKey)?).ok_or(Refusal::WrongKey)?;
     Ok(Command::Go(Route::Return(key)))
 }
 
 pub fn bot(rest: &str, variant: Variant) -> Result<Command, Refusal> {
-    Ok(Command::Go(Route::Computer(Challenge::parse(rest, variant)?)))
+    Ok(Command::Go(Route::Computer(ComputerGame::parse(rest, variant)?)))
 }
 
 pub fn watch(rest: &str) -> Result<Command, Refusal> {
@@ -55,7 +54,7 @@ pub fn board(rest: &str) -> Result<Command, Refusal> {
 }
 
 pub fn name(rest: &str) -> Result<Command, Refusal> {
-    Name::parse(trim(rest)).map(Command::Name)
+    Name::parse(trim(rest)).map(AccountCommand::Rename).map(Command::Account)
 }
 
 pub fn say(rest: &str) -> Result<Command, Refusal> {

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{challenge::Challenge, given_game::GivenGame, query::Peek};
+use super::{
+    account_commands::{AccountCommand, Proposal, WhichGame},
+    given_game::GivenGame,
+    options::ComputerGame,
+    query::Peek,
+};
 use crate::{
     game::{AnyGame, Board, Cell, Move, Variant, ultimate},
-    protocol::{ChatText, GameNumber, Key, Name, Refusal, RoomName, Style, WindowSize},
+    protocol::{ChatText, GameNumber, Key, Refusal, RoomName, Style, WindowSize},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,9 +44,12 @@ pub enum Command {
     },
     /// From before this turn, or else before the first mistake.
     Retry(Option<u8>),
-    Name(Name),
     Mute,
-    Games,
+    /// With this page of the player's own games.
+    Games(usize),
+    Account(AccountCommand),
+    /// Asks whether to delete the player's account.
+    Unregister,
     Play(Action),
     Go(Route),
     /// `play`, with a variant to choose first.
@@ -68,7 +76,6 @@ pub enum Action {
     Rematch,
     DeclineRematch,
     Say(ChatText),
-    Rename(Name),
     Choose(Variant),
 }
 
@@ -77,12 +84,18 @@ pub enum Action {
 pub enum Route {
     Menu,
     Queue,
-    Computer(Challenge),
+    Computer(ComputerGame),
     /// To a new invitation, whose name the server makes up.
     Invite,
+    /// To a new invitation with options, or to a challenge.
+    Propose(Box<Proposal>),
     Join(RoomName),
-    /// To the seat that this is the key to.
+    /// To the seat that this is the key to. The key of an account logs in, at the menu.
     Return(Key),
+    /// To one of the account's games, or else to the one that has waited longest.
+    Resume(Option<WhichGame>),
+    /// To the menu, as a guest.
+    LogOut,
     WatchRoom(RoomName),
     /// To the public game with this number, or else to the newest.
     WatchGame(Option<GameNumber>),

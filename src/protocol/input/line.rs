@@ -93,10 +93,14 @@ impl Line {
         }
     }
 
+    /// The command that a pasted link or key stands for.
     fn of_link(text: &str) -> Option<Line> {
         if link::is_game_alone(text) {
             let game = Some(given_game::parse(text, Variant::default()));
             return Some(Line::Command(Ok(Command::Review { game, turn: None })));
+        }
+        if let Some(key) = link::key_alone(text) {
+            return Some(Line::Command(Ok(Command::Go(Route::Return(key)))));
         }
         Some(Line::Command(link::room_alone(text)?.map(|room| Command::Go(Route::Join(room)))))
     }
@@ -113,7 +117,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{AnyGame, Level, Mark, ParseError},
-        protocol::{Challenge, RoomName, Style, Topic, board_text},
+        protocol::{ComputerGame, RoomName, Style, Topic, board_text},
     };
 
     fn parse(line: &str) -> Line {
@@ -131,7 +135,7 @@ mod tests {
     fn arguments_are_parsed_with_their_command() {
         let den = || RoomName::parse("den").unwrap();
         let computer = |level| {
-            Route::Computer(Challenge {
+            Route::Computer(ComputerGame {
                 level,
                 side: Mark::X,
                 opening: AnyGame::after(""),
@@ -174,7 +178,7 @@ mod tests {
             ("style", Refusal::BadStyle),
             ("variant", Refusal::BadVariant),
             ("color red", Refusal::BadColor),
-            ("bot 9000", Refusal::BadChallenge),
+            ("bot 9000", Refusal::BadComputerGame),
             ("watch 99999999999999999999", Refusal::BadGameNumber),
             ("name a>b", Refusal::BadCharacter('>')),
             ("say", Refusal::NothingToSay),

@@ -1,11 +1,11 @@
-//! A link to a room or to a game, as it comes out of a chat or a sentence.
+//! A link to a room, a game or an account, as it comes out of a chat or a sentence.
 
 use percent_encoding::percent_decode_str;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::{
     game::Variant,
-    protocol::{Passphrase, Refusal, RoomName, variant_name},
+    protocol::{Key, Passphrase, Refusal, RoomName, variant_name},
 };
 
 /// The room that `text` names, by a link or else by its name.
@@ -17,6 +17,20 @@ pub fn room(text: &str) -> Result<RoomName, Refusal> {
 pub fn room_alone(line: &str) -> Option<Result<RoomName, Refusal>> {
     let is_link = is_one_word(line) && value_in(line, "room", "").is_some();
     (is_link || Passphrase::parse(line).is_some()).then(|| room(line))
+}
+
+/// The key in `text`, which may be a private link.
+pub fn key(text: &str) -> Option<Key> {
+    key_in_link(text).or_else(|| Key::parse(text))
+}
+
+/// The key of a line that is nothing but a key or a private link.
+pub fn key_alone(line: &str) -> Option<Key> {
+    key_in_link(line).filter(|_| is_one_word(line)).or_else(|| Key::parse_alone(line))
+}
+
+fn key_in_link(text: &str) -> Option<Key> {
+    Key::parse(&value_in(text, "login", "").or_else(|| value_in(text, "seat", ""))?)
 }
 
 /// The variant and the moves of the link to a game in `text`, if there is one.

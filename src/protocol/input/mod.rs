@@ -1,7 +1,7 @@
 //! What a client sends, and how a [`Line`] of it becomes a command or a move.
 
+mod account_commands;
 mod arguments;
-mod challenge;
 mod choice;
 mod command;
 mod foreign;
@@ -10,17 +10,19 @@ mod line;
 mod link;
 mod lookalike;
 mod notation;
+mod options;
 mod position_tag;
 mod query;
 mod record;
 mod typed_move;
 mod vocabulary;
 
-pub use challenge::Challenge;
+pub use account_commands::{AccountCommand, Proposal, WhichGame};
 pub use command::{Action, Command, Route, Topic};
 pub use foreign::ProtocolSniffer;
 pub use given_game::GivenGame;
 pub use line::{Line, Typo};
+pub use options::{CLOCKS, ComputerGame, Options};
 pub use position_tag::PositionTag;
 pub use query::{Peek, Query};
 pub use typed_move::TypedMove;

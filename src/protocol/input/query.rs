@@ -9,6 +9,7 @@ pub enum Query {
     Ping,
     Info,
     Peek(Result<Peek, Refusal>),
+    Adopt(Option<Key>),
 }
 
 /// The room that a client would like to see without entering it.
@@ -27,6 +28,7 @@ impl Query {
         match rest {
             "" if is("ping") => Some(Query::Ping),
             "" if is("info") => Some(Query::Info),
+            _ if is("adopt") => Some(Query::Adopt(Key::parse(rest))),
             _ => is("peek").then(|| Query::Peek(Peek::parse(rest))),
         }
     }

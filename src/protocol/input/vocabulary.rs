@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::{
+    account_commands::{self as account, AccountCommand},
     arguments::{self, given},
     command::{Action, Command, Route, Topic},
 };
@@ -51,6 +52,13 @@ pub enum Requirement {
     FreeToLeave,
     /// The player is free to leave, and not in the public queue or a public game already.
     FreeToQueue,
+    /// During a game, `help` has no room for these.
+    NotPlaying,
+    Guest,
+    GuestNotPlaying,
+    Account,
+    /// The player has an account, and is free to leave.
+    AccountFreeToLeave,
 }
 
 #[derive(Debug)]
@@ -70,16 +78,15 @@ pub const COMMANDS: &[Definition] = &[
         .requires(Requirement::MoveToUndo)
         .in_the_same_row()
         .details("It works only against the computer, whose answer is taken back too."),
-    alone("cancel", Command::Cancel, "drop what you typed ahead of your turn")
+    alone("cancel", Command::Cancel, "drop what you typed ahead")
         .requires(Requirement::QueuedLines)
         .details("Before your turn, any line that is not a command is queued as a move."),
-    alone(
-        "rematch",
-        Command::Play(Action::Rematch),
-        "play the same opponent again, with marks swapped",
-    )
-    .requires(Requirement::LastOpponent)
-    .details("If your opponent has asked first, you may also answer yes or no."),
+    alone("rematch", Command::Play(Action::Rematch), "the same opponent again")
+        .requires(Requirement::LastOpponent)
+        .in_the_same_row()
+        .details(
+            "The marks are swapped. If you have been asked, you may also answer yes or no.",
+        ),
     with_moves("review", arguments::review, "what went wrong in the last game")
         .requires(Requirement::FinishedGame)
         .details(
@@ -113,8 +120,9 @@ pub const COMMANDS: &[Definition] = &[
         .details("Spectators hear the players, and players never hear spectators."),
     parsed("board", arguments::board, "show the game again")
         .requires(Requirement::GameToShow)
+        .in_the_same_row()
         .details("In ultimate, board 5 reads that one board in words."),
-    alone("time", Command::Time, "what is left on the clock")
+    alone("time", Command::Time, "the time left")
         .requires(Requirement::RunningGame)
         .in_the_same_row(),
     alone("resign", Command::Play(Action::Resign), "give up this game")
@@ -124,7 +132,21 @@ pub const COMMANDS: &[Definition] = &[
         .requires(Requirement::GameToClaim)
         .in_the_same_row()
         .details("A named room offers it once the other seat has been empty for a minute."),
-    parsed("play", arguments::play, "join the queue for a game against anyone")
+    parsed("resume [WHICH]", account::resume, "go to one of your games")
+        .requires(Requirement::AccountFreeToLeave)
+        .details(
+            "WHICH is a number that games has listed, or your opponent's name.\n\
+             Left out, it is the game that has waited longest. It also accepts a challenge.",
+        ),
+    with_moves("challenge NAME", account::challenge, "play that account")
+        .requires(Requirement::AccountFreeToLeave)
+        .in_the_same_row()
+        .details("It takes the options of invite, as in: challenge Bob ultimate O 30s"),
+    parsed("decline [WHICH]", account::decline, "turn a challenge down")
+        .requires(Requirement::Account)
+        .in_the_same_row()
+        .details("It also takes back a challenge of your own. WHICH is a number or a name."),
+    parsed("play", arguments::play, "a game against anyone")
         .requires(Requirement::FreeToQueue)
         .details("play ultimate and play standard choose the variant first."),
     parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
@@ -147,9 +169,10 @@ pub const COMMANDS: &[Definition] = &[
          from 1425 starts with X on positions 1 and 2, and O on 4 and 5.\n\
          In ultimate, put commas between the moves: from 55,53,37.",
     ),
-    parsed("variant NAME", arguments::variant, "standard, or ultimate with its nine boards")
+    parsed("variant NAME", arguments::variant, "standard, or ultimate with nine boards")
         .details("The name alone does the same. To learn ultimate, see rules."),
-    alone("rules", Command::Help(Topic::Command("rules")), "how the two games are played")
+    alone("rules", Command::Help(Topic::Command("rules")), "how to play")
+        .in_the_same_row()
         .details(RULES),
     parsed(
         "watch [WHAT]",
@@ -158,7 +181,8 @@ pub const COMMANDS: &[Definition] = &[
     )
     .requires(Requirement::FreeToLeave)
     .details("It never takes a seat. Without a number or a name, it picks your variant."),
-    alone("games", Command::Games, "list the public games"),
+    parsed("games", account::games, "list the games")
+        .details("If you are logged in, your own come first, and then the public ones."),
     with_moves("moves", arguments::moves, "this or the last game's moves and link")
         .requires(Requirement::AnyGame)
         .in_the_same_row()
@@ -169,7 +193,45 @@ pub const COMMANDS: &[Definition] = &[
     alone("leave", Command::Go(Route::Menu), "go back to the menu")
         .in_the_same_row()
         .details("That loses a game in which you have both moved, except in an invitation."),
-    parsed("name NAME", arguments::name, "what others call you"),
+    with_moves("invite [OPTIONS]", account::invite, "a link for a game, as in: invite O 30s")
+        .requires(Requirement::NotPlaying)
+        .details(
+            "The options are a variant, your side, a time for each move, and moves to start\n\
+             from, in any order: invite ultimate O 30s from 55,51\n\
+             A game with a clock starts when you are both connected.",
+        ),
+    parsed("register NAME", account::register, "keep your name and games")
+        .requires(Requirement::GuestNotPlaying)
+        .details("You get one key, and there is no password. An account's name is shown with a *."),
+    parsed("login KEY", account::login, "come back to your account")
+        .requires(Requirement::GuestNotPlaying)
+        .in_the_same_row()
+        .details("The key alone on a line does the same, and so does its link."),
+    alone("logout", Command::Go(Route::LogOut), "play on as a guest")
+        .requires(Requirement::AccountFreeToLeave)
+        .in_the_same_row(),
+    alone("newkey", Command::Account(AccountCommand::NewKey), "replace your account's key")
+        .requires(Requirement::Account)
+        .in_the_same_row()
+        .details("The old key stops working, and your other connections are closed."),
+    alone("unregister", Command::Unregister, "delete your account")
+        .requires(Requirement::Account)
+        .in_the_same_row()
+        .details("It asks first."),
+    parsed("who", account::who, "who is on").requires(Requirement::NotPlaying),
+    with_moves("standings", account::standings, "results and ratings").requires(Requirement::NotPlaying)
+        .in_the_same_row()
+        .details("standings ultimate chooses the variant, and standings 2 the second page."),
+    parsed("history", account::history, "your last games against people")
+        .requires(Requirement::Account)
+        .in_the_same_row(),
+    parsed("block NAME", account::block, "no challenges or chat from that account")
+        .requires(Requirement::Account)
+        .in_the_same_row(),
+    parsed("unblock NAME", account::unblock, "undo block")
+        .requires(Requirement::Account)
+        .in_the_same_row(),
+    parsed("name NAME", arguments::name, "what others call you").requires(Requirement::Guest),
     alone("mute", Command::Mute, "hide or show chat and names").in_the_same_row(),
     parsed(
         "style STYLE",

@@ -45,6 +45,8 @@ pub struct WholeRoom<'a> {
     pub next_level: Option<Level>,
     /// Whether to include the recent chat, for a player who has just come or asked.
     pub with_chat: bool,
+    /// If not, the player gets only their own lines of that chat.
+    pub hears_opponent: bool,
 }
 
 impl From<Notice> for Event<'_> {

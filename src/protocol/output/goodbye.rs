@@ -15,6 +15,8 @@ pub enum Goodbye {
     GameOver,
     /// Another connection has come with the key to this one's seat.
     Replaced,
+    /// Another connection has replaced the account's key, or deleted the account.
+    LoggedOut,
     Stopping,
     /// A bug of ours.
     Fault,
@@ -29,6 +31,7 @@ impl Goodbye {
             Goodbye::Interrupted
                 | Goodbye::InputEnded
                 | Goodbye::HungUp
+                | Goodbye::LoggedOut
                 | Goodbye::Limit(Limit::Idle)
         )
     }
@@ -39,6 +42,7 @@ impl Goodbye {
             Goodbye::InputEnded | Goodbye::HungUp => "end_of_input",
             Goodbye::GameOver => "once",
             Goodbye::Replaced => "replaced",
+            Goodbye::LoggedOut => "logged_out",
             Goodbye::Stopping => "stopping",
             Goodbye::Fault => "fault",
             Goodbye::Limit(limit) => limit.reason(),
@@ -53,6 +57,7 @@ impl Goodbye {
             }
             Goodbye::GameOver => "This server plays one game per connection. Goodbye!",
             Goodbye::Replaced => "Another connection came back to this seat with its key. Goodbye!",
+            Goodbye::LoggedOut => "Your account has a new key, or has been deleted. Goodbye!",
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
             Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {

@@ -1,6 +1,6 @@
 //! What to type: the answers to `help`, and to a line that could be no move.
 
-use super::printer::{Viewer, items_with_own_row};
+use super::printer::{COLUMNS, Viewer};
 use crate::{
     game::Variant,
     protocol::{
@@ -24,8 +24,8 @@ pub const NUMBERING: &str = "\
 Boards and cells are both numbered 1 2 3 on top, then 4 5 6, then 7 8 9.
 So 53 is the top right cell of the centre board, and not row 5, column 3.";
 
-/// This many command words fit a line.
-const WORDS_PER_LINE: usize = 9;
+/// What a line may have after its `* `.
+const WIDTH: usize = COLUMNS - 2;
 
 /// Explains as many of `commands` as there is room for, and names the rest.
 pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> String {
@@ -37,18 +37,24 @@ pub fn short(commands: &[&Definition], expects_a_turn: bool, viewer: Viewer) -> 
     };
     let mut lines = Vec::from_iter(expects_a_turn.then(|| how_to_move(viewer).to_owned()));
     let commands =
-        Vec::from_iter(commands.iter().filter(|it| !matches!(it.word(), "help" | "quit")));
+        Vec::from_iter(commands.iter().copied().filter(|it| !matches!(it.word(), "help" | "quit")));
     let room = most - 1 - lines.len();
-    let (explained, others) =
-        commands.split_at(items_with_own_row(commands.len(), room, WORDS_PER_LINE));
-    lines.extend(explained.iter().map(|it| row(&[it])));
-    for chunk in others.chunks(WORDS_PER_LINE) {
-        lines.push(format!(
-            "Also: {}.",
-            Vec::from_iter(chunk.iter().map(|it| it.word())).join(", ")
-        ));
-    }
+    let fits = |&own: &usize| own + named(&commands[own..]).len() <= room;
+    let (explained, others) = commands.split_at((0..=commands.len()).rfind(fits).unwrap_or(0));
+    lines.extend(explained.iter().map(|it| row(&[it])).chain(named(others)));
     lines.join("\n") + "\n" + LAST
+}
+
+/// The lines that only name `commands`.
+fn named(commands: &[&Definition]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in commands.iter().map(|it| it.word()) {
+        match lines.last_mut().filter(|line| line.len() + word.len() + 2 <= WIDTH) {
+            Some(line) => line.insert_str(line.len() - 1, &format!(", {word}")),
+            None => lines.push(format!("Also: {word}.")),
+        }
+    }
+    lines
 }
 
 /// Every command. `quit` is named in the first line, since another row would not fit the screen.
@@ -67,10 +73,14 @@ pub fn one(command: &Definition, viewer: Viewer) -> String {
     }
 }
 
+/// Names `commands`, and explains as many of them as fit.
 fn row(commands: &[&Definition]) -> String {
     let (usages, summaries): (Vec<_>, Vec<_>) =
         commands.iter().map(|it| (it.usage, it.summary)).unzip();
-    format!("{:15}  {}", usages.join(", "), summaries.join("; "))
+    let with =
+        |count: usize| format!("{:15}  {}", usages.join(", "), summaries[..count].join("; "));
+    let mut rows = (1..=commands.len()).rev().map(with);
+    rows.find(|row| row.len() <= WIDTH).unwrap_or_else(|| usages.join(", "))
 }
 
 pub fn how_to_move(viewer: Viewer) -> &'static str {

@@ -1,5 +1,6 @@
 //! An [`Event`] in, and out come the bytes of the viewer's style. All wording is here.
 
+mod account_text;
 mod advice;
 mod event;
 pub mod game_text;
@@ -15,6 +16,7 @@ mod printer;
 mod refusal_text;
 mod screen;
 
+pub use account_text::{AccountNotice, NewKey};
 pub use advice::{Conclusion, ReviewAnswer, review_heading, review_text};
 pub use event::{Event, WholeRoom};
 pub use game_text::grid;

@@ -5,7 +5,7 @@
 
 use std::{mem, time::Instant};
 
-use super::{event::Event, notice::Notice};
+use super::{account_text::AccountNotice, event::Event, notice::Notice};
 use crate::{
     game::Mark,
     protocol::{Change, Offer, OwnSeat, Phase, Presence, Refusal, Snapshot},
@@ -69,6 +69,10 @@ impl News<'_> {
             Change::Left(mark) => self.departure(mark),
             Change::Waiting(mark) if you == Some(mark) => {
                 self.show(Event::Waiting(now.room.as_ref(), self.seat.and_then(|it| it.key)));
+                if now.is_open_challenge {
+                    let opponent = now.names[mark.other()].clone();
+                    self.show(Notice::from(AccountNotice::AwaitsOpponent(opponent)));
+                }
             }
             Change::BetweenGames => self.next_steps(),
             Change::RematchAsked(_) => self.rematch_offer(),

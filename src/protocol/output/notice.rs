@@ -3,6 +3,7 @@
 use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use super::{
+    account_text::{self, AccountNotice},
     advice::{self, ReviewAnswer},
     game_text::words,
     help,
@@ -12,8 +13,9 @@ use super::{
 use crate::{
     game::{AnyGame, Board, ByMark, Candidate, Cell, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
-        Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnSeat, Peek, RoomName, Score,
-        Seated, Snapshot, Style, Typo, ULTIMATE_RULES, clock::whole_seconds, variant_name,
+        Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnGame, OwnSeat, Paged, Peek,
+        RoomName, Score, Seated, Snapshot, Style, Typo, ULTIMATE_RULES, clock::whole_seconds,
+        variant_name,
     },
 };
 
@@ -21,30 +23,58 @@ use crate::{
 pub enum Notice {
     Motd(Motd),
     // Answers to what the player typed.
-    Help { usable: Vec<&'static Definition>, expects_a_turn: bool },
+    Help {
+        usable: Vec<&'static Definition>,
+        expects_a_turn: bool,
+    },
     HelpOnAll(Vec<&'static Definition>),
     HelpOn(&'static Definition),
     Menu,
     BackAtMenu,
-    Typo { typo: Typo, may_chat: bool },
+    Typo {
+        typo: Typo,
+        may_chat: bool,
+    },
     StyleSet,
     SmallBoard(Arc<ultimate::Game>, Cell),
     ColorSet,
     BellSet,
     Named(Name),
     MuteSet,
-    Analysis { board: Board, may_advise: bool },
+    Analysis {
+        board: Board,
+        may_advise: bool,
+    },
     Candidates(Arc<ultimate::Game>, Option<Vec<Candidate>>),
     Hint(GameNumber, Hint),
     Review(Box<ReviewAnswer>),
-    Reviewing { percent: u8 },
+    Reviewing {
+        percent: u8,
+    },
     NoDecisiveTurn,
     Undone(Move),
-    Moves { game: AnyGame, chosen: Variant, link: Option<String> },
+    Moves {
+        game: AnyGame,
+        chosen: Variant,
+        link: Option<String>,
+    },
     Thinking,
-    Time { turn: Mark, left: Option<Duration>, per_move: Option<Duration> },
-    Games { newest: Vec<(GameNumber, Variant, ByMark<Name>)>, total: usize },
-    NewRoom { room: RoomName, endpoints: Box<Endpoints>, has_expired: bool },
+    Time {
+        turn: Mark,
+        left: Option<Duration>,
+        per_move: Option<Duration>,
+    },
+    Games {
+        newest: Vec<(GameNumber, Variant, ByMark<Name>)>,
+        total: usize,
+        own: Option<Box<Paged<OwnGame>>>,
+    },
+    Account(Box<AccountNotice>),
+    NewRoom {
+        room: RoomName,
+        endpoints: Box<Endpoints>,
+        has_expired: bool,
+    },
     InvitationExpired,
     InvitedBy(Seated),
     Delayed(Duration),
@@ -65,7 +95,10 @@ pub enum Notice {
     VariantTakesBoth(Variant),
     // Typing ahead.
     Queued(usize),
-    QueuedTypo { typo: Typo, may_chat: bool },
+    QueuedTypo {
+        typo: Typo,
+        may_chat: bool,
+    },
     WasQueued,
     Dropped(usize),
     QuitQueued,
@@ -82,16 +115,38 @@ pub enum Notice {
     RoomKept(Duration, Keeping),
     RoomNotKept,
     RoomEnded,
-    SeatKept { key: Key, keeping: Keeping, is_replaceable: bool },
-    AbsentWithGrace { mark: Mark, name: Name, grace: Duration },
-    AbsentForNow { mark: Mark, name: Name, kept_for: Duration },
-    SeatRetaken { mark: Mark, name: Name },
+    // An account's seat needs no key.
+    SeatKept {
+        key: Option<Key>,
+        keeping: Keeping,
+        is_replaceable: bool,
+    },
+    AbsentWithGrace {
+        mark: Mark,
+        name: Name,
+        grace: Duration,
+    },
+    AbsentForNow {
+        mark: Mark,
+        name: Name,
+        kept_for: Duration,
+    },
+    SeatRetaken {
+        mark: Mark,
+        name: Name,
+    },
     Newcomer(Seated),
     OfferClaim,
-    Score { names: ByMark<Name>, score: Score },
+    Score {
+        names: ByMark<Name>,
+        score: Score,
+    },
     OpponentLeft(Seated),
     OpponentLeftRoom(Seated),
-    OpponentAbsent { who: Seated, is_replaceable: bool },
+    OpponentAbsent {
+        who: Seated,
+        is_replaceable: bool,
+    },
     ChatKept(Keeping),
     Skipped,
     // For spectators.
@@ -105,14 +160,17 @@ pub enum Notice {
     // The store, and stopping.
     SavingFailed,
     SavingResumed,
-    RoomSaved(Key),
-    LastSaveFailed(Key),
+    RoomSaved(Option<Key>),
+    LastSaveFailed(Option<Key>),
     RoomNotStored,
     RoomRolledBack,
     Stopping(Duration),
     // What to type after a game.
     OfferRematch,
-    OfferLevel { level: Level, is_harder: bool },
+    OfferLevel {
+        level: Level,
+        is_harder: bool,
+    },
     OfferReview,
     ResignedEarly,
     OfferNewGame,
@@ -199,8 +257,11 @@ impl Notice {
                 }
                 (None, None) => "This game has no clock.".into(),
             },
-            Games { total: 0, .. } => "No public game is running. Type play to start one.".into(),
-            Games { newest, total } => games(newest, *total, viewer).into(),
+            Games { newest, total, own } => {
+                let own = own.as_ref().map(|it| account_text::own_games(it, viewer));
+                (own.unwrap_or_default() + &games(newest, *total, viewer)).into()
+            }
+            Account(notice) => notice.text(viewer).into(),
             NewRoom { room, endpoints, has_expired } => {
                 let opening =
                     if *has_expired { "To play anew, ask" } else { "This room is new. Ask" };
@@ -295,7 +356,7 @@ impl Notice {
             }
             RoomEnded => "This room is not kept, so it ends now that nobody is in it.".into(),
             SeatKept { key, keeping, is_replaceable } => {
-                format!("{}To return, type: back {key}", seat_kept(*keeping, *is_replaceable))
+                format!("{}To return, type{}", seat_kept(*keeping, *is_replaceable), back(*key))
                     .into()
             }
             AbsentWithGrace { mark, name, grace } => {
@@ -362,11 +423,12 @@ impl Notice {
             }
             SavingResumed => "This room is being saved again.".into(),
             RoomSaved(key) => {
-                format!("Your room is saved. Once the server is back, type: back {key}").into()
+                format!("Your room is saved. Once the server is back, type{}", back(*key)).into()
             }
             LastSaveFailed(key) => format!(
                 "The server could not save this room, so its latest moves may be lost.\n\
-                 Once the server is back, try: back {key}"
+                 Once the server is back, try{}",
+                back(*key)
             )
             .into(),
             RoomNotStored => "This room is not saved, so it ends with the server.".into(),
@@ -392,6 +454,17 @@ impl Notice {
     }
 }
 
+impl From<AccountNotice> for Notice {
+    fn from(notice: AccountNotice) -> Notice {
+        Notice::Account(notice.into())
+    }
+}
+
+/// The end of a sentence that says what to type to return to a seat.
+fn back(key: Option<Key>) -> String {
+    key.map_or(" resume while you are logged in.".to_owned(), |key| format!(": back {key}"))
+}
+
 /// What a player who goes can count on. The command to return follows it.
 fn seat_kept(keeping: Keeping, is_replaceable: bool) -> &'static str {
     match (keeping, is_replaceable) {
@@ -411,6 +484,9 @@ fn seat_kept(keeping: Keeping, is_replaceable: bool) -> &'static str {
 }
 
 fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: Viewer) -> String {
+    if total == 0 {
+        return "No public game is running. Type play to start one.".to_owned();
+    }
     let viewer = Viewer { you: None, ..viewer };
     let mut text: String = (newest.iter())
         .map(|(number, variant, names)| {

@@ -34,7 +34,9 @@ pub struct Viewer {
 impl Viewer {
     /// Whether `mute` hides this name. A chosen name is free text, and could be used as chat.
     pub fn hides(self, mark: Mark, name: &Name) -> bool {
-        self.muted && self.you != Some(mark) && matches!(name, Name::Chosen(_))
+        self.muted
+            && self.you != Some(mark)
+            && matches!(name, Name::Chosen(_) | Name::Registered(..))
     }
 
     /// What `write` prints for this viewer, without colour.

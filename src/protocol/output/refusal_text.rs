@@ -10,8 +10,9 @@ use super::{
 use crate::{
     game::Variant,
     protocol::{
-        CHAT_LINES, CHAT_WINDOW, ChatText, Form, Name, OpeningError, RecordError, Refusal,
-        RoomName, max_queued,
+        ACCOUNTS_PER_DAY, AccountRefusal, CHAT_LINES, CHAT_WINDOW, CLOCKS, ChatText, Form,
+        MAX_BLOCKED, MAX_CHALLENGES, Name, OpeningError, RecordError, Refusal, RoomName,
+        max_queued,
     },
 };
 
@@ -36,6 +37,13 @@ impl Refusal {
             TakesNoArgument("board") => {
                 "Type board with nothing after it. In ultimate, it also takes one of 1 to 9.".into()
             }
+            TakesNoArgument("standings") => {
+                "Type standings, and if you like a variant and a page: standings ultimate 2".into()
+            }
+            TakesNoArgument(command @ ("games" | "who" | "history")) => {
+                format!("Type {command} with nothing after it, or with the number of a page.")
+                    .into()
+            }
             TakesNoArgument(command) => format!("Type {command} with nothing after it.").into(),
             NoSuchTopic => "There is no such command. Type just help, or help all.".into(),
             BadStyle => "Type style and one of classic, grid, screen, words and json.".into(),
@@ -48,8 +56,16 @@ impl Refusal {
             }
             NoScreen => "That works only after you type screen.".into(),
             BadVariant => "Type variant ultimate or variant standard.".into(),
-            BadChallenge => {
+            BadComputerGame => {
                 "Type bot easy, bot hard, bot 1 to bot 8, or more, as in: bot 3 O from 1425".into()
+            }
+            BadOptions => {
+                "The options are a variant, a side, a time and moves: ultimate O 30s from 55,51"
+                    .into()
+            }
+            BadClock => {
+                let [least, most] = [CLOCKS.start(), CLOCKS.end()].map(|it| duration(*it));
+                format!("The time for each move is from {least} to {most}, as in: 30s").into()
             }
             BadOpening { variant, number, error } => {
                 let which = match variant {
@@ -156,7 +172,7 @@ impl Refusal {
             AlreadyInRoom => "You are in that room already. Type help for your choices.".into(),
             NoKey => "Type back and the key that you were given when you entered a room.".into(),
             WrongKey => {
-                "That key is wrong, or its seat is gone. Check it, or type room NAME.".into()
+                "That key is wrong, or no longer works. Check it, or type room NAME.".into()
             }
             OwnSeat => "You are in that seat already. Type board to see the game.".into(),
             BadPeek => {
@@ -190,6 +206,55 @@ impl Refusal {
             }
             OwnGame => "That is your own game. Type board to see it.".into(),
             Stopping => "This server is stopping. Connect again for that.".into(),
+            Account(refusal) => refusal.text(),
+        }
+    }
+}
+
+impl AccountRefusal {
+    fn text(self) -> Cow<'static, str> {
+        use AccountRefusal::*;
+        match self {
+            NotLoggedIn => "That needs an account. Type register NAME, or login KEY.".into(),
+            LoggedIn => "You are logged in, and have your account's name. Type logout first.".into(),
+            NoName(command) => format!("Type {command} and a name, as in: {command} Ann").into(),
+            NoKey => "Type login and the key that you were given when you registered.".into(),
+            NameTaken => {
+                "An account has that name, or one like it. Choose another, or type login KEY.".into()
+            }
+            GuestsName => "Names like that are for guests. Choose another.".into(),
+            SeatIsRegistered => "This seat is an account's, and keeps its name.".into(),
+            ShowsAKey => "That has a key in it, which nobody else may see. Leave it out.".into(),
+            TooManyAccounts => {
+                "This server has no room for more accounts. You can play as a guest.".into()
+            }
+            TooManyToday => format!(
+                "Your address has made {ACCOUNTS_PER_DAY} accounts today. Play as a guest until tomorrow."
+            )
+            .into(),
+            TooManyFromAddress => {
+                "Too many accounts were made from your address. You can play as a guest.".into()
+            }
+            NoSuchAccount => "No account has that name. Type who for those that are on.".into(),
+            OwnAccount => "That is your own account. Type who for the others that are on.".into(),
+            AlreadyChallenged => {
+                "You have challenged them already. To take that back, type decline and the name."
+                    .into()
+            }
+            TooManyChallenges => format!(
+                "You have {MAX_CHALLENGES} challenges open. To take one back, type decline and its name."
+            )
+            .into(),
+            Blocked => "That account takes no challenges from you. Type who for others.".into(),
+            TooManyBlocked => {
+                format!("You can block {MAX_BLOCKED} accounts. Type unblock and a name first.").into()
+            }
+            NothingToResume => "No such game waits for you. Type games for a list.".into(),
+            NothingToDecline => "No such challenge is open. Type games for a list.".into(),
+            NothingToAdopt => "Type adopt and the key to a seat in a room.".into(),
+            NoSuchPage(1) => "That list has only one page.".into(),
+            NoSuchPage(pages) => format!("That list has only pages 1 to {pages}.").into(),
+            HistoryUnreadable => "The server cannot read your history just now. Try later.".into(),
         }
     }
 }

@@ -24,6 +24,9 @@ pub fn end_room(lobby: &mut Lobby, id: RoomId, audience: &AudienceId, room: Opti
     let snapshot_of = |room: &Room| snapshot::build(room, None, None, &context.config);
     rooms.remove(id, audience);
     queue.set_kept_waiting(id, None);
+    if room.as_ref().is_none_or(|it| it.name.is_some()) {
+        context.accounts.lock().forget_room(id);
+    }
     if let Some(mut room) = room.filter(|it| it.retention.row.is_none())
         && room.end(Ending::Aborted)
     {

@@ -28,6 +28,7 @@ use self::{
     wake_set::WakeSet,
 };
 use super::{
+    accounts::{self, logins},
     context::Context,
     lookups,
     mail::{LobbyMail, LobbyMailbox},
@@ -119,7 +120,11 @@ impl Lobby {
             }
             Request::LeaveQueue => self.return_to_menu(id),
             Request::Play(action) => spectators::act(self, id, action)?,
-            Request::Lookup(lookup) => lookups::answer(lookup, player, &self.context),
+            Request::Lookup(lookup) => lookups::answer(lookup, player, &self.context)?,
+            Request::Account(command) => {
+                accounts::commands::answer(command, player, &self.context, self.rooms.mailbox())?;
+            }
+            Request::Refresh(refresh) => logins::refresh(refresh, player, &self.context),
             Request::StatusChanged => waiting::note_status(self, id),
             Request::Leave(goodbye) => self.dismiss(id, goodbye),
         }
@@ -133,9 +138,9 @@ impl Lobby {
             None => {}
             Some(Route::Menu) => self.tell(id, Notice::BackAtMenu),
             Some(Route::Queue) => self.join_queue(id, None, None),
-            Some(Route::Computer(challenge)) => {
+            Some(Route::Computer(setup)) => {
                 if let Some((player, _)) = self.take(id) {
-                    self.rooms.open_against_computer(player, challenge);
+                    self.rooms.open_against_computer(player, setup);
                 }
             }
             Some(route) => visits::visit(self, id, route),

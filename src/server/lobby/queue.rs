@@ -208,6 +208,11 @@ impl Queue {
         to_cancel.into_iter().map(|(room, _)| room).collect()
     }
 
+    /// Everyone who waits, in the order in which they have connected.
+    pub fn ids(&self) -> impl Iterator<Item = PlayerId> {
+        self.seekers.keys().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.seekers.is_empty() && self.kept_waiting.is_empty()
     }

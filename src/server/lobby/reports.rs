@@ -2,7 +2,12 @@
 
 use tokio::time::Instant;
 
-use super::{Lobby, expiry::end_room, stopping::stop, waiting::follow_queue};
+use super::{
+    Lobby,
+    expiry::end_room,
+    stopping::stop,
+    waiting::{self, follow_queue},
+};
 use crate::{
     protocol::Goodbye,
     server::mail::{Report, TableMail},
@@ -31,6 +36,12 @@ pub fn read(lobby: &mut Lobby, report: Report) {
             lobby.rooms.keep(id, room);
         }
         Report::TableClosed(id, audience, room) => end_room(lobby, id, &audience, room),
+        Report::Errand(id, errand) => {
+            lobby
+                .rooms
+                .visit(id, TableMail::Errand(errand.into()), |it| lobby.audiences.contains(it));
+        }
+        Report::WhoWaits(answer) => _ = answer.send(waiting::list(lobby)),
         Report::Restore(store, rooms) => lobby.rooms.restore(store, rooms),
         Report::StoreHealthChanged => lobby.rooms.tell_tables(|| TableMail::StoreHealthChanged),
         Report::Stop { deadline } => stop(lobby, deadline),

@@ -10,11 +10,11 @@ use tokio::time::Instant;
 use crate::{
     game::{ByMark, Computer, Mark},
     net::{Player, Timer},
-    protocol::{Challenge, Name, Notice, Peek, RoomName, Route, Tenure, rules},
+    protocol::{ComputerGame, Name, Notice, Peek, RoomName, Tenure, rules},
     server::{
         context::Context,
         directory::RoomId,
-        mail::{AudienceId, LobbyMail, LobbyMailbox, TableMail, TableMailbox},
+        mail::{AudienceId, Errand, LobbyMailbox, Report, TableMail, TableMailbox},
         room::{Restored, Room},
         secrets::{IssuedKey, KeyTarget},
         store::Store,
@@ -81,16 +81,16 @@ impl Rooms {
         self.open_table(id, room, seats, false);
     }
 
-    pub fn open_against_computer(&mut self, mut player: Box<Player>, challenge: Challenge) {
-        let Challenge { level, side, .. } = challenge;
-        let mut room = Box::new(Room::new(&rules::COMPUTER, challenge.opening.variant()));
+    pub fn open_against_computer(&mut self, mut player: Box<Player>, setup: ComputerGame) {
+        let ComputerGame { level, side, .. } = setup;
+        let mut room = Box::new(Room::new(&rules::COMPUTER, setup.opening.variant()));
         let (id, profile, config) =
             (self.next_id(), &mut player.session.profile, &self.context.config);
         room.seat(side, profile.name().clone(), None, Some(profile.id()));
         room.seat(side.other(), Name::Computer(level), None, None);
         let computer =
             Computer::new(level, config.search_budget, config.seed, profile.meet_computer());
-        let computer = ComputerPlayer::new(computer, challenge, player.permit.searches());
+        let computer = ComputerPlayer::new(computer, setup, player.permit.searches());
         let mut seats = ByMark { x: Seat::Person(player), o: Seat::Computer(computer.into()) };
         if side == Mark::O {
             seats.swap();
@@ -109,7 +109,9 @@ impl Rooms {
         // room, and the old one can be reached only by its keys.
         let gives_up_name = |id| match self.slots.get(&id) {
             Some(Slot::Empty(room)) => {
-                room.rules.tenure == Tenure::UntilReplaced && room.members.is_full()
+                room.rules.tenure == Tenure::UntilReplaced
+                    && room.members.is_full()
+                    && !room.has_terms()
             }
             _ => false,
         };
@@ -138,14 +140,8 @@ impl Rooms {
         Some(snapshot::answer_peek(peek.clone(), found))
     }
 
-    /// Sends `player` to a room's table, which is opened if there is none.
-    pub fn visit(
-        &mut self,
-        id: RoomId,
-        player: Box<Player>,
-        route: Route,
-        is_watched: impl Fn(&AudienceId) -> bool,
-    ) {
+    /// Sends a visitor or an errand to a room's table, which is opened if there is none.
+    pub fn visit(&mut self, id: RoomId, mail: TableMail, is_watched: impl Fn(&AudienceId) -> bool) {
         if let Some(room) = self.take_if_empty(id) {
             // A room that has lost its name gets it back once that is free.
             if let Some(name) = &room.name {
@@ -154,23 +150,28 @@ impl Rooms {
             let (is_watched, now) = (is_watched(&self.audience_of(id, &room)), Instant::now());
             self.open_table(id, room, ByMark::from_fn(|_| Seat::empty(now)), is_watched);
         }
-        self.send(id, TableMail::Visit(player, route));
+        self.send(id, mail);
     }
 
-    /// If the table has just closed, a visitor is mailed back to the lobby, which reads
-    /// [`Report::TableClosed`](crate::server::mail::Report::TableClosed) first and so does not try
-    /// that table again.
+    /// If the table has just closed, a visitor or an errand is mailed back to the lobby, which reads
+    /// [`Report::TableClosed`] first and so does not try that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)
-            && let TableMail::Visit(player, route) = undelivered.into_inner()
+            && let Some(mail) = undelivered.into_inner().returned(id)
         {
-            self.lobby.send(LobbyMail::Enter(player, Some(route)));
+            self.lobby.send(mail);
         }
     }
 
     /// Keeps the room of a table that has closed.
     pub fn keep(&mut self, id: RoomId, room: Box<Room>) {
+        if room.name.is_some() {
+            let (mut accounts, since) = (self.context.accounts.lock(), room.retention.last_visit);
+            if accounts.follow_room(id, &room, ByMark::default(), since).is_some() {
+                self.lobby.send(Report::Errand(id, Errand::CheckAccounts));
+            }
+        }
         self.expiries.insert((self.expiry(&room), id));
         self.slots.insert(id, Slot::Empty(room));
     }
@@ -217,6 +218,10 @@ impl Rooms {
         self.store = None;
     }
 
+    pub fn mailbox(&self) -> &LobbyMailbox {
+        &self.lobby
+    }
+
     pub fn is_empty(&self) -> bool {
         self.slots.is_empty()
     }
@@ -242,7 +247,8 @@ impl Rooms {
     }
 
     fn expiry(&self, room: &Room) -> Instant {
-        room.retention.last_visit + self.context.config.keep_time(room.rules)
+        let keep_time = self.context.config.keep_time(room.rules);
+        room.retention.last_visit + room.short_keep_time().map_or(keep_time, |it| it.min(keep_time))
     }
 
     fn next_id(&mut self) -> RoomId {

@@ -21,7 +21,7 @@ pub fn act(lobby: &mut Lobby, id: PlayerId, action: Action) -> Result<(), Refusa
     let speaker = lobby.players.get_without_waking(id).zip(lobby.audiences.chat_of(id));
     let (player, (audience, limit)) = speaker.ok_or(Refusal::NobodyToHear)?;
     let from = Speaker::Spectator(player.session.profile.name().clone());
-    let line = limit.speak(&lobby.context.addresses, player, from, text)?;
+    let line = limit.speak(&lobby.context, player, from, text)?;
     lobby.audiences.tell(&audience, line);
     // The speaker's own line comes back before the answer to their next.
     pass_on_news(lobby, id);

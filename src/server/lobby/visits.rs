@@ -2,9 +2,11 @@
 
 use super::Lobby;
 use crate::{
-    protocol::{Goodbye, Peek, PlayerId, Refusal, Route},
+    protocol::{AccountNotice, Goodbye, Peek, PlayerId, Refusal, Route},
     server::{
+        accounts::logins,
         directory::RoomId,
+        mail::TableMail,
         secrets::{KeyTarget, random_room_name},
     },
 };
@@ -14,7 +16,9 @@ pub fn visit(lobby: &mut Lobby, id: PlayerId, route: Route) {
     match find_room(lobby, id, &route) {
         Ok(Some(room)) => {
             if let Some((player, _)) = lobby.take(id) {
-                lobby.rooms.visit(room, player, route, |it| lobby.audiences.contains(it));
+                lobby.rooms.visit(room, TableMail::Visit(player, route), |it| {
+                    lobby.audiences.contains(it)
+                });
             }
         }
         Ok(None) => {}
@@ -25,22 +29,39 @@ pub fn visit(lobby: &mut Lobby, id: PlayerId, route: Route) {
 /// `None` if the player has been served with no need for a table.
 fn find_room(lobby: &mut Lobby, id: PlayerId, route: &Route) -> Result<Option<RoomId>, Refusal> {
     let Lobby { players, rooms, context, .. } = lobby;
+    let Some(player) = players.get_mut(id) else { return Ok(None) };
     Ok(match route {
         Route::Menu | Route::Queue | Route::Computer(_) => None,
-        Route::Invite => Some(rooms.find_or_add(&random_room_name(), true)),
-        Route::Join(name) => Some(rooms.find_or_add(name, true)),
+        Route::Invite | Route::Propose(_) => Some(rooms.find_or_add(&random_room_name(), true)),
+        Route::Join(name) => {
+            let account = player.session.profile.account();
+            let own = account.and_then(|it| context.accounts.lock().games.room_named(it, name));
+            Some(own.unwrap_or_else(|| rooms.find_or_add(name, true)))
+        }
+        Route::Resume(which) => {
+            Some(context.accounts.lock().game_to_resume(which.as_ref(), player)?.0)
+        }
+        Route::LogOut => {
+            logins::log_out(player);
+            player.tell(AccountNotice::LoggedOut);
+            None
+        }
         Route::WatchRoom(name) => Some(rooms.find_or_add(name, false)),
         &Route::WatchGame(number) => {
-            let Some(player) = players.get_without_waking(id) else { return Ok(None) };
             let room = context.directory.find(number, player.session.profile.variant(), None)?;
             // After a panic, a table may have closed with its game still on the list.
             Some(rooms.contains(room).then_some(room).ok_or(Refusal::NothingToWatch)?)
         }
-        &Route::Return(key) => match context.keys.find(key)? {
-            KeyTarget::Room(room) if rooms.contains(room) => Some(room),
-            KeyTarget::Room(_) => return Err(Refusal::WrongKey),
-            KeyTarget::Queue(waiter) => {
+        &Route::Return(key) => match context.keys.find(key) {
+            Ok(KeyTarget::Room(room)) if rooms.contains(room) => Some(room),
+            Ok(KeyTarget::Room(_)) => return Err(Refusal::WrongKey),
+            Ok(KeyTarget::Queue(waiter)) => {
                 replace_in_queue(lobby, waiter, id);
+                None
+            }
+            Err(refusal) => {
+                let account = context.accounts.lock().registry.with_key(key).ok_or(refusal)?;
+                logins::log_in(player, account, context);
                 None
             }
         },
@@ -67,7 +88,7 @@ fn replace_in_queue(lobby: &mut Lobby, earlier: PlayerId, id: PlayerId) {
     let Some((earlier, key)) = lobby.take(earlier) else { return };
     if let Some(player) = lobby.players.get_without_waking(id) {
         let profile = &earlier.session.profile;
-        player.session.profile.resume_as(profile.name().clone(), profile.variant());
+        player.session.profile.resume_as(Some(profile.name().clone()), profile.variant());
     }
     lobby.context.tasks.dismiss(earlier, Goodbye::Replaced);
     lobby.join_queue(id, key, None);

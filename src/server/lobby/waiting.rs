@@ -4,9 +4,22 @@ use tokio::time::Instant;
 
 use super::{Lobby, fault::isolate};
 use crate::{
-    protocol::{Goodbye, Notice, PlayerId},
+    game::Variant,
+    protocol::{Goodbye, Name, Notice, PlayerId},
     server::mail::TableMail,
 };
+
+/// The queue is short, since any two who suit each other leave it.
+const MAX_LISTED: usize = 4;
+
+/// The first in the queue, and the variant that each would like.
+pub fn list(Lobby { queue, players, .. }: &mut Lobby) -> Vec<(Name, Variant)> {
+    let seeker = |id| {
+        let profile = &players.get_without_waking(id)?.session.profile;
+        Some((profile.name().clone(), profile.variant()))
+    };
+    queue.ids().take(MAX_LISTED).filter_map(seeker).collect()
+}
 
 /// Dismisses a player who is known to have hung up, and returns whether they are still there.
 pub fn is_connected(lobby: &mut Lobby, id: PlayerId) -> bool {

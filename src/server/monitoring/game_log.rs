@@ -13,7 +13,7 @@ use tracing::{debug, info};
 use super::metrics::Metrics;
 use crate::{
     game::{Mark, Variant},
-    protocol::{Ending, outcome_name, variant_name},
+    protocol::{Cause, Ending, outcome_name, variant_name},
     server::room::Room,
 };
 
@@ -36,7 +36,8 @@ impl GameLog {
 
     pub fn record(&self, room: &Room, ending: Ending) {
         self.metrics.game_ended(ending);
-        if ending.is_cancellation() {
+        let is_timeout = matches!(ending, Ending::Cancelled(_, Cause::Timeout));
+        if ending.is_cancellation() && !is_timeout {
             // Every port scan causes one of these.
             let [x_guest, o_guest] = Mark::BOTH.map(|mark| room.members.connection(mark));
             debug!(game = room.game().number, x_guest, o_guest, "game cancelled");
@@ -61,7 +62,9 @@ impl GameLog {
 fn write_line(room: &Room, ending: Ending) {
     // A name proves nothing, so the line also has the numbers of the players' connections.
     let [x_guest, o_guest] = Mark::BOTH.map(|mark| room.members.connection(mark));
-    let (game, reason) = (room.game(), ending.reason());
+    // A game that a clock has cancelled is told from one that the server has.
+    let is_timeout = Mark::find(|mark| ending.is_timeout_of(mark)).is_some();
+    let (game, reason) = (room.game(), if is_timeout { "timeout" } else { ending.reason() });
     let result = ending.outcome().map_or("none", outcome_name);
     let variant = Some(game.position.variant()).filter(|&it| it != Variant::Standard);
     // A string field is escaped in both log formats, which a `%` field is not.

@@ -9,10 +9,13 @@ mod members;
 mod offers;
 mod record;
 mod retention;
+mod terms;
 
 use tokio::time::Instant;
 
-use self::{chat::RecentChat, members::Members, offers::Offers, retention::Retention};
+use self::{
+    chat::RecentChat, members::Members, offers::Offers, retention::Retention, terms::Terms,
+};
 pub use self::{
     game::Game,
     record::{Record, Restored},
@@ -40,6 +43,7 @@ pub struct Room {
     pub offers: Offers,
     pub chat: RecentChat,
     pub retention: Retention,
+    terms: Option<Box<Terms>>,
 }
 
 /// Playing a game.
@@ -47,6 +51,7 @@ impl Room {
     pub fn start(&mut self, number: GameNumber, position: AnyGame, now: Instant) {
         (self.phase, self.game) = (Phase::Playing, Game::new(number, position, now));
         self.offers.drop_rematch();
+        self.begin_terms();
     }
 
     /// Returns the ending, if the move has brought one. A refused move changes nothing.
@@ -131,6 +136,7 @@ impl Room {
             offers: Offers::new(variant),
             chat: RecentChat::default(),
             retention: Retention::new(now),
+            terms: None,
         }
     }
 
@@ -182,15 +188,17 @@ impl Room {
             Tenure::UntilReplaced => self.phase != Phase::Playing,
             // A friend who has never moved may have lost their key. Or the opener may have followed
             // their own link, and taken the friend's seat by mistake.
-            Tenure::Permanent => !member.is_opener && !member.has_moved,
+            Tenure::Permanent => {
+                !member.is_opener && !member.has_moved && self.account_at(mark).is_none()
+            }
         })
     }
 
     /// The seat that the room's name gives: a free one, or else that of an absent member who can be
     /// replaced. If a game needs both members, the other one must be there.
     pub fn open_seat(&self, is_absent: impl Fn(Mark) -> bool) -> Option<Mark> {
-        self.name.as_ref()?;
-        let could_play = |mark: Mark| !self.rules.waits_for_both || !is_absent(mark.other());
+        self.name.as_ref().filter(|_| !self.is_open_challenge())?;
+        let could_play = |mark: Mark| !self.waits_for_both() || !is_absent(mark.other());
         let absent = Mark::find(|it| is_absent(it) && self.is_replaceable(it) && could_play(it));
         Mark::find(|mark| self.members.is_free(mark)).or(absent)
     }

@@ -1,28 +1,34 @@
 //! A room as the store holds it: one JSON object.
 //!
 //! The names of these fields and variants are the file's format, which every later release must
-//! read. That is why they are not the types of [`Room`]. The fields with a default are new in
-//! version 2.
+//! read. That is why they are not the types of [`Room`]. The fields with a default are new since
+//! version 1.
 //!
 //! Players' text is checked again as it is read, so that an edited file cannot reach a terminal.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{
-    Retention, Room, RowId, chat::RecentChat, game::Game, members::Member, offers::Offers,
+    Retention, Room, RowId,
+    chat::RecentChat,
+    game::Game,
+    members::Member,
+    offers::Offers,
+    terms::{Challenge, Terms},
 };
 use crate::{
     game::{AnyGame, ByMark, Mark, Move, Variant},
     protocol::{
-        Cause, ChatText, Ending, Key, Name, Offer, Phase, RoomName, Score,
+        Cause, ChatText, Ending, Key, Offer, Phase, RoomName, Score,
         rules::{INVITATION, NAMED},
     },
     server::{
         addresses::{AddressBook, AddressHash},
         secrets::{KeyTarget, Keys},
+        stored_name::StoredName,
         uptime::Uptime,
     },
 };
@@ -46,11 +52,13 @@ pub struct Record {
     /// The hash of the address that the room counts against.
     #[serde(default)]
     address_hash: Option<AddressHash>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    terms: Option<Box<TermsRecord>>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct SeatRecord {
-    name: NameRecord,
+    name: StoredName,
     /// `None` for a free seat.
     key: Option<Key>,
     wins: u32,
@@ -70,6 +78,9 @@ struct GameRecord {
     moves: Vec<u8>,
     /// `None` while the game runs.
     ending: Option<EndingRecord>,
+    /// How many of the moves were given, and not played.
+    #[serde(default)]
+    given: u8,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -88,24 +99,12 @@ struct OfferRecord {
     variant: Variant,
 }
 
-/// A guest's name is stored as `guest:7`, since a player could choose the name `guest7`.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-struct NameRecord(Name);
-
-impl From<NameRecord> for String {
-    fn from(NameRecord(name): NameRecord) -> String {
-        if let Name::Guest(id) = name { format!("guest:{id}") } else { name.to_string() }
-    }
-}
-
-impl TryFrom<String> for NameRecord {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<NameRecord, &'static str> {
-        let guest = text.strip_prefix("guest:").and_then(|id| id.parse().ok()).map(Name::Guest);
-        guest.or_else(|| Name::parse(&text).ok()).map(NameRecord).ok_or("not a name")
-    }
+#[derive(PartialEq, Serialize, Deserialize)]
+struct TermsRecord {
+    variant: Variant,
+    opening: Vec<u8>,
+    ms_per_move: Option<u32>,
+    challenge: Option<Challenge>,
 }
 
 /// A room that has been read back. Its keys do not work yet, and it counts against no limit.
@@ -135,7 +134,7 @@ impl Record {
     pub fn of(room: &Room, is_in_use: bool, uptime: Uptime) -> Option<Record> {
         let name = room.name.clone().filter(|_| room.is_kept() && room.members.have_keys())?;
         let seat = |mark| SeatRecord {
-            name: NameRecord(room.names[mark].clone()),
+            name: StoredName(room.names[mark].clone()),
             key: room.members.key_of(mark),
             wins: room.score.wins[mark],
             unseen_chat: room.chat.unseen_by(mark),
@@ -156,6 +155,7 @@ impl Record {
             rematch_offer: room.offers.rematch().map(offer),
             chat: room.chat.lines().to_vec(),
             address_hash: room.retention.lease.as_ref()?.address_hash(),
+            terms: room.terms.as_deref().map(|it| TermsRecord::of(it).into()),
         })
     }
 
@@ -186,6 +186,9 @@ impl Record {
             retention: Retention { lease: None, last_visit, row: Some(row) },
             ..Room::new(rules, Variant::Standard)
         });
+        if let Some(terms) = &self.terms {
+            room.terms = Some(terms.restore()?.into());
+        }
         if let Some(game) = &self.game {
             (room.game, room.phase) = game.restore(uptime)?;
         }
@@ -211,14 +214,16 @@ impl GameRecord {
             variant: game.position.variant(),
             moves: game.position.moves().map(Move::number).collect(),
             ending,
+            given: game.given,
         })
     }
 
     /// Plays the moves again, so that only a legal position comes back.
     fn restore(&self, uptime: Uptime) -> Option<(Game, Phase)> {
-        let start = AnyGame::new(self.variant);
-        let mut game = Game::new(self.number, start, uptime.instant(self.began));
-        for &number in &self.moves {
+        let (given, played) = self.moves.split_at_checked(self.given.into())?;
+        let mut game =
+            Game::new(self.number, opening(self.variant, given)?, uptime.instant(self.began));
+        for &number in played {
             game.play(game.position.next_mark(), Move::from_number(number)?).ok()?;
         }
         let ending = match (&self.ending, game.position.outcome()) {
@@ -232,6 +237,35 @@ impl GameRecord {
         };
         Some((game, Phase::Over(ending)))
     }
+}
+
+impl TermsRecord {
+    fn of(Terms { opening, clock, challenge }: &Terms) -> TermsRecord {
+        TermsRecord {
+            variant: opening.variant(),
+            opening: opening.moves().map(Move::number).collect(),
+            ms_per_move: clock.map(|it| it.as_millis() as u32),
+            challenge: *challenge,
+        }
+    }
+
+    fn restore(&self) -> Option<Terms> {
+        let clock = self.ms_per_move.map(|it| Duration::from_millis(it.into()));
+        Some(Terms {
+            opening: opening(self.variant, &self.opening)?,
+            clock,
+            challenge: self.challenge,
+        })
+    }
+}
+
+/// The position after `moves`, unless one is illegal or the game is over by then.
+fn opening(variant: Variant, moves: &[u8]) -> Option<AnyGame> {
+    let mut game = AnyGame::new(variant);
+    for &number in moves {
+        game.play(Move::from_number(number)?).ok()?;
+    }
+    game.outcome().is_none().then_some(game)
 }
 
 impl EndingRecord {

@@ -23,7 +23,8 @@ const JOURNAL_MODE: std::ops::Range<usize> = 18..20;
 /// A store in memory, which has been checked.
 pub struct Backup {
     database: Database,
-    rooms: u32,
+    pub rooms: u32,
+    pub accounts: u32,
 }
 
 impl Backup {
@@ -57,11 +58,9 @@ impl Backup {
     }
 
     fn new(database: Database) -> Result<Backup, StoreError> {
-        Ok(Backup { rooms: database.count_rooms()?, database })
-    }
-
-    pub fn rooms(&self) -> u32 {
-        self.rooms
+        database.check_all()?;
+        let (rooms, accounts) = database.count()?;
+        Ok(Backup { database, rooms, accounts })
     }
 
     /// Reads the rooms as a server would, and counts those that it could not open.

@@ -1,24 +1,33 @@
-//! The store's format in SQLite: one row of JSON for each room, the [`Uptime`], and the numbers
-//! of the last two commits.
+//! The store's format in SQLite: one row of JSON for each room and each account, the accounts'
+//! [`history`], the [`Uptime`], and the numbers of the last two commits.
 
-use std::{fs::File, io, path::Path, sync::Arc, thread::sleep, time::Duration};
+use std::{
+    collections::BTreeMap, fs::File, io, ops::Range, path::Path, sync::Arc, thread::sleep,
+    time::Duration,
+};
 
 use rusqlite::{Connection, MAIN_DB, OpenFlags, config::DbConfig};
+use serde::Serialize;
 use tokio::time::Instant;
 
 use super::{
+    changes::{Changes, Records},
     error::StoreError,
+    history,
     location::has_journal,
-    queue::{Changes, Records},
 };
-use crate::server::{
-    room::{Record, Restored, RowId},
-    uptime::Uptime,
+use crate::{
+    protocol::{AccountId, PlayedGame},
+    server::{
+        accounts::Account,
+        room::{Record, Restored, RowId},
+        uptime::Uptime,
+    },
 };
 
-/// The step from each version of the format to the next. A change to the tables or to [`Record`]
-/// needs a new one, and a file in `tests/stores`.
-const MIGRATIONS: [&str; 2] = [
+/// The step from each version of the format to the next. A change to the tables, to [`Record`] or
+/// to [`Account`] needs a new one, and a file in `tests/stores`.
+const MIGRATIONS: [&str; 3] = [
     "CREATE TABLE rooms (id INTEGER PRIMARY KEY, room TEXT NOT NULL);
      CREATE TABLE uptime (seconds INTEGER NOT NULL);
      INSERT INTO uptime VALUES (0);",
@@ -28,7 +37,14 @@ const MIGRATIONS: [&str; 2] = [
      CREATE TABLE odd_commit (number INTEGER NOT NULL);
      INSERT INTO even_commit VALUES (abs(random() / 4) * 2);
      INSERT INTO odd_commit SELECT number + 1 FROM even_commit;",
+    "CREATE TABLE accounts (id INTEGER PRIMARY KEY, account TEXT NOT NULL);
+     CREATE TABLE history (
+         account INTEGER, number INTEGER, ended INTEGER NOT NULL, x TEXT NOT NULL, o TEXT NOT NULL,
+         variant TEXT NOT NULL, moves BLOB NOT NULL, given INTEGER NOT NULL, forfeit TEXT,
+         PRIMARY KEY (account, number)
+     ) WITHOUT ROWID;",
 ];
+const FIRST_WITH_ACCOUNTS: i32 = 3;
 const VERSION: i32 = MIGRATIONS.len() as i32;
 /// "ttt!" in ASCII, which tells our file from another program's.
 const APPLICATION_ID: i32 = 0x7474_7421;
@@ -98,19 +114,40 @@ impl Database {
             }
             _ => return Err(StoreError::NotAStore("it is another program's database")),
         }
-        let finding: String = connection.query_one("PRAGMA quick_check(1)", [], |it| it.get(0))?;
-        if finding != "ok" {
-            return Err(StoreError::Damaged(finding.lines().last().unwrap_or_default().into()));
+        let database = Database(connection);
+        if database.has_accounts()? {
+            // The histories may be a hundred times as large as the rest, and a start reads none.
+            ["sqlite_schema", "rooms", "accounts"]
+                .into_iter()
+                .try_for_each(|it| database.check(it))?;
+        } else {
+            database.check_all()?;
         }
-        Ok(Database(connection))
+        Ok(database)
     }
 
-    /// The bytes of a new file with these rows.
-    pub fn bytes_with(
-        records: Records,
+    pub fn check_all(&self) -> Result<(), StoreError> {
+        self.check("1")
+    }
+
+    /// `scope` is a table, or else the most faults to look for.
+    fn check(&self, scope: &str) -> Result<(), StoreError> {
+        let check = format!("PRAGMA quick_check({scope})");
+        match self.0.query_row(&check, [], |it| it.get::<_, String>(0))? {
+            finding if finding == "ok" => Ok(()),
+            finding => Err(StoreError::Damaged(finding.lines().last().unwrap_or_default().into())),
+        }
+    }
+
+    fn has_accounts(&self) -> Result<bool, StoreError> {
+        Ok(pragma(&self.0, "user_version")? >= FIRST_WITH_ACCOUNTS)
+    }
+
+    /// A new store in memory with these rows, and as much of the histories as `old` still has.
+    pub fn new(
         unreadable: &[UnreadableRow],
-        uptime: Uptime,
-    ) -> Result<Vec<u8>, StoreError> {
+        old: Option<&Database>,
+    ) -> Result<Database, StoreError> {
         let mut database = Database(Connection::open_in_memory()?);
         database.0.pragma_update(None, "page_size", PAGE_SIZE)?;
         database.0.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -118,9 +155,24 @@ impl Database {
         for UnreadableRow { id, bytes } in unreadable {
             database.0.execute("INSERT INTO rooms VALUES (?, CAST(? AS TEXT))", (id, bytes))?;
         }
-        let changes = records.into_iter().map(|(row, record)| (row, Some(record))).collect();
-        database.write(&changes, uptime, database.last_commit()? + 1)?;
-        database.into_bytes()
+        if let Some(old) = old {
+            let transaction = database.0.transaction()?;
+            let _ = history::copy(&old.0, &transaction);
+            transaction.commit()?;
+        }
+        Ok(database)
+    }
+
+    /// Writes each of `changes` to this store in memory, and returns the bytes of its file.
+    pub fn bytes_with(
+        &mut self,
+        changes: &[&Changes],
+        uptime: Uptime,
+    ) -> Result<Vec<u8>, StoreError> {
+        changes.iter().try_for_each(|it| self.write(it, uptime, self.last_commit()? + 1))?;
+        // The histories may have come from another server's file, which was copied over this one's.
+        self.0.execute("DELETE FROM history WHERE account NOT IN (SELECT id FROM accounts)", [])?;
+        Ok(self.0.serialize(MAIN_DB)?.to_vec())
     }
 
     /// A compact copy, as of one commit. It is in memory, so that a slow target cannot keep the
@@ -153,8 +205,11 @@ impl Database {
         transaction.commit()
     }
 
-    pub fn count_rooms(&self) -> Result<u32, StoreError> {
-        Ok(self.0.query_one("SELECT count(*) FROM rooms", [], |row| row.get(0))?)
+    /// How many rooms and how many accounts there are.
+    pub fn count(&self) -> Result<(u32, u32), StoreError> {
+        let count =
+            |table| self.0.query_one(&format!("SELECT count(*) FROM {table}"), [], |it| it.get(0));
+        Ok((count("rooms")?, if self.has_accounts()? { count("accounts")? } else { 0 }))
     }
 
     /// The number of the latest commit, from the disk and not from SQLite's cache.
@@ -175,7 +230,7 @@ impl Database {
     pub fn read(&self) -> Result<Contents, StoreError> {
         let seconds = self.0.query_one("SELECT seconds FROM uptime", [], |row| row.get(0))?;
         let uptime = Uptime::resume(seconds);
-        let (mut records, mut rooms, mut unreadable) = (Records::new(), Vec::new(), Vec::new());
+        let (mut records, mut rooms, mut unreadable) = (Records::default(), Vec::new(), Vec::new());
         let mut statement = self.0.prepare("SELECT id, room FROM rooms ORDER BY id")?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
@@ -185,13 +240,38 @@ impl Database {
                 && let Ok(record) = serde_json::from_slice::<Record>(json)
                 && let Some(room) = record.restore(row, uptime)
             {
-                records.insert(row, Arc::new(record));
+                records.rooms.insert(row, Arc::new(record));
                 rooms.push(room);
             } else {
                 unreadable.push(UnreadableRow { id, bytes: json.to_vec() });
             }
         }
+        if self.has_accounts()? {
+            records.accounts = self.read_accounts()?;
+        }
         Ok(Contents { uptime, records, rooms, unreadable })
+    }
+
+    /// Going on without an account would give its name away and forfeit its games, so one that
+    /// cannot be read is an error.
+    fn read_accounts(&self) -> Result<BTreeMap<AccountId, Arc<Account>>, StoreError> {
+        let mut statement = self.0.prepare("SELECT id, account FROM accounts")?;
+        let read = |row: &rusqlite::Row| {
+            let (id, json) = (row.get(0)?, row.get_ref(1)?.as_bytes().unwrap_or_default());
+            let account = serde_json::from_slice::<Account>(json).ok();
+            let account = account.filter(|it| it.name().account() == Some(id));
+            let damage = || StoreError::Damaged(format!("account {id} cannot be read"));
+            Ok((id, Arc::new(account.ok_or_else(damage)?)))
+        };
+        statement.query_and_then([], read)?.collect()
+    }
+
+    pub fn history(
+        &self,
+        account: AccountId,
+        numbers: Range<u32>,
+    ) -> Result<BTreeMap<u32, Arc<PlayedGame>>, StoreError> {
+        Ok(history::read(&self.0, account, numbers)?)
     }
 
     /// Writes all of `changes` and the time as the commit of this `number`, or nothing.
@@ -202,15 +282,11 @@ impl Database {
         number: i64,
     ) -> Result<(), StoreError> {
         let transaction = self.0.transaction()?;
-        {
-            let mut save = transaction.prepare("REPLACE INTO rooms VALUES (?, ?)")?;
-            let mut delete = transaction.prepare("DELETE FROM rooms WHERE id = ?")?;
-            for (row, change) in changes {
-                match change {
-                    Some(record) => save.execute((row, to_json(record)?))?,
-                    None => delete.execute([row])?,
-                };
-            }
+        write_rows(&transaction, "rooms", &changes.rooms)?;
+        write_rows(&transaction, "accounts", &changes.accounts)?;
+        history::write(&transaction, &changes.games)?;
+        for (id, _) in changes.accounts.iter().filter(|(_, change)| change.is_none()) {
+            transaction.execute("DELETE FROM history WHERE account = ?", [id])?;
         }
         transaction.execute("UPDATE uptime SET seconds = ?", [uptime.at(Instant::now())])?;
         let table = if number % 2 == 0 { "even_commit" } else { "odd_commit" };
@@ -242,8 +318,20 @@ fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i32> {
     connection.pragma_query_value(None, name, |row| row.get(0))
 }
 
-fn to_json(record: &Record) -> io::Result<String> {
-    Ok(serde_json::to_string(record)?)
+fn write_rows(
+    connection: &Connection,
+    table: &str,
+    changes: &BTreeMap<u32, Option<Arc<impl Serialize>>>,
+) -> Result<(), StoreError> {
+    let mut save = connection.prepare(&format!("REPLACE INTO {table} VALUES (?, ?)"))?;
+    let mut delete = connection.prepare(&format!("DELETE FROM {table} WHERE id = ?"))?;
+    for (id, change) in changes {
+        match change.as_deref().map(serde_json::to_string) {
+            Some(json) => save.execute((id, json.map_err(io::Error::from)?))?,
+            None => delete.execute([id])?,
+        };
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -254,12 +342,12 @@ mod tests {
     fn the_pages_of_a_commit_among_those_of_an_older_copy_are_noticed() {
         let (folder, uptime) = (tempfile::TempDir::new().unwrap(), Uptime::resume(0));
         let path = folder.path().join("store");
-        let older = Database::bytes_with(Records::new(), &[], uptime).unwrap();
+        let older = Database::new(&[], None).unwrap().bytes_with(&[], uptime).unwrap();
         std::fs::write(&path, &older).unwrap();
         let mut database = Database::open(&path).unwrap();
         let first = database.last_commit().unwrap();
         let [before, after] = [first + 1, first + 2].map(|number| {
-            database.write(&Changes::new(), uptime, number).unwrap();
+            database.write(&Changes::default(), uptime, number).unwrap();
             assert_eq!(database.last_commit().unwrap(), number);
             std::fs::read(&path).unwrap()
         });

@@ -1,28 +1,36 @@
 //! The file of a running server, which a host may delete, move or replace at any time.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, ops::Range, path::PathBuf, sync::Arc};
 
 use tracing::warn;
 
 use super::{
+    changes::{Changes, Records},
     database::{Contents, Database, UnreadableRow},
     draft::Draft,
     error::StoreError,
     file_id::FileId,
     location::Location,
     lock::Lock,
-    queue::{Changes, Records},
 };
-use crate::server::uptime::Uptime;
+use crate::{
+    protocol::{AccountId, PlayedGame},
+    server::uptime::Uptime,
+};
 
 pub struct StoreFile {
     location: Location,
-    /// `None` from when the file is found missing until it has been written again.
-    open: Option<OpenFile>,
+    state: State,
     uptime: Uptime,
     unreadable: Vec<UnreadableRow>,
     /// Declared last, so that it is released only after the file has closed.
     lock: Lock,
+}
+
+enum State {
+    Open(OpenFile),
+    /// The file has been found missing. This is its replacement, in memory until it can be written.
+    Lost(Database),
 }
 
 impl StoreFile {
@@ -31,13 +39,13 @@ impl StoreFile {
         let lock = Lock::acquire(location)?;
         location.check_writable()?;
         if !location.path().try_exists()? {
-            write_whole(location, Records::new(), &[], Uptime::resume(0))?;
+            write_whole(location, &Database::new(&[], None)?.bytes_with(&[], Uptime::resume(0))?)?;
         }
         let database = Database::open_writable(&location.path())?;
         let contents = database.read()?;
-        let (open, uptime) = (Some(OpenFile::new(database, location)?), contents.uptime);
+        let (state, uptime) = (State::Open(OpenFile::new(database, location)?), contents.uptime);
         let unreadable = contents.unreadable.clone();
-        Ok((StoreFile { location: location.clone(), open, uptime, unreadable, lock }, contents))
+        Ok((StoreFile { location: location.clone(), state, uptime, unreadable, lock }, contents))
     }
 
     /// Whether a file that another server has could be opened after it.
@@ -54,7 +62,7 @@ impl StoreFile {
     }
 
     /// Writes `changes` to the file. If the file has been deleted, moved or replaced, this writes
-    /// `all` rooms to a new one instead.
+    /// `all` records to a new one instead.
     pub fn commit(
         &mut self,
         changes: &Changes,
@@ -62,32 +70,44 @@ impl StoreFile {
     ) -> Result<(), StoreError> {
         self.lock.renew(&self.location)?;
         let path = self.location.path();
-        if let Some(open) = self.open.as_mut().filter(|it| it.id.is_at(&path)) {
-            match open.commit(changes, self.uptime) {
+        if let State::Open(open) = &mut self.state {
+            match open.id.is_at(&path).then(|| open.commit(changes, self.uptime)) {
                 // The file was deleted or replaced during the commit, so it is written anew.
                 _ if !open.id.is_at(&path) => {}
-                Err(StoreError::Damaged(_)) => {}
-                result => return result,
+                None | Some(Err(StoreError::Damaged(_))) => {}
+                Some(result) => return result,
             }
+            // A file that is open can still be read after it has been deleted or moved.
+            self.state = State::Lost(Database::new(&self.unreadable, Some(&open.database))?);
         }
-        self.open = None;
         // A small write comes first, so that no retry on a full disk builds the whole file.
         self.location.check_writable()?;
-        let kept = write_whole(&self.location, all(), &self.unreadable, self.uptime)?;
+        let State::Lost(database) = &mut self.state else { return Ok(()) };
+        let bytes = database.bytes_with(&[changes, &all().into()], self.uptime)?;
+        let kept = write_whole(&self.location, &bytes)?;
         warn!(
             file = ?path,
             found_there_and_kept_as = kept.map(tracing::field::debug),
             "the store was deleted, moved or replaced, so every room has been written again"
         );
-        self.open = Some(OpenFile::new(Database::open_writable(&path)?, &self.location)?);
+        self.state = State::Open(OpenFile::new(Database::open_writable(&path)?, &self.location)?);
         Ok(())
+    }
+
+    pub fn history(
+        &self,
+        account: AccountId,
+        numbers: Range<u32>,
+    ) -> Result<BTreeMap<u32, Arc<PlayedGame>>, StoreError> {
+        let (State::Open(OpenFile { database, .. }) | State::Lost(database)) = &self.state;
+        database.history(account, numbers)
     }
 
     /// Saves the time, which [`StoreFile::commit`] does only together with changes. A failure is
     /// ignored, since it only makes rooms last longer.
     pub fn save_time(&mut self) {
-        if let Some(open) = &mut self.open {
-            let _ = open.write(&Changes::new(), self.uptime);
+        if let State::Open(open) = &mut self.state {
+            let _ = open.write(&Changes::default(), self.uptime);
         }
     }
 }
@@ -109,7 +129,7 @@ impl OpenFile {
 
     fn commit(&mut self, changes: &Changes, uptime: Uptime) -> Result<(), StoreError> {
         self.check_not_overwritten()?;
-        if changes.is_empty() { Ok(()) } else { self.write(changes, uptime) }
+        if changes.count() == 0 { Ok(()) } else { self.write(changes, uptime) }
     }
 
     fn write(&mut self, changes: &Changes, uptime: Uptime) -> Result<(), StoreError> {
@@ -127,13 +147,7 @@ impl OpenFile {
     }
 }
 
-/// Writes all rooms to a new file. Returns where the earlier file was moved to, if there was one.
-fn write_whole(
-    location: &Location,
-    records: Records,
-    unreadable: &[UnreadableRow],
-    uptime: Uptime,
-) -> Result<Option<PathBuf>, StoreError> {
-    let bytes = Database::bytes_with(records, unreadable, uptime)?;
-    Ok(location.replace_with(Draft::write(&location.path(), &bytes)?)?)
+/// Writes a new file. Returns where the earlier one was moved to, if there was one.
+fn write_whole(location: &Location, bytes: &[u8]) -> Result<Option<PathBuf>, StoreError> {
+    Ok(location.replace_with(Draft::write(&location.path(), bytes)?)?)
 }

@@ -1,11 +1,12 @@
-//! The store: a copy on disk of every room that somebody can come back to.
+//! The store: a copy on disk of the accounts, and of every room that somebody can come back to.
 //!
-//! The rooms in memory are authoritative. The [`file`](mod@file) is read once, at the start. Tables
+//! What is in memory is authoritative. The [`file`](mod@file) is read once, at the start. Tables
 //! then put their changes in a [`queue`], which the [`writer`] thread commits. So no game ever
-//! waits for the disk.
+//! waits for the disk. Only the accounts' histories stay in the file, and that thread reads them.
 
 #[cfg(feature = "cli")]
 pub mod backup;
+mod changes;
 mod closing;
 #[cfg(feature = "store")]
 mod database;
@@ -19,6 +20,8 @@ mod file;
 mod file_id;
 mod health;
 #[cfg(feature = "store")]
+mod history;
+#[cfg(feature = "store")]
 mod location;
 #[cfg(feature = "store")]
 mod lock;
@@ -28,7 +31,14 @@ mod queue;
 #[cfg(feature = "store")]
 mod writer;
 
-use std::sync::{Arc, mpsc::SyncSender};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    sync::{Arc, MutexGuard, Weak, mpsc::SyncSender},
+};
+
+use futures::FutureExt;
+use tokio::sync::oneshot;
 
 pub use self::closing::Closing;
 #[cfg(feature = "store")]
@@ -38,68 +48,129 @@ pub use self::{
     opening::{Opened, Opening},
     writer::Writer,
 };
-use self::{health::Health, queue::Queue};
+use self::{
+    health::Health,
+    queue::{HistoryRead, Queue},
+};
 use super::{
+    accounts::Account,
     room::{Record, Restored, Room, RowId},
     uptime::Uptime,
 };
+use crate::protocol::{AccountId, PlayedGame};
 
 /// A handle to the open store. Once all are dropped, the writer commits the rest and unlocks the
 /// file.
 #[derive(Clone)]
-pub struct Store {
+pub struct Store(Arc<Shared>);
+
+/// A handle that does not keep the store open.
+pub struct WeakStore(Weak<Shared>);
+
+struct Shared {
     queue: Arc<Queue>,
     wake_writer: SyncSender<()>,
     health: Health,
     uptime: Uptime,
 }
 
+impl WeakStore {
+    pub fn upgrade(&self) -> Option<Store> {
+        self.0.upgrade().map(Store)
+    }
+}
+
 impl Store {
+    pub fn downgrade(&self) -> WeakStore {
+        WeakStore(Arc::downgrade(&self.0))
+    }
+
+    pub fn uptime(&self) -> Uptime {
+        self.0.uptime
+    }
+
     /// Saves `room` if it has changed, or deletes it once nobody can come back to it.
     pub fn save(&self, room: &mut Room, is_in_use: bool) {
-        let Some(record) = Record::of(room, is_in_use, self.uptime) else {
+        let Some(record) = Record::of(room, is_in_use, self.uptime()) else {
             return self.delete(room);
         };
-        let (row, has_changed) = self.queue.save(room.retention.row, record);
-        room.retention.row = Some(row);
-        if has_changed {
-            self.wake();
-        }
+        room.retention.row = Some(self.0.queue.save(room.retention.row, record));
+        self.wake_if_needed();
     }
 
     pub fn delete(&self, room: &mut Room) {
         if let Some(row) = room.retention.row.take() {
-            self.queue.delete(row);
-            self.wake();
+            self.0.queue.delete(row);
+            self.wake_if_needed();
         }
     }
 
     /// The room of `row`, as it was last saved.
     pub fn last_saved(&self, row: RowId) -> Option<Restored> {
-        self.queue.record(row)?.restore(row, self.uptime)
+        self.0.queue.record(row)?.restore(row, self.uptime())
+    }
+
+    pub fn accounts(&self) -> BTreeMap<AccountId, Arc<Account>> {
+        self.0.queue.records().accounts
+    }
+
+    /// `None` deletes the account and its history.
+    pub fn save_account(&self, id: AccountId, account: Option<Arc<Account>>) {
+        self.0.queue.save_account(id, account);
+        self.wake_if_needed();
+    }
+
+    pub fn add_to_history(&self, id: AccountId, number: u32, game: Arc<PlayedGame>) {
+        self.0.queue.add_to_history(id, number, game);
+    }
+
+    /// The games with these numbers, the oldest first. `None` if the disk fails or hangs.
+    pub fn read_history(
+        &self,
+        account: AccountId,
+        numbers: Range<u32>,
+    ) -> impl Future<Output = Option<Vec<Arc<PlayedGame>>>> + use<> {
+        let (answer, games) = oneshot::channel();
+        self.0.queue.add_read(HistoryRead { account, numbers, answer });
+        self.unless_hanging(games)
+    }
+
+    /// All that is saved while the result is held goes into one commit.
+    pub fn hold_commits(&self) -> MutexGuard<'_, ()> {
+        self.0.queue.hold()
     }
 
     /// Whether the latest commit has failed, or is late.
     pub fn is_failing(&self) -> bool {
-        self.health.is_failing()
+        self.0.health.is_failing()
     }
 
     /// Waits for the next commit unless that is late, and returns whether all that was saved so far
     /// is on disk.
     pub fn flush(&self) -> impl Future<Output = bool> + use<> {
-        let (result, mut health) = (self.queue.next_result(), self.health.clone());
-        self.wake();
+        self.unless_hanging(self.0.queue.next_result()).map(|result| result == Some(true))
+    }
+
+    /// Wakes the writer, and waits for its `answer`.
+    fn unless_hanging<T>(
+        &self,
+        answer: oneshot::Receiver<T>,
+    ) -> impl Future<Output = Option<T>> + use<T> {
+        let mut health = self.0.health.clone();
+        self.wake_if_needed();
         async move {
             tokio::select! {
                 biased;
-                result = result => result.unwrap_or(false),
-                () = health.until_hanging() => false,
+                answer = answer => answer.ok(),
+                () = health.until_hanging() => None,
             }
         }
     }
 
-    fn wake(&self) {
-        // The channel holds one signal. If it is full, the writer is due to wake anyway.
-        let _ = self.wake_writer.try_send(());
+    fn wake_if_needed(&self) {
+        if self.0.queue.take_wake() {
+            // The channel holds one signal. If it is full, the writer is due to wake anyway.
+            let _ = self.0.wake_writer.try_send(());
+        }
     }
 }

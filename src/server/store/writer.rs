@@ -1,4 +1,4 @@
-//! The thread that has the file, and commits what is queued.
+//! The thread that has the file, commits what is queued, and reads histories.
 
 use std::{
     io,
@@ -6,7 +6,7 @@ use std::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, sync_channel},
     },
-    thread::{self, sleep},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -14,7 +14,7 @@ use tokio::{runtime::Handle, sync::oneshot};
 use tracing::{info, warn};
 
 use super::{
-    Closing, Store,
+    Closing, Shared, Store,
     database::Contents,
     file::StoreFile,
     health::{Outcome, Watchdog},
@@ -63,16 +63,16 @@ impl Writer {
             let _runtime = runtime.enter();
             let _ = report.send(writer.run());
         })?;
-        let store = Store { queue, wake_writer, health: health.clone(), uptime };
+        let store = Store(Arc::new(Shared { queue, wake_writer, health: health.clone(), uptime }));
         Ok((store, rooms, Closing::new(path, result, health)))
     }
 
     /// Commits until every [`Store`] is dropped, and returns the outcome of the last commit.
-    fn run(self) -> Outcome {
-        let Writer { mut file, queue, wakes, watchdog } = self;
-        let (mut patience, mut time_saved) = (CHECK_INTERVAL, Instant::now());
+    fn run(mut self) -> Outcome {
+        let (mut pause, mut time_saved) = (Duration::ZERO, Instant::now());
         loop {
-            let is_last = wakes.recv_timeout(patience) == Err(RecvTimeoutError::Disconnected);
+            let is_last = self.wait(pause);
+            let Writer { file, queue, watchdog, .. } = &mut self;
             let (began, report) = (Instant::now(), watchdog.begin_commit());
             let outcome = queue.drain(|changes| file.commit(changes, || queue.records()));
             let outcome = outcome.map_err(|error| error.to_string());
@@ -83,21 +83,38 @@ impl Writer {
             if is_last {
                 return outcome;
             }
-            let interval;
-            (interval, patience) = match outcome {
-                Ok(()) => (COMMIT_INTERVAL, CHECK_INTERVAL),
-                Err(_) => (RETRY_INTERVAL, Duration::ZERO),
-            };
+            let interval = if outcome.is_ok() { COMMIT_INTERVAL } else { RETRY_INTERVAL };
             let _ = report.send(outcome);
-            sleep(interval.saturating_sub(began.elapsed()).max(PAUSE_BETWEEN_COMMITS));
+            pause = interval.saturating_sub(began.elapsed()).max(PAUSE_BETWEEN_COMMITS);
+        }
+    }
+
+    /// Answers reads until the next commit is due, which is after `pause` at the earliest. Returns
+    /// whether that is the last one.
+    fn wait(&self, pause: Duration) -> bool {
+        let began = Instant::now();
+        loop {
+            for read in self.queue.take_reads() {
+                if let Ok(mut games) = self.file.history(read.account, read.numbers.clone()) {
+                    games.extend(self.queue.unsaved_games(&read));
+                    let _ = read.answer.send(games.into_values().collect());
+                }
+            }
+            let due = if self.queue.needs_a_commit() { pause } else { pause.max(CHECK_INTERVAL) };
+            let left = due.saturating_sub(began.elapsed());
+            match self.wakes.recv_timeout(left) {
+                Err(RecvTimeoutError::Disconnected) => return true,
+                Ok(()) if !left.is_zero() => {}
+                _ => return false,
+            }
         }
     }
 }
 
-fn log_contents(Contents { rooms, unreadable, .. }: &Contents, location: &Location) {
-    let file = location.path();
-    if !rooms.is_empty() {
-        info!(?file, rooms = rooms.len(), "rooms restored");
+fn log_contents(Contents { records, rooms, unreadable, .. }: &Contents, location: &Location) {
+    let (file, accounts) = (location.path(), Some(records.accounts.len()).filter(|&it| it > 0));
+    if !rooms.is_empty() || accounts.is_some() {
+        info!(?file, rooms = rooms.len(), accounts, "rooms restored");
     } else if let others @ [_, ..] = &location.other_stores()[..] {
         warn!(
             ?file,

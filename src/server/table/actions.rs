@@ -28,10 +28,6 @@ pub fn act(table: &mut Table, mark: Mark, action: Action) -> Result<(), Refusal>
             }
         }
         Action::Say(text) => say(table, mark, text)?,
-        Action::Rename(name) => {
-            table.room.names[mark] = name;
-            table.announce(Change::Updated);
-        }
         Action::Choose(variant) => choose(table, mark, variant),
     }
     Ok(())
@@ -82,7 +78,7 @@ fn say(table: &mut Table, mark: Mark, text: ChatText) -> Result<(), Refusal> {
     let from = Speaker::Player(Seated::at(mark, &table.room.names));
     let player = table.seats[mark].player_mut().filter(|_| !table.room.rules.has_computer);
     let player = player.ok_or(Refusal::NobodyToHear)?;
-    let line = table.chat.speak(&table.context.addresses, player, from, text.clone())?;
+    let line = table.chat.speak(&table.context, player, from, text.clone())?;
     table.room.chat.push(mark, text);
     Mark::BOTH.into_iter().for_each(|it| table.seats[it].tell(line.clone()));
     table.link.pass_on(|| line);

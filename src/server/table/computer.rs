@@ -2,27 +2,27 @@
 
 use crate::{
     game::{AnyGame, Computer, Move, SearchJob},
-    protocol::{Challenge, Change},
+    protocol::{Change, ComputerGame},
     scheduler::{Search, SearchQueue},
 };
 
 pub struct ComputerPlayer {
     computer: Computer,
-    /// Games start from this challenge's position, or with `None` on an empty board.
-    challenge: Option<Challenge>,
+    /// Games start from this setup's position, or with `None` on an empty board.
+    setup: Option<ComputerGame>,
     /// The computer's searches count against the address of its opponent.
     searches: SearchQueue,
     search: Search<Option<Move>>,
 }
 
 impl ComputerPlayer {
-    pub fn new(computer: Computer, challenge: Challenge, searches: SearchQueue) -> ComputerPlayer {
-        ComputerPlayer { computer, challenge: Some(challenge), searches, search: Search::default() }
+    pub fn new(computer: Computer, setup: ComputerGame, searches: SearchQueue) -> ComputerPlayer {
+        ComputerPlayer { computer, setup: Some(setup), searches, search: Search::default() }
     }
 
     /// The position from which the next game starts, unless the variant changes.
     pub fn opening(&self) -> Option<&AnyGame> {
-        self.challenge.as_ref().map(|it| &it.opening)
+        self.setup.as_ref().map(|it| &it.opening)
     }
 
     /// The computer's move in `game`, where it is on turn. Cancel-safe.
@@ -42,7 +42,7 @@ impl ComputerPlayer {
     pub fn follow(&mut self, change: Change) {
         // A `retry` sets the opening position of only one game.
         if let Change::Ended(_) = change {
-            self.challenge.take_if(|it| it.is_retry);
+            self.setup.take_if(|it| it.is_retry);
         }
         // The position that was being searched is no longer on the board.
         if let Change::Ended(_) | Change::Undone(_) = change {

@@ -4,17 +4,23 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Table, after_game::AfterGame, keeping, stopping, strangers};
+use super::{Table, accounts, after_game::AfterGame, keeping, stopping, strangers};
 use crate::{
     game::Mark,
     net::Player,
-    protocol::{Cause, Change, Ending, Goodbye, Notice, Phase, Refusal, Route, Seated},
+    protocol::{
+        AccountId, Cause, Change, Ending, Goodbye, Notice, Phase, Refusal, Route, Seated, WhichGame,
+    },
     server::lookups,
     session::{Place, Profile},
 };
 
 /// `mark` has asked for `route`, which may lead to where they are.
 pub fn go(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
+    let account = account_of(table, &route);
+    if account.is_some_and(|it| accounts::log_in(table, mark, it)) {
+        return Ok(());
+    }
     let (room, other) = (&table.room, mark.other());
     let (is_alone, variant) =
         (table.seats[other].is_empty(), table.seats[mark].profile().map(Profile::variant));
@@ -44,7 +50,13 @@ pub fn go(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn move_on(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
+/// The account that `route` logs in to.
+fn account_of(table: &Table, route: &Route) -> Option<AccountId> {
+    let &Route::Return(key) = route else { return None };
+    table.context.accounts.lock().registry.with_key(key)
+}
+
+fn move_on(table: &mut Table, mark: Mark, mut route: Route) -> Result<(), Refusal> {
     let (room, Some(player)) = (&table.room, table.seats[mark].player()) else { return Ok(()) };
     let (keeps_seats, counts) = (room.rules.keeps_seats(), room.game_counts());
     match route {
@@ -54,8 +66,16 @@ fn move_on(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
         _ if table.timers.is_stopping() => return Err(Refusal::Stopping),
         _ => lookups::check(&route, player, Some(table.link.room_id()), &table.context)?,
     }
-    // A player who has the other seat's key has joined their own invitation by mistake.
-    let is_mistaken = matches!(route, Route::Return(key) if room.members.seat_of(key).is_some())
+    // Once the player has left, this room could be the one that has waited longest.
+    if let Route::Resume(which) = &mut route {
+        let (_, name) = table.context.accounts.lock().game_to_resume(which.as_ref(), player)?;
+        *which = Some(WhichGame::In(name));
+    }
+    // A player who has a key to the other seat has joined their own invitation by mistake.
+    let has_other_seat = matches!(route, Route::Return(key) if room.members.seat_of(key).is_some())
+        || account_of(table, &route).is_some_and(|it| room.account_at(mark.other()) == Some(it));
+    let is_mistaken = has_other_seat
+        && room.challenge().is_none()
         && !room.members.is_opener(mark)
         && room.score().games() == 0
         && !counts;
@@ -109,7 +129,7 @@ pub fn settle(table: &mut Table) {
         }
     }
     // A player who waits alone will have been connected longer than the next, and so be X.
-    if table.room.phase() == Phase::Waiting && table.seats.x.is_empty() {
+    if table.room.phase() == Phase::Waiting && table.seats.x.is_empty() && !table.room.has_terms() {
         table.swap_marks();
     }
     table.is_unsettled = false;
@@ -153,7 +173,7 @@ fn end_match(player: &mut Player) {
 }
 
 /// Takes the player of `mark` from the table, after any ending that this brings about.
-fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Player>> {
+pub fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Player>> {
     let (rules, is_web) = (table.room.rules, table.seats[mark].profile()?.is_web());
     let key = table.room.members.key_of(mark).filter(|_| !gives_up_seat);
     let grace = table.context.config.grace(rules, table.room.game_counts(), is_web);
@@ -180,6 +200,7 @@ fn unseat(table: &mut Table, mark: Mark, gives_up_seat: bool) -> Option<Box<Play
     if let Some(key) = key.filter(|_| table.room.name.is_some() && !table.timers.is_stopping()) {
         let keeping = table.keeper.keeping(&table.room);
         let is_replaceable = table.room.is_replaceable(mark);
+        let key = keeping::key_to_show(&player, &table.room, mark, key);
         player.tell(match table.room.is_kept() || table.has_player() {
             true => Notice::SeatKept { key, keeping, is_replaceable },
             false => Notice::RoomEnded,

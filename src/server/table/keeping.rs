@@ -2,9 +2,9 @@
 
 use super::Seat;
 use crate::{
-    game::ByMark,
+    game::{ByMark, Mark},
     net::Player,
-    protocol::{Keeping, Limit},
+    protocol::{Keeping, Key, Limit},
     server::{
         addresses::{AddressBook, Resource},
         room::Room,
@@ -13,17 +13,17 @@ use crate::{
 };
 
 /// A table's handle to the store. It has none if there is no store, or the room has no name.
-pub struct Keeper(Option<Box<Store>>);
+pub struct Keeper(Option<Store>);
 
 impl From<Option<Store>> for Keeper {
     fn from(store: Option<Store>) -> Keeper {
-        Keeper(store.map(Box::new))
+        Keeper(store)
     }
 }
 
 impl Keeper {
     pub fn store(&self) -> Option<&Store> {
-        self.0.as_deref()
+        self.0.as_ref()
     }
 
     /// Gives the room to the store, which notes it if it has changed.
@@ -42,6 +42,12 @@ impl Keeper {
             Some(_) => Keeping::Saved,
         }
     }
+}
+
+/// The `key` to the seat of `mark`, unless `player` gets back there with their account.
+pub fn key_to_show(player: &Player, room: &Room, mark: Mark, key: Key) -> Option<Key> {
+    let account = player.session.profile.account();
+    (account.is_none() || account != room.account_at(mark)).then_some(key)
 }
 
 /// Has `room` kept once it is empty, if the limits allow the address of `player` one more.

@@ -62,6 +62,10 @@ impl LobbyLink {
         self.mail.next().await
     }
 
+    pub fn lobby(&self) -> &LobbyMailbox {
+        &self.lobby
+    }
+
     pub fn report(&self, report: Report) {
         self.lobby.send(report);
     }
@@ -122,9 +126,7 @@ impl Drop for LobbyLink {
         let room = self.room.take();
         self.report(Report::TableClosed(self.id, self.audience.clone(), room));
         while let Ok(mail) = self.mail.try_recv() {
-            if let TableMail::Visit(player, route) = mail {
-                self.lobby.send(LobbyMail::Enter(player, Some(route)));
-            }
+            mail.returned(self.id).into_iter().for_each(|it| self.lobby.send(it));
         }
     }
 }

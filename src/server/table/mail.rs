@@ -2,12 +2,13 @@
 
 use tokio::time::Instant;
 
-use super::{Table, arrivals, stopping, strangers};
+use super::{Table, accounts, arrivals, stopping, strangers};
 use crate::server::mail::TableMail;
 
 pub fn read(table: &mut Table, mail: Option<TableMail>) {
     match mail {
         Some(TableMail::Visit(player, route)) => arrivals::receive(table, player, route),
+        Some(TableMail::Errand(errand)) => accounts::run_errand(table, *errand),
         Some(TableMail::CancelIfAway) => strangers::cancel_if_away(table),
         // The next snapshot shows this, so it is enough that the table has woken.
         Some(TableMail::StoreHealthChanged) => {}

@@ -4,6 +4,7 @@
 //! read from one socket and written to the other without leaving the task. When the last player has
 //! left, the table hands the room back to the lobby.
 
+mod accounts;
 mod actions;
 mod after_game;
 mod arrivals;
@@ -28,9 +29,9 @@ use tracing::debug;
 
 pub use self::{computer::ComputerPlayer, fault::spawn, link::LobbyLink, seat::Seat};
 use self::{keeping::Keeper, timers::Timers};
-use super::{chat::ChatLimit, context::Context, lookups, room::Room};
+use super::{accounts::logins, chat::ChatLimit, context::Context, lookups, room::Room};
 use crate::{
-    game::{AnyGame, ByMark, Mark, Move},
+    game::{ByMark, Mark, Move},
     protocol::{Action, Cause, Change, Ending, Refusal, Snapshot},
     session::{Request, Update},
 };
@@ -58,7 +59,7 @@ impl Table {
         context: Arc<Context>,
     ) -> Table {
         Table {
-            timers: Timers::new(context.config.turn_time(room.rules)),
+            timers: Timers::new(room.clock().or(context.config.turn_time(room.rules))),
             room,
             seats,
             latest: None,
@@ -71,7 +72,7 @@ impl Table {
     }
 
     async fn run(&mut self) {
-        // A room that was empty gets a table because a visitor is on the way.
+        // A room that was empty gets a table because a visitor or an errand is on the way.
         if !self.has_player() {
             let visitor = self.link.recv().await;
             mail::read(self, visitor);
@@ -104,6 +105,9 @@ impl Table {
             departures::settle(self);
         }
         self.start_if_ready();
+        if self.room.name.is_some() {
+            accounts::follow(self);
+        }
         self.keeper.save(&mut self.room, &self.seats);
         self.publish();
         self.link.send_leavers();
@@ -126,7 +130,13 @@ impl Table {
             Request::StatusChanged => actions::pause_for_hint(self),
             Request::Lookup(lookup) => {
                 if let Some(player) = self.seats[mark].player_mut() {
-                    lookups::answer(lookup, player, &self.context);
+                    lookups::answer(lookup, player, &self.context)?;
+                }
+            }
+            Request::Account(command) => accounts::answer(self, mark, command)?,
+            Request::Refresh(refresh) => {
+                if let Some(player) = self.seats[mark].player_mut() {
+                    logins::refresh(refresh, player, &self.context);
                 }
             }
         }
@@ -144,7 +154,7 @@ impl Table {
         debug!(game = number, "game started");
         let opening = self.seats.x.opening().or(self.seats.o.opening());
         let opening = opening.filter(|it| it.variant() == variant).cloned();
-        self.room.start(number, opening.unwrap_or_else(|| AnyGame::new(variant)), Instant::now());
+        self.room.start(number, opening.unwrap_or_else(|| self.room.opening()), Instant::now());
         self.start_turn();
         self.announce(Change::Started);
     }
@@ -162,7 +172,7 @@ impl Table {
 
     fn start_turn(&mut self) {
         if let Some(mark) = self.room.turn() {
-            self.timers.start_turn(&self.seats[mark], &self.context.metrics);
+            self.timers.start_turn(&self.room, mark, &self.context.metrics);
         }
     }
 
@@ -179,6 +189,7 @@ impl Table {
         }
         self.timers.game_ended(ending);
         self.context.game_log.record(&self.room, ending);
+        accounts::record(self, ending);
         self.announce(Change::Ended(ending));
         strangers::report_ending(self, ending);
         self.is_unsettled = true;

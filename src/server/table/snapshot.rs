@@ -9,7 +9,7 @@ use super::{
     timers::{absence_ends, claim_opens},
 };
 use crate::{
-    game::{AnyGame, ByMark, Mark, Variant},
+    game::{ByMark, Mark, Variant},
     protocol::{Notice, Peek, PeekAnswer, Phase, Presence, Snapshot},
     server::{config::Config, room::Room, store::Store},
 };
@@ -46,12 +46,13 @@ pub fn build(
         names: room.names.clone(),
         seats,
         open_seat: room.open_seat(is_absent),
+        is_open_challenge: room.is_open_challenge(),
         held_until: held_until.map(Instant::into_std),
         score: room.score(),
         chat: room.chat.lines().clone(),
         phase: room.phase(),
         number: game.number,
-        game: if is_waiting { AnyGame::new(room.variant()) } else { game.position.clone() },
+        game: if is_waiting { room.opening() } else { game.position.clone() },
         given: game.given,
         undos: game.undos,
         counts: game.counts && !is_waiting,

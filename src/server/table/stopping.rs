@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-use super::{Table, snapshot};
+use super::{Table, keeping::key_to_show, snapshot};
 use crate::{
     game::Mark,
     protocol::{Ending, Goodbye, Notice},
@@ -45,7 +45,7 @@ pub fn suspend(table: &mut Table) {
         else {
             continue;
         };
-        let is_on_disk = store.flush();
+        let (is_on_disk, key) = (store.flush(), key_to_show(&player, &table.room, mark, key));
         table.context.tasks.spawn(async move {
             player.tell(match is_on_disk.await {
                 true => Notice::RoomSaved(key),

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     game::Mark,
     net::Timer,
-    protocol::{Clock, Ending},
+    protocol::{Clock, Ending, Name},
     server::{
         config::Config,
         monitoring::{ActiveGame, Metrics},
@@ -24,6 +24,10 @@ use crate::{
 /// leaving and joining over and over cannot send the other player a game each time.
 const CANCELLATIONS_BEFORE_A_DELAY: u8 = 3;
 const START_DELAY: Duration = Duration::from_millis(250);
+
+/// What a side's first move gets on top of a clock that a player has chosen. A program may still be
+/// starting.
+const FIRST_MOVE_BONUS: Duration = Duration::from_secs(5);
 
 pub struct Timers {
     per_move: Option<Duration>,
@@ -60,12 +64,21 @@ impl Timers {
         }
     }
 
-    /// Starts the clock for the occupant of `seat`. The computer has no time limit, since it may
-    /// have to wait for other people's searches.
-    pub fn start_turn(&mut self, seat: &Seat, metrics: &Arc<Metrics>) {
-        let allowed = self.per_move.filter(|_| !matches!(seat, Seat::Computer(_)));
+    pub fn start_turn(&mut self, room: &Room, mark: Mark, metrics: &Arc<Metrics>) {
+        let allowed = match room.clock() {
+            // The computer may have to wait for other people's searches.
+            None => self.per_move.filter(|_| !matches!(room.names[mark], Name::Computer(_))),
+            // A short clock would give the game to whoever is the first to be back after a restart.
+            Some(_) if room.members.connection(mark).is_none() => None,
+            Some(time) if room.game_counts() => Some(time),
+            Some(time) => Some(time + FIRST_MOVE_BONUS),
+        };
         let active = self.turn.take().map_or_else(|| ActiveGame::new(metrics), |(_, it)| it);
         self.turn = Some((TurnClock::start(allowed, Instant::now()), active));
+    }
+
+    pub fn set_time_per_move(&mut self, time: Option<Duration>) {
+        self.per_move = time.or(self.per_move);
     }
 
     pub fn stop_clock(&mut self) {

@@ -410,8 +410,18 @@ fn is_news(object: &Value) -> bool {
     ["status", "update", "name", "games", "invitation"].iter().any(|it| object["type"] == *it)
 }
 
-/// Skips lines up to the first object, as a program may.
+/// Like [`whole_objects_in`], without `ms_left`, which changes with each step of a test.
 pub fn objects_in(text: &str) -> Vec<Value> {
+    let mut objects = whole_objects_in(text);
+    for object in &mut objects {
+        object.get_mut("snapshot").and_then(Value::as_object_mut).map(|it| it.remove("ms_left"));
+        object.as_object_mut().map(|it| it.remove("ms_left"));
+    }
+    objects
+}
+
+/// Skips lines up to the first object, as a program may.
+pub fn whole_objects_in(text: &str) -> Vec<Value> {
     let lines = text.lines().skip_while(|line| !line.starts_with('{'));
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -7,6 +7,9 @@ use crate::protocol::COMMANDS;
 const ALWAYS: &str =
     "variant rules games name mute screen style color bell analyze leave help quit";
 
+/// The commands that a guest is offered, unless they are playing.
+const NOT_PLAYING: &str = "invite register login who standings";
+
 /// A situation, the first client's way there, and the other commands that are of use in it.
 const SITUATIONS: &[(&str, &str)] = &[
     ("", "play room bot watch back"),
@@ -57,6 +60,7 @@ async fn help_offers_what_is_of_use_in_ten_lines() {
         let (_world, mut clients) = reach(steps).await;
         let help = clients[0].ask("help").await;
         let mut expected: Vec<_> = of_use.split(' ').chain(ALWAYS.split(' ')).collect();
+        expected.extend(NOT_PLAYING.split(' ').filter(|_| !of_use.contains("resign")));
         let mut offered = offered(&help);
         expected.sort();
         offered.sort();

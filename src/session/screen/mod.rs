@@ -12,7 +12,9 @@ use self::view::View;
 use super::{idle::LONG_WAIT, outbox::Outbox, place::Place, situation::Situation};
 use crate::{
     deadline::earliest,
-    protocol::{Event, KeyPress, Line, Notice, ScreenInput, Terminal, Viewer, WindowSize},
+    protocol::{
+        AccountNotice, Event, KeyPress, Line, Notice, ScreenInput, Terminal, Viewer, WindowSize,
+    },
 };
 
 pub struct Screen {
@@ -60,6 +62,7 @@ impl Screen {
             Event::Start(..) | Event::Notice(Notice::SeatRetaken { .. } | Notice::Newcomer(_)) => {
                 place.seat().is_some()
             }
+            Event::Notice(Notice::Account(notice)) => matches!(**notice, AccountNotice::News(_)),
             _ => false,
         };
         if is_awaited && !viewer.is_bell_off && now - self.quiet_since > LONG_WAIT {

@@ -2,15 +2,17 @@
 //!
 //! A key that plays a move or chooses a command becomes the line that the player could have typed.
 
+use std::borrow::Cow;
+
 use tokio::time::Instant;
 
 use super::cursor;
 use crate::{
     game::{Mark, Move},
     protocol::{
-        COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, MainPane, Notice, Page, Phase,
-        Requirement, ReviewAnswer, Scene, Speaker, Style, Terminal, TextPane, Viewer, WindowSize,
-        menu,
+        AccountNotice, COMMANDS, ChatLine, Command, Event, KeyPress, Line, Log, MainPane, Notice,
+        Overview, Page, Phase, Requirement, ReviewAnswer, Scene, Speaker, Style, Terminal,
+        TextPane, Viewer, WindowSize, menu,
     },
     session::{place::Place, situation::Situation},
 };
@@ -18,7 +20,7 @@ use crate::{
 /// The commands that the footer may offer, most useful first.
 const DURING_A_GAME: &[&str] = &["hint", "undo", "cancel", "claim", "say", "resign", "help"];
 const OUTSIDE_A_GAME: &[&str] =
-    &["rematch", "review", "cancel", "play", "bot", "room", "say", "leave", "help"];
+    &["rematch", "review", "cancel", "resume", "play", "bot", "room", "say", "leave", "help"];
 const IN_A_REVIEW: &[&str] = &["rematch", "play", "bot", "leave", "help"];
 
 #[derive(Default)]
@@ -32,7 +34,8 @@ pub struct View {
     /// Where the arrows have taken the cursor in this turn.
     cursor: Option<Move>,
     hints: Vec<Move>,
-    selected: Option<&'static str>,
+    selected: Option<Cow<'static, str>>,
+    overview: Overview,
 }
 
 /// What is on the main pane while no game runs.
@@ -49,8 +52,8 @@ impl View {
     /// Starts with the room's recent chat, since opening a screen clears the terminal.
     pub fn new(Situation { profile, place, .. }: &Situation) -> View {
         let (mut view, viewer) = (View::default(), profile.viewer(None, place.next_move(profile)));
-        if let Some(now) = place.snapshot().filter(|_| !viewer.muted) {
-            for (mark, text) in now.chat.iter() {
+        if let Some(now) = place.snapshot() {
+            for (mark, text) in now.chat.iter().filter(|it| profile.hears(&now.names[it.0])) {
                 let line = ChatLine {
                     id: 0,
                     from: Speaker::Player(now.seated(*mark)),
@@ -83,6 +86,7 @@ impl View {
             Event::Notice(NewRoom { .. }) => {
                 return self.invitation = Some(Page::of(event, viewer, false));
             }
+            Event::Notice(Account(notice)) => return self.show_account(notice, event, viewer),
             Event::Notice(Review(answer)) if place.running().is_none() => {
                 self.close_page();
                 return self.set_subject(Subject::Review(answer.clone()));
@@ -113,6 +117,26 @@ impl View {
             _ => {}
         }
         self.log.push(event, viewer);
+    }
+
+    fn show_account(&mut self, notice: &AccountNotice, event: &Event, viewer: Viewer) {
+        use AccountNotice::*;
+        match notice {
+            Overview(overview) => self.overview = overview.clone(),
+            AwaitsOpponent(_) => self.invitation = Some(Page::of(event, viewer, false)),
+            Who(_) | Standings { .. } | History { .. } => self.open(Page::of(event, viewer, true)),
+            // A key is shown only once, so it also stays among the earlier notices.
+            Registered(_) | KeyReplaced(_) => {
+                self.log.push(event, viewer);
+                self.log.mark_read();
+                self.open(Page::of(event, viewer, true));
+            }
+            LoggedIn(..) | LoggedOut | Unregistered => {
+                self.set_subject(Subject::Place);
+                self.log.push(event, viewer);
+            }
+            _ => self.log.push(event, viewer),
+        }
     }
 
     pub fn place_changed(&mut self, before: &Place, now: &Place) {
@@ -181,7 +205,7 @@ impl View {
         let line = match (self.review(situation), key, cursor) {
             (Some(review), ..) => format!("review {}", turn_after(review, key)?),
             (_, Enter, Some(cursor)) => cursor.to_string(),
-            (_, Enter, None) => selected?.to_owned(),
+            (_, Enter, None) => selected?.into_owned(),
             (_, _, Some(from)) => {
                 self.cursor = Some(cursor::step(from, key, &legal_moves(situation.place)));
                 return None;
@@ -189,7 +213,7 @@ impl View {
             // A stray arrow and Enter must not resign a game.
             _ if situation.place.own_game().is_some() => return None,
             _ => {
-                self.selected = neighbour(&commands, selected, matches!(key, Down | Right));
+                self.selected = neighbour(commands, selected, matches!(key, Down | Right));
                 return None;
             }
         };
@@ -235,22 +259,22 @@ impl View {
     ) -> Scene<'a> {
         let (Situation { profile, place, .. }, is_character_mode) =
             (situation, terminal.is_character_mode());
-        let (main_pane, you) = self.main_pane(situation, is_character_mode);
+        let (main_pane, you) = self.main_pane(situation, terminal);
         let offered =
             |words: &'static [&str]| words.iter().filter_map(|word| usage(word, situation));
-        let commands: Vec<_> = match main_pane {
-            MainPane::Menu => menu(profile.variant()).map(|it| it.0).into(),
+        let commands: Vec<_> = match &main_pane {
+            MainPane::Menu(entries) => entries.iter().map(|it| it.0.clone()).collect(),
             MainPane::Review(answer) => answer
                 .turn
                 .or(answer.retry)
-                .map(|_| "retry")
+                .map(|_| "retry".into())
                 .into_iter()
                 .chain(offered(IN_A_REVIEW))
                 .collect(),
             _ if place.own_game().is_some() => offered(DURING_A_GAME).collect(),
             _ => offered(OUTSIDE_A_GAME).collect(),
         };
-        let first = matches!(main_pane, MainPane::Menu).then(|| commands[0]);
+        let first = matches!(main_pane, MainPane::Menu(_)).then(|| commands[0].clone());
         Scene {
             size: terminal.size(),
             is_character_mode,
@@ -262,6 +286,7 @@ impl View {
             scroll: self.scroll,
             selected: self
                 .selected
+                .clone()
                 .filter(|it| commands.contains(it))
                 .or(first)
                 .filter(|_| is_character_mode),
@@ -273,22 +298,27 @@ impl View {
     fn main_pane<'a>(
         &'a self,
         situation: &Situation<'a>,
-        is_character_mode: bool,
+        terminal: &Terminal,
     ) -> (MainPane<'a>, Option<Mark>) {
-        let Situation { place, coach, .. } = *situation;
+        let Situation { profile, place, coach, .. } = *situation;
         let (you, key) = (place.seat().map(|it| it.mark), place.seat().and_then(|it| it.key));
         let last_game = coach.last_game().filter(|_| matches!(self.subject, Subject::LastGame));
         match (self.review(situation), place, last_game) {
             (Some(answer), ..) => (MainPane::Review(answer), coach.side()),
             (_, Place::Room { now, .. }, _) if now.phase != Phase::Waiting => {
-                let cursor = is_character_mode
+                let cursor = terminal
+                    .is_character_mode()
                     .then(|| self.cursor.or_else(|| cursor::start(&legal_moves(place))));
                 (MainPane::Game { now, key, cursor: cursor.flatten(), hints: &self.hints }, you)
             }
             (_, Place::Menu, Some(last)) => {
                 (MainPane::Game { now: &last.snapshot, key, cursor: None, hints: &[] }, last.side)
             }
-            (_, Place::Menu, None) => (MainPane::Menu, None),
+            (_, Place::Menu, None) => {
+                let viewer = profile.viewer(None, place.next_move(profile));
+                let overview = profile.account().map(|_| &self.overview);
+                (MainPane::Menu(menu(overview, viewer, terminal.size())), None)
+            }
             _ => {
                 let (room, invitation) =
                     (place.snapshot().and_then(|it| it.room.as_ref()), self.invitation.as_ref());
@@ -320,24 +350,24 @@ fn legal_moves(place: &Place) -> Vec<Move> {
 }
 
 /// How the command with this word is typed, if it is of use.
-fn usage(word: &'static str, situation: &Situation) -> Option<&'static str> {
+fn usage(word: &'static str, situation: &Situation) -> Option<Cow<'static, str>> {
     let command =
         COMMANDS.iter().find(|it| it.word() == word && situation.meets(it.requirement))?;
-    Some(if command.requirement == Requirement::ChatPartner { command.usage } else { word })
+    Some(if command.requirement == Requirement::ChatPartner { command.usage } else { word }.into())
 }
 
-/// The command beside `selected`, of those that take no argument.
+/// The command beside `selected`, of those that need no more typing.
 fn neighbour(
-    commands: &[&'static str],
-    selected: Option<&str>,
+    mut commands: Vec<Cow<'static, str>>,
+    selected: Option<Cow<str>>,
     is_forward: bool,
-) -> Option<&'static str> {
-    let mut commands = Vec::from_iter(commands.iter().copied().filter(|it| !it.contains(' ')));
-    let Some(selected) = selected else { return commands.first().copied() };
+) -> Option<Cow<'static, str>> {
+    commands.retain(|it| !matches!(&**it, "say TEXT" | "room NAME"));
+    let Some(selected) = selected else { return commands.first().cloned() };
     if !is_forward {
         commands.reverse();
     }
-    commands.iter().skip_while(|&&it| it != selected).nth(1).or(commands.first()).copied()
+    commands.iter().skip_while(|&it| *it != selected).nth(1).or(commands.first()).cloned()
 }
 
 /// Left and Right go to the next turn, and Up and Down to the next mistake. From the summary, Enter

@@ -1,5 +1,7 @@
 //! A line of chat as data.
 
+use std::ops::Not;
+
 use serde::Serialize;
 
 use crate::{
@@ -12,11 +14,13 @@ pub struct Chat<'a> {
     from: String,
     mark: Option<Mark>,
     text: &'a ChatText,
+    #[serde(skip_serializing_if = "Not::not")]
+    registered: bool,
 }
 
 impl<'a> Chat<'a> {
     pub fn new(from: &Name, mark: Option<Mark>, text: &'a ChatText) -> Chat<'a> {
-        Chat { from: from.to_string(), mark, text }
+        Chat { from: from.plain(), mark, text, registered: from.account().is_some() }
     }
 
     pub fn of(ChatLine { from, text, .. }: &ChatLine) -> Chat<'_> {

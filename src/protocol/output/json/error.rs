@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     game::BoardError,
-    protocol::{self, MoveError, Refusal, Viewer},
+    protocol::{self, AccountRefusal, MoveError, Refusal, Viewer},
 };
 
 #[derive(Serialize)]
@@ -48,7 +48,9 @@ fn word(refusal: &Refusal) -> &'static str {
         BadSize => "bad_size",
         NoScreen => "no_screen",
         BadVariant => "bad_variant",
-        BadChallenge => "bad_challenge",
+        BadComputerGame => "bad_challenge",
+        BadOptions => "bad_options",
+        BadClock => "bad_clock",
         BadOpening { .. } => "bad_opening",
         BadRecord(_) => "bad_record",
         NoMoves => "no_moves",
@@ -101,5 +103,31 @@ fn word(refusal: &Refusal) -> &'static str {
         NotChosen => "not_chosen",
         OwnGame => "own_game",
         Stopping => "stopping",
+        Account(refusal) => account_word(*refusal),
+    }
+}
+
+fn account_word(refusal: AccountRefusal) -> &'static str {
+    use AccountRefusal::*;
+    match refusal {
+        NotLoggedIn => "not_logged_in",
+        LoggedIn => "logged_in",
+        NoName(_) | GuestsName => "bad_name",
+        NoKey => "no_key",
+        NameTaken => "name_taken",
+        SeatIsRegistered => "seat_is_registered",
+        ShowsAKey => "shows_a_key",
+        TooManyAccounts | TooManyToday | TooManyFromAddress => "too_many_accounts",
+        NoSuchAccount => "no_such_account",
+        OwnAccount => "own_account",
+        AlreadyChallenged => "already_challenged",
+        TooManyChallenges => "too_many_challenges",
+        Blocked => "blocked",
+        TooManyBlocked => "too_many_blocked",
+        NothingToResume => "nothing_to_resume",
+        NothingToDecline => "nothing_to_decline",
+        NothingToAdopt => "nothing_to_adopt",
+        NoSuchPage(_) => "no_such_page",
+        HistoryUnreadable => "history_unreadable",
     }
 }

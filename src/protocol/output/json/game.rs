@@ -21,6 +21,8 @@ pub struct Start {
     level: Option<u8>,
     score: Score,
     cut_off: Vec<Mark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    registered: Vec<Mark>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,8 @@ pub struct State {
     legal: Vec<u8>,
     counts: bool,
     may_undo: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ms_left: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +49,10 @@ pub struct Update {
     names: Names,
     seconds_left: Option<u64>,
     paused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ms_left: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    registered: Vec<Mark>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +95,7 @@ impl Start {
             level: level(now),
             score: Score::of(now),
             cut_off: marks_where(|mark| now.seats[mark] == Presence::Absent),
+            registered: registered(&now.names),
         }
     }
 }
@@ -104,6 +113,7 @@ impl State {
             legal: numbers(now.game.legal_moves()),
             counts: now.counts,
             may_undo: you.is_some_and(|you| now.may_undo(you)),
+            ms_left: now.clock.ms_left(time),
         }
     }
 }
@@ -115,6 +125,8 @@ impl Update {
             names: Names::of(&now.names),
             seconds_left: now.clock.seconds_left(time),
             paused: now.clock.is_paused(),
+            ms_left: now.clock.ms_left(time),
+            registered: registered(&now.names),
         }
     }
 }
@@ -138,7 +150,7 @@ impl End {
 
 impl Names {
     pub fn of(names: &ByMark<Name>) -> Names {
-        Names { x: names.x.to_string(), o: names.o.to_string() }
+        Names { x: names.x.plain(), o: names.o.plain() }
     }
 }
 
@@ -146,6 +158,11 @@ impl Score {
     pub fn of(Snapshot { score, .. }: &Snapshot) -> Score {
         Score { x: score.wins.x, o: score.wins.o, draws: score.draws }
     }
+}
+
+/// The sides whose names are those of accounts.
+pub fn registered(names: &ByMark<Name>) -> Vec<Mark> {
+    marks_where(|mark| names[mark].account().is_some())
 }
 
 /// The computer's level, if it has a seat.

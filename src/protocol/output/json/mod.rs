@@ -1,6 +1,7 @@
 //! The `json` style, for programs and the page. Types and fields may be added, and never removed or
 //! changed. New fields go last, since a program may match the start of a line.
 
+mod account;
 mod chat;
 mod coach;
 mod error;
@@ -15,6 +16,7 @@ use std::{num::NonZeroU8, time::Instant};
 use serde::Serialize;
 
 use self::{
+    account::AccountMessage,
     chat::Chat,
     coach::CoachMessage,
     error::Error,
@@ -69,7 +71,7 @@ enum Message<'a> {
 }
 
 pub fn write(out: &mut Printer, event: &Event, time: Instant) {
-    let (you, muted) = (out.viewer.you, out.viewer.muted);
+    let you = out.viewer.you;
     match *event {
         Event::Opening => {}
         Event::Waiting(room, key) => out.json(&Message::Waiting { room, key }),
@@ -89,11 +91,11 @@ pub fn write(out: &mut Printer, event: &Event, time: Instant) {
             out.json(&Message::Notice { text });
         }
         Event::RematchOffer(now, offer) => {
-            let from = now.names[offer.by].to_string();
+            let from = now.names[offer.by].plain();
             out.json(&Message::RematchOffer { from, variant: now.rematch_change() });
         }
         Event::Chat(line) => out.json(&Message::Chat(Chat::of(line))),
-        Event::Snapshot(ref whole) => out.json(&SnapshotMessage::of(whole, muted, time)),
+        Event::Snapshot(ref whole) => out.json(&SnapshotMessage::of(whole, time)),
         Event::Notice(Notice::Peek(ref answer)) => out.json(&peek(answer, time)),
         Event::Notice(ref notice) => {
             for text in notice.text(out.viewer).lines() {
@@ -103,6 +105,10 @@ pub fn write(out: &mut Printer, event: &Event, time: Instant) {
             if let Some(message) = CoachMessage::of(notice, out.viewer) {
                 out.json(&message);
             } else if let Some(message) = NoticeMessage::of(notice) {
+                out.json(&message);
+            } else if let Notice::Account(notice) = notice
+                && let Some(message) = AccountMessage::of(notice)
+            {
                 out.json(&message);
             }
         }
@@ -119,8 +125,13 @@ fn peek(PeekAnswer { peek, snapshot, seat, unread }: &PeekAnswer, time: Instant)
         Peek::Room(name) => (None, Some(name)),
         Peek::Game(_) => (None, None),
     };
-    let whole = |snapshot| WholeRoom { snapshot, seat: *seat, next_level: None, with_chat: false };
-    let snapshot =
-        snapshot.as_deref().map(|it| SnapshotMessage::of(&whole(it), false, time).into());
+    let whole = |snapshot| WholeRoom {
+        snapshot,
+        seat: *seat,
+        next_level: None,
+        with_chat: false,
+        hears_opponent: false,
+    };
+    let snapshot = snapshot.as_deref().map(|it| SnapshotMessage::of(&whole(it), time).into());
     Message::Peek { key, room, snapshot, unread: NonZeroU8::new(*unread) }
 }

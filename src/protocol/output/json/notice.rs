@@ -3,10 +3,14 @@
 use serde::Serialize;
 use url::Url;
 
-use super::{game::Names, record::Record};
+use super::{
+    account::Mine,
+    game::{Names, registered},
+    record::Record,
+};
 use crate::{
     game::{Mark, Variant},
-    protocol::{Endpoints, GameNumber, Motd, Notice, VERSION, clock::whole_seconds},
+    protocol::{AccountNotice, Endpoints, GameNumber, Motd, Notice, VERSION, clock::whole_seconds},
 };
 
 #[derive(Serialize)]
@@ -37,6 +41,8 @@ pub enum NoticeMessage<'a> {
     Games {
         games: Vec<Listing>,
         total: usize,
+        #[serde(flatten)]
+        own: Option<Mine<'a>>,
     },
     Moves(Record<'a>),
     Status(Status),
@@ -55,6 +61,8 @@ pub struct Listing {
     variant: Variant,
     #[serde(flatten)]
     names: Names,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    registered: Vec<Mark>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +95,8 @@ pub enum Status {
     Menu,
     ChatKept,
     ChatToSpectators,
+    ConfirmUnregister,
+    ChallengeEnded,
 }
 
 impl NoticeMessage<'_> {
@@ -94,7 +104,7 @@ impl NoticeMessage<'_> {
         Some(match notice {
             Notice::Pong => NoticeMessage::Pong,
             Notice::Info(info) => NoticeMessage::Info {
-                name: info.name.to_string(),
+                name: info.name.plain(),
                 variant: info.variant,
                 motd: info.motd.as_ref().map(Motd::as_str),
                 chat: info.has_chat,
@@ -112,14 +122,19 @@ impl NoticeMessage<'_> {
             Notice::Moves { game, link, .. } => {
                 NoticeMessage::Moves(Record::of(game, link.as_deref()))
             }
-            Notice::Named(name) => NoticeMessage::Name { name: name.to_string() },
-            Notice::Games { newest, total } => {
+            Notice::Named(name) => NoticeMessage::Name { name: name.plain() },
+            Notice::Games { newest, total, own } => {
                 let games = newest.iter().map(|(game, variant, names)| Listing {
                     game: *game,
                     variant: *variant,
                     names: Names::of(names),
+                    registered: registered(names),
                 });
-                NoticeMessage::Games { games: games.collect(), total: *total }
+                NoticeMessage::Games {
+                    games: games.collect(),
+                    total: *total,
+                    own: own.as_deref().map(Mine::of),
+                }
             }
             _ => NoticeMessage::Status(Status::of(notice)?),
         })
@@ -173,6 +188,11 @@ impl Status {
             Notice::BackAtMenu => Status::Menu,
             Notice::ChatKept(_) => Status::ChatKept,
             Notice::OnlySpectatorsHear => Status::ChatToSpectators,
+            Notice::Account(notice) => match **notice {
+                AccountNotice::ConfirmUnregister(_) => Status::ConfirmUnregister,
+                AccountNotice::ChallengeEnded { .. } => Status::ChallengeEnded,
+                _ => return None,
+            },
             _ => return None,
         })
     }

@@ -57,6 +57,12 @@ pub struct SnapshotMessage<'a> {
     next_level: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     chat: Option<Vec<Chat<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ms_left: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    registered: Vec<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    challenge: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -70,9 +76,8 @@ struct GameResult {
 }
 
 impl<'a> SnapshotMessage<'a> {
-    /// A viewer who is `muted` gets only their own lines of the chat.
-    pub fn of(whole: &WholeRoom<'a>, muted: bool, time: Instant) -> SnapshotMessage<'a> {
-        let &WholeRoom { snapshot: now, seat, next_level, with_chat } = whole;
+    pub fn of(whole: &WholeRoom<'a>, time: Instant) -> SnapshotMessage<'a> {
+        let &WholeRoom { snapshot: now, seat, next_level, with_chat, hears_opponent } = whole;
         let (game, you) = (&now.game, seat.map(|it| it.mark));
         let (phase, ending) = match now.phase {
             Phase::Waiting => ("waiting", None),
@@ -81,8 +86,8 @@ impl<'a> SnapshotMessage<'a> {
         };
         let (has_game, is_free) =
             (now.phase != Phase::Waiting, |it| now.seats[it] == Presence::Free);
-        let name = |mark| (has_game || !is_free(mark)).then(|| now.names[mark].to_string());
-        let heard = now.chat.iter().filter(|(mark, _)| !muted || you == Some(*mark));
+        let name = |mark| (has_game || !is_free(mark)).then(|| now.names[mark].plain());
+        let heard = now.chat.iter().filter(|(mark, _)| hears_opponent || you == Some(*mark));
         let line =
             |(mark, text): &'a (Mark, ChatText)| Chat::new(&now.names[*mark], Some(*mark), text);
         SnapshotMessage {
@@ -127,6 +132,11 @@ impl<'a> SnapshotMessage<'a> {
             open_seat: now.open_seat,
             next_level: next_level.filter(|_| now.may_rematch).map(Level::number),
             chat: (with_chat && you.is_some()).then(|| heard.map(line).collect()),
+            ms_left: now.clock.ms_left(time),
+            registered: marks_where(|it| name(it).and(now.names[it].account()).is_some()),
+            challenge: you
+                .filter(|_| now.is_open_challenge)
+                .map(|it| now.names[it.other()].plain()),
         }
     }
 }

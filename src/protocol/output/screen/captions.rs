@@ -17,24 +17,6 @@ use crate::{
     },
 };
 
-/// The commands of the menu, with what they do, for a player who has chosen `variant`.
-pub fn menu(variant: Variant) -> [(&'static str, &'static str); 9] {
-    [
-        ("play", "a game against anyone"),
-        ("bot", "play the computer"),
-        ("room", "invite a friend"),
-        ("room NAME", "join a friend"),
-        match variant {
-            Variant::Standard => ("ultimate", "change to nine boards"),
-            Variant::Ultimate => ("standard", "change to one board"),
-        },
-        ("watch", "watch a game"),
-        ("rules", "how to play"),
-        ("help", "the other commands"),
-        ("quit", "disconnect"),
-    ]
-}
-
 pub fn too_small(scene: &Scene) -> String {
     let enlarge =
         if scene.is_character_mode { "Enlarge it" } else { "Type screen and a larger size" };
@@ -50,16 +32,17 @@ pub fn main_pane(scene: &Scene) -> String {
     let (viewer, variant) = (scene.viewer, scene.viewer.next.variant());
     let title = if variant == Variant::Ultimate { "Ultimate tic-tac-toe" } else { "Tic-tac-toe" };
     let say = |event: Event| text_of(&event, viewer, &mut Default::default());
-    let text = match scene.main_pane {
+    let text = match &scene.main_pane {
         MainPane::Waiting { is_watching: true, .. } => say(Notice::NoGameYet.into()),
-        MainPane::Waiting { room, key, invitation, .. } => {
+        &MainPane::Waiting { room, key, invitation, .. } => {
             let key = key.map(|it| say(Notice::Key(it).into())).unwrap_or_default();
             say(Event::Waiting(room, None)) + invitation.map_or("", |it| &it.text) + &key
         }
-        _ => String::from_iter(menu(variant).map(|(command, summary)| {
-            let pointer = if scene.selected == Some(command) { '>' } else { ' ' };
+        MainPane::Menu(entries) => String::from_iter(entries.iter().map(|(command, summary)| {
+            let pointer = if scene.selected.as_ref() == Some(command) { '>' } else { ' ' };
             format!("{pointer} {command:10} {summary}\n")
         })),
+        MainPane::Game { .. } | MainPane::Review(_) => String::new(),
     };
     format!("{title}\n\n{text}")
 }
@@ -70,7 +53,7 @@ pub fn sidebar(scene: &Scene, is_wide: bool) -> String {
     let (now, key) = match scene.main_pane {
         MainPane::Game { now, key, .. } => (now, key),
         MainPane::Review(answer) => return review_sidebar(answer, scene),
-        MainPane::Menu | MainPane::Waiting { .. } => return String::new(),
+        MainPane::Menu(_) | MainPane::Waiting { .. } => return String::new(),
     };
     let player = |mark| {
         let note = match now.seats[mark] {
@@ -118,7 +101,7 @@ pub fn status(scene: &Scene) -> String {
                 review.game().move_count()
             )
         }
-        MainPane::Menu | MainPane::Waiting { .. } => String::new(),
+        MainPane::Menu(_) | MainPane::Waiting { .. } => String::new(),
     }
 }
 
@@ -156,13 +139,14 @@ fn clock(seconds: u64) -> String {
 
 /// Returns the footer, with as many commands as fit, and the columns of the selected command.
 pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
-    let (lead, mut commands) = (instruction(scene, pane), scene.commands.clone());
-    if pane.covers_main_pane || matches!(scene.main_pane, MainPane::Menu) {
+    let (lead, mut commands) =
+        (instruction(scene, pane), Vec::from_iter(scene.commands.iter().map(|it| &**it)));
+    if pane.covers_main_pane || matches!(scene.main_pane, MainPane::Menu(_)) {
         commands.clear();
     }
     let length =
         |commands: &[&str]| lead.len() + commands.iter().map(|it| it.len() + 2).sum::<usize>();
-    let may_drop = |&it: &&str| it != "help" && Some(it) != scene.selected;
+    let may_drop = |&it: &&str| it != "help" && Some(it) != scene.selected.as_deref();
     while length(&commands) >= scene.size.columns()
         && let Some(last) = commands.iter().rposition(may_drop).or(commands.len().checked_sub(1))
     {
@@ -170,7 +154,7 @@ pub fn footer(scene: &Scene, pane: &TextPane) -> (String, Range<usize>) {
     }
     let (mut footer, mut selected) = (lead.to_owned(), 0..0);
     for command in commands {
-        if scene.selected == Some(command) {
+        if scene.selected.as_deref() == Some(command) {
             selected = footer.len() + 1..footer.len() + command.len() + 3;
         }
         footer += "  ";
@@ -200,8 +184,8 @@ fn instruction(scene: &Scene, pane: &TextPane) -> &'static str {
             Variant::Standard => "Type a position from 1 to 9.",
             Variant::Ultimate => "Type board and cell, as in 53.",
         },
-        MainPane::Menu if scene.is_character_mode => "Choose with the arrows and Enter.",
-        MainPane::Menu => "Type one of these.",
+        MainPane::Menu(_) if scene.is_character_mode => "Choose with the arrows and Enter.",
+        MainPane::Menu(_) => "Type one of these.",
         _ if scene.is_character_mode => "Choose:",
         _ => "Type:",
     }

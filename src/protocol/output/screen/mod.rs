@@ -9,11 +9,12 @@ mod board;
 mod captions;
 mod frame;
 mod log;
+mod menu;
 mod scene;
 mod terminal;
 mod wrap;
 
-pub use captions::menu;
 pub use log::{Log, Page};
+pub use menu::menu;
 pub use scene::{MainPane, Scene, TextPane};
 pub use terminal::Terminal;

@@ -7,13 +7,17 @@
 //! the footer: what can be typed now
 //! ```
 
-use std::time::{Duration, Instant};
+use std::{
+    borrow::Cow,
+    time::{Duration, Instant},
+};
 
 use super::{
     board::{BoardView, Scale},
     captions,
     frame::{Frame, Paint},
     log::{Log, Page},
+    menu::MenuEntry,
     wrap::{TextRow, wrap, wrap_for_copying},
 };
 use crate::{
@@ -27,6 +31,8 @@ const INPUT_ROWS: usize = 2;
 const CHAT_COLUMNS: usize = 33;
 /// The rows that a long invitation has to leave for the text pane.
 const MIN_TEXT_ROWS: usize = 3;
+/// The rows of a window that a menu cannot have: the title, the status, the footer and those above.
+pub(super) const ROWS_AROUND_A_MENU: usize = 2 + 2 + MIN_TEXT_ROWS + INPUT_ROWS;
 
 pub struct Scene<'a> {
     pub size: WindowSize,
@@ -40,13 +46,13 @@ pub struct Scene<'a> {
     /// How many rows of the page or the review have been scrolled past.
     pub scroll: usize,
     /// What can be typed now.
-    pub commands: Vec<&'static str>,
+    pub commands: Vec<Cow<'static, str>>,
     /// The command that Enter would send.
-    pub selected: Option<&'static str>,
+    pub selected: Option<Cow<'static, str>>,
 }
 
 pub enum MainPane<'a> {
-    Menu,
+    Menu(Vec<MenuEntry>),
     /// In the queue, or in a room that has had no game.
     Waiting {
         is_watching: bool,
@@ -142,7 +148,7 @@ impl Scene<'_> {
     fn main_pane_height(&self) -> usize {
         match self.main_pane {
             MainPane::Game { .. } | MainPane::Review(_) => self.scale().height(),
-            MainPane::Menu | MainPane::Waiting { .. } => {
+            MainPane::Menu(_) | MainPane::Waiting { .. } => {
                 self.main_pane_text().len().min(self.height().saturating_sub(2 + MIN_TEXT_ROWS))
             }
         }
@@ -164,7 +170,7 @@ impl Scene<'_> {
                 BoardView { game, is_over, has_digits: true, cursor: None, hints }
                     .draw(frame, self.scale());
             }
-            MainPane::Menu | MainPane::Waiting { .. } => {
+            MainPane::Menu(_) | MainPane::Waiting { .. } => {
                 let rows = self.main_pane_text();
                 frame.put_rows(0, 0, &rows[..height]);
                 frame.put(0, 0, &rows[0].text, Paint::Strong);

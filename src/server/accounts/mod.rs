@@ -1,0 +1,114 @@
+//! Accounts: a name that is its owner's, one key for all their games, and their results.
+//!
+//! All tasks share them, as they do the keys to seats. So the lobby and a table answer the same
+//! [`commands`] on the spot, in order with their other answers. A player's account is part of their
+//! [`Name`], and so is a seat's. A game between guests in a room with no name never comes here.
+
+mod account;
+mod challenges;
+pub mod commands;
+mod connections;
+mod histories;
+mod lists;
+pub mod logins;
+mod own_games;
+mod quota;
+mod ranking;
+mod registry;
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tokio::time::Instant;
+
+pub use self::{account::Account, histories::Histories, lists::own_games_page};
+use self::{connections::Connections, own_games::OwnGames, registry::Registry};
+use super::{
+    config::Config,
+    directory::RoomId,
+    mail::{Errand, LobbyMailbox, Report},
+    room::Room,
+};
+use crate::{
+    game::{ByMark, Mark},
+    lock::lock,
+    protocol::{AccountId, PlayerId},
+};
+
+/// A handle to the server's accounts.
+#[derive(Clone)]
+pub struct SharedAccounts(Arc<Mutex<Accounts>>);
+
+pub struct Accounts {
+    pub registry: Registry,
+    pub games: OwnGames,
+    connections: Connections,
+}
+
+impl SharedAccounts {
+    pub fn new(config: &Config) -> SharedAccounts {
+        let (registry, (games, connections)) = (Registry::new(config), Default::default());
+        SharedAccounts(Arc::new(Mutex::new(Accounts { registry, games, connections })))
+    }
+
+    /// A player's login must not be dropped while this is held, since that locks too.
+    pub fn lock(&self) -> MutexGuard<'_, Accounts> {
+        lock(&self.0)
+    }
+}
+
+impl Accounts {
+    /// Brings the accounts' lists of games up to date with `room`, and tells those whose turn has
+    /// come. `seated` are the connections in the room.
+    ///
+    /// Returns the side of an account that has to leave the room, since it has been deleted or has
+    /// declined the challenge.
+    pub fn follow_room(
+        &mut self,
+        id: RoomId,
+        room: &Room,
+        seated: ByMark<Option<PlayerId>>,
+        now: Instant,
+    ) -> Option<Mark> {
+        let has_left = |account| {
+            self.registry.get(account).is_none()
+                || room.is_open_challenge() && self.games.has_declined(account, id)
+        };
+        if let Some(mark) = Mark::find(|mark| room.account_at(mark).is_some_and(has_left)) {
+            return Some(mark);
+        }
+        let owners = Mark::BOTH.map(|mark| room.account_at(mark));
+        for account in self.games.set_owners(id, owners) {
+            self.connections.drop_news(account, id);
+        }
+        for (mark, account) in Mark::BOTH.into_iter().zip(owners) {
+            if let Some(account) = account
+                && self.games.update(account, id, room, mark, seated, now)
+            {
+                self.connections.add_news(account, id, seated[mark]);
+            }
+        }
+        None
+    }
+
+    /// A room has ended.
+    pub fn forget_room(&mut self, id: RoomId) {
+        for account in self.games.set_owners(id, [None; 2]) {
+            self.connections.drop_news(account, id);
+        }
+    }
+
+    /// Deletes the accounts that have had no visit for too long.
+    pub fn expire(&mut self, lobby: &LobbyMailbox) {
+        self.connections.accounts().for_each(|account| self.registry.note_visit(account));
+        self.registry.expired().into_iter().for_each(|account| self.delete(account, lobby));
+    }
+
+    /// Each room of the account finds out at its table's next step, which this brings about.
+    fn delete(&mut self, account: AccountId, lobby: &LobbyMailbox) {
+        self.registry.delete(account);
+        self.connections.close(account, None);
+        for room in self.games.rooms_of(account) {
+            lobby.send(Report::Errand(room, Errand::CheckAccounts));
+        }
+    }
+}
