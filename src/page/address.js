@@ -10,7 +10,7 @@
 // belongs to the sentence around the link, or starts a tracker's parameters. A game's moves
 // may also have separators between them, as in `#ultimate=55,51`.
 const FRAGMENT =
-  /(?:#|%23)(room|other|seat|stranger|computer|games|watch|(standard|ultimate))(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*)((?:[,;.:/+]\d[\d-]*)*))?/iu;
+  /(?:#|%23)(room|other|seat|login|stranger|computer|games|standings|history|watch|(standard|ultimate))(?:(?:=|%3d)((?:[\w%-]|[^!-~\s\p{P}])*)((?:[,;.:/+]\d[\d-]*)*))?/iu;
 
 /**
  * @param {string} text A link, perhaps with other words around it.

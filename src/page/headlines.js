@@ -5,6 +5,7 @@ import {
   CAUSES,
   folded,
   isolated,
+  nameOf,
   OFFERED,
   ON_ITS_WAY,
   RESTARTED,
@@ -61,11 +62,12 @@ function unlessRestart({ saved }) {
  * @param {Mark} mark
  * @param {boolean} isMuted
  */
-export function playerName({ you, level, x, o }, mark, isMuted) {
+export function playerName({ you, level, x, o, registered }, mark, isMuted) {
   if (mark === you) return "You";
   if (level) return "The computer";
   if (isMuted) return `Player ${mark}`;
   const [name, other] = mark === "X" ? [x, o] : [o, x];
+  if (registered?.includes(mark)) return isolated(nameOf(name, true));
   const isAmbiguous = folded(name) === folded(other) || OWN_LABELS.test(folded(name));
   return isAmbiguous ? `Player ${mark} “${isolated(name)}”` : isolated(name);
 }
@@ -199,7 +201,9 @@ export function waitingDetail(snapshot) {
   const { you, free, variant } = snapshot;
   if (!you) return "You will see the next game in this room.";
   const game = GAME_NAMES[variant];
-  if (!free.length) return `They have a seat. You move first at ${game}, once they are back.`;
+  if (snapshot.challenge)
+    return `The game of ${game} starts when they come. It is among your games.`;
+  if (!free.length) return `They have a seat. The game of ${game} starts once they are back.`;
   const name = chosenName(snapshot, you);
   const invites = `You invite them to ${game}${name ? `, as ${isolated(name)}` : ""}.`;
   return isLasting(snapshot)

@@ -34,8 +34,10 @@ const connection = new Connection({
 
 /** @param {Input} input */
 function dispatch(input) {
-  const { alert } = state;
+  const { alert, isOpen } = state;
   connection.send(...update(state, input, Date.now()));
+  // The state has let go of a socket that is logged in to another account.
+  if (input.type === "saved" && isOpen && !state.isOpen) connection.close();
   if (state.connection === "connecting") connection.open();
   if (state.connection === "closed") connection.close();
   if (input.type === "tick") return;
@@ -90,7 +92,7 @@ function start() {
   addEventListener("submit", (event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
-    act(form.dataset.action, form.querySelector("input")?.value);
+    act(event.submitter?.dataset.submit ?? form.dataset.action, form.querySelector("input")?.value);
   });
   byId("graph").onpointerdown = byId("graph").onpointermove = graphTouched;
   byId("copy").onclick = copyLink;

@@ -5,6 +5,7 @@
 
 // Each item's name has its version. Servers under different prefixes of one host share its storage.
 const NAME_ITEM = `tictactoe:1:${location.pathname}`;
+const ACCOUNT_ITEM = `tictactoe:account:1:${location.pathname}`;
 const SETTINGS_ITEM = `tictactoe:settings:1:${location.pathname}`;
 const BEATEN_ITEM = `tictactoe:beaten:1:${location.pathname}`;
 /** Each game is an item of its own, so that two tabs that save at once lose no key. */
@@ -41,9 +42,10 @@ export class BrowserStore {
       items
         .filter((item) => item.startsWith(prefix))
         .map((item) => /** @type {const} */ ([item.slice(prefix.length), read(item)]));
-    const beaten = read(BEATEN_ITEM);
+    const [beaten, account] = [read(BEATEN_ITEM), read(ACCOUNT_ITEM)];
     const saved = {
       name: attempt(() => localStorage.getItem(NAME_ITEM)) ?? null,
+      account: typeof account?.key === "string" ? account : null,
       settings: { ...DEFAULT_SETTINGS, ...read(SETTINGS_ITEM) },
       beaten: Array.isArray(beaten) ? beaten : [],
       games: new Map(readAll(GAME_ITEMS).filter(([, game]) => isWhole(game))),
@@ -74,12 +76,13 @@ function isWhole(game) {
 }
 
 /** @param {Saved} saved */
-function itemsOf({ name, settings, beaten, games, recent }) {
+function itemsOf({ name, account, settings, beaten, games, recent }) {
   const items = new Map([
     [SETTINGS_ITEM, JSON.stringify(settings)],
     [BEATEN_ITEM, JSON.stringify(beaten)],
   ]);
   if (name) items.set(NAME_ITEM, name);
+  if (account) items.set(ACCOUNT_ITEM, JSON.stringify(account));
   for (const [id, game] of games) items.set(GAME_ITEMS + id, JSON.stringify(game));
   for (const [id, game] of recent) items.set(RECENT_ITEMS + id, JSON.stringify(game));
   return items;

@@ -8,9 +8,35 @@
 /** @typedef {{x: string, o: string}} Names */
 /** @typedef {{x: number, o: number, draws: number}} Score */
 /** @typedef {{code: string, text: string}} Reason */
-/** @typedef {{from: string, mark: Mark | null, text: string}} Chat */
-/** @typedef {Names & {game: number, variant: Variant}} Listing */
-/** @typedef {{games: Listing[], total: number}} Games */
+/** @typedef {{from: string, mark: Mark | null, text: string, registered?: boolean}} Chat */
+/** @typedef {Names & {game: number, variant: Variant, registered?: Mark[]}} Listing */
+/** @typedef {{games: Listing[], total: number, mine?: OwnGame[]}} Games */
+/** @typedef {{name: string | null, key?: string, saved?: boolean | null}} AccountMessage */
+/** @typedef {{accounts: {name: string, playing: boolean}[]}} Who */
+/** @typedef {Record<"place" | "rating" | "won" | "drawn" | "lost", number> & {name: string}} Rank */
+
+/**
+ * @typedef {object} OwnGame
+ * @property {string} room
+ * @property {Standing} status
+ * @property {string | null} opponent
+ * @property {boolean} registered
+ * @property {Variant} variant
+ * @property {string} board
+ * @property {number | null} ms_per_move
+ * @property {number} unread
+ */
+
+/**
+ * @typedef {Names & Position & Omit<Result, "line"> &
+ *   {ended: string, variant: Variant, you: Mark, registered: Mark[]}} PastGame
+ */
+
+/**
+ * A page of the standings or of the history.
+ * @typedef {{rows?: Rank[], own?: Rank | null, games?: PastGame[], page: number, pages: number}} Results
+ */
+
 /** @typedef {{code: string, text: string, reason?: string}} Refusal */
 /** @typedef {{reason: string, text: string}} Goodbye */
 
@@ -73,6 +99,8 @@
  * @property {Mark | null} open_seat
  * @property {number | null} next_level
  * @property {Chat[]} [chat]
+ * @property {Mark[]} [registered]
+ * @property {string} [challenge]
  */
 
 /** @typedef {Room & Position} Snapshot */
@@ -126,6 +154,10 @@
  * @typedef {({type: "info"} & Info)
  *   | {type: "name", name: string}
  *   | ({type: "games"} & Games)
+ *   | ({type: "account"} & AccountMessage)
+ *   | {type: "news", games: OwnGame[]}
+ *   | ({type: "who"} & Who)
+ *   | ({type: "standings" | "history"} & Results)
  *   | {type: "waiting", room: string | null, key: string | null}
  *   | ({type: "snapshot"} & Snapshot)
  *   | ({type: "peek"} & Peek)
@@ -145,7 +177,7 @@
 
 /**
  * @typedef {"your_turn" | "offered" | "awaited" | "their_turn" | "waiting" | "won" | "lost"
- *   | "drawn" | "cancelled" | "expired"} Standing
+ *   | "drawn" | "cancelled" | "expired" | "challenged" | "sent" | "declined"} Standing
  */
 
 /**
@@ -156,6 +188,7 @@
  * @property {string} board
  * @property {string | null} opponent
  * @property {boolean} [isMuted]
+ * @property {boolean} [isAccounts] The player's seat belongs to an account.
  */
 
 /** @typedef {{you: number, computer: number, draws: number}} Tally */
@@ -203,6 +236,7 @@
 /**
  * @typedef {object} Saved
  * @property {string | null} name
+ * @property {{name: string, key: string} | null} account
  * @property {Settings} settings
  * @property {string[]} beaten Such as "ultimate 3".
  * @property {Map<string, SavedGame>} games By a seat's key, or the id of a game against the computer.
@@ -240,18 +274,21 @@
  * What the player has come for.
  * - "invited" and "transfer" show the room of an invitation or of a private link, and take no seat.
  * - A room has no name until the server has made one up, and no variant if a link led to it.
+ *   It may be a new challenge to an `opponent`, or one of the account's own that the server has listed.
  * - A game against the computer has an `opening` until its first snapshot, if it starts in mid-game.
  *   It then has `given` moves, and the `review` that it was started from.
  * - The number of a game holds only for one `instance` of the server.
  * @typedef {{kind: "home"}
  *   | {kind: "invited", room: string, isSecond: boolean}
  *   | {kind: "transfer", key: string}
- *   | {kind: "room", room: string, isSecond: boolean, variant: Variant | null, key: string | null}
+ *   | {kind: "room", room: string, isSecond: boolean, variant: Variant | null, key: string | null,
+ *      opponent?: string, isOwn?: boolean}
  *   | {kind: "stranger", variant: Variant, key: string | null}
  *   | {kind: "computer", id: string, variant: Variant, level: number, side: Mark, score: Tally,
  *      given: number, opening?: number[], review?: Analysis}
- *   | ({kind: "analysis", players?: Players} & GameLink)
+ *   | ({kind: "analysis", players?: Players, isPast?: boolean} & GameLink)
  *   | {kind: "list"}
+ *   | {kind: "standings" | "history", page: number}
  *   | {kind: "watch", game: number, instance: string}} Goal
  */
 
@@ -283,19 +320,22 @@
  * @property {string | null} resigning The key of a seat to remove, once its game has been resigned.
  * @property {boolean} isReused The invitation is an earlier one.
  * @property {Games | null} games
+ * @property {Who | null} who
+ * @property {Results | null} results
  * @property {boolean} showsAllGames
  */
 
-/** @typedef {"room" | "seat" | "game"} LinkKind */
+/** @typedef {"room" | "seat" | "game" | "account"} LinkKind */
 
 /**
  * @typedef {{id: "confirm", question: "leave", goal: Goal}
- *   | {id: "confirm", question: "resign"}
+ *   | {id: "confirm", question: "resign" | "logout" | "newkey" | "unregister"}
+ *   | {id: "confirm", question: "login", key: string}
  *   | {id: "confirm", question: "remove", game: string}
  *   | {id: "naming", isSaving: boolean, error: string}
  *   | {id: "setup", side: Mark, level: number}
- *   | {id: "sharing", link: LinkKind}
- *   | {id: "rulebook" | "options"}} Dialog
+ *   | {id: "sharing", link: LinkKind, isSaved?: boolean | null}
+ *   | {id: "rulebook" | "options" | "profile"}} Dialog
  */
 
 /**
@@ -306,6 +346,9 @@
  * @property {string} note Stays until the player does something.
  * @property {{text: string} | null} alert A new one each time that the player is to be alerted.
  * @property {string | null} name This tab's, which may differ from the saved one.
+ * @property {string | null} account Its name, unless the server has refused the saved key.
+ * @property {string | null} loggingIn The key of a `login` that awaits its answer.
+ * @property {string | null} newKey The key of a link, until the server has taken or refused it.
  * @property {number} tab Tells this tab from the others.
  * @property {"connecting" | "online" | "retrying" | "closed" | "suspended"} connection
  * @property {boolean} isOpen Whether a socket is open, even if the server has yet to answer.
@@ -323,6 +366,11 @@
  */
 
 /** @typedef {Pick<State, "name"> & {screen: Partial<Screen>}} SavedTab */
+
+/**
+ * Changes the state, and returns any lines to send.
+ * @typedef {(state: State, value: string, now: number) => string[] | void} Action
+ */
 
 /**
  * Everything that can change the state.

@@ -1,6 +1,6 @@
 // The page's sentences. Those of the server tell the player what to type, which is no help here.
 
-/** @import {Goodbye, Refusal, Snapshot, Standing, State} from "./types.js" */
+/** @import {Goodbye, OwnGame, Refusal, Snapshot, Standing, State} from "./types.js" */
 
 export const NOT_KEPT = "The server keeps no more rooms, so this one ends once nobody is in it.";
 export const NOT_SAVED = "The server cannot save this game just now. You can play on.";
@@ -18,6 +18,9 @@ export const TAP_UNSENT = "The connection was lost, so your last tap may not hav
 export const CHAT_UNSENT = "The connection was lost, so your message may not have been sent.";
 export const RESTARTED = "The server has been restarted, and no longer has this game.";
 export const SEAT_LOST = "Your seat in this room has expired, or someone else has taken it.";
+export const CHALLENGE_ENDED = "That challenge is off.";
+export const KEY_UNKNOWN = "Your account's key no longer works here, so you play as a guest.";
+export const WRONG_LINK = "That link's key is wrong, or has been replaced.";
 
 const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
   ["left", "middle", "right"].map((it) => (row === it ? "centre" : `${row} ${it}`)),
@@ -29,6 +32,15 @@ export const REFUSALS = {
   nothing_to_say: "There was nothing in that message to send.",
   nobody_to_hear: "Nobody is here to read that.",
   stopping: "The server is stopping. Try again in a moment.",
+  name_taken: "An account has that name, or one like it. If it is yours, open its private link.",
+  no_such_account: "That account has been deleted.",
+  already_challenged: "You have challenged them already.",
+  too_many_challenges: "You have too many challenges open. Take one back first.",
+  blocked: "They take no challenges from you.",
+  nothing_to_resume: "That game has gone.",
+  nothing_to_decline: CHALLENGE_ENDED,
+  not_logged_in: "That needs an account.",
+  game_under_way: "Finish this game first.",
 };
 
 /** @type {Record<string, string>} */
@@ -86,6 +98,9 @@ export const STANDINGS = {
   drawn: "A draw",
   cancelled: "Cancelled",
   expired: "Expired",
+  challenged: "Accept",
+  sent: "Challenged",
+  declined: "Declined",
 };
 
 /**
@@ -94,6 +109,23 @@ export const STANDINGS = {
  */
 export function isolated(name) {
   return `\u2068${name}\u2069`;
+}
+
+/**
+ * A name as it is shown, with a star if it is an account's.
+ * @param {string | null} name
+ * @param {boolean | undefined} isRegistered
+ */
+export function nameOf(name, isRegistered) {
+  return isRegistered ? `${name}*` : name;
+}
+
+/** @param {OwnGame} game */
+export function newsText({ status, opponent, registered }) {
+  const who = isolated(nameOf(opponent, registered));
+  if (status === "your_turn") return `Your turn against ${who}.`;
+  if (status === "declined") return `${who} has declined your challenge.`;
+  return `${who} ${status === "challenged" ? "challenges you" : "is waiting for you"}.`;
 }
 
 /**

@@ -20,12 +20,12 @@ pub fn fold(text: &str) -> String {
 }
 
 /// What is left of `text` once it is folded, and letters that look alike are made the same, as
-/// Unicode's report on security (UTS 39) does. Letters look alike only in one case, as Greek `ν` and
-/// `Ν` do, so there is a result for either order of the steps.
+/// Unicode's report on security (UTS 39) does. A letter may look like another in only one case, as
+/// `I` does like `l`, so there is a result for either order of the steps.
 pub fn skeletons(text: &str) -> [String; 2] {
     let alike = |text: &str| String::from_iter(skeleton(text));
     let finish = |text: &str| {
-        let lower = alike(&alike(&fold(text)).to_lowercase());
+        let lower = alike(&fold(text).to_lowercase());
         // A star at the end would pass for the sign of an account.
         lower.trim_end_matches(|c| " *✱✲✳✴✶✻✽❋⁕⋆★☆".contains(c)).to_owned()
     };
@@ -64,12 +64,18 @@ mod tests {
             ("Alice", &["AIice", "A1ice", "Аlice", "ALICE", "Alicе"]),
             ("Eva", &["Eνa", "Εva"]),
             ("Mamie", &["Marnie"]),
-            ("Вова", &["вова", "BOBA"]),
+            ("Вова", &["вова", "Bовa"]),
         ] {
             others.iter().for_each(|other| assert!(look_alike(name, other), "{other}"));
         }
-        for (one, another) in [("Ann", "Anna"), ("Zoe", "Zoë"), ("Sam", "Sam😀"), ("Bob1", "Bob2")]
-        {
+        for (one, another) in [
+            ("Ann", "Anna"),
+            ("Lia", "Ila"),
+            ("Ali", "All"),
+            ("Zoe", "Zoë"),
+            ("Sam", "Sam😀"),
+            ("Bob1", "Bob2"),
+        ] {
             assert!(!look_alike(one, another), "{another}");
         }
     }

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { newProfile, open, openTab, startBrowser } from "./support/browser.js";
 import { newFolder, startRelay, startServer } from "./support/server.js";
 
-test("an invitation takes 6 requests and 45,000 bytes at most, and 2 requests the next time", async (t) => {
+test("an invitation takes 6 requests and 50,000 bytes at most, and 2 requests the next time", async (t) => {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
   const [fragment] = await server.terminal("room").sees(/#room=\S+(?=\s)/);
@@ -25,7 +25,7 @@ test("an invitation takes 6 requests and 45,000 bytes at most, and 2 requests th
   };
   const [first, second] = [await visit(), await visit()];
   t.diagnostic(JSON.stringify({ first, second }));
-  assert.ok(first.paths.length <= 6 && first.bytes <= 45000, JSON.stringify(first));
+  assert.ok(first.paths.length <= 6 && first.bytes <= 50000, JSON.stringify(first));
   assert.deepEqual(second.paths, ["/", "/ws"]);
 });
 

@@ -9,7 +9,8 @@ import {
   NOT_YOUR_TURN,
   TOO_MANY_MOVES,
 } from "../words.js";
-import { followAddress, goalAt } from "./addresses.js";
+import { ACCOUNT_ACTIONS, useKey } from "./account.js";
+import { followAddress, followLogin, goalAt } from "./addresses.js";
 import { newAnalysis, shownPosition, stepTo, tryMove } from "./analysis.js";
 import { isRunning, muteRecent, seatOf, spareInvitation } from "./games.js";
 import {
@@ -24,15 +25,12 @@ import {
 } from "./navigation.js";
 import { finishedGame, isAtMenu, moveLine, playable, variantOffer } from "./screen.js";
 
-/** @import {Dialog, Goal, Mark, Screen, Snapshot, State, Variant} from "../types.js" */
+/** @import {Action, Dialog, Goal, Mark, Screen, Snapshot, State, Variant} from "../types.js" */
 
 /** The server reads a line of 1,024 bytes at most, and no notation needs as many. */
 const MAX_PASTED_BYTES = 1000;
 
-/**
- * Changes the state, and returns any lines to send.
- * @typedef {(state: State, value: string, now: number) => string[] | void} Action
- */
+const KEY = /^(?:login )?((?:[a-z\d]{5}-){2}[a-z\d]{5})$/i;
 
 /**
  * @param {string} room
@@ -122,6 +120,8 @@ const GOING = {
   enter(state, text, now) {
     if (parseAddress(text).value) return followAddress(state, text, now);
     const room = oneLine(text);
+    const key = /\d/.test(room) && room.match(KEY)?.[1];
+    if (key) return followLogin(state, key.toLowerCase());
     if (room) return go(state, seatIn(state, room, state.saved.settings.variant));
     state.note = NO_ROOM_NAME;
   },
@@ -210,6 +210,13 @@ const ANALYSING = {
     if (goal.kind === "analysis")
       return go(state, { ...goal, players: state.saved.recent.get(id) });
   },
+  past(state, index) {
+    const game = state.screen.results?.games?.[Number(index)];
+    if (!game) return;
+    const players = { you: game.you, result: { ...game, line: [] } };
+    const digits = game.moves.join("");
+    return go(state, { kind: "analysis", variant: game.variant, digits, players, isPast: true });
+  },
   forget({ saved }, id) {
     saved.recent.delete(id);
   },
@@ -260,8 +267,9 @@ const ANALYSING = {
 
 /** @type {Record<string, Action>} */
 const CHOOSING = {
-  variant({ saved }, value) {
-    saved.settings.variant = value === "ultimate" ? value : "standard";
+  variant(state, value) {
+    state.saved.settings.variant = value === "ultimate" ? value : "standard";
+    if (state.screen.goal.kind === "standings") return go(state, { kind: "standings", page: 1 });
   },
   level({ saved }, value) {
     saved.settings.level = Number(value);
@@ -287,11 +295,16 @@ const CHOOSING = {
     state.dialog = null;
     if (dialog?.id !== "confirm") return;
     if (dialog.question === "leave") return go(state, dialog.goal);
-    if (dialog.question === "resign") return ["resign"];
-    return removeGame(state, dialog.game);
+    if (dialog.question === "remove") return removeGame(state, dialog.game);
+    if (dialog.question === "login") return useKey(state, dialog.key);
+    if (dialog.question === "resign" || dialog.question === "newkey") return [dialog.question];
+    return [
+      ...go(state, HOME),
+      ...(dialog.question === "logout" ? ["logout"] : ["unregister", "yes"]),
+    ];
   },
   rename(state) {
-    state.dialog = { id: "naming", isSaving: false, error: "" };
+    state.dialog = state.account ? { id: "profile" } : { id: "naming", isSaving: false, error: "" };
     if (isAtMenu(state.screen)) reconnect(state);
   },
   "save-name"(state, name) {
@@ -301,7 +314,9 @@ const CHOOSING = {
   },
   rules: opens({ id: "rulebook" }),
   options: opens({ id: "options" }),
-  transfer: opens({ id: "sharing", link: "seat" }),
+  transfer(state) {
+    state.dialog = { id: "sharing", link: state.account ? "account" : "seat" };
+  },
   remind: opens({ id: "sharing", link: "room" }),
   sent(state) {
     Object.assign(seatOf(state) ?? {}, { isSent: true });
@@ -312,4 +327,6 @@ const CHOOSING = {
   dismiss() {},
 };
 
-export const ACTIONS = new Map(Object.entries({ ...GOING, ...PLAYING, ...ANALYSING, ...CHOOSING }));
+export const ACTIONS = new Map(
+  Object.entries({ ...GOING, ...PLAYING, ...ANALYSING, ...CHOOSING, ...ACCOUNT_ACTIONS }),
+);

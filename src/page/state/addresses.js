@@ -1,10 +1,11 @@
 // The address of each screen, and where each address leads.
 
 import { fragment, parseAddress } from "../address.js";
+import { useKey } from "./account.js";
 import { gameId, newAnalysis } from "./analysis.js";
 import { recentGames } from "./games.js";
 import { computerGoal, go, HOME, leaveFor, roomGoal, savedGoal } from "./navigation.js";
-import { finishedGame } from "./screen.js";
+import { finishedGame, isPlaying } from "./screen.js";
 
 /** @import {Address} from "../address.js" */
 /** @import {GameLink, Goal, Screen, State} from "../types.js" */
@@ -21,6 +22,7 @@ export function trailOf(screen) {
   return [
     "",
     ...(goal.kind === "watch" ? [fragment("games")] : []),
+    ...(goal.kind === "analysis" && goal.isPast ? [fragment("history")] : []),
     ...(goal.kind === "computer" && goal.review ? [gameAddress(goal.review)] : []),
     addressOf(screen),
     ...(analysis && goal.kind !== "analysis" ? [gameAddress(analysis)] : []),
@@ -47,6 +49,9 @@ function addressOf({ goal, snapshot, analysis }) {
       return gameAddress(analysis ?? goal);
     case "list":
       return fragment("games");
+    case "standings":
+    case "history":
+      return fragment(goal.kind);
     case "watch":
       return fragment("watch", `${goal.game}-${goal.instance}`);
   }
@@ -61,6 +66,7 @@ function addressOf({ goal, snapshot, analysis }) {
  */
 export function followAddress(state, url, now, depth) {
   const [address, { screen }] = [parseAddress(url), state];
+  if (address.name === "login") return followLogin(state, address.value);
   const goal = goalAt(state, address, now);
   const isHere = (address.name && fragment(address.name, address.value)) === addressOf(screen);
   const finished = finishedGame(screen.snapshot);
@@ -84,6 +90,19 @@ export function followAddress(state, url, now, depth) {
 }
 
 /**
+ * Logs in with the key of a link, but asks first if that would replace an account or end a game.
+ * @param {State} state
+ * @param {string} key
+ */
+export function followLogin(state, key) {
+  const saved = state.saved.account?.key;
+  if (key === saved && state.account) return leaveFor(state, HOME);
+  if ((!saved || key === saved) && !isPlaying(state.screen)) return useKey(state, key);
+  state.dialog = { id: "confirm", question: "login", key };
+  return [];
+}
+
+/**
  * @param {State} state
  * @param {Address} address
  * @param {number} now
@@ -91,6 +110,7 @@ export function followAddress(state, url, now, depth) {
  */
 export function goalAt(state, { name, value }, now) {
   if (name === "games") return { kind: "list" };
+  if (name === "standings" || name === "history") return { kind: name, page: 1 };
   if (name === "computer") return savedGoal(state, value) ?? computerGoal(state, now);
   if (name === "standard" || name === "ultimate") {
     // A link to a game that the player has had is most likely about that one.

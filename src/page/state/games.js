@@ -2,7 +2,7 @@
 // and its recent games.
 
 import { markOf } from "../advice.js";
-import { folded } from "../words.js";
+import { folded, nameOf } from "../words.js";
 import { gameId } from "./analysis.js";
 import { finishedGame, isOffered, opponentOf } from "./screen.js";
 
@@ -26,10 +26,12 @@ export function standingOf(snapshot) {
 
 /**
  * Whether a person waits for the player.
- * @param {SavedGame} game
+ * @param {{kind?: string, standing: Standing}} game
  */
 export function awaitsYou({ kind, standing }) {
-  return kind !== "computer" && ["your_turn", "offered", "awaited"].includes(standing);
+  return (
+    kind !== "computer" && ["your_turn", "offered", "awaited", "challenged"].includes(standing)
+  );
 }
 
 /**
@@ -60,6 +62,16 @@ export function sortedGames({ games }) {
 }
 
 /**
+ * Like `sortedGames`, without the seats that the server lists for the account.
+ * @param {Pick<State, "saved" | "account">} state
+ */
+export function listedGames({ saved, account }) {
+  return sortedGames(saved).filter(
+    ([, it]) => !account || it.kind === "computer" || !it.isAccounts,
+  );
+}
+
+/**
  * The key to this browser's seat in the room that `name` stands for.
  * @param {Saved} saved
  * @param {string} name
@@ -87,7 +99,9 @@ export function remember({ screen: { goal }, saved: { games }, name, tab }, snap
   if (goal.kind === "room" && room && key && (kind === "room" || kind === "invitation")) {
     const last = games.get(key);
     const seat = { kind, room, isSecond: goal.isSecond, tabName: name, isSpare: false };
-    games.set(key, { ...last, ...summaryOf(snapshot, last, now), ...seat });
+    // The server lists an open challenge, whose room may go at any time.
+    if (!snapshot.challenge)
+      games.set(key, { ...last, ...summaryOf(snapshot, last, now), ...seat });
   } else if (goal.kind === "computer") {
     const { id, level, side, score, given } = goal;
     const summary = summaryOf(snapshot, games.get(id), now);
@@ -203,8 +217,12 @@ export function notePeek({ games }, { key, snapshot }, now) {
  * @returns {Summary}
  */
 function summaryOf(snapshot, last, now) {
-  const { you, x, o, variant, board, level } = snapshot;
+  const { you, x, o, variant, board, level, registered } = snapshot;
   const standing = standingOf(snapshot);
   const changedAt = last?.board === board && last.standing === standing ? last.changedAt : now;
-  return { changedAt, standing, variant, board, opponent: level ? null : you === "X" ? o : x };
+  const opponent = level
+    ? null
+    : nameOf(you === "X" ? o : x, registered?.includes(opponentOf(snapshot)));
+  const summary = { changedAt, standing, variant, board, opponent };
+  return you && registered?.includes(you) ? { ...summary, isAccounts: true } : summary;
 }

@@ -1,7 +1,8 @@
 // How each message from the server changes the state.
 
 import { alertText } from "../headlines.js";
-import { NEWCOMER, refusalText, STATUSES, WARNINGS } from "../words.js";
+import { isolated, NEWCOMER, refusalText, STATUSES, WARNINGS } from "../words.js";
+import { forgetSeats, leaveChallenge, noteAccount, noteNews, withoutLogin } from "./account.js";
 import { noteRecord, noteReview } from "./analysis.js";
 import { awaitsYou, isRunning, leaveSeat, notePeek } from "./games.js";
 import { go, HOME, request } from "./navigation.js";
@@ -13,7 +14,13 @@ import { noteLastGame, showSnapshot } from "./snapshots.js";
 
 const CHAT_LINES = 50;
 /** The game has moved on since the question or the `no`, which the player has seen for themselves. */
-const OVERTAKEN = ["moved_meanwhile", "ended_meanwhile", "no_hint", "not_a_command"];
+const OVERTAKEN = [
+  "moved_meanwhile",
+  "ended_meanwhile",
+  "no_hint",
+  "not_a_command",
+  "nothing_to_adopt",
+];
 /** The server has no use for the moves of the analysis board. */
 const NOT_ANALYSED = [
   "bad_opening",
@@ -41,6 +48,10 @@ export function received(state, message, now) {
   if (message.type !== "pong") state.screen.isUnanswered = false;
   if (message.type === "info") state.info = message;
   if (message.type === "name") named(state, message.name);
+  if (message.type === "account") return noteAccount(state, message);
+  if (message.type === "news") noteNews(state, message.games);
+  if (state.loggingIn && message.type === "error" && message.reason === "wrong_key")
+    return withoutLogin(state);
   if (state.pendingLeaves) {
     // Until `leave` is answered, messages are about the place that was left.
     if (message.type === "status" && message.code === "menu") state.pendingLeaves--;
@@ -67,6 +78,14 @@ export function received(state, message, now) {
       break;
     case "games":
       screen.games = message;
+      if (message.mine) forgetSeats(state, message.mine);
+      break;
+    case "who":
+      screen.who = message;
+      break;
+    case "standings":
+    case "history":
+      screen.results = message;
       break;
     case "chat":
       screen.chat = [...screen.chat, ...chatLines([message], snapshot, screen.isMuted)].slice(
@@ -75,6 +94,7 @@ export function received(state, message, now) {
       if (message.mark && message.mark === snapshot?.you) confirmSaid(screen);
       break;
     case "status":
+      if (message.code === "challenge_ended") return leaveChallenge(state);
       noteStatus(state, message, now);
       break;
     case "hint":
@@ -109,7 +129,7 @@ export function received(state, message, now) {
  * @param {string} name
  */
 function named(state, name) {
-  state.name = name;
+  if (!state.account) state.name = name;
   if (state.dialog?.id !== "naming" || !state.dialog.isSaving) return;
   state.saved.name = name;
   state.dialog = null;
@@ -165,7 +185,14 @@ function peeked(state, peek, now) {
   notePeek(saved, peek, now);
   const after = saved.games.get(key);
   if (key === screen.resigning && !isRunning(after)) saved.games.delete(key);
-  else if (peek.snapshot && after && awaitsYou(after) && after.changedAt !== before?.changedAt)
+  // An account is told of its own games by the server.
+  else if (
+    peek.snapshot &&
+    after &&
+    !after.isAccounts &&
+    awaitsYou(after) &&
+    after.changedAt !== before?.changedAt
+  )
     state.alert = { text: alertText(peek.snapshot, Boolean(after.isMuted)) };
   screen.preview = screen.peeks[key] = peek;
 }
@@ -181,6 +208,13 @@ function refused(state, refusal, now) {
   if (!refusal.reason) screen.pending = null;
   if (reason === "wrong_key") return withoutKey(state, now);
   if (reason === "no_such_game") return withoutGame(state);
+  const { goal } = screen;
+  const isAccounts =
+    goal.kind === "history" || (goal.kind === "room" && (goal.isOwn || goal.opponent));
+  if (isAccounts && !screen.snapshot && reason !== "nothing_to_adopt")
+    return leaveChallenge(state, refusalText(refusal));
+  // At the first screen, the lines that were sent behind a refused login need no note of their own.
+  if (reason === "not_logged_in") return [];
   if ([...OVERTAKEN, ...NOT_ANALYSED].includes(reason)) screen.asking = null;
   if (OVERTAKEN.includes(reason)) return [];
   if (NOT_ANALYSED.includes(reason)) {
@@ -188,7 +222,10 @@ function refused(state, refusal, now) {
     if (screen.goal.kind === "analysis") state.screen = newScreen(HOME);
   }
   if (dialog?.id === "naming" && dialog.isSaving) {
-    state.dialog = { id: "naming", isSaving: false, error: refusal.text };
+    state.dialog = { id: "naming", isSaving: false, error: refusalText(refusal) };
+  } else if (reason === "name_taken") {
+    state.note = `The name ${isolated(state.name)} is an account's now, so you play without it.`;
+    state.name = state.saved.name = null;
   } else if (reason === "bad_peek") {
     screen.preview = { key: null, snapshot: null };
   } else if (reason === "declined") {

@@ -1,5 +1,6 @@
 // Going from one screen to another.
 
+import { fragment } from "../address.js";
 import { keyTo, leaveSeat } from "./games.js";
 import { isPlaying, newScreen } from "./screen.js";
 
@@ -12,7 +13,8 @@ export const HOME = { kind: "home" };
  * The commands that ask for the goal, as near as they can to where the player was.
  * @param {State} state
  */
-export function request({ screen: { goal, snapshot }, saved }) {
+export function request(state) {
+  const { goal, snapshot } = state.screen;
   if ((goal.kind === "room" || goal.kind === "stranger") && goal.key) return [`back ${goal.key}`];
   if (snapshot?.result?.reason === "missed") return [`peek game ${snapshot.game}`];
   // After a game, only a tap starts another.
@@ -27,12 +29,15 @@ export function request({ screen: { goal, snapshot }, saved }) {
       return [`peek ${goal.key}`];
     case "room":
       if (snapshot && !snapshot.you) return [`watch ${goal.room}`];
+      if (goal.isOwn) return [`resume ${fragment("room", goal.room)}`];
+      if (!goal.room && goal.opponent)
+        return [`challenge ${goal.opponent}* ${chosenVariant(state)}`];
       return [...(goal.variant ? [`variant ${goal.variant}`] : []), `room ${goal.room}`];
     case "stranger":
       return [`play ${goal.variant}`];
     case "computer": {
       // Another tab may have played on since this one's snapshot.
-      const game = saved.games.get(goal.id);
+      const game = state.saved.games.get(goal.id);
       const { moves = [], side } =
         game?.kind === "computer"
           ? game
@@ -41,6 +46,10 @@ export function request({ screen: { goal, snapshot }, saved }) {
     }
     case "list":
       return ["games"];
+    case "standings":
+      return [`standings ${chosenVariant(state)} ${goal.page}`];
+    case "history":
+      return [`history ${goal.page}`];
     case "watch":
       return [`watch ${goal.game}`];
   }
@@ -52,7 +61,7 @@ export function request({ screen: { goal, snapshot }, saved }) {
  */
 export function enter(state) {
   const { name, screen, saved } = state;
-  const naming = name ? [`name ${name}`] : [];
+  const naming = name && !state.account ? [`name ${name}`] : [];
   // Only the answer to `info` shows whether a number still means the same game.
   if (screen.goal.kind === "watch") return naming;
   const lines = request(state);

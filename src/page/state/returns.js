@@ -1,6 +1,7 @@
 // What the player is shown when they come back, and their seat or their game has gone meanwhile.
 
 import { GAME_OVER, RESTARTED, SEAT_LOST } from "../words.js";
+import { leaveChallenge } from "./account.js";
 import { notePeek } from "./games.js";
 import { request } from "./navigation.js";
 import { newScreen } from "./screen.js";
@@ -17,6 +18,7 @@ export function withoutKey(state, now) {
   const { goal, snapshot } = state.screen;
   if (goal.kind !== "stranger" && goal.kind !== "room") return [];
   notePeek(state.saved, { key: goal.key, snapshot: null }, now);
+  if (goal.kind === "room" && snapshot?.challenge) return leaveChallenge(state);
   const wasWaiting = goal.kind === "stranger" ? !snapshot : snapshot && !snapshot.game;
   if (wasWaiting) {
     state.screen = newScreen({ ...goal, key: null });

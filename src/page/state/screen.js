@@ -33,6 +33,8 @@ export function newScreen(goal) {
     resigning: null,
     isReused: false,
     games: null,
+    who: null,
+    results: null,
     showsAllGames: false,
   };
 }
@@ -47,7 +49,7 @@ export function isPlaying({ snapshot }) {
  * @param {Screen} screen
  */
 export function isAtMenu({ goal }) {
-  return ["home", "invited", "transfer", "list", "analysis"].includes(goal.kind);
+  return !["room", "stranger", "computer", "watch"].includes(goal.kind);
 }
 
 /**

@@ -1,10 +1,11 @@
 // The only way to change the state. Nothing in this folder needs a browser.
 
 import { CHAT_UNSENT, TAP_UNSENT } from "../words.js";
+import { followSavedAccount, logIn, tryNewKey } from "./account.js";
 import { ACTIONS } from "./actions.js";
 import { followAddress } from "./addresses.js";
 import { unsentQuestions } from "./analysis.js";
-import { rememberChat } from "./games.js";
+import { listedGames, rememberChat } from "./games.js";
 import { received } from "./messages.js";
 import { enter, HOME, reconnect, request } from "./navigation.js";
 import { isAtMenu, isPlaying, newScreen } from "./screen.js";
@@ -30,6 +31,9 @@ export function initial(saved, tab) {
     note: "",
     alert: null,
     name: tab?.name ?? saved.name,
+    account: saved.account?.name ?? null,
+    loggingIn: null,
+    newKey: null,
     tab: Math.random(),
     connection: "connecting",
     isOpen: false,
@@ -78,11 +82,15 @@ function ask(state) {
  * Whether the game or the seat that the open dialog is about has gone.
  * @param {State} state
  */
-function isDialogOutdated({ dialog, screen }) {
+function isDialogOutdated({ dialog, screen, account }) {
+  if (dialog?.id === "profile" || (dialog?.id === "sharing" && dialog.link === "account"))
+    return !account;
   if (dialog?.id === "setup") return !screen.analysis;
   if (dialog?.id === "sharing")
     return !(dialog.link === "game" ? screen.analysis : screen.snapshot?.key);
-  return dialog?.id === "confirm" && dialog.question !== "remove" && !isPlaying(screen);
+  return (
+    dialog?.id === "confirm" && ["leave", "resign"].includes(dialog.question) && !isPlaying(screen)
+  );
 }
 
 /**
@@ -104,7 +112,12 @@ function apply(state, input, now) {
       state.pendingLeaves = 0;
       if (state.screen.analysis) state.screen.analysis.isRecordAsked = false;
       state.askedAt.clear();
-      return ["info", ...new Set([...enter(state), ...refresh(state, now)])];
+      return [
+        "info",
+        ...logIn(state),
+        ...tryNewKey(state),
+        ...new Set([...enter(state), ...refresh(state, now)]),
+      ];
     case "closed": {
       const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
       state.hasNetwork = input.hasNetwork;
@@ -152,7 +165,9 @@ function takeSaved(state, saved) {
     const game = goal.kind === "computer" ? games.get(goal.id) : undefined;
     return game?.kind === "computer" && game.tab;
   });
+  const key = state.saved.account?.key;
   state.saved = saved;
+  if (followSavedAccount(state, key)) return disconnect(state, "connecting");
   if (!after || after === before) return [];
   state.goodbye = { reason: "replaced", text: "" };
   return disconnect(state, "closed");
@@ -193,9 +208,10 @@ function tick(state, isVisible, now) {
  * @param {State} state
  */
 function refreshLines(state) {
-  if (state.screen.goal.kind !== "home") return isAtMenu(state.screen) ? request(state) : [];
-  const seats = [...state.saved.games].filter(([, game]) => game.kind !== "computer");
-  return seats.map(([key]) => `peek ${key}`);
+  const { kind } = state.screen.goal;
+  if (kind !== "home") return isAtMenu(state.screen) && kind !== "history" ? request(state) : [];
+  const seats = listedGames(state).filter(([, game]) => game.kind !== "computer");
+  return [...(state.account ? ["games", "who"] : []), ...seats.map(([key]) => `peek ${key}`)];
 }
 
 /**

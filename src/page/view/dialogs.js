@@ -6,9 +6,11 @@ import { notificationPermission } from "../alerts.js";
 import { byId, field, setText, setValue, show } from "../dom.js";
 import { shownPosition } from "../state/analysis.js";
 import { isRunning } from "../state/games.js";
+import { isPlaying } from "../state/screen.js";
+import { isolated } from "../words.js";
 import { drawLink, roomLink } from "./link.js";
 
-/** @import {Dialog, LinkKind, ReadonlyState} from "../types.js" */
+/** @import {Dialog, ReadonlyState} from "../types.js" */
 
 /** @type {Record<string, string>} */
 const NOTIFICATION_NOTES = {
@@ -20,6 +22,7 @@ const SHARING_TITLES = {
   room: "Send them the link",
   seat: "Continue on another device",
   game: "Share this game",
+  account: "Continue on another device",
 };
 
 /** @param {ReadonlyState} state */
@@ -27,13 +30,14 @@ export function drawDialogs(state) {
   const { dialog } = state;
   if (dialog?.id === "confirm") drawQuestion(state, dialog);
   if (dialog?.id === "naming") setText("name-error", dialog.error);
+  if (dialog?.id === "profile") setText("profile-title", `You are ${isolated(state.account)}`);
   if (dialog?.id === "options") drawOptions(state);
   if (dialog?.id === "setup") {
     setText("setup-turn", `${markOf((shownPosition(state)?.step ?? 0) + 1)} moves next.`);
     setValue("setup-side", dialog.side);
     setValue("setup-level", dialog.level);
   }
-  if (dialog?.id === "sharing") drawSharing(state, dialog.link);
+  if (dialog?.id === "sharing") drawSharing(state, dialog);
   const elements = [...document.querySelectorAll("dialog")];
   for (const element of elements) if (element.id !== dialog?.id) element.close();
   const wanted = elements.find((element) => element.id === dialog?.id);
@@ -49,7 +53,9 @@ export function drawDialogs(state) {
  * @param {ReadonlyState} state
  * @param {Dialog & {id: "confirm"}} dialog
  */
-function drawQuestion({ screen: { snapshot }, saved }, dialog) {
+function drawQuestion({ screen, saved }, dialog) {
+  const [{ snapshot }, name] = [screen, isolated(saved.account?.name ?? "")];
+  const lost = `Only its private link leads back to ${name}.`;
   const game = dialog.question === "remove" ? saved.games.get(dialog.game) : undefined;
   const [title, no, yes] = {
     leave: ["Leave and lose this game?", "Keep playing", "Leave"],
@@ -58,6 +64,14 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
       "Keep playing",
       "Resign",
     ],
+    login: [
+      `${isPlaying(screen) ? "Leave this game, and log" : "Log"} in with this link? ${saved.account ? `It replaces your account here. ${lost}` : ""}`,
+      "Cancel",
+      "Log in",
+    ],
+    logout: [`Log out? ${lost}`, "Cancel", "Log out"],
+    newkey: ["Replace the link? Your other devices will need the new one.", "Cancel", "Replace"],
+    unregister: [`Delete ${name} for good, with its games and results?`, "Keep it", "Delete"],
     remove: isRunning(game)
       ? ["Resign this game, and remove it?", "Keep it", "Resign"]
       : [
@@ -73,14 +87,29 @@ function drawQuestion({ screen: { snapshot }, saved }, dialog) {
 
 /**
  * @param {ReadonlyState} state
- * @param {LinkKind} kind
+ * @param {Dialog & {id: "sharing"}} dialog
  */
-function drawSharing(state, kind) {
+function drawSharing(state, { link: kind, isSaved }) {
   const { snapshot, analysis } = state.screen;
   // Tried moves are shared only if they are all that there is.
   const record = analysis?.digits ? analysis.record : analysis?.trial?.record;
   const game = record && { address: fragment(record.variant, record.moves.join("")) };
-  const target = kind === "game" ? game : snapshot && roomLink(snapshot, kind === "seat");
+  const key = state.saved.account?.key;
+  const account = {
+    address: fragment("login", key),
+    label: "Or in a terminal, type:",
+    command: `login ${key}`,
+  };
+  const room = snapshot && roomLink(snapshot, kind === "seat");
+  const target = { game, account, room, seat: room }[kind];
+  const risk =
+    isSaved === null
+      ? " This server forgets accounts when it stops."
+      : isSaved === false
+        ? " The server cannot save just now."
+        : "";
+  const note = `This link is the only key to ${isolated(state.account)}. Save it, and keep it to yourself.${risk}`;
+  setText("account-note", kind === "account" ? note : "");
   setText("sharing-title", SHARING_TITLES[kind]);
   show({
     "private-note": kind === "seat",
@@ -91,7 +120,7 @@ function drawSharing(state, kind) {
 }
 
 /** @param {ReadonlyState} state */
-function drawOptions({ saved: { settings }, screen: { snapshot } }) {
+function drawOptions({ saved: { settings }, screen: { snapshot }, account }) {
   const permission = notificationPermission();
   field("sound").checked = settings.sound;
   field("notify").checked = settings.notify && permission === "granted";
@@ -100,5 +129,5 @@ function drawOptions({ saved: { settings }, screen: { snapshot } }) {
     "notify-note",
     NOTIFICATION_NOTES[permission] ?? "Notifications come only while this page is open.",
   );
-  show({ transfer: snapshot?.room && snapshot.key });
+  show({ transfer: account || (snapshot?.room && snapshot.key) });
 }

@@ -12,12 +12,13 @@ import {
   setValue,
   show,
 } from "../dom.js";
-import { awaitsYou, recentGames, sortedGames } from "../state/games.js";
+import { awaitsYou, listedGames, recentGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
 import { opponentOf } from "../state/screen.js";
-import { isolated, STANDINGS } from "../words.js";
+import { isolated, nameOf, STANDINGS } from "../words.js";
+import { drawPeople, ownGameRow } from "./account.js";
 
-/** @import {Peek, ReadonlyState, RecentGame, SavedGame} from "../types.js" */
+/** @import {Peek, ReadonlyState, RecentGame, SavedGame, Standing} from "../types.js" */
 
 /** More would push the ways to start a game off a phone's screen. */
 const GAMES_SHOWN = 3;
@@ -34,15 +35,29 @@ export function drawHome(state) {
     const word = saved.beaten.includes(`${variant} ${index + 1}`) ? "beaten" : LEVEL_WORDS[index];
     setTextOf(option, `Level ${index + 1}${word && `, ${word}`}`);
   }
-  const games = sortedGames(saved).map(([id, game]) => {
+  const games = listedGames(state).map(([id, game]) => {
     const peek = state.connection === "online" ? screen.peeks[id] : undefined;
     return { id, game, news: newsOf(game, peek) };
   });
   const shown = games.filter(
     ({ game, news }, at) => screen.showsAllGames || at < GAMES_SHOWN || awaitsYou(game) || news,
   );
-  show({ own: games.length, "all-games": shown.length < games.length });
-  setText("all-games", `Show all ${games.length}`);
+  // A seat that has just joined the account may still have its row as a guest's.
+  const rooms = games.map(({ game }) => "room" in game && game.standing !== "expired" && game.room);
+  const mine =
+    (state.account && screen.games?.mine?.filter((it) => !rooms.includes(it.room))) || [];
+  const mineShown = mine.filter(
+    ({ status, unread }, at) =>
+      screen.showsAllGames ||
+      at + shown.length < GAMES_SHOWN ||
+      awaitsYou({ standing: status }) ||
+      unread,
+  );
+  const total = games.length + mine.length;
+  show({ own: total, "all-games": shown.length + mineShown.length < total });
+  setText("all-games", `Show all ${total}`);
+  setRows("account-games", mineShown, ownGameRow);
+  drawPeople(state);
   setRows("own-games", shown, savedGameRow);
   const recent = recentGames(saved);
   const latest = screen.showsAllGames ? recent : recent.slice(0, GAMES_SHOWN);
@@ -59,14 +74,36 @@ function recentGameRow(id, game) {
   const { standing, variant, board, changedAt } = game;
   const title = gameTitle(game);
   const day = new Date(changedAt).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
-  const text = create(
-    "span",
-    "",
+  return gameRow(
+    choiceRow("recent", id, board, title, standing, `, ${variant}, ${day}`),
+    "forget",
     title,
-    " ",
-    create("small", "", `${STANDINGS[standing]}, ${variant}, ${day}`),
   );
-  return gameRow(createButton("choice", "recent", id, thumbnail(board), text), "forget", title);
+}
+
+/**
+ * The button of a game in a list, which does the action `name` with `value`.
+ * @param {string} name
+ * @param {string | number} value
+ * @param {string} board
+ * @param {string} title
+ * @param {Standing} standing
+ * @param {string} details
+ */
+export function choiceRow(
+  name,
+  value,
+  board,
+  title,
+  standing,
+  details,
+  news = "",
+  isDue = awaitsYou({ standing }),
+) {
+  const state = create(isDue ? "b" : "span", "", STANDINGS[standing]);
+  const text = create("span", "", title, " ", create("small", "", state, details));
+  if (news) text.append(" ", create("small", "", create("b", "", news)));
+  return createButton("choice", name, value, thumbnail(board), text);
 }
 
 /**
@@ -97,10 +134,16 @@ function newsOf({ isMuted }, peek) {
 function savedGameRow({ id, game, news }) {
   const { standing, variant } = game;
   const title = gameTitle(game);
-  const state = create(awaitsYou(game) ? "b" : "span", "", STANDINGS[standing]);
-  const text = create("span", "", title, " ", create("small", "", state, `, ${variant}`));
-  if (news) text.append(" ", create("small", "", create("b", "", news)));
-  const open = createButton("choice", "resume", id, thumbnail(game.board), text);
+  const open = choiceRow(
+    "resume",
+    id,
+    game.board,
+    title,
+    standing,
+    `, ${variant}`,
+    news,
+    awaitsYou(game),
+  );
   enable(open, standing !== "expired");
   return gameRow(open, "remove", title);
 }
@@ -135,8 +178,9 @@ export function drawList({ screen: { games }, connection }) {
     "more-games",
     hasMore ? `These are the newest ${rows.length} of ${current.total} games.` : "",
   );
-  setRows("games", rows, ({ game, variant, x, o }) => {
-    const [first, second] = [x, o].map((name) => create("bdi", "name", name));
+  setRows("games", rows, ({ game, variant, x, o, registered }) => {
+    const names = [nameOf(x, registered?.includes("X")), nameOf(o, registered?.includes("O"))];
+    const [first, second] = names.map((name) => create("bdi", "name", name ?? ""));
     const kind = create("small", "", variant);
     return createButton("choice", "watch", game, first, " against ", second, " ", kind);
   });

@@ -35,7 +35,7 @@ export function roomLink({ room, key, may_join }, isPrivate) {
  */
 export function drawLink(parent, { address, label = "", command }, { page, host, port }, kind) {
   if (!byId(parent).contains(byId("link-panel"))) byId(parent).append(byId("link-panel"));
-  const isPrivate = kind === "seat";
+  const isPrivate = kind === "seat" || kind === "account";
   // Unless the host advertises it, the server does not know a prefix that a proxy takes off.
   const isElsewhere = page && !page.startsWith(`${location.origin}/`);
   const link = (isElsewhere ? page : location.origin + location.pathname) + address;

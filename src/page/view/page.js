@@ -2,9 +2,10 @@
 
 import { byId, setText, setTextOf, show } from "../dom.js";
 import { chosenName } from "../headlines.js";
-import { awaitsYou, standingOf } from "../state/games.js";
+import { awaitsYou, listedGames, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
 import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING, WARNINGS } from "../words.js";
+import { drawResults } from "./account.js";
 import { drawAnalysis } from "./analysis.js";
 import { drawDialogs } from "./dialogs.js";
 import { drawHome, drawList } from "./home.js";
@@ -14,7 +15,7 @@ import { drawInvited, drawWaiting } from "./waiting.js";
 /** @import {Board} from "./board.js" */
 /** @import {ReadonlyState, Screen} from "../types.js" */
 
-const SECTIONS = ["home", "invited", "waiting", "list", "table"];
+const SECTIONS = ["home", "invited", "waiting", "list", "results", "table"];
 /** The parts of a game's screen that the analysis board does without. */
 const GAME_PARTS = ["players", "buttons", "chat", "log", "chat-note"];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a host may colour the message for terminals.
@@ -26,6 +27,7 @@ const TITLE_PREFIXES = {
   your_turn: "Your turn! ",
   offered: "Rematch? ",
   awaited: "Waiting for you! ",
+  challenged: "A challenge! ",
 };
 
 /**
@@ -57,6 +59,7 @@ export function draw(state, board) {
   let news = "";
   if (section === "home") drawHome(state);
   if (section === "list") drawList(state);
+  if (section === "results") drawResults(state);
   if (section === "invited") news = drawInvited(state);
   if (section === "waiting") news = drawWaiting(state);
   if (analysis) news = drawAnalysis(state, analysis, board);
@@ -72,7 +75,8 @@ export function draw(state, board) {
  * A seat that came by its private link has a name of its own.
  * @param {ReadonlyState} state
  */
-function ownName({ screen: { snapshot }, name }) {
+function ownName({ screen: { snapshot }, name, account }) {
+  if (account) return `${account}*`;
   return snapshot?.room && snapshot.key ? chosenName(snapshot, snapshot.you) : name;
 }
 
@@ -80,6 +84,7 @@ function ownName({ screen: { snapshot }, name }) {
 function sectionOf({ goal: { kind }, snapshot }) {
   if (kind === "invited" || kind === "transfer") return "invited";
   if (kind === "home" || kind === "list") return kind;
+  if (kind === "standings" || kind === "history") return "results";
   return snapshot?.game || kind === "analysis" ? "table" : "waiting";
 }
 
@@ -87,8 +92,13 @@ function sectionOf({ goal: { kind }, snapshot }) {
  * The tab's title and icon say whether the player is waited for.
  * @param {ReadonlyState} state
  */
-function drawTitle({ screen: { goal, snapshot }, saved }) {
-  const listed = goal.kind === "home" ? [...saved.games.values()].find(awaitsYou) : undefined;
+function drawTitle(state) {
+  const { goal, snapshot, games } = state.screen;
+  const mine = games?.mine?.map((it) => ({ standing: it.status })) ?? [];
+  const listed =
+    goal.kind === "home"
+      ? [...listedGames(state).map(([, it]) => it), ...mine].find(awaitsYou)
+      : undefined;
   const prefix =
     TITLE_PREFIXES[(snapshot?.you ? standingOf(snapshot) : listed?.standing) ?? ""] ?? "";
   const title = `${prefix}Tic-tac-toe`;

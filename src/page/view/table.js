@@ -4,7 +4,7 @@ import { hintText } from "../advice.js";
 import { byId, create, enable, setNews, setProgress, setText, setValue, show } from "../dom.js";
 import { detail, headline, MARKS, playerName, unreadChatText } from "../headlines.js";
 import { finishedGame, isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
-import { place } from "../words.js";
+import { nameOf, place } from "../words.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {ChatLine, Mark, ReadonlyState, Screen, Snapshot} from "../types.js" */
@@ -160,9 +160,9 @@ function drawChat({ screen }, snapshot) {
  * @param {ChatLine} line
  * @param {Mark | null} you
  */
-function chatRow({ from, mark, text, isOwn }, you) {
+function chatRow({ from, mark, text, isOwn, registered }, you) {
   const role = isOwn ? "you" : !mark ? "watching" : you ? "opponent" : mark;
-  const speaker = create("bdi", "name", from);
+  const speaker = create("bdi", "name", nameOf(from, registered) ?? "");
   speaker.translate = false;
   return create("p", "", speaker, create("small", "", ` (${role}) `), create("bdi", "", text));
 }

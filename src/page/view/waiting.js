@@ -3,7 +3,7 @@
 import { fragment } from "../address.js";
 import { byId, setRows, setText, show } from "../dom.js";
 import { GAME_NAMES, invitationTexts, transferTexts, waitingDetail } from "../headlines.js";
-import { STATUSES } from "../words.js";
+import { isolated, nameOf, STATUSES } from "../words.js";
 import { thumbnail } from "./home.js";
 import { drawLink, roomLink } from "./link.js";
 
@@ -36,12 +36,15 @@ export function drawWaiting({
   info,
   connection,
   dialog,
+  account,
 }) {
-  const room = snapshot?.you ? snapshot.room : null;
+  const opponent = snapshot?.challenge;
+  const room = snapshot?.you && !opponent ? snapshot.room : null;
   const isQueued = goal.kind === "stranger" && connection === "online";
   const isOffline = connection === "retrying" || connection === "closed";
   const search = isQueued ? "Looking for an opponent" : isOffline ? "Not connected" : "One moment";
-  const title = room ? "Waiting for your friend" : snapshot ? "No game just now" : search;
+  const friend = opponent ? isolated(nameOf(opponent, true)) : room && "your friend";
+  const title = friend ? `Waiting for ${friend}` : snapshot ? "No game just now" : search;
   const game = goal.kind === "stranger" ? `For ${GAME_NAMES[goal.variant]}.` : "";
   const text = [STATUSES[status ?? ""], snapshot ? waitingDetail(snapshot) : game].join(" ").trim();
   setText("waiting-title", title);
@@ -49,7 +52,10 @@ export function drawWaiting({
   show({
     invitation: room && info,
     reused: room && isReused,
-    "play-self": room && snapshot?.free.length && goal.kind === "room" && !goal.isSecond,
+    withdraw: opponent,
+    // An account never gets the other seat of its room.
+    "play-self":
+      room && !account && snapshot?.free.length && goal.kind === "room" && !goal.isSecond,
     queue: goal.kind === "stranger",
     searching: isQueued,
     "sit-now": !room && snapshot?.may_join,

@@ -84,9 +84,7 @@ pub const COMMANDS: &[Definition] = &[
     alone("rematch", Command::Play(Action::Rematch), "the same opponent again")
         .requires(Requirement::LastOpponent)
         .in_the_same_row()
-        .details(
-            "The marks are swapped. If you have been asked, you may also answer yes or no.",
-        ),
+        .details("The marks are swapped. If you have been asked, you may also answer yes or no."),
     with_moves("review", arguments::review, "what went wrong in the last game")
         .requires(Requirement::FinishedGame)
         .details(
@@ -219,7 +217,8 @@ pub const COMMANDS: &[Definition] = &[
         .in_the_same_row()
         .details("It asks first."),
     parsed("who", account::who, "who is on").requires(Requirement::NotPlaying),
-    with_moves("standings", account::standings, "results and ratings").requires(Requirement::NotPlaying)
+    with_moves("standings", account::standings, "results and ratings")
+        .requires(Requirement::NotPlaying)
         .in_the_same_row()
         .details("standings ultimate chooses the variant, and standings 2 the second page."),
     parsed("history", account::history, "your last games against people")

@@ -122,5 +122,5 @@ fn withdraw(table: &mut Table, mark: Mark, is_deleted: bool) {
     if is_challenge {
         table.room.drop_terms();
     }
-    table.is_unsettled = true;
+    (table.is_unsettled, table.is_current) = (true, false);
 }

@@ -22,7 +22,7 @@ mod timeouts;
 mod timers;
 mod turn_clock;
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use tokio::{select, time::Instant};
 use tracing::debug;
@@ -42,6 +42,8 @@ pub struct Table {
     timers: Timers,
     /// The snapshot that everyone was last told.
     latest: Option<Arc<Snapshot>>,
+    /// This step has only played a move, so no new snapshot has to be compared with `latest`.
+    is_current: bool,
     /// A game has ended or a player has come or left, and [`departures::settle`] has yet to run.
     is_unsettled: bool,
     chat: ChatLimit,
@@ -63,6 +65,7 @@ impl Table {
             room,
             seats,
             latest: None,
+            is_current: false,
             is_unsettled: false,
             chat: ChatLimit::for_players(link.room_id()),
             keeper: keeper.into(),
@@ -165,6 +168,7 @@ impl Table {
             None => {
                 self.start_turn();
                 self.announce(Change::Moved);
+                self.is_current = true;
             }
         }
         Ok(())
@@ -204,9 +208,11 @@ impl Table {
     /// Announces what has changed without an announcement of its own, and completes the output for
     /// this step. Changes are found by comparing, so no code can forget to report one.
     fn publish(&mut self) {
-        let now = snapshot::of_table(self);
-        if self.latest.as_deref() != Some(&now) {
-            self.tell(now, Change::Other);
+        if !mem::take(&mut self.is_current) {
+            let now = snapshot::of_table(self);
+            if self.latest.as_deref() != Some(&now) {
+                self.tell(now, Change::Other);
+            }
         }
         Mark::BOTH.into_iter().for_each(|mark| self.seats[mark].show_snapshot());
         strangers::report_waiting(self);

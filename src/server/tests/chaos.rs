@@ -147,8 +147,10 @@ enum Action {
 }
 
 fn action(lines: &[&'static str]) -> impl Strategy<Value = Action> + use<> {
-    // The checks read JSON, which `screen` would end.
-    let words = command_words().filter(|&it| it != "screen");
+    // The checks read JSON, which `screen` would end. Accounts have a model of their own.
+    let left_out = "screen resume challenge decline invite register login logout newkey unregister \
+        who standings history block unblock";
+    let words = command_words().filter(|&word| left_out.split(' ').all(|it| it != word));
     let commands: Vec<_> = words.chain(lines.iter().copied()).collect();
     let line = prop_oneof![
         3 => (1..=9u8).prop_map(|position| position.to_string()),

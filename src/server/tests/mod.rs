@@ -1,6 +1,7 @@
 //! Scenarios for the real lobby and matches, over in-memory pipes and in paused time.
 //! What needs real sockets or a real process is under `tests/`.
 
+mod accounts;
 mod away;
 mod browser;
 mod chaos;

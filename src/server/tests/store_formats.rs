@@ -132,3 +132,30 @@ async fn version_2_has_the_seat_that_the_link_gives_and_the_share_of_an_address(
         assert_eq!(world.menu_from(address, "room").await.snapshot().await["kept"], is_kept);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn version_3_has_accounts_their_histories_and_their_challenges() {
+    let disk = Disk::new();
+    std::fs::write(disk.path(), include_bytes!("../../../tests/stores/version-3.sqlite")).unwrap();
+    let world = disk.start(JSON).await;
+    let mut ann = world.menu("login 6g1e1-g7k05-2takk").await;
+    ann.sees(&["Zoë challenges you to ultimate, 30s a move, unrated."]).await;
+    let own = json!({"name": "Ann", "won": 1, "drawn": 0, "lost": 0, "rating": 1662, "place": 1});
+    assert_eq!(ann.object("standings", "standings").await["own"], own);
+    let history = ann.object("history", "history").await;
+    let resigned = json!({
+        "ended": "2027-01-04T04:18:22Z", "variant": "ultimate", "x": "Zoë", "o": "Ann", "you": "O",
+        "winner": "X", "reason": "resigned", "given": 2, "moves": [55, 51, 15, 52],
+    });
+    for (field, value) in resigned.as_object().unwrap() {
+        assert_eq!(history["games"][1][field], *value, "{field} in {history}");
+    }
+    assert_eq!([&history["games"][0]["o"], &history["games"][2]["reason"]], ["Cy", "line"]);
+
+    let mut eve = world.menu("cf7eg-gsqjz-93xxg").await;
+    assert_eq!(eve.object("challenge Ann", "error").await["reason"], "blocked");
+    let timed = json!({"kind": "room", "o": "Eve", "moves": [5, 1, 9], "seconds_left": 3600});
+    check_seat(&world, "s8hh2-9dmx3-bqamv", timed).await;
+    let mut terminal = world.menu("style classic\n6g1e1-g7k05-2takk").await;
+    terminal.is_told("bot\n2 2", &["type row, column", "\x1b["]).await;
+}

@@ -59,6 +59,10 @@ impl Disk {
         Disk(location)
     }
 
+    pub fn location(&self) -> &Location {
+        &self.0
+    }
+
     pub fn path(&self) -> PathBuf {
         self.0.path()
     }

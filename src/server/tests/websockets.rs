@@ -79,7 +79,11 @@ async fn every_message_arrives_down_to_the_goodbye_over_a_link_that_takes_less_t
     let mut x = world.enter(Port::Web, 16);
     x.is_told("play\n1\n2", &["Type cancel to undo."]).await;
     let mut o = world.menu("play\n4\n5").await;
-    x.sees(&["\"type\":\"start\"", "[3,6,7,8,9],\"counts\":true,\"may_undo\":false,\"ms_left\":120000}\r\n"]).await;
+    x.sees(&[
+        "\"type\":\"start\"",
+        "[3,6,7,8,9],\"counts\":true,\"may_undo\":false,\"ms_left\":120000}\r\n",
+    ])
+    .await;
     x.send("3\nquit").await;
     o.sees(&["\"winner\":\"X\""]).await;
     assert!(x.is_closed_after(&["\"winner\":\"X\""]).await.ends_with("\"Goodbye!\"}\r\n"));

@@ -9,11 +9,11 @@ macro_rules! modules {
 /// The modules run in this order and share one scope, so no two may have the same top-level name.
 const MODULES: &[&str] = modules! {
     "address" "words" "headlines" "advice" "dom" "qr"
-    "state/analysis" "state/screen" "state/games" "state/navigation" "state/addresses"
-    "state/snapshots" "state/returns" "state/messages" "state/actions" "state/update"
-    "storage" "connection" "history" "taps" "alerts"
-    "view/board" "view/graph" "view/analysis" "view/link" "view/home" "view/waiting"
-    "view/table" "view/dialogs" "view/page" "main"
+    "state/analysis" "state/screen" "state/games" "state/navigation" "state/account"
+    "state/addresses" "state/snapshots" "state/returns" "state/messages" "state/actions"
+    "state/update" "storage" "connection" "history" "taps" "alerts"
+    "view/board" "view/graph" "view/analysis" "view/link" "view/home" "view/account"
+    "view/waiting" "view/table" "view/dialogs" "view/page" "main"
 };
 
 pub fn bundle() -> String {

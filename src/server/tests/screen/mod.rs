@@ -1,5 +1,6 @@
 //! The `screen` style, as a person sees it in a terminal.
 
+mod accounts;
 mod bad_input;
 mod clients;
 mod picture;
