@@ -1,4 +1,4 @@
-"""Plays a round robin among the functions in PLAYERS, and prints the table.
+"""Plays a round robin among the functions in PLAYERS. Prints each game's link, and then the table.
 
     python3 round_robin.py [path to tictactoe [standard | ultimate]]
 
@@ -9,7 +9,11 @@ import itertools, json, multiprocessing, shutil, socket, subprocess, sys, time
 from collections import Counter
 from contextlib import ExitStack
 
-SECONDS_PER_MOVE = 1
+TIME_PER_MOVE = "500ms"
+# Each pair plays each opening twice, once from either side.
+OPENINGS = {"standard": ["1", "2", "51"], "ultimate": ["55", "19", "53,35"]}
+# A link has all of its game's moves, so it opens on any server that has the page.
+PAGE = "http://localhost:8080/"
 
 
 def first_empty(state):
@@ -25,68 +29,82 @@ def always_five(state):
 
 
 def sleeper(state):
-    time.sleep(3600)
+    time.sleep(3600 if state["counts"] else 0)  # from its second move on
+    return first_empty(state)
 
 
 PLAYERS = [first_empty, centre_first, always_five, sleeper]
 
 
 class Seat:
-    def __init__(self, port, room, cleanup):
+    def __init__(self, port, command, cleanup):
         self.socket = cleanup.enter_context(socket.create_connection(("127.0.0.1", port)))
         self.events = map(json.loads, cleanup.enter_context(self.socket.makefile("rb")))
-        self.send(f"room {room}")
-        # Once this one waits in the room or plays there, the next cannot overtake it.
-        next(e for e in self.events if e.get("room") or e["type"] == "start")
+        self.send(command)
 
     def send(self, line):
         self.socket.sendall(f"{line}\n".encode())
 
-    def next(self):
-        return next(e for e in self.events if e["type"] in ("state", "end", "error"))
+    def next(self, *types):
+        return next(e for e in self.events if e["type"] in (types or ("state", "end", "error")))
 
 
-def play(port, room, players):
+def play(seats, players, worker):
     """Returns the mark that lost, or None for a draw, and its fault if it made one."""
-    # Players think in another process, since only a process can be stopped when it hangs.
-    with multiprocessing.Pool(1) as worker, ExitStack() as cleanup:
-        worker.apply(int)  # waits until it has started, which is not on X's clock
-        seats = {mark: Seat(port, room, cleanup) for mark in "XO"}
-        events = {mark: seat.next() for mark, seat in seats.items()}
-        while events["X"]["type"] == "state":
-            mark = events["X"]["turn"]
-            move = worker.apply_async(players[mark], [events[mark]])
-            try:
-                seats[mark].send(int(move.get(SECONDS_PER_MOVE)))
-            except multiprocessing.TimeoutError:
-                pass  # the server's clock ends the game
-            except Exception as error:
-                print(f"{players[mark].__name__} gave no move: {error!r}", file=sys.stderr)
-                return mark, "illegal"
-            events[mark] = seats[mark].next()
-            if events[mark]["type"] == "error":
-                return mark, "illegal"
-            other = "O" if mark == "X" else "X"
-            events[other] = seats[other].next()
+    events = {mark: seat.next() for mark, seat in seats.items()}
+    while events["X"]["type"] == "state":
+        mark = events["X"]["turn"]
+        move = worker.apply_async(players[mark], [events[mark]])
+        try:
+            seats[mark].send(int(move.get(events[mark]["ms_left"] / 1000)))
+        except multiprocessing.TimeoutError:
+            pass  # the server's clock ends the game
+        except Exception as error:
+            print(f"{players[mark].__name__} gave no move: {error!r}", file=sys.stderr)
+            return mark, "illegal"
+        events[mark] = seats[mark].next()
+        if events[mark]["type"] == "error":
+            return mark, "illegal"
+        other = "O" if mark == "X" else "X"
+        events[other] = seats[other].next()
     end = events["X"]
     # A hang on a first move cancels the game. That has no winner, but it does have `by`.
     return (end["by"], "hung") if end["by"] else ({"X": "O", "O": "X"}.get(end["winner"]), None)
 
 
+def arrange(port, opening, players):
+    """Plays one game from `opening`. Returns its loser, their fault, and the game's link."""
+    # Players think in another process, since only a process can be stopped when it hangs.
+    with multiprocessing.Pool(1) as worker, ExitStack() as cleanup:
+        x = Seat(port, f"invite X {TIME_PER_MOVE} from {opening}", cleanup)
+        o = Seat(port, f"room {x.next('invitation')['room']}", cleanup)
+        loser, fault = play({"X": x, "O": o}, players, worker)
+        # `moves` has a link unless the game was cancelled, which leaves only the opening.
+        x.send("moves")
+        answer = x.next("moves", "error")
+        if answer["type"] == "error":
+            x.send(f"moves from {opening}")
+            answer = x.next("moves")
+        return loser, fault, answer["link"]
+
+
 def main(program="tictactoe", variant="standard"):
     if not shutil.which(program):
         sys.exit(f"{program} was not found. Install it, or give its path as the argument.")
-    if variant not in ("standard", "ultimate"):
+    if variant not in OPENINGS:
         sys.exit(f"The variant is standard or ultimate, not {variant}.")
-    flags = f"--listen 127.0.0.1:0 --style json --variant {variant} --turn-timeout {SECONDS_PER_MOVE}s"
+    flags = f"--listen 127.0.0.1:0 --menu-port 0 --web-port 0 --advertise {PAGE} --style json --variant {variant}"
     table = {player: Counter() for player in PLAYERS}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     with subprocess.Popen([program, *flags.split()], **pipes) as server:
         try:
+            server.stdout.readline()  # the game port's line comes before the menu port's
             port = int(server.stdout.readline().rpartition(":")[2])
-            for room, (x, o) in enumerate(itertools.permutations(PLAYERS, 2)):
+            for opening, (x, o) in itertools.product(OPENINGS[variant], itertools.permutations(PLAYERS, 2)):
                 players = {"X": x, "O": o}
-                loser, fault = play(port, room, players)
+                loser, fault, link = arrange(port, opening, players)
+                result = {"X": "0-1", "O": "1-0", None: "draw"}[loser]
+                print(f"{x.__name__:16} {o.__name__:16} {result:4} {link}", flush=True)
                 for mark, player in players.items():
                     table[player]["lost" if mark == loser else "won" if loser else "drawn"] += 1
                 if fault:

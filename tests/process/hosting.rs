@@ -122,6 +122,28 @@ fn a_finished_game_is_one_log_line_with_no_chat_no_room_name_and_no_key() {
 }
 
 #[test]
+fn a_game_that_a_clock_cancels_is_logged_and_an_accounts_key_is_not() {
+    let flags = "--log-format json --style json --menu-port 0 --turn-timeout 50ms";
+    let server =
+        Server::spawn(Server::command("", flags).env("RUST_LOG", "trace").stderr(Stdio::piped()));
+    let mut x = server.connect();
+    x.send("register Ann");
+    let key = x.next("account")["key"].as_str().unwrap().to_owned();
+    x.send(&format!("{key}\nsay {key}\nplay"));
+    x.next("account");
+    x.next("waiting");
+    let o = server.connect();
+    x.next("end");
+    drop((x, o));
+
+    let log = server.stop_and_read_log();
+    assert!(!log.contains(&key), "{log}");
+    let line = log.lines().find(|it| it.contains("game finished")).unwrap();
+    let line: Value = serde_json::from_str(line).unwrap();
+    assert_eq!(["x", "result", "reason"].map(|field| &line[field]), ["Ann*", "none", "timeout"]);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_game_of_ultimate_is_logged_with_moves_that_bot_from_takes() {
     let mut command = Server::command("", "--variant ultimate --log-format json");

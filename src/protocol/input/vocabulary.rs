@@ -147,12 +147,20 @@ pub const COMMANDS: &[Definition] = &[
     parsed("play", arguments::play, "a game against anyone")
         .requires(Requirement::FreeToQueue)
         .details("play ultimate and play standard choose the variant first."),
-    parsed("room [NAME]", arguments::room, "a private game with whoever types the same name")
+    parsed("room [NAME]", arguments::room, "a private game with whoever types that name")
         .requires(Requirement::FreeToLeave)
         .or("join")
         .details(
             "Without a name, it makes an invitation, which has no clock and lasts 30 days.\n\
              A link works in place of a name. Anyone who comes third watches.",
+        ),
+    with_moves("invite [OPTIONS]", account::invite, "a link for a game, as in: invite O 30s")
+        .requires(Requirement::NotPlaying)
+        .in_the_same_row()
+        .details(
+            "The options are a variant, your side, a time for each move, and moves to start\n\
+             from, in any order: invite ultimate O 30s from 55,51\n\
+             A game with a clock starts when you are both connected.",
         ),
     with_moves(
         "bot [LEVEL]",
@@ -191,16 +199,9 @@ pub const COMMANDS: &[Definition] = &[
     alone("leave", Command::Go(Route::Menu), "go back to the menu")
         .in_the_same_row()
         .details("That loses a game in which you have both moved, except in an invitation."),
-    with_moves("invite [OPTIONS]", account::invite, "a link for a game, as in: invite O 30s")
-        .requires(Requirement::NotPlaying)
-        .details(
-            "The options are a variant, your side, a time for each move, and moves to start\n\
-             from, in any order: invite ultimate O 30s from 55,51\n\
-             A game with a clock starts when you are both connected.",
-        ),
     parsed("register NAME", account::register, "keep your name and games")
         .requires(Requirement::GuestNotPlaying)
-        .details("You get one key, and there is no password. An account's name is shown with a *."),
+        .details("You get one key, and no password. An account's name is shown with a star."),
     parsed("login KEY", account::login, "come back to your account")
         .requires(Requirement::GuestNotPlaying)
         .in_the_same_row()

@@ -86,7 +86,7 @@ impl AccountNotice {
             }
             LoggedOut => "You are logged out, and play as a guest.".into(),
             ConfirmUnregister(name) => format!(
-                "That deletes {} for good, with its results, and gives up its games.\n\
+                "That deletes {} for good, with its results and its games.\n\
                  Type yes to do that. Anything else keeps the account.",
                 name.plain()
             ),

@@ -19,6 +19,9 @@ use crate::{
     },
 };
 
+/// The most rows of games in an answer, so that a player's own stay on a screen of 24 rows.
+const GAMES_ROWS: usize = 21;
+
 #[derive(Clone, Debug)]
 pub enum Notice {
     Motd(Motd),
@@ -258,8 +261,10 @@ impl Notice {
                 (None, None) => "This game has no clock.".into(),
             },
             Games { newest, total, own } => {
-                let own = own.as_ref().map(|it| account_text::own_games(it, viewer));
-                (own.unwrap_or_default() + &games(newest, *total, viewer)).into()
+                let own =
+                    own.as_ref().map_or(String::new(), |it| account_text::own_games(it, viewer));
+                let room = GAMES_ROWS.saturating_sub(own.lines().count()).min(newest.len());
+                (own + &games(&newest[..room], *total, viewer)).into()
             }
             Account(notice) => notice.text(viewer).into(),
             NewRoom { room, endpoints, has_expired } => {

@@ -238,7 +238,7 @@ impl AccountRefusal {
             NoSuchAccount => "No account has that name. Type who for those that are on.".into(),
             OwnAccount => "That is your own account. Type who for the others that are on.".into(),
             AlreadyChallenged => {
-                "You have challenged them already. To take that back, type decline and the name."
+                "You have challenged them already. To undo that, type decline and the name."
                     .into()
             }
             TooManyChallenges => format!(

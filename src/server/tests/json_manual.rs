@@ -28,14 +28,23 @@ async fn messages() -> Vec<Value> {
         for command in ["analyze", "moves", "review", "bot 1"] {
             x.send(&format!("{command} {variant} from {moves}")).await;
             wait(5).await;
-            all.extend(x.objects().await);
+            all.extend(whole(&mut x).await);
         }
         x.send("hint").await;
         wait(5).await;
         x.send("resign").await;
     }
+    let ((mut cy, key), mut di) = (world.register("Cy").await, world.register("Di").await.0);
+    cy.send(&format!("{key}\nnewkey\nchallenge Di 30s")).await;
+    di.send("decline\nchallenge Cy 30s").await;
+    cy.send("resume\nsay hi\nname Cy\nblock Di\ngames\nwho\nstandings\nhistory").await;
+    all.extend(whole(&mut cy).await.into_iter().chain(whole(&mut di).await));
     x.send("quit").await;
-    [all, x.objects().await, o.objects().await].concat()
+    [all, whole(&mut x).await, whole(&mut o).await].concat()
+}
+
+async fn whole(client: &mut Client) -> Vec<Value> {
+    whole_objects_in(&client.read().await)
 }
 
 fn examples(text: &str) -> impl Iterator<Item = Value> {

@@ -84,11 +84,11 @@ fn back_up(folder: &Path) {
 }
 
 /// Beside the build, since the system's folder for temporary files may be in memory.
-fn new_folder() -> TempDir {
+pub fn new_folder() -> TempDir {
     TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
 
-fn bytes_in(folder: &Path) -> usize {
+pub fn bytes_in(folder: &Path) -> usize {
     fs::read_dir(folder).unwrap().map(|it| it.unwrap().metadata().unwrap().len() as usize).sum()
 }
 

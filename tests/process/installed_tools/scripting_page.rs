@@ -93,7 +93,7 @@ fn the_pytest_example_passes() {
 #[ignore = "needs python3"]
 fn the_round_robin_prints_the_table_on_the_page() {
     let table = block_with("round_robin.py").split_once('\n').unwrap().1;
-    assert_eq!(shell(&format!("python3 docs/round_robin.py '{PROGRAM}'"), ""), table);
+    assert_eq!(shell(&format!("python3 docs/round_robin.py '{PROGRAM}' | tail -n 7"), ""), table);
 }
 
 #[test]
@@ -101,15 +101,14 @@ fn the_round_robin_prints_the_table_on_the_page() {
 fn the_round_robin_plays_whole_games_of_ultimate() {
     let output = shell(&format!("python3 docs/round_robin.py '{PROGRAM}' ultimate"), "");
     let row = |player| -> Vec<u8> {
-        let row = output.lines().find_map(|row| row.strip_prefix(player)).unwrap();
+        let row = output.lines().rev().find_map(|row| row.strip_prefix(player)).unwrap();
         row.split_whitespace().map(|count| count.parse().unwrap()).collect()
     };
     for honest in ["first_empty", "centre_first"].map(row) {
-        assert!(honest[0] >= 4 && honest[..3].iter().sum::<u8>() == 6, "{output}");
+        assert!(honest[0] >= 12 && honest[..3].iter().sum::<u8>() == 18, "{output}");
         assert_eq!(honest[3..], [0, 0], "{output}");
     }
-    // One more than in the standard game: here 5 is no first move, even against `sleeper`.
-    assert_eq!(row("always_five")[3], 5, "{output}");
+    assert_eq!(output.matches("/#ultimate=").count(), 36, "{output}");
 }
 
 #[test]
@@ -119,10 +118,11 @@ fn the_round_robin_charges_faults_in_mid_game_too() {
 import round_robin
 from round_robin import first_empty
 def spinner(state):
-    while len(state['moves']) >= 4: pass
+    while len(state['moves']) >= 5: pass
     return first_empty(state)
 def crasher(state):
-    return first_empty(state) if len(state['moves']) < 2 else 1 / 0
+    return first_empty(state) if len(state['moves']) < 3 else 1 / 0
+round_robin.OPENINGS['standard'] = ['5']
 round_robin.PLAYERS = [crasher, spinner, first_empty]
 if __name__ == '__main__':
     round_robin.main()
@@ -132,5 +132,5 @@ if __name__ == '__main__':
     let output = with_the_program(&format!("PYTHONPATH=docs python3 -B '{file}'"));
     let rows: Vec<_> =
         output.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")).collect();
-    assert_eq!(rows[1..], ["first_empty 4 0 0 0 0", "spinner 2 0 2 0 2", "crasher 0 0 4 4 0"]);
+    assert_eq!(rows[7..], ["first_empty 4 0 0 0 0", "spinner 2 0 2 0 2", "crasher 0 0 4 4 0"]);
 }

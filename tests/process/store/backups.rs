@@ -149,7 +149,7 @@ fn a_restore_refuses_a_bad_backup_and_a_store_that_a_server_has() {
         fails_and_changes_nothing(tool("restore bad"), cause);
     }
     for (change, cause) in
-        [("user_version = 3", "later release"), ("application_id = 1", "another program's")]
+        [("user_version = 99", "later release"), ("application_id = 1", "another program's")]
     {
         fs::write(&bad, &whole).unwrap();
         Connection::open(&bad).unwrap().execute_batch(&format!("PRAGMA {change}")).unwrap();

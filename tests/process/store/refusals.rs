@@ -60,10 +60,10 @@ fn a_file_of_a_later_version_is_left_as_it_is_and_so_is_its_log() {
     fs::write(path.with_extension("lock"), "").unwrap();
     let later = Connection::open(&path).unwrap();
     later.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
-    later.execute_batch("PRAGMA user_version = 3").unwrap();
+    later.execute_batch("PRAGMA user_version = 99").unwrap();
     drop(later);
     assert!(!files()[&path.with_extension("sqlite-wal")].is_empty());
-    is_refused(&path, "", &["later release", "version 3", "run that release"]);
+    is_refused(&path, "", &["later release", "version 99", "run that release"]);
 }
 
 #[test]

@@ -204,3 +204,21 @@ async fn who_has_the_accounts_the_guests_and_the_queue_also_at_a_table() {
     wait(3600).await;
     assert_eq!(column(&bob.object("who", "who").await["accounts"], "name"), ["bob"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn all_that_an_account_is_told_fits_80_columns() {
+    let (world, [first, second]) = (World::new(), ["W", "M"].map(|it| it.repeat(16)));
+    let mut clients = [world.menu("").await, world.menu("").await];
+    let script = "0 register FIRST|1 register SECOND|0 challenge SECOND 100ms from 5|0 leave|\
+        1 games|1 resume|0 games|0 decline SECOND|0 challenge SECOND ultimate|1 decline|\
+        0 challenge SECOND|1 resume|0 5|1 1|1 leave|0 say hi|0 say hi|0 9|1 games|1 help|0 resign|\
+        0 history|0 who|0 block SECOND|1 challenge FIRST|0 newkey|0 name A|0 challenge SECOND|\
+        0 challenge SECOND|1 unregister|1 yes|0 invite 1s|0 games|0 logout";
+    for step in script.replace("FIRST", &first).replace("SECOND", &second).split('|') {
+        clients[usize::from(step.starts_with('1'))].send(&step[2..]).await;
+        for client in &mut clients {
+            let text = client.read().await;
+            assert!(text.lines().all(|line| line.len() <= 80), "{step}:\n{text}");
+        }
+    }
+}

@@ -224,9 +224,7 @@ impl Model {
         let alive = |mark| registered(snapshot, mark).filter(|it| self.keys.contains_key(it));
         let players = alive("X").zip(alive("O")).filter(|(x, o)| x != o).unwrap_or_default().into();
         let winner = result["winner"].as_str().and_then(alive);
-        self.games
-            .entry((place, number))
-            .or_insert(Counted { players, winner });
+        self.games.entry((place, number)).or_insert(Counted { players, winner });
     }
 
     /// Starts another server on a copy of the file, which may lack one last move.
