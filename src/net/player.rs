@@ -62,6 +62,11 @@ impl Player {
     /// Cancel-safe: all state is in the player, which the holder may then pass to another task.
     pub async fn next_request(&mut self) -> Request {
         loop {
+            if let Some(inbox) = &mut self.inbox
+                && let Some(request) = inbox.serve(&mut self.session).await
+            {
+                return request;
+            }
             if let Some(request) = self.step().await {
                 if let Some(inbox) = &mut self.inbox {
                     inbox.note_request(&request);
@@ -75,11 +80,6 @@ impl Player {
     async fn step(&mut self) -> Option<Request> {
         let Player { session, permit, connection, timer, search, inbox } = self;
         permit.report(session);
-        if let Some(inbox) = inbox
-            && let Some(request) = inbox.serve(session).await
-        {
-            return Some(request);
-        }
 
         // Moves that were typed ahead come before new input.
         if let Some(request) = session.advance(Instant::now()) {

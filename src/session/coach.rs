@@ -18,7 +18,7 @@ pub struct Coach {
     /// The latest game that was not cancelled.
     last_game: Option<FinishedGame>,
     /// A game from `review from`. It is reviewed in place of the last game, until another ends.
-    given: Option<GivenGame>,
+    given: Option<Box<GivenGame>>,
     /// Kept once it has been worked out. Boxed, since most players ask for none.
     review: Option<Box<Review>>,
 }
@@ -70,7 +70,7 @@ impl Coach {
             self.review = None;
         }
         let is_last = self.last_game().is_some_and(|last| last.snapshot.game == given.game);
-        self.given = (!is_last).then_some(given);
+        self.given = (!is_last).then(|| given.into());
         Ok(())
     }
 

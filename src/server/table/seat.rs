@@ -2,6 +2,10 @@
 
 use std::{future::pending, mem};
 
+use futures::{
+    FutureExt,
+    future::Either::{Left, Right},
+};
 use tokio::time::Instant;
 
 use super::ComputerPlayer;
@@ -33,11 +37,15 @@ impl Seat {
     }
 
     /// What the occupant wants next. `to_move` is the game, if it is their turn. Cancel-safe.
-    pub async fn next_request(&mut self, to_move: Option<&AnyGame>) -> Request {
+    ///
+    /// An `async fn` would keep copies of its arguments, which would enlarge every table's task.
+    pub fn next_request(&mut self, to_move: Option<&AnyGame>) -> impl Future<Output = Request> {
         match (self, to_move) {
-            (Seat::Person(player), _) => player.next_request().await,
-            (Seat::Computer(it), Some(game)) => Request::Play(Action::Move(it.choose(game).await)),
-            _ => pending().await,
+            (Seat::Person(player), _) => Left(player.next_request()),
+            (Seat::Computer(it), Some(game)) => {
+                Right(Left(it.choose(game).map(|chosen| Request::Play(Action::Move(chosen)))))
+            }
+            _ => Right(Right(pending())),
         }
     }
 

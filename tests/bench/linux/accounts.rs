@@ -103,7 +103,7 @@ impl Club {
             client.until(format!("{{\"type\":\"{answer}\""));
             let text = client.until("\r\n");
             let wait = began.elapsed();
-            assert!(text.len() > 2000, "{text}");
+            assert!(text.matches('{').count() >= CHALLENGES, "{text}");
             wait
         }));
         waits.sort();

@@ -60,7 +60,7 @@ fn own_entries(
     let games =
         games.map(|(it, number)| (format!("resume {number}").into(), sentence(it, viewer).into()));
     let others = others.iter().filter(|_| !viewer.muted).map(|it| {
-        let summary = if it.is_playing { "is playing" } else { "is on" };
+        let summary = if it.is_playing { "(playing)" } else { "(on now)" };
         (format!("challenge {}", it.name).into(), summary.into())
     });
     games.chain(others).take(rows).collect()
