@@ -2,7 +2,7 @@
 //!
 //! All tasks share them, as they do the keys to seats. So the lobby and a table answer the same
 //! [`commands`] on the spot, in order with their other answers. A player's account is part of their
-//! [`Name`], and so is a seat's. A game between guests in a room with no name never comes here.
+//! `Name`, and so is a seat's. A game between guests in a room with no name never comes here.
 
 mod account;
 mod challenges;

@@ -11,7 +11,11 @@ async fn the_menu_has_the_accounts_games_and_who_is_on_and_the_arrows_reach_them
     bob.send("challenge Ann ultimate").await;
     wait(2).await;
     ann.read().await;
-    ann.shows(&["> resume 1   Bob challenges you to ultimate.", "challenge Cat* (on now)", "play "]);
+    ann.shows(&[
+        "> resume 1   Bob challenges you to ultimate.",
+        "challenge Cat* (on now)",
+        "play ",
+    ]);
     ann.press(&format!("{DOWN}{DOWN}\r\n")).await;
     ann.shows(&["The game starts when Cat comes."]);
     ann.enter("leave").await;
