@@ -12,8 +12,9 @@ use std::time::Instant;
 
 use game::{AnyGame, Board, ByMark, Cell, Mark, Variant};
 use protocol::{
-    AccountCommand, Action, ChatLine, Command, Ending, Event, Line, LineView, Name, NextMove, Notice, Phase,
-    Presence, Refusal, Route, Snapshot, Speaker, Style, TypedMove, Viewer, board_text, rules,
+    AccountCommand, Action, ChatLine, Command, Ending, Event, Line, LineView, Name, NextMove,
+    Notice, Phase, Presence, Refusal, Route, Snapshot, Speaker, Style, TypedMove, Viewer,
+    board_text, rules,
 };
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -92,7 +93,9 @@ fn answer(text: &str, variant: Variant) {
         Line::Command(Ok(Command::Analyze(board))) => {
             Notice::Analysis { board, may_advise: true }.into()
         }
-        Line::Command(Ok(Command::Account(AccountCommand::Rename(name)))) => Notice::Named(name).into(),
+        Line::Command(Ok(Command::Account(AccountCommand::Rename(name)))) => {
+            Notice::Named(name).into()
+        }
         Line::Command(Ok(Command::Play(Action::Say(text)))) => {
             chat = ChatLine { id: 1, from: Speaker::Spectator(Name::Guest(1)), text };
             Event::Chat(&chat)
