@@ -76,7 +76,8 @@ async function inspect({ page }, name, mayScroll) {
   );
 }
 
-async function lookAtEveryScreen(t, device) {
+/** Inspects each screen that `visit` leads to. */
+async function lookAt(t, device, visit) {
   const server = await startServer(t, "--motd", "Welcome! Be kind.");
   const profile = await newProfile(t, DEVICES[device]);
   if (device === "large-text")
@@ -91,6 +92,11 @@ async function lookAtEveryScreen(t, device) {
     await tab.sees(...texts);
     faults.push(...(await inspect(tab, `${device}-${screen}`, device === "large-text")));
   };
+  await visit(server, tab, look);
+  assert.deepEqual(faults, []);
+}
+
+async function visitGuestScreens(server, tab, look) {
   await look("home", "Be kind");
   await tab.press("Rules");
   await look("rules", "sends your opponent");
@@ -167,12 +173,40 @@ async function lookAtEveryScreen(t, device) {
   await look("clock", "You are O", /^1[45]:\d\d$/);
   await server.stop("SIGTERM");
   await look("stopping", "The server is stopping");
-  assert.deepEqual(faults, []);
+}
+
+async function visitAccountScreens(server, tab, look) {
+  const [own, other] = ["M", "W"].map((it) => it.repeat(16));
+  await tab.rename(own);
+  await tab.page.locator("#rename").click();
+  await tab.press("Keep this name");
+  await look("login-link", "This link is the only key");
+  await tab.press("Close");
+  const rival = server.terminal(`register ${other}`);
+  await tab.press("Challenge W");
+  await look("challenged", "Waiting for");
+  await tab.press("Take the challenge back");
+  rival.type(`challenge ${own} O 30m`, "4", "5");
+  await look("account-home", "challenges you", "30 min a move", "Who is on");
+  await tab.press("\\W*W+\\W* challenges you");
+  await tab.play(1, 2, 3);
+  await look("account-game", "You won");
+  await tab.press("Leave", "Standings");
+  await look("standings", "1662");
+  await tab.press("Leave", "Your history");
+  await look("history", "You won");
+  await tab.page.locator("#rename").click();
+  await look("account", "Replace the private link");
+  await tab.press("Delete the account");
+  await look("unregister", "for good");
 }
 
 // Side by side, since most of the time goes on waiting for controls to take taps again.
 describe("every screen passes axe, and has all in reach", { concurrency: 3 }, () => {
-  for (const device of Object.keys(DEVICES)) test(device, (t) => lookAtEveryScreen(t, device));
+  for (const device of Object.keys(DEVICES)) {
+    test(device, (t) => lookAt(t, device, visitGuestScreens));
+    test(`${device}, with an account`, (t) => lookAt(t, device, visitAccountScreens));
+  }
 });
 
 test("the chat field stays in view when the keyboard comes up, also under a banner", async (t) => {

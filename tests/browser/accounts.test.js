@@ -82,6 +82,24 @@ test("a challenge is made, declined, accepted, and ends in the standings and the
   await ann.sees("Your history", "You won");
 });
 
+test("a long history comes in pages", async (t) => {
+  const server = await startServer(t);
+  const [[ann, link], [bob]] = [await member(server, "Ann"), await member(server, "Bob")];
+  for (let games = 1; games <= 21; games++) {
+    ann.type("challenge Bob", "1", "2", "3");
+    await ann.sees(/starts when Bob/);
+    bob.type("resume", "4", "5");
+    for (const each of [ann, bob]) await each.sees(/Winner is/);
+  }
+  const tab = await open(t, link);
+  await tab.press("Your history", "Next");
+  const games = tab.page.getByRole("button", { name: "Against" });
+  await tab.page.locator("#later[aria-disabled=true]").waitFor();
+  assert.equal(await games.count(), 1);
+  await tab.press("Previous");
+  await games.nth(19).waitFor();
+});
+
 test("a challenge is told in another game, and can be taken back", async (t) => {
   const server = await startServer(t);
   const ann = await open(t, server.url);

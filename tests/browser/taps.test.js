@@ -123,12 +123,16 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   await tab.page.getByLabel("Room name").fill("den");
   await twice("Join", "Leave");
   await tab.page.goto(`${server.url}#room=attic`);
-  await twice("Play$");
+  await twice("Play$", "Leave", "Keep this name", "Close");
+  await twice("Standings", "Leave", "Your history", "Leave");
+  server.terminal("register Eve");
+  await twice("Challenge Eve", "Take the challenge back");
+  await twice(tab.page.locator("#rename"), "Log out", "Cancel");
 
-  // Each tap steps through a review, and a claim takes a minute to open.
+  // Each tap steps through a list or a review, and a claim takes a minute to open.
   assert.deepEqual(
     [...all].filter((name) => !tapped.has(name)),
-    ["previous", "next", "claim"],
+    ["page", "previous", "next", "claim"],
   );
 });
 

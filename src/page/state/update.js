@@ -57,7 +57,10 @@ export function update(state, input, now) {
   const lines = apply(state, input, now) ?? [];
   if (isDialogOutdated(state)) state.dialog = null;
   rememberChat(state);
-  return [...lines, ...ask(state)];
+  // An account's lists move the buttons below them, so they do not wait for the next tick.
+  const needsLists = state.isOpen && state.account && !state.askedAt.has("games");
+  const isHome = state.screen.goal.kind === "home";
+  return [...lines, ...ask(state), ...(needsLists && isHome ? refresh(state, now) : [])];
 }
 
 /**

@@ -27,6 +27,12 @@ export function drawPeople({ screen: { who }, account, name, connection }) {
   });
 }
 
+/** @param {number} ms */
+function duration(ms) {
+  if (ms % 60_000) return `${ms / 1000} s`;
+  return ms % 3_600_000 ? `${ms / 60_000} min` : `${ms / 3_600_000} h`;
+}
+
 /** @param {OwnGame} game */
 export function ownGameRow({
   room,
@@ -40,7 +46,7 @@ export function ownGameRow({
 }) {
   const [isChallenge, who] = [status === "challenged", isolated(nameOf(opponent, registered))];
   const title = isChallenge ? `${who} challenges you` : opponent ? `Against ${who}` : "Invitation";
-  const clock = ms_per_move ? `, ${ms_per_move / 1000} s a move` : "";
+  const clock = ms_per_move ? `, ${duration(ms_per_move)} a move` : "";
   const news = unread ? `${unread} new ${unread === 1 ? "message" : "messages"}` : "";
   const open = choiceRow("open-own", room, board, title, status, `, ${variant}${clock}`, news);
   if (status !== "challenged" && status !== "sent") return create("li", "", open);
