@@ -44,6 +44,15 @@ impl AnyGame {
         }
     }
 
+    /// The game after the moves with these numbers, or `None` if one of them is illegal.
+    pub fn replay(variant: Variant, numbers: &[u8]) -> Option<AnyGame> {
+        let mut game = AnyGame::new(variant);
+        for &number in numbers {
+            game.play(Move::from_number(number)?).ok()?;
+        }
+        Some(game)
+    }
+
     pub fn variant(&self) -> Variant {
         match self {
             AnyGame::Standard(_) => Variant::Standard,

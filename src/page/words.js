@@ -120,6 +120,16 @@ export function nameOf(name, isRegistered) {
   return isRegistered ? `${name}*` : name;
 }
 
+/** @param {number} count */
+export function newMessages(count) {
+  return `${count} new ${count === 1 ? "message" : "messages"}`;
+}
+
+/** @param {number | string} time */
+export function dayText(time) {
+  return new Date(time).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+}
+
 /** @param {OwnGame} game */
 export function newsText({ status, opponent, registered }) {
   const who = isolated(nameOf(opponent, registered));

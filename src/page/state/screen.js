@@ -70,7 +70,7 @@ export function moveLine({ game, moves }, move) {
 }
 
 /**
- * @param {Snapshot} snapshot
+ * @param {Pick<Snapshot, "you">} game
  * @returns {Mark}
  */
 export function opponentOf({ you }) {

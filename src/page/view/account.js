@@ -2,7 +2,8 @@
 
 import { byId, create, createButton, enable, field, setRows, setText, show } from "../dom.js";
 import { chosenVariant } from "../state/navigation.js";
-import { isolated, nameOf } from "../words.js";
+import { opponentOf } from "../state/screen.js";
+import { dayText, isolated, nameOf, newMessages } from "../words.js";
 import { choiceRow } from "./home.js";
 
 /** @import {OwnGame, PastGame, ReadonlyState} from "../types.js" */
@@ -47,7 +48,7 @@ export function ownGameRow({
   const [isChallenge, who] = [status === "challenged", isolated(nameOf(opponent, registered))];
   const title = isChallenge ? `${who} challenges you` : opponent ? `Against ${who}` : "Invitation";
   const clock = ms_per_move ? `, ${duration(ms_per_move)} a move` : "";
-  const news = unread ? `${unread} new ${unread === 1 ? "message" : "messages"}` : "";
+  const news = unread ? newMessages(unread) : "";
   const open = choiceRow("open-own", room, board, title, status, `, ${variant}${clock}`, news);
   if (status !== "challenged" && status !== "sent") return create("li", "", open);
   const refuse = createButton("", "refuse", room, isChallenge ? "Decline" : "Take back");
@@ -87,10 +88,10 @@ export function drawResults(state) {
 /** @param {[number, PastGame]} row */
 function pastGameRow([index, game]) {
   const { you, winner, variant, board, ended, registered } = game;
-  const other = you === "X" ? "O" : "X";
+  const other = opponentOf(game);
   const who = isolated(nameOf(other === "X" ? game.x : game.o, registered.includes(other)));
   const standing = winner ? (winner === you ? "won" : "lost") : "drawn";
-  const day = new Date(ended).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+  const day = dayText(ended);
   return create(
     "li",
     "",

@@ -15,7 +15,7 @@ import {
 import { awaitsYou, listedGames, recentGames } from "../state/games.js";
 import { chosenVariant } from "../state/navigation.js";
 import { opponentOf } from "../state/screen.js";
-import { isolated, nameOf, STANDINGS } from "../words.js";
+import { dayText, isolated, nameOf, newMessages, STANDINGS } from "../words.js";
 import { drawPeople, ownGameRow } from "./account.js";
 
 /** @import {Peek, ReadonlyState, RecentGame, SavedGame, Standing} from "../types.js" */
@@ -73,7 +73,7 @@ export function drawHome(state) {
 function recentGameRow(id, game) {
   const { standing, variant, board, changedAt } = game;
   const title = gameTitle(game);
-  const day = new Date(changedAt).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+  const day = dayText(changedAt);
   return gameRow(
     choiceRow("recent", id, board, title, standing, `, ${variant}, ${day}`),
     "forget",
@@ -126,7 +126,7 @@ function newsOf({ isMuted }, peek) {
   const [now, unread] = [peek?.snapshot, !isMuted && peek?.unread];
   const isHere =
     now?.connected.includes(opponentOf(now)) && !now.connected.includes(now.you ?? "X");
-  const chat = unread && `${unread} new ${unread === 1 ? "message" : "messages"}`;
+  const chat = unread && newMessages(unread);
   return [isHere && "They are here", chat].filter(Boolean).join(", ");
 }
 

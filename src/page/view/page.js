@@ -4,7 +4,14 @@ import { byId, setText, setTextOf, show } from "../dom.js";
 import { chosenName } from "../headlines.js";
 import { awaitsYou, listedGames, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
-import { countdownText, goodbyeText, NOT_SAVED, SERVER_STOPPING, WARNINGS } from "../words.js";
+import {
+  countdownText,
+  goodbyeText,
+  NOT_SAVED,
+  nameOf,
+  SERVER_STOPPING,
+  WARNINGS,
+} from "../words.js";
 import { drawResults } from "./account.js";
 import { drawAnalysis } from "./analysis.js";
 import { drawDialogs } from "./dialogs.js";
@@ -76,7 +83,7 @@ export function draw(state, board) {
  * @param {ReadonlyState} state
  */
 function ownName({ screen: { snapshot }, name, account }) {
-  if (account) return `${account}*`;
+  if (account) return nameOf(account, true);
   return snapshot?.room && snapshot.key ? chosenName(snapshot, snapshot.you) : name;
 }
 

@@ -22,62 +22,37 @@ use crate::{
 /// The most rows of games in an answer, so that a player's own stay on a screen of 24 rows.
 const GAMES_ROWS: usize = 21;
 
+type PublicGame = (GameNumber, Variant, ByMark<Name>);
+
 #[derive(Clone, Debug)]
 pub enum Notice {
     Motd(Motd),
     // Answers to what the player typed.
-    Help {
-        usable: Vec<&'static Definition>,
-        expects_a_turn: bool,
-    },
+    Help { usable: Vec<&'static Definition>, expects_a_turn: bool },
     HelpOnAll(Vec<&'static Definition>),
     HelpOn(&'static Definition),
     Menu,
     BackAtMenu,
-    Typo {
-        typo: Typo,
-        may_chat: bool,
-    },
+    Typo { typo: Typo, may_chat: bool },
     StyleSet,
     SmallBoard(Arc<ultimate::Game>, Cell),
     ColorSet,
     BellSet,
     Named(Name),
     MuteSet,
-    Analysis {
-        board: Board,
-        may_advise: bool,
-    },
+    Analysis { board: Board, may_advise: bool },
     Candidates(Arc<ultimate::Game>, Option<Vec<Candidate>>),
     Hint(GameNumber, Hint),
     Review(Box<ReviewAnswer>),
-    Reviewing {
-        percent: u8,
-    },
+    Reviewing { percent: u8 },
     NoDecisiveTurn,
     Undone(Move),
-    Moves {
-        game: AnyGame,
-        chosen: Variant,
-        link: Option<String>,
-    },
+    Moves { game: AnyGame, chosen: Variant, link: Option<String> },
     Thinking,
-    Time {
-        turn: Mark,
-        left: Option<Duration>,
-        per_move: Option<Duration>,
-    },
-    Games {
-        newest: Vec<(GameNumber, Variant, ByMark<Name>)>,
-        total: usize,
-        own: Option<Box<Paged<OwnGame>>>,
-    },
+    Time { turn: Mark, left: Option<Duration>, per_move: Option<Duration> },
+    Games { newest: Vec<PublicGame>, total: usize, own: Option<Box<Paged<OwnGame>>> },
     Account(Box<AccountNotice>),
-    NewRoom {
-        room: RoomName,
-        endpoints: Box<Endpoints>,
-        has_expired: bool,
-    },
+    NewRoom { room: RoomName, endpoints: Box<Endpoints>, has_expired: bool },
     InvitationExpired,
     InvitedBy(Seated),
     Delayed(Duration),
@@ -98,10 +73,7 @@ pub enum Notice {
     VariantTakesBoth(Variant),
     // Typing ahead.
     Queued(usize),
-    QueuedTypo {
-        typo: Typo,
-        may_chat: bool,
-    },
+    QueuedTypo { typo: Typo, may_chat: bool },
     WasQueued,
     Dropped(usize),
     QuitQueued,
@@ -118,38 +90,16 @@ pub enum Notice {
     RoomKept(Duration, Keeping),
     RoomNotKept,
     RoomEnded,
-    // An account's seat needs no key.
-    SeatKept {
-        key: Option<Key>,
-        keeping: Keeping,
-        is_replaceable: bool,
-    },
-    AbsentWithGrace {
-        mark: Mark,
-        name: Name,
-        grace: Duration,
-    },
-    AbsentForNow {
-        mark: Mark,
-        name: Name,
-        kept_for: Duration,
-    },
-    SeatRetaken {
-        mark: Mark,
-        name: Name,
-    },
+    SeatKept { key: Option<Key>, keeping: Keeping, is_replaceable: bool },
+    AbsentWithGrace { mark: Mark, name: Name, grace: Duration },
+    AbsentForNow { mark: Mark, name: Name, kept_for: Duration },
+    SeatRetaken { mark: Mark, name: Name },
     Newcomer(Seated),
     OfferClaim,
-    Score {
-        names: ByMark<Name>,
-        score: Score,
-    },
+    Score { names: ByMark<Name>, score: Score },
     OpponentLeft(Seated),
     OpponentLeftRoom(Seated),
-    OpponentAbsent {
-        who: Seated,
-        is_replaceable: bool,
-    },
+    OpponentAbsent { who: Seated, is_replaceable: bool },
     ChatKept(Keeping),
     Skipped,
     // For spectators.
@@ -170,10 +120,7 @@ pub enum Notice {
     Stopping(Duration),
     // What to type after a game.
     OfferRematch,
-    OfferLevel {
-        level: Level,
-        is_harder: bool,
-    },
+    OfferLevel { level: Level, is_harder: bool },
     OfferReview,
     ResignedEarly,
     OfferNewGame,
@@ -488,7 +435,7 @@ fn seat_kept(keeping: Keeping, is_replaceable: bool) -> &'static str {
     }
 }
 
-fn games(newest: &[(GameNumber, Variant, ByMark<Name>)], total: usize, viewer: Viewer) -> String {
+fn games(newest: &[PublicGame], total: usize, viewer: Viewer) -> String {
     if total == 0 {
         return "No public game is running. Type play to start one.".to_owned();
     }

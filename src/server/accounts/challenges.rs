@@ -28,17 +28,18 @@ impl Accounts {
         let found = readings.iter().filter_map(|(name, it)| Some((self.registry.named(name)?, it)));
         let (opponent, options) =
             found.min_by_key(|(_, it)| it.is_err()).ok_or(AccountRefusal::NoSuchAccount)?;
-        let sent = self.games.unsorted(own).filter(|(_, it)| it.is_challenger == Some(true));
-        let sent = Vec::from_iter(sent.map(|(_, it)| opponent_of(it)));
-        Err(Refusal::Account(match options.clone()? {
-            _ if opponent == own => AccountRefusal::OwnAccount,
-            _ if self.is_blocked(own, opponent) => AccountRefusal::Blocked,
-            _ if sent.contains(&Some(opponent)) => AccountRefusal::AlreadyChallenged,
-            _ if sent.len() >= MAX_CHALLENGES => AccountRefusal::TooManyChallenges,
-            options => {
-                return Ok((options, self.registry.get(opponent).map(|it| it.name().clone())));
-            }
-        }))
+        let options = options.clone()?;
+        if opponent == own {
+            Err(AccountRefusal::OwnAccount.into())
+        } else if self.is_blocked(own, opponent) {
+            Err(AccountRefusal::Blocked.into())
+        } else if self.challenge_between(own, opponent).is_some() {
+            Err(AccountRefusal::AlreadyChallenged.into())
+        } else if self.challenges_from(own).count() >= MAX_CHALLENGES {
+            Err(AccountRefusal::TooManyChallenges.into())
+        } else {
+            Ok((options, self.registry.get(opponent).map(|it| it.name().clone())))
+        }
     }
 
     /// The room that `resume` leads to. With no game named, it is one that is not over, and not the
@@ -97,8 +98,11 @@ impl Accounts {
 
     /// The open challenge that `from` has made to `to`.
     pub(super) fn challenge_between(&self, from: AccountId, to: AccountId) -> Option<RoomId> {
-        let mut sent = self.games.unsorted(from).filter(|(_, it)| it.is_challenger == Some(true));
-        sent.find(|(_, it)| opponent_of(it) == Some(to)).map(|(room, _)| room)
+        self.challenges_from(from).find(|(_, it)| opponent_of(it) == Some(to)).map(|(room, _)| room)
+    }
+
+    fn challenges_from(&self, account: AccountId) -> impl Iterator<Item = (RoomId, &Entry)> {
+        self.games.unsorted(account).filter(|(_, it)| it.is_challenger == Some(true))
     }
 
     pub(super) fn is_blocked(&self, account: AccountId, by: AccountId) -> bool {

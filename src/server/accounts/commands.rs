@@ -39,10 +39,9 @@ pub fn answer(
             let mut accounts = context.accounts.lock();
             let (account, _) = accounts.connection_of(player)?;
             let room = accounts.challenge_to_decline(which.as_ref(), player)?;
-            accounts
-                .decline(account, room, lobby)
-                .into_iter()
-                .for_each(|it| player.tell(AccountNotice::Declined(it)));
+            if let Some(game) = accounts.decline(account, room, lobby) {
+                player.tell(AccountNotice::Declined(game));
+            }
             Ok(())
         }
         AccountCommand::Block(name) => block(&name, true, player, context, lobby),

@@ -36,9 +36,15 @@ pub struct Connection {
 
 impl Connections {
     /// Returns the player's end of the signal.
-    pub fn add(&mut self, account: AccountId, name: &Name, id: PlayerId) -> mpsc::Receiver<()> {
-        let ((signal, signals), (status, listed, news, declined)) =
-            (mpsc::channel(0), Default::default());
+    pub fn add(
+        &mut self,
+        account: AccountId,
+        name: &Name,
+        id: PlayerId,
+        status: AccountStatus,
+    ) -> mpsc::Receiver<()> {
+        let (signal, signals) = mpsc::channel(0);
+        let (listed, news, declined) = Default::default();
         let (_, all) = self.by_account.entry(account).or_insert_with(|| (name.clone(), Vec::new()));
         all.push(Connection { id, signal, status, listed, news, declined });
         if let Err(index) = self.sorted.binary_search(&sort_key(account, name)) {

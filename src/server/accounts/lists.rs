@@ -87,11 +87,8 @@ pub(super) fn history(page: usize, player: &mut Player, context: &Context) -> Re
     let end = accounts.registry.get(of).map_or(0, |it| it.games);
     let numbers =
         request(page, HISTORY_ROWS, player).of((end.saturating_sub(HISTORY_LENGTH)..end).rev())?;
-    let range = numbers
-        .items
-        .last()
-        .zip(numbers.items.first())
-        .map_or(0..0, |(&oldest, &latest)| oldest..latest + 1);
+    let page_end = end - numbers.skipped as u32;
+    let range = page_end - numbers.items.len() as u32..page_end;
     let (games, endpoints) =
         (accounts.registry.history(of, range), endpoints(player, &context.config));
     player.tell_later(async move {

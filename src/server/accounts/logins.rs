@@ -48,10 +48,7 @@ pub(super) fn connect(player: &mut Player, account: AccountId, context: &Context
     player.session.profile.set_name(found.name().clone());
     player.session.profile.set_blocked(&found.blocked);
     player.tell(Update::Restored(found.settings));
-    let signals = connections.add(account, found.name(), id);
-    if let Some(connection) = connections.get_mut(account, id) {
-        connection.status = player.session.account_status();
-    }
+    let signals = connections.add(account, found.name(), id, player.session.account_status());
     let registration = Registration { accounts: context.accounts.clone(), account, id };
     player.set_login(Some(Login::new(signals, registration)));
 }

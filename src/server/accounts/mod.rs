@@ -107,7 +107,7 @@ impl Accounts {
     fn delete(&mut self, account: AccountId, lobby: &LobbyMailbox) {
         self.registry.delete(account);
         self.connections.close(account, None);
-        for room in self.games.rooms_of(account) {
+        for (room, _) in self.games.unsorted(account) {
             lobby.send(Report::Errand(room, Errand::CheckAccounts));
         }
     }

@@ -55,10 +55,6 @@ impl OwnGames {
         self.entries.get(&(account, room)).filter(|it| !it.is_declined)
     }
 
-    pub fn rooms_of(&self, account: AccountId) -> Vec<RoomId> {
-        self.unsorted(account).map(|(room, _)| room).collect()
-    }
-
     /// Several rooms may have had one name, so an account's own comes before the lobby's.
     pub fn room_named(&self, account: AccountId, name: &RoomName) -> Option<RoomId> {
         self.unsorted(account).filter(|(_, it)| it.game.room == *name).map(|(room, _)| room).last()

@@ -261,11 +261,7 @@ impl TermsRecord {
 
 /// The position after `moves`, unless one is illegal or the game is over by then.
 fn opening(variant: Variant, moves: &[u8]) -> Option<AnyGame> {
-    let mut game = AnyGame::new(variant);
-    for &number in moves {
-        game.play(Move::from_number(number)?).ok()?;
-    }
-    game.outcome().is_none().then_some(game)
+    AnyGame::replay(variant, moves).filter(|game| game.outcome().is_none())
 }
 
 impl EndingRecord {

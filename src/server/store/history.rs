@@ -20,6 +20,9 @@ const INSERT: &str = "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
 /// The start of the year 9999. A later time could not be written as a date.
 const LATEST: u64 = 253_370_764_800;
 
+/// The types of the table's columns, in order.
+type Columns = (i64, i64, i64, String, String, String, Vec<u8>, u8, Option<String>);
+
 /// Adds `games`, and deletes those that they push out of their accounts' histories.
 pub fn write(database: &Connection, games: &Histories) -> rusqlite::Result<()> {
     let mut insert = database.prepare(INSERT)?;
@@ -73,21 +76,8 @@ pub fn copy(from: &Connection, to: &Connection) -> rusqlite::Result<()> {
 
 /// Plays the moves again, so that only a legal position comes back.
 fn game_in(row: &Row) -> Option<PlayedGame> {
-    let (_, _, ended, x, o, variant, moves, given, forfeit): (
-        i64,
-        i64,
-        i64,
-        String,
-        String,
-        String,
-        Vec<u8>,
-        u8,
-        Option<String>,
-    ) = row.try_into().ok()?;
-    let mut game = AnyGame::new(variant_named(&variant)?);
-    for number in moves {
-        game.play(Move::from_number(number)?).ok()?;
-    }
+    let (_, _, ended, x, o, variant, moves, given, forfeit) = Columns::try_from(row).ok()?;
+    let game = AnyGame::replay(variant_named(&variant)?, &moves)?;
     let ending = match forfeit {
         Some(json) => {
             serde_json::from_str(&json).ok().map(|(by, cause)| Ending::Forfeited(by, cause))?

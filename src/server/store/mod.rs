@@ -111,7 +111,7 @@ impl Store {
     }
 
     pub fn accounts(&self) -> BTreeMap<AccountId, Arc<Account>> {
-        self.0.queue.records().accounts
+        self.0.queue.accounts()
     }
 
     /// `None` deletes the account and its history.

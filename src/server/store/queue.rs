@@ -1,6 +1,7 @@
 //! The latest record of every stored room and account, and the work that waits for the writer.
 
 use std::{
+    collections::BTreeMap,
     mem,
     ops::Range,
     sync::{Arc, Mutex, MutexGuard, atomic::Ordering::Relaxed},
@@ -84,6 +85,10 @@ impl Queue {
 
     pub fn record(&self, row: RowId) -> Option<Arc<Record>> {
         lock(&self.state).records.rooms.get(&row).cloned()
+    }
+
+    pub fn accounts(&self) -> BTreeMap<AccountId, Arc<Account>> {
+        lock(&self.state).records.accounts.clone()
     }
 
     pub fn save_account(&self, id: AccountId, account: Option<Arc<Account>>) {
