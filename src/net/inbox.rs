@@ -17,7 +17,8 @@ use crate::{
     session::{AccountStatus, Refresh, Request, Session, Update},
 };
 
-/// Others cause the news, so after a burst it is collected, and told once in each interval.
+/// News is rate-limited, since other players cause it: this many notices at once, and then one in
+/// each interval.
 const NEWS_BURST: u32 = 5;
 const NEWS_INTERVAL: Duration = Duration::from_secs(10);
 /// How often a screen's menu asks for the account's games and for who is on.
@@ -35,7 +36,7 @@ pub struct Login {
     /// Signals that there is news. The server closes it when the account's key has stopped working.
     signals: mpsc::Receiver<()>,
     has_news: bool,
-    /// When the burst of news will be whole again.
+    /// When a full burst of news will be allowed again.
     refilled: Instant,
     menu_due: Option<Instant>,
     /// The status that the server was last told of.

@@ -53,8 +53,8 @@ pub enum Report {
     /// A table's last report, with its room unless that was lost in a panic.
     TableClosed(RoomId, AudienceId, Option<Box<Room>>),
     /// For the table of this room, which is opened if there is none.
-    Errand(RoomId, Errand),
-    /// A question for the first players in the queue, and the variant that each would like.
+    AccountChange(RoomId, AccountChange),
+    /// Asks for the first players in the queue, and the variant that each would like.
     WhoWaits(oneshot::Sender<Vec<(Name, Variant)>>),
     /// The store and the rooms that were read from it. If there is a store, this mail comes first.
     Restore(Store, Vec<Restored>),
@@ -78,10 +78,10 @@ pub enum AudienceId {
     Name(RoomName),
 }
 
-/// What an account needs from a room that it is not in.
-pub enum Errand {
+/// A change that an account makes to a room from outside it.
+pub enum AccountChange {
     /// One of the room's accounts has been deleted, or has declined its challenge.
-    CheckAccounts,
+    Left,
     /// The seat of this key is to become that of the account with this name.
     Adopt(Key, Name),
 }
@@ -90,7 +90,7 @@ pub enum TableMail {
     /// A player has come by this route. If the table has closed meanwhile, they go back to the
     /// lobby.
     Visit(Box<Player>, Route),
-    Errand(Box<Errand>),
+    AccountChange(Box<AccountChange>),
     /// The answer to [`Report::KeptWaiting`], once someone else would like a game.
     CancelIfAway,
     /// The store has begun or ceased to fail.
@@ -105,7 +105,7 @@ impl TableMail {
     pub fn returned(self, room: RoomId) -> Option<LobbyMail> {
         match self {
             TableMail::Visit(player, route) => Some(LobbyMail::Enter(player, Some(route))),
-            TableMail::Errand(errand) => Some(Report::Errand(room, *errand).into()),
+            TableMail::AccountChange(change) => Some(Report::AccountChange(room, *change).into()),
             _ => None,
         }
     }

@@ -68,17 +68,18 @@ impl Options {
     }
 }
 
-/// Reads a side, a variant, the moves after `from`, and one word that only `own` knows. They may come
-/// in any order, and `own` is told whether `from` has been. `chosen` is the variant if they name none.
+/// Reads a side, a variant, the moves after `from`, and one extra option, in any order.
+///
+/// `parse_extra` gets each word, and whether it comes after `from`. `chosen` is the default variant.
 fn parse<'a, T>(
     words: impl Iterator<Item = &'a str>,
     chosen: Variant,
-    own: impl Fn(&str, bool) -> Option<T>,
+    parse_extra: impl Fn(&str, bool) -> Option<T>,
     refusal: Refusal,
 ) -> Result<(Option<T>, Mark, AnyGame), Refusal> {
     let (mut extra, mut side, mut variant, mut moves) = (None, None, None, None::<Vec<&str>>);
     for word in words {
-        match (own(word, moves.is_some()), word.parse(), variant_named(word), &mut moves) {
+        match (parse_extra(word, moves.is_some()), word.parse(), variant_named(word), &mut moves) {
             (Some(named), ..) if extra.is_none() => extra = Some(named),
             (_, Ok(named), ..) if side.is_none() => side = Some(named),
             (_, _, Some(named), _) if variant.is_none() => variant = Some(named),

@@ -192,7 +192,7 @@ fn opponent(game: &OwnGame, viewer: Viewer) -> String {
     game.opponent.as_ref().map_or("nobody".to_owned(), |name| person(name, viewer))
 }
 
-/// In what an account is told, a name is an account's unless it says otherwise.
+/// These notices show an account's name without its star, and mark a guest's name instead.
 fn person(name: &Name, viewer: Viewer) -> String {
     match name {
         Name::Guest(_) => name.plain(),

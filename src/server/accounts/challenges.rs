@@ -9,7 +9,7 @@ use crate::{
     },
     server::{
         directory::RoomId,
-        mail::{Errand, LobbyMailbox, Report},
+        mail::{AccountChange, LobbyMailbox, Report},
     },
 };
 
@@ -92,7 +92,7 @@ impl Accounts {
         }
         let game = own.game.clone();
         self.games.decline(by, room);
-        lobby.send(Report::Errand(room, Errand::CheckAccounts));
+        lobby.send(Report::AccountChange(room, AccountChange::Left));
         Some(game)
     }
 

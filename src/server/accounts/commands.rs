@@ -12,7 +12,7 @@ use crate::{
     server::{
         context::Context,
         lookups::endpoints,
-        mail::{Errand, LobbyMailbox, Report},
+        mail::{AccountChange, LobbyMailbox, Report},
         secrets::{KeyTarget, random_key},
     },
 };
@@ -31,8 +31,8 @@ pub fn answer(
         AccountCommand::Adopt(key) => {
             context.accounts.lock().connection_of(player)?;
             let room = context.keys.find(key).ok().and_then(KeyTarget::room);
-            let errand = Errand::Adopt(key, player.session.profile.name().clone());
-            lobby.send(Report::Errand(room.ok_or(AccountRefusal::NothingToAdopt)?, errand));
+            let change = AccountChange::Adopt(key, player.session.profile.name().clone());
+            lobby.send(Report::AccountChange(room.ok_or(AccountRefusal::NothingToAdopt)?, change));
             Ok(())
         }
         AccountCommand::Decline(which) => {

@@ -23,7 +23,7 @@ pub struct Connections {
 
 pub struct Connection {
     id: PlayerId,
-    /// Wakes the player. Dropping it closes them.
+    /// Wakes the player. Dropping this sender closes their connection.
     signal: mpsc::Sender<()>,
     pub status: AccountStatus,
     /// The account's games, in the order in which this connection last saw them numbered.
@@ -81,7 +81,7 @@ impl Connections {
         Some(Online { name: name.clone(), is_playing: all.iter().any(|it| it.status.is_playing) })
     }
 
-    /// `room` has begun to wait for the account. The connection that is `seated` there sees that.
+    /// Notes that `room` now waits for the account. The connection `seated` there needs no notice.
     pub fn add_news(&mut self, account: AccountId, room: RoomId, seated: Option<PlayerId>) {
         self.signal(account, seated, |it| _ = it.news.insert(room));
     }

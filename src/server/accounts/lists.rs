@@ -101,8 +101,8 @@ pub(super) fn history(page: usize, player: &mut Player, context: &Context) -> Re
 }
 
 impl Accounts {
-    /// The account's rooms in order. Connection `id` means these by a number until it is next shown
-    /// a list, so an opponent's move cannot change where `resume 2` leads.
+    /// Numbers the account's rooms for connection `id`. The numbers hold until it is next shown a
+    /// list, so an opponent's move cannot change where `resume 2` leads.
     pub(super) fn number_games(&mut self, account: AccountId, id: PlayerId) -> Vec<RoomId> {
         let rooms = Vec::from_iter(self.games.of(account).into_iter().map(|(room, _)| room));
         if let Some(connection) = self.connections.get_mut(account, id) {

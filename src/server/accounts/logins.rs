@@ -110,7 +110,7 @@ impl Accounts {
         Ok(found.ok_or(AccountRefusal::NotLoggedIn)?)
     }
 
-    /// `game` without the count of chat that its account would not be shown.
+    /// `game` as `account` is shown it: chat from a blocked opponent does not count as unread.
     pub(super) fn shown(&self, account: AccountId, game: &OwnGame) -> OwnGame {
         let opponent = game.opponent.as_ref().and_then(Name::account);
         let is_blocked = opponent.is_some_and(|it| self.is_blocked(it, account));

@@ -25,7 +25,7 @@ use self::{connections::Connections, own_games::OwnGames, registry::Registry};
 use super::{
     config::Config,
     directory::RoomId,
-    mail::{Errand, LobbyMailbox, Report},
+    mail::{AccountChange, LobbyMailbox, Report},
     room::Room,
 };
 use crate::{
@@ -103,12 +103,12 @@ impl Accounts {
         self.registry.expired().into_iter().for_each(|account| self.delete(account, lobby));
     }
 
-    /// Each room of the account finds out at its table's next step, which this brings about.
+    /// Deletes the account, and wakes the tables of its rooms so that they free its seats.
     fn delete(&mut self, account: AccountId, lobby: &LobbyMailbox) {
         self.registry.delete(account);
         self.connections.close(account, None);
         for (room, _) in self.games.unsorted(account) {
-            lobby.send(Report::Errand(room, Errand::CheckAccounts));
+            lobby.send(Report::AccountChange(room, AccountChange::Left));
         }
     }
 }

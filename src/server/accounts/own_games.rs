@@ -55,7 +55,7 @@ impl OwnGames {
         self.entries.get(&(account, room)).filter(|it| !it.is_declined)
     }
 
-    /// Several rooms may have had one name, so an account's own comes before the lobby's.
+    /// The account's room with this name. The lobby may have given the name to a newer room.
     pub fn room_named(&self, account: AccountId, name: &RoomName) -> Option<RoomId> {
         self.unsorted(account).filter(|(_, it)| it.game.room == *name).map(|(room, _)| room).last()
     }

@@ -36,10 +36,10 @@ pub fn read(lobby: &mut Lobby, report: Report) {
             lobby.rooms.keep(id, room);
         }
         Report::TableClosed(id, audience, room) => end_room(lobby, id, &audience, room),
-        Report::Errand(id, errand) => {
-            lobby
-                .rooms
-                .visit(id, TableMail::Errand(errand.into()), |it| lobby.audiences.contains(it));
+        Report::AccountChange(id, change) => {
+            lobby.rooms.visit(id, TableMail::AccountChange(change.into()), |it| {
+                lobby.audiences.contains(it)
+            });
         }
         Report::WhoWaits(answer) => _ = answer.send(waiting::list(lobby)),
         Report::Restore(store, rooms) => lobby.rooms.restore(store, rooms),

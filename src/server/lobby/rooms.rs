@@ -14,7 +14,7 @@ use crate::{
     server::{
         context::Context,
         directory::RoomId,
-        mail::{AudienceId, Errand, LobbyMailbox, Report, TableMail, TableMailbox},
+        mail::{AccountChange, AudienceId, LobbyMailbox, Report, TableMail, TableMailbox},
         room::{Restored, Room},
         secrets::{IssuedKey, KeyTarget},
         store::Store,
@@ -140,7 +140,7 @@ impl Rooms {
         Some(snapshot::answer_peek(peek.clone(), found))
     }
 
-    /// Sends a visitor or an errand to a room's table, which is opened if there is none.
+    /// Sends a visitor or an account change to a room's table, which is opened if there is none.
     pub fn visit(&mut self, id: RoomId, mail: TableMail, is_watched: impl Fn(&AudienceId) -> bool) {
         if let Some(room) = self.take_if_empty(id) {
             // A room that has lost its name gets it back once that is free.
@@ -153,7 +153,7 @@ impl Rooms {
         self.send(id, mail);
     }
 
-    /// If the table has just closed, a visitor or an errand is mailed back to the lobby, which reads
+    /// If the table has just closed, a visitor or an account change is mailed back to the lobby, which reads
     /// [`Report::TableClosed`] first and so does not try that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
@@ -169,7 +169,7 @@ impl Rooms {
         if room.name.is_some() {
             let (mut accounts, since) = (self.context.accounts.lock(), room.retention.last_visit);
             if accounts.follow_room(id, &room, ByMark::default(), since).is_some() {
-                self.lobby.send(Report::Errand(id, Errand::CheckAccounts));
+                self.lobby.send(Report::AccountChange(id, AccountChange::Left));
             }
         }
         self.expiries.insert((self.expiry(&room), id));

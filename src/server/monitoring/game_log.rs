@@ -62,7 +62,7 @@ impl GameLog {
 fn write_line(room: &Room, ending: Ending) {
     // A name proves nothing, so the line also has the numbers of the players' connections.
     let [x_guest, o_guest] = Mark::BOTH.map(|mark| room.members.connection(mark));
-    // A game that a clock has cancelled is told from one that the server has.
+    // A game that a clock has cancelled is logged as a timeout, unlike other cancellations.
     let is_timeout = Mark::find(|mark| ending.is_timeout_of(mark)).is_some();
     let (game, reason) = (room.game(), if is_timeout { "timeout" } else { ending.reason() });
     let result = ending.outcome().map_or("none", outcome_name);

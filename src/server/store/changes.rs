@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-/// The latest version of all that is both in memory and in the file.
+/// The latest record of each room and account. Histories are only in the file.
 #[derive(Clone, Default)]
 pub struct Records {
     pub rooms: BTreeMap<RowId, Arc<Record>>,

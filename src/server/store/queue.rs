@@ -43,7 +43,8 @@ struct State {
     /// The callers that wait for the result of the next commit.
     waiters: Vec<oneshot::Sender<bool>>,
     reads: Vec<HistoryRead>,
-    /// There is work that the writer does not know of.
+    /// There is work that the writer does not know of. Only the first change after a commit sets
+    /// this, since the writer would otherwise wake for every move.
     needs_a_wake: bool,
     /// How many changes the writer is busy with.
     in_flight: usize,
@@ -122,7 +123,7 @@ impl Queue {
         lock(&self.state).changes.games.of(read.account, read.numbers.clone()).collect()
     }
 
-    /// Whether there is work that the writer does not know of. Each time is reported once.
+    /// Whether there is work that the writer does not know of. Asking clears the flag.
     pub fn take_wake(&self) -> bool {
         mem::take(&mut lock(&self.state).needs_a_wake)
     }

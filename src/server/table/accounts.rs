@@ -14,7 +14,7 @@ use crate::{
     },
     server::{
         accounts::{commands, logins},
-        mail::Errand,
+        mail::AccountChange,
     },
     session::Place,
 };
@@ -42,8 +42,8 @@ pub fn answer(table: &mut Table, mark: Mark, command: AccountCommand) -> Result<
     Ok(())
 }
 
-/// Logs a guest in where they sit, if their seat can become the account's, and returns whether it
-/// has. A stranger's game that does not count yet is left instead, as the queue would be.
+/// Logs a seated guest in, and gives their seat to the account. Returns false if the player has to
+/// leave the room to log in, as in a public game that does not count yet.
 pub fn log_in(table: &mut Table, mark: Mark, account: AccountId) -> bool {
     let room = &table.room;
     let stays = room.may_adopt(mark, account) && (!room.rules.is_public || room.game_counts());
@@ -55,9 +55,9 @@ pub fn log_in(table: &mut Table, mark: Mark, account: AccountId) -> bool {
     true
 }
 
-pub fn run_errand(table: &mut Table, errand: Errand) {
-    // Any errand wakes the table, and each step ends with `follow`.
-    if let Errand::Adopt(key, name) = errand
+pub fn apply(table: &mut Table, change: AccountChange) {
+    // `Left` needs nothing here, since every step of the table ends with `follow`.
+    if let AccountChange::Adopt(key, name) = change
         && let Some(mark) = table.room.members.seat_of(key)
     {
         rename(table, mark, name);

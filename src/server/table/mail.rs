@@ -8,7 +8,7 @@ use crate::server::mail::TableMail;
 pub fn read(table: &mut Table, mail: Option<TableMail>) {
     match mail {
         Some(TableMail::Visit(player, route)) => arrivals::receive(table, player, route),
-        Some(TableMail::Errand(errand)) => accounts::run_errand(table, *errand),
+        Some(TableMail::AccountChange(change)) => accounts::apply(table, *change),
         Some(TableMail::CancelIfAway) => strangers::cancel_if_away(table),
         // The next snapshot shows this, so it is enough that the table has woken.
         Some(TableMail::StoreHealthChanged) => {}

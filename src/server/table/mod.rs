@@ -75,7 +75,7 @@ impl Table {
     }
 
     async fn run(&mut self) {
-        // A room that was empty gets a table because a visitor or an errand is on the way.
+        // A room that was empty gets a table because a visitor or an account change is on the way.
         if !self.has_player() {
             let visitor = self.link.recv().await;
             mail::read(self, visitor);

@@ -50,7 +50,8 @@ pub fn menu(overview: Option<&Overview>, viewer: Viewer, size: WindowSize) -> Ve
         .collect()
 }
 
-/// The account's games and the others who are on, in `rows` at most. Those on get a third at least.
+/// The account's games, and then the other accounts that are on. Up to a third of the `rows` is
+/// kept for those accounts.
 fn own_entries(
     Overview { games, others }: &Overview,
     rows: usize,

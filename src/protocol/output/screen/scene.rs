@@ -31,7 +31,7 @@ const INPUT_ROWS: usize = 2;
 const CHAT_COLUMNS: usize = 33;
 /// The rows that a long invitation has to leave for the text pane.
 const MIN_TEXT_ROWS: usize = 3;
-/// The rows of a window that a menu cannot have: the title, the status, the footer and those above.
+/// The rows that a menu leaves for its title, the status, the footer, the text pane and the input.
 pub(super) const ROWS_AROUND_A_MENU: usize = 2 + 2 + MIN_TEXT_ROWS + INPUT_ROWS;
 
 pub struct Scene<'a> {
