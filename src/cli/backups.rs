@@ -7,13 +7,13 @@ use std::{
 
 use super::{options::WhichStore, state_folder::state_folder};
 use crate::{
-    launch::StorageSettings,
+    protocol::counted,
     server::{Backup, Location, StoreError},
 };
 
 /// The error is for the host to read.
 pub fn backup(file: &Path, which: WhichStore) -> Result<(), String> {
-    let location = locate(which)?;
+    let location = which.locate(state_folder())?;
     let store = location.path();
     if is_stream(file) && io::stdout().is_terminal() {
         return Err("a terminal cannot take a backup; name a file, or redirect the output".into());
@@ -37,7 +37,7 @@ pub fn backup(file: &Path, which: WhichStore) -> Result<(), String> {
 
 /// The error is for the host to read.
 pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
-    let location = locate(which)?;
+    let location = which.locate(state_folder())?;
     let store = location.path();
     if is_stream(file) && io::stdin().is_terminal() {
         return Err("a terminal cannot give a backup; name a file, or redirect the input".into());
@@ -69,28 +69,20 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
     Ok(())
 }
 
-fn locate(WhichStore { port, listen, data_dir }: WhichStore) -> Result<Location, &'static str> {
-    let port = listen.first().map_or(port, |it| it.or_port(port).port());
-    let default_folder = Some(state_folder());
-    let settings = StorageSettings { no_store: false, named_folder: data_dir, default_folder };
-    settings.location(port).ok_or("with port 0 there is no store, unless --data-dir is given")
-}
-
 fn is_stream(file: &Path) -> bool {
     file.as_os_str() == "-"
 }
 
 /// A note on the stores of other ports, in case the host has meant one of those.
-fn others(location: &Location) -> String {
+pub fn others(location: &Location) -> String {
     let names = location.other_stores();
     if names.is_empty() { String::new() } else { format!(" (the folder has {})", names.join(", ")) }
 }
 
 fn contents(backup: &Backup) -> String {
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    match (counted(backup.rooms, "room"), backup.accounts) {
+    match (counted(backup.rooms as usize, "room"), backup.accounts) {
         (rooms, 0) => rooms,
-        (rooms, accounts) => format!("{} and {rooms}", counted(accounts, "account")),
+        (rooms, accounts) => format!("{} and {rooms}", counted(accounts as usize, "account")),
     }
 }
 

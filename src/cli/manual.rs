@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
 use super::options::Cli;
@@ -16,8 +16,13 @@ pub fn write(out: &mut impl Write) -> io::Result<()> {
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
     writeln!(out, ".SH DESCRIPTION\n{}", cli.get_after_help().unwrap_or_default())?;
-    for command in cli.get_subcommands() {
-        writeln!(out, ".SH \"COMMAND {}\"", command.get_name().to_uppercase())?;
+    write_commands(&cli, "", out)
+}
+
+fn write_commands(parent: &Command, prefix: &str, out: &mut impl Write) -> io::Result<()> {
+    for command in parent.get_subcommands() {
+        let name = format!("{prefix} {}", command.get_name().to_uppercase());
+        writeln!(out, ".SH \"COMMAND{name}\"")?;
         let page = Man::new(command.clone());
         let mut sections = Vec::new();
         page.render_synopsis_section(&mut sections)?;
@@ -31,6 +36,7 @@ pub fn write(out: &mut impl Write) -> io::Result<()> {
         {
             writeln!(out, "{line}")?;
         }
+        write_commands(command, &name, out)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod admin;
 mod backups;
 mod directions;
 mod logging;
@@ -39,6 +40,9 @@ pub fn main() -> ExitCode {
     let text = |board: Option<OsString>| board.map(|board| board.to_string_lossy().into_owned());
     let result = match command {
         Command::Serve(options) => return serve::run(&options, &sources),
+        Command::Admin { command, json, store } => {
+            return status_of(admin::run(command, json, &store));
+        }
         Command::Backup { file, store } => return status_of(backups::backup(&file, store)),
         Command::Restore { file, store } => return status_of(backups::restore(&file, store)),
         Command::Play { style, variant, bot, seed } => console::play(style, variant, bot, seed),

@@ -15,8 +15,10 @@ use url::Url;
 
 use crate::{
     game::{Level, Variant},
+    launch::StorageSettings,
+    net::parse_network,
     protocol::{Style, level_name, variant_name},
-    server::{Advertised, Config},
+    server::{Advertised, Config, Location, admin},
 };
 
 /// A tic-tac-toe server that anyone can play in a browser, or with nc or telnet
@@ -34,6 +36,18 @@ pub enum Command {
         For a TIME or a limit, 0 means no timeout, no grace or no limit. \
         Each flag can also be set as a variable, such as TICTACTOE_MAX_PER_IP for --max-per-ip.")]
     Serve(Box<Serve>),
+    /// See who is on a running server, remove a nuisance, and look after its members
+    #[command(after_help = "WHO is a connection's number, as who shows it, or a name in any \
+        letter case. Put quotes around a name that has spaces.")]
+    Admin {
+        #[command(subcommand)]
+        command: admin::message::Command,
+        /// Print the answer as one JSON object
+        #[arg(long, global = true)]
+        json: bool,
+        #[command(flatten)]
+        store: WhichStore,
+    },
     /// Copy the stored rooms to a file; safe while the server runs
     Backup {
         /// The file to write, or - for standard output
@@ -110,15 +124,25 @@ const DEFAULT_PORT: u16 = 3333;
 #[derive(Args)]
 pub struct WhichStore {
     /// The server's port, after which its store is named
-    #[arg(long, env = "TICTACTOE_PORT", value_name = "N", default_value_t = DEFAULT_PORT)]
+    #[arg(long, global = true, env = "TICTACTOE_PORT", value_name = "N", default_value_t = DEFAULT_PORT)]
     pub port: u16,
     /// The server's addresses; a :PORT in the first wins over --port
-    #[arg(long, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
+    #[arg(long, global = true, env = "TICTACTOE_LISTEN", value_name = "ADDR", value_delimiter = ',',
         value_parser = address)]
     pub listen: Vec<Address>,
     /// The folder of the store [default: this user's state folder; none for port 0]
-    #[arg(long, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
+    #[arg(long, global = true, env = "TICTACTOE_DATA_DIR", value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+}
+
+impl WhichStore {
+    /// The store that `serve` would use, if `default_folder` were its default.
+    pub fn locate(&self, default_folder: PathBuf) -> Result<Location, &'static str> {
+        let port = self.listen.first().map_or(self.port, |it| it.or_port(self.port).port());
+        let (named_folder, default_folder) = (self.data_dir.clone(), Some(default_folder));
+        let settings = StorageSettings { no_store: false, named_folder, default_folder };
+        settings.location(port).ok_or("with port 0 there is no store, unless --data-dir is given")
+    }
 }
 
 #[derive(Args)]
@@ -163,6 +187,12 @@ pub struct Serve {
     /// Refuse the command say
     #[arg(long, env = "TICTACTOE_NO_CHAT", value_parser = BoolishValueParser::new())]
     pub no_chat: bool,
+    /// Refuse hints, reviews and analyses
+    #[arg(long, env = "TICTACTOE_NO_COACH", value_parser = BoolishValueParser::new())]
+    pub no_coach: bool,
+    /// Let a connection do nothing until it has logged in; see tictactoe admin add
+    #[arg(long, env = "TICTACTOE_MEMBERS_ONLY", value_parser = BoolishValueParser::new())]
+    pub members_only: bool,
     /// The style of new connections
     #[arg(long, env = "TICTACTOE_STYLE", default_value = Config::DEFAULT.style.name(),
         ignore_case = true, value_parser = one_of(Style::ALL, Style::name))]
@@ -263,13 +293,11 @@ fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {
-    let text = text.trim().replace(['[', ']'], "");
-    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-    network.map_err(|_| "not an IP or a network like 127.0.0.1, 10.0.0.0/8 or ::1")
+    parse_network(text).ok_or("not an IP or a network like 127.0.0.1, 10.0.0.0/8 or ::1")
 }
 
 /// An env file cannot hold a line break. Other backslashes stay, since ASCII art is full of them.
-fn with_line_breaks(text: String) -> String {
+pub fn with_line_breaks(text: String) -> String {
     text.replace(r"\r\n", "\n").replace(r"\n", "\n")
 }
 
@@ -314,7 +342,7 @@ mod tests {
         let methods = methods! {
             port(0) public(true) listen(address) menu_port(0) web_port(0) advertise("")
             reuse_port(true) proxy_from(address.ip(), 0) web_proxy_from(address.ip(), 0) motd("")
-            no_chat(true) style(Style::Json) variant(Variant::Standard) once(true)
+            no_chat(true) no_coach(true) members_only(true) style(Style::Json) variant(Variant::Standard) once(true)
             turn_timeout(time) reconnect_grace(time) idle_timeout(time) shutdown_grace(time)
             max_connections(0) max_per_ip(0) max_rooms(0) max_accounts(0) data_dir("")
             no_store(true) seed(0) metrics(address)

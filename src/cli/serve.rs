@@ -124,6 +124,8 @@ fn builder(options: &Serve) -> io::Result<Builder> {
         .reuse_port(options.reuse_port)
         .motd(options.motd.as_deref().unwrap_or_default())
         .no_chat(options.no_chat)
+        .no_coach(options.no_coach)
+        .members_only(options.members_only)
         .style(options.style)
         .variant(options.variant)
         .once(options.once)

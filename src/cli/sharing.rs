@@ -1,10 +1,15 @@
 //! What the server tells its host to send to friends.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 
 use url::Url;
 
-use crate::{launch::Addresses, net::is_private, protocol::page_at, server::Advertised};
+use crate::{
+    launch::Addresses,
+    net::{is_private, reachable},
+    protocol::page_at,
+    server::Advertised,
+};
 
 /// A link and an `nc` line: as advertised, or else on the first of `own` that the ports are open
 /// on. Empty if nobody else can connect.
@@ -31,15 +36,6 @@ fn section(whom: &str, lines: [Option<String>; 2]) -> String {
     if lines.is_empty() { lines } else { format!("Send this to {whom}:\n{lines}") }
 }
 
-fn reachable(listening: &[SocketAddr], own: &[IpAddr]) -> Option<SocketAddr> {
-    let on_wildcard = own.iter().find_map(|&ip| {
-        let takes_it = |it: &&SocketAddr| it.ip().is_unspecified() && it.is_ipv4() == ip.is_ipv4();
-        Some(SocketAddr::new(ip, listening.iter().find(takes_it)?.port()))
-    });
-    let is_specific = |it: &SocketAddr| !it.ip().is_unspecified() && !it.ip().is_loopback();
-    listening.iter().copied().find(is_specific).or(on_wildcard)
-}
-
 /// This machine's addresses, the likeliest for its local network first. Systems list hardware
 /// before the bridges of containers, and a VPN is point-to-point.
 pub fn own_ips() -> Vec<IpAddr> {
@@ -52,6 +48,8 @@ pub fn own_ips() -> Vec<IpAddr> {
 
 #[cfg(test)]
 mod tests {
+    use std::net::SocketAddr;
+
     use super::*;
 
     /// The lines for a game on port 3333 and a page on 8080, at each of `listening`.

@@ -8,13 +8,12 @@ use std::{
     time::Duration,
 };
 
-use ipnet::IpNet;
-
 #[cfg(feature = "store")]
-use super::storage::StorageSettings;
+use super::storage::{Storage, StorageSettings};
 use super::{ports::Ports, prepared::Prepared, start_error::StartError};
 use crate::{
     game::Variant,
+    net::canonical_network,
     protocol::{Motd, Style},
     server::{Advertised, Config},
 };
@@ -159,6 +158,21 @@ impl Builder {
         self
     }
 
+    /// Whether hints, reviews and analyses are refused.
+    pub fn no_coach(mut self, no_coach: bool) -> Builder {
+        self.config.has_coach = !no_coach;
+        self
+    }
+
+    /// Whether a connection can do nothing until it has logged in. `tictactoe admin add` makes the
+    /// accounts, so the start fails with no [`data_dir`](Builder::data_dir). Needs the `store`
+    /// feature.
+    #[cfg(feature = "store")]
+    pub fn members_only(mut self, members_only: bool) -> Builder {
+        self.config.is_members_only = members_only;
+        self
+    }
+
     /// The style of new connections.
     pub fn style(mut self, style: Style) -> Builder {
         self.config.style = style;
@@ -231,8 +245,9 @@ impl Builder {
         self
     }
 
-    /// Stores rooms and accounts in this folder, so that they outlast a restart. The file is named after the
-    /// game's port, or 0 if the system picks that. Needs the `store` feature.
+    /// Stores rooms and accounts in this folder, so that they outlast a restart. The file is named
+    /// after the game's port, or 0 if the system picks that. The socket for `tictactoe admin` is
+    /// beside it. Needs the `store` feature.
     #[cfg(feature = "store")]
     pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Builder {
         self.storage.named_folder = Some(folder.into());
@@ -301,23 +316,23 @@ impl Builder {
             return Err(invalid("web-port", "a page is advertised, but there is no web port"));
         }
         #[cfg(feature = "store")]
-        let (given_ports, may_wait) = (self.ports.given(), self.ports.reuse_port);
+        let (given_ports, may_wait, needs_store) =
+            (self.ports.given(), self.ports.reuse_port, config.is_members_only);
         let prepared = Prepared::new(self.config, self.ports.bind()?);
         #[cfg(feature = "store")]
         let prepared = {
             let port = prepared.addresses().game[0].port();
             let port = if given_ports.contains(&port) { port } else { 0 };
-            prepared.with_storage(self.storage.open(port, may_wait)?)
+            let storage = self.storage.open(port, may_wait)?;
+            if needs_store && !matches!(storage, Storage::On(_)) {
+                let message = "nobody could log in, since members' accounts need a store";
+                let advice = Some("name a folder with --data-dir");
+                return Err(StartError { advice, ..invalid("members-only", message) });
+            }
+            prepared.with_storage(storage)
         };
         Ok(prepared)
     }
-}
-
-/// Peers are known by their IPv4 address, even where it comes in the last 32 bits of IPv6.
-fn canonical_network(network: IpAddr, bits: u8) -> IpNet {
-    let canonical = network.to_canonical();
-    let bits = if canonical == network { bits } else { bits.saturating_sub(96) };
-    IpNet::new(canonical, bits).unwrap_or(canonical.into())
 }
 
 fn unless_zero(time: Duration) -> Option<Duration> {

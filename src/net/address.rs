@@ -1,6 +1,8 @@
-//! The address that limits count a client under, and which addresses are private.
+//! Addresses and networks: the one that limits count a client under, and which are private.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use ipnet::IpNet;
 
 /// An IPv4 address or an IPv6 /64, since one household has a whole /64. Every connection and kept
 /// room has one, so it holds only the bits that count.
@@ -30,6 +32,30 @@ impl From<IpAddr> for ClientAddress {
             }
         }
     }
+}
+
+/// Peers are known by their IPv4 address, even where it comes in the last 32 bits of IPv6.
+pub fn canonical_network(network: IpAddr, bits: u8) -> IpNet {
+    let canonical = network.to_canonical();
+    let bits = if canonical == network { bits } else { bits.saturating_sub(96) };
+    IpNet::new(canonical, bits).unwrap_or(canonical.into())
+}
+
+/// A network such as `10.0.0.0/8`, or one IP.
+pub fn parse_network(text: &str) -> Option<IpNet> {
+    let text = text.trim().replace(['[', ']'], "");
+    text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).ok()
+}
+
+/// Where others can reach one of the sockets that are `listening`: at its own address, or else at
+/// the first of this machine's `own` that it takes.
+pub fn reachable(listening: &[SocketAddr], own: &[IpAddr]) -> Option<SocketAddr> {
+    let on_wildcard = own.iter().find_map(|&ip| {
+        let takes_it = |it: &&SocketAddr| it.ip().is_unspecified() && it.is_ipv4() == ip.is_ipv4();
+        Some(SocketAddr::new(ip, listening.iter().find(takes_it)?.port()))
+    });
+    let is_specific = |it: &SocketAddr| !it.ip().is_unspecified() && !it.ip().is_loopback();
+    listening.iter().copied().find(is_specific).or(on_wildcard)
 }
 
 /// Whether `ip` belongs to this machine, a local network, a VPN or a carrier's NAT.

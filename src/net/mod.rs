@@ -19,7 +19,7 @@ pub mod transport;
 #[cfg(feature = "web")]
 mod websocket;
 
-pub use address::{ClientAddress, is_private};
+pub use address::{ClientAddress, canonical_network, is_private, parse_network, reachable};
 pub use bind::BoundSocket;
 pub use connection::Connection;
 pub use inbox::Login;

@@ -1,5 +1,7 @@
 //! What a player needs from the server that has admitted them.
 
+use std::{net::IpAddr, time::SystemTime};
+
 use tracing::Span;
 
 use super::address::ClientAddress;
@@ -7,7 +9,14 @@ use crate::{protocol::Limit, scheduler::SearchQueue, session::Session};
 
 /// The server's permission for a connection to be open. It is dropped when the connection closes.
 pub trait Permit: Send {
-    fn address(&self) -> ClientAddress;
+    fn ip(&self) -> IpAddr;
+
+    fn address(&self) -> ClientAddress {
+        self.ip().into()
+    }
+
+    /// When the connection was admitted, to the second.
+    fn since(&self) -> SystemTime;
 
     /// Counts and logs that the client has exceeded `limit`.
     fn limit_exceeded(&self, limit: Limit);

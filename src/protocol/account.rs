@@ -134,7 +134,7 @@ pub struct Standing {
 }
 
 /// A finished game between two people.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlayedGame {
     pub ended: SystemTime,
     pub names: ByMark<Name>,

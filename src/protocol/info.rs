@@ -13,6 +13,8 @@ pub struct Info {
     pub motd: Option<Motd>,
     pub has_chat: bool,
     pub has_rematch: bool,
+    pub has_coach: bool,
+    pub is_members_only: bool,
     pub endpoints: Endpoints,
     /// Differs after each restart, when the numbers of public games start anew.
     pub instance: u64,

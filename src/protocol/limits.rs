@@ -57,4 +57,6 @@ limits! {
     Origin => "origin",
     HttpConnections => "http_full",
     Rooms => "rooms_full",
+    NoLogin => "no_login",
+    Banned => "banned",
 }

@@ -52,4 +52,5 @@ pub use score::Score;
 pub use snapshot::{Change, Offer, OwnSeat, Phase, Presence, Snapshot};
 pub use speaker::{ChatLine, Seated, Speaker};
 pub use style::Style;
+pub use trim::BYTE_ORDER_MARK;
 pub use window::WindowSize;

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::trim::BYTE_ORDER_MARK;
 
 /// Lines with LF between them. It is the host's own text, so its spacing and colours are kept.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Motd(Arc<str>);
 
 impl Motd {
@@ -27,5 +30,19 @@ impl Motd {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+impl From<Motd> for String {
+    fn from(motd: Motd) -> String {
+        motd.as_str().to_owned()
+    }
+}
+
+impl TryFrom<String> for Motd {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Motd, String> {
+        Motd::parse(&text)?.ok_or("an empty message".into())
     }
 }

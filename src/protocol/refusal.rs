@@ -82,6 +82,7 @@ pub enum Refusal {
     NotAtMenu,
     NoHint,
     NoAdvice,
+    CoachIsOff,
     NoUndo,
     NothingToUndo,
     NoFinishedGame,
@@ -103,6 +104,11 @@ pub enum Refusal {
 pub enum AccountRefusal {
     NotLoggedIn,
     LoggedIn,
+    /// The server is for members only, and the player is a guest.
+    MembersOnly,
+    /// Such a guest is not told whether their key is a seat's.
+    NoAccountsKey,
+    Banned,
     /// Holds the command that needs a name.
     NoName(&'static str),
     NoKey,

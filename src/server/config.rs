@@ -1,14 +1,15 @@
 //! The one list of the server's settings, and their defaults. `None` means no timeout, no limit,
 //! or no grace.
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use ipnet::IpNet;
+use url::Url;
 
 use super::advertised::Advertised;
 use crate::{
     game::{SearchBudget, Variant},
-    protocol::{Motd, Rules, Style, rules::WEB_GRACE},
+    protocol::{Endpoints, Motd, Rules, Style, rules::WEB_GRACE},
 };
 
 #[derive(Clone, Debug)]
@@ -21,12 +22,16 @@ pub struct Config {
     pub once: bool,
     pub motd: Option<Motd>,
     pub has_chat: bool,
+    /// Whether players can ask for hints, reviews and analyses.
+    pub has_coach: bool,
+    /// Whether a guest can do nothing but log in.
+    pub is_members_only: bool,
     /// The ports that an invitation names, unless the host has advertised other addresses.
     pub game_port: u16,
     pub menu_port: Option<u16>,
     pub web_port: Option<u16>,
-    /// Whether the web port listens only on loopback.
-    pub web_is_local: bool,
+    /// Where the web port listens.
+    pub web_addresses: Vec<SocketAddr>,
     pub advertised: Advertised,
     /// If set, replaces the time for a move in every kind of room. Zero means no clock.
     pub turn_timeout: Option<Duration>,
@@ -58,10 +63,12 @@ impl Config {
         once: false,
         motd: None,
         has_chat: true,
+        has_coach: true,
+        is_members_only: false,
         game_port: 0,
         menu_port: None,
         web_port: None,
-        web_is_local: true,
+        web_addresses: Vec::new(),
         advertised: Advertised::NOTHING,
         turn_timeout: None,
         reconnect_grace: None,
@@ -84,6 +91,18 @@ impl Config {
     /// its own, arrivals are not paced, and an address has no limit on its rooms or accounts.
     pub fn addresses_are_shared(&self) -> bool {
         self.max_per_ip.is_none()
+    }
+
+    /// Whether the web port listens only on loopback.
+    pub fn web_is_local(&self) -> bool {
+        self.web_addresses.iter().all(|it| it.ip().to_canonical().is_loopback())
+    }
+
+    /// How players reach the server. `page` is used unless the host has advertised one.
+    pub fn endpoints(&self, page: impl FnOnce() -> Option<Url>) -> Endpoints {
+        let (page, telnet) =
+            (self.advertised.page.clone().or_else(page), self.advertised.telnet.clone());
+        Endpoints { page, telnet, menu_port: self.menu_port, game_port: self.game_port }
     }
 
     /// The time for each move in a room with these `rules`.

@@ -9,6 +9,7 @@ use super::{
     directory::Directory,
     monitoring::{GameLog, Metrics},
     numbers::Numbers,
+    policy::SharedPolicy,
     secrets::Keys,
     tasks::Tasks,
 };
@@ -21,6 +22,7 @@ pub struct Context {
     pub directory: Directory,
     pub keys: Keys,
     pub numbers: Numbers,
+    pub policy: SharedPolicy,
     pub searches: SearchScheduler,
     pub metrics: Arc<Metrics>,
     pub game_log: GameLog,
@@ -37,6 +39,7 @@ impl Context {
             directory: Directory::default(),
             keys: Keys::default(),
             numbers: Numbers::new(),
+            policy: SharedPolicy::default(),
             searches: SearchScheduler::default(),
             game_log: GameLog::new(metrics.clone()),
             metrics,

@@ -1,7 +1,7 @@
 //! The questions that have the same answer in the lobby and at a table.
 
 use super::{
-    accounts::{commands::check_for_keys, own_games_page},
+    accounts::{commands::check_for_keys, logins::account_with_key, own_games_page},
     config::Config,
     context::Context,
     directory::RoomId,
@@ -19,9 +19,11 @@ pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) -> Result<
         Lookup::Info => Notice::Info(Box::new(Info {
             name: player.session.profile.name().clone(),
             variant,
-            motd: config.motd.clone(),
+            motd: context.policy.motd(config),
             has_chat: config.has_chat,
             has_rematch: !config.once,
+            has_coach: config.has_coach,
+            is_members_only: config.is_members_only,
             endpoints: endpoints(player, config),
             instance: context.numbers.instance,
         })),
@@ -36,10 +38,7 @@ pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) -> Result<
 
 /// How a friend of `player` can reach the server.
 pub fn endpoints(player: &mut Player, config: &Config) -> Endpoints {
-    let Config { advertised, game_port, menu_port, web_port, .. } = config;
-    let page = advertised.page.clone().or_else(|| player.page(*web_port));
-    let telnet = advertised.telnet.clone();
-    Endpoints { page, telnet, menu_port: *menu_port, game_port: *game_port }
+    config.endpoints(|| player.page(config.web_port))
 }
 
 /// Refuses a route that leads nowhere. This is asked before the player leaves `own_room` or the
@@ -52,7 +51,7 @@ pub fn check(
 ) -> Result<(), Refusal> {
     let Context { keys, directory, accounts, .. } = context;
     match route {
-        &Route::Return(key) if accounts.lock().registry.with_key(key).is_some() => Ok(()),
+        &Route::Return(key) if account_with_key(key, player, context)?.is_some() => Ok(()),
         &Route::Return(key) => keys.find(key).map(drop),
         Route::Join(name) | Route::WatchRoom(name) => check_for_keys(name.as_str(), context),
         Route::Propose(proposal) => accounts.lock().check_proposal(proposal, player).map(drop),

@@ -16,6 +16,7 @@ use super::{
     room::{Restored, Room},
     secrets::IssuedKey,
     store::Store,
+    sweep::{Batch, Cursor},
 };
 use crate::{
     game::Variant,
@@ -56,6 +57,7 @@ pub enum Report {
     AccountChange(RoomId, AccountChange),
     /// Asks for the first players in the queue, and the variant that each would like.
     WhoWaits(oneshot::Sender<Vec<(Name, Variant)>>),
+    Sweep(Batch, Cursor),
     /// The store and the rooms that were read from it. If there is a store, this mail comes first.
     Restore(Store, Vec<Restored>),
     /// The store has begun or ceased to fail.
@@ -82,6 +84,8 @@ pub enum AudienceId {
 pub enum AccountChange {
     /// One of the room's accounts has been deleted, or has declined its challenge.
     Left,
+    /// The host has renamed one of the room's accounts.
+    Renamed,
     /// The seat of this key is to become that of the account with this name.
     Adopt(Key, Name),
 }
@@ -93,6 +97,7 @@ pub enum TableMail {
     AccountChange(Box<AccountChange>),
     /// The answer to [`Report::KeptWaiting`], once someone else would like a game.
     CancelIfAway,
+    Sweep(Batch),
     /// The store has begun or ceased to fail.
     StoreHealthChanged,
     Stop {

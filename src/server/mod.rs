@@ -6,6 +6,8 @@
 
 mod accounts;
 mod addresses;
+#[cfg(feature = "store")]
+pub mod admin;
 mod admission;
 mod advertised;
 mod chat;
@@ -21,11 +23,13 @@ mod mail;
 mod metrics_site;
 mod monitoring;
 mod numbers;
+mod policy;
 mod port;
 mod room;
 mod secrets;
 mod store;
 mod stored_name;
+mod sweep;
 mod table;
 mod tasks;
 #[cfg(all(test, feature = "metrics", feature = "store", feature = "web"))]
@@ -112,14 +116,20 @@ impl Service {
         }
     }
 
-    /// Restores the rooms and accounts of a store, and saves them from now on. This must precede any client.
+    /// Restores all that a store has, saves it from now on, and takes the host's commands. This
+    /// must precede any client.
     #[cfg(feature = "store")]
     pub fn start_store(&mut self, opened: Opened) -> io::Result<()> {
         let (metrics, lobby) = (self.context.metrics.clone(), self.mailbox.clone());
         let tell_lobby = move || lobby.send(Report::StoreHealthChanged);
-        let (store, rooms, closing) = store::Writer::start(opened, metrics, tell_lobby)?;
+        let (bound, listeners) = tokio::sync::mpsc::unbounded_channel();
+        let (store, rooms, closing) = store::Writer::start(opened, metrics, tell_lobby, bound)?;
         self.context.accounts.lock().registry.restore(&store);
+        self.context.policy.restore(&store, &self.context.config);
+        let admin = admin::Admin::new(self.context.clone(), self.mailbox.clone(), &store);
         self.mailbox.send(Report::Restore(store, rooms));
+        let (close, admin) = (self.ports.close.clone(), admin.serve(listeners));
+        self.ports.tasks.spawn(close.run_until_cancelled_owned(admin));
         self.store = Some(closing);
         Ok(())
     }
@@ -224,9 +234,8 @@ impl Service {
         }
         #[cfg(feature = "metrics")]
         if let Some(listener) = all.metrics {
-            let (metrics, queue) =
-                (self.context.metrics.clone(), self.admission.gate.reads.clone());
-            let acceptor = self.http_acceptor(metrics_site::MetricsSite { metrics, queue });
+            let (context, queue) = (self.context.clone(), self.admission.gate.reads.clone());
+            let acceptor = self.http_acceptor(metrics_site::MetricsSite { context, queue });
             tasks.spawn(acceptor.accept(incoming(listener, &config.web_proxies)));
         }
         tasks.close();

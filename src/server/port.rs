@@ -26,6 +26,8 @@ impl Port {
             variant: config.variant,
             is_web,
             has_chat: config.has_chat,
+            has_coach: config.has_coach,
+            is_members_only: config.is_members_only,
             idle_timeout: config.idle_timeout,
             away_timeout: config.turn_time(&rules::PUBLIC).map(|turn| turn / 4),
             search_budget: config.search_budget,

@@ -16,6 +16,8 @@ pub struct SessionConfig {
     /// The client is on a WebSocket, which has only the `json` style.
     pub is_web: bool,
     pub has_chat: bool,
+    pub has_coach: bool,
+    pub is_members_only: bool,
     /// How long a player may be silent outside a game between people before being closed.
     pub idle_timeout: Option<Duration>,
     /// How long a player may delay a first move before counting as away.

@@ -48,6 +48,7 @@ impl Display {
         | Event::Notice(
             Notice::AbsentWithGrace { .. }
             | Notice::AbsentForNow { .. }
+            | Notice::Announcement(_)
             | Notice::ChatKept(_)
             | Notice::Newcomer(_)
             | Notice::SeatRetaken { .. }

@@ -26,6 +26,12 @@ pub fn follow(session: &mut Session, update: Update) {
         Update::Say(notice) => session.show(notice),
         Update::Refused(refusal) => session.interpreter().refuse(refusal),
         Update::Restored(settings) => session.interpreter().restore(settings),
+        // A guest may have the account's seat, by that seat's key.
+        Update::Renamed(name) if name.account() != session.profile.account() => {}
+        Update::Renamed(name) => {
+            session.profile.set_name(name.clone());
+            session.show(Notice::Named(name));
+        }
     }
 }
 
@@ -179,7 +185,8 @@ fn game_ended(session: &mut Session, now: &Arc<Snapshot>, you: Option<Mark>, end
     if ending.is_timeout_of(you) {
         explain_missing_line_end(session);
     }
-    if ending.winner() == Some(you.other()) && now.may_rematch && !ending.is_departure() {
+    let has_lost = ending.winner() == Some(you.other());
+    if has_lost && now.may_rematch && !ending.is_departure() && session.profile.config.has_coach {
         session.show_any(session.coach.offer_review());
     }
 }

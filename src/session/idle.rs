@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-use super::{config::SessionConfig, place::Place};
+use super::{config::SessionConfig, place::Place, profile::Profile};
 use crate::{
     deadline::earliest,
     protocol::{Goodbye, Limit, Notice, OwnSeat, Snapshot},
@@ -13,12 +13,16 @@ use crate::{
 
 /// Someone who has waited for longer than this is probably looking at another window.
 pub const LONG_WAIT: Duration = Duration::from_secs(10);
+/// How long a guest has to log in, on a server that is for members only.
+const LOGIN_TIME: Duration = Duration::from_secs(60);
 
+#[derive(Default)]
 pub struct IdleTracker {
-    config: Arc<SessionConfig>,
     /// When the player is closed as idle. Input or a move clears it, and the next tick sets it
     /// anew.
     idle_deadline: Option<Instant>,
+    /// That deadline is the end of the [`LOGIN_TIME`], which no input puts off.
+    awaits_login: bool,
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.
     delay: Duration,
@@ -27,8 +31,9 @@ pub struct IdleTracker {
     state: State,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum State {
+    #[default]
     Present,
     /// Waiting for an opponent, or for the opponent's first move.
     Waiting {
@@ -42,18 +47,8 @@ enum State {
 }
 
 impl IdleTracker {
-    pub fn new(config: Arc<SessionConfig>) -> IdleTracker {
-        IdleTracker {
-            config,
-            idle_deadline: None,
-            delay: Duration::ZERO,
-            is_warned: false,
-            state: State::Present,
-        }
-    }
-
     pub fn reset_idle_timer(&mut self) {
-        self.idle_deadline = None;
+        self.idle_deadline.take_if(|_| !self.awaits_login);
     }
 
     /// Any line shows that the player is there, but does not end their wait for somebody else.
@@ -69,7 +64,12 @@ impl IdleTracker {
     }
 
     /// Brings both timers up to `now`. Returns when to call again, or fails after the idle timeout.
-    pub fn tick(&mut self, place: &Place, now: Instant) -> Result<Option<Instant>, Goodbye> {
+    pub fn tick(
+        &mut self,
+        place: &Place,
+        profile: &Profile,
+        now: Instant,
+    ) -> Result<Option<Instant>, Goodbye> {
         if let State::Delaying { as_of } = self.state {
             self.delay += now - as_of;
         }
@@ -80,36 +80,48 @@ impl IdleTracker {
             (false, _) => State::Waiting { since: now },
         };
         self.is_warned &= matches!(self.state, State::Delaying { .. });
-        let away = self.time_until_away().map(|left| now + left);
+        let away = self.time_until_away(&profile.config).map(|left| now + left);
         if away == Some(now) {
             self.state = State::Away;
         }
-        let Some(timeout) = self.config.idle_timeout.filter(|_| may_time_out(place)) else {
-            self.idle_deadline = None;
-            return Ok(away);
+        if self.awaits_login != profile.must_log_in() {
+            (self.awaits_login, self.idle_deadline) = (profile.must_log_in(), None);
+        }
+        let (timeout, limit) = match profile.config.idle_timeout {
+            _ if self.awaits_login => (LOGIN_TIME, Limit::NoLogin),
+            Some(timeout) if may_time_out(place) => (timeout, Limit::Idle),
+            _ => {
+                self.idle_deadline = None;
+                return Ok(away);
+            }
         };
         match *self.idle_deadline.get_or_insert(now + timeout) {
             deadline if now < deadline => Ok(earliest(away, Some(deadline))),
-            _ => Err(Goodbye::Limit(Limit::Idle)),
+            _ => Err(Goodbye::Limit(limit)),
         }
     }
 
     /// When to warn a player who will soon be away, as of the latest tick. Only a public game has
     /// the warning, since being away cancels no other.
-    pub fn warning_due(&self, place: &Place, now: Instant) -> Option<Instant> {
-        let (left, timeout) = self.time_until_away().zip(self.config.away_timeout)?;
+    pub fn warning_due(
+        &self,
+        place: &Place,
+        config: &SessionConfig,
+        now: Instant,
+    ) -> Option<Instant> {
+        let (left, timeout) = self.time_until_away(config).zip(config.away_timeout)?;
         let is_public = place.own_game().is_some_and(|it| it.rules.is_public);
         (is_public && !self.is_warned).then(|| now + left.saturating_sub(timeout / 3))
     }
 
-    pub fn warn(&mut self) -> Option<Notice> {
+    pub fn warn(&mut self, config: &SessionConfig) -> Option<Notice> {
         self.is_warned = true;
-        self.time_until_away().map(Notice::MoveSoon)
+        self.time_until_away(config).map(Notice::MoveSoon)
     }
 
-    fn time_until_away(&self) -> Option<Duration> {
+    fn time_until_away(&self, config: &SessionConfig) -> Option<Duration> {
         let is_delaying = matches!(self.state, State::Delaying { .. });
-        Some(self.config.away_timeout.filter(|_| is_delaying)?.saturating_sub(self.delay))
+        Some(config.away_timeout.filter(|_| is_delaying)?.saturating_sub(self.delay))
     }
 
     pub fn is_away(&self) -> bool {
@@ -150,14 +162,15 @@ mod tests {
 
     #[test]
     fn delays_add_up_over_games_without_the_time_in_the_queue_and_a_line_ends_the_absence() {
-        let (mut idle, start) = (IdleTracker::new(config(Style::Classic)), Instant::now());
+        let (mut idle, start) = (IdleTracker::default(), Instant::now());
+        let profile = Profile::new(1, &config(Style::Classic));
         let at = |seconds| start + Duration::from_secs(seconds);
         let to_move = in_game("", Some(Mark::X));
-        assert_eq!(idle.tick(&to_move, start), Ok(Some(at(30))));
-        idle.tick(&Place::Queue { key: None }, at(20)).unwrap();
-        assert_eq!(idle.tick(&to_move, at(50)), Ok(Some(at(60))));
+        assert_eq!(idle.tick(&to_move, &profile, start), Ok(Some(at(30))));
+        idle.tick(&Place::Queue { key: None }, &profile, at(20)).unwrap();
+        assert_eq!(idle.tick(&to_move, &profile, at(50)), Ok(Some(at(60))));
         assert!(!idle.is_away());
-        idle.tick(&to_move, at(60)).unwrap();
+        idle.tick(&to_move, &profile, at(60)).unwrap();
         assert!(idle.is_away());
         idle.line_received();
         assert!(!idle.is_away());

@@ -35,7 +35,7 @@ impl Interpreter<'_> {
         if was_unregistering && line != Line::Answer(true) {
             self.show(Notice::from(AccountNotice::StillRegistered));
         }
-        let handled = match line {
+        let handled = self.situation().check_is_allowed(&line).and_then(|()| match line {
             Line::Answer(true) if was_unregistering => {
                 Ok(Some(Request::Account(AccountCommand::Unregister)))
             }
@@ -49,12 +49,8 @@ impl Interpreter<'_> {
                 self.act(if is_yes { Action::Rematch } else { Action::DeclineRematch })
             }
             Line::Answer(_) => self.take_move(TypedMove::Junk, Some(Typo::Words)),
-            Line::Command(
-                Ok(Command::Play(Action::Say(_)))
-                | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
-            ) if !self.profile.has_chat() => Err(Refusal::ChatIsOff),
             Line::Command(command) => command.and_then(|command| self.obey(command)),
-        };
+        });
         self.or_refuse(handled)
     }
 

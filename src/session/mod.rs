@@ -82,7 +82,7 @@ impl Session {
             queue: InputQueue::default(),
             coach: Coach::new(config.search_budget),
             display: Display::new(now),
-            idle: IdleTracker::new(config.clone()),
+            idle: IdleTracker::default(),
             thinking: ThinkingTimer::default(),
             told: Told::default(),
             reported: Status::default(),
@@ -106,6 +106,10 @@ impl Session {
     pub fn show_snapshot(&mut self) {
         let next_level = self.coach.ladder.suggested_level();
         self.display.show_snapshot(&self.profile, &self.place, next_level);
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
     }
 
     pub fn status(&self) -> Status {
@@ -169,10 +173,10 @@ impl Session {
         if self.has_question() || awaits_news {
             self.idle.reset_idle_timer();
         }
-        let idle = self.idle.tick(&self.place, now)?;
-        let warning = self.idle.warning_due(&self.place, now);
+        let idle = self.idle.tick(&self.place, &self.profile, now)?;
+        let warning = self.idle.warning_due(&self.place, &self.profile.config, now);
         if warning == Some(now) {
-            let notice = self.idle.warn();
+            let notice = self.idle.warn(&self.profile.config);
             self.show_any(notice);
         }
         let (display, situation) = self.split();

@@ -1,5 +1,7 @@
 //! Who a player is, and what they have chosen.
 
+use std::sync::Arc;
+
 use super::{config::SessionConfig, preference::VariantPreference};
 use crate::{
     game::{Mark, Variant},
@@ -20,12 +22,11 @@ pub struct Profile {
     is_unregistering: bool,
     preference: VariantPreference,
     computers_met: u32,
-    is_web: bool,
-    has_chat: bool,
+    pub(super) config: Arc<SessionConfig>,
 }
 
 impl Profile {
-    pub(super) fn new(id: PlayerId, config: &SessionConfig) -> Profile {
+    pub(super) fn new(id: PlayerId, config: &Arc<SessionConfig>) -> Profile {
         Profile {
             id,
             name: Name::Guest(id),
@@ -37,8 +38,7 @@ impl Profile {
             is_unregistering: false,
             preference: VariantPreference::new(config.variant),
             computers_met: 0,
-            is_web: config.is_web,
-            has_chat: config.has_chat,
+            config: config.clone(),
         }
     }
 
@@ -66,7 +66,7 @@ impl Profile {
 
     /// A `json` client on a TCP port is a program, which may not know the rules of ultimate.
     pub fn may_play(&self, variant: Variant) -> bool {
-        self.style != Style::Json || self.is_web || self.variant().admits(variant)
+        self.style != Style::Json || self.is_web() || self.variant().admits(variant)
     }
 
     pub fn is_json(&self) -> bool {
@@ -74,7 +74,12 @@ impl Profile {
     }
 
     pub fn is_web(&self) -> bool {
-        self.is_web
+        self.config.is_web
+    }
+
+    /// Whether the player is a guest on a server that is for members only.
+    pub fn must_log_in(&self) -> bool {
+        self.config.is_members_only && self.account().is_none()
     }
 
     /// Counts a new computer opponent, and returns how many came before it. With a seed, that makes
@@ -94,7 +99,8 @@ impl Profile {
 
     /// An account's name logs the player in, and any other name logs them out.
     pub fn set_name(&mut self, name: Name) {
-        (self.name, self.blocked) = (name, None);
+        self.blocked.take_if(|_| name.account() != self.name.account());
+        self.name = name;
     }
 
     pub fn set_blocked(&mut self, accounts: &[AccountId]) {
@@ -122,7 +128,7 @@ impl Profile {
     }
 
     pub(super) fn has_chat(&self) -> bool {
-        self.has_chat
+        self.config.has_chat
     }
 
     pub(super) fn viewer(&self, you: Option<Mark>, next: NextMove) -> Viewer {
@@ -132,6 +138,8 @@ impl Profile {
             color: self.color.unwrap_or(style == Style::Screen),
             muted,
             is_bell_off: bell == Some(false),
+            is_coach_off: !self.config.has_coach,
+            must_log_in: self.must_log_in(),
             you,
             next,
         }

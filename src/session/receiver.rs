@@ -37,11 +37,14 @@ pub fn receive(session: &mut Session, received: Received) -> Option<Request> {
 fn answer(session: &mut Session, query: Query) -> Option<Request> {
     match (query, &session.place) {
         (Query::Info, _) => return Some(Request::Lookup(Lookup::Info)),
+        (Query::Ping, _) => session.show(Notice::Pong),
+        _ if session.profile.must_log_in() => {
+            session.show(Refusal::from(AccountRefusal::MembersOnly));
+        }
         (Query::Peek(Ok(peek)), Place::Menu) => return Some(Request::Go(Route::Peek(peek))),
         (Query::Peek(peek), _) => session.show(peek.err().unwrap_or(Refusal::NotAtMenu)),
         (Query::Adopt(Some(key)), _) => return Some(Request::Account(AccountCommand::Adopt(key))),
         (Query::Adopt(None), _) => session.show(Refusal::from(AccountRefusal::NothingToAdopt)),
-        (Query::Ping, _) => session.show(Notice::Pong),
     }
     None
 }

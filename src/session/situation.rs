@@ -8,7 +8,8 @@ use super::{
     profile::Profile,
 };
 use crate::protocol::{
-    COMMANDS, Goodbye, Notice, Refusal, Requirement, Snapshot, Style, Topic, Typo,
+    AccountRefusal, Action, COMMANDS, Command, Goodbye, Line, Notice, Refusal, Requirement, Route,
+    Snapshot, Style, Topic, Typo,
 };
 
 /// A read-only view of the parts of a session that say what the player is doing.
@@ -21,19 +22,62 @@ pub struct Situation<'a> {
 
 impl Situation<'_> {
     pub fn help(&self, topic: Topic) -> Result<Notice, Refusal> {
-        let mut commands = (COMMANDS.iter())
-            .filter(|it| self.profile.has_chat() || it.requirement != Requirement::ChatPartner);
+        let commands = COMMANDS.iter().filter(|it| self.check_is_on(it.requirement).is_ok());
         Ok(match topic {
+            _ if self.profile.must_log_in() => Notice::HelpOnLogin,
             Topic::Now => Notice::Help {
                 usable: commands.filter(|it| self.meets(it.requirement)).collect(),
                 expects_a_turn: self.place.expects_a_turn(),
             },
             Topic::All => Notice::HelpOnAll(commands.collect()),
             Topic::Command(word) => {
-                let command = commands.find(|it| it.words().any(|it| it == word));
-                Notice::HelpOn(command.ok_or(Refusal::ChatIsOff)?)
+                let command = COMMANDS.iter().find(|it| it.words().any(|it| it == word));
+                let command = command.ok_or(Refusal::NoSuchTopic)?;
+                self.check_is_on(command.requirement)?;
+                Notice::HelpOn(command)
             }
         })
+    }
+
+    /// Refuses a line that the host's settings rule out, whatever else is wrong with it.
+    pub fn check_is_allowed(&self, line: &Line) -> Result<(), Refusal> {
+        use Command::*;
+        // A program needs its style to read the answer to a login, and so does a screen reader.
+        let is_for_login = matches!(
+            line,
+            Line::Empty
+                | Line::Command(
+                    Ok(Go(Route::Return(_)) | Help(_) | Quit | Style(_) | Screen(_))
+                        | Err(Refusal::Account(AccountRefusal::NoKey) | Refusal::BadStyle)
+                )
+        );
+        match line {
+            Line::Command(Err(Refusal::WrongKey)) if self.profile.must_log_in() => {
+                Err(AccountRefusal::NoAccountsKey.into())
+            }
+            _ if self.profile.must_log_in() && !is_for_login => {
+                Err(AccountRefusal::MembersOnly.into())
+            }
+            Line::Command(
+                Ok(Play(Action::Say(_))) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
+            ) => self.check_is_on(Requirement::ChatPartner),
+            Line::Command(Ok(
+                Hint | Review { .. } | Retry(_) | Analyze(_) | AnalyzeUltimate(_),
+            )) => self.check_is_on(Requirement::Coach),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a requirement that the host has turned off.
+    fn check_is_on(&self, requirement: Requirement) -> Result<(), Refusal> {
+        use Requirement::*;
+        match requirement {
+            ChatPartner if !self.profile.has_chat() => Err(Refusal::ChatIsOff),
+            Coach | GameForHints | FinishedGame | OwnMistake if !self.profile.config.has_coach => {
+                Err(Refusal::CoachIsOff)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What to say of a line that has counted as a move, and cannot be one.
@@ -58,6 +102,10 @@ impl Situation<'_> {
     /// A player who will send no more stays for as long as nothing is needed of them.
     pub fn reason_to_leave(&self) -> Option<Goodbye> {
         let goodbye = match self.queue.tail() {
+            // `unregister` has made a guest of someone who plays, waits or watches.
+            _ if self.profile.must_log_in() && !matches!(self.place, Place::Menu) => {
+                return Some(Goodbye::LoggedOut);
+            }
             Tail::MoreInput => return None,
             Tail::Quit => Goodbye::Quit,
             Tail::EndOfInput if self.place.expects_a_turn() => Goodbye::InputEnded,
@@ -76,7 +124,8 @@ impl Situation<'_> {
         let Situation { profile, place, queue, coach } = self;
         let (is_running, own_game) = (place.running().is_some(), place.own_game());
         match requirement {
-            Requirement::Nothing => true,
+            _ if self.check_is_on(requirement).is_err() => false,
+            Requirement::Nothing | Requirement::Coach => true,
             Requirement::ScrollingText => profile.style().repeats_the_board(),
             Requirement::Screen => profile.style() == Style::Screen,
             Requirement::GameToShow => {
@@ -85,14 +134,12 @@ impl Situation<'_> {
             Requirement::RunningGame => is_running,
             Requirement::OwnGame => own_game.is_some(),
             Requirement::GameToClaim => own_game.is_some_and(|it| it.may_claim),
-            Requirement::ComputerGame => place.is_playing_the_computer(),
+            Requirement::GameForHints => place.is_playing_the_computer(),
             Requirement::MoveToUndo => {
                 own_game.zip(place.side()).is_some_and(|(now, side)| now.may_undo(side))
             }
             Requirement::AnyGame => is_running || coach.game_to_review().is_some(),
-            Requirement::ChatPartner => {
-                profile.has_chat() && place.snapshot().is_some_and(|it| !it.rules.has_computer)
-            }
+            Requirement::ChatPartner => place.snapshot().is_some_and(|it| !it.rules.has_computer),
             Requirement::QueuedLines => !queue.is_empty(),
             Requirement::LastOpponent => place.is_between_games() && !place.has_asked_for_rematch(),
             Requirement::FinishedGame => !is_running && coach.game_to_review().is_some(),

@@ -21,6 +21,8 @@ pub fn config(style: Style) -> Arc<SessionConfig> {
         variant: Variant::Standard,
         is_web: false,
         has_chat: true,
+        has_coach: true,
+        is_members_only: false,
         idle_timeout: Some(MINUTE),
         away_timeout: Some(MINUTE / 2),
         search_budget: SearchBudget::DEFAULT,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::place::Place;
 use crate::protocol::{
-    AccountNotice, Change, ChatLine, Notice, OwnSeat, Refusal, Settings, Snapshot,
+    AccountNotice, Change, ChatLine, Name, Notice, OwnSeat, Refusal, Settings, Snapshot,
 };
 
 /// Something that has happened to a player. The session decides what follows from it.
@@ -19,6 +19,8 @@ pub enum Update {
     Refused(Refusal),
     /// The player has logged in to an account with these settings.
     Restored(Settings),
+    /// The host has given an account this name.
+    Renamed(Name),
 }
 
 impl From<Place> for Update {

@@ -166,7 +166,7 @@ impl<S: Socket> Transport for WebSocket<S> {
             // Decoding has set a more exact code.
             Goodbye::Limit(Limit::BadMessage) => return,
             Goodbye::Limit(Limit::Connections | Limit::PerAddress) => CloseCode::Again,
-            Goodbye::Limit(_) => CloseCode::Policy,
+            Goodbye::Limit(_) | Goodbye::Kicked | Goodbye::AccountBanned => CloseCode::Policy,
             Goodbye::Stopping => CloseCode::Away,
             Goodbye::Fault => CloseCode::Error,
             _ => CloseCode::Normal,

@@ -38,7 +38,8 @@ pub enum Requirement {
     RunningGame,
     OwnGame,
     GameToClaim,
-    ComputerGame,
+    /// A game against the computer, and the coach.
+    GameForHints,
     MoveToUndo,
     /// A game, running or finished.
     AnyGame,
@@ -48,6 +49,7 @@ pub enum Requirement {
     LastOpponent,
     FinishedGame,
     OwnMistake,
+    Coach,
     /// The player is in no game that leaving would lose.
     FreeToLeave,
     /// The player is free to leave, and not in the public queue or a public game already.
@@ -73,7 +75,7 @@ enum Parser {
 /// use.
 pub const COMMANDS: &[Definition] = &[
     alone("hint", Command::Hint, "what to play against the computer")
-        .requires(Requirement::ComputerGame),
+        .requires(Requirement::GameForHints),
     alone("undo", Command::Play(Action::Undo), "take back your last move")
         .requires(Requirement::MoveToUndo)
         .in_the_same_row()
@@ -246,6 +248,7 @@ pub const COMMANDS: &[Definition] = &[
         arguments::analyze,
         "judge a board such as X___O___X, and give its best moves",
     )
+    .requires(Requirement::Coach)
     .details(
         "Write the rows one after the other, with _ for an empty cell.\n\
          analyze from 159 and analyze ultimate from 55,53 rate every legal move.",

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    help,
     notice::Keeping,
     phrases::{did, duration},
     printer::{COLUMNS, Viewer},
@@ -84,6 +85,7 @@ impl AccountNotice {
                 };
                 format!("You are logged in as {}.\n{waiting}", name.plain())
             }
+            LoggedOut if viewer.must_log_in => format!("You are logged out.\n{}", help::LOGIN),
             LoggedOut => "You are logged out, and play as a guest.".into(),
             ConfirmUnregister(name) => format!(
                 "That deletes {} for good, with its results and its games.\n\
@@ -91,6 +93,7 @@ impl AccountNotice {
                 name.plain()
             ),
             StillRegistered => "Your account is kept.".into(),
+            Unregistered if viewer.must_log_in => "Your account is deleted.".into(),
             Unregistered => "Your account is deleted, and you play as a guest.".into(),
             News(games) if viewer.style == Style::Json || viewer.is_bell_off => {
                 summary(games, viewer)
@@ -300,7 +303,10 @@ fn history(
         let link = link.unwrap_or_else(|| format!("review {variant} from {}", game.record()));
         format!("{day} {result} as {you} against {who}.{}\n  {link}\n", how.unwrap_or_default())
     });
-    let advice = "Paste a game's second line here to review it.";
+    let advice = match viewer.is_coach_off {
+        true => "This server has no reviews.",
+        false => "Paste a game's second line here to review it.",
+    };
     format!("{}{advice}{}", String::from_iter(rows), more("history", games))
 }
 

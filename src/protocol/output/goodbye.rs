@@ -15,8 +15,11 @@ pub enum Goodbye {
     GameOver,
     /// Another connection has come with the key to this one's seat.
     Replaced,
-    /// Another connection has replaced the account's key, or deleted the account.
+    /// The account's key has been replaced, or the account deleted.
     LoggedOut,
+    Kicked,
+    /// An address that is banned counts as a [`Limit`].
+    AccountBanned,
     Stopping,
     /// A bug of ours.
     Fault,
@@ -43,6 +46,8 @@ impl Goodbye {
             Goodbye::GameOver => "once",
             Goodbye::Replaced => "replaced",
             Goodbye::LoggedOut => "logged_out",
+            Goodbye::Kicked => "kicked",
+            Goodbye::AccountBanned => Limit::Banned.reason(),
             Goodbye::Stopping => "stopping",
             Goodbye::Fault => "fault",
             Goodbye::Limit(limit) => limit.reason(),
@@ -58,6 +63,8 @@ impl Goodbye {
             Goodbye::GameOver => "This server plays one game per connection. Goodbye!",
             Goodbye::Replaced => "Another connection came back to this seat with its key. Goodbye!",
             Goodbye::LoggedOut => "Your account has a new key, or has been deleted. Goodbye!",
+            Goodbye::Kicked => "The host has closed your connection.",
+            Goodbye::AccountBanned => "The host has banned your account from this server.",
             Goodbye::Stopping => "The server is stopping. Please connect again in a moment.",
             Goodbye::Fault => "Sorry, the server hit a fault. Please connect again.",
             Goodbye::Limit(limit) => match limit {
@@ -66,6 +73,8 @@ impl Goodbye {
                 }
                 Limit::PerAddress => "Too many connections from your address. Close one and retry.",
                 Limit::Idle => "You were idle for too long. Connect again to play.",
+                Limit::NoLogin => "You did not log in within a minute. Connect again to log in.",
+                Limit::Banned => "The host has banned your address from this server.",
                 Limit::LineLength | Limit::NoLineEnd => {
                     "Too much input without a line end. Goodbye!"
                 }

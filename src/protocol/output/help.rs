@@ -20,6 +20,11 @@ Type one of these:
   screen     a board that stays in place
   help all   every command";
 
+pub const LOGIN: &str = "\
+This server is for members only. Within a minute, type one of these:
+  login KEY  with the key that the host gave you
+  quit       disconnect";
+
 pub const NUMBERING: &str = "\
 Boards and cells are both numbered 1 2 3 on top, then 4 5 6, then 7 8 9.
 So 53 is the top right cell of the centre board, and not row 5, column 3.";

@@ -26,5 +26,6 @@ pub use line_view::LineView;
 pub use narration::computer_moved;
 pub use news::{News, Told};
 pub use notice::{Keeping, Notice, PeekAnswer};
+pub use phrases::{counted, duration};
 pub use printer::{Printer, Viewer};
 pub use screen::{Log, MainPane, Page, Scene, Terminal, TextPane, menu};

@@ -13,9 +13,9 @@ use super::{
 use crate::{
     game::{AnyGame, Board, ByMark, Candidate, Cell, Hint, Level, Mark, Move, Variant, ultimate},
     protocol::{
-        Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnGame, OwnSeat, Paged, Peek,
-        RoomName, Score, Seated, Snapshot, Style, Typo, ULTIMATE_RULES, clock::whole_seconds,
-        variant_name,
+        ChatText, Definition, Endpoints, GameNumber, Info, Key, Motd, Name, OwnGame, OwnSeat,
+        Paged, Peek, RoomName, Score, Seated, Snapshot, Style, Typo, ULTIMATE_RULES,
+        clock::whole_seconds, variant_name,
     },
 };
 
@@ -26,11 +26,14 @@ type PublicGame = (GameNumber, Variant, ByMark<Name>);
 
 #[derive(Clone, Debug)]
 pub enum Notice {
+    // From the host.
     Motd(Motd),
+    Announcement(ChatText),
     // Answers to what the player typed.
     Help { usable: Vec<&'static Definition>, expects_a_turn: bool },
     HelpOnAll(Vec<&'static Definition>),
     HelpOn(&'static Definition),
+    HelpOnLogin,
     Menu,
     BackAtMenu,
     Typo { typo: Typo, may_chat: bool },
@@ -158,9 +161,12 @@ impl Notice {
         let who = |mark: &Mark, name| Who { mark: *mark, name, viewer };
         match self {
             Motd(motd) => motd.as_str().to_owned().into(),
+            Announcement(text) => format!("The host says: {}", text.as_str()).into(),
             Help { usable, expects_a_turn } => help::short(usable, *expects_a_turn, viewer).into(),
             HelpOnAll(commands) => help::all(commands, viewer).into(),
             HelpOn(command) => help::one(command, viewer).into(),
+            HelpOnLogin => help::LOGIN.into(),
+            Menu | BackAtMenu if viewer.must_log_in => help::LOGIN.into(),
             Menu | BackAtMenu => help::MENU.into(),
             Typo { typo, may_chat } => help::typo(*typo, *may_chat, false, viewer).into(),
             StyleSet if viewer.style == Style::Screen => {
@@ -197,7 +203,7 @@ impl Notice {
                 format!("You took back {}.", coordinates(*cell, viewer.style)).into()
             }
             Undone(undone) => format!("You took back {undone}.").into(),
-            Moves { game, chosen, link } => moves(game, *chosen, link.as_deref()).into(),
+            Moves { game, chosen, link } => moves(game, *chosen, link.as_deref(), viewer).into(),
             Thinking => "The computer is thinking. That costs you no time.".into(),
             Time { turn, left, per_move } => match (*left, *per_move) {
                 (Some(left), _) if viewer.you == Some(*turn) => Hurry(left).text(viewer),
@@ -456,12 +462,14 @@ fn games(newest: &[PublicGame], total: usize, viewer: Viewer) -> String {
 /// The command and the link are one line however long, so that they can be pasted. The command
 /// names the variant unless that is the `chosen` one, and leaves out a move that ended the game,
 /// which `bot from` would refuse.
-fn moves(game: &AnyGame, chosen: Variant, link: Option<&str>) -> String {
+fn moves(game: &AnyGame, chosen: Variant, link: Option<&str>, viewer: Viewer) -> String {
     let Some(last) = game.last_move() else { return "That game has no moves.".to_owned() };
     let end = game.outcome().map(|_| format!("The next move, {last}, ended the game.\n"));
     let variant = (game.variant() != chosen).then(|| format!(" {}", variant_name(game.variant())));
     let command = format!("bot{} from {}", variant.unwrap_or_default(), game.unfinished().record());
     let review = match link {
+        Some(link) if viewer.is_coach_off => format!("The game's link, for a browser:\n  {link}"),
+        None if viewer.is_coach_off => String::new(),
         Some(link) => {
             format!("The game's link, for a browser, or to paste here for a review:\n  {link}")
         }

@@ -149,6 +149,11 @@ impl fmt::Display for SquareName {
     }
 }
 
+/// `1 room`, or `2 rooms`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Whole seconds from ten up, and hundredths below, which hides the time that news took to arrive.
 pub fn duration(exact: Duration) -> String {
     const DAY_MS: u64 = 24 * 60 * 60 * 1000;

@@ -25,6 +25,9 @@ pub struct Viewer {
     pub color: bool,
     pub muted: bool,
     pub is_bell_off: bool,
+    pub is_coach_off: bool,
+    /// The server is for members only, and the reader is a guest.
+    pub must_log_in: bool,
     /// The reader's side in the game being shown. `None` for a spectator.
     pub you: Option<Mark>,
     /// The next move of the reader's game, or else the first of the variant that they have chosen.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::{
-    game_text, help,
+    game_text,
+    goodbye::Goodbye,
+    help,
     phrases::{duration, unit},
     printer::{Printer, Viewer},
 };
@@ -128,6 +130,7 @@ impl Refusal {
             NotUtf8 => "That name is not UTF-8. Set your terminal to UTF-8, or keep to a-z.".into(),
             BadBoard(error) => error.to_string().into(),
             ChatIsOff => "Chat is off on this server, so nothing is sent.".into(),
+            CoachIsOff => "Hints, reviews and analyses are off on this server.".into(),
             NothingToSay => "Type say and your message, as in: say good game".into(),
             ChatTooLong => format!("Not sent. Say it in {} characters.", ChatText::MAX).into(),
             ChatTooFast => {
@@ -218,7 +221,12 @@ impl AccountRefusal {
             NotLoggedIn => "That needs an account. Type register NAME, or login KEY.".into(),
             LoggedIn => "You are logged in, and have your account's name. Type logout first.".into(),
             NoName(command) => format!("Type {command} and a name, as in: {command} Ann").into(),
-            NoKey => "Type login and the key that you were given when you registered.".into(),
+            MembersOnly => "This server is for members only. Type login and your key.".into(),
+            NoAccountsKey => {
+                "That is not the key of an account here. Check it, or ask the host for one.".into()
+            }
+            Banned => Goodbye::AccountBanned.text().into(),
+            NoKey => "Type login and the key that you were given for your account.".into(),
             NameTaken => {
                 "An account has that name, or one like it. Choose another, or type login KEY.".into()
             }

@@ -23,19 +23,19 @@ const KEEP_TIME_UNPLAYED: Duration = Duration::from_secs(30 * DAY);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Account {
-    name: StoredName,
+    pub(super) name: StoredName,
     pub(super) key_hash: KeyHash,
     pub(super) settings: Settings,
     standard: Results,
     ultimate: Results,
     pub(super) blocked: Vec<AccountId>,
     /// How many games the account's history has ever had.
-    pub(super) games: u32,
+    pub games: u32,
     /// A game against the computer counts for this too.
     pub(super) has_finished_a_game: bool,
     /// In seconds of [`Uptime`](crate::server::uptime::Uptime).
     pub(super) last_visit: u32,
-    /// Of the address that made the account.
+    /// Of the address that made the account. `None` if the host did.
     pub(super) address_hash: Option<AddressHash>,
 }
 
@@ -55,7 +55,12 @@ pub struct Results {
 }
 
 impl Account {
-    pub(super) fn new(name: Name, key: Key, settings: Settings, address: AddressHash) -> Account {
+    pub(super) fn new(
+        name: Name,
+        key: Key,
+        settings: Settings,
+        address_hash: Option<AddressHash>,
+    ) -> Account {
         let Glicko2Rating { rating, deviation, volatility } = Glicko2Rating::new();
         let results = Results { won: 0, drawn: 0, lost: 0, rating, deviation, volatility };
         Account {
@@ -68,7 +73,7 @@ impl Account {
             games: 0,
             has_finished_a_game: false,
             last_visit: 0,
-            address_hash: Some(address),
+            address_hash,
         }
     }
 
@@ -86,14 +91,15 @@ impl Account {
     }
 
     /// `None` until the account has played another in `variant`.
-    pub(super) fn standing(&self, variant: Variant) -> Option<Standing> {
+    pub fn standing(&self, variant: Variant) -> Option<Standing> {
         let Results { won, drawn, lost, rating, .. } = self.results(variant);
         let (name, rating) = (self.name().clone(), rating.round() as i32);
         ((won, drawn, lost) != (0, 0, 0)).then_some(Standing { name, won, drawn, lost, rating })
     }
 
     pub(super) fn has_expired(&self, now: u32) -> bool {
-        let keep_time = if self.has_finished_a_game { KEEP_TIME } else { KEEP_TIME_UNPLAYED };
+        let is_wanted = self.has_finished_a_game || self.address_hash.is_none();
+        let keep_time = if is_wanted { KEEP_TIME } else { KEEP_TIME_UNPLAYED };
         u64::from(now.saturating_sub(self.last_visit)) >= keep_time.as_secs()
     }
 }

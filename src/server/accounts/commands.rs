@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::{account::KeyHash, lists, logins};
+use super::{lists, logins};
 use crate::{
     net::Player,
     protocol::{
@@ -101,11 +101,10 @@ fn register(name: &Name, player: &mut Player, context: &Context) -> Result<(), R
 }
 
 fn replace_key(player: &mut Player, context: &Context) -> Result<(), Refusal> {
-    let (mut accounts, key) = (context.accounts.lock(), random_key());
+    let mut accounts = context.accounts.lock();
     let (account, _) = accounts.connection_of(player)?;
     let keeping = accounts.registry.keeping()?;
-    accounts.registry.update(account, |it| it.key_hash = KeyHash::of(key));
-    accounts.connections.close(account, Some(player.id()));
+    let key = accounts.replace_key(account, Some(player.id()));
     let new = new_key(key, keeping, player, context);
     player.tell(AccountNotice::KeyReplaced(new));
     Ok(())

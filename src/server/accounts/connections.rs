@@ -58,6 +58,14 @@ impl Connections {
         self.retain(account, |it| it.id != id);
     }
 
+    pub fn rename(&mut self, account: AccountId, new: &Name) {
+        let Some((name, _)) = self.by_account.get_mut(&account) else { return };
+        *name = new.clone();
+        self.sorted.retain(|&(_, it)| it != account);
+        let key = sort_key(account, new);
+        self.sorted.insert(self.sorted.partition_point(|it| *it < key), key);
+    }
+
     /// Closes the account's connections, but for one.
     pub fn close(&mut self, account: AccountId, except: Option<PlayerId>) {
         self.retain(account, |it| Some(it.id) == except);

@@ -1,7 +1,7 @@
 //! The answers to `games`, `who`, `standings` and `history`. Each is one page of a list, so its cost
 //! does not grow with the number of accounts.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use tokio::sync::oneshot;
 
@@ -91,11 +91,18 @@ pub(super) fn history(page: usize, player: &mut Player, context: &Context) -> Re
     let range = page_end - numbers.items.len() as u32..page_end;
     let (games, endpoints) =
         (accounts.registry.history(of, range), endpoints(player, &context.config));
+    let accounts = context.accounts.clone();
     player.tell_later(async move {
         let Some(mut games) = games.await else {
             return Update::Refused(AccountRefusal::HistoryUnreadable.into());
         };
-        AccountNotice::History { of, games: numbers.filter_map(|_| games.pop()), endpoints }.into()
+        let games = numbers.filter_map(|_| {
+            let mut played = games.pop()?;
+            Arc::make_mut(&mut played).names =
+                accounts.lock().registry.current_names(&played.names);
+            Some(played)
+        });
+        AccountNotice::History { of, games, endpoints }.into()
     });
     Ok(())
 }

@@ -4,7 +4,8 @@ use super::{Accounts, SharedAccounts, connections::Connection};
 use crate::{
     net::{Login, Player},
     protocol::{
-        AccountId, AccountNotice, AccountRefusal, Name, Overview, OwnGame, PlayerId, Refusal,
+        AccountId, AccountNotice, AccountRefusal, Key, Name, Notice, Overview, OwnGame, PlayerId,
+        Refusal,
     },
     server::context::Context,
     session::{Refresh, Update},
@@ -28,9 +29,27 @@ impl Drop for Registration {
     }
 }
 
+/// The account that `key` logs `player` in to. `None` if they may try it as a seat's key.
+pub fn account_with_key(
+    key: Key,
+    player: &Player,
+    context: &Context,
+) -> Result<Option<AccountId>, Refusal> {
+    let account = context.accounts.lock().registry.with_key(key);
+    match account {
+        Some(account) if context.policy.bans_account(account) => Err(AccountRefusal::Banned.into()),
+        None if player.session.profile.must_log_in() => Err(AccountRefusal::NoAccountsKey.into()),
+        _ => Ok(account),
+    }
+}
+
 /// Logs `player` in, and tells them what waits for them.
 pub fn log_in(player: &mut Player, account: AccountId, context: &Context) {
+    let has_seen_menu = !player.session.profile.must_log_in();
     connect(player, account, context);
+    if !has_seen_menu {
+        player.tell(Notice::Menu);
+    }
     let accounts = context.accounts.lock();
     let games =
         accounts.games.of(account).into_iter().map(|(_, it)| accounts.shown(account, &it.game));

@@ -21,17 +21,18 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use tokio::time::Instant;
 
 pub use self::{account::Account, histories::Histories, lists::own_games_page};
-use self::{connections::Connections, own_games::OwnGames, registry::Registry};
+use self::{account::KeyHash, connections::Connections, own_games::OwnGames, registry::Registry};
 use super::{
     config::Config,
     directory::RoomId,
     mail::{AccountChange, LobbyMailbox, Report},
     room::Room,
+    secrets::random_key,
 };
 use crate::{
     game::{ByMark, Mark},
     lock::lock,
-    protocol::{AccountId, PlayerId},
+    protocol::{AccountId, Key, Name, PlayerId},
 };
 
 /// A handle to the server's accounts.
@@ -103,8 +104,29 @@ impl Accounts {
         self.registry.expired().into_iter().for_each(|account| self.delete(account, lobby));
     }
 
+    pub fn is_online(&self, account: AccountId) -> bool {
+        self.connections.online(account).is_some()
+    }
+
+    /// Ends the account's key and all its connections but one, and returns the new key.
+    pub fn replace_key(&mut self, account: AccountId, except: Option<PlayerId>) -> Key {
+        let key = random_key();
+        self.registry.update(account, |it| it.key_hash = KeyHash::of(key));
+        self.connections.close(account, except);
+        key
+    }
+
+    /// Renames the account, and wakes the tables of its rooms so that they rename its seats.
+    pub fn rename(&mut self, account: AccountId, name: &Name, lobby: &LobbyMailbox) {
+        self.registry.rename(account, name);
+        self.connections.rename(account, name);
+        for (room, _) in self.games.unsorted(account) {
+            lobby.send(Report::AccountChange(room, AccountChange::Renamed));
+        }
+    }
+
     /// Deletes the account, and wakes the tables of its rooms so that they free its seats.
-    fn delete(&mut self, account: AccountId, lobby: &LobbyMailbox) {
+    pub fn delete(&mut self, account: AccountId, lobby: &LobbyMailbox) {
         self.registry.delete(account);
         self.connections.close(account, None);
         for (room, _) in self.games.unsorted(account) {

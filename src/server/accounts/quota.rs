@@ -32,9 +32,14 @@ impl Quota {
         Quota { most, most_per_address, held: HashMap::new(), made_today: HashMap::new() }
     }
 
+    /// How many more accounts there may be, if `total` exist.
+    pub fn room(&self, total: usize) -> usize {
+        self.most.saturating_sub(total)
+    }
+
     /// Counts an account that `address` makes today, unless a limit refuses it. `total` exist.
     pub fn charge(&mut self, address: ClientAddress, total: usize) -> Result<(), AccountRefusal> {
-        if total >= self.most {
+        if self.room(total) == 0 {
             return Err(AccountRefusal::TooManyAccounts);
         }
         let Some(most) = self.most_per_address else { return Ok(()) };

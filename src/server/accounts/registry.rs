@@ -19,6 +19,7 @@ use crate::{
         addresses::AddressHash,
         config::Config,
         store::{Store, WeakStore},
+        stored_name::StoredName,
         uptime::Uptime,
     },
 };
@@ -71,7 +72,24 @@ impl Registry {
 
     /// The account whose name `name` is, or looks like.
     pub fn named(&self, name: &Name) -> Option<AccountId> {
-        name.skeletons().iter().find_map(|it| self.by_name.get(it.as_str())).copied()
+        self.all_named(name).next()
+    }
+
+    /// One name may look like two that do not look like each other.
+    pub fn all_named(&self, name: &Name) -> impl Iterator<Item = AccountId> {
+        name.skeletons().into_iter().filter_map(|it| self.by_name.get(it.as_str()).copied())
+    }
+
+    pub fn all(&self) -> Vec<(AccountId, Arc<Account>)> {
+        self.accounts.iter().map(|(&id, account)| (id, account.clone())).collect()
+    }
+
+    /// `names`, with the one that each account has now.
+    pub fn current_names(&self, names: &ByMark<Name>) -> ByMark<Name> {
+        ByMark::from_fn(|mark| {
+            let account = names[mark].account().and_then(|id| self.get(id));
+            account.map_or(&names[mark], Account::name).clone()
+        })
     }
 
     pub fn ranking(&self, variant: Variant) -> &Ranking {
@@ -121,13 +139,27 @@ impl Registry {
         address: ClientAddress,
     ) -> Result<AccountId, AccountRefusal> {
         self.quota.charge(address, self.accounts.len())?;
-        let mut ids = std::iter::repeat_with(|| fastrand::u32(..));
-        let id = ids.find(|id| !self.accounts.contains_key(id)).unwrap_or_default();
-        let account =
-            Account::new(name.owned_by(Some(id)), key, settings, AddressHash::of(address));
-        self.insert(id, account.into());
-        self.note_visit(id);
-        Ok(id)
+        Ok(self.create(name, key, settings, Some(AddressHash::of(address))))
+    }
+
+    /// Adds all the host's `members` in one commit, or else fails with how many there is room for.
+    pub fn add_members(&mut self, members: &[(Name, Key)]) -> Result<(), usize> {
+        let (room, store) = (self.quota.room(self.accounts.len()), self.store());
+        if members.len() > room {
+            return Err(room);
+        }
+        let _one_commit = store.as_ref().map(Store::hold_commits);
+        members
+            .iter()
+            .for_each(|(name, key)| _ = self.create(name, *key, Settings::default(), None));
+        Ok(())
+    }
+
+    pub fn rename(&mut self, id: AccountId, name: &Name) {
+        let Some(old) = self.get(id).map(|it| it.name().skeletons()) else { return };
+        old.iter().for_each(|it| _ = self.by_name.remove(it.as_str()));
+        self.by_name.extend(name.skeletons().map(|it| (it.into(), id)));
+        self.update(id, |it| it.name = StoredName(name.clone()));
     }
 
     /// Changes the account, if it exists. Changes are found by comparing.
@@ -196,6 +228,20 @@ impl Registry {
             }
         }
         save_room();
+    }
+
+    fn create(
+        &mut self,
+        name: &Name,
+        key: Key,
+        settings: Settings,
+        address: Option<AddressHash>,
+    ) -> AccountId {
+        let mut ids = std::iter::repeat_with(|| fastrand::u32(..));
+        let id = ids.find(|id| !self.accounts.contains_key(id)).unwrap_or_default();
+        self.insert(id, Account::new(name.owned_by(Some(id)), key, settings, address).into());
+        self.note_visit(id);
+        id
     }
 
     fn insert(&mut self, id: AccountId, account: Arc<Account>) {

@@ -35,13 +35,17 @@ impl Gate {
         Gate { reads, lingering, lingering_budget: Arc::default(), context }
     }
 
-    /// Counts and numbers a connection, or refuses it if a limit has been reached.
+    /// Counts and numbers a connection, or refuses it if it is banned or a limit has been reached.
     pub fn pass(
         &self,
         mut transport: impl Transport + 'static,
         address: IpAddr,
         port: Port,
     ) -> Option<(PlayerId, Connection, Box<dyn Permit>)> {
+        if self.context.policy.bans_address(address) {
+            self.refuse(transport, address, port, Limit::Banned);
+            return None;
+        }
         let (addresses, client) = (&self.context.addresses, address.into());
         let limit = match addresses.lease(client, Resource::Connection) {
             Ok(lease) => {

@@ -70,16 +70,14 @@ impl Admission {
         debug!(guest = id, %address, "connected");
         let session = Session::new(id, &self.session_configs[port as usize], Instant::now());
         let mut player = Player::new(session, connection, permit);
-        if let Some(motd) = &self.context.config.motd {
-            player.tell(Notice::Motd(motd.clone()));
+        if let Some(motd) = self.context.policy.motd(&self.context.config) {
+            player.tell(Notice::Motd(motd));
         }
-        let route = match port {
-            Port::Game => Some(Route::Queue),
-            Port::Menu | Port::Web => {
-                player.tell(Notice::Menu);
-                None
-            }
-        };
+        let may_queue = port == Port::Game && !player.session.profile.must_log_in();
+        let route = may_queue.then_some(Route::Queue);
+        if route.is_none() {
+            player.tell(Notice::Menu);
+        }
         self.lobby.send(LobbyMail::Enter(player, route));
     }
 }

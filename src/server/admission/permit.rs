@@ -3,12 +3,13 @@
 use std::{
     net::IpAddr,
     sync::{Arc, atomic::Ordering::Relaxed},
+    time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use tracing::{Span, debug_span};
 
 use crate::{
-    net::{ClientAddress, Permit},
+    net::Permit,
     protocol::{Limit, PlayerId},
     scheduler::SearchQueue,
     server::{addresses::Lease, context::Context},
@@ -18,6 +19,8 @@ use crate::{
 pub struct ConnectionPermit {
     id: PlayerId,
     address: IpAddr,
+    /// Seconds of Unix time, which fit in the padding behind the address.
+    since: u32,
     context: Arc<Context>,
     _lease: Lease,
 }
@@ -25,13 +28,18 @@ pub struct ConnectionPermit {
 impl ConnectionPermit {
     pub fn new(id: PlayerId, address: IpAddr, lease: Lease, context: Arc<Context>) -> Self {
         context.metrics.connections.fetch_add(1, Relaxed);
-        ConnectionPermit { id, address, context, _lease: lease }
+        let since = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
+        ConnectionPermit { id, address, since, context, _lease: lease }
     }
 }
 
 impl Permit for ConnectionPermit {
-    fn address(&self) -> ClientAddress {
-        self.address.into()
+    fn ip(&self) -> IpAddr {
+        self.address.to_canonical()
+    }
+
+    fn since(&self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_secs(self.since.into())
     }
 
     fn limit_exceeded(&self, limit: Limit) {

@@ -12,11 +12,12 @@ mod reports;
 mod rooms;
 mod spectators;
 mod stopping;
+mod sweeps;
 mod visits;
 mod waiting;
 mod wake_set;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use tokio::{select, sync::mpsc, time::Instant};
 
@@ -33,6 +34,7 @@ use super::{
     lookups,
     mail::{LobbyMail, LobbyMailbox},
     secrets::IssuedKey,
+    sweep::Sweep,
 };
 use crate::{
     game::ByMark,
@@ -52,6 +54,8 @@ pub struct Lobby {
     mail: mpsc::UnboundedReceiver<LobbyMail>,
     /// The server is stopping, so no game starts any more.
     is_stopping: bool,
+    /// The sweep that is under way, if any.
+    sweep: Weak<Sweep>,
     context: Arc<Context>,
 }
 
@@ -65,6 +69,7 @@ impl Lobby {
             audiences: Audiences::default(),
             mail,
             is_stopping: false,
+            sweep: Weak::new(),
             context,
         };
         (lobby, mailbox)
@@ -98,7 +103,11 @@ impl Lobby {
     fn enter(&mut self, player: Box<Player>, work: impl FnOnce(&mut Lobby, PlayerId)) {
         let id = player.id();
         self.players.insert(id, player);
-        isolate(self, id, work);
+        isolate(self, id, |lobby, id| {
+            if !sweeps::dismisses(lobby, id) {
+                work(lobby, id);
+            }
+        });
     }
 
     /// Serves a player for as long as that needs no waiting.

@@ -6,6 +6,7 @@ use super::{
     Lobby,
     expiry::end_room,
     stopping::stop,
+    sweeps,
     waiting::{self, follow_queue},
 };
 use crate::{
@@ -42,6 +43,7 @@ pub fn read(lobby: &mut Lobby, report: Report) {
             });
         }
         Report::WhoWaits(answer) => _ = answer.send(waiting::list(lobby)),
+        Report::Sweep(batch, start) => sweeps::run_batch(lobby, &batch, start),
         Report::Restore(store, rooms) => lobby.rooms.restore(store, rooms),
         Report::StoreHealthChanged => lobby.rooms.tell_tables(|| TableMail::StoreHealthChanged),
         Report::Stop { deadline } => stop(lobby, deadline),

@@ -209,6 +209,11 @@ impl Rooms {
         }
     }
 
+    /// The rooms from `first` on that have a table.
+    pub fn tables_from(&self, first: RoomId) -> impl Iterator<Item = RoomId> {
+        self.slots.range(first..).filter(|(_, it)| matches!(it, Slot::Open(_))).map(|(&id, _)| id)
+    }
+
     pub fn tell_tables(&self, mail: impl Fn() -> TableMail) {
         self.slots.keys().for_each(|&id| self.send(id, mail()));
     }

@@ -52,19 +52,20 @@ fn find_room(lobby: &mut Lobby, id: PlayerId, route: &Route) -> Result<Option<Ro
             // After a panic, a table may have closed with its game still on the list.
             Some(rooms.contains(room).then_some(room).ok_or(Refusal::NothingToWatch)?)
         }
-        &Route::Return(key) => match context.keys.find(key) {
-            Ok(KeyTarget::Room(room)) if rooms.contains(room) => Some(room),
-            Ok(KeyTarget::Room(_)) => return Err(Refusal::WrongKey),
-            Ok(KeyTarget::Queue(waiter)) => {
-                replace_in_queue(lobby, waiter, id);
-                None
-            }
-            Err(refusal) => {
-                let account = context.accounts.lock().registry.with_key(key).ok_or(refusal)?;
+        &Route::Return(key) => {
+            if let Some(account) = logins::account_with_key(key, player, context)? {
                 logins::log_in(player, account, context);
-                None
+                return Ok(None);
             }
-        },
+            match context.keys.find(key)? {
+                KeyTarget::Room(room) if rooms.contains(room) => Some(room),
+                KeyTarget::Room(_) => return Err(Refusal::WrongKey),
+                KeyTarget::Queue(waiter) => {
+                    replace_in_queue(lobby, waiter, id);
+                    None
+                }
+            }
+        }
         Route::Peek(peek) => {
             let room = match *peek {
                 Peek::Room(ref name) => rooms.find(name),

@@ -77,6 +77,10 @@ impl<K: Copy + Ord + Send + Sync + 'static, T> WakeSet<K, T> {
         self.members.keys().copied().filter(|&key| matches(key)).collect()
     }
 
+    pub fn keys_from(&self, first: K) -> impl Iterator<Item = K> {
+        self.members.range(first..).map(|(&key, _)| key)
+    }
+
     /// The member that has been woken for longest. Cancel-safe.
     pub async fn woken(&mut self) -> K {
         loop {

@@ -1,5 +1,5 @@
 //! The store's format in SQLite: one row of JSON for each room and each account, the accounts'
-//! [`history`], the [`Uptime`], and the numbers of the last two commits.
+//! [`history`], the host's [`Policy`], the [`Uptime`], and the numbers of the last two commits.
 
 use std::{
     collections::BTreeMap, fs::File, io, ops::Range, path::Path, sync::Arc, thread::sleep,
@@ -20,14 +20,15 @@ use crate::{
     protocol::{AccountId, PlayedGame},
     server::{
         accounts::Account,
+        policy::Policy,
         room::{Record, Restored, RowId},
         uptime::Uptime,
     },
 };
 
-/// The step from each version of the format to the next. A change to the tables, to [`Record`] or
-/// to [`Account`] needs a new one, and a file in `tests/stores`.
-const MIGRATIONS: [&str; 3] = [
+/// The step from each version of the format to the next. A change to the tables, to [`Record`],
+/// [`Account`] or [`Policy`] needs a new one, and a file in `tests/stores`.
+const MIGRATIONS: [&str; 4] = [
     "CREATE TABLE rooms (id INTEGER PRIMARY KEY, room TEXT NOT NULL);
      CREATE TABLE uptime (seconds INTEGER NOT NULL);
      INSERT INTO uptime VALUES (0);",
@@ -43,8 +44,11 @@ const MIGRATIONS: [&str; 3] = [
          variant TEXT NOT NULL, moves BLOB NOT NULL, given INTEGER NOT NULL, forfeit TEXT,
          PRIMARY KEY (account, number)
      ) WITHOUT ROWID;",
+    "CREATE TABLE policy (policy TEXT NOT NULL);
+     INSERT INTO policy VALUES ('{}');",
 ];
 const FIRST_WITH_ACCOUNTS: i32 = 3;
+const FIRST_WITH_POLICY: i32 = 4;
 const VERSION: i32 = MIGRATIONS.len() as i32;
 /// "ttt!" in ASCII, which tells our file from another program's.
 const APPLICATION_ID: i32 = 0x7474_7421;
@@ -249,6 +253,9 @@ impl Database {
         if self.has_accounts()? {
             records.accounts = self.read_accounts()?;
         }
+        if pragma(&self.0, "user_version")? >= FIRST_WITH_POLICY {
+            records.policy = self.read_policy()?;
+        }
         Ok(Contents { uptime, records, rooms, unreadable })
     }
 
@@ -264,6 +271,15 @@ impl Database {
             Ok((id, Arc::new(account.ok_or_else(damage)?)))
         };
         statement.query_and_then([], read)?.collect()
+    }
+
+    /// Going on without the bans would let everyone in, so this too is an error.
+    fn read_policy(&self) -> Result<Arc<Policy>, StoreError> {
+        let read = |row: &rusqlite::Row| {
+            Ok(serde_json::from_slice(row.get_ref(0)?.as_bytes().unwrap_or_default()).ok())
+        };
+        let policy = self.0.query_one("SELECT policy FROM policy", [], read)?;
+        policy.map(Arc::new).ok_or(StoreError::Damaged("its bans cannot be read".into()))
     }
 
     pub fn history(
@@ -287,6 +303,10 @@ impl Database {
         history::write(&transaction, &changes.games)?;
         for (id, _) in changes.accounts.iter().filter(|(_, change)| change.is_none()) {
             transaction.execute("DELETE FROM history WHERE account = ?", [id])?;
+        }
+        if let Some(policy) = changes.policy.as_deref() {
+            let json = serde_json::to_string(policy).map_err(io::Error::from)?;
+            transaction.execute("UPDATE policy SET policy = ?", [json])?;
         }
         transaction.execute("UPDATE uptime SET seconds = ?", [uptime.at(Instant::now())])?;
         let table = if number % 2 == 0 { "even_commit" } else { "odd_commit" };

@@ -40,6 +40,10 @@ impl Location {
         self.folder.join(format!("rooms-{}.sqlite", self.port))
     }
 
+    pub fn socket_path(&self) -> PathBuf {
+        self.path().with_extension("sock")
+    }
+
     /// The names of the files that make up the stores of other ports.
     pub fn other_stores(&self) -> Vec<String> {
         let port_of = |name: &str| {

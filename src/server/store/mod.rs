@@ -1,4 +1,5 @@
-//! The store: a copy on disk of the accounts, and of every room that somebody can come back to.
+//! The store: a copy on disk of the accounts, the host's bans and greeting, and every room that
+//! somebody can come back to.
 //!
 //! What is in memory is authoritative. The [`file`](mod@file) is read once, at the start. Tables
 //! then put their changes in a [`queue`], which the [`writer`] thread commits. So no game ever
@@ -29,6 +30,8 @@ mod lock;
 mod opening;
 mod queue;
 #[cfg(feature = "store")]
+mod socket_file;
+#[cfg(feature = "store")]
 mod writer;
 
 use std::{
@@ -54,6 +57,7 @@ use self::{
 };
 use super::{
     accounts::Account,
+    policy::Policy,
     room::{Record, Restored, Room, RowId},
     uptime::Uptime,
 };
@@ -117,6 +121,15 @@ impl Store {
     /// `None` deletes the account and its history.
     pub fn save_account(&self, id: AccountId, account: Option<Arc<Account>>) {
         self.0.queue.save_account(id, account);
+        self.wake_if_needed();
+    }
+
+    pub fn policy(&self) -> Arc<Policy> {
+        self.0.queue.policy()
+    }
+
+    pub fn save_policy(&self, policy: Arc<Policy>) {
+        self.0.queue.save_policy(policy);
         self.wake_if_needed();
     }
 

@@ -16,6 +16,7 @@ use crate::{
     server::{
         accounts::Account,
         monitoring::Metrics,
+        policy::Policy,
         room::{Record, RowId},
     },
 };
@@ -37,7 +38,7 @@ pub struct Queue {
 
 #[derive(Default)]
 struct State {
-    /// The latest record of each room and account. If the file is deleted, it is written again from these.
+    /// If the file is deleted, it is written again from these.
     records: Records,
     changes: Changes,
     /// The callers that wait for the result of the next commit.
@@ -99,6 +100,16 @@ impl Queue {
                 None => state.records.accounts.remove(&id),
             };
             state.changes.set_account(id, account);
+        });
+    }
+
+    pub fn policy(&self) -> Arc<Policy> {
+        lock(&self.state).records.policy.clone()
+    }
+
+    pub fn save_policy(&self, policy: Arc<Policy>) {
+        self.update(|state| {
+            (state.records.policy, state.changes.policy) = (policy.clone(), Some(policy))
         });
     }
 

@@ -10,7 +10,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tokio::{runtime::Handle, sync::oneshot};
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc::UnboundedSender, oneshot},
+};
 use tracing::{info, warn};
 
 use super::{
@@ -21,8 +24,12 @@ use super::{
     location::Location,
     opening::Opened,
     queue::Queue,
+    socket_file::SocketFile,
 };
-use crate::server::{monitoring::Metrics, room::Restored};
+use crate::{
+    platform::local_socket::Listener,
+    server::{monitoring::Metrics, room::Restored},
+};
 
 /// The least time from one commit to the next. The changes of that time share its syncs.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(50);
@@ -35,6 +42,8 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const TIME_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
 pub struct Writer {
+    /// Declared first, so that it is removed before the next server can take the lock.
+    socket: SocketFile,
     file: StoreFile,
     queue: Arc<Queue>,
     wakes: Receiver<()>,
@@ -43,11 +52,13 @@ pub struct Writer {
 
 impl Writer {
     /// Starts the thread. Returns the handle for saving rooms, the rooms that the file had, and a
-    /// [`Closing`] that waits for the last commit. Needs a runtime.
+    /// [`Closing`] that waits for the last commit. The admin socket goes to `listeners`, now and
+    /// whenever it has to be made again. Needs a runtime.
     pub fn start(
         (file, contents): Opened,
         metrics: Arc<Metrics>,
         on_health_change: impl Fn() + Send + 'static,
+        listeners: UnboundedSender<Listener>,
     ) -> io::Result<(Store, Vec<Restored>, Closing)> {
         log_contents(&contents, file.location());
         let (path, Contents { uptime, records, rooms, unreadable }) =
@@ -56,7 +67,8 @@ impl Writer {
         let queue = Arc::new(Queue::new(records, unreadable, metrics.clone()));
         let (watchdog, health) = Watchdog::start(path.clone(), metrics, on_health_change)?;
         let ((wake_writer, wakes), (report, result)) = (sync_channel(1), oneshot::channel());
-        let writer = Writer { file, queue: queue.clone(), wakes, watchdog };
+        let socket = SocketFile::new(file.location().socket_path(), listeners);
+        let writer = Writer { socket, file, queue: queue.clone(), wakes, watchdog };
         let runtime = Handle::current();
         thread::Builder::new().name("store".into()).spawn(move || {
             // The time that is saved must be that of the runtime's clock, like the rooms' times.
@@ -72,7 +84,7 @@ impl Writer {
         let (mut pause, mut time_saved) = (Duration::ZERO, Instant::now());
         loop {
             let is_last = self.wait(pause);
-            let Writer { file, queue, watchdog, .. } = &mut self;
+            let Writer { socket, file, queue, watchdog, .. } = &mut self;
             let (began, report) = (Instant::now(), watchdog.begin_commit());
             let outcome = queue.drain(|changes| file.commit(changes, || queue.records()));
             let outcome = outcome.map_err(|error| error.to_string());
@@ -82,6 +94,10 @@ impl Writer {
             }
             if is_last {
                 return outcome;
+            }
+            // A commit that works has renewed the lock, so no other server owns the socket.
+            if outcome.is_ok() {
+                socket.renew();
             }
             let interval = if outcome.is_ok() { COMMIT_INTERVAL } else { RETRY_INTERVAL };
             let _ = report.send(outcome);

@@ -1,6 +1,6 @@
 //! What accounts have to do with a table: their seats, their lists of games, and their results.
 
-use std::time::SystemTime;
+use std::{mem, time::SystemTime};
 
 use tokio::time::Instant;
 
@@ -56,11 +56,23 @@ pub fn log_in(table: &mut Table, mark: Mark, account: AccountId) -> bool {
 }
 
 pub fn apply(table: &mut Table, change: AccountChange) {
-    // `Left` needs nothing here, since every step of the table ends with `follow`.
-    if let AccountChange::Adopt(key, name) = change
-        && let Some(mark) = table.room.members.seat_of(key)
-    {
-        rename(table, mark, name);
+    match change {
+        // Every step of the table ends with `follow`.
+        AccountChange::Left => {}
+        AccountChange::Renamed => follow_names(table),
+        AccountChange::Adopt(key, name) => {
+            if let Some(mark) = table.room.members.seat_of(key) {
+                rename(table, mark, name);
+            }
+        }
+    }
+}
+
+/// Gives each account's seat the name that the account has now.
+pub fn follow_names(table: &mut Table) {
+    let names = table.context.accounts.lock().registry.current_names(&table.room.names);
+    if mem::replace(&mut table.room.names, names) != table.room.names {
+        table.announce(Change::Updated);
     }
 }
 

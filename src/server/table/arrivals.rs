@@ -40,7 +40,11 @@ pub fn receive(table: &mut Table, mut player: Box<Player>, route: Route) {
     if has_expired && !matches!(route, Route::Resume(_)) {
         player.tell(Notice::InvitationExpired);
     }
+    let is_banned =
+        |mark| room.account_at(mark).is_some_and(|it| table.context.policy.bans_account(it));
     let refusal = match (own, open, &route) {
+        // The key of its seat would let a banned account play on under its name.
+        (Some(mark), ..) if is_banned(mark) => AccountRefusal::Banned.into(),
         (Some(mark), ..) if room.members.is_free(mark) => {
             return take_seat(table, mark, player, false);
         }

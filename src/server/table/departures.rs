@@ -11,13 +11,13 @@ use crate::{
     protocol::{
         AccountId, Cause, Change, Ending, Goodbye, Notice, Phase, Refusal, Route, Seated, WhichGame,
     },
-    server::lookups,
+    server::{accounts::logins::account_with_key, lookups},
     session::{Place, Profile},
 };
 
 /// `mark` has asked for `route`, which may lead to where they are.
 pub fn go(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
-    let account = account_of(table, &route);
+    let account = account_of(table, mark, &route)?;
     if account.is_some_and(|it| accounts::log_in(table, mark, it)) {
         return Ok(());
     }
@@ -50,10 +50,12 @@ pub fn go(table: &mut Table, mark: Mark, route: Route) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// The account that `route` logs in to.
-fn account_of(table: &Table, route: &Route) -> Option<AccountId> {
-    let &Route::Return(key) = route else { return None };
-    table.context.accounts.lock().registry.with_key(key)
+/// The account that `route` logs the player of `mark` in to.
+fn account_of(table: &Table, mark: Mark, route: &Route) -> Result<Option<AccountId>, Refusal> {
+    let (&Route::Return(key), Some(player)) = (route, table.seats[mark].player()) else {
+        return Ok(None);
+    };
+    account_with_key(key, player, &table.context)
 }
 
 fn move_on(table: &mut Table, mark: Mark, mut route: Route) -> Result<(), Refusal> {
@@ -73,7 +75,8 @@ fn move_on(table: &mut Table, mark: Mark, mut route: Route) -> Result<(), Refusa
     }
     // A player who has a key to the other seat has joined their own invitation by mistake.
     let has_other_seat = matches!(route, Route::Return(key) if room.members.seat_of(key).is_some())
-        || account_of(table, &route).is_some_and(|it| room.account_at(mark.other()) == Some(it));
+        || account_of(table, mark, &route)?
+            .is_some_and(|it| room.account_at(mark.other()) == Some(it));
     let is_mistaken = has_other_seat
         && room.challenge().is_none()
         && !room.members.is_opener(mark)

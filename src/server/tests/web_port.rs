@@ -77,7 +77,8 @@ async fn a_link_whose_hash_was_escaped_is_sent_on_to_the_page() {
 async fn on_loopback_only_its_own_names_and_the_advertised_one_are_answered() {
     let advertised = Advertised::parse(&["https://example.org/ttt".into()]).unwrap();
     let local = World::with(Config { advertised, ..Config::DEFAULT });
-    let public = World::with(Config { web_is_local: false, ..Config::DEFAULT });
+    let web_addresses = vec![([0, 0, 0, 0], 8080).into()];
+    let public = World::with(Config { web_addresses, ..Config::DEFAULT });
     for (host, status) in [
         ("LOCALHOST:8080", "101"),
         ("game.localhost.", "101"),

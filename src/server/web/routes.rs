@@ -55,7 +55,7 @@ fn route<B>(request: &Request<B>, own: Option<&Url>, config: &Config) -> Respons
         request.version() == Version::HTTP_10 && !headers.contains_key(header::HOST);
     // DNS rebinding: a site that points its own name at 127.0.0.1 would pass the check of `Origin`.
     let is_foreign = |own: &Url| {
-        config.web_is_local
+        config.web_is_local()
             && !is_loopback(own)
             && advertised.is_none_or(|it| it.host() != own.host())
     };

@@ -102,6 +102,7 @@ impl View {
                 | Help { .. }
                 | HelpOnAll(_)
                 | HelpOn(_)
+                | HelpOnLogin
                 | Analysis { .. }
                 | Candidates(..)
                 | Review(_)
@@ -362,7 +363,7 @@ fn neighbour(
     selected: Option<Cow<str>>,
     is_forward: bool,
 ) -> Option<Cow<'static, str>> {
-    commands.retain(|it| !matches!(&**it, "say TEXT" | "room NAME"));
+    commands.retain(|it| !matches!(&**it, "say TEXT" | "room NAME" | "login KEY"));
     let Some(selected) = selected else { return commands.first().cloned() };
     if !is_forward {
         commands.reverse();

@@ -90,6 +90,7 @@ fn word(refusal: &Refusal) -> &'static str {
         NotAtMenu => "not_at_menu",
         NoHint => "no_hint",
         NoAdvice => "no_advice",
+        CoachIsOff => "coach_is_off",
         NoUndo => "no_undo",
         NothingToUndo => "nothing_to_undo",
         NoFinishedGame => "no_finished_game",
@@ -112,6 +113,9 @@ fn account_word(refusal: AccountRefusal) -> &'static str {
     match refusal {
         NotLoggedIn => "not_logged_in",
         LoggedIn => "logged_in",
+        MembersOnly => "members_only",
+        NoAccountsKey => "wrong_key",
+        Banned => "banned",
         NoName(_) | GuestsName => "bad_name",
         NoKey => "no_key",
         NameTaken => "name_taken",

@@ -28,6 +28,11 @@ pub enum NoticeMessage<'a> {
         terminal: Terminal<'a>,
         version: &'static str,
         instance: String,
+        coach: bool,
+        members_only: bool,
+    },
+    Announcement {
+        text: &'a str,
     },
     Invitation {
         room: &'a str,
@@ -113,7 +118,10 @@ impl NoticeMessage<'_> {
                 terminal: Terminal::of(&info.endpoints),
                 version: VERSION,
                 instance: format!("{:016x}", info.instance),
+                coach: info.has_coach,
+                members_only: info.is_members_only,
             },
+            Notice::Announcement(text) => NoticeMessage::Announcement { text: text.as_str() },
             Notice::NewRoom { room, endpoints, .. } => NoticeMessage::Invitation {
                 room: room.as_str(),
                 link: endpoints.link_to(room),

@@ -13,6 +13,10 @@ pub type MenuEntry = (Cow<'static, str>, Cow<'static, str>);
 
 /// With an account, the menu starts with as much of its `overview` as the window has room for.
 pub fn menu(overview: Option<&Overview>, viewer: Viewer, size: WindowSize) -> Vec<MenuEntry> {
+    if viewer.must_log_in {
+        let entries = [("login KEY", "for members only, within a minute"), ("quit", "disconnect")];
+        return entries.map(|(command, summary)| (command.into(), summary.into())).into();
+    }
     let variant = match viewer.next.variant() {
         Variant::Standard => ("ultimate", "change to nine boards"),
         Variant::Ultimate => ("standard", "change to one board"),

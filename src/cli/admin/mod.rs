@@ -1,0 +1,137 @@
+//! `admin`: sends one command to the server that has a store, and prints the answer.
+
+mod table;
+
+use std::{
+    io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read, Write},
+    path::Path,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use self::table::Table;
+use super::{
+    backups::others,
+    options::{WhichStore, with_line_breaks},
+    sharing::own_ips,
+    state_folder::{SERVICE_FOLDER, state_folder},
+};
+use crate::{
+    platform::local_socket::connect,
+    protocol::BYTE_ORDER_MARK,
+    server::{
+        Location,
+        admin::{
+            MAX_REQUEST_BYTES,
+            message::{Command, Part, Request},
+        },
+    },
+};
+
+/// How long to wait for a server that is starting, or is taking over from another.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The error is for the host to read.
+pub fn run(command: Command, is_json: bool, which: &WhichStore) -> Result<(), String> {
+    let (is_csv, mut table) = (matches!(command, Command::Results), None);
+    let outcome = request(command).and_then(|line| exchange(&line, &locate(which)?, &mut table));
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let printed = match table {
+        table if is_json => table::write_json(&mut out, table, &outcome),
+        // A part of the games could be taken for all.
+        Some(table) if is_csv => outcome.iter().try_for_each(|_| table.write_csv(&mut out)),
+        table => (table.iter().try_for_each(|it| it.write_text(&mut out)))
+            .and_then(|()| outcome.iter().try_for_each(|done| writeln!(out, "{done}"))),
+    };
+    match printed.and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot print the answer: {error}"))
+        }
+        _ => outcome.map(drop),
+    }
+}
+
+fn request(mut command: Command) -> Result<String, String> {
+    match &mut command {
+        Command::Add { names } if names.is_empty() || *names == ["-"] => *names = read_names()?,
+        Command::Motd { text } => *text = text.drain(..).map(with_line_breaks).collect(),
+        _ => {}
+    }
+    let line = serde_json::json!(Request { command, own_ips: own_ips() }).to_string() + "\n";
+    Some(line)
+        .filter(|it| it.len() as u64 <= MAX_REQUEST_BYTES)
+        .ok_or("that list is too long".into())
+}
+
+fn read_names() -> Result<Vec<String>, String> {
+    if io::stdin().is_terminal() {
+        eprintln!("Type one name a line, and then press Ctrl-D.");
+    }
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(MAX_REQUEST_BYTES).read_to_end(&mut bytes);
+    read.map_err(|error| format!("cannot read the names: {error}"))?;
+    let text = String::from_utf8(bytes).map_err(|_| "the list is not UTF-8; save it as that")?;
+    let lines = text.trim_start_matches(BYTE_ORDER_MARK).split(['\r', '\n']).map(str::trim);
+    let names = Vec::from_iter(lines.filter(|it| !it.is_empty()).map(String::from));
+    Some(names).filter(|it| !it.is_empty()).ok_or("the list has no names".into())
+}
+
+/// The store that `serve` would use with the same flags. Under `sudo` that is root's own, so the
+/// systemd service's takes its place if only that has a server.
+fn locate(which: &WhichStore) -> Result<Location, String> {
+    let (own, service) = (which.locate(state_folder())?, which.locate(SERVICE_FOLDER.into())?);
+    let may_exist = |path: &Path| path.try_exists().unwrap_or(true);
+    let rank = |it: &Location| (may_exist(&it.socket_path()), may_exist(&it.path()));
+    Ok(if rank(&service) > rank(&own) { service } else { own })
+}
+
+/// Sends the request, and puts the answer's rows in `table`.
+fn exchange(
+    request: &str,
+    location: &Location,
+    table: &mut Option<Table>,
+) -> Result<String, String> {
+    let mut stream = connect_to(location)?;
+    let parts = stream.write_all(request.as_bytes()).map(|()| BufReader::new(stream).lines());
+    for line in parts.into_iter().flatten().map_while(Result::ok) {
+        match serde_json::from_str(&line) {
+            Ok(Part::Table(heading)) => *table = Some(Table::new(heading)),
+            Ok(Part::Row(row)) => table.iter_mut().for_each(|it| it.add(row.clone())),
+            Ok(Part::End(outcome)) => {
+                table.iter_mut().for_each(Table::sort);
+                return outcome;
+            }
+            Err(_) => break,
+        }
+    }
+    Err("the server stopped before it had answered; it may have done the command".into())
+}
+
+fn connect_to(location: &Location) -> Result<impl Read + Write, String> {
+    let (socket, store, began) = (location.socket_path(), location.path(), Instant::now());
+    loop {
+        let error = match connect(&socket) {
+            Ok(stream) => return Ok(stream),
+            Err(error) => error,
+        };
+        return Err(match error.kind() {
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused if began.elapsed() < PATIENCE => {
+                sleep(PATIENCE / 50);
+                continue;
+            }
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused if store.exists() => {
+                format!("no server is running with the store {store:?}{}", others(location))
+            }
+            ErrorKind::NotFound => format!(
+                "there is no store at {store:?}{}; give the server's --port and --data-dir; \
+                 a server with --no-store takes no commands",
+                others(location)
+            ),
+            ErrorKind::PermissionDenied => {
+                format!("no permission to open {socket:?}; use sudo, or the server's own user")
+            }
+            ErrorKind::Unsupported => error.to_string(),
+            _ => format!("cannot open {socket:?}: {error}"),
+        });
+    }
+}
