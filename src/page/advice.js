@@ -76,9 +76,10 @@ export function summaryText({ record, variant, players: { you, result } }) {
  * The headline, the line under the board, and the explanation.
  * @param {Analysis} analysis
  * @param {Shown} shown
+ * @param {boolean} isReviewing
  */
-export function analysisTexts(analysis, shown) {
-  const { review, trial, digits } = analysis;
+export function analysisTexts(analysis, shown, isReviewing) {
+  const { review, trial } = analysis;
   const [{ step, moves, mistake }, you] = [shown, analysis.players.you];
   // In ultimate, "move 45" would read as board 4, cell 5.
   const unit = analysis.variant === "ultimate" ? "Turn" : "Move";
@@ -86,7 +87,7 @@ export function analysisTexts(analysis, shown) {
   const title = step
     ? `${unit} ${step}: ${who} ${trial ? "tried" : "played"} ${moves.at(-1)}`
     : "The start";
-  let explanation = digits
+  let explanation = isReviewing
     ? "The computer is going through the game…"
     : "Tap a cell to try a move.";
   if (review) explanation = mistake ? mistakeText(mistake) : overview(review, unit.toLowerCase());

@@ -52,6 +52,8 @@
  * @property {Variant} variant
  * @property {string | null} motd
  * @property {boolean} chat
+ * @property {boolean} coach
+ * @property {boolean} members_only
  * @property {string | null} page
  * @property {string | null} host
  * @property {number} port
@@ -153,6 +155,7 @@
 /**
  * @typedef {({type: "info"} & Info)
  *   | {type: "name", name: string}
+ *   | {type: "announcement", text: string}
  *   | ({type: "games"} & Games)
  *   | ({type: "account"} & AccountMessage)
  *   | {type: "news", games: OwnGame[]}

@@ -19,7 +19,8 @@ export const CHAT_UNSENT = "The connection was lost, so your message may not hav
 export const RESTARTED = "The server has been restarted, and no longer has this game.";
 export const SEAT_LOST = "Your seat in this room has expired, or someone else has taken it.";
 export const CHALLENGE_ENDED = "That challenge is off.";
-export const KEY_UNKNOWN = "Your account's key no longer works here, so you play as a guest.";
+export const KEY_UNKNOWN = "Your account's key no longer works here";
+export const NO_LOGIN_LINK = "That is not a login link or a key.";
 export const WRONG_LINK = "That link's key is wrong, or has been replaced.";
 
 const PLACES = ["top", "middle", "bottom"].flatMap((row) =>

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, newProfile, open, openTab, PHONE } from "./support/browser.js";
-import { startServer } from "./support/server.js";
+import { newFolder, startServer } from "./support/server.js";
 
 const phone = (width, height) => ({ ...PHONE, viewport: { width, height }, deviceScaleFactor: 2 });
 const DEVICES = {
@@ -92,7 +92,7 @@ async function lookAt(t, device, visit) {
     await tab.sees(...texts);
     faults.push(...(await inspect(tab, `${device}-${screen}`, device === "large-text")));
   };
-  await visit(server, tab, look);
+  await visit(server, tab, look, t);
   assert.deepEqual(faults, []);
 }
 
@@ -175,7 +175,7 @@ async function visitGuestScreens(server, tab, look) {
   await look("stopping", "The server is stopping");
 }
 
-async function visitAccountScreens(server, tab, look) {
+async function visitAccountScreens(server, tab, look, t) {
   const [own, other] = ["M", "W"].map((it) => it.repeat(16));
   await tab.rename(own);
   await tab.page.locator("#rename").click();
@@ -199,6 +199,13 @@ async function visitAccountScreens(server, tab, look) {
   await look("account", "Replace the private link");
   await tab.press("Delete the account");
   await look("unregister", "for good");
+  const club = await startServer(t, "--members-only", "--no-coach", "--data-dir", newFolder());
+  await tab.page.goto(`${club.url}#standard=14253`);
+  await look("members-only", "Open the login link");
+  await tab.type("Login link", club.admin("add", own).keys[0].link);
+  await tab.sees("X has won");
+  club.admin("announce", "The lesson ends in five minutes.");
+  await look("no-coach", "five minutes");
 }
 
 // Side by side, since most of the time goes on waiting for controls to take taps again.

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ACTIONS } from "../../src/page/state/actions.js";
 import { newProfile, openTab, PHONE } from "./support/browser.js";
-import { startServer } from "./support/server.js";
+import { newFolder, startServer } from "./support/server.js";
 
 /** A tab that notes each control that a click reaches. */
 async function openNoting(t, url, options) {
@@ -128,6 +128,10 @@ test("the second tap of a double tap reaches nothing, on any control", async (t)
   server.terminal("register Eve");
   await twice("Challenge Eve", "Take the challenge back");
   await twice(tab.page.locator("#rename"), "Log out", "Cancel");
+  const club = await startServer(t, "--members-only", "--data-dir", newFolder());
+  await tab.page.goto(club.url);
+  await tab.page.getByLabel("Login link").fill(club.admin("add", "Ann").keys[0].link);
+  await twice("Log in");
 
   // Each tap steps through a list or a review, and a claim takes a minute to open.
   assert.deepEqual(

@@ -2,9 +2,17 @@
 
 import { fragment } from "../address.js";
 import { CHALLENGE_ENDED, KEY_UNKNOWN, NOT_CONNECTED, newsText, WRONG_LINK } from "../words.js";
-import { enter, go, HOME } from "./navigation.js";
+import { enter, go, HOME, reconnect } from "./navigation.js";
 
-/** @import {AccountMessage, Action, OwnGame, State} from "../types.js" */
+/** @import {AccountMessage, Action, OwnGame, Refusal, State} from "../types.js" */
+
+/**
+ * Whether the server is for members only, and the player is a guest.
+ * @param {Pick<State, "info" | "account">} state
+ */
+export function mustLogIn({ info, account }) {
+  return Boolean(info?.members_only) && !account;
+}
 
 /**
  * The line that a new connection logs in with, if any.
@@ -21,7 +29,9 @@ export function logIn(state) {
  * @param {string} key
  */
 export function useKey(state, key) {
-  const lines = go(state, HOME);
+  // A member who has had to log in goes on to the link that they opened.
+  const lines = mustLogIn(state) ? [] : go(state, HOME);
+  reconnect(state);
   state.newKey = key;
   return state.isOpen ? [...lines, ...tryNewKey(state)] : [];
 }
@@ -56,15 +66,17 @@ export function noteAccount(state, { name, key, saved: isSaved }) {
 }
 
 /**
- * The server does not know the key. A saved one is kept, since a host may have started the server
- * without its store by mistake. Returns the lines to send.
+ * The server has refused the key. A saved one is kept, since a ban may end, and a host may have
+ * started the server without its store by mistake. Returns the lines to send.
  * @param {State} state
+ * @param {Refusal} refusal
  */
-export function withoutLogin(state) {
+export function withoutLogin(state, { reason, text }) {
   const isNew = state.newKey === state.loggingIn;
   if (isNew) state.newKey = null;
   else state.account = null;
-  state.note = isNew ? WRONG_LINK : KEY_UNKNOWN;
+  const unknown = `${KEY_UNKNOWN}${mustLogIn(state) ? "" : ", so you play as a guest"}.`;
+  state.note = reason === "banned" ? text : isNew ? WRONG_LINK : unknown;
   state.loggingIn = null;
   return tryNewKey(state);
 }
@@ -78,7 +90,7 @@ export function followSavedAccount(state, before) {
   const { account } = state.saved;
   if (account?.key === before) return false;
   state.account = account?.name ?? null;
-  return state.isOpen || state.goodbye?.reason === "logged_out";
+  return state.isOpen || ["logged_out", "no_login"].includes(state.goodbye?.reason ?? "");
 }
 
 /**

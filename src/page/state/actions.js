@@ -3,6 +3,7 @@
 import { oneLine, parseAddress } from "../address.js";
 import {
   illegalText,
+  NO_LOGIN_LINK,
   NO_MOVES,
   NO_ROOM_NAME,
   NOT_CONNECTED,
@@ -124,6 +125,12 @@ const GOING = {
     if (key) return followLogin(state, key.toLowerCase());
     if (room) return go(state, seatIn(state, room, state.saved.settings.variant));
     state.note = NO_ROOM_NAME;
+  },
+  login(state, text) {
+    const { name, value } = parseAddress(text);
+    const key = name === "login" ? value : oneLine(text).match(KEY)?.[1].toLowerCase();
+    if (key) return useKey(state, key);
+    state.note = NO_LOGIN_LINK;
   },
   join(state) {
     const { goal, preview } = state.screen;

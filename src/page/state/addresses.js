@@ -1,7 +1,7 @@
 // The address of each screen, and where each address leads.
 
 import { fragment, parseAddress } from "../address.js";
-import { useKey } from "./account.js";
+import { mustLogIn, useKey } from "./account.js";
 import { gameId, newAnalysis } from "./analysis.js";
 import { recentGames } from "./games.js";
 import { computerGoal, go, HOME, leaveFor, roomGoal, savedGoal } from "./navigation.js";
@@ -97,7 +97,8 @@ export function followAddress(state, url, now, depth) {
 export function followLogin(state, key) {
   const saved = state.saved.account?.key;
   if (key === saved && state.account) return leaveFor(state, HOME);
-  if ((!saved || key === saved) && !isPlaying(state.screen)) return useKey(state, key);
+  const isHarmless = (!saved || key === saved) && !isPlaying(state.screen);
+  if (isHarmless || mustLogIn(state)) return useKey(state, key);
   state.dialog = { id: "confirm", question: "login", key };
   return [];
 }

@@ -4,7 +4,7 @@
 import { markOf } from "../advice.js";
 import { illegalText } from "../words.js";
 
-/** @import {Analysis, GameLink, GameRecord, Players, Review, Screen, State} from "../types.js" */
+/** @import {Analysis, GameLink, GameRecord, Players, Review, State} from "../types.js" */
 
 /**
  * @param {GameLink} game
@@ -37,10 +37,25 @@ export function gameId({ variant, digits }) {
 }
 
 /**
- * What is on the board, once the server has sent the game's record.
- * @param {{screen: Screen}} state
+ * Whether the host allows hints, reviews and ratings. Without them, the board only replays a game.
+ * @param {Pick<State, "info">} state
  */
-export function shownPosition({ screen: { analysis } }) {
+export function hasCoach({ info }) {
+  return info?.coach !== false;
+}
+
+/** @param {Pick<State, "info" | "screen">} state */
+export function awaitsReview(state) {
+  const { analysis } = state.screen;
+  return Boolean(analysis?.digits && !analysis.review) && hasCoach(state);
+}
+
+/**
+ * What is on the board, once the server has sent the game's record.
+ * @param {Pick<State, "info" | "screen">} state
+ */
+export function shownPosition(state) {
+  const { analysis } = state.screen;
   if (!analysis?.record) return null;
   const { review, trial, players } = analysis;
   const record = trial?.record ?? analysis.record;
@@ -51,7 +66,8 @@ export function shownPosition({ screen: { analysis } }) {
   // At a mistake, all advice is about the choice that its player had.
   const before = mistake ? moves.slice(0, -1) : moves;
   const [mover, choices] = [markOf(before.length + 1), record.legal[before.length]];
-  const isRated = Boolean(trial || analysis.showsCandidates) && choices.length > 0;
+  const isRated =
+    Boolean(trial || analysis.showsCandidates) && choices.length > 0 && hasCoach(state);
   const rating = isRated ? command("analyze", analysis, before) : "";
   const others = choices.filter((it) => it !== moves.at(-1));
   const instead = !mistake ? [] : isRated ? others : mistake.instead;
@@ -154,10 +170,10 @@ export function noteReview(analysis, review) {
 export function unsentQuestions(state) {
   const [{ analysis, asking }, shown] = [state.screen, shownPosition(state)];
   if (!analysis) return {};
-  const { wantedMoves, isRecordAsked, review, digits } = analysis;
+  const { wantedMoves, isRecordAsked, digits } = analysis;
   const record =
     wantedMoves !== null && !isRecordAsked ? command("moves", analysis, wantedMoves) : undefined;
   if (asking || !shown) return { record };
-  if (!review && digits) return { record, search: command("review", analysis, digits) };
+  if (awaitsReview(state)) return { record, search: command("review", analysis, digits) };
   return { record, search: shown.candidates ? undefined : shown.rating };
 }

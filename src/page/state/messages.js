@@ -2,7 +2,14 @@
 
 import { alertText } from "../headlines.js";
 import { isolated, NEWCOMER, refusalText, STATUSES, WARNINGS } from "../words.js";
-import { forgetSeats, leaveChallenge, noteAccount, noteNews, withoutLogin } from "./account.js";
+import {
+  forgetSeats,
+  leaveChallenge,
+  mustLogIn,
+  noteAccount,
+  noteNews,
+  withoutLogin,
+} from "./account.js";
 import { noteRecord, noteReview } from "./analysis.js";
 import { awaitsYou, isRunning, leaveSeat, notePeek } from "./games.js";
 import { go, HOME, request } from "./navigation.js";
@@ -13,6 +20,7 @@ import { noteLastGame, showSnapshot } from "./snapshots.js";
 /** @import {Message, Peek, Refusal, Screen, State} from "../types.js" */
 
 const CHAT_LINES = 50;
+const LOGIN_REFUSALS = ["wrong_key", "banned"];
 /** The game has moved on since the question or the `no`, which the player has seen for themselves. */
 const OVERTAKEN = [
   "moved_meanwhile",
@@ -20,6 +28,7 @@ const OVERTAKEN = [
   "no_hint",
   "not_a_command",
   "nothing_to_adopt",
+  "coach_is_off",
 ];
 /** The server has no use for the moves of the analysis board. */
 const NOT_ANALYSED = [
@@ -50,8 +59,14 @@ export function received(state, message, now) {
   if (message.type === "name") named(state, message.name);
   if (message.type === "account") return noteAccount(state, message);
   if (message.type === "news") noteNews(state, message.games);
-  if (state.loggingIn && message.type === "error" && message.reason === "wrong_key")
-    return withoutLogin(state);
+  if (message.type === "announcement") {
+    state.note = `The host says: ${isolated(message.text)}`;
+    state.alert = { text: state.note };
+  }
+  if (state.loggingIn && message.type === "error" && LOGIN_REFUSALS.includes(message.reason ?? ""))
+    return withoutLogin(state, message);
+  // The lines that were sent before the answer to `info` are all refused, and will be sent again.
+  if (mustLogIn(state)) return [];
   if (state.pendingLeaves) {
     // Until `leave` is answered, messages are about the place that was left.
     if (message.type === "status" && message.code === "menu") state.pendingLeaves--;
@@ -129,7 +144,9 @@ export function received(state, message, now) {
  * @param {string} name
  */
 function named(state, name) {
-  if (!state.account) state.name = name;
+  // Only the host can rename an account.
+  if (state.account && state.saved.account) state.account = state.saved.account.name = name;
+  else state.name = name;
   if (state.dialog?.id !== "naming" || !state.dialog.isSaving) return;
   state.saved.name = name;
   state.dialog = null;

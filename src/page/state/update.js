@@ -1,7 +1,7 @@
 // The only way to change the state. Nothing in this folder needs a browser.
 
 import { CHAT_UNSENT, TAP_UNSENT } from "../words.js";
-import { followSavedAccount, logIn, tryNewKey } from "./account.js";
+import { followSavedAccount, logIn, mustLogIn, tryNewKey } from "./account.js";
 import { ACTIONS } from "./actions.js";
 import { followAddress } from "./addresses.js";
 import { unsentQuestions } from "./analysis.js";
@@ -54,8 +54,11 @@ export function initial(saved, tab) {
  * @returns {string[]}
  */
 export function update(state, input, now) {
+  const hadToLogIn = mustLogIn(state);
   const lines = apply(state, input, now) ?? [];
   if (isDialogOutdated(state)) state.dialog = null;
+  if (mustLogIn(state)) return lines.filter((line) => /^(info|login)/.test(line));
+  if (hadToLogIn && state.isOpen) lines.push("info", ...askAnew(state, now));
   rememberChat(state);
   // An account's lists move the buttons below them, so they do not wait for the next tick.
   const needsLists = state.isOpen && state.account && !state.askedAt.has("games");
@@ -112,15 +115,7 @@ function apply(state, input, now) {
       return received(state, input.message, now);
     case "opened":
       state.isOpen = true;
-      state.pendingLeaves = 0;
-      if (state.screen.analysis) state.screen.analysis.isRecordAsked = false;
-      state.askedAt.clear();
-      return [
-        "info",
-        ...logIn(state),
-        ...tryNewKey(state),
-        ...new Set([...enter(state), ...refresh(state, now)]),
-      ];
+      return ["info", ...logIn(state), ...tryNewKey(state), ...askAnew(state, now)];
     case "closed": {
       const isFinal = state.goodbye && !TEMPORARY.includes(state.goodbye.reason);
       state.hasNetwork = input.hasNetwork;
@@ -136,6 +131,19 @@ function apply(state, input, now) {
     case "tick":
       return tick(state, input.isVisible, now);
   }
+}
+
+/**
+ * The lines for a connection that has not been asked for anything yet.
+ * @param {State} state
+ * @param {number} now
+ */
+function askAnew(state, now) {
+  state.pendingLeaves = 0;
+  state.screen.asking = null;
+  if (state.screen.analysis) state.screen.analysis.isRecordAsked = false;
+  state.askedAt.clear();
+  return new Set([...enter(state), ...refresh(state, now)]);
 }
 
 /**

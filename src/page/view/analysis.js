@@ -2,7 +2,7 @@
 
 import { analysisTexts, summaryText, worthOf } from "../advice.js";
 import { byId, enable, setNews, setProgress, setText, show } from "../dom.js";
-import { shownPosition } from "../state/analysis.js";
+import { awaitsReview, shownPosition } from "../state/analysis.js";
 import { isOffered } from "../state/screen.js";
 import { OFFERED } from "../words.js";
 import { indexOf } from "./board.js";
@@ -19,15 +19,14 @@ import { drawGraph } from "./graph.js";
  */
 export function drawAnalysis(state, analysis, board) {
   const { snapshot, tapAnswer } = state.screen;
-  const { review, trial, digits, progress, wantedMoves } = analysis;
-  const shown = shownPosition(state);
-  const texts = shown ? analysisTexts(analysis, shown) : ["Opening the game…", "", ""];
+  const { trial, digits, progress, wantedMoves } = analysis;
+  const [shown, isReviewing] = [shownPosition(state), awaitsReview(state)];
+  const texts = shown ? analysisTexts(analysis, shown, isReviewing) : ["Opening the game…", "", ""];
   // The game's own screen, which would show the opponent's offer, is hidden.
   if (snapshot && isOffered(snapshot)) texts[1] = `${OFFERED}. Tap Done to answer.`;
   texts[1] = tapAnswer || texts[1];
   setNews(texts);
   setText("summary", summaryText(analysis));
-  const isReviewing = Boolean(digits && !review);
   setProgress(isReviewing || !shown?.candidates, isReviewing ? progress : 0);
 
   const candidates = shown?.candidates ?? [];

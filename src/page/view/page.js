@@ -2,6 +2,8 @@
 
 import { byId, setText, setTextOf, show } from "../dom.js";
 import { chosenName } from "../headlines.js";
+import { mustLogIn } from "../state/account.js";
+import { hasCoach } from "../state/analysis.js";
 import { awaitsYou, listedGames, standingOf } from "../state/games.js";
 import { isAtMenu } from "../state/screen.js";
 import {
@@ -22,7 +24,7 @@ import { drawInvited, drawWaiting } from "./waiting.js";
 /** @import {Board} from "./board.js" */
 /** @import {ReadonlyState, Screen} from "../types.js" */
 
-const SECTIONS = ["home", "invited", "waiting", "list", "results", "table"];
+const SECTIONS = ["home", "login", "invited", "waiting", "list", "results", "table"];
 /** The parts of a game's screen that the analysis board does without. */
 const GAME_PARTS = ["players", "buttons", "chat", "log", "chat-note"];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a host may colour the message for terminals.
@@ -43,22 +45,26 @@ const TITLE_PREFIXES = {
  */
 export function draw(state, board) {
   const { snapshot, analysis } = state.screen;
-  const section = sectionOf(state.screen);
+  const section = mustLogIn(state) ? "login" : sectionOf(state.screen);
   const focused = document.activeElement;
   const isNew = byId(section).hidden;
   show({
     ...Object.fromEntries(SECTIONS.map((id) => [id, id === section])),
     loading: false,
-    leave: section !== "home",
+    leave: section !== "home" && section !== "login",
+    rename: section !== "login",
     ...Object.fromEntries(GAME_PARTS.map((id) => [id, !analysis])),
     summary: analysis,
     stepper: analysis,
     tools: analysis,
   });
+  document.body.classList.toggle("no-coach", !hasCoach(state));
   setText("rename", ownName(state) ?? "Name");
   // A field of the first screen keeps its text only until that has led somewhere.
   if (snapshot || analysis?.record || section === "invited")
     for (const form of byId("home").querySelectorAll("form")) form.reset();
+  // The next user of this browser must not find the key there.
+  if (state.account) byId("login").querySelector("form")?.reset();
   const motd = state.info?.motd?.replace(COLOURS, "") ?? "";
   for (const box of document.querySelectorAll(".motd")) setTextOf(box, motd);
   drawBanner(state);
@@ -69,7 +75,7 @@ export function draw(state, board) {
   if (section === "results") drawResults(state);
   if (section === "invited") news = drawInvited(state);
   if (section === "waiting") news = drawWaiting(state);
-  if (analysis) news = drawAnalysis(state, analysis, board);
+  if (section === "table" && analysis) news = drawAnalysis(state, analysis, board);
   else if (section === "table" && snapshot) news = drawTable(state, snapshot, board);
   setText("announcer", news);
   drawDialogs(state);
@@ -117,8 +123,10 @@ function drawTitle(state) {
 /** @param {ReadonlyState} state */
 function drawBanner(state) {
   const { connection, goodbye, hasNetwork, note, screen } = state;
-  // At the menu, and after a server's only game, the page connects again when it needs to.
-  const isExpected = goodbye?.reason === "once" || (goodbye?.reason === "idle" && isAtMenu(screen));
+  // After these goodbyes, the page connects again when it needs to.
+  const reason = goodbye?.reason ?? "";
+  const isExpected =
+    ["once", "no_login"].includes(reason) || (reason === "idle" && isAtMenu(screen));
   const isClosed = connection === "closed" && !isExpected;
   const unreachable = hasNetwork ? "The server cannot be reached." : "You are offline.";
   const cause = goodbye ? goodbyeText(goodbye, screen.snapshot) : unreachable;

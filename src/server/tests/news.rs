@@ -23,7 +23,7 @@ async fn info_has_the_players_name_and_the_hosts_settings() {
     let answer = objects_in(&player.ask(" INFO ").await);
     let info = json!({
         "type": "info", "name": "Ann", "variant": "standard", "motd": "Hello\nall", "chat": false,
-        "rematch": false, "page": null, "host": null, "port": 3334,
+        "rematch": false, "coach": true, "members_only": false, "page": null, "host": null, "port": 3334,
         "version": env!("CARGO_PKG_VERSION"), "instance": answer[0]["instance"],
     });
     assert_eq!(answer, [info]);

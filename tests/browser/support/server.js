@@ -1,11 +1,12 @@
 // The real program, and the clients and relays that reach it over loopback.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import net from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { Transform } from "node:stream";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -63,7 +64,14 @@ export async function startServer(test, ...flags) {
     log: new Reader(child.stderr),
     stop: (signal) => child.kill(signal) && exit,
     terminal: (...lines) => terminal(test, menu, lines),
+    admin: (...words) => admin(flags[flags.indexOf("--data-dir") + 1], words),
   };
+}
+
+/** The answer to a command of the host's, from the server that has its store in `folder`. */
+function admin(folder, words) {
+  const all = ["admin", "--json", "--port", "0", "--data-dir", folder, ...words];
+  return JSON.parse(execFileSync(PROGRAM, all));
 }
 
 /** A player on the menu port, who has typed `lines`. */
@@ -78,8 +86,17 @@ function terminal(test, port, lines) {
   return client;
 }
 
-/** A network between a browser and `server` that can fail. */
-export async function startRelay(test, server) {
+/** Adds a proxy's header to a request, which on loopback comes in one piece. */
+function forwardedFor(client) {
+  const header = `HTTP/1.1\r\nX-Forwarded-For: ${client}\r\n`;
+  const add = (bytes) => bytes.toString("latin1").replace("HTTP/1.1\r\n", header);
+  return new Transform({
+    transform: (bytes, _, done) => done(null, Buffer.from(add(bytes), "latin1")),
+  });
+}
+
+/** A network between a browser and `server` that can fail. With `client`, it is a proxy for that IP. */
+export async function startRelay(test, server, client) {
   const links = new Set();
   let isDown = false;
   let traffic = { paths: [], bytes: 0 };
@@ -91,7 +108,7 @@ export async function startRelay(test, server) {
       [far, near],
     ]) {
       links.add(from.on("error", () => to.destroy()));
-      from.pipe(to);
+      (client && from === near ? from.pipe(forwardedFor(client)) : from).pipe(to);
       from.on("data", (bytes) => {
         traffic.bytes += bytes.length;
       });

@@ -60,7 +60,7 @@ fn a_new_server_that_could_not_read_the_file_does_not_start_and_the_old_one_save
     file.execute_batch("PRAGMA user_version = 99").unwrap();
     let (status, error) = failure(sharing(&game, &menu));
     assert!(status == 1 && error.contains("later release"), "{error}");
-    file.execute_batch("PRAGMA user_version = 3").unwrap();
+    file.execute_batch("PRAGMA user_version = 4").unwrap();
     x.send("9");
     o.until("[5,1,9]");
     drop((x, o));
