@@ -10,6 +10,7 @@ use crate::launch::{Addresses, Storage};
 pub fn directions(
     addresses: &Addresses,
     has_proxy: bool,
+    is_members_only: bool,
     storage: &Storage,
 ) -> Result<String, fmt::Error> {
     let Addresses { game, menu, web, metrics } = addresses;
@@ -29,6 +30,9 @@ pub fn directions(
         }
         Storage::Unavailable(_) => writeln!(text, "Rooms are not saved. The log says why.")?,
         Storage::Off => {}
+    }
+    if is_members_only {
+        writeln!(text, "Only members can play. To add one, run: tictactoe admin add NAME")?;
     }
     if has_proxy {
         return Ok(text + "To play, connect through the proxy.\n");

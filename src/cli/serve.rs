@@ -64,7 +64,7 @@ async fn serve(
         return Err(format!("{source} does not fit the inherited {address}; {advice}").into());
     }
     let has_proxy = !options.proxy_from.is_empty();
-    let directions = directions(&addresses, has_proxy, prepared.storage())?
+    let directions = directions(&addresses, has_proxy, options.members_only, prepared.storage())?
         + &lines_for_friends(&addresses, has_proxy, prepared.advertised(), &own_ips());
     let log = Log::start(options.log_format);
     if let Storage::Unavailable(error) = prepared.storage() {

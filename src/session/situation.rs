@@ -61,9 +61,10 @@ impl Situation<'_> {
             Line::Command(
                 Ok(Play(Action::Say(_))) | Err(Refusal::NothingToSay | Refusal::ChatTooLong),
             ) => self.check_is_on(Requirement::ChatPartner),
-            Line::Command(Ok(
-                Hint | Review { .. } | Retry(_) | Analyze(_) | AnalyzeUltimate(_),
-            )) => self.check_is_on(Requirement::Coach),
+            Line::Command(
+                Ok(Hint | Review { .. } | Retry(_) | Analyze(_) | AnalyzeUltimate(_))
+                | Err(Refusal::BadBoard(_) | Refusal::BadRetry),
+            ) => self.check_is_on(Requirement::Coach),
             _ => Ok(()),
         }
     }

@@ -21,6 +21,8 @@ mod web;
 
 // These send signals.
 #[cfg(unix)]
+mod admin;
+#[cfg(unix)]
 mod hangup;
 #[cfg(unix)]
 mod hosting;

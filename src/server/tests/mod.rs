@@ -2,6 +2,8 @@
 //! What needs real sockets or a real process is under `tests/`.
 
 mod accounts;
+#[cfg(all(unix, feature = "cli"))]
+mod admin;
 mod away;
 mod browser;
 mod chaos;

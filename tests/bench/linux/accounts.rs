@@ -8,7 +8,7 @@ use std::{
 use tempfile::TempDir;
 
 use super::{
-    ROUNDS, alternate,
+    ROUNDS, admin, alternate,
     client::Client,
     heading,
     load::quantile_us,
@@ -80,6 +80,9 @@ impl Club {
             start_time.as_millis()
         );
         let server = start();
+        for command in ["accounts", "results"] {
+            println!("    `admin {command}` {:.0?}", admin::time_of(folder.path(), &[command]));
+        }
         let mut online =
             Vec::from_iter(keys.iter().step_by(ONLINE_SHARE).map(|key| log_in(&server, key)));
         for challenger in &mut online[1..=CHALLENGES] {

@@ -1,14 +1,15 @@
 //! `cargo bench`: real games against the real server, beside a floor.
 //!
 //! `cargo bench -- NAME` runs one of `speed`, `memory`, `rooms`, `restarts`, `store`, `accounts`,
-//! `scale`, `websocket`, `screen`, `neighbours` and `computer`. The servers under comparison alternate in
-//! short rounds, and each ratio is taken within a round, so that a busy machine affects both alike.
-//! Every ratio is a median.
+//! `admin`, `scale`, `websocket`, `screen`, `neighbours` and `computer`. The servers under
+//! comparison alternate in short rounds, and each ratio is taken within a round, so that a busy
+//! machine affects both alike. Every ratio is a median.
 //!
 //! `cargo bench -- ladder` plays the computer's levels against each other, and `review` checks the
 //! coach against a longer search. Each takes longer than all the rest, and so runs only when named.
 
 mod accounts;
+mod admin;
 #[path = "../../support/client.rs"]
 mod client;
 mod computer;
@@ -80,6 +81,9 @@ pub fn main() {
             }
             if wants("accounts") {
                 accounts::measure();
+            }
+            if wants("admin") {
+                admin::measure(most(10_000));
             }
             if wants("scale") {
                 scale(most(10_000), most(20_000), most(5_000));

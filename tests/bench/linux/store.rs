@@ -61,20 +61,24 @@ pub fn moves() {
 /// Times the moves on a server with no store and on one with, while a thread does `beside` once.
 fn compare(title: &str, servers: &[Server; 2], beside: impl Fn(&Server) + Sync) {
     let pairs = alternate(ROUNDS, servers.each_ref(), |server| {
-        let played = thread::scope(|scope| {
+        thread::scope(|scope| {
             scope.spawn(|| {
                 sleep(Duration::from_millis(100));
                 beside(server);
             });
-            play(server, usize::MAX).1
-        });
-        let mut waits = Vec::from_iter(played.iter().map(|it| it.wait));
-        waits.sort();
-        waits
+            move_times(server)
+        })
     });
     heading(title, "no store", "store");
     row("a move, p50, µs", &pairs, |waits| quantile_us(waits, 0.5));
     row("a move, p99, µs", &pairs, |waits| quantile_us(waits, 0.99));
+}
+
+/// The sorted times of 1,000 moves, made in one second.
+pub fn move_times(server: &Server) -> Vec<Duration> {
+    let mut waits = Vec::from_iter(play(server, usize::MAX).1.iter().map(|it| it.wait));
+    waits.sort();
+    waits
 }
 
 fn back_up(folder: &Path) {
