@@ -17,7 +17,7 @@ use super::{
     state_folder::{SERVICE_FOLDER, state_folder},
 };
 use crate::{
-    platform::local_socket::connect,
+    platform::{local_socket::connect, process::lower_priority},
     protocol::BYTE_ORDER_MARK,
     server::{
         Location,
@@ -33,6 +33,8 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The error is for the host to read.
 pub fn run(command: Command, is_json: bool, which: &WhichStore) -> Result<(), String> {
+    // On a machine with few cores, formatting a long table would delay the games.
+    lower_priority();
     let (is_csv, mut table) = (matches!(command, Command::Results), None);
     let outcome = request(command).and_then(|line| exchange(&line, &locate(which)?, &mut table));
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -94,14 +96,14 @@ fn exchange(
     let mut stream = connect_to(location)?;
     let parts = stream.write_all(request.as_bytes()).map(|()| BufReader::new(stream).lines());
     for line in parts.into_iter().flatten().map_while(Result::ok) {
-        match serde_json::from_str(&line) {
-            Ok(Part::Table(heading)) => *table = Some(Table::new(heading)),
-            Ok(Part::Row(row)) => table.iter_mut().for_each(|it| it.add(row.clone())),
-            Ok(Part::End(outcome)) => {
+        match (serde_json::from_str(&line), &mut *table) {
+            (Ok(Part::Table(heading)), _) => *table = Some(Table::new(heading)),
+            (Ok(Part::Row(row)), Some(table)) => table.add(row),
+            (Ok(Part::End(outcome)), _) => {
                 table.iter_mut().for_each(Table::sort);
                 return outcome;
             }
-            Err(_) => break,
+            _ => break,
         }
     }
     Err("the server stopped before it had answered; it may have done the command".into())

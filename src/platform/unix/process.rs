@@ -72,3 +72,8 @@ pub fn report_ready() -> io::Result<()> {
     let manager = SockAddr::unix(OsStr::from_bytes(&name))?;
     Socket::new(Domain::UNIX, Type::DGRAM, None)?.send_to(b"READY=1\n", &manager).map(drop)
 }
+
+/// Lets other processes have the CPU first.
+pub fn lower_priority() {
+    let _ = rustix::process::nice(10);
+}

@@ -28,3 +28,5 @@ pub fn inherited_listeners() -> io::Result<Vec<TcpListener>> {
 pub fn report_ready() -> io::Result<()> {
     Ok(())
 }
+
+pub fn lower_priority() {}

@@ -11,7 +11,6 @@ use crate::{
 };
 
 const ROWS_PER_ROUND: usize = 16;
-const BYTES_PER_WRITE: usize = 16 * 1024;
 
 pub struct Reply {
     stream: Stream,
@@ -34,10 +33,8 @@ impl Reply {
     pub async fn row(&mut self, cells: impl Into<Vec<Cell>>) {
         self.add(&Part::Row(cells.into()));
         self.rows += 1;
-        if self.unsent.len() >= BYTES_PER_WRITE {
-            self.send().await;
-        }
         if self.rows.is_multiple_of(ROWS_PER_ROUND) {
+            self.send().await;
             next_round().await;
         }
     }
