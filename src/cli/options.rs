@@ -136,6 +136,10 @@ pub struct WhichStore {
 }
 
 impl WhichStore {
+    pub fn is_default(&self) -> bool {
+        self.port == DEFAULT_PORT && self.listen.is_empty() && self.data_dir.is_none()
+    }
+
     /// The store that `serve` would use, if `default_folder` were its default.
     pub fn locate(&self, default_folder: PathBuf) -> Result<Location, &'static str> {
         let port = self.listen.first().map_or(self.port, |it| it.or_port(self.port).port());

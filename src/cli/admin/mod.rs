@@ -84,7 +84,10 @@ fn locate(which: &WhichStore) -> Result<Location, String> {
     let (own, service) = (which.locate(state_folder())?, which.locate(SERVICE_FOLDER.into())?);
     let may_exist = |path: &Path| path.try_exists().unwrap_or(true);
     let rank = |it: &Location| (may_exist(&it.socket_path()), may_exist(&it.path()));
-    Ok(if rank(&service) > rank(&own) { service } else { own })
+    // A socket unit can give the service any port, with no flag.
+    let on_other_ports = service.neighbours().filter(|_| which.is_default());
+    let all = [service.clone()].into_iter().chain(on_other_ports);
+    Ok(all.fold(own, |best, it| if rank(&it) > rank(&best) { it } else { best }))
 }
 
 /// Sends the request, and puts the answer's rows in `table`.

@@ -1,6 +1,7 @@
 //! Where a store is, and the other files in its folder.
 
 use std::{
+    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -46,6 +47,15 @@ impl Location {
 
     /// The names of the files that make up the stores of other ports.
     pub fn other_stores(&self) -> Vec<String> {
+        self.other_files().into_keys().collect()
+    }
+
+    /// The stores of other ports.
+    pub fn neighbours(&self) -> impl Iterator<Item = Location> {
+        self.other_files().into_values().map(|port| Location::new(&self.folder, port))
+    }
+
+    fn other_files(&self) -> BTreeMap<String, u16> {
         let port_of = |name: &str| {
             let (port, suffix) = name.strip_prefix("rooms-")?.split_once(".sqlite")?;
             port.parse::<u16>()
@@ -53,10 +63,9 @@ impl Location {
                 .filter(|_| suffix.is_empty() || JOURNAL_SUFFIXES.contains(&suffix))
         };
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut names = Vec::from_iter(entries.flat_map(|it| it.file_name().into_string()));
-        names.retain(|name| port_of(name).is_some_and(|port| port != self.port));
-        names.sort();
-        names
+        let names = entries.flat_map(|it| it.file_name().into_string());
+        let files = names.filter_map(|name| port_of(&name).map(|port| (name, port)));
+        files.filter(|&(_, port)| port != self.port).collect()
     }
 
     /// Tries a small write. The system's error names the cause, where SQLite's would not.

@@ -21,6 +21,7 @@ use crate::{
         admission::{Admission, proxied},
         context::Context,
         http::HttpAcceptor,
+        mail::LobbyMailbox,
         port::Port,
         web::WebSite,
     },
@@ -88,6 +89,7 @@ pub struct World {
     pub context: Arc<Context>,
     pub server: JoinHandle<io::Result<()>>,
     pub lobby: AbortHandle,
+    pub mailbox: LobbyMailbox,
     admission: Option<Arc<Admission>>,
     web: HttpAcceptor<WebSite>,
     signals: mpsc::UnboundedSender<()>,
@@ -121,6 +123,7 @@ impl World {
         World {
             context,
             web: server.web_acceptor(),
+            mailbox: server.mailbox.clone(),
             lobby: server.lobby.abort_handle(),
             server: tokio::spawn(server.run(received)),
             admission,

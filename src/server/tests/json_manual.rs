@@ -5,6 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::harness::*;
+use crate::{
+    protocol::{ChatText, Notice},
+    server::sweep::{Order, Sweep},
+};
 
 const MANUAL: &str =
     concat!(include_str!("../../../docs/json.md"), include_str!("../../../docs/coach.md"));
@@ -39,6 +43,8 @@ async fn messages() -> Vec<Value> {
     di.send("decline\nchallenge Cy 30s").await;
     cy.send("resume\nsay hi\nname Cy\nblock Di\ngames\nwho\nstandings\nhistory").await;
     all.extend(whole(&mut cy).await.into_iter().chain(whole(&mut di).await));
+    let announcement = Notice::Announcement(ChatText::parse("Hello").unwrap());
+    Sweep::run(&world.mailbox, |_| true, Some(Order::Tell(announcement.into()))).await;
     x.send("quit").await;
     [all, whole(&mut x).await, whole(&mut o).await].concat()
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::time::advance;
 
 use super::{harness::*, stored::*};
-use crate::protocol::Key;
+use crate::protocol::{Key, Motd};
 
 const WAITING_KEY: &str = "yh49f-qhbrm-cpfm7";
 
@@ -158,4 +158,19 @@ async fn version_3_has_accounts_their_histories_and_their_challenges() {
     check_seat(&world, "s8hh2-9dmx3-bqamv", timed).await;
     let mut terminal = world.menu("style classic\n6g1e1-g7k05-2takk").await;
     terminal.is_told("bot\n2 2", &["type row, column", "\x1b["]).await;
+}
+
+/// 192.0.2.7, 2001:db8::/32 and Zoë are banned. A fourth ban has a time.
+#[tokio::test(start_paused = true)]
+async fn version_4_has_bans_the_greeting_and_the_hosts_accounts() {
+    let disk = Disk::new();
+    std::fs::write(disk.path(), include_bytes!("../../../tests/stores/version-4.sqlite")).unwrap();
+    let world = disk.start(Config { motd: Motd::parse("Flag").unwrap(), ..JSON }).await;
+    world.connect_from(0xc000_0207).await.is_closed_after(&["banned"]).await;
+    assert!(world.context.policy.bans_address("2001:db8:1::".parse().unwrap()));
+    wait_days(100).await;
+    let mut client = world.menu("").await;
+    assert_eq!(client.object("info", "info").await["motd"], "Round two\n😀");
+    assert_eq!(client.object("login 71j2s-n9dgk-zvrnd", "error").await["reason"], "banned");
+    assert_eq!(client.object("login gkpaf-83p5h-9bfva", "account").await["name"], "Ann");
 }

@@ -58,6 +58,8 @@ fn the_binary_runs_alone_as_process_1_and_its_grace_fits_ten_seconds() {
     assert!(get(server.web[0], "/").contains("<!doctype html>"));
     let backup = in_the_image(&root, "backup - --port 0").unwrap().stdout;
     let (mut x, o) = server.game("51");
+    let who = in_the_image(&root, "admin who --port 0").unwrap().stdout;
+    assert!(who.ends_with(b"\n2 connections.\n"));
     stop().unwrap();
     x.until("This game has ");
     let grace = time(x.until(" to finish").trim_end_matches(" to finish"));

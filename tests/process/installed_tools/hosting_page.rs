@@ -115,6 +115,24 @@ fn a_start_on_a_full_disk_says_so() {
 }
 
 #[test]
+#[ignore = "needs unshare and user namespaces"]
+fn admin_finds_the_service_on_any_port_and_says_when_it_has_no_permission() {
+    let (_reserved, address) = reserve_port();
+    let script = format!(
+        "mount -t tmpfs none /var/lib
+         STATE_DIRECTORY=/var/lib/tictactoe tictactoe --listen {address} >/var/lib/log 2>&1 &
+         trap \"kill $!\" EXIT
+         until [ -S /var/lib/tictactoe/*.sock ]; do kill -0 $!; done
+         tictactoe admin who
+         chmod 0 /var/lib/tictactoe
+         unshare --map-user=1000 tictactoe admin who 2>&1 || echo status $?"
+    );
+    let output = with_the_program(&format!("unshare --map-root-user --mount sh -ec '{script}'"));
+    assert!(output.starts_with("0 connections.\ntictactoe: no permission to open"), "{output}");
+    assert!(output.ends_with("use sudo, or the server's own user\nstatus 1\n"), "{output}");
+}
+
+#[test]
 #[ignore = "needs strace"]
 fn a_sync_that_fails_is_tried_again() {
     drop(Server::spawn(&mut stored("")));

@@ -1,5 +1,6 @@
 //! Tests that need other programs. `.ci/run` installs them and runs these.
 
+mod club_page;
 mod container;
 mod hosting_page;
 mod scripting_page;

@@ -1,7 +1,7 @@
 use ipnet::IpNet;
 
 use super::*;
-use crate::server::{port::Port, tests::frames::handshake};
+use crate::server::{Opening, port::Port, tests::frames::handshake};
 
 const BANNED: &str = "The host has banned your address";
 const ACCOUNT_BANNED: &str = "The host has banned your account";
@@ -111,14 +111,13 @@ async fn a_ban_ends_when_its_time_is_up() {
     let [login] = disk.add(["Ann"]).await;
     disk.does("ban ann 1h", "for 1h").await;
     disk.does("ban 192.0.2.1 1h", "for 1h").await;
-    let until = &disk.admin("bans").await.rows[0]["until"];
     let mut world = disk.restart(world).await;
     world.connect_from(SCHOOL).await.is_closed_after(&[BANNED]).await;
     world.signal();
     disk.until_closed().await;
     // Bans go by the time of day, which cannot be paused. So this moves their ends into the past.
-    let earlier = "UPDATE policy SET policy = replace(policy, '\"until\":' || ?, '\"until\":1')";
-    disk.connect().execute(earlier, [until.as_i64().unwrap() / 1000]).unwrap();
+    let earlier = r#"UPDATE policy SET policy = replace(policy, '"until":', '"until":1,"was":')"#;
+    disk.connect().execute(earlier, []).unwrap();
     let world = disk.start(Config::DEFAULT).await;
     world.menu_from(SCHOOL, &login).await.sees(&["logged in as Ann"]).await;
     disk.does("bans", "0 bans").await;
@@ -145,4 +144,22 @@ async fn a_banned_account_cannot_log_in_or_use_its_seats_key_and_its_address_sta
     assert_eq!(disk.admin("accounts").await.column("banned"), json!([true]));
     disk.does("unban Ann*", "Unbanned the account Ann.").await;
     guest.is_told(&login, &["logged in as Ann"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ban_that_cannot_be_saved_says_so_and_one_that_cannot_be_read_stops_the_start() {
+    let (disk, mut world) = start(Config::DEFAULT).await;
+    let refuse = "CREATE TRIGGER refuse BEFORE UPDATE ON policy BEGIN SELECT RAISE(FAIL, ''); END";
+    disk.connect().execute(refuse, []).unwrap();
+    disk.does("ban 192.0.2.1", "a restart may undo this").await;
+    world.connect_from(SCHOOL).await.is_closed_after(&[BANNED]).await;
+    disk.connect().execute("DROP TRIGGER refuse", []).unwrap();
+    world = disk.restart(world).await;
+    disk.does("bans", "1 ban.").await;
+
+    world.signal();
+    disk.until_closed().await;
+    disk.connect().execute("UPDATE policy SET policy = '{'", []).unwrap();
+    let error = Opening::begin(disk.location(), false).err().unwrap();
+    assert_eq!(error.to_string(), "the file is damaged (its bans cannot be read)");
 }
