@@ -11,13 +11,13 @@ const PAGE = new URL("../../src/page/", import.meta.url);
 const read = (path) => readFileSync(new URL(path, PAGE), "utf8");
 const served = async (server, path) => (await fetch(server.url + path)).text();
 
-/** The syntax tree of each statement but the imports, with no trace of its layout. */
+/** The syntax tree of each statement, without imports and exports, and with no trace of its layout. */
 function statements(script) {
   const { body } = parse(script, { ecmaVersion: "latest", sourceType: "module" });
   const withoutPlaces = (key, value) => (key === "start" || key === "end" ? undefined : value);
   return body
     .filter((it) => it.type !== "ImportDeclaration")
-    .map((it) => JSON.stringify(it, withoutPlaces));
+    .map((it) => JSON.stringify(it.declaration ?? it, withoutPlaces));
 }
 
 /** Runs in the page. A value with a variable in it is kept as written, spaces and all. */

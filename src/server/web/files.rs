@@ -19,7 +19,7 @@ const QR_LIBRARY: &str = include_str!("../../page/vendor/lean-qr.js");
 const ICON: &[u8] = include_bytes!("../../page/icon.png");
 
 /// The page is compressed for each request. Level 1 would send a sixth more.
-const INDEX_COMPRESSION: Compression = Compression::new(4);
+const INDEX_COMPRESSION: Compression = Compression::new(2);
 
 /// The files, minified and compressed at the first request.
 pub static FILES: LazyLock<Files> = LazyLock::new(Files::new);

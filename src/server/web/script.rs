@@ -20,5 +20,7 @@ pub fn bundle() -> String {
     let is_import = |statement: &&str| statement.lines().any(|line| line.starts_with("import "));
     let statements = MODULES.iter().flat_map(|module| module.split_inclusive(";\n"));
     let source: String = statements.filter(|it| !is_import(it)).collect();
-    minifier::js::minify(&source).expect("the page's tests have run this source").to_string()
+    let source = source.replace("\nexport ", "\n");
+    let minified = minifier::js::minify(&source).expect("the page's tests have run this source");
+    minified.to_string().replace(";}", "}")
 }
