@@ -275,7 +275,9 @@ impl View {
             _ if place.own_game().is_some() => offered(DURING_A_GAME).collect(),
             _ => offered(OUTSIDE_A_GAME).collect(),
         };
-        let first = matches!(main_pane, MainPane::Menu(_)).then(|| commands[0].clone());
+        // Enter cannot log in, since that needs a key.
+        let has_default = matches!(main_pane, MainPane::Menu(_)) && !profile.must_log_in();
+        let first = has_default.then(|| commands[0].clone());
         Scene {
             size: terminal.size(),
             is_character_mode,

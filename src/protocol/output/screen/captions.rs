@@ -184,7 +184,7 @@ fn instruction(scene: &Scene, pane: &TextPane) -> &'static str {
             Variant::Standard => "Type a position from 1 to 9.",
             Variant::Ultimate => "Type board and cell, as in 53.",
         },
-        MainPane::Menu(_) if scene.is_character_mode => "Choose with the arrows and Enter.",
+        MainPane::Menu(_) if scene.selected.is_some() => "Choose with the arrows and Enter.",
         MainPane::Menu(_) => "Type one of these.",
         _ if scene.is_character_mode => "Choose:",
         _ => "Type:",

@@ -34,3 +34,13 @@ async fn a_login_opens_the_screen_that_the_account_had() {
     again.enter("logout").await;
     again.lacks("standings");
 }
+
+#[tokio::test(start_paused = true)]
+async fn on_a_server_for_members_the_menu_asks_for_a_key_and_enter_alone_sends_none() {
+    let world = World::with(Config { is_members_only: true, ..Config::DEFAULT });
+    let mut guest = world.screen(Kind::Telnet, "").await;
+    guest.press("\r\n").await;
+    guest.shows(&["  login KEY", "  quit", "Type one of these."]);
+    guest.lacks("not the key");
+    guest.lacks("play");
+}
