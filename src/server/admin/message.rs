@@ -1,5 +1,5 @@
-//! What goes over the admin socket: one [`Request`], and then the [`Part`]s of its answer. Each is a
-//! line of JSON.
+//! What goes over the admin socket: one [`Request`], and then the [`Part`]s of its answer. Each is
+//! a line of JSON.
 
 use std::net::IpAddr;
 

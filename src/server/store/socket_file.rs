@@ -1,5 +1,5 @@
-//! The file of the socket for `tictactoe admin`. It is beside the store, and has the same owner: the
-//! server that holds the store's lock.
+//! The file of the socket for `tictactoe admin`. It is beside the store, and belongs to the server
+//! that holds the store's lock.
 
 use std::{
     fs,
