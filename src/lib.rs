@@ -36,6 +36,7 @@ mod protocol;
 mod scheduler;
 mod server;
 mod session;
+mod unix_time;
 
 use std::io;
 

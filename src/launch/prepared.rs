@@ -19,9 +19,8 @@ pub struct Prepared {
 impl Prepared {
     pub(super) fn new(mut config: Config, ports: BoundPorts) -> Prepared {
         let Addresses { game, menu, web, .. } = ports.addresses();
-        config.web_addresses = web.clone();
-        let [game, menu, web] = [game, menu, web].map(|it| it.first().map(|it| it.port()));
-        (config.game_port, config.menu_port, config.web_port) = (game.unwrap_or(0), menu, web);
+        let [game, menu] = [game, menu].map(|it| it.first().map(|it| it.port()));
+        (config.game_port, config.menu_port, config.web_addresses) = (game.unwrap_or(0), menu, web);
         Prepared {
             config,
             ports,

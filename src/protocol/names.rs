@@ -60,6 +60,11 @@ impl Name {
         Spellings::within(Name::MAX, &typed).map(Name::Chosen).ok_or(Refusal::BadName)
     }
 
+    /// Like [`Name::parse`], but ignores an account's sign behind the name.
+    pub fn parse_signed(text: &str) -> Result<Name, Refusal> {
+        Name::parse(text.trim().trim_end_matches(Name::ACCOUNT_SIGN))
+    }
+
     pub fn account(&self) -> Option<AccountId> {
         let Name::Registered(account, _) = self else { return None };
         Some(*account)

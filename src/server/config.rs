@@ -29,7 +29,6 @@ pub struct Config {
     /// The ports that an invitation names, unless the host has advertised other addresses.
     pub game_port: u16,
     pub menu_port: Option<u16>,
-    pub web_port: Option<u16>,
     /// Where the web port listens.
     pub web_addresses: Vec<SocketAddr>,
     pub advertised: Advertised,
@@ -67,7 +66,6 @@ impl Config {
         is_members_only: false,
         game_port: 0,
         menu_port: None,
-        web_port: None,
         web_addresses: Vec::new(),
         advertised: Advertised::NOTHING,
         turn_timeout: None,

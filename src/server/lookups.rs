@@ -38,7 +38,7 @@ pub fn answer(lookup: Lookup, player: &mut Player, context: &Context) -> Result<
 
 /// How a friend of `player` can reach the server.
 pub fn endpoints(player: &mut Player, config: &Config) -> Endpoints {
-    config.endpoints(|| player.page(config.web_port))
+    config.endpoints(|| player.page(config.web_addresses.first().map(|it| it.port())))
 }
 
 /// Refuses a route that leads nowhere. This is asked before the player leaves `own_room` or the

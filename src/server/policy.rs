@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     net::IpAddr,
     sync::{Arc, Mutex},
-    time::{SystemTime, UNIX_EPOCH},
+    time::SystemTime,
 };
 
 use ipnet::IpNet;
@@ -15,6 +15,7 @@ use super::{config::Config, store::Store, stored_name::StoredName};
 use crate::{
     lock::lock,
     protocol::{AccountId, Motd},
+    unix_time,
 };
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -52,13 +53,9 @@ struct Indexed {
     prefix_lengths: BTreeSet<u8>,
 }
 
-pub fn unix_seconds(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
-}
-
 impl Ban {
     pub fn is_in_force(&self) -> bool {
-        self.until.is_none_or(|until| unix_seconds(SystemTime::now()) < until)
+        self.until.is_none_or(|until| unix_time::to_seconds(SystemTime::now()) < until)
     }
 }
 

@@ -39,11 +39,11 @@ pub fn run(command: Command, is_json: bool, which: &WhichStore) -> Result<(), St
     let outcome = request(command).and_then(|line| exchange(&line, &locate(which)?, &mut table));
     let mut out = io::BufWriter::new(io::stdout().lock());
     let printed = match table {
-        table if is_json => table::write_json(&mut out, table, &outcome),
-        // A part of the games could be taken for all.
-        Some(table) if is_csv => outcome.iter().try_for_each(|_| table.write_csv(&mut out)),
-        table => (table.iter().try_for_each(|it| it.write_text(&mut out)))
-            .and_then(|()| outcome.iter().try_for_each(|done| writeln!(out, "{done}"))),
+        _ if is_json => table::write_json(&mut out, table, &outcome),
+        Some(table) if is_csv && outcome.is_ok() => table.write_csv(&mut out),
+        // An incomplete CSV could be mistaken for a whole one.
+        Some(_) if is_csv => Ok(()),
+        _ => table::write_text(&mut out, table, &outcome),
     };
     match printed.and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

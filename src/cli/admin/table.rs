@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    time::{Duration, SystemTime, UNIX_EPOCH},
+    time::Duration,
 };
 
 use csv::{Terminator, WriterBuilder};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::{
     protocol::BYTE_ORDER_MARK,
     server::admin::message::{Cell, Heading},
+    unix_time,
 };
 
 pub struct Table {
@@ -37,7 +38,7 @@ impl Table {
 
     /// Terminals disagree on the width of some letters, and write others from right to left. So
     /// every table has the name last, where it cannot move a column.
-    pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write_columns(&self, out: &mut impl Write) -> io::Result<()> {
         let heading = Vec::from_iter(self.heading.columns.iter().map(|it| it.to_uppercase()));
         let rows = Vec::from_iter(self.rows.iter().map(|row| Vec::from_iter(row.iter().map(text))));
         let mut widths = Vec::from_iter(heading.iter().map(String::len));
@@ -70,6 +71,18 @@ impl Table {
     }
 }
 
+/// The rows if there are any, and what has been done. The caller reports an error.
+pub fn write_text(
+    out: &mut impl Write,
+    table: Option<Table>,
+    outcome: &Result<String, String>,
+) -> io::Result<()> {
+    if let Some(table) = table {
+        table.write_columns(out)?;
+    }
+    outcome.as_ref().map_or(Ok(()), |done| writeln!(out, "{done}"))
+}
+
 /// One object: whether the command has worked, its message, and the rows if there are any.
 pub fn write_json(
     out: &mut impl Write,
@@ -98,7 +111,7 @@ fn text(cell: &Cell) -> String {
         Cell::None => "-".into(),
         Cell::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
         Cell::Number(number) => number.to_string(),
-        &Cell::Time(seconds) => match time_at(seconds).elapsed() {
+        &Cell::Time(seconds) => match unix_time::from_seconds(seconds).elapsed() {
             Ok(past) => format!("{} ago", two_units(past)),
             Err(future) => format!("in {}", two_units(future.duration())),
         },
@@ -131,10 +144,6 @@ fn csv_field(cell: &Cell) -> String {
     }
 }
 
-fn time_at(seconds: u64) -> SystemTime {
-    UNIX_EPOCH + Duration::from_secs(seconds)
-}
-
 fn rfc3339(seconds: u64) -> String {
-    humantime::format_rfc3339_seconds(time_at(seconds)).to_string()
+    humantime::format_rfc3339_seconds(unix_time::from_seconds(seconds)).to_string()
 }

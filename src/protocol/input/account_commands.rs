@@ -121,7 +121,7 @@ fn page(command: &'static str, rest: &str) -> Result<usize, Refusal> {
 /// A name may be typed with the sign that it is shown with.
 fn account_name(command: &'static str, rest: &str) -> Result<Name, Refusal> {
     let text = given(rest).ok_or(AccountRefusal::NoName(command))?;
-    Name::parse(text.trim_end_matches(Name::ACCOUNT_SIGN))
+    Name::parse_signed(text)
 }
 
 fn which_game(rest: &str) -> Result<Option<WhichGame>, Refusal> {

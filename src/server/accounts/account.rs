@@ -1,7 +1,7 @@
 //! One account, which the store holds as a JSON object. The names of these fields are the file's
 //! format, which every later release must read.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -12,7 +12,7 @@ use skillratings::{
 
 use crate::{
     game::{ByMark, Mark, Variant},
-    protocol::{AccountId, Key, Name, Settings, Standing},
+    protocol::{AccountId, HISTORY_LENGTH, Key, Name, Settings, Standing},
     server::{addresses::AddressHash, stored_name::StoredName},
 };
 
@@ -30,7 +30,7 @@ pub struct Account {
     ultimate: Results,
     pub(super) blocked: Vec<AccountId>,
     /// How many games the account's history has ever had.
-    pub games: u32,
+    pub(super) games: u32,
     /// A game against the computer counts for this too.
     pub(super) has_finished_a_game: bool,
     /// In seconds of [`Uptime`](crate::server::uptime::Uptime).
@@ -81,6 +81,11 @@ impl Account {
         &self.name.0
     }
 
+    /// The numbers of the games that the account's history still has.
+    pub fn history_numbers(&self) -> Range<u32> {
+        self.games.saturating_sub(HISTORY_LENGTH)..self.games
+    }
+
     pub(super) fn results(&self, variant: Variant) -> Results {
         if variant == Variant::Ultimate { self.ultimate } else { self.standard }
     }
@@ -98,8 +103,9 @@ impl Account {
     }
 
     pub(super) fn has_expired(&self, now: u32) -> bool {
-        let is_wanted = self.has_finished_a_game || self.address_hash.is_none();
-        let keep_time = if is_wanted { KEEP_TIME } else { KEEP_TIME_UNPLAYED };
+        let is_from_host = self.address_hash.is_none();
+        let keep_time =
+            if self.has_finished_a_game || is_from_host { KEEP_TIME } else { KEEP_TIME_UNPLAYED };
         u64::from(now.saturating_sub(self.last_visit)) >= keep_time.as_secs()
     }
 }

@@ -1,17 +1,17 @@
 //! The answers to `games`, `who`, `standings` and `history`. Each is one page of a list, so its cost
 //! does not grow with the number of accounts.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::sync::oneshot;
 
-use super::Accounts;
+use super::{Account, Accounts};
 use crate::{
     game::Variant,
     net::Player,
     protocol::{
-        AccountId, AccountNotice, AccountRefusal, HISTORY_LENGTH, OwnGame, PageRequest, Paged,
-        PlayerId, Refusal, WhoIsOn,
+        AccountId, AccountNotice, AccountRefusal, OwnGame, PageRequest, Paged, PlayerId, Refusal,
+        WhoIsOn,
     },
     server::{
         context::Context,
@@ -84,25 +84,18 @@ pub(super) fn standings(
 pub(super) fn history(page: usize, player: &mut Player, context: &Context) -> Result<(), Refusal> {
     let mut accounts = context.accounts.lock();
     let (of, _) = accounts.connection_of(player)?;
-    let end = accounts.registry.get(of).map_or(0, |it| it.games);
-    let numbers =
-        request(page, HISTORY_ROWS, player).of((end.saturating_sub(HISTORY_LENGTH)..end).rev())?;
-    let page_end = end - numbers.skipped as u32;
+    let all = accounts.registry.get(of).map_or(0..0, Account::history_numbers);
+    drop(accounts);
+    let numbers = request(page, HISTORY_ROWS, player).of(all.clone().rev())?;
+    let page_end = all.end - numbers.skipped as u32;
     let range = page_end - numbers.items.len() as u32..page_end;
     let (games, endpoints) =
-        (accounts.registry.history(of, range), endpoints(player, &context.config));
-    let accounts = context.accounts.clone();
+        (context.accounts.history(of, range), endpoints(player, &context.config));
     player.tell_later(async move {
         let Some(mut games) = games.await else {
             return Update::Refused(AccountRefusal::HistoryUnreadable.into());
         };
-        let games = numbers.filter_map(|_| {
-            let mut played = games.pop()?;
-            Arc::make_mut(&mut played).names =
-                accounts.lock().registry.current_names(&played.names);
-            Some(played)
-        });
-        AccountNotice::History { of, games, endpoints }.into()
+        AccountNotice::History { of, games: numbers.filter_map(|_| games.pop()), endpoints }.into()
     });
     Ok(())
 }

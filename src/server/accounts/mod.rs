@@ -16,7 +16,10 @@ mod quota;
 mod ranking;
 mod registry;
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use tokio::time::Instant;
 
@@ -32,7 +35,7 @@ use super::{
 use crate::{
     game::{ByMark, Mark},
     lock::lock,
-    protocol::{AccountId, Key, Name, PlayerId},
+    protocol::{AccountId, Key, Name, PlayedGame, PlayerId},
 };
 
 /// A handle to the server's accounts.
@@ -54,6 +57,23 @@ impl SharedAccounts {
     /// A player's login must not be dropped while this is held, since that locks too.
     pub fn lock(&self) -> MutexGuard<'_, Accounts> {
         lock(&self.0)
+    }
+
+    /// Like [`Registry::history`], with the name that each account has now.
+    pub fn history(
+        &self,
+        id: AccountId,
+        numbers: Range<u32>,
+    ) -> impl Future<Output = Option<Vec<Arc<PlayedGame>>>> + use<> {
+        let (games, accounts) = (self.lock().registry.history(id, numbers), self.clone());
+        async move {
+            let mut games = games.await?;
+            let registry = &accounts.lock().registry;
+            for played in &mut games {
+                Arc::make_mut(played).names = registry.current_names(&played.names);
+            }
+            Some(games)
+        }
     }
 }
 
@@ -108,7 +128,7 @@ impl Accounts {
         self.connections.online(account).is_some()
     }
 
-    /// Ends the account's key and all its connections but one, and returns the new key.
+    /// Gives the account a new key, and closes its connections other than `except`.
     pub fn replace_key(&mut self, account: AccountId, except: Option<PlayerId>) -> Key {
         let key = random_key();
         self.registry.update(account, |it| it.key_hash = KeyHash::of(key));

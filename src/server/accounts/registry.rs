@@ -110,7 +110,7 @@ impl Registry {
     }
 
     /// The games with these numbers, the oldest first. `None` if they cannot be read.
-    pub fn history(
+    pub(super) fn history(
         &self,
         id: AccountId,
         numbers: Range<u32>,

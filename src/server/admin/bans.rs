@@ -17,12 +17,8 @@ use super::{
 use crate::{
     net::{ClientAddress, canonical_network, parse_network},
     protocol::{AccountId, Goodbye, Limit, Name, counted, duration},
-    server::{
-        config::Config,
-        policy::{Ban, unix_seconds},
-        stored_name::StoredName,
-        sweep::{Client, Order},
-    },
+    server::{config::Config, policy::Ban, stored_name::StoredName, sweep::Client},
+    unix_time,
 };
 
 pub async fn ban(
@@ -45,14 +41,17 @@ pub async fn ban(
     }
     let (_, guest) = found.ok_or("that guest has left")?;
     let network = bannable(household(guest.ip), &admin.context.config)?;
-    let others = admin.sweep(move |it| network.contains(&it.ip) && it.id != guest.id, None).await;
-    if !others.is_empty() && !is_confirmed {
-        clients::list(others, reply).await;
-        return Err(format!(
-            "{} shares {} with these, so nothing was done; add --yes to ban them all, or use kick",
-            guest.name,
-            shown(network)
-        ));
+    if !is_confirmed {
+        let is_other = move |it: &Client| network.contains(&it.ip) && it.id != guest.id;
+        let others = admin.sweep(is_other, None).await;
+        if !others.is_empty() {
+            clients::list(others, reply).await;
+            let (name, address) = (guest.name, shown(network));
+            return Err(format!(
+                "{name} shares {address} with these, so nothing was done; \
+                 add --yes to ban them all, or use kick"
+            ));
+        }
     }
     ban_network(admin, network, Some(guest.name), time, reply).await
 }
@@ -66,9 +65,8 @@ async fn ban_account(
 ) -> Outcome {
     admin.context.policy.change(&admin.store()?, |it| it.accounts.insert(id, new_ban(time, None)));
     let is_banned = move |it: &Client| it.name.account() == Some(id);
-    clients::list(admin.sweep(is_banned, Some(Order::Close(Goodbye::AccountBanned))).await, reply)
-        .await;
-    let mut done = summary(&format!("the account {}", name.plain()), time, reply);
+    let closed = clients::close(admin, is_banned, Goodbye::AccountBanned, reply).await;
+    let mut done = summary(&format!("the account {}", name.plain()), time, &closed);
     if !admin.context.config.is_members_only {
         done += "\nTo keep its owner from coming back as a guest, ban their address too.";
     }
@@ -84,20 +82,20 @@ async fn ban_network(
 ) -> Outcome {
     let ban = new_ban(time, guest);
     admin.context.policy.change(&admin.store()?, |it| it.networks.insert(network, ban));
-    let order = Some(Order::Close(Goodbye::Limit(Limit::Banned)));
-    clients::list(admin.sweep(move |it| network.contains(&it.ip), order).await, reply).await;
-    Ok(summary(&shown(network), time, reply))
+    let is_banned = move |it: &Client| network.contains(&it.ip);
+    let closed = clients::close(admin, is_banned, Goodbye::Limit(Limit::Banned), reply).await;
+    Ok(summary(&shown(network), time, &closed))
 }
 
 fn new_ban(time: Option<Duration>, guest: Option<Name>) -> Ban {
     // Rounded up, so that no ban is shorter than its time.
-    let until = time.map(|time| unix_seconds(SystemTime::now() + time) + 1);
+    let until = time.map(|time| unix_time::to_seconds(SystemTime::now() + time) + 1);
     Ban { until, guest: guest.map(StoredName) }
 }
 
-fn summary(target: &str, time: Option<Duration>, reply: &Reply) -> String {
+fn summary(target: &str, time: Option<Duration>, closed: &str) -> String {
     let time = time.map(|it| format!(" for {}", duration(it))).unwrap_or_default();
-    format!("Banned {target}{time}, and closed {}.", counted(reply.rows(), "connection"))
+    format!("Banned {target}{time}, and closed {closed}.")
 }
 
 /// A name ends the ban of its account, and those of the addresses that were banned for it.
@@ -191,5 +189,8 @@ fn bannable(network: IpNet, config: &Config) -> Result<IpNet, String> {
 
 /// One address needs no `/32`.
 fn shown(network: IpNet) -> String {
-    network.to_string().trim_end_matches(if network.addr().is_ipv4() { "/32" } else { "" }).into()
+    match network {
+        IpNet::V4(it) if it.prefix_len() == 32 => it.addr().to_string(),
+        _ => network.to_string(),
+    }
 }

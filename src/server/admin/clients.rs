@@ -20,9 +20,19 @@ pub async fn who(admin: &Admin, reply: &mut Reply) -> Outcome {
 
 pub async fn kick(admin: &Admin, who: &str, reply: &mut Reply) -> Outcome {
     let found = find(admin, who, None, reply).await?;
-    let order = Some(Order::Close(Goodbye::Kicked));
-    list(admin.sweep(move |it| found.contains_key(&it.id), order).await, reply).await;
-    Ok(format!("Closed {}.", counted(reply.rows(), "connection")))
+    let closed = close(admin, move |it| found.contains_key(&it.id), Goodbye::Kicked, reply).await;
+    Ok(format!("Closed {closed}."))
+}
+
+/// Closes and lists the selected connections, and returns how many they were, in words.
+pub async fn close(
+    admin: &Admin,
+    selects: impl Fn(&Client) -> bool + Send + Sync + 'static,
+    goodbye: Goodbye,
+    reply: &mut Reply,
+) -> String {
+    list(admin.sweep(selects, Some(Order::Close(goodbye))).await, reply).await;
+    counted(reply.rows(), "connection")
 }
 
 pub async fn announce(admin: &Admin, text: &str) -> Outcome {
@@ -70,19 +80,14 @@ pub async fn find(
     }
 }
 
-/// Tells the names that are or look like `typed`. With an account's sign, no guest's name does.
+/// Matches the names that are or look like `typed`. `Ann*` matches only an account's name.
 pub fn name_filter(typed: &str) -> impl Fn(&Name) -> bool + use<> {
-    let wanted = parse_name(typed).map(|it| it.skeletons());
+    let wanted = Name::parse_signed(typed).ok().map(|it| it.skeletons());
     let needs_account = typed.trim().ends_with(Name::ACCOUNT_SIGN);
     move |name| {
         let is_alike = |wanted: &[String; 2]| name.skeletons().iter().any(|it| wanted.contains(it));
         (!needs_account || name.account().is_some()) && wanted.as_ref().is_some_and(is_alike)
     }
-}
-
-/// A name as players see it, with or without an account's sign.
-pub fn parse_name(typed: &str) -> Option<Name> {
-    Name::parse(typed.trim().trim_end_matches(Name::ACCOUNT_SIGN)).ok()
 }
 
 pub async fn list(clients: Clients, reply: &mut Reply) {

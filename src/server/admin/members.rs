@@ -5,7 +5,7 @@ use std::{
     net::{IpAddr, Ipv4Addr},
 };
 
-use super::{Admin, Outcome, clients::parse_name, message::Cell, reason, reply::Reply};
+use super::{Admin, Outcome, message::Cell, reason, reply::Reply};
 use crate::{
     game::Variant,
     net::reachable,
@@ -94,7 +94,7 @@ pub async fn list(admin: &Admin, reply: &mut Reply) -> Outcome {
 
 pub fn account_named(admin: &Admin, typed: &str) -> Result<(AccountId, Name), String> {
     let registry = &admin.context.accounts.lock().registry;
-    let id = parse_name(typed).and_then(|name| registry.named(&name));
+    let id = Name::parse_signed(typed).ok().and_then(|name| registry.named(&name));
     let found = id.and_then(|id| Some((id, registry.get(id)?.name().clone())));
     found.ok_or(format!("no account is named {typed:?}"))
 }

@@ -5,10 +5,7 @@ use std::time::SystemTime;
 use tokio::io::AsyncWriteExt;
 
 use super::message::{Cell, Heading, Part};
-use crate::{
-    platform::local_socket::Stream, protocol::Name, scheduler::next_round,
-    server::policy::unix_seconds,
-};
+use crate::{platform::local_socket::Stream, protocol::Name, scheduler::next_round, unix_time};
 
 const ROWS_PER_ROUND: usize = 16;
 
@@ -76,7 +73,7 @@ impl Cell {
     }
 
     pub(super) fn time(time: SystemTime) -> Cell {
-        Cell::Time(unix_seconds(time))
+        Cell::Time(unix_time::to_seconds(time))
     }
 
     pub(super) fn name(name: &Name) -> Cell {

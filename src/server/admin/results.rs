@@ -5,8 +5,8 @@ use std::{collections::HashMap, hash::BuildHasher};
 use super::{Admin, Outcome, message::Cell, reply::Reply};
 use crate::{
     game::Mark,
-    protocol::{HISTORY_LENGTH, PlayedGame, counted, outcome_name, variant_name},
-    server::policy::unix_seconds,
+    protocol::{PlayedGame, counted, outcome_name, variant_name},
+    unix_time,
 };
 
 const COLUMNS: [&str; 11] = [
@@ -30,23 +30,16 @@ pub async fn list(admin: &Admin, reply: &mut Reply) -> Outcome {
     // X's history has had than O's, and a copy that evens out the count is a repeat.
     let mut surplus = HashMap::<u64, i32>::new();
     let all = admin.context.accounts.lock().registry.all();
-    for (id, account) in all.into_iter().filter(|(_, it)| it.games > 0) {
-        let numbers = account.games.saturating_sub(HISTORY_LENGTH)..account.games;
-        let games = admin.context.accounts.lock().registry.history(id, numbers);
+    for (id, account) in all.into_iter().filter(|(_, it)| !it.history_numbers().is_empty()) {
+        let games = admin.context.accounts.history(id, account.history_numbers());
         for played in games.await.ok_or("the store cannot be read just now")? {
             let accounts = Mark::BOTH.map(|mark| played.names[mark].account());
-            let hash = surplus.hasher().hash_one((
-                unix_seconds(played.ended),
-                accounts,
-                played.game.record(),
-            ));
-            let (count, step) = (
-                surplus.entry(hash).or_default(),
-                if played.side_of(id) == Mark::X { 1 } else { -1 },
-            );
+            let identity = (unix_time::to_seconds(played.ended), accounts, played.game.record());
+            let count = surplus.entry(surplus.hasher().hash_one(identity)).or_default();
+            let step = if played.side_of(id) == Mark::X { 1 } else { -1 };
             *count += step;
             if count.signum() == step {
-                reply.row(row(admin, &played)).await;
+                reply.row(row(&played)).await;
             }
         }
         if reply.is_closed() {
@@ -56,9 +49,8 @@ pub async fn list(admin: &Admin, reply: &mut Reply) -> Outcome {
     Ok(format!("{}.", counted(reply.rows(), "game")))
 }
 
-fn row(admin: &Admin, played: &PlayedGame) -> [Cell; COLUMNS.len()] {
-    let PlayedGame { ended, game, given, ending, .. } = played;
-    let names = admin.context.accounts.lock().registry.current_names(&played.names);
+fn row(played: &PlayedGame) -> [Cell; COLUMNS.len()] {
+    let PlayedGame { ended, names, game, given, ending } = played;
     [
         Cell::time(*ended),
         Cell::text(variant_name(game.variant())),

@@ -3,7 +3,7 @@
 use std::{
     net::IpAddr,
     sync::{Arc, atomic::Ordering::Relaxed},
-    time::{Duration, SystemTime, UNIX_EPOCH},
+    time::SystemTime,
 };
 
 use tracing::{Span, debug_span};
@@ -13,6 +13,7 @@ use crate::{
     protocol::{Limit, PlayerId},
     scheduler::SearchQueue,
     server::{addresses::Lease, context::Context},
+    unix_time,
 };
 
 /// Counts as one open connection, in the limits and the metrics, until it is dropped.
@@ -28,7 +29,7 @@ pub struct ConnectionPermit {
 impl ConnectionPermit {
     pub fn new(id: PlayerId, address: IpAddr, lease: Lease, context: Arc<Context>) -> Self {
         context.metrics.connections.fetch_add(1, Relaxed);
-        let since = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as u32;
+        let since = unix_time::to_seconds(SystemTime::now()) as u32;
         ConnectionPermit { id, address, since, context, _lease: lease }
     }
 }
@@ -39,7 +40,7 @@ impl Permit for ConnectionPermit {
     }
 
     fn since(&self) -> SystemTime {
-        UNIX_EPOCH + Duration::from_secs(self.since.into())
+        unix_time::from_seconds(self.since.into())
     }
 
     fn limit_exceeded(&self, limit: Limit) {

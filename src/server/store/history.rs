@@ -1,12 +1,7 @@
 //! The rows of the `history` table. They are never all in memory, so they have columns and not
 //! JSON, which would make the file twice as large.
 
-use std::{
-    collections::BTreeMap,
-    ops::Range,
-    sync::Arc,
-    time::{Duration, UNIX_EPOCH},
-};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use rusqlite::{Connection, Row, params_from_iter, types::Value};
 
@@ -14,6 +9,7 @@ use crate::{
     game::{AnyGame, ByMark, Move},
     protocol::{AccountId, Ending, HISTORY_LENGTH, PlayedGame, variant_name, variant_named},
     server::{accounts::Histories, stored_name::StoredName},
+    unix_time,
 };
 
 const INSERT: &str = "REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
@@ -29,7 +25,7 @@ pub fn write(database: &Connection, games: &Histories) -> rusqlite::Result<()> {
     let mut trim = database.prepare("DELETE FROM history WHERE account = ? AND number <= ? - ?")?;
     for (account, number, played) in games.all() {
         let PlayedGame { ended, names, game, given, ending } = &**played;
-        let ended = ended.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64;
+        let ended = unix_time::to_seconds(*ended) as i64;
         let [x, o] = [&names.x, &names.o].map(|it| String::from(StoredName(it.clone())));
         let moves = Vec::from_iter(game.moves().map(Move::number));
         let forfeit = ending.dropout_and_cause().and_then(|it| serde_json::to_string(&it).ok());
@@ -85,6 +81,6 @@ fn game_in(row: &Row) -> Option<PlayedGame> {
         None => Ending::Played(game.outcome()?),
     };
     let [x, o] = [x, o].map(|it| StoredName::try_from(it).ok());
-    let ended = UNIX_EPOCH + Duration::from_secs(u64::try_from(ended).ok()?.min(LATEST));
+    let ended = unix_time::from_seconds(u64::try_from(ended).ok()?.min(LATEST));
     Some(PlayedGame { ended, names: ByMark { x: x?.0, o: o?.0 }, game, given, ending })
 }

@@ -31,8 +31,11 @@ impl SocketFile {
 
     /// Listens anew unless the file is in place. A failure does not stop the server.
     pub fn renew(&mut self) {
-        let Some(Err(error)) = (!self.is_in_place()).then(|| self.bind()) else { return };
-        if error.kind() != ErrorKind::Unsupported && !mem::replace(&mut self.has_warned, true) {
+        if !self.is_in_place()
+            && let Err(error) = self.bind()
+            && error.kind() != ErrorKind::Unsupported
+            && !mem::replace(&mut self.has_warned, true)
+        {
             warn!(socket = ?self.path, %error, "tictactoe admin cannot reach this server");
         }
     }

@@ -9,6 +9,7 @@ use crate::{
         mail::TableMail,
         sweep::{Order, Sweep},
     },
+    session::Update,
 };
 
 pub fn read(table: &mut Table, mail: Option<TableMail>) {
@@ -33,7 +34,9 @@ fn apply(table: &mut Table, sweep: &Sweep) {
         match table.seats[mark].player().and_then(|player| sweep.check(player)) {
             Some(Order::Tell(update)) => {
                 table.seats[mark].tell(update.clone());
-                accounts::follow_names(table);
+                if matches!(update, Update::Renamed(_)) {
+                    accounts::follow_names(table);
+                }
             }
             Some(&Order::Close(goodbye)) => departures::disconnect(table, mark, goodbye),
             None => {}

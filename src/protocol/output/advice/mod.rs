@@ -16,7 +16,7 @@ pub use self::{
     ultimate_reasons::{why_best, why_worse},
 };
 use super::{
-    phrases::{did, unit},
+    phrases::{counted, did, unit},
     printer::Viewer,
 };
 use crate::{
@@ -95,7 +95,7 @@ pub fn review_heading(review: &Review, conclusion: Conclusion, viewer: Viewer) -
         }
         _ => "unfinished".to_owned(),
     };
-    format!("{variant} game, {moves} {}: {end}.", if moves == 1 { "move" } else { "moves" })
+    format!("{variant} game, {}: {end}.", counted(moves, "move"))
 }
 
 /// The summary of `review`, or its one `turn`, with no word of what to type.
