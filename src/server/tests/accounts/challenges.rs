@@ -128,11 +128,12 @@ async fn a_blocked_account_gets_no_challenge_or_chat_through_on_any_connection()
     eve.send("challenge Ann").await;
     world.menu(&format!("{key}\nblock eve")).await;
     assert_eq!(eve.refusal("challenge Ann").await, "blocked");
-    eve.send("resume\nsay boo").await;
+    // With its capital, the word cannot be part of a made-up room's name, such as `boot`.
+    eve.send("resume\nsay Boo").await;
     ann.send("leave").await;
-    eve.send("say boo").await;
+    eve.send("say Boo").await;
     let heard = ann.read().await + &ann.ask("games\nresume").await;
-    assert!(!heard.contains("boo") && !heard.contains("\"unread\":1"), "{heard}");
+    assert!(!heard.contains("Boo") && !heard.contains("\"unread\":1"), "{heard}");
     assert_eq!(ann.statuses().await, ["your_turn"]);
     ann.send("unblock Eve").await;
     eve.send("say sorry").await;
