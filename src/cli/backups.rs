@@ -20,7 +20,11 @@ pub fn backup(file: &Path, which: WhichStore) -> Result<(), String> {
     }
     if store.try_exists().is_ok_and(|exists| !exists) {
         let advice = "give the server's --port and --data-dir";
-        return Err(format!("there is no {}{}; {advice}", store.display(), others(&location)));
+        return Err(format!(
+            "there is no {}{}; {advice}",
+            store.display(),
+            note_on_other_stores(&location)
+        ));
     }
     let backup = Backup::of_store(&store)
         .map_err(|error| format!("cannot back up {}: {error}", store.display()))?;
@@ -58,7 +62,7 @@ pub fn restore(file: &Path, which: WhichStore) -> Result<(), String> {
         ),
         _ => format!("cannot write {}: {error}", store.display()),
     })?;
-    let beside = if kept.is_none() { others(&location) } else { String::new() };
+    let beside = if kept.is_none() { note_on_other_stores(&location) } else { String::new() };
     report(format!("Restored {contents} to {}{beside}", store.display()));
     if unreadable > 0 {
         report(format!("{unreadable} of them cannot be read, and the server will leave those out"));
@@ -74,7 +78,7 @@ fn is_stream(file: &Path) -> bool {
 }
 
 /// A note on the stores of other ports, in case the host has meant one of those.
-pub fn others(location: &Location) -> String {
+pub fn note_on_other_stores(location: &Location) -> String {
     let names = location.other_stores();
     if names.is_empty() { String::new() } else { format!(" (the folder has {})", names.join(", ")) }
 }

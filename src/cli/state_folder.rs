@@ -2,7 +2,7 @@
 
 use std::{env, path::PathBuf};
 
-/// The folder of the systemd service, which only its own process is told of.
+/// The systemd service's folder. Only the service itself gets that in `STATE_DIRECTORY`.
 pub const SERVICE_FOLDER: &str = "/var/lib/tictactoe";
 
 /// The folder that systemd has made for the service, or else one in the user's state folder.

@@ -47,8 +47,8 @@ pub fn parse_network(text: &str) -> Option<IpNet> {
     text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).ok()
 }
 
-/// Where others can reach one of the sockets that are `listening`: at its own address, or else at
-/// the first of this machine's `own` that it takes.
+/// An address at which others can reach one of the `listening` sockets. For a socket on every
+/// interface, that is the first of this machine's `own` addresses with the same IP version.
 pub fn reachable(listening: &[SocketAddr], own: &[IpAddr]) -> Option<SocketAddr> {
     let on_wildcard = own.iter().find_map(|&ip| {
         let takes_it = |it: &&SocketAddr| it.ip().is_unspecified() && it.is_ipv4() == ip.is_ipv4();

@@ -106,7 +106,7 @@ pub enum AccountRefusal {
     LoggedIn,
     /// The server is for members only, and the player is a guest.
     MembersOnly,
-    /// Such a guest is not told whether their key is a seat's.
+    /// A guest of such a server has sent a key that is no account's. It may be a seat's.
     NoAccountsKey,
     Banned,
     /// Holds the command that needs a name.

@@ -49,7 +49,7 @@ pub struct SharedPolicy(Mutex<Indexed>);
 #[derive(Default)]
 struct Indexed {
     policy: Arc<Policy>,
-    /// Those of the banned networks. An address needs one lookup for each, however many bans exist.
+    /// The banned networks' sizes. Checking an address takes one lookup a size, not one a ban.
     prefix_lengths: BTreeSet<u8>,
 }
 
@@ -66,7 +66,7 @@ impl Policy {
 }
 
 impl SharedPolicy {
-    /// Takes in the policy that `store` had. If `--motd` has changed, it is the greeting again.
+    /// Takes in the policy that `store` had. A changed `--motd` replaces the stored greeting.
     pub fn restore(&self, store: &Store, config: &Config) {
         lock(&self.0).policy = store.policy();
         self.change(store, |it| _ = it.greeting.take_if(|it| it.replaces != config.motd));

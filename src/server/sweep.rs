@@ -91,7 +91,7 @@ impl Sweep {
 }
 
 impl Batch {
-    /// Without this, the sweep ends with this batch.
+    /// Sets where the next batch starts. If nobody calls this, the sweep ends.
     pub fn continue_at(&self, cursor: Cursor) {
         let _ = self.next.unbounded_send(cursor);
     }

@@ -21,7 +21,7 @@ pub struct IdleTracker {
     /// When the player is closed as idle. Input or a move clears it, and the next tick sets it
     /// anew.
     idle_deadline: Option<Instant>,
-    /// That deadline is the end of the [`LOGIN_TIME`], which no input puts off.
+    /// Whether `idle_deadline` is the end of the [`LOGIN_TIME`], which input does not extend.
     awaits_login: bool,
     /// How long the player has delayed first moves, over any number of games, since their last
     /// line.

@@ -11,7 +11,7 @@ use std::{
 
 use self::table::Table;
 use super::{
-    backups::others,
+    backups::note_on_other_stores,
     options::{WhichStore, with_line_breaks},
     sharing::own_ips,
     state_folder::{SERVICE_FOLDER, state_folder},
@@ -78,14 +78,14 @@ fn read_names() -> Result<Vec<String>, String> {
     Some(names).filter(|it| !it.is_empty()).ok_or("the list has no names".into())
 }
 
-/// The store that `serve` would use with the same flags. Under `sudo` that is root's own, so the
-/// systemd service's takes its place if only that has a server.
+/// Chooses between this user's store and the systemd service's, since `sudo` makes the user root.
+/// A store with a socket wins, then one that exists, and then the user's own.
 fn locate(which: &WhichStore) -> Result<Location, String> {
     let (own, service) = (which.locate(state_folder())?, which.locate(SERVICE_FOLDER.into())?);
     let may_exist = |path: &Path| path.try_exists().unwrap_or(true);
     let rank = |it: &Location| (may_exist(&it.socket_path()), may_exist(&it.path()));
     // A socket unit can give the service any port, with no flag.
-    let on_other_ports = service.neighbours().filter(|_| which.is_default());
+    let on_other_ports = service.on_other_ports().filter(|_| which.is_default());
     let all = [service.clone()].into_iter().chain(on_other_ports);
     Ok(all.fold(own, |best, it| if rank(&it) > rank(&best) { it } else { best }))
 }
@@ -125,12 +125,15 @@ fn connect_to(location: &Location) -> Result<impl Read + Write, String> {
                 continue;
             }
             ErrorKind::NotFound | ErrorKind::ConnectionRefused if store.exists() => {
-                format!("no server is running with the store {store:?}{}", others(location))
+                format!(
+                    "no server is running with the store {store:?}{}",
+                    note_on_other_stores(location)
+                )
             }
             ErrorKind::NotFound => format!(
                 "there is no store at {store:?}{}; give the server's --port and --data-dir; \
                  a server with --no-store takes no commands",
-                others(location)
+                note_on_other_stores(location)
             ),
             ErrorKind::PermissionDenied => {
                 format!("no permission to open {socket:?}; use sudo, or the server's own user")

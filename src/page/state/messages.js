@@ -21,7 +21,7 @@ import { noteLastGame, showSnapshot } from "./snapshots.js";
 
 const CHAT_LINES = 50;
 const LOGIN_REFUSALS = ["wrong_key", "banned"];
-/** The game has moved on since the question or the `no`, which the player has seen for themselves. */
+/** These need no note, since the screen already shows why the command no longer applies. */
 const OVERTAKEN = [
   "moved_meanwhile",
   "ended_meanwhile",

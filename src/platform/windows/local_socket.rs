@@ -1,4 +1,4 @@
-//! Tokio has no Unix sockets on Windows. The types of TCP stand in for theirs, and none is made.
+//! Tokio has no Unix sockets on Windows. The TCP types only let the callers compile.
 
 use std::{io, net::TcpStream, path::Path};
 

@@ -33,13 +33,13 @@ impl Quota {
     }
 
     /// How many more accounts there may be, if `total` exist.
-    pub fn room(&self, total: usize) -> usize {
+    pub fn remaining(&self, total: usize) -> usize {
         self.most.saturating_sub(total)
     }
 
     /// Counts an account that `address` makes today, unless a limit refuses it. `total` exist.
     pub fn charge(&mut self, address: ClientAddress, total: usize) -> Result<(), AccountRefusal> {
-        if self.room(total) == 0 {
+        if self.remaining(total) == 0 {
             return Err(AccountRefusal::TooManyAccounts);
         }
         let Some(most) = self.most_per_address else { return Ok(()) };

@@ -75,7 +75,7 @@ impl Registry {
         self.all_named(name).next()
     }
 
-    /// One name may look like two that do not look like each other.
+    /// Every account whose name looks like `name`. There can be two, one for each skeleton.
     pub fn all_named(&self, name: &Name) -> impl Iterator<Item = AccountId> {
         name.skeletons().into_iter().filter_map(|it| self.by_name.get(it.as_str()).copied())
     }
@@ -142,11 +142,11 @@ impl Registry {
         Ok(self.create(name, key, settings, Some(AddressHash::of(address))))
     }
 
-    /// Adds all the host's `members` in one commit, or else fails with how many there is room for.
+    /// Adds all `members` in one commit, or none. The error is how many more accounts are allowed.
     pub fn add_members(&mut self, members: &[(Name, Key)]) -> Result<(), usize> {
-        let (room, store) = (self.quota.room(self.accounts.len()), self.store());
-        if members.len() > room {
-            return Err(room);
+        let (remaining, store) = (self.quota.remaining(self.accounts.len()), self.store());
+        if members.len() > remaining {
+            return Err(remaining);
         }
         let _one_commit = store.as_ref().map(Store::hold_commits);
         members

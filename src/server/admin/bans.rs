@@ -40,7 +40,7 @@ pub async fn ban(
         return ban_account(admin, id, name, time, reply).await;
     }
     let (_, guest) = found.ok_or("that guest has left")?;
-    let network = bannable(household(guest.ip), &admin.context.config)?;
+    let network = bannable(client_network(guest.ip), &admin.context.config)?;
     if !is_confirmed {
         let is_other = move |it: &Client| network.contains(&it.ip) && it.id != guest.id;
         let others = admin.sweep(is_other, None).await;
@@ -160,12 +160,12 @@ fn network_named(text: &str) -> Option<IpNet> {
     let network = parse_network(text)?;
     Some(match text.contains('/') {
         true => canonical_network(network.addr(), network.prefix_len()).trunc(),
-        false => household(network.addr()),
+        false => client_network(network.addr()),
     })
 }
 
-/// What the limits count as one address. With IPv6, a client could take any other in its /64.
-fn household(ip: IpAddr) -> IpNet {
+/// The IPv4 address, or the IPv6 /64, since a client could move to any other address in that.
+fn client_network(ip: IpAddr) -> IpNet {
     let network = ClientAddress::from(ip).network();
     canonical_network(network, if network.is_ipv4() { 32 } else { 64 })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Admin, Outcome, message::Cell, reason, reply::Reply};
+use super::{Admin, Outcome, message::Cell, refusal_text, reply::Reply};
 use crate::{
     protocol::{ChatText, Goodbye, Name, Notice, PlayerId, Refusal, counted},
     server::{
@@ -36,7 +36,7 @@ pub async fn close(
 }
 
 pub async fn announce(admin: &Admin, text: &str) -> Outcome {
-    check_for_keys(text, &admin.context).map_err(reason)?;
+    check_for_keys(text, &admin.context).map_err(refusal_text)?;
     let text = ChatText::parse(text).map_err(|refusal| match refusal {
         Refusal::NothingToSay => "there is nothing to announce".into(),
         _ => format!("an announcement has at most {} characters", ChatText::MAX),

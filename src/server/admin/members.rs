@@ -5,7 +5,7 @@ use std::{
     net::{IpAddr, Ipv4Addr},
 };
 
-use super::{Admin, Outcome, message::Cell, reason, reply::Reply};
+use super::{Admin, Outcome, message::Cell, refusal_text, reply::Reply};
 use crate::{
     game::Variant,
     net::reachable,
@@ -22,7 +22,7 @@ pub async fn add(
 ) -> Outcome {
     let (mut members, mut faults, mut listed) = (Vec::new(), String::new(), HashMap::new());
     for typed in typed {
-        let name = free_name(admin, typed, None).and_then(|name| {
+        let name = available_name(admin, typed, None).and_then(|name| {
             let skeletons = name.skeletons();
             match skeletons.iter().find_map(|it| listed.get(it)) {
                 Some(twin) => return Err(format!("{typed:?}: The list has {twin:?} already.")),
@@ -40,7 +40,7 @@ pub async fn add(
     }
     let added = admin.context.accounts.lock().registry.add_members(&members);
     added
-        .map_err(|room| format!("nobody was added, since --max-accounts leaves room for {room}"))?;
+        .map_err(|most| format!("nobody was added, since --max-accounts leaves room for {most}"))?;
     let done = format!("Added {}.", counted(members.len(), "account"));
     Ok(done + list_keys(admin, &members, own_ips, reply).await)
 }
@@ -59,7 +59,7 @@ pub async fn replace_key(
 
 pub async fn rename(admin: &Admin, old: &str, new: &str) -> Outcome {
     let (id, old) = account_named(admin, old)?;
-    let new = free_name(admin, new, Some(id))?.owned_by(Some(id));
+    let new = available_name(admin, new, Some(id))?.owned_by(Some(id));
     admin.context.accounts.lock().rename(id, &new, &admin.lobby);
     let order = Some(Order::Tell(Update::Renamed(new.clone())));
     admin.sweep(move |it| it.name.account() == Some(id), order).await;
@@ -99,11 +99,11 @@ pub fn account_named(admin: &Admin, typed: &str) -> Result<(AccountId, Name), St
     found.ok_or(format!("no account is named {typed:?}"))
 }
 
-/// A name that the account `owner` may have, or with `None` a new account.
-fn free_name(admin: &Admin, typed: &str, owner: Option<AccountId>) -> Result<Name, String> {
+/// Parses an account's name, and refuses one that an account other than `owner` has.
+fn available_name(admin: &Admin, typed: &str, owner: Option<AccountId>) -> Result<Name, String> {
     let fault = |why: String| format!("{typed:?}: {why}");
-    check_for_keys(typed, &admin.context).map_err(|it| fault(reason(it)))?;
-    let name = Name::parse(typed).map_err(|it| fault(reason(it)))?;
+    check_for_keys(typed, &admin.context).map_err(|it| fault(refusal_text(it)))?;
+    let name = Name::parse(typed).map_err(|it| fault(refusal_text(it)))?;
     let registry = &admin.context.accounts.lock().registry;
     let other = registry.all_named(&name).find(|&it| Some(it) != owner);
     match other.and_then(|it| registry.get(it)) {

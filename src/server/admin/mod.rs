@@ -126,7 +126,7 @@ impl Admin {
     }
 
     fn set_motd(&self, text: &str) -> Outcome {
-        check_for_keys(text, &self.context).map_err(reason)?;
+        check_for_keys(text, &self.context).map_err(refusal_text)?;
         let motd = Motd::parse(text)?;
         let done =
             if motd.is_some() { "The greeting is changed." } else { "There is no greeting now." };
@@ -149,6 +149,6 @@ impl Admin {
 }
 
 /// A refusal in the words that a player would get.
-fn reason(refusal: impl Into<Refusal>) -> String {
+fn refusal_text(refusal: impl Into<Refusal>) -> String {
     refusal.into().text(Viewer::default()).into_owned()
 }

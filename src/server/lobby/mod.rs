@@ -104,7 +104,8 @@ impl Lobby {
         let id = player.id();
         self.players.insert(id, player);
         isolate(self, id, |lobby, id| {
-            if !sweeps::dismisses(lobby, id) {
+            let is_closed = sweeps::apply(lobby, id);
+            if !is_closed {
                 work(lobby, id);
             }
         });

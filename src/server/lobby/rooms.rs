@@ -153,8 +153,8 @@ impl Rooms {
         self.send(id, mail);
     }
 
-    /// If the table has just closed, a visitor or an account change is mailed back to the lobby, which reads
-    /// [`Report::TableClosed`] first and so does not try that table again.
+    /// If the table has just closed, a visitor or an account change is mailed back to the lobby,
+    /// which reads [`Report::TableClosed`] first and so does not try that table again.
     pub fn send(&self, id: RoomId, mail: TableMail) {
         if let Some(Slot::Open(mailbox)) = self.slots.get(&id)
             && let Err(undelivered) = mailbox.unbounded_send(mail)

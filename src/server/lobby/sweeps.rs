@@ -20,7 +20,7 @@ pub fn run_batch(lobby: &mut Lobby, batch: &Batch, start: Cursor) {
         Cursor::Players(first) => {
             let ids = Vec::from_iter(lobby.players.keys_from(first).take(BATCH_SIZE));
             batch.continue_at(ids.last().map_or(Cursor::Tables(0), |it| Cursor::Players(it + 1)));
-            ids.into_iter().for_each(|id| isolate(lobby, id, |lobby, id| _ = dismisses(lobby, id)));
+            ids.into_iter().for_each(|id| isolate(lobby, id, |lobby, id| _ = apply(lobby, id)));
         }
         Cursor::Tables(first) => {
             for id in lobby.rooms.tables_from(first).take(BATCH_SIZE) {
@@ -32,7 +32,7 @@ pub fn run_batch(lobby: &mut Lobby, batch: &Batch, start: Cursor) {
 }
 
 /// Applies the running sweep, if there is one, to a player. Returns whether it has closed them.
-pub fn dismisses(lobby: &mut Lobby, id: PlayerId) -> bool {
+pub fn apply(lobby: &mut Lobby, id: PlayerId) -> bool {
     let Some(sweep) = lobby.sweep.upgrade() else { return false };
     let order = lobby.players.get_without_waking(id).and_then(|player| sweep.check(player));
     match order {

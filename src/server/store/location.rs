@@ -51,7 +51,7 @@ impl Location {
     }
 
     /// The stores of other ports.
-    pub fn neighbours(&self) -> impl Iterator<Item = Location> {
+    pub fn on_other_ports(&self) -> impl Iterator<Item = Location> {
         self.other_files().into_values().map(|port| Location::new(&self.folder, port))
     }
 
