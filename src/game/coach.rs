@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::{
-    AnyGame, Candidate, Game, Mark, Move, Outcome, SearchBudget, SearchJob, Variant,
+    AnyGame, Candidate, Game, Mark, Move, Outcome, SearchBudget, SearchJob, SearchKind, Variant,
     review::{chances, mistakes},
     solver::{best_moves, forecast},
-    ultimate::{self, Estimate, search},
+    ultimate::{self, Estimate},
 };
 
 #[derive(Clone, Debug)]
@@ -36,10 +34,9 @@ impl Hint {
     pub fn of(game: &AnyGame, budget: SearchBudget) -> SearchJob<Hint> {
         match game.clone() {
             AnyGame::Standard(game) => SearchJob::Done(Hint::Solved(game)),
-            AnyGame::Ultimate(game) => SearchJob::step(budget.hard, move |is_wanted| {
-                let estimate =
-                    search(game.position(), budget.hard, &mut Rng::with_seed(0), is_wanted);
-                SearchJob::Done(Hint::Searched(game, estimate.expect("the game goes on")))
+            AnyGame::Ultimate(game) => SearchJob::pending(SearchKind::Position, move |is_wanted| {
+                let estimate = ultimate::estimate(game.position(), budget.hard / 4, is_wanted);
+                Hint::Searched(game, estimate.expect("the game goes on"))
             }),
         }
     }

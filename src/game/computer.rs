@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{
-    AnyGame, Cell, Game, Level, Move, SearchBudget, SearchJob, solver,
+    AnyGame, Cell, Game, Level, Move, SearchBudget, SearchJob, SearchKind, solver,
     ultimate::{Position, beginners_move, search},
 };
 
@@ -38,19 +38,19 @@ impl Computer {
     fn choose_in_ultimate(&mut self, position: Position) -> SearchJob<Option<Move>> {
         // A search that is cut short must not change the later ones.
         let mut rng = self.rng.fork();
-        // The budgets are tuned with `cargo bench -- ladder`.
-        let work = self.budget.hard.min(match self.level.number() {
+        // Noise makes a level misjudge, and its games vary. `cargo bench -- ladder` tunes these.
+        let (kind, work, noise) = match self.level.number() {
             level @ ..=3 => {
                 return SearchJob::Done(beginners_move(&position, level, &mut rng).map(Move::from));
             }
-            4 => 800,
-            5 => 11_000,
-            6 => 120_000,
-            7 => 1_000_000,
-            _ => u32::MAX,
-        });
-        SearchJob::step(work, move |is_wanted| {
-            SearchJob::Done(search(&position, work, &mut rng, is_wanted).map(|it| it.best().into()))
+            4 => (SearchKind::Quick, 0, 0.8),
+            5 => (SearchKind::Quick, 0, 0.2),
+            6 => (SearchKind::Quick, 400, 0.1),
+            7 => (SearchKind::Quick, 4000, 0.05),
+            _ => (SearchKind::Position, self.budget.hard, 0.01),
+        };
+        SearchJob::pending(kind, move |is_wanted| {
+            search(&position, work, noise, rng, is_wanted).map(|it| it.best().into())
         })
     }
 }

@@ -40,6 +40,6 @@ pub use mark::Mark;
 pub(crate) use moves::{BoardError, Candidate, Illegal, Move};
 pub use notation::ParseError;
 pub use play::{Game, Outcome};
-pub(crate) use search_job::{IsWanted, SearchJob};
+pub(crate) use search_job::{IsWanted, SearchJob, SearchKind};
 pub(crate) use ultimate::SearchBudget;
 pub(crate) use variant::{AnyGame, Variant};

@@ -1,57 +1,51 @@
-//! A search, divided into steps that can be scheduled one at a time.
+//! A search that has yet to run, so that whoever holds it can choose when and on which thread.
 
-/// A step calls this now and then, and ends early once it returns false.
+/// A search calls this now and then, and ends early once it returns false.
 pub type IsWanted<'a> = &'a dyn Fn() -> bool;
 
-/// The result of a search, or the next step towards it. A step does the work of one `hard` move at
-/// most, and whoever holds the job chooses when and on which thread to run it.
+/// A result, or the search for it.
 pub enum SearchJob<T> {
     Done(T),
-    Step {
-        /// What the scheduler charges for the step, in moves tried.
-        work: u32,
-        /// How much of the job the earlier steps have done, from 0 to 100.
-        progress: u8,
-        run: Box<dyn FnOnce(IsWanted) -> SearchJob<T> + Send>,
-    },
+    Pending(SearchKind, Box<dyn FnOnce(IsWanted) -> T + Send>),
+}
+
+/// A search has to wait only for others of its kind.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SearchKind {
+    /// A move below level 8, which takes less than a millisecond.
+    Quick,
+    /// A move of level 8, a hint or an analysis.
+    Position,
+    Review,
 }
 
 impl<T: 'static> SearchJob<T> {
-    /// A job with no progress yet.
-    pub fn step(work: u32, run: impl FnOnce(IsWanted) -> SearchJob<T> + Send + 'static) -> Self {
-        SearchJob::Step { work, progress: 0, run: Box::new(run) }
+    pub fn pending(kind: SearchKind, run: impl FnOnce(IsWanted) -> T + Send + 'static) -> Self {
+        SearchJob::Pending(kind, Box::new(run))
     }
 
     pub fn map<U: 'static>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> SearchJob<U> {
         match self {
             SearchJob::Done(result) => SearchJob::Done(convert(result)),
-            SearchJob::Step { work, progress, run } => {
-                let run = Box::new(move |is_wanted: IsWanted| run(is_wanted).map(convert));
-                SearchJob::Step { work, progress, run }
+            SearchJob::Pending(kind, run) => {
+                SearchJob::pending(kind, move |is_wanted| convert(run(is_wanted)))
             }
         }
     }
 
-    pub fn progress(&self) -> u8 {
-        match self {
-            SearchJob::Done(_) => 100,
-            SearchJob::Step { progress, .. } => *progress,
-        }
-    }
-
-    /// The result, if no step is left to run.
+    /// The result, if it needs no search.
     pub fn result(self) -> Option<T> {
         match self {
             SearchJob::Done(result) => Some(result),
-            SearchJob::Step { .. } => None,
+            SearchJob::Pending(..) => None,
         }
     }
 
-    /// Runs every step on the calling thread.
+    /// Searches on the calling thread.
     pub fn finish(self) -> T {
         match self {
             SearchJob::Done(result) => result,
-            SearchJob::Step { run, .. } => run(&|| true).finish(),
+            SearchJob::Pending(_, run) => run(&|| true),
         }
     }
 }

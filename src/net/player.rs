@@ -97,7 +97,7 @@ impl Player {
         select! {
             biased;
             request = Inbox::next_request(inbox) => Some(request),
-            rest = search.next_step() => session.advise(rest, Instant::now()),
+            advice = search.result() => session.advise(advice, Instant::now()),
             input = connection.receive(session.outbox()) => match input {
                 Ok(input) => session.receive(input?, Instant::now()),
                 Err(goodbye) => Some(Request::Leave(goodbye)),

@@ -47,16 +47,6 @@ export function setNews([headline, detail, advice]) {
   setText("advice", advice);
 }
 
-/**
- * Shows that the coach is at work. At 0 `percent`, the bar shows no amount.
- * @param {boolean} isShown
- */
-export function setProgress(isShown, percent = 0) {
-  show({ progress: isShown });
-  if (percent) byId("progress").setAttribute("value", String(percent));
-  else byId("progress").removeAttribute("value");
-}
-
 /** @param {Record<string, unknown>} conditions Whether to show each element, by its id. */
 export function show(conditions) {
   for (const [id, condition] of Object.entries(conditions)) byId(id).hidden = !condition;

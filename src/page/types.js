@@ -164,7 +164,7 @@
  *   | {type: "waiting", room: string | null, key: string | null}
  *   | ({type: "snapshot"} & Snapshot)
  *   | ({type: "peek"} & Peek)
- *   | {type: "status", code: string, seconds?: number, percent?: number}
+ *   | {type: "status", code: string, seconds?: number}
  *   | ({type: "chat"} & Chat)
  *   | ({type: "hint"} & Hint)
  *   | ({type: "review"} & Review)
@@ -261,7 +261,6 @@
  * @property {Required<Players>} players
  * @property {GameRecord | null} record
  * @property {Review | null} review
- * @property {number} progress Of the review, in per cent.
  * @property {number | null} step How many moves are on the board. Null until the player has chosen.
  * @property {{record: GameRecord, branch: number} | null} trial Moves that the player is trying, of
  *   which the first `branch` are the game's.

@@ -3,7 +3,6 @@
 mod reads;
 mod round;
 mod searches;
-mod step_queue;
 
 pub use reads::{FairQueue, ReadBudget, SharedBudget};
 pub use round::next_round;

@@ -1,35 +1,29 @@
-//! Runs searches off the runtime's thread, one step at a time, in the order of a [`StepQueue`].
+//! Runs searches off the runtime's thread, one of each [`SearchKind`] at a time.
+//!
+//! A search takes two locks: that of its address, and then that of its kind. Tokio's mutex is
+//! first in, first out. So an address's searches keep their order, and addresses take turns.
 
 use std::{
+    collections::HashMap,
     future::pending,
     net::IpAddr,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
 };
 
-use tokio::{sync::oneshot, task::spawn_blocking};
+use tokio::{sync::OwnedMutexGuard, task::spawn_blocking};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use super::step_queue::{Flow, StepQueue};
-use crate::{game::SearchJob, lock::lock};
+use crate::{
+    game::{SearchJob, SearchKind},
+    lock::lock,
+};
 
-/// Smaller steps count as this size, which takes about two milliseconds. Starting a step has a cost
-/// of its own, and each further size could claim a share of the worker.
-const LEAST_WORK: u32 = 150_000;
+/// A lock's kind of search, and its address, or `None` for the lock that all addresses share.
+type LockKey = (SearchKind, Option<IpAddr>);
 
+/// Has the locks that some search holds or waits for.
 #[derive(Clone, Default)]
-pub struct SearchScheduler(Arc<Mutex<Worker>>);
-
-#[derive(Default)]
-struct Worker {
-    is_busy: bool,
-    waiting: StepQueue<oneshot::Sender<Permit>>,
-}
-
-/// The right to a thread, and to the memory of a search. Dropping it passes it on.
-struct Permit {
-    scheduler: SearchScheduler,
-    flow: Flow,
-}
+pub struct SearchScheduler(Arc<Mutex<HashMap<LockKey, Weak<tokio::sync::Mutex<()>>>>>);
 
 /// Where the searches of one address wait.
 #[derive(Clone)]
@@ -38,38 +32,36 @@ pub struct SearchQueue {
     scheduler: SearchScheduler,
 }
 
-/// A search that runs one step at a time. Dropping it stops the step.
-pub struct Search<T> {
-    step: Option<AbortOnDropHandle<SearchJob<T>>>,
-}
+/// A search that is waiting or running, or none. Dropping it stops the search.
+pub struct Search<T>(Option<AbortOnDropHandle<T>>);
 
 impl<T> Default for Search<T> {
     fn default() -> Search<T> {
-        Search { step: None }
+        Search(None)
     }
 }
 
 impl<T: Send + 'static> Search<T> {
-    /// Starts the next step of `job`, in place of any that is running.
+    /// Starts `job`, in place of any earlier one.
     pub fn start(&mut self, job: SearchJob<T>, queue: SearchQueue) {
-        self.step = Some(AbortOnDropHandle::new(tokio::spawn(queue.run(job))));
+        self.0 = Some(AbortOnDropHandle::new(tokio::spawn(queue.run(job))));
     }
 
     pub fn is_running(&self) -> bool {
-        self.step.is_some()
+        self.0.is_some()
     }
 
     pub fn stop(&mut self) {
-        self.step = None;
+        self.0 = None;
     }
 
-    /// Waits for the running step, or for ever if there is none, and returns the rest of the job.
-    /// Cancel-safe. A panic in the step comes out here, and so costs one match or one player.
-    pub async fn next_step(&mut self) -> SearchJob<T> {
-        let Some(step) = &mut self.step else { return pending().await };
-        let rest = step.await.expect("a search does not panic");
+    /// Waits for the result, or for ever if there is no search. Cancel-safe.
+    /// A panic in the search comes out here, and so costs one match or one player.
+    pub async fn result(&mut self) -> T {
+        let Some(task) = &mut self.0 else { return pending().await };
+        let result = task.await.expect("a search does not panic");
         self.stop();
-        rest
+        result
     }
 }
 
@@ -78,63 +70,43 @@ impl SearchScheduler {
         SearchQueue { address, scheduler: self.clone() }
     }
 
-    /// Whether no search is running or waiting, apart from [`SearchScheduler::occupy`].
+    /// Whether no search is running or waiting.
     #[cfg(test)]
     pub fn is_idle(&self) -> bool {
-        let waiting = &mut lock(&self.0).waiting;
-        waiting.retain(|it| !it.is_closed());
-        waiting.is_empty()
+        lock(&self.0).iter().all(|((_, address), it)| address.is_none() || it.strong_count() == 0)
     }
 
-    /// Keeps every step waiting until the result is dropped.
+    /// Keeps every search waiting until the result is dropped.
     #[cfg(test)]
-    pub async fn occupy(&self) -> impl Drop {
-        self.acquire(Flow { address: [0; 4].into(), work: 0 }).await
+    pub async fn occupy(&self) -> impl Sized + use<> {
+        let kinds = [SearchKind::Quick, SearchKind::Position, SearchKind::Review];
+        futures::future::join_all(kinds.map(|kind| self.occupy_kind(kind))).await
     }
 
-    async fn acquire(&self, flow: Flow) -> Permit {
-        let (grant, granted) = oneshot::channel();
-        lock(&self.0).waiting.push(flow, grant);
-        self.dispatch();
-        granted.await.expect("the scheduler outlives its steps")
+    #[cfg(test)]
+    pub async fn occupy_kind(&self, kind: SearchKind) -> impl Sized + use<> {
+        self.acquire((kind, None)).await
     }
 
-    /// Forgets the steps that have been dropped, and starts the next one if the worker is free.
-    fn dispatch(&self) {
-        let mut worker = lock(&self.0);
-        worker.waiting.retain(|it| !it.is_closed());
-        if !worker.is_busy
-            && let Some((flow, grant)) = worker.waiting.pop()
-        {
-            worker.is_busy = true;
-            // A permit that cannot be delivered is dropped here, which takes the lock.
-            drop(worker);
-            let _ = grant.send(Permit { scheduler: self.clone(), flow });
-        }
-    }
-}
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let mut worker = lock(&self.scheduler.0);
-        worker.waiting.finish(self.flow);
-        worker.is_busy = false;
-        drop(worker);
-        self.scheduler.dispatch();
+    fn acquire(&self, key: LockKey) -> impl Future<Output = OwnedMutexGuard<()>> + use<> {
+        let mut locks = lock(&self.0);
+        locks.retain(|_, it| it.strong_count() > 0);
+        let found = locks.get(&key).and_then(Weak::upgrade).unwrap_or_default();
+        locks.insert(key, Arc::downgrade(&found));
+        found.lock_owned()
     }
 }
 
 impl SearchQueue {
-    async fn run<T: Send + 'static>(self, job: SearchJob<T>) -> SearchJob<T> {
-        let SearchJob::Step { work, run, .. } = job else { return job };
-        let flow = Flow { address: self.address, work: work.max(LEAST_WORK) };
-        let permit = self.scheduler.acquire(flow).await;
-        // A thread cannot be aborted. So it is told to stop, and keeps the permit until it has.
+    async fn run<T: Send + 'static>(self, job: SearchJob<T>) -> T {
+        let SearchJob::Pending(kind, run) = job else { return job.finish() };
+        let own = self.scheduler.acquire((kind, Some(self.address))).await;
+        let shared = self.scheduler.acquire((kind, None)).await;
+        // A thread cannot be aborted. So it is told to stop, and keeps the locks until it has.
         let aborted = CancellationToken::new();
         let _on_abort = aborted.clone().drop_guard();
-        let is_wanted = move || !aborted.is_cancelled();
-        let step = spawn_blocking(move || (run(&is_wanted), permit));
-        step.await.expect("a search does not panic").0
+        let search = spawn_blocking(move || (run(&|| !aborted.is_cancelled()), shared, own));
+        search.await.expect("a search does not panic").0
     }
 }
 
@@ -142,30 +114,29 @@ impl SearchQueue {
 mod tests {
     use std::{sync::mpsc, time::Duration};
 
-    use tokio::{task::yield_now, time::sleep};
+    use tokio::{sync::oneshot, task::yield_now, time::sleep};
 
-    use super::*;
+    use super::{SearchKind::*, *};
 
     impl SearchQueue {
         fn start(&self, job: SearchJob<()>) -> impl Future + use<> {
             let mut search = Search::default();
             search.start(job, self.clone());
-            async move { search.next_step().await }
+            async move { search.result().await }
         }
     }
 
-    /// A job of one step, which sends `letter`.
     fn sending(letter: &'static str, log: &mpsc::Sender<&'static str>) -> SearchJob<()> {
         let log = log.clone();
-        SearchJob::step(1, move |_| SearchJob::Done(log.send(letter)).map(Result::unwrap))
+        SearchJob::pending(Review, move |_| log.send(letter).unwrap())
     }
 
     #[tokio::test(start_paused = true)]
-    async fn addresses_alternate_step_by_step_and_a_dropped_search_takes_no_step() {
+    async fn addresses_take_turns_each_in_its_order_and_a_dropped_search_takes_no_turn() {
         let (scheduler, (log, logged)) = (SearchScheduler::default(), mpsc::channel());
         let queues = [0, 1, 2].map(|it| scheduler.queue([it; 4].into()));
         let (release, released) = mpsc::channel();
-        let first = SearchJob::step(1, move |_| SearchJob::Done(released.recv()).map(drop));
+        let first = SearchJob::pending(Review, move |_| released.recv().unwrap());
         let mut all = vec![queues[0].start(first)];
         for (address, letters) in [(0, "a ? b c d"), (1, "1 2"), (2, "!")] {
             all.extend(letters.split(' ').map(|it| queues[address].start(sending(it, &log))));
@@ -181,18 +152,21 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_running_step_is_told_to_stop_and_the_next_waits_until_it_has() {
+    async fn a_running_search_holds_up_only_its_own_kind_until_it_is_told_to_stop() {
         let (scheduler, (log, logged)) = (SearchScheduler::default(), mpsc::channel());
         let ((begin, has_begun), own_log) = (oneshot::channel(), log.clone());
-        let endless = SearchJob::step(1, move |is_wanted| {
+        let endless = SearchJob::pending(Review, move |is_wanted| {
             begin.send(()).unwrap();
             while is_wanted() {}
             own_log.send("a").unwrap();
-            SearchJob::Done(())
         });
-        let endless = scheduler.queue([0; 4].into()).start(endless);
+        let queues = [0, 1].map(|it| scheduler.queue([it; 4].into()));
+        let endless = queues[0].start(endless);
         has_begun.await.unwrap();
-        let next = scheduler.queue([1; 4].into()).start(sending("b", &log));
+        let next = queues[1].start(sending("b", &log));
+        for (queue, kind) in queues.iter().flat_map(|it| [(it, Quick), (it, Position)]) {
+            queue.start(SearchJob::pending(kind, |_| ())).await;
+        }
         drop(endless);
         next.await;
         assert_eq!(String::from_iter(logged.try_iter()), "ab");

@@ -79,7 +79,7 @@ impl Coach {
         self.finished_game_to_review()?.side
     }
 
-    /// The search for the review. It has no step left if the review is known.
+    /// The review if it is known, or else the search for it.
     pub fn review(&self) -> Option<SearchJob<Review>> {
         let known = self.review.as_deref().cloned().map(SearchJob::Done);
         known.or_else(|| Some(Review::of(self.game_to_review()?, self.budget)))

@@ -62,17 +62,8 @@ impl CoachCommands<'_> {
         }
     }
 
-    /// Takes what is left of the open questions' search, which may be its result.
-    pub fn resume(&mut self, job: SearchJob<Advice>) -> Handled {
-        let SearchJob::Done(advice) = job else {
-            // Progress is not shown during a game, where it would scroll the board out of view.
-            match self.coach.questions.set_job(job) {
-                Some(Notice::Reviewing { percent: 1.. }) if self.place.running().is_some() => {}
-                Some(progress) => self.show(progress),
-                None => {}
-            }
-            return Ok(None);
-        };
+    /// Answers the open questions with the result of their search.
+    pub fn answer(&mut self, advice: Advice) -> Handled {
         let questions = self.coach.questions.close();
         match advice {
             Advice::Hint(hint) => {
@@ -131,7 +122,12 @@ impl CoachCommands<'_> {
     }
 
     fn ask(&mut self, question: Question, job: SearchJob<Advice>) -> Handled {
-        if self.coach.questions.open(question)? { self.resume(job) } else { Ok(None) }
+        match (self.coach.questions.open(question)?, job) {
+            (true, SearchJob::Done(advice)) => return self.answer(advice),
+            (true, job) => self.coach.questions.set_job(job),
+            (false, _) => {}
+        }
+        Ok(None)
     }
 
     fn show(&mut self, notice: Notice) {

@@ -11,7 +11,7 @@ use super::{
     situation::Situation,
 };
 use crate::{
-    game::{Advice, AnyGame, Cell, SearchJob, Variant},
+    game::{Advice, AnyGame, Cell, Variant},
     protocol::{
         AccountCommand, AccountNotice, AccountRefusal, Action, Command, Event, GivenGame, Goodbye,
         Line, Notice, Phase, PositionTag, Refusal, Requirement, Route, Settings, Snapshot, Style,
@@ -71,8 +71,8 @@ impl Interpreter<'_> {
     }
 
     /// Takes what a step has left of the open questions' search, and answers them if it is done.
-    pub fn advise(&mut self, rest: SearchJob<Advice>) -> Option<Request> {
-        let handled = self.coach_commands().resume(rest);
+    pub fn advise(&mut self, advice: Advice) -> Option<Request> {
+        let handled = self.coach_commands().answer(advice);
         self.or_refuse(handled)
     }
 

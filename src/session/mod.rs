@@ -164,9 +164,10 @@ impl Session {
     /// after the idle timeout.
     pub fn tick(&mut self) -> Result<Option<Instant>, Goodbye> {
         let now = self.display.time;
-        let thinking = self.thinking.tick(self.situation().awaits_computer(), now);
+        let holds_up_a_game = self.situation().awaits_computer();
+        let thinking = self.thinking.tick(holds_up_a_game || self.has_question(), now);
         if thinking.is_some_and(|due| due <= now) {
-            self.show(Notice::Thinking);
+            self.show(if holds_up_a_game { Notice::Thinking } else { Notice::CoachIsBusy });
         }
         // At the menu, an account waits for challenges and for its turn.
         let awaits_news = self.profile.account().is_some() && matches!(self.place, Place::Menu);
@@ -196,20 +197,19 @@ impl Session {
         !self.coach.questions.is_empty()
     }
 
-    /// The search for the open questions. The driver runs its next step, and calls
-    /// [`Session::advise`] with the rest.
+    /// The search for the open questions. The driver runs it, and calls [`Session::advise`].
     pub fn take_search(&mut self) -> Option<SearchJob<Advice>> {
         self.coach.questions.take_job()
     }
 
-    /// Takes what a step has left of the search, and answers the open questions if that is done.
-    pub fn advise(&mut self, rest: SearchJob<Advice>, now: Instant) -> Option<Request> {
+    /// Answers the open questions with the result of their search.
+    pub fn advise(&mut self, advice: Advice, now: Instant) -> Option<Request> {
         self.wake(now);
         if self.coach.questions.has_hint() {
             self.thinking = ThinkingTimer::Stopped;
         }
         self.idle.reset_idle_timer();
-        self.interpreter().advise(rest)
+        self.interpreter().advise(advice)
     }
 
     pub fn say_goodbye(&mut self, goodbye: Goodbye) {

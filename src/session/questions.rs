@@ -2,13 +2,11 @@
 
 use crate::{
     game::{Advice, SearchJob},
-    protocol::{Notice, Refusal},
+    protocol::Refusal,
 };
 
 /// How many questions may wait for the search of one review. Their answers all come at once.
 const MAX_QUESTIONS: usize = 4;
-/// A review reports its progress in steps of this many per cent.
-const PROGRESS_STEP: u8 = 25;
 
 /// `Review` and `Retry` may name a turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,9 +24,8 @@ pub struct Questions(Option<Box<Search>>);
 struct Search {
     /// The questions that the search will answer. There is at least one.
     questions: Vec<Question>,
-    /// The rest of the search, until the driver takes it to run its next step.
+    /// The search, until the driver takes it.
     job: Option<SearchJob<Advice>>,
-    told_progress: Option<u8>,
 }
 
 impl Question {
@@ -50,11 +47,7 @@ impl Questions {
     /// review share its search.
     pub fn open(&mut self, question: Question) -> Result<bool, Refusal> {
         let Some(search) = &mut self.0 else {
-            self.0 = Some(Box::new(Search {
-                questions: vec![question],
-                job: None,
-                told_progress: None,
-            }));
+            self.0 = Some(Box::new(Search { questions: vec![question], job: None }));
             return Ok(true);
         };
         let open = &mut search.questions;
@@ -66,13 +59,11 @@ impl Questions {
         Ok(false)
     }
 
-    /// Keeps what is left of the search, and returns any news of its progress.
-    pub fn set_job(&mut self, job: SearchJob<Advice>) -> Option<Notice> {
-        let search = self.0.as_mut()?;
-        let percent = job.progress() / PROGRESS_STEP * PROGRESS_STEP;
-        search.job = Some(job);
-        let is_news = search.told_progress.replace(percent) != Some(percent);
-        (is_news && search.questions[0].needs_the_review()).then_some(Notice::Reviewing { percent })
+    /// Keeps the search for the open questions.
+    pub fn set_job(&mut self, job: SearchJob<Advice>) {
+        if let Some(search) = &mut self.0 {
+            search.job = Some(job);
+        }
     }
 
     pub fn take_job(&mut self) -> Option<SearchJob<Advice>> {

@@ -12,8 +12,6 @@ const labelOf = (tab, move) => tab.cell(move).getAttribute("data-label");
 
 test("a link opens at the largest mistake, and the graph leads to any turn", async (t) => {
   const tab = await open(t, `${(await startServer(t)).url}#ultimate=${THROWN_AWAY}.`);
-  await tab.sees("going through the game");
-  await tab.page.locator("#progress[value]").waitFor();
   await tab.sees("That cut X's chances from about 100%", "Better was 35. 35 wins the game.");
   await tab.shows(35, "empty, advised");
   const numbers = await tab.page

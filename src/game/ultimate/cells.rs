@@ -10,12 +10,13 @@ pub struct Cells(u16);
 /// What the search asks about a set, worked out for all 512 when the program is compiled.
 /// Aligned, so that finding one takes only a shift.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+#[repr(align(32))]
 struct Lookup {
     members: [Cell; 9],
     count: u8,
-    has_line: bool,
     completions: Cells,
+    in_lines: Cells,
+    per_line: u64,
 }
 
 static LOOKUP: [Lookup; 512] = {
@@ -30,8 +31,9 @@ static LOOKUP: [Lookup; 512] = {
 
 impl Lookup {
     const fn of(bits: u16) -> Lookup {
+        let (completions, in_lines) = (Cells::NONE, Cells::NONE);
         let mut lookup =
-            Lookup { members: Cell::ALL, count: 0, has_line: false, completions: Cells::NONE };
+            Lookup { members: Cell::ALL, count: 0, completions, in_lines, per_line: 0 };
         let mut index = 0;
         while index < Cell::ALL.len() {
             if bits & Cell::ALL[index].bit() != 0 {
@@ -43,10 +45,12 @@ impl Lookup {
         let mut index = 0;
         while index < LINES.len() {
             let missing = LINES[index] & !bits;
-            lookup.has_line |= missing == 0;
-            if missing.is_power_of_two() {
-                lookup.completions.0 |= missing;
+            match missing.count_ones() {
+                0 => lookup.in_lines.0 |= LINES[index],
+                1 => lookup.completions.0 |= missing,
+                _ => {}
             }
+            lookup.per_line |= ((LINES[index] & bits).count_ones() as u64) << (8 * index);
             index += 1;
         }
         lookup
@@ -61,8 +65,7 @@ impl Cells {
         Cells(cell.bit())
     }
 
-    /// This set with `cell` in it or not. Random games defeat branch prediction, so it has no
-    /// branch.
+    /// This set with `cell` in it or not.
     pub fn with(self, cell: Cell, is_member: bool) -> Cells {
         Cells(self.0 & !cell.bit() | u16::from(is_member) << cell.index())
     }
@@ -85,14 +88,22 @@ impl Cells {
         &lookup.members[..lookup.count.into()]
     }
 
-    /// The member that `random` falls on, of a set that is not empty.
-    pub fn pick(self, random: u32) -> Cell {
-        let lookup = self.lookup();
-        lookup.members[((u64::from(random) * u64::from(lookup.count)) >> 32) as usize]
+    pub fn bits(self) -> u16 {
+        self.0
     }
 
     pub fn has_line(self) -> bool {
-        self.lookup().has_line
+        !self.in_lines().is_empty()
+    }
+
+    /// The members that make a line with two others.
+    pub fn in_lines(self) -> Cells {
+        self.lookup().in_lines
+    }
+
+    /// How many members each of the eight lines has, one line to a byte.
+    pub fn per_line(self) -> u64 {
+        self.lookup().per_line
     }
 
     /// The cells that would each make a line with two of these.

@@ -17,7 +17,7 @@ impl Square {
     }
 }
 
-/// All that matters for the rest of a game, small enough to be copied for every playout.
+/// All that matters for the rest of a game, small enough to be copied for every move that is rated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     marks: [ByMark<Cells>; 9],
@@ -31,11 +31,16 @@ pub struct Position {
     next_mark: Mark,
 }
 
+/// Sets of boards. Only `won` is kept right for closed ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Side {
     won: Cells,
-    /// The boards where an empty cell makes a line. Closed ones are not taken out.
+    /// An empty cell makes a line.
     threats: Cells,
+    /// Some line has a mark of this side, and none of the other.
+    started: Cells,
+    /// Every line has a mark of the other side.
+    blocked: Cells,
 }
 
 impl Position {
@@ -77,12 +82,20 @@ impl Position {
 
     /// Whether `board` is one of three won boards in a row.
     pub fn is_in_line(&self, board: Cell) -> bool {
-        let winner = Mark::find(|mark| self.won(mark).contains(board));
-        winner.is_some_and(|mark| self.won(mark).with(board, false).completions().contains(board))
+        self.waiter.won.in_lines().contains(board)
     }
 
     pub fn allowed(&self) -> Cells {
         self.allowed
+    }
+
+    /// The boards that are neither won nor full.
+    pub(super) fn open(&self) -> Cells {
+        self.open
+    }
+
+    pub(super) fn marks(&self, board: Cell, mark: Mark) -> Cells {
+        self.marks[board.index()][mark]
     }
 
     pub fn empty_cells(&self, board: Cell) -> Cells {
@@ -102,9 +115,14 @@ impl Position {
         self.side(mark).threats & self.open
     }
 
-    /// Whether `board` is open, and has a line with no mark of the other side in it.
-    pub(super) fn can_be_won(&self, board: Cell, mark: Mark) -> bool {
-        self.open.contains(board) && (!self.marks[board.index()][mark.other()]).has_line()
+    /// The open boards that have a line with no mark of the other side in it.
+    pub(super) fn winnable(&self, mark: Mark) -> Cells {
+        !self.side(mark).blocked & self.open
+    }
+
+    /// The open boards where such a line has a mark of this side.
+    pub(super) fn started(&self, mark: Mark) -> Cells {
+        self.side(mark).started & self.open
     }
 
     /// Whether the side to move can win the game with its move.
@@ -121,6 +139,10 @@ impl Position {
         let (mut mover, mut waiter, is_won) = (self.mover, self.waiter, own.has_line());
         mover.threats = mover.threats.with(board, own.completions().meets(empty));
         waiter.threats = waiter.threats.with(board, others.completions().meets(empty));
+        let (own_room, others_room) = ((!*others).in_lines(), (!*own).in_lines());
+        mover.started = mover.started.with(board, own_room.meets(*own));
+        waiter.started = waiter.started.with(board, others_room.meets(*others));
+        waiter.blocked = waiter.blocked.with(board, others_room.is_empty());
         mover.won = mover.won.with(board, is_won);
         self.open = self.open.with(board, !is_won & !empty.is_empty());
         self.allowed = match self.open.contains(cell) {
@@ -132,7 +154,8 @@ impl Position {
     }
 
     /// The position after a legal move.
-    pub(super) fn then(mut self, square: Square) -> Position {
+    #[inline(always)]
+    pub fn then(mut self, square: Square) -> Position {
         self.play(square);
         self
     }

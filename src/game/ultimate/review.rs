@@ -4,13 +4,9 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{
     Game, Mistake, SearchBudget, Square,
-    batch::{Effort, Evaluation, evaluate_each},
+    batch::{Evaluation, evaluate_each},
 };
-use crate::game::{Mark, SearchJob};
-
-/// A game is searched from its end, which is quickly proved. So most work goes to the turns just
-/// before that, where chances change most, and least to the opening.
-const EFFORT: Effort = Effort { hard_moves: 6, max_divisor: 12 };
+use crate::game::{Mark, SearchJob, SearchKind};
 
 #[derive(Debug)]
 pub struct Review {
@@ -26,9 +22,12 @@ impl Review {
     pub const LEAST_FALL: u8 = 10;
 
     pub fn of(game: Arc<Game>, budget: SearchBudget) -> SearchJob<Review> {
-        let counts = (0..=game.moves().len()).rev();
-        let last_first = counts.map(|count| *game.rewound(count).position()).collect();
-        evaluate_each(last_first, EFFORT, budget).map(|mut evaluations| {
+        SearchJob::pending(SearchKind::Review, move |is_wanted| {
+            // The end of a game is quickly proved, which leaves its work for the earlier turns.
+            let counts = (0..=game.moves().len()).rev();
+            let last_first = Vec::from_iter(counts.map(|count| *game.rewound(count).position()));
+            let mut evaluations =
+                evaluate_each(&last_first, budget.hard, budget.hard / 18, is_wanted);
             evaluations.reverse();
             Review::conclude(game, evaluations)
         })

@@ -2,24 +2,29 @@
 
 use fastrand::Rng;
 
-use super::{Position, Square, tree::Tree};
+use super::{Position, Square, network::Network, tree::Tree};
 use crate::game::{IsWanted, Outcome};
+
+/// A search asks whether it is still wanted after this much work, which is about a millisecond's.
+const WORK_PER_CHECK: u32 = 20_000;
+/// Moves whose scores are this close count as about equal.
+const EQUAL_MARGIN: f32 = 0.03;
 
 /// How much work a search may do. Work is counted in moves tried and not in time, so
 /// that a seed gives the same game on a busy machine.
 #[derive(Clone, Copy, Debug)]
 pub struct SearchBudget {
-    /// The budget of a `hard` move and of a hint. No level gets more.
+    /// The budget of a `hard` move. No level gets more, and the coach's budgets are shares of it.
     pub hard: u32,
 }
 
 impl SearchBudget {
-    /// A `hard` move takes about a quarter of a second.
-    pub const DEFAULT: SearchBudget = SearchBudget { hard: 18_000_000 };
+    /// A `hard` move takes about a seventh of a second, and its tree at most 16 MB.
+    pub const DEFAULT: SearchBudget = SearchBudget { hard: 2_800_000 };
 
     /// For tests that make hundreds of `hard` searches.
     #[cfg(test)]
-    pub const SMALL: SearchBudget = SearchBudget { hard: 50_000 };
+    pub const SMALL: SearchBudget = SearchBudget { hard: 20_000 };
 }
 
 /// What a search has found out about a position.
@@ -28,13 +33,25 @@ pub struct Estimate {
     /// The best move, and a few that the search expects after it. It has the reply at least, unless
     /// the best move ends the game.
     pub line: Vec<Square>,
+    pub others: Others,
     /// What the side to move can expect, from 0 for a sure loss to 100 for a sure win.
     pub chance: u8,
     /// The result with best play, if the search has seen to the end.
     pub proved: Option<Outcome>,
-    pub playouts: u32,
+    pub moves_rated: u32,
     /// How much of its budget the search has used.
     pub work: u32,
+}
+
+/// How the other moves compare with the best one.
+#[derive(Clone, Debug)]
+pub enum Others {
+    /// There are none, or a proved win has ended the search before it knew them.
+    Unknown,
+    /// These are about as good, the better ones first.
+    Equal(Vec<Square>),
+    /// All are worse. This is the expected line of the best of them.
+    Worse(Vec<Square>),
 }
 
 impl Estimate {
@@ -48,30 +65,44 @@ impl Estimate {
 }
 
 /// `None` if the game is over. A search that is no longer wanted ends with what it has.
+/// With no `noise`, the same position and `work` always give the same estimate.
 pub fn search(
     position: &Position,
     work: u32,
-    rng: &mut Rng,
+    noise: f32,
+    rng: Rng,
     is_wanted: IsWanted,
 ) -> Option<Estimate> {
-    let mut tree = Tree::new(position, rng)?;
-    for visits in 0u32.. {
-        if tree.work >= work || tree.proved().is_some() || visits % 256 == 0 && !is_wanted() {
-            break;
-        }
-        tree.grow();
+    let mut tree = Tree::new(Network::trained(), position, noise, rng)?;
+    while tree.work() < work && !tree.is_proved() && is_wanted() {
+        tree.grow(work.min(tree.work() + WORK_PER_CHECK));
     }
-    let (score, proved) = (tree.best_score()?, tree.proved());
-    let chance = if proved.is_some() { per_cent(score) } else { per_cent(score).clamp(1, 99) };
+    let choices = tree.choices();
+    let (best, rest) = choices.split_first()?;
+    let (mover, chance) = (position.next_mark(), (100.0 * best.score).round() as u8);
+    let proved = tree.is_proved().then_some(match chance {
+        100 => Outcome::Win(mover),
+        0 => Outcome::Win(mover.other()),
+        _ => Outcome::Draw,
+    });
+    let equal = rest.iter().take_while(|it| best.score - it.score <= EQUAL_MARGIN);
+    let others = match (rest.first(), Vec::from_iter(equal.map(|it| it.square))) {
+        _ if proved == Some(Outcome::Win(mover)) => Others::Unknown,
+        (None, _) => Others::Unknown,
+        (Some(next), equal) if equal.is_empty() => Others::Worse(tree.expected_line(next)),
+        (_, equal) => Others::Equal(equal),
+    };
     Some(Estimate {
-        line: tree.expected_line(),
-        chance,
+        line: tree.expected_line(best),
+        others,
+        chance: if proved.is_some() { chance } else { chance.clamp(1, 99) },
         proved,
-        playouts: tree.playouts,
-        work: tree.work,
+        moves_rated: tree.moves_rated(),
+        work: tree.work(),
     })
 }
 
-fn per_cent(score: f32) -> u8 {
-    (100.0 * score).round() as u8
+/// The coach's search, which always gives the same answer to the same question.
+pub fn estimate(position: &Position, work: u32, is_wanted: IsWanted) -> Option<Estimate> {
+    search(position, work, 0.0, Rng::with_seed(0), is_wanted)
 }

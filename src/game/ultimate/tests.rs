@@ -1,10 +1,14 @@
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use fastrand::Rng;
 
-use super::*;
+use super::{
+    inputs::Group,
+    network::{Accumulator, Network},
+    *,
+};
 use crate::game::{
-    AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Outcome, SearchJob,
+    AnyGame, Board, BoardError, ByMark, Cell, Computer, Illegal, Level, Mark, Move, Outcome,
     Variant,
 };
 
@@ -22,7 +26,7 @@ pub fn random_games(count: usize) -> Vec<Game> {
 }
 
 fn estimate(game: &Game, work: u32) -> Estimate {
-    search(game.position(), work, &mut Rng::with_seed(1), &|| true).unwrap()
+    super::estimate(game.position(), work, &|| true).unwrap()
 }
 
 #[test]
@@ -118,7 +122,7 @@ fn duel(first: Level, second: Level, budget: SearchBudget, games: u32) -> f32 {
         while let Some(chosen) = players[game.next_mark()].choose(&game).finish() {
             game.play(chosen).unwrap();
         }
-        heuristics::score(game.outcome().unwrap(), side)
+        f32::from(game.outcome().unwrap().chance_of(side)) / 100.0
     };
     (0..games).map(play).sum::<f32>() / games as f32
 }
@@ -204,8 +208,8 @@ fn what_the_search_calls_proved_is_what_trying_every_move_finds() {
 fn a_search_ends_when_it_is_no_longer_wanted() {
     let asked = std::cell::Cell::new(0);
     let is_wanted = || asked.replace(asked.get() + 1) < 2;
-    let found = search(&Position::new(), u32::MAX, &mut Rng::with_seed(1), &is_wanted).unwrap();
-    assert!(asked.get() == 3 && found.playouts <= 1000);
+    let found = super::estimate(&Position::new(), u32::MAX, &is_wanted).unwrap();
+    assert!(asked.get() == 3 && found.work < 50_000);
 }
 
 #[test]
@@ -232,22 +236,60 @@ fn a_review_finds_the_move_that_threw_a_won_game_away() {
 }
 
 #[test]
-fn a_review_lists_each_fall_of_ten_points_for_either_side_and_keeps_to_its_budget() {
-    let budget = SearchBudget::SMALL;
+fn a_review_lists_each_fall_of_ten_points_for_either_side() {
     for game in random_games(20).into_iter().filter(|it| it.position().outcome().is_some()) {
-        let (mut job, mut progress) = (Review::of(Arc::new(game), budget), Vec::new());
-        while let SearchJob::Step { work, progress: done, run } = job {
-            assert!(work < budget.hard, "the scheduler keeps such steps apart from hard moves");
-            progress.push(done);
-            job = run(&|| true);
-        }
-        assert!(
-            progress.is_sorted() && progress.len() <= 36 && progress.last() > Some(&75),
-            "{progress:?}"
-        );
-        let review = job.finish();
+        let review = Review::of(Arc::new(game), SearchBudget::SMALL).finish();
         let falls =
             (1..).zip(review.chances.windows(2)).filter(|(_, it)| it[0].abs_diff(it[1]) >= 10);
         assert!(falls.map(|(number, _)| number).eq(review.mistakes().iter().map(Mistake::number)));
     }
+}
+
+#[test]
+fn positions_that_are_searched_together_keep_to_one_budget() {
+    let positions = Vec::from_iter(random_games(1).iter().rev().map(|it| *it.position()));
+    let found = batch::evaluate_each(&positions, 200_000, 10_000, &|| true);
+    let works = Vec::from_iter(found.iter().filter_map(|it| Some(it.estimate.as_ref()?.work)));
+    // A search ends with a whole visit, which may rate 81 moves.
+    assert!((190_000..200_300).contains(&works.iter().sum::<u32>()), "{works:?}");
+    assert!(works.iter().all(|&it| it < 10_300), "{works:?}");
+}
+
+#[test]
+fn a_rating_does_not_depend_on_what_was_rated_before() {
+    let mut used = Accumulator::new(Network::trained());
+    for position in random_games(20).iter().map(Game::position) {
+        let mut fresh = Accumulator::new(Network::trained());
+        used.prepare(position);
+        fresh.prepare(position);
+        for square in position.legal_moves().filter(|&it| position.then(it).outcome().is_none()) {
+            let next = position.then(square);
+            assert_eq!(used.rate(&next, square.board), fresh.rate(&next, square.board));
+        }
+    }
+}
+
+/// The search updates the inputs move by move, and the trainer works them out whole.
+#[test]
+fn a_move_changes_only_the_inputs_that_the_search_updates() {
+    let mut seen = HashSet::new();
+    for game in random_games(100).iter().filter(|it| it.position().outcome().is_none()) {
+        let Some(last) = game.moves().last() else { continue };
+        let (before, after) = (*game.rewound(game.moves().len() - 1).position(), game.position());
+        let [mut updated, whole] = [&before, after]
+            .map(|it| [&inputs::of_marks(it, after.next_mark())[..], &[inputs::turn(it)]].concat());
+        inputs::changed(after, last.board).into_iter().for_each(|it| updated[it.index] = it);
+        let [updated, whole] =
+            [updated, whole].map(|all| Vec::from_iter(all.into_iter().flat_map(Group::inputs)));
+        assert!(updated == whole && whole.is_sorted_by(|one, next| one < next), "{game:?}");
+        seen.extend(whole);
+    }
+    assert!(seen.len() > 480 && seen.iter().all(|&it| it < inputs::INPUTS), "{}", seen.len());
+}
+
+#[test]
+fn the_search_finds_the_same_on_every_machine() {
+    let Estimate { line, chance, moves_rated, .. } = estimate(&Game::new(), 100_000);
+    let line = Vec::from_iter(line.into_iter().map(|it| Move::from(it).number()));
+    assert_eq!((line, chance, moves_rated), (vec![], 0, 0));
 }

@@ -18,7 +18,6 @@ export function newAnalysis({ variant, digits }, { you = null, level = null, res
     players: { you, level, result },
     record: null,
     review: null,
-    progress: 0,
     step: null,
     trial: null,
     wantedMoves: digits,

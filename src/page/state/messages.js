@@ -164,14 +164,13 @@ function confirmSaid(screen) {
 
 /**
  * @param {State} state
- * @param {{code: string, seconds?: number, percent?: number}} status
+ * @param {{code: string, seconds?: number}} status
  * @param {number} now
  */
-function noteStatus(state, { code, seconds = 0, percent = 0 }, now) {
+function noteStatus(state, { code, seconds = 0 }, now) {
   const { screen } = state;
   if (code in STATUSES || code in WARNINGS) screen.status = code;
   if (code in WARNINGS) state.alert = { text: WARNINGS[code] };
-  if (code === "reviewing" && screen.analysis) screen.analysis.progress = percent;
   if (code === "chat_kept") screen.isChatUnread = true;
   if (code === "chat_to_spectators") confirmSaid(screen);
   if (code === "newcomer") {

@@ -1,7 +1,7 @@
 // The analysis board, which takes the place of a game on the game's screen.
 
 import { analysisTexts, summaryText, worthOf } from "../advice.js";
-import { byId, enable, setNews, setProgress, setText, show } from "../dom.js";
+import { byId, enable, setNews, setText, show } from "../dom.js";
 import { awaitsReview, shownPosition } from "../state/analysis.js";
 import { isOffered } from "../state/screen.js";
 import { OFFERED } from "../words.js";
@@ -19,7 +19,7 @@ import { drawGraph } from "./graph.js";
  */
 export function drawAnalysis(state, analysis, board) {
   const { snapshot, tapAnswer } = state.screen;
-  const { trial, digits, progress, wantedMoves } = analysis;
+  const { trial, digits, wantedMoves } = analysis;
   const [shown, isReviewing] = [shownPosition(state), awaitsReview(state)];
   const texts = shown ? analysisTexts(analysis, shown, isReviewing) : ["Opening the game…", "", ""];
   // The game's own screen, which would show the opponent's offer, is hidden.
@@ -27,7 +27,7 @@ export function drawAnalysis(state, analysis, board) {
   texts[1] = tapAnswer || texts[1];
   setNews(texts);
   setText("summary", summaryText(analysis));
-  setProgress(isReviewing || !shown?.candidates, isReviewing ? progress : 0);
+  show({ progress: isReviewing || !shown?.candidates });
 
   const candidates = shown?.candidates ?? [];
   const best = candidates.filter((it) => it.chance === candidates[0].chance).map((it) => it.move);

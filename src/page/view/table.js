@@ -1,7 +1,7 @@
 // The screen of a game: the players, the board, the buttons and the chat.
 
 import { hintText } from "../advice.js";
-import { byId, create, enable, setNews, setProgress, setText, setValue, show } from "../dom.js";
+import { byId, create, enable, setNews, setText, setValue, show } from "../dom.js";
 import { detail, headline, MARKS, playerName, unreadChatText } from "../headlines.js";
 import { finishedGame, isOffered, isPlaying, playable, variantOffer } from "../state/screen.js";
 import { nameOf, place } from "../words.js";
@@ -40,7 +40,7 @@ export function drawTable(state, snapshot, board) {
     awaitsHint ? "The computer is looking for a move…" : advice,
   ];
   setNews(texts);
-  setProgress(awaitsHint);
+  show({ progress: awaitsHint });
   board.draw(snapshot, {
     playable: playable(screen),
     legal: snapshot.legal,

@@ -47,7 +47,7 @@ pub enum Notice {
     Candidates(Arc<ultimate::Game>, Option<Vec<Candidate>>),
     Hint(GameNumber, Hint),
     Review(Box<ReviewAnswer>),
-    Reviewing { percent: u8 },
+    CoachIsBusy,
     NoDecisiveTurn,
     Undone(Move),
     Moves { game: AnyGame, chosen: Variant, link: Option<String> },
@@ -190,10 +190,7 @@ impl Notice {
             Candidates(game, all) => advice::candidates(game, all.as_deref(), viewer).into(),
             Hint(_, hint) => advice::hint(hint, viewer).into(),
             Review(answer) => answer.text(viewer).into(),
-            Reviewing { percent: 0 } => {
-                "The computer is going through the game. That takes a moment.".into()
-            }
-            Reviewing { percent } => format!("{percent}% done.").into(),
+            CoachIsBusy => "The computer is busy. Your answer will follow.".into(),
             NoDecisiveTurn => {
                 "No single turn of yours decided that game, so this one starts where your\n\
                  chances began to fall."

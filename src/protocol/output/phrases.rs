@@ -116,7 +116,12 @@ pub fn boards(boards: Cells) -> String {
 
 /// `5`, or `1, 3 or 7`.
 pub fn one_of(cells: &[Cell], style: Style) -> String {
-    let names: Vec<_> = cells.iter().map(|&cell| coordinates(cell, style)).collect();
+    either(cells.iter().map(|&cell| coordinates(cell, style)))
+}
+
+/// `a`, or `a, b or c`.
+pub fn either(all: impl Iterator<Item = impl ToString>) -> String {
+    let names = Vec::from_iter(all.map(|it| it.to_string()));
     match &names[..] {
         [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
         _ => names.concat(),

@@ -27,16 +27,13 @@ impl ComputerPlayer {
 
     /// The computer's move in `game`, where it is on turn. Cancel-safe.
     pub async fn choose(&mut self, game: &AnyGame) -> Move {
-        loop {
-            let job = match self.search.is_running() {
-                true => self.search.next_step().await,
-                false => self.computer.choose(game),
-            };
-            match job {
+        if !self.search.is_running() {
+            match self.computer.choose(game) {
                 SearchJob::Done(chosen) => return chosen.expect("a running game has a move"),
                 job => self.search.start(job, self.searches.clone()),
             }
         }
+        self.search.result().await.expect("a running game has a move")
     }
 
     pub fn follow(&mut self, change: Change) {

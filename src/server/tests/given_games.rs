@@ -7,7 +7,7 @@ use super::{
     searches::{WELL_PLAYED, kinds},
     ultimate::{X_WINS, first},
 };
-use crate::{game::SearchBudget, server::advertised::Advertised};
+use crate::server::advertised::Advertised;
 
 fn with_a_page() -> World {
     let advertised = Advertised::parse(&["https://example.org/ttt".to_owned()]).unwrap();
@@ -50,7 +50,7 @@ async fn the_link_of_a_game_gives_its_review_to_anyone_and_to_its_player_as_thei
 
     let link = format!("https://example.org/ttt/#ultimate={}", X_WINS.replace(' ', ""));
     x.is_told(&format!("moves from {X_WINS} 1-0"), &[&format!("*   {link}\r\n")]).await;
-    x.is_told(&link, &["going through the game", "The largest, marked >"]).await;
+    x.is_told(&link, &["The largest, marked >"]).await;
     World::new().menu("moves from 55,53").await.sees(&["*   review ultimate from 55,53\r\n"]).await;
 }
 
@@ -152,26 +152,6 @@ async fn retry_keeps_the_level_and_the_side_and_its_rematch_starts_on_an_empty_b
 
     let mut player = World::new().menu(&WELL_PLAYED.replace("hard", "2")).await;
     player.is_told("27\nresign\nretry 3", &["against bot:2", "It starts at turn 3."]).await;
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_hard_move_passes_a_crowd_that_asks_for_reviews_from_any_addresses() {
-    let config = Config { search_budget: SearchBudget { hard: 600_000 }, ..Config::DEFAULT };
-    for world in [World::with(config.clone()), World::with(config).at_one_address()] {
-        let busy = world.context.searches.occupy().await;
-        let mut crowd = Vec::new();
-        for question in ["review from 55,53", "analyze ultimate from 55"].repeat(15) {
-            crowd.push(world.menu(question).await);
-        }
-        let mut player = world.menu("bot ultimate hard O").await;
-        world.menu("bot ultimate 3 O").await.sees(&["bot:3 (X) played"]).await;
-        drop(busy);
-        // This takes the worker again after one step, until a step of each size has had it.
-        drop(world.context.searches.occupy().await);
-        let _busy = world.context.searches.occupy().await;
-        player.sees(&["bot:hard (X) played"]).await;
-        assert!(crowd.iter_mut().all(|it| !it.take().contains("chances")));
-    }
 }
 
 #[tokio::test(start_paused = true)]

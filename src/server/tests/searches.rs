@@ -6,6 +6,7 @@ use super::{
     harness::*,
     ultimate::{X_WINS, first},
 };
+use crate::game::SearchKind;
 
 /// The player is X, and can win with 68.
 fn on_the_brink() -> String {
@@ -62,8 +63,6 @@ async fn review_lists_the_mistake_shows_its_turn_and_retry_starts_there() {
             player.send(line).await;
         }
         let review = [
-            "going through the game",
-            "50% done.",
             "> 31  you 27  100% to ",
             " 35      35 wins the game.",
             "Type retry to try turn 31 again, against the computer at level 8.",
@@ -132,7 +131,7 @@ async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_hint_has_reasons_or_says_that_it_has_none_and_names_the_reply_that_it_expects() {
+async fn a_hint_has_reasons_and_names_the_reply_that_it_expects() {
     let world = World::json();
     let hint = async |start: &str| {
         let mut player = world.menu(start).await;
@@ -141,7 +140,7 @@ async fn a_hint_has_reasons_or_says_that_it_has_none_and_names_the_reply_that_it
         player.facts().await.remove(0)
     };
     let first = hint("bot ultimate").await;
-    assert_eq!(first["reasons"][0]["code"], "no_simple_reason");
+    assert_eq!(first["reasons"][0]["code"], "about_equal");
     assert_eq!(first["reply"].as_u64().unwrap() / 10, first["best"][0].as_u64().unwrap() % 10);
     let last = hint(&on_the_brink()).await;
     let reason =
@@ -225,15 +224,61 @@ async fn a_retry_that_waits_for_its_search_gives_way_to_what_is_typed_later() {
 #[tokio::test(start_paused = true)]
 async fn a_low_level_does_not_wait_behind_a_queue_of_hard_searches() {
     let world = World::json().at_one_address();
-    let busy = world.context.searches.occupy().await;
+    let _busy = world.context.searches.occupy_kind(SearchKind::Position).await;
     let mut players = Vec::new();
     for level in ["hard"; 30].into_iter().chain(["4"]) {
         players.push(world.menu(&format!("variant ultimate\nbot {level} O")).await);
     }
-    drop(busy);
-    // This gets the worker after one step, and keeps it.
-    let _busy = world.context.searches.occupy().await;
-    settle().await;
     let has_moved = |player: &mut Client| player.take().contains("\"turn\":\"O\"");
     assert_eq!(players.iter_mut().position(has_moved), Some(30));
+}
+
+#[tokio::test(start_paused = true)]
+async fn nothing_else_waits_behind_a_crowd_that_asks_for_reviews_from_any_addresses() {
+    let config = Config::DEFAULT.with_short_searches();
+    for world in [World::with(config.clone()), World::with(config).at_one_address()] {
+        let _busy = world.context.searches.occupy_kind(SearchKind::Review).await;
+        let mut crowd = Vec::new();
+        for _ in 0..30 {
+            crowd.push(world.menu("review from 55,53").await);
+        }
+        let mut player = world.menu("bot ultimate hard O\nhint").await;
+        player.sees(&["bot:hard (X) played", "would play"]).await;
+        player.is_told("analyze ultimate from 55", &["best first"]).await;
+        assert!(crowd.iter_mut().all(|it| !it.take().contains("chances")));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_class_gets_its_reviews_in_the_order_of_asking() {
+    let world = World::with(Config::DEFAULT.with_short_searches()).at_one_address();
+    let mut busy = world.context.searches.occupy_kind(SearchKind::Review).await;
+    let mut class = Vec::new();
+    for _ in 0..5 {
+        class.push(world.menu("review from 55,53").await);
+    }
+    for next in 0..class.len() {
+        // This takes the thread again after one review.
+        drop(busy);
+        busy = world.context.searches.occupy_kind(SearchKind::Review).await;
+        settle().await;
+        let answered = Vec::from_iter(class.iter_mut().map(|it| it.take().contains("chances")));
+        assert!((0..answered.len()).all(|it| answered[it] == (it == next)), "{answered:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_someone_who_has_waited_a_second_is_told_that_the_coach_is_busy() {
+    let world = World::with(Config::DEFAULT.with_short_searches());
+    for question in ["review from 55,53", "analyze ultimate from 55"] {
+        let answer = world.menu(question).await.sees(&["chances"]).await;
+        assert!(!answer.contains("busy"), "{answer}");
+
+        let busy = world.context.searches.occupy().await;
+        let mut player = world.menu(question).await;
+        wait(5).await;
+        assert_eq!(player.read().await.matches("The computer is busy.").count(), 1);
+        drop(busy);
+        player.sees(&["chances"]).await;
+    }
 }

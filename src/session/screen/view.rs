@@ -91,7 +91,6 @@ impl View {
                 self.close_page();
                 return self.set_subject(Subject::Review(answer.clone()));
             }
-            Event::Notice(Reviewing { .. }) => return self.open(Page::of(event, viewer, false)),
             Event::Notice(Hint(_, hint)) => {
                 self.hints = hint.moves();
                 self.cursor = self.hints.first().copied();

@@ -91,6 +91,5 @@ fn concession(position: &Position) -> Option<Reason> {
 
 /// The boards that would complete a line for `mark`, and that still have room for one of its own.
 fn deciding_boards(position: &Position, mark: Mark) -> Cells {
-    let candidates = position.won(mark).completions().members().iter();
-    candidates.fold(Cells::NONE, |boards, &it| boards.with(it, position.can_be_won(it, mark)))
+    position.won(mark).completions() & position.winnable(mark)
 }

@@ -131,12 +131,24 @@ fn wins_its_gain(continuation: &Continuation, start: &Game) -> bool {
         let is_new = |&it: &Cell| is_open(start, it) && small(&end, it).has_line(mark);
         Cell::ALL.into_iter().filter(is_new).count()
     };
+    let (side, board) = (continuation.side, last.board);
+    let is_own = before.position().next_mark() == side;
+    let decides_anew = |(earlier, later): (&Game, &Game), mark| {
+        Cell::ALL
+            .into_iter()
+            .any(|it| !would_decide(earlier, it, mark) && would_decide(later, it, mark))
+    };
     match continuation.gain {
-        Gain::Game(outcome) => end.position().outcome() == Some(outcome),
-        Gain::Board(mark, board) => {
-            let is_won_now = is_open(&before, board) && small(&end, board).has_line(mark);
-            is_won_now && gained(mark) > gained(mark.other())
+        Gain::Win => end.position().outcome() == Some(Outcome::Win(side)),
+        Gain::Draw => end.position().outcome() == Some(Outcome::Draw),
+        Gain::Board(won) => {
+            let is_won_now = won == board && small(&end, board).has_line(side);
+            is_won_now && gained(side) > gained(side.other())
         }
+        Gain::Line => is_own && decides_anew((&before, &end), side),
+        Gain::StoppedLine => is_own && decides_anew((&end, &before), side.other()),
+        Gain::Threat(board) => is_own && holds(Reason::ThreatensBoard(board), &before, last, &end),
+        Gain::FreeChoice => !is_own && holds(Reason::GivesFreeChoice, &before, last, &end),
     }
 }
 
@@ -166,14 +178,11 @@ fn every_reason_and_line_of_a_review_holds_when_it_is_replayed() {
                     line.starts_with(&continuation.moves) && wins_its_gain(&continuation, before),
                     "{mistake:?}"
                 );
-                if let Gain::Board(winner, _) | Gain::Game(Outcome::Win(winner)) = continuation.gain
-                {
-                    assert_eq!(winner, gainer, "{mistake:?}");
-                }
+                assert_eq!(continuation.side, gainer, "{mistake:?}");
                 gains.insert((discriminant(&continuation.gain), gainer == mark));
                 count += 1;
             }
         }
     }
-    assert!(gains.len() == 4 && count > 200, "{count} lines");
+    assert!(gains.len() == 14 && count > 200, "{count} lines of {} kinds", gains.len());
 }

@@ -1,7 +1,8 @@
 use super::{standard::explain, *};
 use crate::game::{
-    AnyGame, Computer, Game, Mark, SearchBudget, review::mistakes,
-    ultimate::candidates as search_candidates,
+    AnyGame, Computer, Game, Mark, SearchBudget,
+    review::mistakes,
+    ultimate::{Review as SearchedReview, candidates as search_candidates, estimate},
 };
 use crate::protocol::Style;
 
@@ -180,7 +181,7 @@ fn a_review_of_the_standard_game_names_every_mistake_on_one_screen() {
 
 #[test]
 fn hints_and_candidates_of_ultimate_fit_the_screen_and_a_drawback_is_called_one() {
-    let budget = SearchBudget { hard: 20_000 };
+    let budget = SearchBudget::SMALL;
     for game in (0..20).map(|seed| seeded_game(Variant::Ultimate, Level::MEDIUM, seed)) {
         for position in (0..game.move_count()).map(|count| game.rewound(count)) {
             let text = hint(
@@ -190,9 +191,10 @@ fn hints_and_candidates_of_ultimate_fit_the_screen_and_a_drawback_is_called_one(
             // A hint comes below the board, its two notices and the prompt.
             assert_fits(&text, 7);
             for line in text.lines() {
+                let gives = line.contains("free choice of board") || line.contains(" lets ");
                 assert_eq!(
                     line.contains("drawback"),
-                    line.contains("free choice") || line.contains(" lets "),
+                    gives && !line.contains("next best"),
                     "{line}"
                 );
             }
@@ -230,4 +232,25 @@ fn a_review_of_ultimate_names_every_mistake_on_one_screen_and_so_does_each_turn(
         }
     }
     assert!(shortened > 0);
+}
+
+#[test]
+fn nine_in_ten_hints_and_mistakes_of_ultimate_have_a_reason() {
+    let (mut hints, mut mistakes) = (Vec::new(), Vec::new());
+    let has_reason =
+        |all: [Vec<Explanation>; 2]| all.iter().flatten().all(|it| it.code != "no_simple_reason");
+    for seed in 0..20 {
+        let level = Level::numbered(3 + seed as u8 % 3).unwrap();
+        let AnyGame::Ultimate(game) = seeded_game(Variant::Ultimate, level, seed) else { panic!() };
+        for game in (0..game.moves().len()).map(|count| game.rewound(count)) {
+            let estimate = estimate(game.position(), 20_000, &|| true).unwrap();
+            hints.push(has_reason(why_best(&game, &estimate)));
+        }
+        let review = SearchedReview::of(game, SearchBudget { hard: 400_000 }).finish();
+        mistakes.extend(review.mistakes().iter().map(|it| has_reason(why_worse(it))));
+    }
+    for all in [hints, mistakes] {
+        let without = all.iter().filter(|&&it| !it).count();
+        assert!(all.len() > 100 && 10 * without <= all.len(), "{without} of {}", all.len());
+    }
 }

@@ -134,8 +134,10 @@ pub fn one_turn(review: &Review, number: usize, viewer: Viewer) -> String {
     lines.join("\n")
 }
 
+/// A reason takes one row if it fits.
 fn row(reason: &Explanation) -> String {
-    format!("  {}", reason.text.replace('\n', " "))
+    let line_break = if "  ".len() + reason.text.len() <= WIDTH { " " } else { "\n  " };
+    format!("  {}", reason.text.replace('\n', line_break))
 }
 
 fn expected(reply: Square, mark: Mark) -> String {

@@ -4,10 +4,13 @@
 use super::shared::Explanation;
 use crate::{
     game::{
-        Mark, Move, Outcome,
-        ultimate::{Continuation, Estimate, Gain, Game, Mistake, Reason, Reasons, Square, reasons},
+        Mark, Move,
+        ultimate::{
+            Continuation, Estimate, Gain, Game, Mistake, Others, Position, Reason, Reasons, Square,
+            reasons,
+        },
     },
-    protocol::output::phrases::boards,
+    protocol::output::phrases::{boards, either},
 };
 
 /// The codes that a summary prefers to all others, the most important first.
@@ -21,12 +24,15 @@ const BY_IMPORTANCE: [&str; 7] = [
     "wins_board",
 ];
 
+/// A hint names up to this many moves that are about as good as its own.
+const MOST_NAMED: usize = 8;
+
 /// The reasons for a hint, and those against it.
 pub fn why_best(game: &Game, estimate: &Estimate) -> [Vec<Explanation>; 2] {
-    let (position, best) = (game.position(), estimate.best());
+    let (position, best, mover) = (game.position(), estimate.best(), game.position().next_mark());
     let (mut merits, mut drawbacks) = (Vec::new(), Vec::new());
     for reason in reasons(position, best) {
-        let mut explanation = explain(reason, best, position.next_mark());
+        let mut explanation = explain(reason, best, mover);
         if reason.is_drawback() {
             explanation.text.insert_str(0, "A drawback: ");
             drawbacks.push(explanation);
@@ -34,11 +40,47 @@ pub fn why_best(game: &Game, estimate: &Estimate) -> [Vec<Explanation>; 2] {
             merits.push(explanation);
         }
     }
+    match &estimate.others {
+        Others::Equal(equal) => merits.push(about_equal(position, best, equal)),
+        _ if !merits.is_empty() => {}
+        Others::Worse(next_best) => merits.extend(why_better(position, &estimate.line, next_best)),
+        Others::Unknown => {
+            let gains = Continuation::all(position, &estimate.line, mover);
+            merits.extend(gains.first().map(|it| explain_continuation(it, mover)));
+        }
+    }
     if merits.is_empty() {
         let text = format!("{} did best in the search, for no simple reason.", Move::from(best));
         merits.push(Explanation::new("no_simple_reason", text));
     }
     [merits, drawbacks]
+}
+
+fn about_equal(position: &Position, best: Square, equal: &[Square]) -> Explanation {
+    let (best, names) = (Move::from(best), equal.iter().copied().map(Move::from));
+    let text = match equal.len() {
+        count @ 2.. if count + 1 == position.legal_moves().count() => {
+            format!("Every move is about as good as {best}.")
+        }
+        ..=MOST_NAMED => format!("{} is about as good as {best}.", either(names)),
+        count => {
+            format!("{count} other moves are about as good, such as {}.", either(names.take(3)))
+        }
+    };
+    Explanation::new("about_equal", text)
+}
+
+/// What the line `best` gains over the line `next_best`, or else what that one gives away.
+fn why_better(position: &Position, best: &[Square], next_best: &[Square]) -> Option<Explanation> {
+    let mover = position.next_mark();
+    let first = |one: &[Square], other, side| {
+        explain_all(Reasons::only_in(position, one, other, side), one[0], mover).into_iter().next()
+    };
+    first(best, next_best, mover).or_else(|| {
+        let flaw = first(next_best, best, mover.other())?;
+        let text = format!("The next best is worse: {}", flaw.text);
+        Some(Explanation { code: "next_best_is_worse", text, ..flaw })
+    })
 }
 
 /// The reasons against the move that was played, and those for the better one.
@@ -69,16 +111,23 @@ fn explain_all(found: Reasons, square: Square, mover: Mark) -> Vec<Explanation> 
 }
 
 fn explain_continuation(continuation: &Continuation, mover: Mark) -> Explanation {
-    let (code, what) = match continuation.gain {
-        Gain::Game(Outcome::Draw) => ("leads_to_draw", "end in a draw".to_owned()),
-        Gain::Game(Outcome::Win(winner)) if winner == mover => {
-            ("leads_to_win", "win the game".to_owned())
+    let (side, opponent) = (continuation.side, mover.other());
+    let (code, what) = match (continuation.gain, side == mover) {
+        (Gain::Win, true) => ("leads_to_win", "win the game".to_owned()),
+        (Gain::Win, false) => ("leads_to_loss", "lose the game".to_owned()),
+        (Gain::Draw, _) => ("leads_to_draw", "end in a draw".to_owned()),
+        (Gain::Board(board), true) => ("leads_to_board", format!("win board {board}")),
+        (Gain::Board(board), false) => ("loses_board", format!("lose board {board}")),
+        (Gain::Line, true) => ("leads_to_line", "line up two boards".to_owned()),
+        (Gain::Line, false) => ("allows_line", format!("let {side} line up two boards")),
+        (Gain::StoppedLine, true) => ("leads_to_stop", format!("stop {opponent}'s line of boards")),
+        (Gain::StoppedLine, false) => ("allows_stop", format!("cost {mover} a line of boards")),
+        (Gain::Threat(board), true) => ("leads_to_threat", format!("threaten board {board}")),
+        (Gain::Threat(board), false) => {
+            ("allows_threat", format!("let {side} threaten board {board}"))
         }
-        Gain::Game(Outcome::Win(_)) => ("leads_to_loss", "lose the game".to_owned()),
-        Gain::Board(winner, board) if winner == mover => {
-            ("leads_to_board", format!("win board {board}"))
-        }
-        Gain::Board(_, board) => ("loses_board", format!("lose board {board}")),
+        (Gain::FreeChoice, true) => ("leads_to_free_choice", format!("get {side} a free choice")),
+        (Gain::FreeChoice, false) => ("allows_free_choice", format!("give {side} a free choice")),
     };
     with_line(
         code,

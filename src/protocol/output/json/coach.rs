@@ -164,7 +164,7 @@ impl CoachMessage {
                 best: numbers([estimate.best()]),
                 forecast: estimate.proved.map(outcome_name),
                 chance: estimate.chance,
-                playouts: estimate.playouts,
+                playouts: estimate.moves_rated,
                 reasons: advice::why_best(game, estimate).into_iter().flat_map(reasons).collect(),
                 reply: estimate.reply().map(|it| Move::from(it).number()),
             },
