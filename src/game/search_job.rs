@@ -19,6 +19,10 @@ pub enum SearchKind {
     Review,
 }
 
+impl SearchKind {
+    pub const ALL: [SearchKind; 3] = [SearchKind::Quick, SearchKind::Position, SearchKind::Review];
+}
+
 impl<T: 'static> SearchJob<T> {
     pub fn pending(kind: SearchKind, run: impl FnOnce(IsWanted) -> T + Send + 'static) -> Self {
         SearchJob::Pending(kind, Box::new(run))

@@ -79,8 +79,7 @@ impl SearchScheduler {
     /// Keeps every search waiting until the result is dropped.
     #[cfg(test)]
     pub async fn occupy(&self) -> impl Sized + use<> {
-        let kinds = [SearchKind::Quick, SearchKind::Position, SearchKind::Review];
-        futures::future::join_all(kinds.map(|kind| self.occupy_kind(kind))).await
+        futures::future::join_all(SearchKind::ALL.map(|kind| self.occupy_kind(kind))).await
     }
 
     #[cfg(test)]
@@ -112,11 +111,23 @@ impl SearchQueue {
 
 #[cfg(test)]
 mod tests {
-    use std::{sync::mpsc, time::Duration};
+    use std::{
+        sync::{
+            atomic::{AtomicUsize, Ordering},
+            mpsc,
+        },
+        time::Duration,
+    };
 
-    use tokio::{sync::oneshot, task::yield_now, time::sleep};
+    use futures::future::join_all;
+    use tokio::{
+        sync::oneshot,
+        task::yield_now,
+        time::{sleep, timeout},
+    };
 
-    use super::{SearchKind::*, *};
+    use super::{SearchKind::Review, *};
+    use crate::launch::runtime;
 
     impl SearchQueue {
         fn start(&self, job: SearchJob<()>) -> impl Future + use<> {
@@ -144,15 +155,32 @@ mod tests {
         yield_now().await;
         drop((all.remove(8), all.remove(2)));
         release.send(()).unwrap();
-        futures::future::join_all(all).await;
+        join_all(all).await;
         assert_eq!(String::from_iter(logged.try_iter()), "1a2bcd");
         // Paused time moves on only when every task has done what it can.
         sleep(Duration::from_millis(1)).await;
         assert!(scheduler.is_idle());
     }
 
+    #[test]
+    fn the_servers_runtime_runs_a_search_of_each_kind_at_once() {
+        let queue = SearchScheduler::default().queue([0; 4].into());
+        let all_running = Arc::new(AtomicUsize::new(0));
+        let meeting = |kind| {
+            let running = all_running.clone();
+            SearchJob::pending(kind, move |is_wanted| {
+                running.fetch_add(1, Ordering::Relaxed);
+                while running.load(Ordering::Relaxed) < SearchKind::ALL.len() && is_wanted() {}
+            })
+        };
+        runtime().unwrap().block_on(async {
+            let all = join_all(SearchKind::ALL.map(|kind| queue.start(meeting(kind))));
+            timeout(Duration::from_secs(60), all).await.expect("one search waits for another");
+        });
+    }
+
     #[tokio::test]
-    async fn a_running_search_holds_up_only_its_own_kind_until_it_is_told_to_stop() {
+    async fn a_running_search_is_told_to_stop_and_the_next_waits_until_it_has() {
         let (scheduler, (log, logged)) = (SearchScheduler::default(), mpsc::channel());
         let ((begin, has_begun), own_log) = (oneshot::channel(), log.clone());
         let endless = SearchJob::pending(Review, move |is_wanted| {
@@ -164,9 +192,6 @@ mod tests {
         let endless = queues[0].start(endless);
         has_begun.await.unwrap();
         let next = queues[1].start(sending("b", &log));
-        for (queue, kind) in queues.iter().flat_map(|it| [(it, Quick), (it, Position)]) {
-            queue.start(SearchJob::pending(kind, |_| ())).await;
-        }
         drop(endless);
         next.await;
         assert_eq!(String::from_iter(logged.try_iter()), "ab");

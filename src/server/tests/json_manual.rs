@@ -11,7 +11,7 @@ use crate::{
 };
 
 const MANUAL: &str =
-    concat!(include_str!("../../../docs/json.md"), include_str!("../../../docs/coach.md"));
+    concat!(include_str!("../../../docs/json.md"), include_str!("../../../docs/coach-json.md"));
 
 /// At least one message of each type, in each variant where their fields differ.
 async fn messages() -> Vec<Value> {
@@ -64,7 +64,7 @@ fn rows(text: &str) -> BTreeSet<&str> {
 
 /// The manual's text under the heading for one type of message.
 fn section(kind: &str) -> &'static str {
-    let rest = MANUAL.split_once(&format!("\n### `{kind}`\n")).expect(kind).1;
+    let rest = MANUAL.split_once(&format!("## `{kind}`\n")).expect(kind).1;
     rest.split("\n#").next().unwrap()
 }
 

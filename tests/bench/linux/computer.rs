@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    client::Client,
     heading,
     load::{hold, json_client, next_address, quantile_us},
     neighbours::HOGS,
@@ -14,6 +15,8 @@ use super::{
 };
 
 const ROUNDS: usize = 15;
+const CLASS: usize = 30;
+const GAME: &str = "GAME";
 
 pub fn measure() {
     let server = Server::with_limits();
@@ -26,7 +29,12 @@ pub fn measure() {
         hint["playouts"].as_f64().unwrap() * 1e6 / cpu_us
     });
     rates.sort_by(f64::total_cmp);
-    println!("\nPlayouts a second in ultimate, from the empty board: {:.0}", rates[ROUNDS / 2]);
+    println!("\nMoves rated a second in ultimate, from the empty board: {:.0}", rates[ROUNDS / 2]);
+
+    let (waits, analysis) = a_class_asks_for_reviews(&server);
+    let [first, last, analysis] = [waits[0], waits[CLASS - 1], analysis].map(|it| it.as_secs_f64());
+    println!("{CLASS} reviews at one address: the first in {first:.2} s, the last in {last:.2} s");
+    println!("An analysis beside them: {analysis:.2} s");
 
     let alone = waits_for_a_move(&server, "hard", next_address());
     for (load, title, address) in [
@@ -39,9 +47,22 @@ pub fn measure() {
         heading(&format!("{HOGS} {title}"), "alone", "beside");
         row("a hard move, p50, ms", &pairs, |it| quantile_us(it, 0.5) / 1e3);
         row("a hard move, worst, ms", &pairs, |it| quantile_us(it, 1.0) / 1e3);
-        let worst = quantile_us(&waits_for_a_move(&server, "3", address), 1.0) / 1e3;
-        println!("  a move of level 3, worst: {worst:.1} ms");
+        let worst = quantile_us(&waits_for_a_move(&server, "7", address), 1.0) / 1e3;
+        println!("  a move of level 7, worst: {worst:.1} ms");
     }
+}
+
+/// How long each pupil waits, in the order of asking, and how long one more waits for `analyze`.
+fn a_class_asks_for_reviews(server: &Server) -> ([Duration; CLASS], Duration) {
+    let address = next_address();
+    let connect = || json_client(address, server.menu_port, "variant ultimate");
+    let (mut class, mut classmate) = ([(); CLASS].map(|()| connect()), connect());
+    let asked = Instant::now();
+    class.iter_mut().for_each(|it| it.send(&format!("review from {GAME}")));
+    classmate.send("analyze from 55");
+    let waited = |client: &mut Client, kind| (client.next(kind), asked.elapsed()).1;
+    let analysis = waited(&mut classmate, "analyze");
+    (class.each_mut().map(|it| waited(it, "review")), analysis)
 }
 
 /// Each wait follows the last at once, which is the worst case for fair queueing.

@@ -10,10 +10,9 @@ pub fn measure() {
     let server = Server::real();
     println!("\nLevel  Games   Won  Drawn  Lost  Score against the level below");
     for level in 2..=8 {
-        // A game at the top takes ten seconds.
+        // A game at the top takes three seconds.
         let games = match level {
-            ..=6 => 1000,
-            7 => 200,
+            ..=7 => 1000,
             _ => 60,
         };
         let (mut won, mut lost) = (0, 0);

@@ -18,8 +18,11 @@ use crate::{handover::among_arrivals, store::stored, support::*};
 
 /// The block that has `part` in it, with each of `changes` made.
 fn block_with(part: &str, changes: &[(&str, &str)]) -> String {
-    let pages =
-        concat!(include_str!("../../../docs/hosting.md"), include_str!("../../../docs/proxies.md"));
+    let pages = concat!(
+        include_str!("../../../docs/hosting.md"),
+        include_str!("../../../docs/store.md"),
+        include_str!("../../../docs/proxies.md")
+    );
     let block = block_in(pages, part);
     changes.iter().fold(block.to_owned(), |block, (from, to)| {
         assert!(block.contains(from), "no {from} in {block}");
