@@ -7,6 +7,11 @@ use super::{
     ultimate::{Position, beginners_move, search},
 };
 
+/// Levels 4 to 7 misjudge an even position by up to ten points, and `hard` by just enough for its
+/// games to vary.
+const LOW_LEVEL_NOISE: f32 = 0.2;
+const HARD_NOISE: f32 = 0.01;
+
 /// One opponent, through its rematches.
 pub(crate) struct Computer {
     pub level: Level,
@@ -38,16 +43,17 @@ impl Computer {
     fn choose_in_ultimate(&mut self, position: Position) -> SearchJob<Option<Move>> {
         // A search that is cut short must not change the later ones.
         let mut rng = self.rng.fork();
-        // Noise makes a level misjudge, and its games vary. `cargo bench -- ladder` tunes these.
+        // These are tuned with `cargo bench -- ladder`.
+        let quick = |work| (SearchKind::Quick, work, LOW_LEVEL_NOISE);
         let (kind, work, noise) = match self.level.number() {
             level @ ..=3 => {
                 return SearchJob::Done(beginners_move(&position, level, &mut rng).map(Move::from));
             }
-            4 => (SearchKind::Quick, 0, 0.8),
-            5 => (SearchKind::Quick, 0, 0.2),
-            6 => (SearchKind::Quick, 400, 0.1),
-            7 => (SearchKind::Quick, 4000, 0.05),
-            _ => (SearchKind::Position, self.budget.hard, 0.01),
+            4 => quick(0),
+            5 => quick(130),
+            6 => quick(900),
+            7 => quick(7_000),
+            _ => (SearchKind::Position, self.budget.hard, HARD_NOISE),
         };
         SearchJob::pending(kind, move |is_wanted| {
             search(&position, work, noise, rng, is_wanted).map(|it| it.best().into())
