@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Position, SearchBudget, batch::evaluate_each};
+use super::{Position, SearchBudget, estimate};
 use crate::game::{Candidate, IsWanted, SearchJob, SearchKind};
 
 /// Every legal move, best first. Each has a search of its own, since one search from `position`
@@ -12,15 +12,19 @@ pub fn candidates(position: Position, budget: SearchBudget) -> SearchJob<Vec<Can
 }
 
 fn ranked(position: Position, budget: SearchBudget, is_wanted: IsWanted) -> Vec<Candidate> {
-    let successors = Vec::from_iter(position.legal_moves().map(|it| position.then(it)));
-    let evaluations = evaluate_each(&successors, budget.hard / 3, budget.hard / 18, is_wanted);
+    // Six moves or more share a third of the budget.
+    let work = budget.hard / 3 / position.legal_moves().count().max(6) as u32;
     let mut all = Vec::new();
-    for (square, after) in position.legal_moves().zip(evaluations) {
-        let result = position.then(square).outcome();
-        let proved = result.or(after.estimate.and_then(|it| it.proved));
+    for square in position.legal_moves() {
+        let after = position.then(square);
+        let (chance, proved) = match (after.outcome(), estimate(&after, work, is_wanted)) {
+            (Some(result), _) => (result.chance_of(position.next_mark()), Some(result)),
+            (None, Some(estimate)) => (100 - estimate.chance, estimate.proved),
+            (None, None) => unreachable!("a game that goes on has an estimate"),
+        };
         // Of two sure wins, the one that ends the game now is better.
-        let rank = Reverse((100 - after.chance, result.is_some()));
-        all.push((rank, Candidate { chosen: square.into(), chance: 100 - after.chance, proved }));
+        let rank = Reverse((chance, after.outcome().is_some()));
+        all.push((rank, Candidate { chosen: square.into(), chance, proved }));
     }
     all.sort_by_key(|(rank, _)| *rank);
     all.into_iter().map(|(_, candidate)| candidate).collect()

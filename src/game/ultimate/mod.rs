@@ -2,11 +2,11 @@
 //!
 //! A small board is named by its place on the large one, which is a [`Cell`](super::Cell) too.
 
-mod batch;
 mod beginner;
 mod candidates;
 mod cells;
 mod comparison;
+mod game_search;
 pub mod inputs;
 mod mistake;
 pub mod network;

@@ -2,10 +2,7 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{
-    Game, Mistake, SearchBudget, Square,
-    batch::{Evaluation, evaluate_each},
-};
+use super::{Game, Mistake, SearchBudget, Square, game_search::GameSearch};
 use crate::game::{Mark, SearchJob, SearchKind};
 
 #[derive(Debug)]
@@ -13,7 +10,7 @@ pub struct Review {
     pub game: Arc<Game>,
     /// X's chances in each position, from the empty board to the last.
     pub chances: Vec<u8>,
-    /// The moves that the search expects in each position, its own choice first.
+    /// The moves that the search expects in each position, the best first.
     lines: Vec<Vec<Square>>,
 }
 
@@ -23,13 +20,10 @@ impl Review {
 
     pub fn of(game: Arc<Game>, budget: SearchBudget) -> SearchJob<Review> {
         SearchJob::pending(SearchKind::Review, move |is_wanted| {
-            // The end of a game is quickly proved, which leaves its work for the earlier turns.
-            let counts = (0..=game.moves().len()).rev();
-            let last_first = Vec::from_iter(counts.map(|count| *game.rewound(count).position()));
-            let mut evaluations =
-                evaluate_each(&last_first, budget.hard, budget.hard / 18, is_wanted);
-            evaluations.reverse();
-            Review::conclude(game, evaluations)
+            let search = GameSearch::run(&game, budget.hard, is_wanted);
+            let of_x = |(count, chance)| seen_by(Mark::of_move(count + 1), chance);
+            let chances = search.chances().into_iter().enumerate().map(of_x).collect();
+            Review { chances, lines: search.lines(), game }
         })
     }
 
@@ -61,24 +55,6 @@ impl Review {
         let falls = own.map(|number| (number, self.chances_around(number)));
         let falls = falls.filter(|(_, [before, after])| after < before);
         falls.min_by_key(|(_, [before, _])| Reverse(*before)).map(|(number, _)| number)
-    }
-
-    /// Works out the chances from the last move back, since what became of a move says more about
-    /// it than the search before it.
-    fn conclude(game: Arc<Game>, evaluations: Vec<Evaluation>) -> Review {
-        // Until the end, these are the chances of the side to move.
-        let mut chances = Vec::from_iter(evaluations.iter().map(|it| it.chance));
-        let lines = evaluations.into_iter().map(|it| it.estimate.map_or(Vec::new(), |it| it.line));
-        let lines = Vec::from_iter(lines);
-        for (count, &played) in game.moves().iter().enumerate().rev() {
-            let after = 100 - chances[count + 1];
-            chances[count] =
-                if played == lines[count][0] { after } else { after.max(chances[count]) };
-        }
-        for (count, chance) in chances.iter_mut().enumerate() {
-            *chance = seen_by(Mark::of_move(count + 1), *chance);
-        }
-        Review { game, chances, lines }
     }
 }
 

@@ -19,8 +19,8 @@ pub struct SearchBudget {
 }
 
 impl SearchBudget {
-    /// A `hard` move takes about a seventh of a second, and its tree at most 16 MB.
-    pub const DEFAULT: SearchBudget = SearchBudget { hard: 2_800_000 };
+    /// A `hard` move takes about a seventh of a second, and its tree at most 16 MiB.
+    pub const DEFAULT: SearchBudget = SearchBudget { hard: 3_100_000 };
 
     /// For tests that make hundreds of `hard` searches.
     #[cfg(test)]
@@ -39,8 +39,6 @@ pub struct Estimate {
     /// The result with best play, if the search has seen to the end.
     pub proved: Option<Outcome>,
     pub moves_rated: u32,
-    /// How much of its budget the search has used.
-    pub work: u32,
 }
 
 /// How the other moves compare with the best one.
@@ -79,7 +77,7 @@ pub fn search(
     }
     let choices = tree.choices();
     let (best, rest) = choices.split_first()?;
-    let (mover, chance) = (position.next_mark(), (100.0 * best.score).round() as u8);
+    let (mover, chance) = (position.next_mark(), tree.chance());
     let proved = tree.is_proved().then_some(match chance {
         100 => Outcome::Win(mover),
         0 => Outcome::Win(mover.other()),
@@ -95,10 +93,9 @@ pub fn search(
     Some(Estimate {
         line: tree.expected_line(best),
         others,
-        chance: if proved.is_some() { chance } else { chance.clamp(1, 99) },
+        chance,
         proved,
         moves_rated: tree.moves_rated(),
-        work: tree.work(),
     })
 }
 

@@ -209,7 +209,7 @@ fn a_search_ends_when_it_is_no_longer_wanted() {
     let asked = std::cell::Cell::new(0);
     let is_wanted = || asked.replace(asked.get() + 1) < 2;
     let found = super::estimate(&Position::new(), u32::MAX, &is_wanted).unwrap();
-    assert!(asked.get() == 3 && found.work < 50_000);
+    assert!(asked.get() == 3 && found.moves_rated < 15_000);
 }
 
 #[test]
@@ -246,13 +246,13 @@ fn a_review_lists_each_fall_of_ten_points_for_either_side() {
 }
 
 #[test]
-fn positions_that_are_searched_together_keep_to_one_budget() {
-    let positions = Vec::from_iter(random_games(1).iter().rev().map(|it| *it.position()));
-    let found = batch::evaluate_each(&positions, 200_000, 10_000, &|| true);
-    let works = Vec::from_iter(found.iter().filter_map(|it| Some(it.estimate.as_ref()?.work)));
-    // A search ends with a whole visit, which may rate 81 moves.
-    assert!((190_000..200_300).contains(&works.iter().sum::<u32>()), "{works:?}");
-    assert!(works.iter().all(|&it| it < 10_300), "{works:?}");
+fn the_search_of_a_game_keeps_to_its_budget_and_a_short_game_gets_less() {
+    let games = random_games(1);
+    for (game, budget) in [(games.last().unwrap(), 180_000), (&games[2], 30_000)] {
+        let work = game_search::GameSearch::run(game, 180_000, &|| true).work();
+        // A search ends with a whole visit, which may rate 81 moves.
+        assert!((budget..budget + 300).contains(&work), "{work}");
+    }
 }
 
 #[test]

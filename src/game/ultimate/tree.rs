@@ -20,7 +20,7 @@ const EXPLORATION: f32 = 0.06;
 const UPDATE_RATE: f32 = 0.5;
 
 /// A reader cannot follow more moves than this in their head.
-const MAX_LINE_LENGTH: usize = 9;
+pub const MAX_LINE_LENGTH: usize = 9;
 
 /// A move. Its figures are from the view of the side that makes it.
 #[derive(Clone, Copy)]
@@ -71,6 +71,16 @@ impl<'a> Tree<'a> {
         Some(tree)
     }
 
+    /// Takes this move for lost, so that all work goes to the others. The tree must be new.
+    pub fn exclude(&mut self, square: Square) {
+        let replies = self.nodes[0].replies();
+        if let Some(node) = self.nodes[replies].iter_mut().find(|it| it.square == square) {
+            *node = Node::new(square, 0.0, true);
+        }
+        self.nodes[0].visits = 1;
+        self.update(0);
+    }
+
     /// Makes visits until the tree has had this much work in all, or its result is proved.
     pub fn grow(&mut self, work: u32) {
         while self.work < work && !self.is_proved() {
@@ -80,6 +90,12 @@ impl<'a> Tree<'a> {
 
     pub fn is_proved(&self) -> bool {
         self.nodes[0].is_proved
+    }
+
+    /// What the side to move can expect. Only a proof gives 0 for a loss, or 100 for a win.
+    pub fn chance(&self) -> u8 {
+        let chance = (100.0 * (1.0 - self.nodes[0].score)).round() as u8;
+        if self.is_proved() { chance } else { chance.clamp(1, 99) }
     }
 
     pub fn work(&self) -> u32 {
@@ -130,6 +146,11 @@ impl<'a> Tree<'a> {
             let reply = self.most_promising_reply(self.nodes[at]);
             self.visit(reply, position.then(self.nodes[reply].square));
         }
+        self.update(at);
+    }
+
+    /// Counts a visit to the move `at`, and scores it by its replies.
+    fn update(&mut self, at: usize) {
         let (mut best, mut all_proved) = (0.0, true);
         for reply in &self.nodes[self.nodes[at].replies()] {
             best = if reply.score > best { reply.score } else { best };
@@ -138,10 +159,12 @@ impl<'a> Tree<'a> {
         // One winning reply settles a move. Any other result takes a proof for every reply.
         let node = &mut self.nodes[at];
         node.is_proved = all_proved || best == 1.0;
+        // The root keeps the mean of all visits, which does not swing with the latest few.
+        let rate = if at == 0 { 1.0 / node.visits as f32 } else { UPDATE_RATE };
         node.visits += 1;
         node.score = match node.is_proved {
             true => 1.0 - best,
-            false => node.score + UPDATE_RATE * (1.0 - best - node.score),
+            false => node.score + rate * (1.0 - best - node.score),
         };
     }
 

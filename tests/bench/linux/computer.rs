@@ -16,7 +16,8 @@ use super::{
 
 const ROUNDS: usize = 15;
 const CLASS: usize = 30;
-const GAME: &str = "GAME";
+const GAME: &str = "5998888443366449999222266773388772299111122882211551133339955776611442\
+    2331177883377775588552444854455355";
 
 pub fn measure() {
     let server = Server::with_limits();
