@@ -35,7 +35,7 @@ impl Hint {
         match game.clone() {
             AnyGame::Standard(game) => SearchJob::Done(Hint::Solved(game)),
             AnyGame::Ultimate(game) => SearchJob::pending(SearchKind::Position, move |is_wanted| {
-                let estimate = ultimate::estimate(game.position(), budget.hard / 4, is_wanted);
+                let estimate = ultimate::estimate(game.position(), budget.hard / 5, is_wanted);
                 Hint::Searched(game, estimate.expect("the game goes on"))
             }),
         }

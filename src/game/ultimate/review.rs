@@ -20,7 +20,7 @@ impl Review {
 
     pub fn of(game: Arc<Game>, budget: SearchBudget) -> SearchJob<Review> {
         SearchJob::pending(SearchKind::Review, move |is_wanted| {
-            let search = GameSearch::run(&game, budget.hard, is_wanted);
+            let search = GameSearch::run(&game, budget.hard / 4 * 5, is_wanted);
             let of_x = |(count, chance)| seen_by(Mark::of_move(count + 1), chance);
             let chances = search.chances().into_iter().enumerate().map(of_x).collect();
             Review { chances, lines: search.lines(), game }

@@ -291,5 +291,5 @@ fn a_move_changes_only_the_inputs_that_the_search_updates() {
 fn the_search_finds_the_same_on_every_machine() {
     let Estimate { line, chance, moves_rated, .. } = estimate(&Game::new(), 100_000);
     let line = Vec::from_iter(line.into_iter().map(|it| Move::from(it).number()));
-    assert_eq!((line, chance, moves_rated), (vec![], 0, 0));
+    assert_eq!((line, chance, moves_rated), (vec![55, 59, 99, 94, 44, 48, 88], 62, 28_549));
 }

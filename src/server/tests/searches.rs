@@ -116,18 +116,18 @@ async fn a_review_fits_the_screen_follows_its_player_and_is_there_for_spectators
 
 #[tokio::test(start_paused = true)]
 async fn a_small_fall_is_blamed_on_no_turn_and_retry_says_where_it_starts() {
-    let mut player = World::new().menu(&format!("{WELL_PLAYED}\n28")).await;
+    let mut player = World::new().menu("bot ultimate hard from 55,54,45,52,25,58\n85").await;
     player.ask("resign").await;
-    let review = ["No single turn of yours decided the game.", "retry to try turn 31 again"];
+    let review = ["No single turn of yours decided the game.", "retry to try turn 7 again"];
     assert!(!player.is_told("review", &review).await.contains("  you "));
     player.ask("style json").await;
     player.send("review").await;
     let review = &player.facts().await[0];
     assert!(review["mistakes"].as_array().unwrap().iter().all(|it| it["mark"] == "O"));
-    assert_eq!(review["chances"][30], 100);
+    assert!(review["chances"][6].as_u64() > review["chances"][7].as_u64());
     player.ask("style classic").await;
     World::new().menu("review from 55").await.sees(&["No single turn decided the game."]).await;
-    player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 31."]).await;
+    player.is_told("retry", &["No single turn", "began to fall", "It starts at turn 7."]).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -140,7 +140,10 @@ async fn a_hint_has_reasons_and_names_the_reply_that_it_expects() {
         player.facts().await.remove(0)
     };
     let first = hint("bot ultimate").await;
-    assert_eq!(first["reasons"][0]["code"], "about_equal");
+    assert_eq!(first["reasons"][0]["code"], "leads_to_threat");
+    let second = hint("bot ultimate from 59").await;
+    let text = "91, 92, 93, 94, 96, 97 or 98 is about as good as 99.";
+    assert_eq!(second["reasons"], json!([{"code": "about_equal", "text": text}]));
     assert_eq!(first["reply"].as_u64().unwrap() / 10, first["best"][0].as_u64().unwrap() % 10);
     let last = hint(&on_the_brink()).await;
     let reason =

@@ -239,7 +239,7 @@ fn nine_in_ten_hints_and_mistakes_of_ultimate_have_a_reason() {
     let (mut hints, mut mistakes) = (Vec::new(), Vec::new());
     let has_reason =
         |all: [Vec<Explanation>; 2]| all.iter().flatten().all(|it| it.code != "no_simple_reason");
-    for seed in 0..20 {
+    for seed in 0..30 {
         let level = Level::numbered(3 + seed as u8 % 3).unwrap();
         let AnyGame::Ultimate(game) = seeded_game(Variant::Ultimate, level, seed) else { panic!() };
         for game in (0..game.moves().len()).map(|count| game.rewound(count)) {

@@ -62,7 +62,11 @@ fn about_equal(position: &Position, best: Square, equal: &[Square]) -> Explanati
         count @ 2.. if count + 1 == position.legal_moves().count() => {
             format!("Every move is about as good as {best}.")
         }
-        ..=MOST_NAMED => format!("{} is about as good as {best}.", either(names)),
+        ..=MOST_NAMED => {
+            let mut numbers = Vec::from_iter(names.map(Move::number));
+            numbers.sort();
+            format!("{} is about as good as {best}.", either(numbers.iter()))
+        }
         count => {
             format!("{count} other moves are about as good, such as {}.", either(names.take(3)))
         }
