@@ -75,9 +75,8 @@ impl Continuation {
                 (Reason::GivesFreeChoice, false) => Some(Gain::FreeChoice),
                 _ => None,
             };
-            gains.extend(
-                effects(&position, square).into_iter().filter_map(gain).map(|it| (it, index)),
-            );
+            let found = effects(&position, square).into_iter().filter_map(gain);
+            gains.extend(found.map(|it| (it, index)));
             position.play(square);
             ahead_since = ahead_since.or(Some(index)).filter(|_| lead(&position) > lead(start));
         }

@@ -85,8 +85,8 @@ impl GameSearch<'_> {
             // A longer search changes little in the opening, and more with every turn.
             let lateness = (count as u64 + 2).pow(3);
             // Moves far worse than the one played do not matter, and none beats a sure win.
-            let fall = (25 + tree.chance()).saturating_sub(after).clamp(2, 35);
-            ((lateness * u64::from(fall) * u64::from(100 - after)) << 24) / u64::from(tree.work())
+            let fall = u64::from((20 + tree.chance()).saturating_sub(after).clamp(2, 30));
+            ((lateness * fall * fall * u64::from(100 - after)) << 24) / u64::from(tree.work())
         };
         let unproved = self.trees.iter_mut().enumerate().filter(|(_, it)| !it.is_proved());
         unproved.max_by_key(|(count, tree)| doubt(*count, tree)).map(|(_, tree)| tree)

@@ -15,8 +15,8 @@ use crate::game::{ByMark, Outcome};
 const WORK_PER_RATING: u32 = 3;
 /// How much a rarely visited move is favoured.
 const EXPLORATION: f32 = 0.06;
-/// A visit takes a move's score this share of the way to what its best reply leaves. The best of
-/// many guesses is too high, so going all the way is much weaker.
+/// A visit takes a move's score this share of the way to what its best reply leaves. Going all the
+/// way lets one wrong rating swing a whole line, and plays much worse.
 const UPDATE_RATE: f32 = 0.5;
 
 /// A reader cannot follow more moves than this in their head.
@@ -30,7 +30,7 @@ struct Node {
     is_proved: bool,
     /// From 0 for a loss to 1 for a win.
     score: f32,
-    /// The rating counts as the first.
+    /// The network's rating counts as the first visit.
     visits: u32,
     /// The index of the first reply, behind which the others follow.
     first_reply: u32,

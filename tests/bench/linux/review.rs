@@ -4,6 +4,7 @@
 
 use std::{
     collections::BTreeMap,
+    ops::Range,
     time::{Duration, Instant},
 };
 
@@ -16,7 +17,8 @@ use super::{
 };
 use crate::game::{AnyGame, Computer, Level, Mark, SearchBudget, Variant, ultimate::Review};
 
-const GAMES: u64 = 100;
+/// The seeds of the games. The search was not tuned on these.
+const SEEDS: Range<u64> = 100..200;
 const LEVELS: [[u8; 2]; 4] = [[4, 4], [4, 5], [5, 4], [5, 5]];
 /// A hint and an analysis are asked for at one in this many turns.
 const SAMPLED: usize = 5;
@@ -35,7 +37,7 @@ pub fn measure() {
     let (mut large_listed, mut small_listed) = (Vec::new(), Vec::new());
     let (mut bare_mistakes, mut bare_hints) = (Vec::new(), Vec::new());
     let mut scores: BTreeMap<u64, Vec<u8>> = BTreeMap::new();
-    for seed in 0..GAMES {
+    for seed in SEEDS {
         let levels = LEVELS[seed as usize % LEVELS.len()];
         let game = played_on(AnyGame::new(Variant::Ultimate), levels, SearchBudget::DEFAULT, seed);
         let review = coach.ask("review", &format!("review from {}", moves(&game)));
@@ -62,7 +64,7 @@ pub fn measure() {
             scores.entry(10 * tens).or_default().push(result.chance_of(mark));
         }
     }
-    println!("\nThe coach in {GAMES} games of ultimate");
+    println!("\nThe coach in {} games of ultimate", SEEDS.count());
     share("falls of 20 points by a search ten times as long, which are listed", &large_listed);
     share("listed falls that it puts under 5 points", &small_listed);
     share("listed falls with no reason", &bare_mistakes);

@@ -126,7 +126,7 @@ fn explain_continuation(continuation: &Continuation, mover: Mark) -> Explanation
         (Gain::Line, false) => ("allows_line", format!("let {side} line up two boards")),
         (Gain::StoppedLine, true) => ("leads_to_stop", format!("stop {opponent}'s line of boards")),
         (Gain::StoppedLine, false) => ("allows_stop", format!("cost {mover} a line of boards")),
-        (Gain::Threat(board), true) => ("leads_to_threat", format!("threaten board {board}")),
+        (Gain::Threat(board), true) => ("leads_to_threat", format!("threaten board {board} later")),
         (Gain::Threat(board), false) => {
             ("allows_threat", format!("let {side} threaten board {board}"))
         }
