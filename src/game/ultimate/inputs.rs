@@ -46,7 +46,6 @@ pub fn of_marks(position: &Position, own: Mark) -> [Group; GROUPS - 1] {
 }
 
 /// The groups that a move in `board` may have changed, on the way to `position`.
-#[inline(always)]
 pub fn changed(position: &Position, board: Cell) -> [Group; 4] {
     let own = position.next_mark();
     let (small, turn) = (small_board(position, board, own), turn(position));
@@ -54,7 +53,6 @@ pub fn changed(position: &Position, board: Cell) -> [Group; 4] {
 }
 
 /// Where the next move may be, and what it can do there.
-#[inline(always)]
 pub fn turn(position: &Position) -> Group {
     let (own, allowed) = (position.next_mark(), position.allowed());
     let (won_now, closed) = (allowed & position.threats(own), !position.open());
@@ -67,7 +65,6 @@ pub fn turn(position: &Position) -> Group {
 }
 
 /// Each side's marks, and the cells with which it would win the board. A closed board has no input.
-#[inline(always)]
 fn small_board(position: &Position, board: Cell, own: Mark) -> Group {
     let [own, other] = [own, own.other()].map(|mark| position.marks(board, mark));
     let [own_wins, other_wins] = [own, other].map(|it| it.completions() & !(own | other));
@@ -76,7 +73,6 @@ fn small_board(position: &Position, board: Cell, own: Mark) -> Group {
 }
 
 /// How `mark` stands on the large board.
-#[inline(always)]
 fn side(position: &Position, index: usize, mark: Mark) -> Group {
     let (won, threats, started) =
         (position.won(mark), position.threats(mark), position.started(mark));

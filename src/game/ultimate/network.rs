@@ -51,10 +51,12 @@ impl Network {
     }
 
     /// Changes `sums` from the `old` bits of a group to its new ones.
-    #[inline(always)]
     fn update(&self, sums: &mut Row, old: u64, new: Group) {
-        for (bits, sign) in [(new.bits & !old, 1), (old & !new.bits, -1)] {
-            Group { bits, ..new }.inputs().for_each(|it| add(sums, &self.rows[it], sign));
+        for input in (Group { bits: new.bits & !old, ..new }).inputs() {
+            sums.iter_mut().zip(&self.rows[input]).for_each(|(sum, &weight)| *sum += weight);
+        }
+        for input in (Group { bits: old & !new.bits, ..new }).inputs() {
+            sums.iter_mut().zip(&self.rows[input]).for_each(|(sum, &weight)| *sum -= weight);
         }
     }
 }
@@ -87,12 +89,6 @@ impl<'a> Accumulator<'a> {
         let [input_scale, output_scale] = [INPUT_SCALE, OUTPUT_SCALE].map(f32::from);
         output.reduce_add() as f32 / (input_scale * input_scale * output_scale)
     }
-}
-
-/// Inlined, this has more sums than the processor has registers, and is slower.
-#[inline(never)]
-fn add(sums: &mut Row, row: &Row, sign: i16) {
-    sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += weight * sign);
 }
 
 /// The index of the output row for a game that goes on.
