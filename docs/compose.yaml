@@ -23,7 +23,7 @@ services:
     # Sets the default of --max-connections. For each 1,000 more, add 50m to mem_limit.
     ulimits:
       nofile: 10000
-    mem_limit: 704m
+    mem_limit: 768m
 
 networks:
   default:

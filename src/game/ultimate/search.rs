@@ -19,7 +19,7 @@ pub struct SearchBudget {
 }
 
 impl SearchBudget {
-    /// A `hard` move takes about a seventh of a second, and its tree at most 16 MiB.
+    /// A `hard` move takes about a sixth of a second, and its tree at most 16 MiB.
     pub const DEFAULT: SearchBudget = SearchBudget { hard: 3_100_000 };
 
     /// For tests that make hundreds of `hard` searches.

@@ -139,9 +139,12 @@ impl Queue {
         mem::take(&mut lock(&self.state).needs_a_wake)
     }
 
-    pub fn needs_a_commit(&self) -> bool {
-        let state = lock(&self.state);
-        state.changes.count() > 0 || !state.waiters.is_empty()
+    pub fn has_changes(&self) -> bool {
+        lock(&self.state).changes.count() > 0
+    }
+
+    pub fn has_waiters(&self) -> bool {
+        !lock(&self.state).waiters.is_empty()
     }
 
     pub fn hold(&self) -> MutexGuard<'_, ()> {

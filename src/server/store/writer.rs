@@ -31,7 +31,7 @@ use crate::{
     server::{monitoring::Metrics, room::Restored},
 };
 
-/// The least time from one commit to the next. The changes of that time share its syncs.
+/// The time from one commit to the next, unless someone waits. Its changes share their syncs.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(50);
 /// Without a pause, commits on a slow disk would keep the file locked against a backup.
 const PAUSE_BETWEEN_COMMITS: Duration = Duration::from_millis(5);
@@ -105,8 +105,8 @@ impl Writer {
         }
     }
 
-    /// Answers reads until the next commit is due, which is after `pause` at the earliest. Returns
-    /// whether that is the last one.
+    /// Answers reads until the next commit is due, and returns whether that is the last one.
+    /// It is due after `pause`, or sooner if someone waits for it and it is not a retry.
     fn wait(&self, pause: Duration) -> bool {
         let began = Instant::now();
         loop {
@@ -116,7 +116,11 @@ impl Writer {
                     let _ = read.answer.send(games.into_values().collect());
                 }
             }
-            let due = if self.queue.needs_a_commit() { pause } else { pause.max(CHECK_INTERVAL) };
+            let due = match (self.queue.has_waiters(), self.queue.has_changes()) {
+                (true, _) if pause <= COMMIT_INTERVAL => PAUSE_BETWEEN_COMMITS,
+                (false, false) => pause.max(CHECK_INTERVAL),
+                _ => pause,
+            };
             let left = due.saturating_sub(began.elapsed());
             match self.wakes.recv_timeout(left) {
                 Err(RecvTimeoutError::Disconnected) => return true,
