@@ -45,7 +45,7 @@ impl Network {
     /// `bytes` holds the rows, each as [`HIDDEN`] little-endian `i16`s.
     pub fn from_bytes(bytes: &[u8]) -> Network {
         let weights = Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)));
-        let vectors = Vec::from_iter(weights.as_chunks().0.iter().map(|&it| i16x8::new(it)));
+        let vectors = Vec::from_iter(weights.as_chunks().0.iter().map(|&it| i16x8::from(it)));
         assert_eq!(weights.len(), ROWS * HIDDEN, "the weights are for another shape of network");
         Network { rows: vectors.as_chunks().0.to_vec() }
     }
