@@ -28,13 +28,13 @@ use crate::{game::ultimate::network::Network, model::Model, self_play::Record};
 
 const ROUNDS: usize = 800;
 const GAMES_PER_ROUND: usize = 500;
-/// The work of a move grows from the first of these to the second. A weak network gains more from
-/// many games than from good ones.
+/// The work of a move, at the start of training and at its end.
 const WORK: [f32; 2] = [500.0, 6000.0];
 /// The model learns from this share of the games so far, the latest ones.
 const WINDOW: f32 = 0.4;
 /// How many games of the window the model learns from in a round.
 const GAMES_LEARNED: usize = 4000;
+/// At the start of training and at its end.
 const LEARNING_RATE: [f32; 2] = [0.002, 0.000_02];
 
 fn main() -> io::Result<()> {

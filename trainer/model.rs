@@ -27,7 +27,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(rng: &mut Rng) -> Model {
-        // Input weights are a little positive, so that every unit starts out active.
+        // Input weights are positive on average, so that the units start out active.
         let mut weight = |row, unit| match row < INPUTS {
             true => 0.12 * rng.f32() - 0.055,
             false => [0.1, -0.1][unit % 2],

@@ -8,9 +8,9 @@ use crate::game::{
 };
 
 const NOISE: f32 = 0.02;
-/// Half of the first moves are random, so that the games differ.
+/// Each of this many first moves is random half of the time, so that the games differ.
 const OPENING_MOVES: usize = 4;
-/// Later, up to this share of a game's moves are. The network has to rate bad moves too.
+/// Up to this share of the later moves are random, since the network has to rate bad moves too.
 const MOST_RANDOM_MOVES: f32 = 0.12;
 /// The λ of TD(λ): how much of a target comes from the rest of the game, and not from the search.
 const LAMBDA: f32 = 0.75;

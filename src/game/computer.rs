@@ -43,7 +43,7 @@ impl Computer {
     fn choose_in_ultimate(&mut self, position: Position) -> SearchJob<Option<Move>> {
         // A search that is cut short must not change the later ones.
         let mut rng = self.rng.fork();
-        // These are tuned with `cargo bench -- ladder`.
+        // Each level's work is tuned with `cargo bench -- ladder`.
         let quick = |work| (SearchKind::Quick, work, LOW_LEVEL_NOISE);
         let (kind, work, noise) = match self.level.number() {
             level @ ..=3 => {

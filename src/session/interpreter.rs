@@ -70,7 +70,7 @@ impl Interpreter<'_> {
         None
     }
 
-    /// Takes what a step has left of the open questions' search, and answers them if it is done.
+    /// Answers the open questions with the result of their search.
     pub fn advise(&mut self, advice: Advice) -> Option<Request> {
         let handled = self.coach_commands().answer(advice);
         self.or_refuse(handled)

@@ -12,15 +12,17 @@ pub fn candidates(position: Position, budget: SearchBudget) -> SearchJob<Vec<Can
 }
 
 fn ranked(position: Position, budget: SearchBudget, is_wanted: IsWanted) -> Vec<Candidate> {
-    // Six moves or more share a third of the budget.
+    // The moves share a third of the budget, and none gets more than a sixth of that.
     let work = budget.hard / 3 / position.legal_moves().count().max(6) as u32;
     let mut all = Vec::new();
     for square in position.legal_moves() {
         let after = position.then(square);
-        let (chance, proved) = match (after.outcome(), estimate(&after, work, is_wanted)) {
-            (Some(result), _) => (result.chance_of(position.next_mark()), Some(result)),
-            (None, Some(estimate)) => (100 - estimate.chance, estimate.proved),
-            (None, None) => unreachable!("a game that goes on has an estimate"),
+        let (chance, proved) = match after.outcome() {
+            Some(result) => (result.chance_of(position.next_mark()), Some(result)),
+            None => {
+                let estimate = estimate(&after, work, is_wanted).expect("the game goes on");
+                (100 - estimate.chance, estimate.proved)
+            }
         };
         // Of two sure wins, the one that ends the game now is better.
         let rank = Reverse((chance, after.outcome().is_some()));

@@ -1,7 +1,7 @@
 //! Searching every turn of a game within one budget.
 //!
-//! What became of a move says more about it than a search before it. So each turn's tree has only
-//! the moves that were not played, and the chances are worked out from the last turn back.
+//! The later turns' searches already rate the move that was played. So each turn's tree has only
+//! the other moves, and the chances are worked out from the last turn back.
 
 use fastrand::Rng;
 
@@ -14,7 +14,7 @@ use crate::game::IsWanted;
 
 /// Every turn gets at least the budget divided by this.
 const LEAST_SHARE: u32 = 800;
-/// A game with fewer turns than this gets a part of the budget.
+/// A game with fewer turns than this gets less of the budget, in proportion.
 const TURNS_PER_BUDGET: u32 = 18;
 
 pub struct GameSearch<'a> {

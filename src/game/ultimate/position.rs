@@ -31,7 +31,7 @@ pub struct Position {
     next_mark: Mark,
 }
 
-/// Sets of boards. Only `won` is kept right for closed ones.
+/// Sets of boards. Apart from `won`, their bits for closed boards are stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Side {
     won: Cells,
@@ -120,7 +120,7 @@ impl Position {
         !self.side(mark).blocked & self.open
     }
 
-    /// The open boards where such a line has a mark of this side.
+    /// The open boards that have a line with a mark of this side, and none of the other.
     pub(super) fn started(&self, mark: Mark) -> Cells {
         self.side(mark).started & self.open
     }

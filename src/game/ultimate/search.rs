@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{Position, Square, network::Network, tree::Tree};
 use crate::game::{IsWanted, Outcome};
 
-/// A search asks whether it is still wanted after this much work, which is about a millisecond's.
+/// A search asks whether it is still wanted after this much work: about a millisecond.
 const WORK_PER_CHECK: u32 = 20_000;
 /// Moves whose scores are this close count as about equal.
 const EQUAL_MARGIN: f32 = 0.03;
@@ -14,7 +14,7 @@ const EQUAL_MARGIN: f32 = 0.03;
 /// that a seed gives the same game on a busy machine.
 #[derive(Clone, Copy, Debug)]
 pub struct SearchBudget {
-    /// The budget of a `hard` move. No level gets more, and the coach's budgets are shares of it.
+    /// The budget of a `hard` move. The coach's budgets are in proportion to it.
     pub hard: u32,
 }
 
@@ -44,7 +44,7 @@ pub struct Estimate {
 /// How the other moves compare with the best one.
 #[derive(Clone, Debug)]
 pub enum Others {
-    /// There are none, or a proved win has ended the search before it knew them.
+    /// There are none, or a proved win has ended the search before it had compared them.
     Unknown,
     /// These are about as good, the better ones first.
     Equal(Vec<Square>),

@@ -71,7 +71,7 @@ impl<'a> Tree<'a> {
         Some(tree)
     }
 
-    /// Takes this move for lost, so that all work goes to the others. The tree must be new.
+    /// Treats this move as lost, so that all work goes to the others. The tree must be new.
     pub fn exclude(&mut self, square: Square) {
         let replies = self.nodes[0].replies();
         if let Some(node) = self.nodes[replies].iter_mut().find(|it| it.square == square) {

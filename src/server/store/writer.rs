@@ -31,7 +31,7 @@ use crate::{
     server::{monitoring::Metrics, room::Restored},
 };
 
-/// The time from one commit to the next, unless someone waits. Its changes share their syncs.
+/// The time from one commit to the next, unless someone waits. Changes in that time share a sync.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(50);
 /// Without a pause, commits on a slow disk would keep the file locked against a backup.
 const PAUSE_BETWEEN_COMMITS: Duration = Duration::from_millis(5);
@@ -106,7 +106,7 @@ impl Writer {
     }
 
     /// Answers reads until the next commit is due, and returns whether that is the last one.
-    /// It is due after `pause`, or sooner if someone waits for it and it is not a retry.
+    /// A commit is due after `pause`. One that someone waits for comes sooner, unless it is a retry.
     fn wait(&self, pause: Duration) -> bool {
         let began = Instant::now();
         loop {
